@@ -1,0 +1,1 @@
+"""The Streamlit dashboard. Pages draw, and compute nothing."""

@@ -1,0 +1,1 @@
+"""Hand histories in: the readers, the database and the command line."""
