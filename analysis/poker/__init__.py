@@ -1,0 +1,1 @@
+"""Cards, rankings, games, the Hand record, and its replay."""

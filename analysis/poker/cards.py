@@ -1,0 +1,57 @@
+"""Cards as small integers: rank * 4 + suit, with the deuce as rank 0 and the ace as 12."""
+
+import re
+from collections.abc import Iterable
+from typing import TypeAlias
+
+from analysis.errors import StandpatError
+
+Card: TypeAlias = int
+Cards: TypeAlias = tuple[Card, ...]
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+ACE = 12
+
+_NAMES = [rank + suit for rank in RANKS for suit in SUITS]
+_BY_NAME = {name.lower(): card for card, name in enumerate(_NAMES)}
+_PLAIN = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, ", \ufe0f")
+
+
+class CardError(StandpatError):
+    """Text that is not a list of distinct cards."""
+
+
+def parse_cards(text: str) -> Cards:
+    """Read cards however players write them.
+
+    >>> parse_cards("As 10h") == parse_cards("a♠,TH")
+    True
+    """
+    cards: list[Card] = []
+    for name in re.findall(r"10.?|..?", text.translate(_PLAIN)):
+        card = _BY_NAME.get(name.lower().replace("10", "t"))
+        if card is None:
+            raise CardError(f"'{name}' in '{text}' is not a card; cards look like As or Td")
+        if card in cards:
+            raise CardError(f"{_NAMES[card]} appears twice in '{text}'")
+        cards.append(card)
+    return tuple(cards)
+
+
+def show_cards(cards: Iterable[Card]) -> str:
+    return " ".join(_NAMES[card] for card in cards)
+
+
+def to_mask(cards: Iterable[Card]) -> int:
+    """The cards as a 52-bit set, which is how the kernels hold them."""
+    return sum(1 << card for card in cards)
+
+
+def from_mask(mask: int) -> Cards:
+    mask = int(mask)
+    cards = []
+    while mask:
+        cards.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return tuple(cards)

@@ -1,0 +1,104 @@
+"""The record of one hand, as a room told it. Amounts are in hundredths."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from analysis.poker.cards import Cards
+from analysis.poker.games import Game
+
+
+class Betting(StrEnum):
+    LIMIT = "limit"
+    POT_LIMIT = "pot limit"
+    NO_LIMIT = "no limit"
+
+
+class Move(StrEnum):
+    ANTE = "ante"
+    SMALL_BLIND = "small blind"
+    BIG_BLIND = "big blind"
+    DEAD_BLIND = "dead blind"
+    FOLD = "fold"
+    CHECK = "check"
+    CALL = "call"
+    BET = "bet"
+    RAISE = "raise"
+    DRAW = "draw"
+    RETURN = "return"
+    RESHUFFLE = "reshuffle"
+
+
+POSTS = frozenset({Move.ANTE, Move.SMALL_BLIND, Move.BIG_BLIND, Move.DEAD_BLIND})
+
+
+class Seat(NamedTuple):
+    number: int
+    player: str
+    stack: int
+
+
+class Action(NamedTuple):
+    move: Move
+    player: str
+    # The betting round, 0 to 3. A draw has the number of the round before it.
+    street: int
+    # The chips that moved, but for a raise: the round total that it raises to.
+    amount: int = 0
+    all_in: bool = False
+    cards_drawn: int = 0
+    # The three parts of a draw, where the history shows them.
+    thrown: Cards | None = None
+    kept: Cards | None = None
+    received: Cards | None = None
+    # The room acted for a player who had timed out or was sitting out.
+    away: bool = False
+    # Counted from the hand's first line, which is 0.
+    line: int = 0
+
+
+class Payout(NamedTuple):
+    player: str
+    # 0 is the main pot, 1 the first side pot.
+    pot: int
+    amount: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Hand:
+    room: str
+    number: str
+    game: Game
+    betting: Betting
+    played_at: datetime
+    currency: str
+    tournament: str | None
+    table: str
+    button: int
+    big_blind: int
+    # In limit the small bet equals the big blind. Other games have no big bet.
+    big_bet: int | None
+    # Only the players dealt in, from the left of the button round to the button.
+    seats: tuple[Seat, ...]
+    # The starting cards of the heroes: the players whose cards this history follows.
+    dealt: Mapping[str, Cards]
+    actions: tuple[Action, ...]
+    shown: Mapping[str, Cards]
+    payouts: tuple[Payout, ...]
+    # Rake included, uncalled bets not.
+    pot: int
+    rake: int
+    text: str = ""
+
+    @property
+    def players(self) -> list[str]:
+        return [seat.player for seat in self.seats]
+
+    @property
+    def big_blind_player(self) -> str:
+        """The first to post a big blind: later ones are newcomers."""
+        posters = (action.player for action in self.actions if action.move is Move.BIG_BLIND)
+        # A player who is all-in on the ante has the seat and posts nothing.
+        return next(posters, self.seats[0 if len(self.seats) == 2 else 1].player)

@@ -1,0 +1,16 @@
+"""Money is a whole number of hundredths, whether of a dollar or of a chip."""
+
+from decimal import Decimal
+
+CHIPS = "chips"
+PLAY_MONEY = "play money"
+SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "INR": "₹"}
+
+
+def show_money(hundredths: int, currency: str = CHIPS) -> str:
+    """
+    >>> show_money(-1250, "USD"), show_money(4000)
+    ('-$12.50', '40')
+    """
+    digits = str(Decimal(abs(hundredths)).scaleb(-2)).removesuffix(".00")
+    return f"{'-' if hundredths < 0 else ''}{SIGNS.get(currency, '')}{digits}"
