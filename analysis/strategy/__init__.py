@@ -1,0 +1,1 @@
+"""The baseline: its abstraction, trainer and tables, and the simulated table."""

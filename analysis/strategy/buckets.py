@@ -1,0 +1,153 @@
+"""Sort a game's hands into buckets and choose their holds, knowing only its ranking.
+
+Backward induction gives every hold's chance of ending as the best hand. Hands whose chances
+are alike, whether they stand pat or draw, share a bucket. That separates smooth from rough
+draws, straight and flush draws from clean ones, and badugis by the three cards under them.
+"""
+
+from math import comb
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.poker.cards import from_mask
+from analysis.poker.games import Game
+from analysis.strategy.baseline import BUCKETS, Baseline, blank_baseline
+from analysis.strategy.shapes import HOLD_SHAPES, SHAPES, every_hand, shapes_of
+from analysis.strategy.table import LAST_ROUND
+
+Floats: TypeAlias = NDArray[np.float64]
+Ints: TypeAlias = NDArray[np.int64]
+
+# The yardstick opponent plays this share of the best starting hands and draws to the end.
+_PLAYED = 0.35
+# Holds are chosen to beat two such opponents: strong hands also win the later bets.
+_RIVALS = 2
+# A draw this much worse than the hand's best is no option, so its exact chance is ignored.
+_HOPELESS = 0.12
+# Weight left on hands that the yardstick would not hold; blinds and loose players do.
+_STRAYS = 0.15
+
+
+class _Draws:
+    """Every shape of a full hand, and the holds that lead from one to another."""
+
+    def __init__(self, size: int) -> None:
+        hands = every_hand(size)
+        self.shapes, first, counts = np.unique(
+            shapes_of(hands), return_index=True, return_counts=True
+        )
+        self.examples = hands[first]
+        self.dealt = counts / comb(52, size)
+        self.holds = np.array([shapes_of(self.examples, keep) for keep in range(2**size)])
+        self.cards_drawn = np.array([size - keep.bit_count() for keep in range(2**size)])
+        self._reach = np.maximum(self._onto_holds(self.dealt), 1e-300)
+
+    def _onto_holds(self, amounts: Floats) -> Floats:
+        spread = np.tile(amounts, len(self.holds))
+        return np.bincount(self.holds.ravel(), spread, SHAPES).astype(np.float64)
+
+    def chances(self, at_showdown: Floats) -> list[Floats]:
+        """For each draw, every hold's mean final value when the later draws are played well."""
+        by_draw: list[Floats] = []
+        value = at_showdown
+        for _ in range(LAST_ROUND):
+            # Rounded, so that holds that differ only in their suits' names tie exactly.
+            by_draw.insert(0, (self._onto_holds(self.dealt * value) / self._reach).round(9))
+            value = by_draw[0][self.holds].max(axis=0)
+        return by_draw
+
+    def in_play(self, chances: list[Floats]) -> list[Floats]:
+        """How often the yardstick opponent has each hand in each round."""
+        start = chances[0][self.holds].max(axis=0)
+        cut = np.quantile(start, 1 - _PLAYED, weights=self.dealt, method="inverted_cdf")
+        played = self.dealt * (start >= cut)
+        rounds = [played / played.sum()]
+        for chance in chances:
+            kept = np.take_along_axis(self.holds, chance[self.holds].argmax(axis=0)[None], 0)[0]
+            held = np.bincount(kept, rounds[-1], SHAPES) / self._reach
+            rounds.append(self.dealt * held[self.holds].sum(axis=0))
+        return rounds
+
+    def best_by_count(self, chance: Floats) -> tuple[Ints, Floats]:
+        """For each number of cards drawn, each hand's best positions to keep and their chance."""
+        keeps, values = [], []
+        for count in range(self.cards_drawn.max() + 1):
+            choices = np.flatnonzero(self.cards_drawn == count)
+            value = chance[self.holds[choices]]
+            keeps.append(choices[value.argmax(axis=0)])
+            values.append(value.max(axis=0))
+        return np.array(keeps), np.array(values)
+
+
+def _chance_to_beat(places: Ints, opponent: Floats) -> Floats:
+    by_place = np.bincount(places, opponent)
+    chances: Floats = np.clip(1 - by_place.cumsum() + by_place / 2, 0, 1)
+    return chances[places]
+
+
+def _split(features: Floats, weights: Floats, groups: Ints) -> Ints:
+    """Halve the most varied bucket along its most varied feature until there are enough."""
+
+    def widest(members: Ints) -> tuple[float, Ints, NDArray[np.bool_]]:
+        mean = np.average(features[:, members], axis=1, weights=weights[members])
+        spread = (features[:, members] - mean[:, None]) ** 2 @ weights[members]
+        axis = spread.argmax()
+        return float(spread.sum()), members, features[axis, members] > mean[axis]
+
+    parts = [widest(np.flatnonzero(groups == group)) for group in np.unique(groups)]
+    while len(parts) < BUCKETS:
+        _, members, above = parts.pop(max(range(len(parts)), key=lambda at: parts[at][0]))
+        parts += [widest(members[above]), widest(members[~above])]
+    buckets = np.zeros(len(weights), np.int64)
+    for bucket, (_, members, _) in enumerate(parts):
+        buckets[members] = bucket
+    return buckets
+
+
+def _sensible_counts(natural: int, size: int) -> list[int]:
+    """The natural draw, its neighbours, and standing pat, which may be a snow."""
+    return [0, *range(max(natural - 1, 1), min(max(natural + 1, 2), size) + 1)]
+
+
+def sort_hands(game: Game) -> Baseline:
+    """A baseline that knows the game's hands and has no strategy yet."""
+    draws = _Draws(game.cards)
+    values = [game.ranking.value(from_mask(hand)) for hand in draws.examples]
+    place_of = {value: place for place, value in enumerate(sorted(set(values)))}
+    places = np.array([place_of[value] for value in values])
+
+    # The yardstick and the best draws against it depend on each other, and settle in a few turns.
+    in_play = [draws.dealt]
+    for _ in range(4):
+        beats = _chance_to_beat(places, in_play[-1])
+        chances = draws.chances(beats**_RIVALS)
+        in_play = draws.in_play(chances)
+    against_one, against_many = draws.chances(beats), draws.chances(beats**6)
+    weights = [(1 - _STRAYS) * held + _STRAYS * draws.dealt for held in in_play]
+
+    baseline = blank_baseline()
+    baseline.hand_size = game.cards
+    baseline.place[draws.shapes] = places
+    for round_, chance in enumerate(chances):
+        keeps, by_count = draws.best_by_count(chance)
+        natural = by_count.argmax(axis=0)
+        features = [
+            beats**0.5,
+            beats**_RIVALS,
+            *np.maximum(by_count[1:4], by_count.max(axis=0) - _HOPELESS),
+            *(c[round_][draws.holds[:-1]].max(axis=0) for c in (against_one, against_many)),
+        ]
+        # Standing pat is rarely the plan with three draws to come, so it counts for less.
+        features[0] = features[0] * (round_ + 1) / LAST_ROUND
+        buckets = _split(np.array(features), weights[round_], natural)
+        baseline.bucket[draws.shapes, round_] = buckets
+        baseline.keep[draws.shapes, round_, : len(keeps)] = keeps.T
+        baseline.hold_chance[round_] = chance[:HOLD_SHAPES]
+        for bucket, count in set(zip(buckets.tolist(), natural.tolist(), strict=True)):
+            baseline.natural_draw[round_, bucket] = count
+            baseline.sensible[round_, bucket, _sensible_counts(count, game.cards)] = True
+    final = np.array([beats**0.5, beats**3])
+    baseline.bucket[draws.shapes, LAST_ROUND] = _split(final, weights[-1], np.zeros_like(places))
+    return baseline

@@ -1,0 +1,43 @@
+"""Trained baselines as files, and the ones that ship with standpat."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from analysis.errors import StandpatError
+from analysis.poker.games import Game
+from analysis.strategy.baseline import BASELINE, Baseline, blank_baseline
+
+_FIELDS = BASELINE.names or ()
+
+
+def table_path(game: Game) -> Path:
+    return Path(__file__).parent / "tables" / f"{game.id}.npz"
+
+
+def save_baseline(baseline: Baseline, path: Path) -> None:
+    with path.open("wb") as file:
+        np.savez_compressed(file, **{field: baseline[field] for field in _FIELDS})
+
+
+def load_baseline(path: Path) -> Baseline:
+    baseline = blank_baseline()
+    with np.load(path) as saved:
+        for field in _FIELDS:
+            array = saved[field]
+            if array.shape != BASELINE[field].shape:
+                raise StandpatError(f"{path} was trained for another engine. Train it again.")
+            baseline[field] = array
+    return baseline
+
+
+def has_baseline(game: Game) -> bool:
+    return table_path(game).exists()
+
+
+@cache
+def shipped_baseline(game: Game) -> Baseline:
+    if not has_baseline(game):
+        raise StandpatError(f"There is no baseline for {game.name}.")
+    return load_baseline(table_path(game))

@@ -1,0 +1,148 @@
+"""A simulated table: baseline players with planted habits, dealt into ordinary Hand records."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from analysis.poker.cards import from_mask
+from analysis.poker.games import Game
+from analysis.poker.hand import Action, Betting, Hand, Move, Payout, Seat
+from analysis.poker.pots import build_pots, split, winners
+from analysis.strategy.baseline import Baseline, deal, take
+from analysis.strategy.chance import branch
+from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.slips import Slips, choose_with_slips, slips_from
+from analysis.strategy.table import CALL, DRAWING, FOLD, OVER, Table, blinds_table
+
+SOUND = slips_from({})
+# Never lets go after the first or the second draw.
+CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in (2, 4)})
+# Throws one card too many, one time in three.
+OVER_DRAWER = slips_from({(stage, n, n + 1): 1 / 3 for stage in (1, 3, 5) for n in (0, 1, 2)})
+
+_SMALL_BLIND, _SMALL_BET = 50, 100
+_SECONDS_A_HAND = 45
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimulatedTable:
+    """$1/$2 limit with no rake. The button moves each hand, and stacks start afresh."""
+
+    game: Game
+    habits: Mapping[str, Slips]
+    # In cents, by player. Unlisted players have more than one hand can cost.
+    stacks: Mapping[str, int] | None = None
+    seed: int = 0
+    first_number: int = 1
+    opens_at: datetime = datetime(2026, 1, 1, 18, tzinfo=UTC)
+
+    def deal(self, hands: int) -> Iterator[Hand]:
+        """Hands in which every player's cards are known."""
+        return (self.play(index)[0] for index in range(hands))
+
+    def play(self, index: int) -> tuple[Hand, Table]:
+        """One hand, and the compiled table as that hand left it."""
+        baseline = shipped_baseline(self.game)
+        seated = [
+            Seat(number, player, (self.stacks or {}).get(player, 6000))
+            for number, player in enumerate(self.habits, start=1)
+        ]
+        first = index % len(seated)
+        seats = seated[first:] + seated[:first]
+        players = [seat.player for seat in seats]
+        table = blinds_table(
+            [seat.stack for seat in seats], small_blind=_SMALL_BLIND, small_bet=_SMALL_BET
+        )
+        seed = branch(self.seed, index)
+        deal(baseline, table, seed)
+        dealt = dict(zip(players, map(from_mask, table.cards), strict=False))
+        actions = _blinds(table, players)
+        while table.phase != OVER:
+            slips = self.habits[players[table.turn]]
+            option = choose_with_slips(baseline, table, slips, seed)
+            act = _draw if table.phase == DRAWING else _bet
+            actions += act(baseline, table, players[table.turn], option, seed)
+
+        paid = dict(zip(players, table.paid.tolist(), strict=False))
+        actions = _with_return(actions, paid)
+        live = [player for at, player in enumerate(players) if table.live >> at & 1]
+        final = {player: from_mask(table.cards[players.index(player)]) for player in live}
+        hand = Hand(
+            room="simulated",
+            number=str(self.first_number + index),
+            game=self.game,
+            betting=Betting.LIMIT,
+            played_at=self.opens_at + timedelta(seconds=index * _SECONDS_A_HAND),
+            currency="USD",
+            tournament=None,
+            table="Simulated",
+            button=seats[-1].number,
+            big_blind=_SMALL_BET,
+            big_bet=2 * _SMALL_BET,
+            seats=tuple(seats),
+            dealt=dealt,
+            actions=tuple(actions),
+            shown=final if len(live) > 1 else {},
+            payouts=tuple(
+                Payout(player, at, amount)
+                for at, pot in enumerate(build_pots(paid, live))
+                for player, amount in split(
+                    pot.amount, winners(pot, self.game.ranking, final), 1
+                ).items()
+            ),
+            pot=sum(paid.values()),
+            rake=0,
+        )
+        return hand, table
+
+
+def _blinds(table: Table, players: Sequence[str]) -> list[Action]:
+    big = table.big_blind_seat
+    return [
+        Action(move, players[seat], 0, int(table.paid[seat]), bool(table.stack[seat] == 0))
+        for move, seat in ((Move.SMALL_BLIND, 1 - big), (Move.BIG_BLIND, big))
+    ]
+
+
+def _bet(baseline: Baseline, table: Table, player: str, option: int, seed: int) -> list[Action]:
+    seat, street, facing = table.turn, int(table.street), table.high_bet > 0
+    stack, in_round = int(table.stack[seat]), int(table.in_round[seat])
+    take(baseline, table, option, seed)
+    chips = stack - int(table.stack[seat])
+    if option == FOLD:
+        move = Move.FOLD
+    elif option == CALL:
+        move = Move.CALL if chips else Move.CHECK
+    else:
+        move = Move.RAISE if facing else Move.BET
+    amount = in_round + chips if move is Move.RAISE else chips
+    return [Action(move, player, street, amount, all_in=chips == stack)]
+
+
+def _draw(baseline: Baseline, table: Table, player: str, count: int, seed: int) -> list[Action]:
+    seat, street, reshuffles = table.turn, int(table.street), table.reshuffles
+    before = table.cards[seat]
+    take(baseline, table, count, seed)
+    after = table.cards[seat]
+    draw = Action(
+        Move.DRAW,
+        player,
+        street,
+        cards_drawn=count,
+        thrown=from_mask(before & ~after),
+        kept=from_mask(before & after),
+        received=from_mask(after & ~before),
+    )
+    return [Action(Move.RESHUFFLE, "", street)] * int(table.reshuffles - reshuffles) + [draw]
+
+
+def _with_return(actions: list[Action], paid: dict[str, int]) -> list[Action]:
+    """Give back the bet that nobody called, after the last betting action and out of `paid`."""
+    second, top = sorted(paid, key=paid.__getitem__)[-2:]
+    uncalled = paid[top] - paid[second]
+    if not uncalled:
+        return actions
+    paid[top] -= uncalled
+    last = max(at for at, a in enumerate(actions) if a.move not in (Move.DRAW, Move.RESHUFFLE))
+    returned = Action(Move.RETURN, top, actions[last].street, uncalled)
+    return [*actions[: last + 1], returned, *actions[last + 1 :]]

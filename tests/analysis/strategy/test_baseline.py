@@ -1,0 +1,82 @@
+import numpy as np
+import pytest
+
+from analysis.poker.cards import from_mask, parse_cards, to_mask
+from analysis.poker.games import GAMES
+from analysis.strategy.baseline import PARTS, hold_for
+from analysis.strategy.buckets import sort_hands
+from analysis.strategy.shapes import shape_of
+from analysis.strategy.shipped import load_baseline, save_baseline, shipped_baseline, table_path
+from analysis.strategy.situations import situation_of
+from analysis.strategy.table import FOLD, RAISE, blinds_table
+from analysis.strategy.trainer import train
+
+BADUGI = GAMES["badugi"]
+
+
+def bucket(baseline, cards, street=0):
+    return baseline.bucket[shape_of(to_mask(parse_cards(cards))), street]
+
+
+def first_in(baseline, cards):
+    table = blinds_table([1000] * 6, small_blind=5, small_bet=10)
+    return baseline.parts[baseline.row[situation_of(table)], bucket(baseline, cards)] / PARTS
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+def test_a_shipped_table_has_a_whole_strategy_for_every_situation(game):
+    baseline = shipped_baseline(game)
+    assert (baseline.parts[np.unique(baseline.row)].sum(axis=2) == PARTS).all()
+    assert table_path(game).stat().st_size < 5_000_000
+
+
+@pytest.mark.parametrize(
+    ("game_id", "premium", "junk"),
+    [("badugi", "As2h3dKd", "KsQs9s9h"), ("27td", "2s3h4d7cKs", "KsKhQd9c9s")],
+)
+def test_the_baseline_raises_premiums_and_folds_junk(game_id, premium, junk):
+    baseline = shipped_baseline(GAMES[game_id])
+    assert first_in(baseline, premium)[RAISE] > 0.9
+    assert first_in(baseline, junk)[FOLD] == 1
+
+
+@pytest.mark.parametrize(
+    ("game_id", "cards", "count", "hold"),
+    [
+        ("badugi", "As2sAh3d", 1, "Ah2s3d"),
+        ("27td", "2s3h4d5c6s", 1, "2s3h4d5c"),
+        ("27td", "2s3s4s7s7h", 1, "2s3s4s7h"),
+        ("27td", "2s3h7dJcKs", 2, "2s3h7d"),
+    ],
+)
+def test_holds_avoid_clashes_straights_and_flushes(game_id, cards, count, hold):
+    mask = to_mask(parse_cards(cards))
+    kept = hold_for(shipped_baseline(GAMES[game_id]), mask, shape_of(mask), 0, count)
+    assert set(from_mask(kept)) == set(parse_cards(hold))
+
+
+@pytest.mark.parametrize(
+    ("game_id", "one", "other"),
+    [
+        ("27td", "2s3h4d7cKs", "2s3s4s7sKd"),
+        ("27td", "2s4h5d7cKs", "4s5h6d7cKs"),
+        ("badugi", "As2h3dKc", "TsJhQdKc"),
+    ],
+    ids=["flush draw", "straight draw", "three cards under a badugi"],
+)
+def test_buckets_see_what_players_see(game_id, one, other):
+    baseline = shipped_baseline(GAMES[game_id])
+    assert bucket(baseline, one, 1) != bucket(baseline, other, 1)
+
+
+def test_the_shipped_buckets_are_the_ones_that_this_code_makes():
+    made, shipped = sort_hands(BADUGI), shipped_baseline(BADUGI)
+    assert np.allclose(made.hold_chance, shipped.hold_chance, atol=1e-6)
+    assert np.array_equal(made.bucket, shipped.bucket)
+
+
+def test_a_short_training_learns_the_obvious_and_survives_saving(tmp_path):
+    save_baseline(train(BADUGI, 60_000, 0, lambda done, total: None), tmp_path / "table.npz")
+    baseline = load_baseline(tmp_path / "table.npz")
+    assert first_in(baseline, "KsQs9s9h")[FOLD] > 0.8
+    assert first_in(baseline, "As2h3dKd")[FOLD] < 0.2
