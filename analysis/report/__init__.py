@@ -1,0 +1,1 @@
+"""Charts and wording shared by the terminal and the dashboard."""

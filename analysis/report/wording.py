@@ -1,0 +1,99 @@
+"""The sentences and labels that the terminal and the dashboard share."""
+
+from analysis.poker.games import GAMES
+from analysis.review.costs import (
+    FEWEST_HANDS_WITH_LEAK,
+    SMALL_SAMPLE_HANDS,
+    UNIT,
+    LeakCost,
+    LeakReport,
+)
+from analysis.review.leaks import LEAKS
+
+SIMULATED = "Simulated hands: these are computer players with planted habits, not real people."
+LEGEND = (
+    f"Cost is in {UNIT}. The count is how often you made the play where the baseline would, at "
+    "least sometimes, have made the other, out of the opportunities you had."
+)
+LIMITS = (
+    "Costs are measured against standpat's baseline, a sound strategy and not a perfect one, with "
+    "opponents who play much as it does. The intervals cover chance, not that assumption: at a "
+    "loose, passive table, loose entry costs less than shown and missed value more."
+)
+LEAK, UNCLEAR, NOT_SEEN = "leak", "cannot tell", "not seen"
+LITTLE_COST = "costs little"
+
+# In big bets per 100 hands: a leak that cannot be dearer than this is not worth working on.
+_TRIVIAL_COST = 0.5
+
+_ROUNDS = ("before the draw", "after draw 1", "after draw 2", "after draw 3")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def moment(street: int, kind: str) -> str:
+    return f"at draw {street + 1}" if kind == "draw" else _ROUNDS[street]
+
+
+def figure(value: float, digits: int = 1) -> str:
+    """Rounded, and never a negative zero."""
+    return f"{value:z,.{digits}f}"
+
+
+def interval(leak: LeakCost) -> str:
+    return f"{figure(leak.low, 2)} to {figure(leak.high, 2)}" if leak.count else ""
+
+
+def finding(leak: LeakCost) -> str:
+    if leak.significant:
+        return LEAK
+    if not leak.count:
+        return NOT_SEEN
+    trivial = leak.high < _TRIVIAL_COST and leak.count >= FEWEST_HANDS_WITH_LEAK
+    return LITTLE_COST if trivial else UNCLEAR
+
+
+def scope(report: LeakReport) -> str:
+    game = GAMES[report.game].name if report.game else "all games"
+    return f"{counted(report.hands, 'hand')} priced, {game}"
+
+
+def headline(report: LeakReport) -> str:
+    clear = [leak for leak in report.leaks if leak.significant]
+    if not report.hands:
+        return "No hands have been priced, so there is nothing to tell."
+    if clear:
+        return (
+            f"Costliest clear leak: {LEAKS[clear[0].id].name.lower()}, "
+            f"{figure(clear[0].cost_per_100)} {report.unit}."
+        )
+    if report.small_sample:
+        return "No leak stands out from chance yet."
+    return "No leak found: no habit costs more than chance can explain."
+
+
+def caveats(report: LeakReport) -> list[str]:
+    """What a reader must know before trusting the figures."""
+    notes = []
+    if report.hands and report.small_sample:
+        notes.append(
+            f"The sample is too small to tell for most leaks: only a very costly habit shows in "
+            f"{counted(report.hands, 'hand')}. Import {SMALL_SAMPLE_HANDS:,} or more."
+        )
+    if report.tournament_hands:
+        notes.append(
+            f"Tournament hands ({report.tournament_hands:,}) are priced in chips, "
+            "with no regard to prize money."
+        )
+    if report.unjudged_hands:
+        notes.append(
+            f"Left out as unjudged: {counted(report.unjudged_hands, 'hand')} with unknown cards "
+            "or no baseline."
+        )
+    if report.unreviewed_hands:
+        notes.append(
+            f"Not yet reviewed: {counted(report.unreviewed_hands, 'hand')}. Run: standpat review"
+        )
+    return notes

@@ -1,0 +1,1 @@
+"""Ranges, the price of each decision, and the cost of each leak."""

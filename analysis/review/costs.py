@@ -1,0 +1,112 @@
+"""What each leak costs over many hands, and whether the sample can tell."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.review.leaks import LEAKS
+
+UNIT = "big bets per 100 hands"
+# Eleven leaks are tested at once. At 99% each, about one report in twenty has a false alarm.
+CONFIDENCE = 0.99
+# Resampling fewer hands than this says little about the hands that were not seen.
+FEWEST_HANDS_WITH_LEAK = 8
+# Below this, an ordinary leak of 2 big bets per 100 usually hides inside its interval.
+SMALL_SAMPLE_HANDS = 1_000
+
+_RESAMPLES = 4_000
+# Past this many hands, resampling only reproduces the normal curve, slowly.
+_NORMAL_ENOUGH = 1_000
+
+
+class Tally(NamedTuple):
+    # The signed cost in big bets of each hand in which the leak was seen.
+    hand_costs: NDArray[np.float64] = np.empty(0)
+    times: int = 0
+    opportunities: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class CostlyHand:
+    room: str
+    hand_no: str
+    game: str
+    cost: float
+    # The leak's costliest decision in the hand.
+    round: int
+    kind: str
+    cards: str
+    action: str
+    best_action: str
+    verdict: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeakCost:
+    id: str
+    cost_per_100: float
+    low: float
+    high: float
+    count: int
+    opportunities: int
+    significant: bool
+    worst_hands: list[CostlyHand] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeakReport:
+    player: str | None
+    game: str | None
+    # Those that were priced, of which `tournament_hands` were priced in chips.
+    hands: int
+    tournament_hands: int
+    unjudged_hands: int
+    unreviewed_hands: int
+    simulated: bool
+    unit: str = UNIT
+    confidence: float = CONFIDENCE
+    small_sample: bool
+    leaks: list[LeakCost]
+
+
+def _interval(costs: NDArray[np.float64], hands: int) -> tuple[float, float]:
+    """Bounds on the total cost, from resampling whole hands. Hands not in `costs` cost 0."""
+    if len(costs) > _NORMAL_ENOUGH:
+        spread = np.sqrt((costs**2).sum() - costs.sum() ** 2 / hands)
+        reach = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) * spread
+        return float(costs.sum() - reach), float(costs.sum() + reach)
+    rng = np.random.default_rng(0)
+    picks = rng.binomial(hands, len(costs) / hands, _RESAMPLES)
+    # Sorted, so that the order in which hands were imported makes no difference.
+    running = np.concatenate([[0], rng.choice(np.sort(costs), picks.sum()).cumsum()])
+    totals = np.diff(running[picks.cumsum()], prepend=0)
+    low, high = np.quantile(totals, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+    return float(low), float(high)
+
+
+def cost_leaks(
+    tallies: Mapping[str, Tally], hands: int, worst: Mapping[str, list[CostlyHand]] | None = None
+) -> list[LeakCost]:
+    """Every leak over that many priced hands, costliest first."""
+    leaks = []
+    scale = 100 / max(hands, 1)
+    for leak in LEAKS:
+        costs, times, opportunities = tallies.get(leak, Tally())
+        low, high = _interval(costs, hands) if len(costs) else (0.0, 0.0)
+        leaks.append(
+            LeakCost(
+                id=leak,
+                cost_per_100=float(np.sort(costs).sum()) * scale,
+                low=low * scale,
+                high=high * scale,
+                count=times,
+                opportunities=opportunities,
+                significant=low > 0 and len(costs) >= FEWEST_HANDS_WITH_LEAK,
+                worst_hands=(worst or {}).get(leak, []),
+            )
+        )
+    return sorted(leaks, key=lambda leak: -leak.cost_per_100)

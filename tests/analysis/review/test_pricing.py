@@ -1,0 +1,59 @@
+"""The arithmetic of a verdict, on results whose true values are known."""
+
+import numpy as np
+import pytest
+
+from analysis.poker.hand import Move
+from analysis.review.decision import Decision, grade
+from analysis.review.leaks import Play
+from analysis.review.options import Option
+from analysis.review.pricing import price
+
+CALLED = Decision(step=0, street=2, kind="bet", action="call")
+
+
+def priced(values, shares, noise, seed=0):
+    rng = np.random.default_rng(seed)
+    moves = (Move.CALL, Move.FOLD, Move.RAISE)
+    options = [Option(0, Play(m), str(m), s) for m, s in zip(moves, shares, strict=True)]
+    return price(CALLED, options, True, lambda n: rng.normal(values, noise, (n, 3)).T)
+
+
+def test_charges_are_signed_and_weighted_by_the_baselines_shares():
+    decision = priced([-0.5, 0, -0.9], [0.25, 0.5, 0.25], noise=0)
+    assert (decision.best_action, decision.verdict, decision.leak) == ("fold", "mistake", "chasing")
+    assert decision.loss == pytest.approx(0.5)
+    taken = {charge.leak: charge.cost for charge in decision.charges if charge.took}
+    assert taken == pytest.approx({"chasing": 0.25, "missed-value": -0.1})
+
+
+def test_a_play_that_the_baseline_always_makes_is_charged_nothing():
+    decision = priced([0.5, 0, 0.2], [1, 0, 0], noise=1)
+    assert not any(charge.took or charge.cost for charge in decision.charges)
+    assert {charge.leak for charge in decision.charges} == {"over-folding", "over-betting"}
+
+
+def test_noise_alone_rarely_faults_a_play_and_costs_nothing_on_average():
+    decisions = [priced([0, 0, 0], [0, 0.5, 0.5], noise=2, seed=seed) for seed in range(400)]
+    assert sum(d.verdict not in ("good", "close") for d in decisions) <= 0.04 * len(decisions)
+    costs = [sum(charge.cost for charge in d.charges) for d in decisions]
+    assert abs(np.mean(costs)) < 3 * np.std(costs) / len(costs) ** 0.5
+
+
+def test_the_error_covers_the_true_loss_19_times_in_20():
+    decisions = [priced([-0.6, 0, -2], [0, 1, 0], noise=2, seed=seed) for seed in range(400)]
+    assert 0.92 <= np.mean([abs(d.loss - 0.6) <= d.error for d in decisions]) <= 0.98
+
+
+@pytest.mark.parametrize(
+    ("loss", "error", "verdict"),
+    [
+        (0, 0, "good"),
+        (1.5, 1.6, "close"),
+        (0.29, 0.1, "inaccuracy"),
+        (0.3, 0.1, "mistake"),
+        (1.0, 0.1, "blunder"),
+    ],
+)
+def test_grades(loss, error, verdict):
+    assert grade(loss, error) == verdict
