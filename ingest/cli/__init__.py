@@ -1,0 +1,1 @@
+"""The standpat command. Heavy packages are imported inside each command."""

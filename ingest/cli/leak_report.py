@@ -1,0 +1,83 @@
+"""The leak report, for the terminal."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from analysis.report import wording
+from analysis.review.costs import CostlyHand, LeakReport
+from analysis.review.leaks import LEAKS
+from ingest.cli.terminal import explain, print_table, say
+
+_SMALL_PRINT = f"{wording.LEGEND} {wording.LIMITS}"
+
+
+def print_leaks(report: LeakReport, other_players: Mapping[str, int]) -> None:
+    if report.player is None:
+        say("There are no hands with your cards yet. Start with: standpat import FOLDER")
+        return
+    if report.simulated:
+        explain(wording.SIMULATED, style="yellow")
+    _print_costs(report)
+    _print_worst_hands(report, clear_only=False)
+    if report.hands:
+        say()
+        explain(_SMALL_PRINT, style="dim")
+    if other_players:
+        names = ", ".join(f"{name} ({hands:,})" for name, hands in other_players.items())
+        say(f"Also here, with --player NAME: {names}")
+
+
+def print_demo(database: Path, reports: Sequence[LeakReport]) -> None:
+    explain(wording.SIMULATED, style="yellow")
+    for report in reports:
+        say()
+        _print_costs(report)
+        _print_worst_hands(report, clear_only=True)
+    say()
+    explain(_SMALL_PRINT, style="dim")
+    say(f"The simulated hands are in {database}. For your own: standpat import FOLDER")
+
+
+def _print_costs(report: LeakReport) -> None:
+    say(f"Leaks of {report.player}: {wording.scope(report)}", style="bold")
+    explain(wording.headline(report))
+    for caveat in wording.caveats(report):
+        explain(caveat, style="yellow")
+    if report.hands:
+        print_table(
+            [
+                "Leak",
+                "Cost/100",
+                f"{report.confidence:.0%} interval",
+                "Count",
+                "Opportunities",
+                "Finding",
+            ],
+            [
+                [
+                    LEAKS[leak.id].name,
+                    wording.figure(leak.cost_per_100, 2),
+                    wording.interval(leak),
+                    f"{leak.count:,}",
+                    f"{leak.opportunities:,}",
+                    wording.finding(leak),
+                ]
+                for leak in report.leaks
+            ],
+            right=range(1, 5),
+            bold=[at for at, leak in enumerate(report.leaks) if leak.significant],
+        )
+
+
+def _print_worst_hands(report: LeakReport, *, clear_only: bool) -> None:
+    for leak in report.leaks:
+        if leak.worst_hands and (leak.significant or not clear_only):
+            say(f"{LEAKS[leak.id].name}, worst hands (cost in big bets):", style="bold")
+            for hand in leak.worst_hands:
+                say(f"  {hand.cost:4.2f}  #{hand.hand_no}  {_story(hand)}")
+
+
+def _story(hand: CostlyHand) -> str:
+    better = "" if hand.best_action == hand.action else f"; best: {hand.best_action}"
+    when = wording.moment(hand.round, hand.kind)
+    return f"[{hand.cards}] {when}: {hand.action} ({hand.verdict}{better})"

@@ -1,0 +1,84 @@
+"""Start the dashboard as a process of its own, reachable from this computer alone."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import webbrowser
+from importlib.util import find_spec
+from pathlib import Path
+
+from analysis.errors import StandpatError
+from ingest.cli.terminal import note
+from ingest.store.database import Database
+
+_HOST = "127.0.0.1"
+_USUAL_PORTS = range(8501, 8601)
+_SETTINGS = (
+    f"server.address={_HOST}",
+    # Without these, a web page could reach the dashboard by pointing its own name at loopback.
+    f"server.allowedHosts={_HOST}",
+    "server.allowedHosts=localhost",
+    "server.headless=true",
+    "server.showEmailPrompt=false",
+    "server.fileWatcherType=none",
+    "browser.gatherUsageStats=false",
+    "client.toolbarMode=minimal",
+    "client.showErrorDetails=none",
+    "client.showErrorLinks=false",
+    "logger.hideWelcomeMessage=true",
+    "logger.level=warning",
+    "theme.primaryColor=#1b7f5c",
+)
+
+
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError:
+        return False
+    return True
+
+
+def _choose_port(wanted: int | None) -> int:
+    for port in [wanted] if wanted else _USUAL_PORTS:
+        if _is_free(port):
+            return port
+    raise StandpatError(f"Port {port} is in use or not allowed. Choose another with --port.")
+
+
+def _answers(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((_HOST, port)) == 0
+
+
+def serve(database: Database, port: int | None, *, open_browser: bool) -> None:
+    """Runs until Ctrl-C."""
+    # A database that cannot be opened is better reported here than on a page.
+    with database.reading():
+        port = _choose_port(port)
+    package = find_spec("dashboard")
+    if package is None or package.origin is None:
+        raise StandpatError("The dashboard's files are missing. Install standpat again.")
+    # -P keeps the current folder off the path, where a user's analysis.py would shadow ours.
+    command = [sys.executable, "-P", "-m", "streamlit", "run"]
+    command += [str(Path(package.origin).with_name("app.py")), f"--server.port={port}"]
+    command += [f"--{setting}" for setting in _SETTINGS]
+    environment = {**os.environ, "STANDPAT_DB": str(database.path)}
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None and not _answers(port):
+                time.sleep(0.1)
+            if server.poll() is None:
+                note(f"The dashboard is at http://{_HOST}:{port} (Ctrl-C stops it).")
+                if open_browser:
+                    webbrowser.open(f"http://{_HOST}:{port}")
+            if server.wait():
+                raise StandpatError("The dashboard stopped by itself. Its reason is printed above.")
+        except KeyboardInterrupt:
+            note("The dashboard has stopped.")
+        finally:
+            server.terminate()

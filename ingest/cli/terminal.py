@@ -1,0 +1,97 @@
+"""The terminal itself: plain text, JSON, and progress bars."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass
+from datetime import date, time
+from decimal import Decimal
+
+from rich import box
+from rich.console import Console, JustifyMethod
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+from rich.table import Table
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+# A table that goes to a file or a pipe is as wide as it needs to be.
+_UNFOLDED = 10_000
+
+
+def console(*, stderr: bool = False) -> Console:
+    """Markup is off, because a screen name such as [red] or :smile: is just a name."""
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal:
+        made.width = max(made.width, 100)
+    return made
+
+
+def printable(text: object) -> str:
+    """With control characters spelled out, so that no file can steer the terminal."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], str(text))
+
+
+def say(text: str = "", style: str | None = None) -> None:
+    console().print(printable(text), style=style, soft_wrap=True)
+
+
+def explain(text: str, style: str | None = None) -> None:
+    """A sentence or more, wrapped between words."""
+    console().print(printable(text), style=style)
+
+
+def print_table(
+    headings: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    right: Container[int] = (),
+    bold: Container[int] = (),
+) -> None:
+    """`right` numbers the columns to align right, and `bold` the rows to stress."""
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for at, heading in enumerate(headings):
+        justify: JustifyMethod = "right" if at in right else "left"
+        table.add_column(printable(heading), justify=justify, overflow="fold")
+    for at, row in enumerate(rows):
+        cells = ("" if value is None else printable(value) for value in row)
+        table.add_row(*cells, style="bold" if at in bold else None)
+    screen = console()
+    if not screen.is_terminal:
+        screen.width = _UNFOLDED
+    screen.print(table)
+
+
+def note(text: str) -> None:
+    console(stderr=True).print(printable(text), soft_wrap=True)
+
+
+def _jsonable(value: object) -> object:
+    if is_dataclass(value) and not isinstance(value, type):
+        value = asdict(value)
+    match value:
+        case dict():
+            return {str(key): _jsonable(item) for key, item in value.items()}
+        case list() | tuple():
+            return [_jsonable(item) for item in value]
+        case float() | Decimal():
+            return float(value) if math.isfinite(value) else None
+        case date() | time():
+            return value.isoformat()
+        case None | int() | str():
+            return value
+    return str(value)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(_jsonable(value)), flush=True)
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """On standard error. Yields a function to tell how much is done, of how much."""
+    columns = (TextColumn(f"{label:<10}"), BarColumn(), TaskProgressColumn())
+    remaining = TimeRemainingColumn(elapsed_when_finished=True)
+    with Progress(*columns, remaining, console=console(stderr=True), redirect_stdout=False) as bar:
+        task = bar.add_task(label, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+        bar.update(task, completed=1, total=1)

@@ -1,0 +1,78 @@
+"""The demo: simulated hands, written as PokerStars files and taken through the ordinary import."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from analysis.errors import StandpatError
+from analysis.poker.games import GAMES
+from analysis.review.costs import LeakReport
+from analysis.review.reviewer import engine_version
+from analysis.strategy.shipped import has_baseline
+from analysis.strategy.simulation import CHASER, OVER_DRAWER, SOUND, SimulatedTable
+from ingest.pipeline import Progress, import_paths, review_due
+from ingest.rooms.pokerstars.writer import write_hand
+from ingest.store.database import Database, data_folder
+from ingest.store.hands import mark_simulated
+from ingest.store.leaks import leak_report
+from ingest.store.players import Selection
+
+STUDENTS = ("Chaser", "OverDrawer", "Sound")
+HANDS_A_GAME = 1_200
+
+_TABLE = {
+    "Chaser": CHASER,
+    "Regular1": SOUND,
+    "OverDrawer": OVER_DRAWER,
+    "Regular2": SOUND,
+    "Sound": SOUND,
+    "Regular3": SOUND,
+}
+_FIRST_DAY = datetime(2026, 1, 1, 18, tzinfo=UTC)
+
+
+def build_demo(
+    stage: Callable[[str], AbstractContextManager[Progress]],
+) -> tuple[Database, list[LeakReport]]:
+    """Fill the demo's own database. The deals are always the same, so a second run is quick."""
+    folder = data_folder() / "demo"
+    # Other players deal other hands under the same numbers, so each engine has its own file.
+    database = Database(folder / f"simulated-{engine_version()}.duckdb")
+    mark_simulated(database)
+    with stage("Dealing") as progress:
+        try:
+            paths = _write_histories(folder, progress)
+        except OSError as error:
+            raise StandpatError(
+                f"Cannot write the demo's files in {folder}: {error.strerror}. Free some space "
+                "there, or make it writable."
+            ) from error
+    with stage("Importing") as progress:
+        import_paths(database, paths, progress)
+    with stage("Reviewing") as progress:
+        review_due(database, progress)
+    return database, [leak_report(database, Selection(student)) for student in STUDENTS]
+
+
+def _write_histories(folder: Path, progress: Progress) -> list[Path]:
+    """One file for each student and game. All six players sit at the same table."""
+    games = [game for game in GAMES.values() if has_baseline(game)]
+    paths = []
+    for day, game in enumerate(games):
+        table = SimulatedTable(
+            game=game,
+            habits=_TABLE,
+            seed=day,
+            first_number=100_001 + day * HANDS_A_GAME,
+            opens_at=_FIRST_DAY + timedelta(days=day),
+        )
+        hands = []
+        for hand in table.deal(HANDS_A_GAME):
+            hands.append(hand)
+            progress(day * HANDS_A_GAME + len(hands), len(games) * HANDS_A_GAME)
+        for student in STUDENTS:
+            paths.append(folder / f"simulated-{student}-{game.id}.txt")
+            text = "\n\n".join(write_hand(hand, student) for hand in hands)
+            paths[-1].write_text(text, encoding="utf-8")
+    return paths

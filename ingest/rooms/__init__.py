@@ -1,0 +1,1 @@
+"""One reader a room: text in, Hand, Skipped or Rejected out."""

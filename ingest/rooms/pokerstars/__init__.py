@@ -1,0 +1,3 @@
+"""PokerStars histories: cut a file into hands, and read each one."""
+
+ROOM = "PokerStars"

@@ -1,0 +1,79 @@
+"""The database's tables and views, as ordered migrations.
+
+A released migration is never edited: a change is a new entry at the end. The views are the public
+contract. The `stored_` tables behind them hold money in hundredths and may change.
+"""
+
+_FIRST = """
+CREATE TABLE standpat_format (version INTEGER NOT NULL, simulated BOOLEAN NOT NULL);
+INSERT INTO standpat_format VALUES (0, false);
+
+CREATE TABLE stored_hands (
+    room VARCHAR NOT NULL, hand_no VARCHAR NOT NULL, game VARCHAR NOT NULL,
+    betting VARCHAR NOT NULL, played_at TIMESTAMP NOT NULL, currency VARCHAR NOT NULL,
+    tournament VARCHAR, table_name VARCHAR NOT NULL, players TINYINT NOT NULL,
+    big_blind BIGINT NOT NULL, big_bet BIGINT, pot BIGINT NOT NULL, rake BIGINT NOT NULL,
+    reached_draw BOOLEAN NOT NULL, showdown BOOLEAN NOT NULL, dispute VARCHAR,
+    PRIMARY KEY (room, hand_no)
+);
+-- One row for each hero who has the hand; `hero` is null for a hand that was only watched.
+CREATE TABLE stored_texts (
+    id BIGINT NOT NULL, room VARCHAR NOT NULL, hand_no VARCHAR NOT NULL, hero VARCHAR,
+    file VARCHAR NOT NULL, line BIGINT NOT NULL, text VARCHAR NOT NULL USING COMPRESSION zstd
+);
+CREATE TABLE stored_results (
+    room VARCHAR NOT NULL, hand_no VARCHAR NOT NULL, player VARCHAR NOT NULL,
+    seat TINYINT NOT NULL, net BIGINT NOT NULL, vpip BOOLEAN NOT NULL, shown VARCHAR
+);
+CREATE TABLE stored_draws (
+    room VARCHAR NOT NULL, hand_no VARCHAR NOT NULL, player VARCHAR NOT NULL,
+    draw TINYINT NOT NULL, cards_drawn TINYINT NOT NULL
+);
+CREATE TABLE stored_rejects (file VARCHAR NOT NULL, line BIGINT NOT NULL, reason VARCHAR NOT NULL);
+CREATE TABLE stored_reviews (
+    text_id BIGINT NOT NULL, engine VARCHAR NOT NULL,
+    rake_rate DOUBLE NOT NULL, rake_cap BIGINT NOT NULL, reason VARCHAR
+);
+CREATE TABLE stored_decisions (
+    text_id BIGINT NOT NULL, step SMALLINT NOT NULL, street TINYINT NOT NULL,
+    kind VARCHAR NOT NULL, cards VARCHAR, pot DOUBLE, to_call DOUBLE, action VARCHAR NOT NULL,
+    best_action VARCHAR, loss DOUBLE, error DOUBLE, verdict VARCHAR NOT NULL, leak VARCHAR,
+    reason VARCHAR
+);
+CREATE TABLE stored_options (
+    text_id BIGINT NOT NULL, step SMALLINT NOT NULL, action VARCHAR NOT NULL,
+    baseline_share FLOAT NOT NULL, gain FLOAT NOT NULL, error FLOAT NOT NULL
+);
+CREATE TABLE stored_charges (
+    text_id BIGINT NOT NULL, step SMALLINT NOT NULL, leak VARCHAR NOT NULL,
+    took BOOLEAN NOT NULL, cost DOUBLE NOT NULL
+);
+
+CREATE MACRO money(hundredths) AS (hundredths::DECIMAL(18, 0) * 0.01)::DECIMAL(18, 2);
+
+CREATE VIEW hands AS
+SELECT room, hand_no, game, played_at, money(pot) AS pot, money(rake) AS rake, currency, betting,
+    money(big_blind) AS big_blind, money(big_bet) AS big_bet, tournament, table_name, players,
+    dispute
+FROM stored_hands;
+
+CREATE VIEW results AS
+SELECT room, hand_no, player, money(net) AS net, vpip, currency, seat, shown
+FROM stored_results JOIN stored_hands USING (room, hand_no);
+
+CREATE VIEW draws AS SELECT room, hand_no, player, draw, cards_drawn FROM stored_draws;
+
+CREATE VIEW showdowns AS
+SELECT room, hand_no, dispute IS NULL AS agrees, dispute FROM stored_hands WHERE showdown;
+
+CREATE VIEW decisions AS
+SELECT room, hand_no, hero AS player, street AS round, kind, action, best_action, loss, error,
+    verdict, leak, step, cards, pot, to_call, reason
+FROM stored_decisions JOIN stored_texts ON id = text_id;
+
+CREATE VIEW histories AS SELECT room, hand_no, hero AS player, file, line, text FROM stored_texts;
+
+CREATE VIEW rejects AS SELECT file, line, reason FROM stored_rejects;
+"""
+
+MIGRATIONS = [_FIRST]

@@ -1,0 +1,33 @@
+import pytest
+from hypothesis import settings
+
+from ingest.pipeline import import_paths, review_due
+from ingest.store.database import Database
+from tests.samples import SAMPLES
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _own_data_folder(tmp_path_factory):
+    """No test may touch the database of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("STANDPAT_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("PYTHONUTF8", "1")
+        patch.delenv("STANDPAT_DB", raising=False)
+        yield
+
+
+@pytest.fixture
+def database(tmp_path):
+    return Database(tmp_path / "hands.duckdb")
+
+
+@pytest.fixture(scope="session")
+def sample_database(tmp_path_factory):
+    """The samples, imported and reviewed. Shared, so only to be read."""
+    database = Database(tmp_path_factory.mktemp("samples") / "hands.duckdb")
+    import_paths(database, [SAMPLES])
+    review_due(database)
+    return database

@@ -1,0 +1,90 @@
+import os
+import socket
+
+import pytest
+
+from analysis.review.leaks import LEAKS
+from tests.running import standpat, standpat_json
+from tests.samples import CHASE, SAMPLES, changed
+
+
+def test_import_review_and_leaks_keep_their_contract(database):
+    db = ("--db", database.path)
+    counts = standpat_json("import", SAMPLES, "--no-review", *db)
+    promised = {"files": 4, "imported": 7, "duplicates": 0, "skipped": 2, "rejected": 0}
+    assert counts.items() >= promised.items()
+    assert "Not yet reviewed: 7 hands" in standpat("leaks", *db).stdout
+    assert standpat_json(*db, "review") == {"hands": 7, "decisions": 40}
+
+    report = standpat_json("leaks", "--player", "Hero", "--game", "badugi", *db)
+    assert (report["hands"], report["unit"]) == (3, "big bets per 100 hands")
+    assert {leak["id"] for leak in report["leaks"]} == set(LEAKS)
+    costs = [leak["cost_per_100"] for leak in report["leaks"]]
+    assert costs == sorted(costs, reverse=True)
+    keys = {"id", "cost_per_100", "low", "high", "count", "opportunities", "significant"}
+    assert all(leak.keys() >= keys for leak in report["leaks"])
+
+
+def test_the_report_says_that_the_sample_is_small_and_lists_the_worst_hands(sample_database):
+    report = standpat("leaks", "--db", sample_database.path).stdout
+    assert "too small to tell" in report
+    assert "priced in chips" in report
+    assert "#900000000103  [3c 8d Jc Jd] after draw 2: call (mistake; best: fold)" in report
+
+
+def test_sql_prints_row_objects(sample_database):
+    query = "SELECT hand_no, played_at, pot, tournament, 'nan'::DOUBLE AS x FROM hands ORDER BY 1"
+    environment = {**os.environ, "STANDPAT_DB": str(sample_database.path)}
+    assert standpat_json("sql", query, env=environment)[0] == {
+        "hand_no": "900000000101",
+        "played_at": "2025-07-04T00:05:09",
+        "pot": 7.75,
+        "tournament": None,
+        "x": None,
+    }
+
+
+def test_a_rejected_hand_gives_status_3_and_its_place(database, tmp_path):
+    path = tmp_path / "bad.txt"
+    path.write_text(changed(CHASE, ("tri:corn: folds", "tri:corn: \x1b[2Jdances")))
+    printed = standpat("import", path, "--no-review", "--db", database.path, status=3).stdout
+    assert "bad.txt, line 12: this line is not understood" in printed
+    assert "\x1b" not in printed
+
+
+def test_a_screen_name_is_printed_as_typed(database, tmp_path):
+    name = "[red]x[/] :smile: ';--"
+    (tmp_path / "hand.txt").write_text(changed(CHASE, ("Hero", name)))
+    db = ("--db", database.path)
+    standpat("import", tmp_path / "hand.txt", "--no-review", *db)
+    assert f"Leaks of {name}:" in standpat("leaks", "--player", name, *db).stdout
+    assert name in standpat("sql", "SELECT player FROM results", *db).stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "advice"),
+    [
+        (["import", "no-such-folder"], 1, "Check the path"),
+        (["import"], 2, "PATH"),
+        (["leaks", "--game", "holdem"], 2, "27td"),
+        (["leaks", "--player", "Nobody"], 1, "Choose one of: Hero"),
+        (["sql", "FROM nowhere"], 1, "The views are"),
+    ],
+)
+def test_a_mistake_gets_advice_and_its_status(sample_database, arguments, status, advice):
+    done = standpat(*arguments, "--db", sample_database.path, "--json", status=status)
+    assert advice in done.stderr
+    assert done.stdout == ""
+
+
+def test_an_empty_database_says_where_to_start(database):
+    assert "standpat import" in standpat("leaks", "--db", database.path).stdout
+
+
+def test_a_port_in_use_is_reported(database):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        done = standpat(
+            "dashboard", "--port", port, "--no-browser", "--db", database.path, status=1
+        )
+    assert "Choose another with --port" in done.stderr

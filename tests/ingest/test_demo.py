@@ -1,0 +1,26 @@
+import os
+
+from tests.running import standpat, standpat_json
+
+
+def test_the_demo_finds_each_planted_habit_and_leaves_the_users_database_alone(database):
+    environment = {**os.environ, "STANDPAT_DB": str(database.path)}
+    demo = standpat_json("demo", "--no-serve", env=environment)
+    assert not database.path.exists()
+
+    leaks = {report["player"]: report["leaks"] for report in demo["reports"]}
+    for player, habit in (("Chaser", "chasing"), ("OverDrawer", "over-drawing")):
+        assert (leaks[player][0]["id"], leaks[player][0]["significant"]) == (habit, True)
+    assert not any(leak["significant"] for leak in leaks["Sound"])
+
+    db = ("--db", demo["database"])
+    query = "SELECT game, count(*) AS hands FROM hands GROUP BY ALL ORDER BY ALL"
+    assert standpat_json("sql", query, *db) == [
+        {"game": "27td", "hands": 1_200},
+        {"game": "badugi", "hands": 1_200},
+    ]
+    assert standpat_json("sql", "SELECT DISTINCT agrees FROM showdowns", *db) == [{"agrees": True}]
+    assert standpat("leaks", *db).stdout.startswith("Simulated hands")
+    again = standpat("demo", "--no-serve").stdout
+    assert again.startswith("Simulated hands")
+    assert "Leaks of Sound: 2,400 hands priced" in again
