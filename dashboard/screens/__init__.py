@@ -1,0 +1,1 @@
+"""One script a page, which Streamlit runs from the top."""
