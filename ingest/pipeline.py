@@ -25,7 +25,7 @@ Progress: TypeAlias = Callable[[int, int], None]
 # Each batch is one transaction, and one turn at the database.
 _IMPORT_BATCH = 2_000
 _REVIEW_BATCH = 1_000
-_NO_HANDS = "no PokerStars hand was found in this file. Is it a hand history, saved as text?"
+_NO_HANDS = "no PokerStars hand was found in this file. Is it a hand history, as text in English?"
 
 
 class Flagged(NamedTuple):

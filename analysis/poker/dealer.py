@@ -82,12 +82,24 @@ class Dealer:
     def _post(self, action: Action) -> int:
         if self._dealt:
             raise IllegalHand(f"{action.player} posts after the betting has begun", action.line)
+        if action.move is not Move.ANTE:
+            full = self._hand.big_blind
+            least = min(full, self.stack[action.player]) if action.move is Move.BIG_BLIND else 0
+            if not least <= action.amount <= full - self._in_round[action.player]:
+                raise IllegalHand(
+                    f"{action.player} posts {self._money(action.amount)}, which does not fit "
+                    f"a big blind of {self._money(full)}",
+                    action.line,
+                )
         return self._pay(action, action.amount)
 
     def _deal(self) -> None:
         if not self._dealt:
             self._dealt = True
-            self._to_bet = self._with_chips_after(self._hand.big_blind_player)
+            big_blind = self._hand.big_blind_player
+            if self.stack[big_blind] and not self._in_round[big_blind]:
+                raise IllegalHand("nobody posts the big blind")
+            self._to_bet = self._with_chips_after(big_blind)
 
     def _with_chips_after(self, player: str) -> list[str]:
         """Everyone who can still bet, in turn from that player's left, the player last."""
@@ -155,14 +167,20 @@ class Dealer:
 
     def _check_raise(self, action: Action, total: int, high: int, floor: int) -> None:
         hand, player = self._hand, action.player
-        legal = total > high
+        legal = total > high and not (action.move is Move.BET and high)
         if legal and hand.betting is Betting.LIMIT and hand.big_bet:
             size = hand.big_blind if self.street < 2 else hand.big_bet
-            # Any all-in can leave a part of a bet to be made, matched or completed.
-            short = total - self._in_round[player] == self.stack[player] or any(
-                self.stack[p] + self._in_round[p] <= total for p in self.live
+            full = floor + size
+            # Less than a full bet may be all that the player has, or all that anyone can call.
+            reach = {p: self.stack[p] + self._in_round[p] for p in self.live}
+            all_there_is = total == reach.pop(player) or total >= max(reach.values())
+            # An all-in may be rounded down or up to a full bet before it is raised.
+            over_all_in = any(self._in_round[p] and not self.stack[p] for p in self.live)
+            legal = (
+                total == full
+                or (all_there_is and total < full)
+                or (over_all_in and total < full + size)
             )
-            legal = total == floor + size or (short and total < floor + size)
         if not legal:
             raise IllegalHand(
                 f"{player} makes it {self._money(total)} over {self._money(high)}, "

@@ -101,4 +101,8 @@ class Hand:
         """The first to post a big blind: later ones are newcomers."""
         posters = (action.player for action in self.actions if action.move is Move.BIG_BLIND)
         # A player who is all-in on the ante has the seat and posts nothing.
-        return next(posters, self.seats[0 if len(self.seats) == 2 else 1].player)
+        all_in = {
+            action.player for action in self.actions if action.all_in and action.move is Move.ANTE
+        }
+        blinds = self.players[:1] if len(self.seats) == 2 else self.players[1::-1]
+        return next(posters, next((player for player in blinds if player in all_in), blinds[0]))

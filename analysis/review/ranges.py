@@ -16,8 +16,11 @@ from analysis.strategy.situations import situation_of, stage_of
 from analysis.strategy.slips import Slips
 from analysis.strategy.table import DRAWING, LAST_ROUND, MAX_SEATS, OPTIONS, Table, allowed
 
-# A line that fewer than one sampled hand in this many would take is beyond the model.
-_RAREST_LINE = 2_000
+# When fewer than one sampled hand in this many would take a line, such as checking a pat hand
+# down, the opponent has slipped. The likeliest hands are then kept more readily, by this factor.
+# A line that is still too rare is beyond the model.
+_RAREST_LINE = 1_000
+_LENIENCE = 50
 
 # Everything that the hero knows about the other seats. It only ever holds the past.
 READS = np.dtype(
@@ -115,9 +118,12 @@ def sample_range(
             last += 1
         earlier = out.copy()
         kept = attempts = 0
+        lenience = 1
         while kept < len(out):
             if attempts > _RAREST_LINE * (kept + 8):
-                return False
+                if lenience > 1:
+                    return False
+                kept, attempts, lenience = 0, 0, _LENIENCE
             roll = branch(branch(seed, street), attempts)
             if street == 0:
                 cards, thrown = _starting_hand(deals, running, roll), 0
@@ -131,7 +137,7 @@ def sample_range(
             if street == 0 and cards & reads.dead[0]:
                 continue
             shape = shape_of(cards)
-            chance = 1.0
+            chance = float(lenience)
             for tested in range(max(street, 1), last + 1):
                 chance *= reads.likelihood[seat, tested, baseline.bucket[shape, tested]]
             if fraction(branch(roll, -2)) < chance:

@@ -59,9 +59,13 @@ def _shared_options(
 
 
 def _database(context: typer.Context, db: Path | None) -> "Database":
+    from ingest.cli.terminal import note
     from ingest.store.database import choose_database
 
-    return choose_database(db or context.obj["db"])
+    database = choose_database(db or context.obj["db"])
+    if context.command.name != "import" and not database.path.exists():
+        note(f"There is no database at {database.path} yet.")
+    return database
 
 
 def _answer(context: typer.Context, as_json: bool, value: object, show: Callable[[], None]) -> None:
@@ -101,8 +105,8 @@ def demo(
 def import_(
     context: typer.Context,
     paths: Annotated[
-        list[Path],
-        typer.Argument(metavar="PATH...", readable=False, help="History files, or folders."),
+        list[str],
+        typer.Argument(metavar="PATH...", help="History files, or folders."),
     ],
     no_review: Annotated[
         bool, typer.Option("--no-review", help="Leave the pricing for: standpat review")
@@ -115,9 +119,11 @@ def import_(
     from ingest.cli.terminal import progress_bar
     from ingest.pipeline import import_paths, review_due
 
+    if "" in paths:
+        raise typer.BadParameter("A path is empty. For the current folder, give a dot.")
     database = _database(context, db)
     with progress_bar("Importing") as progress:
-        summary = import_paths(database, [path.expanduser() for path in paths], progress)
+        summary = import_paths(database, [Path(path).expanduser() for path in paths], progress)
     reviewed = None
     if not no_review:
         with progress_bar("Reviewing") as progress:

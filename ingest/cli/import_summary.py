@@ -49,7 +49,10 @@ def print_import(summary: ImportSummary, reviewed: ReviewSummary | None) -> None
     if summary.imported or summary.duplicates:
         say("Next: standpat leaks, or standpat dashboard" if reviewed else "Next: standpat review")
     elif not summary.rejected:
-        say("No badugi or 2-7 triple draw hands were found. Is this your HandHistory folder?")
+        say(
+            "No badugi or 2-7 triple draw hands were found. Is this your HandHistory folder, "
+            "and are the histories in English?"
+        )
 
 
 def print_review(reviewed: ReviewSummary) -> None:

@@ -93,5 +93,10 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     remaining = TimeRemainingColumn(elapsed_when_finished=True)
     with Progress(*columns, remaining, console=console(stderr=True), redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        try:
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+        except KeyboardInterrupt:
+            bar.stop()
+            note("Stopped. Nothing stored is harmed; run the same command again to finish.")
+            raise
         bar.update(task, completed=1, total=1)

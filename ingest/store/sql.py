@@ -32,7 +32,8 @@ def run_query(database: Database, query: str) -> Answer:
         for setting in _SANDBOX:
             connection.execute(f"SET {setting}")
         try:
-            statements = connection.extract_statements(query)
+            # A shell can pass bytes that are no text; encoding them fails with a reason.
+            statements = connection.extract_statements(query.encode().decode())
             if not statements or any(s.type not in _READS for s in statements):
                 raise StandpatError(
                     f"standpat sql only reads. Give it a SELECT on the views {_VIEWS}."
@@ -41,7 +42,7 @@ def run_query(database: Database, query: str) -> Answer:
             return Answer(
                 _distinct([column[0] for column in result.description]), result.fetchall()
             )
-        except duckdb.Error as error:
+        except (duckdb.Error, OverflowError, UnicodeError) as error:
             raise StandpatError(
                 f"The query failed. {str(error).strip()}\nThe views are {_VIEWS}."
             ) from error

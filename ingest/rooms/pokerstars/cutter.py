@@ -8,7 +8,7 @@ LONGEST_HAND = 2_000
 SUMMARY = "*** SUMMARY ***"
 
 # Not anchored: when the client stops in mid-line, the next header follows on that line.
-HEADER = re.compile(r"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #", re.IGNORECASE)
+HEADER = re.compile(r"PokerStars (?:Zoom |Home |Home Game )?(?:Hand|Game) #", re.IGNORECASE)
 _INSIDE_A_HAND = re.compile(
     r"Table '.*' \d+-max|Seat \d+: .+ \(\S+ in chips[^()]*\)$|\*\*\* [A-Z0-9 ]+ \*\*\*"
 )

@@ -27,6 +27,7 @@ WAGERS = {
     "bets": Move.BET,
 }
 
+_AGAIN = "If the client was still writing it, import again"
 _BOTH_BLINDS = "posts small & big blinds"
 _CARDS = r"\[([^\[\]]*)\]"
 _TABLE = re.compile(r"Table '(.*)' \d+-max (?:\(Play Money\) )?Seat #(\d{1,2}) is the button")
@@ -35,14 +36,14 @@ _SEAT = re.compile(
     r"( is sitting out)?( out of hand.*)?"
 )
 _TOTAL = re.compile(rf"Total pot ({AMOUNT})(?: [^|]*)? \| Rake ({AMOUNT})(?: .*)?")
-_SUMMARY_CARDS = re.compile(rf"Seat (\d{{1,2}}): .* (?:mucked|showed) {_CARDS}(?: and .*)?")
+_SUMMARY_SEAT = re.compile(rf"Seat (\d{{1,2}}): (?:.* (?:mucked|showed) {_CARDS}(?: and .*)?|.*)")
 _NOISE = re.compile(
     r"Betting is capped|.+ said, \".*\""
-    r"|.+?:? (?:joins the table at seat #\d+|leaves the table|is (?:dis)?connected|mucks hand"
+    r"|.+?:? (?:joins the table at seat #\d+|leaves the table|is (?:dis)?connected"
     r"|doesn't show hand|will be allowed to play after the button|was removed from the table.*"
     r"|finished the tournament.*|wins (?:the tournament|an entry|a '|the \S+ bounty).*"
     r"|wins \S+ for (?:eliminating|splitting).*|re-buys and receives .*|takes the add-on.*"
-    r"|(?P<away>sits out|is sitting out|has timed out.*)|(?P<back>has returned))"
+    r"|(?P<away>sits out|is sitting out)|(?P<late>has timed out.*)|(?P<back>has returned))"
 )
 
 
@@ -56,9 +57,7 @@ def read_hand(lines: Sequence[str]) -> Hand | Skipped:
     if len(lines) > LONGEST_HAND:
         raise IllegalHand(f"the hand runs on for more than {LONGEST_HAND:,} lines")
     if SUMMARY not in lines:
-        raise IllegalHand(
-            "the hand stops before its summary. If the client was still writing it, import again"
-        )
+        raise IllegalHand(f"the hand stops before its summary. {_AGAIN}")
     return _Reading(header, lines).hand()
 
 
@@ -73,7 +72,11 @@ class _Reading:
         self._table: re.Match[str] | None = None
         self._total: re.Match[str] | None = None
         self._seats: dict[str, Seat] = {}
+        # Sitting out lasts until the player is back; a time-out covers one action.
         self._away: set[str] = set()
+        self._timed_out: set[str] = set()
+        self._mucked: set[str] = set()
+        self._seats_summed_up: set[int] = set()
         self._actions: list[Action] = []
         self._dealt: dict[str, Cards] = {}
         self._shown: dict[str, Cards] = {}
@@ -94,6 +97,9 @@ class _Reading:
             raise IllegalHand("the line that names the table and the button is missing", 1)
         if not self._total:
             raise IllegalHand("the summary has no line 'Total pot ... | Rake ...'", summary)
+        # Stored now, the hand would be a duplicate by the time that its cards were written.
+        if any(self._seats[player].number not in self._seats_summed_up for player in self._mucked):
+            raise IllegalHand(f"the summary stops before a mucked hand. {_AGAIN}", summary)
         button = int(self._table[2])
         return Hand(
             room=ROOM,
@@ -114,15 +120,14 @@ class _Reading:
         return IllegalHand(reason, self._line)
 
     def _dealt_in(self, button: int) -> tuple[Seat, ...]:
-        """A tournament deals in a player who is sitting out; a cash game does not."""
+        """A listed seat may be waiting or sitting out, and then leaves no other trace."""
         seen = {action.player for action in self._actions} | {p.player for p in self._payouts}
         seats = [
             seat
             for seat in self._seats.values()
             if seat.player in seen
             or seat.player in self._dealt
-            or self._header.tournament
-            or seat.player not in self._away
+            or (seat.number in self._seats_summed_up and seat.player not in self._away)
         ]
         if len(seats) < 2:
             raise IllegalHand("fewer than two players are seated", 2)
@@ -157,16 +162,21 @@ class _Reading:
         if noise.lastgroup:
             name = line[: noise.start(noise.lastgroup) - 1]
             name = name if name in self._seats else name.removesuffix(":")
-            (self._away.add if noise["away"] else self._away.discard)(name)
+            if noise["back"]:
+                self._away.discard(name)
+                self._timed_out.discard(name)
+            else:
+                (self._away if noise["away"] else self._timed_out).add(name)
 
     def _read_summary(self, line: str) -> None:
         if line.startswith("Total pot"):
             self._total = _TOTAL.fullmatch(line)
-        # The only place where a mucked hand appears.
-        elif match := _SUMMARY_CARDS.fullmatch(line):
-            for seat in self._seats.values():
-                if seat.number == int(match[1]) and seat.player not in self._shown:
-                    self._shows(seat.player, match[2])
+        elif match := _SUMMARY_SEAT.fullmatch(line):
+            self._seats_summed_up.add(int(match[1]))
+            # The only place where a mucked hand appears.
+            for number, player, _ in self._seats.values():
+                if match[2] and number == int(match[1]) and player not in self._shown:
+                    self._shows(player, match[2])
 
     def _seat(self, number: str, player: str, stack: str, away: str, out_of_hand: str) -> None:
         if player in self._seats or any(s.number == int(number) for s in self._seats.values()):
@@ -190,9 +200,11 @@ class _Reading:
     ) -> None:
         if move in (Move.CALL, Move.BET, Move.RAISE) or cards_drawn:
             self._away.discard(player)
+            self._timed_out.discard(player)
         # A draw stands under the next round's heading.
         street = self._street - 1 if drawing else max(self._street, 0)
-        away = player in self._away
+        away = player in self._away or player in self._timed_out
+        self._timed_out.discard(player)
         self._actions.append(
             Action(
                 move,
@@ -253,9 +265,12 @@ class _Reading:
         return cards
 
     def _shows(self, player: str, text: str) -> None:
-        # An uncalled winner may flash only some cards.
-        if SHOWDOWN in self._lines or len(parse_cards(text)) >= self._header.game.cards:
+        # A player who need not show may flash only some cards.
+        if len(parse_cards(text)) >= self._header.game.cards:
             self._shown[player] = self._whole_hand(text)
+
+    def _mucks(self, player: str) -> None:
+        self._mucked.add(player)
 
     def _collects(self, player: str, amount: str, side: str | None, number: str | None) -> None:
         self._payouts.append(Payout(player, int(number or 1) if side else 0, hundredths(amount)))
@@ -271,6 +286,7 @@ _PLAYER_LINES: tuple[tuple[re.Pattern[str], Callable[..., None]], ...] = (
     (re.compile(rf"Dealt to (.+) {_CARDS}"), _Reading._is_dealt),
     (re.compile(rf"Dealt to (.+) {_CARDS} {_CARDS}"), _Reading._is_dealt),
     (re.compile(rf"(.+): shows {_CARDS}(?: \([^()]*\))?"), _Reading._shows),
+    (re.compile(r"(.+): mucks hand"), _Reading._mucks),
     (
         re.compile(rf"(.+) collected ({AMOUNT}) from (?:main |(side) )?pot(?:-(\d))?"),
         _Reading._collects,

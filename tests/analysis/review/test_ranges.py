@@ -70,6 +70,11 @@ def test_a_line_that_the_baseline_never_takes_still_has_a_range():
     assert {len(from_mask(thrown)) for thrown in hands[:, 1]} == {4}
 
 
+def test_a_pat_hand_that_caps_and_then_checks_down_still_has_a_range():
+    checked_down = [RAISE, RAISE, RAISE, CALL, *[1, 0, CALL, CALL] * 3]
+    assert badugis(villains_range(checked_down)) > 0.1
+
+
 def test_play_outs_reproduce_the_exact_odds_of_a_last_draw():
     # All-in, against a range pinned to the best badugis: only 4-3-2-A can win, with one card.
     table, reads = after([RAISE, CALL, 0, 0, 0, 0], stacks=(20, 20))

@@ -66,6 +66,7 @@ def test_a_screen_name_is_printed_as_typed(database, tmp_path):
     [
         (["import", "no-such-folder"], 1, "Check the path"),
         (["import"], 2, "PATH"),
+        (["import", ""], 2, "A path is empty"),
         (["leaks", "--game", "holdem"], 2, "27td"),
         (["leaks", "--player", "Nobody"], 1, "Choose one of: Hero"),
         (["sql", "FROM nowhere"], 1, "The views are"),
@@ -78,7 +79,9 @@ def test_a_mistake_gets_advice_and_its_status(sample_database, arguments, status
 
 
 def test_an_empty_database_says_where_to_start(database):
-    assert "standpat import" in standpat("leaks", "--db", database.path).stdout
+    done = standpat("leaks", "--db", database.path)
+    assert "standpat import" in done.stdout
+    assert f"no database at {database.path}" in done.stderr
 
 
 def test_a_port_in_use_is_reported(database):

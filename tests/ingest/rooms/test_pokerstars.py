@@ -170,3 +170,32 @@ def test_a_damaged_hand_is_refused_or_balances(text, data):
             assert (
                 not isinstance(outcome, Replay) or sum(outcome.net.values()) == -outcome.hand.rake
             )
+
+
+@pytest.mark.parametrize("opening", ["Zoom Hand", "Home Game", "Home Game Hand"])
+def test_forms_of_the_first_words(opening):
+    assert replayed(WALK, ("PokerStars Hand", f"PokerStars {opening}")).hand.pot == 50
+
+
+def test_a_tournament_seat_that_leaves_no_trace_is_not_dealt_in():
+    idle = ("Seat 6: Deep (1500", "Seat 1: Idle (900 in chips) is sitting out\nSeat 6: Deep (1500")
+    assert replayed(SPLIT_POT, idle).hand.players == ["Away", "Deep", "Hero"]
+
+
+@pytest.mark.parametrize(
+    ("notice", "away"), [("has timed out", [1]), ("is sitting out", [1, 2, 3, 4, 5, 6])]
+)
+def test_a_time_out_covers_one_action_and_sitting_out_all(notice, away):
+    hand = replayed(SPLIT_POT, ("*** FIRST DRAW ***", f"*** FIRST DRAW ***\nHero {notice}")).hand
+    heros = [action for action in hand.actions if action.player == "Hero"]
+    assert [at for at, action in enumerate(heros) if action.away] == away
+
+
+def test_a_summary_that_stops_before_the_mucked_cards_is_refused():
+    with pytest.raises(IllegalHand, match="import again"):
+        replayed(SHOWDOWN[: SHOWDOWN.index("Seat 3: tri:corn (big blind)")])
+
+
+def test_a_flashed_card_is_not_a_shown_hand():
+    flash = ("tri:corn: mucks hand", "tri:corn: mucks hand\nriver rat: shows [9c]")
+    assert set(replayed(SHOWDOWN, flash).hand.shown) == {"Hero", "tri:corn"}

@@ -51,10 +51,12 @@ def test_money_is_decimal_and_draws_count_from_one(sample_database):
         "ATTACH '{folder}/other.duckdb'",
         "SET enable_external_access = true",
         "SELEC 1",
+        "SELECT INTERVAL 100000000 YEAR",
+        "SELECT '\udcff'",
         "",
     ],
 )
-def test_sql_cannot_write_or_reach_other_files(sample_database, tmp_path, query):
+def test_a_refused_query_changes_nothing(sample_database, tmp_path, query):
     (tmp_path / "private.txt").write_text("mine")
     with pytest.raises(StandpatError):
         run_query(sample_database, query.format(folder=tmp_path.as_posix()))
