@@ -207,8 +207,8 @@ def bet(table: Table, option: int, chips: int) -> None:
         table.high_bet = table.in_round[seat]
         table.waiting = table.live & ~table.all_in
         table.aggressor = seat
-        # An all-in of more than half a bet counts as a full one; less can only be completed.
-        if 2 * (table.high_bet - table.full_bet) > bet_size(table):
+        # An all-in of half a bet or more reopens the betting; less can only be completed.
+        if 2 * (table.high_bet - table.full_bet) >= bet_size(table):
             table.full_bet = table.high_bet
             table.bets += 1
             table.acted = 0

@@ -61,8 +61,8 @@ def test_betting_is_capped_at_four_bets():
     assert allowed(table, RAISE) == CALL
 
 
-@pytest.mark.parametrize(("stack", "reopened"), [(25, CALL), (26, RAISE)])
-def test_an_all_in_reopens_the_betting_above_half_a_bet(stack, reopened):
+@pytest.mark.parametrize(("stack", "reopened"), [(24, CALL), (25, RAISE)])
+def test_an_all_in_reopens_the_betting_from_half_a_bet(stack, reopened):
     table = blinds_table([stack, 100, 100], small_blind=5, small_bet=10)
     act(table, RAISE, RAISE, CALL)
     assert (table.turn, allowed(table, RAISE)) == (2, reopened)
