@@ -2,67 +2,49 @@
 
 from typing import Any
 
-import polars as pl
 import streamlit as st
 
-from analysis.poker.games import GAMES
-from analysis.poker.money import SIGNS, show_money
-from analysis.report.wording import figure, moment
+from analysis.report.wording import hand_caption, occasion
 from analysis.review.leaks import LEAKS
 from dashboard.text import badge, literal, with_four_colours, with_suits
-from ingest.store.results import ReviewedHand
+from ingest.store.one_hand import ReviewedHand
 
 
-def show_hand(hand_no: str, hand: ReviewedHand) -> None:
-    st.subheader(f"Hand #{literal(hand_no)}", anchor=False)
-    unit = "" if hand.currency in SIGNS else f" {hand.currency}"
-    st.caption(
-        literal(
-            f"{GAMES[hand.game].name}, {hand.played_at:%d %b %Y %H:%M} UTC. "
-            f"Result: {show_money(hand.net, hand.currency)}{unit}."
-        )
-    )
+def show_hand(hand: ReviewedHand) -> None:
+    st.subheader(f"Hand #{literal(hand.hand_no)}", anchor=False)
+    st.caption(literal(hand_caption(hand.game, hand.played_at, hand.net, hand.currency)))
     if hand.dispute:
         st.warning("The room's payout differs from ours.")
         st.text(hand.dispute)
-    for decision in hand.decisions.iter_rows(named=True):
+    for decision in hand.decisions:
         with st.container(border=True, gap="xsmall"):
-            _show_decision(decision, hand.options.filter(step=decision["step"]))
+            _show_decision(decision)
     with st.expander("The hand history"):
         st.code(hand.text, language=None)
 
 
-def _show_decision(decision: dict[str, Any], options: pl.DataFrame) -> None:
-    when = moment(decision["street"], decision["kind"]).capitalize()
-    held = f" with {decision['cards']}" if decision["cards"] else ""
-    st.markdown(
-        with_four_colours(f"{badge(decision['verdict'])} {when}{held}: **{decision['action']}**")
-    )
+def _show_decision(decision: dict[str, Any]) -> None:
+    when = occasion(decision["round"], decision["kind"], decision["cards"])
+    play = f"{badge(decision['verdict'])} {when}: **{decision['action']}**"
+    if decision["leak"]:
+        play += f" :gray-badge[{LEAKS[decision['leak']].name.lower()}]"
+    if decision["snow"]:
+        play += " :violet-badge[snow]"
+    st.markdown(with_four_colours(play))
     if decision["reason"]:
         st.text(f"Not judged: {decision['reason']}.")
         return
-    if decision["loss"]:
-        leak = f" ({LEAKS[decision['leak']].name.lower()})" if decision["leak"] else ""
-        better = "Better" if decision["leak"] else "Perhaps better"
-        st.markdown(
-            with_four_colours(
-                f"{better}: **{decision['best_action']}**, by {figure(decision['loss'], 2)} "
-                f"± {figure(decision['error'], 2)} big bets{leak}."
-            )
-        )
-    price = f", {decision['to_call']:.3g} to call" if decision["to_call"] else ""
-    with st.expander(f"Pot {decision['pot']:.3g} big bets{price}. Every option", type="compact"):
-        st.dataframe(
-            [
-                {
-                    "Option": with_suits(action),
-                    "Gain, big bets": (
-                        "played"
-                        if action == decision["action"]
-                        else f"{gain:+z.2f} ± {figure(error, 2)}"
-                    ),
-                    "Baseline plays it": f"{share:.0%}",
-                }
-                for action, share, gain, error in options.drop("text_id", "step").iter_rows()
-            ]
-        )
+    st.markdown(with_four_colours(decision["explanation"]))
+    with st.expander(
+        f"Every option, with {decision['pot']:.3g} big bets in the pot", type="compact"
+    ):
+        st.dataframe([_option_row(option, decision["action"]) for option in decision["options"]])
+
+
+def _option_row(option: dict[str, Any], played: str) -> dict[str, str]:
+    gain = f"{option['gain']:+z.2f} ± {option['error']:.2f}"
+    return {
+        "Option": with_suits(option["action"]),
+        "Gain, big bets": "played" if option["action"] == played else gain,
+        "Baseline plays it": f"{option['baseline_share']:.0%}",
+    }

@@ -5,7 +5,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import streamlit as st
 
-from ingest.store import leaks, players, results
+from ingest.store import leaks, one_hand, players, results
 from ingest.store.database import Database, choose_database
 
 Arguments = ParamSpec("Arguments")
@@ -42,4 +42,4 @@ leak_report = _cached(leaks.leak_report)
 costly_hands = _cached(leaks.costly_hands)
 profits = _cached(results.profits)
 verdict_counts = _cached(results.verdict_counts)
-reviewed_hand = _cached(results.reviewed_hand)
+reviewed_hand = _cached(one_hand.reviewed_hand)

@@ -7,16 +7,33 @@ from functools import cache
 from itertools import combinations
 from typing import TypeAlias
 
-from analysis.poker.cards import ACE, RANKS, Card, Cards
+from analysis.poker.cards import ACE, RANKS, Card, Cards, parse_cards
 
 Value: TypeAlias = tuple[int, ...]
+
+_PLURALS = (
+    *("deuces", "threes", "fours", "fives", "sixes", "sevens", "eights", "nines", "tens"),
+    *("jacks", "queens", "kings", "aces"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Ranking:
     value: Callable[[Cards], Value]
     name_value: Callable[[Value], str]
+    # A plural for the hand's kind, such as "eights".
+    family: Callable[[Value], str]
     ace_is_low: bool
+    straights_count: bool
+    suits_must_differ: bool
+    # Outs are counted to this hand or better.
+    worst_good: Cards
+    good_name: str
+    # To stand pat on anything worse is a snow.
+    worst_pat: Cards
+
+    def is_pat(self, cards: Cards) -> bool:
+        return self.value(cards) <= self.value(self.worst_pat)
 
     def describe(self, cards: Cards) -> str:
         return self.name_value(self.value(cards))
@@ -48,6 +65,10 @@ def _badugi_value(cards: Cards) -> Value:
 def _name_badugi(value: Value) -> str:
     ranks = "-".join(RANKS[rank - 1] for rank in value[1:])
     return f"{ranks} badugi" if value[0] == -4 else f"{-value[0]}-card {ranks}"
+
+
+def _badugi_family(value: Value) -> str:
+    return _PLURALS[value[1] - 1] if value[0] == -4 else f"{-value[0]}-card hands"
 
 
 _CATEGORIES = (
@@ -87,5 +108,29 @@ def _name_deuce_seven(value: Value) -> str:
     return f"{ranks} low" if value[0] == 0 else f"{_CATEGORIES[value[0]]}, {ranks}"
 
 
-BADUGI = Ranking(value=_badugi_value, name_value=_name_badugi, ace_is_low=True)
-DEUCE_SEVEN = Ranking(value=_deuce_seven_value, name_value=_name_deuce_seven, ace_is_low=False)
+def _deuce_seven_family(value: Value) -> str:
+    return "pairs or worse" if value[0] else _PLURALS[value[1]]
+
+
+BADUGI = Ranking(
+    value=_badugi_value,
+    name_value=_name_badugi,
+    family=_badugi_family,
+    ace_is_low=True,
+    straights_count=False,
+    suits_must_differ=True,
+    worst_good=parse_cards("Ks Qh Jd Tc"),
+    good_name="a badugi",
+    worst_pat=parse_cards("Ks Qh Jd Tc"),
+)
+DEUCE_SEVEN = Ranking(
+    value=_deuce_seven_value,
+    name_value=_name_deuce_seven,
+    family=_deuce_seven_family,
+    ace_is_low=False,
+    straights_count=True,
+    suits_must_differ=False,
+    worst_good=parse_cards("9s 8h 7d 6c 4s"),
+    good_name="a nine or better",
+    worst_pat=parse_cards("Qs Jh Td 9c 7s"),
+)

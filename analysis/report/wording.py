@@ -1,5 +1,8 @@
 """The sentences and labels that the terminal and the dashboard share."""
 
+from datetime import datetime
+from decimal import Decimal
+
 from analysis.poker.games import GAMES
 from analysis.review.costs import (
     FEWEST_HANDS_WITH_LEAK,
@@ -9,6 +12,7 @@ from analysis.review.costs import (
     LeakReport,
 )
 from analysis.review.leaks import LEAKS
+from analysis.review.patterns import PATTERNS
 
 SIMULATED = "Simulated hands: these are computer players with planted habits, not real people."
 LEGEND = (
@@ -37,6 +41,15 @@ def moment(street: int, kind: str) -> str:
     return f"at draw {street + 1}" if kind == "draw" else _ROUNDS[street]
 
 
+def hand_caption(game: str, played_at: datetime, net: Decimal | None, currency: str) -> str:
+    result = "" if net is None else f" Result: {net:+,}".removesuffix(".00") + f" {currency}."
+    return f"{GAMES[game].name}, {played_at:%d %b %Y %H:%M} UTC.{result}"
+
+
+def occasion(street: int, kind: str, cards: str | None) -> str:
+    return moment(street, kind).capitalize() + (f" with {cards}" if cards else "")
+
+
 def figure(value: float, digits: int = 1) -> str:
     """Rounded, and never a negative zero."""
     return f"{value:z,.{digits}f}"
@@ -53,6 +66,25 @@ def finding(leak: LeakCost) -> str:
         return NOT_SEEN
     trivial = leak.high < _TRIVIAL_COST and leak.count >= FEWEST_HANDS_WITH_LEAK
     return LITTLE_COST if trivial else UNCLEAR
+
+
+def patterns(leak: LeakCost) -> str:
+    """The named parts of a leak that cost something, or nothing if there are none."""
+    parts = [
+        f"{PATTERNS[part.id].name} ({counted(part.count, 'time')}, {figure(part.cost_per_100, 2)})"
+        for part in leak.patterns
+        if part.cost_per_100 >= 0.005
+    ]
+    return f"Of its {figure(leak.cost_per_100, 2)} per 100: {'; '.join(parts)}." if parts else ""
+
+
+def snows(report: LeakReport) -> str:
+    if not report.snows:
+        return ""
+    return (
+        f"You snowed {counted(report.snows, 'time')}, and {report.snows_worked:,} of those won "
+        "without a showdown."
+    )
 
 
 def scope(report: LeakReport) -> str:

@@ -1,6 +1,6 @@
 """What each leak costs over many hands, and whether the sample can tell."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import NamedTuple
@@ -28,6 +28,8 @@ class Tally(NamedTuple):
     hand_costs: NDArray[np.float64] = np.empty(0)
     times: int = 0
     opportunities: int = 0
+    # By pattern: how often it was seen, and its total cost.
+    patterns: Sequence[tuple[str, int, float]] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +45,16 @@ class CostlyHand:
     action: str
     best_action: str
     verdict: str
+    explanation: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PatternShare:
+    """The part of a leak's cost that has a name."""
+
+    id: str
+    count: int
+    cost_per_100: float
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +66,7 @@ class LeakCost:
     count: int
     opportunities: int
     significant: bool
+    patterns: list[PatternShare] = field(default_factory=list)
     worst_hands: list[CostlyHand] = field(default_factory=list)
 
 
@@ -66,6 +79,9 @@ class LeakReport:
     tournament_hands: int
     unjudged_hands: int
     unreviewed_hands: int
+    snows: int
+    # Those that won the pot with no showdown.
+    snows_worked: int
     simulated: bool
     unit: str = UNIT
     confidence: float = CONFIDENCE
@@ -95,7 +111,7 @@ def cost_leaks(
     leaks = []
     scale = 100 / max(hands, 1)
     for leak in LEAKS:
-        costs, times, opportunities = tallies.get(leak, Tally())
+        costs, times, opportunities, patterns = tallies.get(leak, Tally())
         low, high = _interval(costs, hands) if len(costs) else (0.0, 0.0)
         leaks.append(
             LeakCost(
@@ -106,6 +122,10 @@ def cost_leaks(
                 count=times,
                 opportunities=opportunities,
                 significant=low > 0 and len(costs) >= FEWEST_HANDS_WITH_LEAK,
+                patterns=[
+                    PatternShare(id=pattern, count=seen, cost_per_100=cost * scale)
+                    for pattern, seen, cost in sorted(patterns, key=lambda row: -row[2])
+                ],
                 worst_hands=(worst or {}).get(leak, []),
             )
         )

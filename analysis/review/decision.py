@@ -41,6 +41,7 @@ class Charge(NamedTuple):
     leak: str
     took: bool
     cost: float
+    pattern: str | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -61,6 +62,9 @@ class Decision:
     # The half-width of the loss's 95% interval, from sampling alone.
     error: float | None = None
     leak: str | None = None
+    explanation: str | None = None
+    # A label only. Unlike everything else here, it depends on what the hero did next.
+    snow: bool = False
     options: tuple[OptionValue, ...] = ()
     charges: tuple[Charge, ...] = ()
 

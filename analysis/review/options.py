@@ -21,6 +21,7 @@ BETTING_OPTION = {
 
 # Two holds whose chances differ by less are the same play, as when a pair is split either way.
 _SAME_HOLD = 0.002
+_SELDOM = 0.5
 
 
 class Option(NamedTuple):
@@ -30,7 +31,7 @@ class Option(NamedTuple):
     name: str
     share: float
     # Wins, if at all, by what it makes opponents believe: a bluff, a slow-play or a snow that the
-    # baseline never makes. That only exploits the model, so it is priced but never recommended.
+    # baseline seldom makes. That only exploits the model, so it is priced but never recommended.
     is_trick: bool = False
 
 
@@ -56,10 +57,10 @@ def betting_options(baseline: Baseline, table: Table, action: Action) -> list[Op
     for option, share in zip(moves, _shares(baseline, table), strict=False):
         legal = allowed(table, option)
         shares[legal] = shares.get(legal, 0.0) + share
-    slow_play = shares.get(RAISE, 0) > 0 and not shares.get(FOLD)
+    slow_play = shares.get(RAISE, 0) > _SELDOM and not shares.get(FOLD)
     deceives = {FOLD: False, CALL: slow_play, RAISE: True}
     return [
-        Option(code, Play(moves[code]), str(moves[code]), share, deceives[code] and not share)
+        Option(code, Play(moves[code]), str(moves[code]), share, deceives[code] and share < _SELDOM)
         for code, share in shares.items()
     ]
 
@@ -86,6 +87,6 @@ def draw_options(baseline: Baseline, table: Table, action: Action, game: Game) -
     for hold, share in shares.items():
         count = game.cards - hold.bit_count()
         name = name_draw(count, show_cards(game.ranking.arrange(from_mask(hold))))
-        is_trick = not share and count < natural and count != action.cards_drawn
+        is_trick = share < _SELDOM and count < natural and count != action.cards_drawn
         options.append(Option(hold, Play(Move.DRAW, count), name, share, is_trick))
     return options

@@ -20,11 +20,11 @@ st.write(LEAKS[leak.id].meaning)
 if leak.count:
     st.caption(
         f"{wording.figure(leak.cost_per_100, 2)} {report.unit} ({wording.interval(leak)}). "
-        f"Finding: {wording.finding(leak)}."
+        f"Finding: {wording.finding(leak)}. {wording.patterns(leak)}"
     )
 
 hands = loaders.costly_hands(selection, MOST_HANDS).get(leak.id)
-if hands and selection.player is not None:
+if hands:
     listing, review = st.columns(2, gap="medium")
     with listing:
         picked = st.dataframe(
@@ -50,6 +50,6 @@ if hands and selection.player is not None:
         )
     with review:
         hand = hands[min(next(iter(picked.selection.rows), 0), len(hands) - 1)]
-        show_hand(hand.hand_no, loaders.reviewed_hand(selection.player, hand.room, hand.hand_no))
+        show_hand(loaders.reviewed_hand(hand.hand_no, selection.player))
 else:
     st.info("No hand here lost anything to this leak.")

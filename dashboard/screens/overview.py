@@ -34,7 +34,7 @@ if profits:
     st.subheader("Decisions", anchor=False)
     verdicts = loaders.verdict_counts(selection)
     st.markdown(" &emsp; ".join(f"{badge(v)} {verdicts.get(v, 0):,}" for v in Verdict))
-    st.caption(wording.scope(report))
+    st.caption(f"{wording.scope(report)}. {wording.snows(report)}")
     show_headline(report)
     for leak in report.leaks:
         if leak.significant:

@@ -176,6 +176,27 @@ def leaks(
     _answer(context, as_json, report, lambda: print_leaks(report, {} if player else others))
 
 
+@app.command(epilog="Example: standpat hand 900000000103")
+def hand(
+    context: typer.Context,
+    number: Annotated[str, typer.Argument(help="As the leak report prints it.")],
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose review, if several have the hand.")
+    ] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Print one hand, with the verdict on each decision and its reasons."""
+    from ingest.cli.hand_review import print_hand
+    from ingest.store.one_hand import reviewed_hand
+    from ingest.store.players import find_hero, heroes
+
+    database = _database(context, db)
+    hero = find_hero(heroes(database), player) if player else None
+    found = reviewed_hand(database, number.removeprefix("#"), hero)
+    _answer(context, as_json, found, lambda: print_hand(found))
+
+
 @app.command(epilog='Example: standpat sql "SELECT verdict, count(*) FROM decisions GROUP BY ALL"')
 def sql(
     context: typer.Context,

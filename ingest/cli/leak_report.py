@@ -21,6 +21,9 @@ def print_leaks(report: LeakReport, other_players: Mapping[str, int]) -> None:
     _print_worst_hands(report, clear_only=False)
     if report.hands:
         say()
+        if report.snows:
+            say(wording.snows(report))
+        say("To go through a hand: standpat hand NUMBER")
         explain(_SMALL_PRINT, style="dim")
     if other_players:
         names = ", ".join(f"{name} ({hands:,})" for name, hands in other_players.items())
@@ -75,6 +78,10 @@ def _print_worst_hands(report: LeakReport, *, clear_only: bool) -> None:
             say(f"{LEAKS[leak.id].name}, worst hands (cost in big bets):", style="bold")
             for hand in leak.worst_hands:
                 say(f"  {hand.cost:4.2f}  #{hand.hand_no}  {_story(hand)}")
+                if leak.significant:
+                    explain(hand.explanation, style="dim", indent=8)
+            if leak.significant and (named := wording.patterns(leak)):
+                explain(named, indent=2)
 
 
 def _story(hand: CostlyHand) -> str:

@@ -11,6 +11,7 @@ from decimal import Decimal
 
 from rich import box
 from rich.console import Console, JustifyMethod
+from rich.padding import Padding
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
@@ -36,9 +37,9 @@ def say(text: str = "", style: str | None = None) -> None:
     console().print(printable(text), style=style, soft_wrap=True)
 
 
-def explain(text: str, style: str | None = None) -> None:
+def explain(text: str, style: str | None = None, indent: int = 0) -> None:
     """A sentence or more, wrapped between words."""
-    console().print(printable(text), style=style)
+    console().print(Padding(printable(text), (0, 0, 0, indent), expand=False), style=style)
 
 
 def print_table(

@@ -38,13 +38,35 @@ def leak_report(database: Database, selection: Selection) -> LeakReport:
             """,
             chosen,
         ).fetchall()
+        patterns = connection.execute(
+            f"""
+            {SELECTED} SELECT leak, pattern, count(*), sum(cost)
+            FROM stored_charges SEMI JOIN selected USING (text_id)
+            WHERE pattern IS NOT NULL GROUP BY ALL
+            """,
+            chosen,
+        ).fetchall()
+        [snows] = records(
+            connection,
+            f"""
+            {SELECTED}
+            SELECT count(*) AS snows, count(*) FILTER (net > 0 AND NOT showdown) AS snows_worked
+            FROM selected JOIN stored_results USING (room, hand_no)
+            SEMI JOIN (FROM stored_decisions WHERE snow) USING (text_id) WHERE player = hero
+            """,
+            chosen,
+        )
         worst = _costly_hands(connection, selection, WORST_HANDS)
         simulated = is_simulated(connection)
-    tallies = {leak: Tally(np.array(costs or []), n, chances) for leak, costs, n, chances in rows}
+    tallies = {
+        leak: Tally(np.array(costs or []), n, chances, [p[1:] for p in patterns if p[0] == leak])
+        for leak, costs, n, chances in rows
+    }
     return LeakReport(
         player=selection.player,
         game=selection.game,
         **counts,
+        **snows,
         simulated=simulated,
         small_sample=counts["hands"] < SMALL_SAMPLE_HANDS,
         leaks=cost_leaks(tallies, counts["hands"], worst),
@@ -76,7 +98,7 @@ def _costly_hands(
             QUALIFY row_number() OVER (PARTITION BY leak ORDER BY sum(cost) DESC, hand_no) <= $most
         )
         SELECT costly.leak, room, hand_no, game, cost, street AS round, kind, cards, action,
-            best_action, verdict
+            best_action, verdict, explanation
         FROM costly JOIN stored_decisions USING (text_id, step) ORDER BY cost DESC, hand_no
         """,
         {**selection._asdict(), "most": most},

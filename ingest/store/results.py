@@ -1,7 +1,6 @@
-"""How a player's hands came out: profit, verdicts, and one hand in full."""
+"""How a player's hands came out: profit, and verdicts."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from decimal import Decimal
 
 import polars as pl
@@ -24,18 +23,6 @@ class Profit:
     win_rate_error: float | None
     # Columns: hand, profit. Thinned to a number of points that a chart can draw.
     graph: pl.DataFrame
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReviewedHand:
-    game: str
-    played_at: datetime
-    currency: str
-    net: int
-    dispute: str | None
-    text: str
-    decisions: pl.DataFrame
-    options: pl.DataFrame
 
 
 def profits(database: Database, selection: Selection) -> list[Profit]:
@@ -78,22 +65,3 @@ def verdict_counts(database: Database, selection: Selection) -> dict[str, int]:
             selection._asdict(),
         )
         return dict(rows.fetchall())
-
-
-def reviewed_hand(database: Database, player: str, room: str, hand_no: str) -> ReviewedHand:
-    with database.reading() as connection:
-        [hand] = records(
-            connection,
-            """
-            SELECT id, game, played_at, currency, net, dispute, text FROM stored_texts
-            JOIN stored_hands USING (room, hand_no) JOIN stored_results USING (room, hand_no)
-            WHERE room = $room AND hand_no = $hand_no AND hero = $player AND player = hero
-            """,
-            {"player": player, "room": room, "hand_no": hand_no},
-        )
-        text_id = [hand.pop("id")]
-        decisions, options = (
-            connection.sql(f"FROM {table} WHERE text_id = ? ORDER BY {order}", params=text_id).pl()
-            for table, order in (("stored_decisions", "step"), ("stored_options", "gain DESC"))
-        )
-    return ReviewedHand(**hand, decisions=decisions, options=options)

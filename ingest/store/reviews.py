@@ -74,6 +74,7 @@ def save_reviews(database: Database, engine: str, reviews: Sequence[tuple[Due, R
                 (
                     *(text_id, d.step, d.street, d.kind, d.cards, d.pot, d.to_call, d.action),
                     *(d.best_action, d.loss, d.error, str(d.verdict), d.leak, d.reason),
+                    *(d.explanation, d.snow),
                 )
                 for text_id, d in made
             ],

@@ -38,15 +38,15 @@ CREATE TABLE stored_decisions (
     text_id BIGINT NOT NULL, step SMALLINT NOT NULL, street TINYINT NOT NULL,
     kind VARCHAR NOT NULL, cards VARCHAR, pot DOUBLE, to_call DOUBLE, action VARCHAR NOT NULL,
     best_action VARCHAR, loss DOUBLE, error DOUBLE, verdict VARCHAR NOT NULL, leak VARCHAR,
-    reason VARCHAR
+    reason VARCHAR, explanation VARCHAR USING COMPRESSION zstd, snow BOOLEAN NOT NULL
 );
 CREATE TABLE stored_options (
     text_id BIGINT NOT NULL, step SMALLINT NOT NULL, action VARCHAR NOT NULL,
-    baseline_share FLOAT NOT NULL, gain FLOAT NOT NULL, error FLOAT NOT NULL
+    baseline_share DECIMAL(3, 2) NOT NULL, gain DECIMAL(9, 3) NOT NULL, error DECIMAL(9, 3) NOT NULL
 );
 CREATE TABLE stored_charges (
     text_id BIGINT NOT NULL, step SMALLINT NOT NULL, leak VARCHAR NOT NULL,
-    took BOOLEAN NOT NULL, cost DOUBLE NOT NULL
+    took BOOLEAN NOT NULL, cost DOUBLE NOT NULL, pattern VARCHAR
 );
 
 CREATE MACRO money(hundredths) AS (hundredths::DECIMAL(18, 0) * 0.01)::DECIMAL(18, 2);
@@ -68,7 +68,7 @@ SELECT room, hand_no, dispute IS NULL AS agrees, dispute FROM stored_hands WHERE
 
 CREATE VIEW decisions AS
 SELECT room, hand_no, hero AS player, street AS round, kind, action, best_action, loss, error,
-    verdict, leak, step, cards, pot, to_call, reason
+    verdict, leak, step, cards, pot, to_call, reason, explanation, snow
 FROM stored_decisions JOIN stored_texts ON id = text_id;
 
 CREATE VIEW histories AS SELECT room, hand_no, hero AS player, file, line, text FROM stored_texts;

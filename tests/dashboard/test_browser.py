@@ -77,7 +77,7 @@ def test_from_an_empty_page_through_an_import_to_a_verdict(page, address, databa
     page.goto(f"{address}/hands?leak=Chasing&game=Badugi")
     expect(page.get_by_role("heading", name="Hand #900000000103")).to_be_visible()
     expect(page.get_by_text(re.compile(r"mistake After draw 2 with .*: call"))).to_be_visible()
-    better = re.compile(r"Better: fold, by 0\.\d\d ± 0\.\d\d big bets \(chasing\)")
+    better = re.compile(r"to win 4\.25 needs 19%.* Folding saves 0\.\d\d ± 0\.\d\d big bets")
     expect(page.get_by_text(better).last).to_be_visible()
 
 

@@ -5,8 +5,10 @@ import pytest
 from analysis.errors import StandpatError
 from ingest import pipeline
 from ingest.pipeline import import_paths, review_due
+from ingest.store.leaks import leak_report
+from ingest.store.players import Selection
 from ingest.store.sql import run_query
-from tests.samples import CHASE, SAMPLES, SHOWDOWN, WALK, changed, line_of
+from tests.samples import CHASE, FIVE_NEW_CARDS, SAMPLES, SHOWDOWN, WALK, changed, line_of
 
 THREE_HANDS = "\n\n".join([SHOWDOWN, WALK, CHASE]) + "\n"
 
@@ -140,6 +142,22 @@ def test_a_wrong_path_imports_nothing(database, tmp_path):
     with pytest.raises(StandpatError, match="no file or folder"):
         import_paths(database, [SAMPLES, tmp_path / "typo"])
     assert not database.path.exists()
+
+
+def test_a_snow_is_labelled_and_counted_with_how_often_it_worked(database):
+    snow = changed(
+        FIVE_NEW_CARDS,
+        ("discards 5 cards [Kc Kd Qh Js Ac]", "stands pat on [Kc Kd Qh Js Ac]"),
+        ("Dealt to Hero [2c 4d 7h Qs Qd]\n", ""),
+    )
+    value = changed(snow, ("Kc Kd Qh Js Ac", "2c 3d 4h 5s 8c"), ("0301", "0309"))
+    imported(database, f"{snow}\n{value}")
+    review_due(database)
+    assert rows(database, "SELECT hand_no, action FROM decisions WHERE snow") == [
+        ("900000000301", "pat")
+    ]
+    report = leak_report(database, Selection("Hero"))
+    assert (report.snows, report.snows_worked) == (1, 1)
 
 
 def test_only_new_and_stale_hands_are_reviewed(database):

@@ -33,6 +33,15 @@ def test_a_play_that_the_baseline_always_makes_is_charged_nothing():
     assert {charge.leak for charge in decision.charges} == {"over-folding", "over-betting"}
 
 
+def test_a_trick_is_valued_but_never_recommended():
+    options = [
+        Option(0, Play(Move.CALL), "call", 1),
+        Option(0, Play(Move.RAISE), "raise", 0, is_trick=True),
+    ]
+    decision = price(CALLED, options, True, lambda n: np.repeat([[0.0], [2.0]], n, axis=1))
+    assert (decision.verdict, decision.best_action, decision.options[1].gain) == ("good", "call", 2)
+
+
 def test_noise_alone_rarely_faults_a_play_and_costs_nothing_on_average():
     decisions = [priced([0, 0, 0], [0, 0.5, 0.5], noise=2, seed=seed) for seed in range(400)]
     assert sum(d.verdict not in ("good", "close") for d in decisions) <= 0.04 * len(decisions)

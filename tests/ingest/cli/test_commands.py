@@ -32,6 +32,16 @@ def test_the_report_says_that_the_sample_is_small_and_lists_the_worst_hands(samp
     assert "#900000000103  [3c 8d Jc Jd] after draw 2: call (mistake; best: fold)" in report
 
 
+def test_one_hand_is_printed_with_its_reasons(sample_database):
+    db = ("--db", sample_database.path)
+    printed = standpat("hand", "#900000000103", *db).stdout
+    assert "Dealt to Hero [3c 8d Qd Qc]" in printed
+    assert "After draw 2 with 3c 8d Jc Jd: call (mistake, chasing)" in printed
+    hand = standpat_json("hand", "900000000103", "--player", "hero", *db)
+    assert (hand["player"], hand["net"], len(hand["decisions"])) == ("Hero", -2.5, 10)
+    assert {o["action"] for o in hand["decisions"][0]["options"]} == {"fold", "call", "raise"}
+
+
 def test_sql_prints_row_objects(sample_database):
     query = "SELECT hand_no, played_at, pot, tournament, 'nan'::DOUBLE AS x FROM hands ORDER BY 1"
     environment = {**os.environ, "STANDPAT_DB": str(sample_database.path)}
@@ -69,6 +79,7 @@ def test_a_screen_name_is_printed_as_typed(database, tmp_path):
         (["import", ""], 2, "A path is empty"),
         (["leaks", "--game", "holdem"], 2, "27td"),
         (["leaks", "--player", "Nobody"], 1, "Choose one of: Hero"),
+        (["hand", "12"], 1, "Check the number"),
         (["sql", "FROM nowhere"], 1, "The views are"),
     ],
 )

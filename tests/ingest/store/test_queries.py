@@ -97,6 +97,7 @@ def test_a_leaks_cost_is_its_hands_costs_per_100(sample_database):
     chasing = next(leak for leak in report.leaks if leak.id == "chasing")
     [worst] = chasing.worst_hands
     assert (report.hands, chasing.count, worst.hand_no) == (3, 2, "900000000103")
+    assert "two-at-last-draw" in {part.id for part in chasing.patterns}
     assert chasing.cost_per_100 == pytest.approx(100 * worst.cost / 3)
 
 

@@ -1,0 +1,130 @@
+"""Say why, in a player's words, from a decision's own figures."""
+
+from collections.abc import Sequence
+
+from analysis.poker.cards import Cards, from_mask, show_cards
+from analysis.poker.hand import Move
+from analysis.review.decision import Decision, Verdict
+from analysis.review.options import Option
+from analysis.review.outlook import Outlook
+from analysis.review.spot import Spot
+from analysis.strategy.table import LAST_ROUND
+
+_COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+_DOING = {
+    Move.FOLD: "folding",
+    Move.CHECK: "checking",
+    Move.CALL: "calling",
+    Move.BET: "betting",
+    Move.RAISE: "raising",
+}
+
+
+def explain(
+    decision: Decision, spot: Spot, options: Sequence[Option], outlook: Outlook | None
+) -> str:
+    """`options[0]` was taken. The outlook is of calling, or of the hold taken and the best one."""
+    best = next(option for option in options if option.name == decision.best_action)
+    if decision.kind == "draw":
+        facts = _about_the_draw(spot, options[0], best, outlook)
+    elif spot.street == 0:
+        facts = _about_the_entry(spot, options)
+    else:
+        facts = _about_the_bet(spot, outlook)
+    sentences = (*facts, _conclusion(decision, spot, options, best))
+    return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences)
+
+
+def _big_bets(amount: float) -> str:
+    digits = f"{amount:.2f}".rstrip("0").rstrip(".")
+    return f"{digits} big bet{'' if digits == '1' else 's'}"
+
+
+def _doing(option: Option, spot: Spot) -> str:
+    count = option.play.cards_drawn
+    if option.play.move is not Move.DRAW:
+        return _DOING[option.play.move]
+    if count in (0, len(spot.cards)):
+        return f"drawing {_COUNTS[count]}" if count else "standing pat"
+    hold = show_cards(spot.game.ranking.arrange(from_mask(option.code)))
+    return f"drawing {_COUNTS[count]} to {hold}"
+
+
+def _price(spot: Spot) -> list[str]:
+    if not spot.to_call:
+        return []
+    needed = spot.to_call / (spot.pot + spot.to_call)
+    return [f"calling {_big_bets(spot.to_call)} to win {spot.pot:.3g} needs {needed:.0%}"]
+
+
+def _against(spot: Spot, outlook: Outlook | None) -> str:
+    drew = spot.their_draw
+    crowd = f"{_COUNTS[spot.opponents]} opponent{'s' * (spot.opponents > 1)}"
+    if drew is None:
+        return f"against {crowd}"
+    if spot.opponents > 1:
+        who = f"{crowd}, one of whom {f'drew {_COUNTS[drew]}' if drew else 'was pat'}"
+    else:
+        who = f"a player who drew {_COUNTS[drew]}" if drew else "a pat hand"
+    if outlook and outlook.their_hands:
+        better, worse = outlook.their_hands
+        who += f" (mostly {better})" if better == worse else f" (mostly {better} to {worse})"
+    return f"against {who}"
+
+
+def _outs(spot: Spot, hold: Cards) -> str:
+    outs = spot.outs(hold) if len(hold) == len(spot.cards) - 1 else 0
+    return f" ({outs} out{'s' * (outs > 1)} to {spot.game.ranking.good_name})" if outs else ""
+
+
+def _about_the_entry(spot: Spot, options: Sequence[Option]) -> list[str]:
+    usual = max(options, key=lambda option: option.share)
+    how_often = "" if usual.share >= 0.95 else "mostly " if usual.share > 0.6 else "often "
+    habit = f"{how_often}{usual.play.move}s"
+    if spot.hands_played is None:
+        return [f"the baseline {habit} this hand here"]
+    return [f"here the baseline plays {spot.hands_played:.0%} of hands, and {habit} this one"]
+
+
+def _about_the_bet(spot: Spot, outlook: Outlook | None) -> list[str]:
+    if spot.needs_to_improve:
+        mine = f"drawing {_COUNTS[spot.cards_needed]}{_outs(spot, spot.hold)}"
+    else:
+        mine = f"holding {spot.game.ranking.describe(spot.cards)}"
+    if not outlook:
+        return [*_price(spot), f"you were {mine} {_against(spot, None)}"]
+    equity = outlook.equities[0]
+    # Pot odds alone would seem to contradict a fold that saves the later bets.
+    later = ", with bets still to come" if spot.to_call and spot.street < LAST_ROUND else ""
+    return [*_price(spot), f"{mine} {_against(spot, outlook)}, you had {equity:.0%}{later}"]
+
+
+def _about_the_draw(spot: Spot, taken: Option, best: Option, outlook: Outlook | None) -> list[str]:
+    def hold(option: Option) -> str:
+        return _doing(option, spot) + _outs(spot, from_mask(option.code))
+
+    if not outlook:
+        return [f"you were {hold(taken)} {_against(spot, None)}"]
+    mine, better = outlook.equities
+    return [
+        f"{_against(spot, outlook)}, {hold(taken)} had {mine:.0%} and {hold(best)} {better:.0%}"
+    ]
+
+
+def _conclusion(decision: Decision, spot: Spot, options: Sequence[Option], best: Option) -> str:
+    if decision.verdict is Verdict.GOOD:
+        others = zip(options[1:], decision.options[1:], strict=True)
+        nearest = max(others, key=lambda pair: pair[1].gain, default=None)
+        if nearest and nearest[1].gain < -max(nearest[1].error, 0.005):
+            cost = _amount(nearest[1].gain, nearest[1].error)
+            return f"the next best, {_doing(nearest[0], spot)}, costs {cost}"
+        return "no clearly better play was found"
+    amount = _amount(decision.loss or 0, decision.error or 0)
+    gains = "save" if best.play.move is Move.FOLD else "gain"
+    if decision.verdict is Verdict.CLOSE:
+        return f"{_doing(best, spot)} may {gains} {amount}: too close to tell"
+    return f"{_doing(best, spot)} {gains}s {amount}"
+
+
+def _amount(value: float, error: float) -> str:
+    return f"{abs(value):.2f} ± {error:.2f} big bets"

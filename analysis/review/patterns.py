@@ -1,0 +1,130 @@
+"""The forms of a leak that coaches name. A pattern only labels a cost; it never makes one."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from analysis.poker.cards import ACE, RANKS, Cards
+from analysis.poker.hand import Move
+from analysis.review.spot import Spot
+
+_DEUCE, _SEVEN, _NINE, _QUEEN = (RANKS.index(rank) for rank in "279Q")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pattern:
+    id: str
+    name: str
+    leaks: tuple[str, ...]
+    # Given the spot, the move made, and the cards kept if it was a draw.
+    matches: Callable[[Spot, Move, Cards], bool]
+
+
+def _ranks(spot: Spot, cards: Cards) -> list[int]:
+    """From high to low, with a low ace as -1."""
+    low_ace = spot.game.ranking.ace_is_low
+    return sorted((-1 if low_ace and c >> 2 == ACE else c >> 2 for c in cards), reverse=True)
+
+
+def _early_open_without_a_deuce(spot: Spot, move: Move, kept: Cards) -> bool:
+    early = spot.first_in and (spot.off_button or 0) >= 2
+    return early and not spot.game.ranking.ace_is_low and _DEUCE not in _ranks(spot, spot.cards)
+
+
+def _three_out_of_position(spot: Spot, move: Move, kept: Cards) -> bool:
+    in_position = spot.off_button == 0 if spot.street == 0 else spot.acts_last
+    return spot.cards_needed >= 3 and not in_position
+
+
+def _straight_draw(spot: Spot, move: Move, kept: Cards) -> bool:
+    ranks = _ranks(spot, kept)
+    if not spot.game.ranking.straights_count or len(set(ranks)) != 4 or len(kept) != 4:
+        return False
+    return ranks[0] - ranks[-1] <= 4
+
+
+def _two_at_the_last_draw(spot: Spot, move: Move, kept: Cards) -> bool:
+    return spot.street == 2 and spot.cards_needed >= 2
+
+
+def _rough_draw_against_pat(spot: Spot, move: Move, kept: Cards) -> bool:
+    return spot.their_draw == 0 and spot.cards_needed == 1 and _ranks(spot, spot.hold)[0] > _SEVEN
+
+
+def _queen_or_king_badugi(spot: Spot, move: Move, kept: Cards) -> bool:
+    ranking = spot.game.ranking
+    made = ranking.suits_must_differ and ranking.is_pat(spot.cards)
+    return made and _ranks(spot, spot.cards)[0] >= _QUEEN
+
+
+def _smooth_nine_patted_early(spot: Spot, move: Move, kept: Cards) -> bool:
+    top, second, *_ = _ranks(spot, spot.cards)
+    ranking = spot.game.ranking
+    pat = len(kept) == len(spot.cards) and ranking.straights_count and ranking.is_pat(spot.cards)
+    return pat and spot.street < 2 and top == _NINE and second <= _SEVEN
+
+
+def _checked_after_drawing_fewer(spot: Spot, move: Move, kept: Cards) -> bool:
+    if move is not Move.CHECK or spot.my_draw is None or spot.their_draw is None:
+        return False
+    return spot.my_draw < spot.their_draw
+
+
+PATTERNS = {
+    pattern.id: pattern
+    for pattern in (
+        Pattern(
+            id="no-deuce-open",
+            name="opening from an early seat without a deuce",
+            leaks=("loose-entry",),
+            matches=_early_open_without_a_deuce,
+        ),
+        Pattern(
+            id="two-at-last-draw",
+            name="still drawing two or more at the last draw",
+            leaks=("chasing",),
+            matches=_two_at_the_last_draw,
+        ),
+        Pattern(
+            id="three-out-of-position",
+            name="drawing three out of position",
+            leaks=("loose-entry", "chasing"),
+            matches=_three_out_of_position,
+        ),
+        Pattern(
+            id="rough-draw-against-pat",
+            name="a rough draw against a pat hand",
+            leaks=("chasing",),
+            matches=_rough_draw_against_pat,
+        ),
+        Pattern(
+            id="straight-draw",
+            name="drawing to a straight",
+            leaks=("wrong-hold", "under-drawing"),
+            matches=_straight_draw,
+        ),
+        Pattern(
+            id="queen-king-badugi",
+            name="overplaying a queen or king badugi",
+            leaks=("over-betting", "paying-off", "under-drawing"),
+            matches=_queen_or_king_badugi,
+        ),
+        Pattern(
+            id="smooth-nine-early",
+            name="patting a smooth nine early",
+            leaks=("under-drawing",),
+            matches=_smooth_nine_patted_early,
+        ),
+        Pattern(
+            id="check-after-drawing-fewer",
+            name="not betting after drawing fewer",
+            leaks=("missed-value",),
+            matches=_checked_after_drawing_fewer,
+        ),
+    )
+}
+
+
+def pattern_of(leak: str, spot: Spot, move: Move, kept: Cards) -> str | None:
+    """The first of the leak's patterns that fits, so that none of its cost is named twice."""
+    fitting = (p for p in PATTERNS.values() if leak in p.leaks and p.matches(spot, move, kept))
+    return next((pattern.id for pattern in fitting), None)

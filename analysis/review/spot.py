@@ -1,0 +1,98 @@
+"""A decision's circumstances in a player's terms, read off the compiled table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.poker.cards import Cards, from_mask, to_mask
+from analysis.poker.games import Game
+from analysis.review.ranges import Reads, deals_of
+from analysis.strategy.baseline import PARTS, bucket_of, hold_for
+from analysis.strategy.shapes import shape_of, shapes_of
+from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.situations import situation_of
+from analysis.strategy.table import DRAWING, FOLD, LAST_ROUND, Table, owed
+
+_DECK = np.array([1 << card for card in range(52)])
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Spot:
+    game: Game
+    street: int
+    cards: Cards
+    # In big bets.
+    pot: float
+    to_call: float
+    # Seats between the hero and the button, or None in the blinds.
+    off_button: int | None = None
+    first_in: bool = False
+    acts_last: bool = False
+    opponents: int = 1
+    # Cards taken at the latest draw: by the hero, and by the opponent who took fewest.
+    my_draw: int | None = None
+    their_draw: int | None = None
+    # What the hand would keep at the next draw: all of it, if it is made or no draw is left.
+    hold: Cards
+    # Cards that the hero has seen, as a mask.
+    seen: int = 0
+    # The share of all starting hands that the baseline goes on with, before the first draw.
+    hands_played: float | None = None
+
+    @property
+    def cards_needed(self) -> int:
+        return len(self.cards) - len(self.hold)
+
+    @property
+    def needs_to_improve(self) -> bool:
+        return self.cards_needed > 0 and self.my_draw != 0
+
+    def outs(self, hold: Cards) -> int:
+        """The unseen cards that make a good hand of a one-card draw."""
+        place = shipped_baseline(self.game).place
+        hands = _DECK[(_DECK & self.seen) == 0] | to_mask(hold)
+        worst = place[shape_of(to_mask(self.game.ranking.worst_good))]
+        return int(np.count_nonzero(place[shapes_of(hands)] <= worst))
+
+
+def latest_draws(table: Table, reads: Reads) -> dict[int, int]:
+    """By seat, the cards that each live opponent took last, for those who have drawn."""
+    opponents = int(table.live) & ~(1 << int(table.turn))
+    made, drawn = reads.draws_made.tolist(), reads.cards_drawn.tolist()
+    return {
+        seat: drawn[seat][draws - 1]
+        for seat, draws in enumerate(made)
+        if draws and opponents >> seat & 1
+    }
+
+
+def read_spot(game: Game, table: Table, reads: Reads, my_draw: int | None) -> Spot:
+    baseline = shipped_baseline(game)
+    seat, street, live = int(table.turn), int(table.street), int(table.live)
+    cards = hold = int(table.cards[seat])
+    if street < LAST_ROUND:
+        count = int(baseline.natural_draw[street, bucket_of(baseline, table)])
+        hold = hold_for(baseline, cards, shape_of(cards), street, count)
+    drawing = table.phase == DRAWING
+    to_call = 0 if drawing else owed(table)
+    hands_played = None
+    if street == 0 and to_call:
+        hands = np.diff(deals_of(game).first)
+        folds = baseline.parts[baseline.row[situation_of(table)], :, FOLD]
+        hands_played = 1 - float(folds @ hands / hands.sum()) / PARTS
+    return Spot(
+        game=game,
+        street=street,
+        cards=game.ranking.arrange(from_mask(cards)),
+        pot=float(table.pot / table.big_bet),
+        to_call=float(to_call / table.big_bet),
+        off_button=int(table.seats) - 1 - seat if seat > table.big_blind_seat else None,
+        first_in=not table.entered,
+        acts_last=not live >> (seat + 1),
+        opponents=live.bit_count() - 1,
+        my_draw=my_draw,
+        their_draw=min(latest_draws(table, reads).values(), default=None),
+        hold=game.ranking.arrange(from_mask(hold)),
+        seen=int(reads.dead[LAST_ROUND]),
+        hands_played=hands_played,
+    )

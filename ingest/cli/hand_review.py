@@ -1,0 +1,25 @@
+"""One annotated hand, for the terminal."""
+
+from analysis.report.wording import hand_caption, occasion
+from ingest.cli.terminal import explain, say
+from ingest.store.one_hand import ReviewedHand
+
+
+def print_hand(hand: ReviewedHand) -> None:
+    say(hand.text, style="dim")
+    say()
+    say(f"Hand #{hand.hand_no}, {hand.player or 'watched only'}", style="bold")
+    say(hand_caption(hand.game, hand.played_at, hand.net, hand.currency))
+    if hand.dispute:
+        say(f"Flagged: {hand.dispute}.", style="yellow")
+    for decision in hand.decisions:
+        when = occasion(decision["round"], decision["kind"], decision["cards"])
+        labels = [decision["verdict"], decision["leak"], "snow" if decision["snow"] else None]
+        say()
+        say(
+            f"{when}: {decision['action']} ({', '.join(filter(None, labels))})",
+            style="bold" if decision["leak"] else None,
+        )
+        explain(decision["explanation"] or f"Not judged: {decision['reason']}.", indent=2)
+    if hand.player and not hand.decisions:
+        say("There is no decision to show. If the hand is not yet reviewed, run: standpat review")
