@@ -28,7 +28,9 @@ def test_a_broken_hand_is_compared_with_standing_pat():
     broke = ("stands pat on [As 2h 5d 7c]", "discards 1 card [7c]\nDealt to Hero [As 2h 5d] [6c]")
     draw = find(review(SHOWDOWN, broke, ("[7c As 2h 5d]", "[6c As 2h 5d]")), 2, "draw")
     drawing, pat = map(int, re.findall(r"(\d+)%", draw.explanation))
-    assert drawing < 80 < 90 < pat
+    # Drawing loses at least when it misses and the opponent hits: four in five of one in five.
+    assert drawing <= 100 - 16
+    assert pat > 90
     assert "Standing pat gains" in draw.explanation
 
 

@@ -5,6 +5,7 @@ from analysis.poker.cards import from_mask, parse_cards, to_mask
 from analysis.poker.games import GAMES
 from analysis.review.playouts import play_options
 from analysis.review.ranges import deals_of, no_reads, observe, sample_range
+from analysis.strategy.shapes import every_hand, shapes_of
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.slips import human_slips
 from analysis.strategy.table import (
@@ -48,8 +49,18 @@ def badugis(hands):
     return np.mean([BADUGI.ranking.value(from_mask(hand))[0] == -4 for hand in hands[:, 0]])
 
 
-def test_a_pat_hand_is_mostly_a_badugi_and_a_one_card_draw_hits_one_time_in_five():
-    assert badugis(villains_range([RAISE, CALL, 1, 0])) > 0.7
+def test_a_pat_range_is_the_one_that_enumeration_gives():
+    pat = [RAISE, CALL, 1, 0]
+    (table, reads), baseline = after(pat), shipped_baseline(BADUGI)
+    hands = every_hand(4)
+    shapes = shapes_of(hands[hands & table.cards[HERO] == 0])
+    weights = reads.likelihood[VILLAIN, 0, baseline.bucket[shapes, 0]]
+    exact = np.average(baseline.place[shapes] < 715, weights=weights)
+    assert exact > 0.5
+    assert badugis(villains_range(pat)) == pytest.approx(exact, abs=0.03)
+
+
+def test_a_one_card_draw_hits_one_time_in_five():
     assert badugis(villains_range([RAISE, CALL, 1, 1])) == pytest.approx(10 / 48, abs=0.03)
 
 
