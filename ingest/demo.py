@@ -18,8 +18,10 @@ from ingest.store.hands import mark_simulated
 from ingest.store.leaks import leak_report
 from ingest.store.players import Selection
 
-STUDENTS = ("Chaser", "OverDrawer", "Sound")
 HANDS_A_GAME = 1_200
+# How many of each game's hands a student saved. Chasing is the cheapest habit, so the hardest to
+# see; reviewing every hand for all three would only make the demo slow.
+STUDENTS = {"Chaser": HANDS_A_GAME, "OverDrawer": 500, "Sound": 750}
 
 _TABLE = {
     "Chaser": CHASER,
@@ -71,8 +73,8 @@ def _write_histories(folder: Path, progress: Progress) -> list[Path]:
         for hand in table.deal(HANDS_A_GAME):
             hands.append(hand)
             progress(day * HANDS_A_GAME + len(hands), len(games) * HANDS_A_GAME)
-        for student in STUDENTS:
+        for student, saved in STUDENTS.items():
             paths.append(folder / f"simulated-{student}-{game.id}.txt")
-            text = "\n\n".join(write_hand(hand, student) for hand in hands)
+            text = "\n\n".join(write_hand(hand, student) for hand in hands[:saved])
             paths[-1].write_text(text, encoding="utf-8")
     return paths

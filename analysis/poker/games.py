@@ -6,7 +6,8 @@ from analysis.errors import StandpatError
 from analysis.poker.rankings import BADUGI, DEUCE_SEVEN, Ranking
 
 
-@dataclass(frozen=True, kw_only=True)
+# Each game exists once, so it is compared and cached by identity.
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Game:
     id: str
     name: str

@@ -12,7 +12,7 @@ from analysis.review.ranges import Reads, deals_of, sample_range
 from analysis.review.spot import latest_draws
 from analysis.strategy.shapes import shapes_of
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.table import LAST_ROUND, TABLE, Table
+from analysis.strategy.table import LAST_ROUND, Table
 
 # Enough for equity to within 3 points, 19 times in 20.
 _SAMPLES = 1_000
@@ -32,7 +32,7 @@ def look_ahead(
     """None if an opponent's line cannot be explained."""
     baseline, deals = shipped_baseline(game), deals_of(game)
     # Everyone all-in for the same stake: the draws go on, and the betting does not.
-    shown_down = np.array([table], TABLE).view(np.recarray)[0]
+    shown_down = np.array([table], table.dtype)[0]
     players = int(table.live).bit_count()
     stake = max(int(table.pot) // players, 1)
     shown_down.paid[:] = [stake * (table.live >> seat & 1) for seat in range(len(table.paid))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,8 +12,8 @@ from analysis.review.leaks import Fork, leak_of
 from analysis.review.options import Option
 
 Results: TypeAlias = NDArray[np.float64]
-# Plays every option out that many times, on samples that no earlier call has used.
-Sampler: TypeAlias = Callable[[int], Results]
+# Plays the numbered options out that many times, on samples that no earlier call has used.
+Sampler: TypeAlias = Callable[[list[int], int], Results]
 
 _Z95 = 1.96
 _SCOUTING = (96, 160, 256, 512)
@@ -24,26 +24,44 @@ _USUAL_SHARE = 0.3
 _FEWEST_MEASURED, _MOST_MEASURED = 128, 2048
 
 
-def _gaps(results: Results, against: int) -> tuple[list[float], list[float]]:
-    """Each option's mean gain over one of them, and the half-width of its 95% interval."""
+class _Gap(NamedTuple):
+    """An option's mean gain over another, and the half-width of its 95% interval."""
+
+    gain: float
+    error: float
+
+
+def _gaps(played: list[int], results: Results, against: int) -> dict[int, _Gap]:
     samples = results.shape[1]
-    paired = results - results[against]
+    paired = results - results[played.index(against)]
     means = paired.sum(axis=1) / samples
     variances = np.maximum(np.einsum("ij,ij->i", paired, paired) / samples - means * means, 0)
-    return means.tolist(), (_Z95 * np.sqrt(variances / (samples - 1))).tolist()
+    errors = _Z95 * np.sqrt(variances / (samples - 1))
+    return dict(zip(played, map(_Gap, means.tolist(), errors.tolist()), strict=True))
 
 
-def _scout(sample: Sampler, rivals: list[int], precision: float) -> tuple[int, Results]:
-    """The leader among the rivals, and every option's results."""
-    batches = []
+def _scout(
+    sample: Sampler, options: Sequence[Option], precision: float
+) -> tuple[int, dict[int, _Gap], int]:
+    """The leading option, each option's gap over the one taken, and the samples spent.
+
+    An option is dropped once it cannot beat the leader by `precision`.
+    """
+    played = list(range(len(options)))
+    results = np.empty((len(played), 0))
+    gaps: dict[int, _Gap] = {}
     for size in _SCOUTING:
-        batches.append(sample(size))
-        results = np.concatenate(batches, axis=1)
-        leader = max(rivals, key=results.sum(axis=1).__getitem__)
-        gains, errors = _gaps(results, leader)
-        if max(gains[at] + errors[at] for at in rivals) < precision:
+        results = np.concatenate([results, sample(played, size)], axis=1)
+        gaps |= _gaps(played, results, 0)
+        rivals = [at for at in played if at == 0 or not options[at].is_trick]
+        leader = max(rivals, key=lambda at: gaps[at].gain)
+        behind = _gaps(played, results, leader)
+        contenders = [at for at in rivals if sum(behind[at]) >= precision]
+        if not contenders:
             break
-    return leader, results
+        kept = sorted({0, leader, *contenders})
+        played, results = kept, results[[played.index(at) for at in kept]]
+    return leader, gaps, results.shape[1]
 
 
 def _samples_to_measure(error: float, scouted: int, wanted: float) -> int:
@@ -61,23 +79,22 @@ def price(
 
     taken = options[0]
     precision = _COARSE if taken.share >= _USUAL_SHARE else _FINE
-    rivals = [at for at, option in enumerate(options) if at == 0 or not option.is_trick]
-    best, results = _scout(sample, rivals, precision)
-    gains, errors = _gaps(results, 0)
+    best, gaps, scouted = _scout(sample, options, precision)
+    charged = [at for at, option in enumerate(options) if at and option.share]
     # The scouting samples flatter their own leader, and decided when to stop. Fresh ones do not.
-    if best or any(option.share for option in options[1:]):
-        wanted = max(gains[best] / 2.5, precision)
-        size = _samples_to_measure(errors[best], results.shape[1], wanted)
-        gains, errors = _gaps(sample(size), 0)
-    if gains[best] <= 0:
+    if best or charged:
+        wanted = max(gaps[best].gain / 2.5, precision)
+        size = _samples_to_measure(gaps[best].error, scouted, wanted)
+        measured = sorted({0, best, *charged})
+        gaps |= _gaps(measured, sample(measured, size), 0)
+    if gaps[best].gain <= 0:
         best = 0
-    verdict = grade(gains[best], errors[best])
+    verdict = grade(*gaps[best])
 
     costs: dict[str, float] = {}
-    for other, gain in zip(options[1:], gains[1:], strict=True):
-        if other.share:
-            leak = leak_between(taken, other)
-            costs[leak] = costs.get(leak, 0.0) + other.share * gain
+    for at in charged:
+        leak = leak_between(taken, options[at])
+        costs[leak] = costs.get(leak, 0.0) + options[at].share * gaps[at].gain
     # Any draw can be made with the wrong cards, so a draw is also paired with itself.
     open_to = {
         leak_between(made, instead)
@@ -90,12 +107,11 @@ def price(
         decision,
         verdict=verdict,
         best_action=options[best].name,
-        loss=gains[best],
-        error=errors[best],
+        loss=gaps[best].gain,
+        error=gaps[best].error,
         leak=leak_between(taken, options[best]) if faulted else None,
         options=tuple(
-            OptionValue(option.name, option.share, gain, error)
-            for option, gain, error in zip(options, gains, errors, strict=True)
+            OptionValue(option.name, option.share, *gaps[at]) for at, option in enumerate(options)
         ),
         charges=tuple(
             Charge(leak, leak in costs, costs.get(leak, 0.0)) for leak in sorted(open_to)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from analysis.poker.games import Game
 from analysis.strategy.baseline import BUCKETS, PARTS, Baseline, hold_for
 from analysis.strategy.chance import below, branch, fraction, random_cards
-from analysis.strategy.kernel import kernel
+from analysis.strategy.kernel import kernel, new_record
 from analysis.strategy.shapes import every_hand, shape_of, shapes_of
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.situations import situation_of, stage_of
@@ -54,7 +54,7 @@ def deals_of(game: Game) -> Deals:
 
 
 def no_reads() -> Reads:
-    reads = np.zeros(1, READS).view(np.recarray)[0]
+    reads = new_record(READS)
     reads.likelihood[:] = 1
     return reads
 

@@ -125,10 +125,10 @@ class HeroSeat:
         else:
             options = betting_options(baseline, table, action)
 
-        codes = np.array([option.code for option in options])
         seeds = (branch(branch(self._seed, decision.step), batch) for batch in count())
 
-        def sample(samples: int) -> Results:
+        def sample(played: list[int], samples: int) -> Results:
+            codes = np.array([options[at].code for at in played])
             results = np.empty((len(codes), samples))
             deals = deals_of(game)
             if not play_options(baseline, deals, table, self._reads, codes, results, next(seeds)):

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from analysis.strategy.chance import below, branch, random_cards
-from analysis.strategy.kernel import kernel
+from analysis.strategy.kernel import kernel, new_record
 from analysis.strategy.shapes import HOLD_SHAPES, SHAPES, pick
 from analysis.strategy.situations import SITUATIONS, STAGES, situation_of, stage_of
 from analysis.strategy.table import (
@@ -47,7 +47,7 @@ Baseline: TypeAlias = Any
 
 
 def blank_baseline() -> Baseline:
-    return np.zeros(1, BASELINE).view(np.recarray)[0]
+    return new_record(BASELINE)
 
 
 @kernel

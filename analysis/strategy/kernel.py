@@ -9,9 +9,22 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+class _Record(np.void):  # type: ignore[misc]
+    """Fields as attributes, as inside a kernel. `np.record` does the same several times slower."""
+
+    __getattr__ = np.void.__getitem__
+    __setattr__ = np.void.__setitem__
+
+
+def new_record(fields: np.dtype[np.void]) -> Any:
+    """A zeroed record, which kernels take by reference."""
+    return np.zeros(1, (_Record, fields))[0]
 
 
 @cache

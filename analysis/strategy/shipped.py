@@ -32,6 +32,7 @@ def load_baseline(path: Path) -> Baseline:
     return baseline
 
 
+@cache
 def has_baseline(game: Game) -> bool:
     return table_path(game).exists()
 

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from analysis.strategy.chance import random_cards
-from analysis.strategy.kernel import kernel
+from analysis.strategy.kernel import kernel, new_record
 from analysis.strategy.shapes import count_bits, shape_of
 
 MAX_SEATS = 8
@@ -79,7 +79,7 @@ def new_table(
 
     `stacks` are from before the antes and blinds, and from after any dead money.
     """
-    table = np.zeros(1, TABLE).view(np.recarray)[0]
+    table = new_record(TABLE)
     seats = len(stacks)
     table.seats, table.big_blind_seat = seats, big_blind_seat
     table.small_bet, table.big_bet = small_bet, big_bet

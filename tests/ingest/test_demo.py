@@ -23,4 +23,4 @@ def test_the_demo_finds_each_planted_habit_and_leaves_the_users_database_alone(d
     assert standpat("leaks", *db).stdout.startswith("Simulated hands")
     again = standpat("demo", "--no-serve").stdout
     assert again.startswith("Simulated hands")
-    assert "Leaks of Sound: 2,400 hands priced" in again
+    assert "Leaks of Sound: 1,500 hands priced" in again

@@ -16,7 +16,7 @@ def priced(values, shares, noise, seed=0):
     rng = np.random.default_rng(seed)
     moves = (Move.CALL, Move.FOLD, Move.RAISE)
     options = [Option(0, Play(m), str(m), s) for m, s in zip(moves, shares, strict=True)]
-    return price(CALLED, options, True, lambda n: rng.normal(values, noise, (n, 3)).T)
+    return price(CALLED, options, True, lambda at, n: rng.normal(values, noise, (n, 3)).T[at])
 
 
 def test_charges_are_signed_and_weighted_by_the_baselines_shares():
@@ -38,7 +38,7 @@ def test_a_trick_is_valued_but_never_recommended():
         Option(0, Play(Move.CALL), "call", 1),
         Option(0, Play(Move.RAISE), "raise", 0, is_trick=True),
     ]
-    decision = price(CALLED, options, True, lambda n: np.repeat([[0.0], [2.0]], n, axis=1))
+    decision = price(CALLED, options, True, lambda at, n: np.outer(at, np.full(n, 2.0)))
     assert (decision.verdict, decision.best_action, decision.options[1].gain) == ("good", "call", 2)
 
 
