@@ -69,11 +69,11 @@ def finding(leak: LeakCost) -> str:
 
 
 def patterns(leak: LeakCost) -> str:
-    """The named parts of a leak that cost something, or nothing if there are none."""
+    """The named parts of a leak that make a tenth of its cost or more, or nothing if there are none."""
     parts = [
         f"{PATTERNS[part.id].name} ({counted(part.count, 'time')}, {figure(part.cost_per_100, 2)})"
         for part in leak.patterns
-        if part.cost_per_100 >= 0.005
+        if part.cost_per_100 >= leak.cost_per_100 / 10 > 0
     ]
     return f"Of its {figure(leak.cost_per_100, 2)} per 100: {'; '.join(parts)}." if parts else ""
 

@@ -15,6 +15,9 @@ UNIT = "big bets per 100 hands"
 CONFIDENCE = 0.99
 # Resampling fewer hands than this says little about the hands that were not seen.
 FEWEST_HANDS_WITH_LEAK = 8
+# In big bets per 100. The baseline's close calls are not exactly even, so playing it perfectly
+# shows up to this much under one leak, and as much below zero under the opposite one.
+BASELINE_ROUGHNESS = 0.1
 # Below this, an ordinary leak of 2 big bets per 100 usually hides inside its interval.
 SMALL_SAMPLE_HANDS = 1_000
 
@@ -121,7 +124,7 @@ def cost_leaks(
                 high=high * scale,
                 count=times,
                 opportunities=opportunities,
-                significant=low > 0 and len(costs) >= FEWEST_HANDS_WITH_LEAK,
+                significant=low > BASELINE_ROUGHNESS and len(costs) >= FEWEST_HANDS_WITH_LEAK,
                 patterns=[
                     PatternShare(id=pattern, count=seen, cost_per_100=cost * scale)
                     for pattern, seen, cost in sorted(patterns, key=lambda row: -row[2])

@@ -47,6 +47,7 @@ def _print_costs(report: LeakReport) -> None:
     for caveat in wording.caveats(report):
         explain(caveat, style="yellow")
     if report.hands:
+        say()
         print_table(
             [
                 "Leak",
@@ -75,6 +76,7 @@ def _print_costs(report: LeakReport) -> None:
 def _print_worst_hands(report: LeakReport, *, clear_only: bool) -> None:
     for leak in report.leaks:
         if leak.worst_hands and (leak.significant or not clear_only):
+            say()
             say(f"{LEAKS[leak.id].name}, worst hands (cost in big bets):", style="bold")
             for hand in leak.worst_hands:
                 say(f"  {hand.cost:4.2f}  #{hand.hand_no}  {_story(hand)}")

@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import textwrap
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
@@ -11,20 +12,20 @@ from decimal import Decimal
 
 from rich import box
 from rich.console import Console, JustifyMethod
-from rich.padding import Padding
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 from rich.table import Table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A table that goes to a file or a pipe is as wide as it needs to be.
 _UNFOLDED = 10_000
+_WIDEST_PROSE = 100
 
 
 def console(*, stderr: bool = False) -> Console:
     """Markup is off, because a screen name such as [red] or :smile: is just a name."""
     made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not made.is_terminal:
-        made.width = max(made.width, 100)
+        made.width = max(made.width, _WIDEST_PROSE)
     return made
 
 
@@ -39,7 +40,8 @@ def say(text: str = "", style: str | None = None) -> None:
 
 def explain(text: str, style: str | None = None, indent: int = 0) -> None:
     """A sentence or more, wrapped between words."""
-    console().print(Padding(printable(text), (0, 0, 0, indent), expand=False), style=style)
+    margin, width = " " * indent, min(console().width, _WIDEST_PROSE)
+    say(textwrap.fill(text, width, initial_indent=margin, subsequent_indent=margin), style)
 
 
 def print_table(
@@ -49,7 +51,7 @@ def print_table(
     bold: Container[int] = (),
 ) -> None:
     """`right` numbers the columns to align right, and `bold` the rows to stress."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for at, heading in enumerate(headings):
         justify: JustifyMethod = "right" if at in right else "left"
         table.add_column(printable(heading), justify=justify, overflow="fold")

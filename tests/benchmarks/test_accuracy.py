@@ -89,13 +89,17 @@ def test_a_planted_habit_is_priced_at_its_measured_cost(game, leak):
 
 @every_game
 def test_a_sound_player_is_seldom_accused(game):
-    samples, alarms, verdicts = 40, 0, Counter()
+    samples, alarms, verdicts, pooled = 40, 0, Counter(), []
     for sample in range(samples):
         reviewed = reviews(game, SOUND, 1_000, deal_seed=sample, review_seed=sample)
+        pooled += reviewed
         alarms += any(leak.significant for leak in leaks_in(reviewed))
         verdicts.update(d.verdict for review in reviewed for d in review.decisions)
     faulted = (verdicts["mistake"] + verdicts["blunder"]) / verdicts.total()
     print(f"\n{game.id}: a leak in {alarms} of {samples} samples; {faulted:.1%} mistakes or worse")
+    top, *_ = leaks_in(pooled)
+    print(f"all pooled: {top.id} {top.cost_per_100:.2f} ({top.low:.2f} to {top.high:.2f})")
+    assert not top.significant
     assert alarms <= 0.05 * samples
     assert faulted <= 0.02
 
