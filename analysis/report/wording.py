@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from analysis.poker.games import GAMES
 from analysis.review.costs import (
-    FEWEST_HANDS_WITH_LEAK,
+    FEWEST_TIMES,
     SMALL_SAMPLE_HANDS,
     UNIT,
     LeakCost,
@@ -56,7 +56,7 @@ def figure(value: float, digits: int = 1) -> str:
 
 
 def interval(leak: LeakCost) -> str:
-    return f"{figure(leak.low, 2)} to {figure(leak.high, 2)}" if leak.count else ""
+    return f"{figure(leak.low, 2)} to {figure(leak.high, 2)}" if leak.low != leak.high else ""
 
 
 def finding(leak: LeakCost) -> str:
@@ -64,12 +64,12 @@ def finding(leak: LeakCost) -> str:
         return LEAK
     if not leak.count:
         return NOT_SEEN
-    trivial = leak.high < _TRIVIAL_COST and leak.count >= FEWEST_HANDS_WITH_LEAK
+    trivial = leak.high < _TRIVIAL_COST and leak.count >= FEWEST_TIMES
     return LITTLE_COST if trivial else UNCLEAR
 
 
 def patterns(leak: LeakCost) -> str:
-    """The named parts of a leak that make a tenth of its cost or more, or nothing if there are none."""
+    """The named parts of a leak that make a tenth of its cost or more, if there are any."""
     parts = [
         f"{PATTERNS[part.id].name} ({counted(part.count, 'time')}, {figure(part.cost_per_100, 2)})"
         for part in leak.patterns

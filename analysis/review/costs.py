@@ -13,11 +13,10 @@ from analysis.review.leaks import LEAKS
 UNIT = "big bets per 100 hands"
 # Eleven leaks are tested at once. At 99% each, about one report in twenty has a false alarm.
 CONFIDENCE = 0.99
-# Resampling fewer hands than this says little about the hands that were not seen.
-FEWEST_HANDS_WITH_LEAK = 8
-# In big bets per 100. The baseline's close calls are not exactly even, so playing it perfectly
-# shows up to this much under one leak, and as much below zero under the opposite one.
-BASELINE_ROUGHNESS = 0.1
+# Resampling a play seen fewer times than this says little about the hands that were not seen.
+FEWEST_TIMES = 8
+# In big bets per 100. However many the hands, the model's own assumptions move a cost by more.
+FINEST_COST = 0.1
 # Below this, an ordinary leak of 2 big bets per 100 usually hides inside its interval.
 SMALL_SAMPLE_HANDS = 1_000
 
@@ -27,7 +26,7 @@ _NORMAL_ENOUGH = 1_000
 
 
 class Tally(NamedTuple):
-    # The signed cost in big bets of each hand in which the leak was seen.
+    # The signed cost in big bets of each hand that was charged or credited under the leak.
     hand_costs: NDArray[np.float64] = np.empty(0)
     times: int = 0
     opportunities: int = 0
@@ -124,7 +123,7 @@ def cost_leaks(
                 high=high * scale,
                 count=times,
                 opportunities=opportunities,
-                significant=low > BASELINE_ROUGHNESS and len(costs) >= FEWEST_HANDS_WITH_LEAK,
+                significant=low * scale > FINEST_COST and min(times, len(costs)) >= FEWEST_TIMES,
                 patterns=[
                     PatternShare(id=pattern, count=seen, cost_per_100=cost * scale)
                     for pattern, seen, cost in sorted(patterns, key=lambda row: -row[2])

@@ -36,7 +36,7 @@ class OptionValue(NamedTuple):
 
 
 class Charge(NamedTuple):
-    """A chance to show a leak. The cost is signed, and 0 unless the player `took` it."""
+    """A chance to show a leak. The cost is signed: passing the chance up can earn credit."""
 
     leak: str
     took: bool

@@ -16,7 +16,8 @@ Results: TypeAlias = NDArray[np.float64]
 Sampler: TypeAlias = Callable[[list[int], int], Results]
 
 _Z95 = 1.96
-_SCOUTING = (96, 160, 256, 512)
+_FIRST_LOOK = 96
+_MORE_SCOUTING = (160, 256, 512)
 # The smallest loss worth the samples to find, in big bets. A play that the baseline often makes
 # itself is only searched for a real mistake.
 _FINE, _COARSE = 0.1, MISTAKE_BIG_BETS
@@ -41,17 +42,18 @@ def _gaps(played: list[int], results: Results, against: int) -> dict[int, _Gap]:
 
 
 def _scout(
-    sample: Sampler, options: Sequence[Option], precision: float
+    first: Results, sample: Sampler, options: Sequence[Option], precision: float
 ) -> tuple[int, dict[int, _Gap], int]:
     """The leading option, each option's gap over the one taken, and the samples spent.
 
     An option is dropped once it cannot beat the leader by `precision`.
     """
     played = list(range(len(options)))
-    results = np.empty((len(played), 0))
+    results = first
     gaps: dict[int, _Gap] = {}
-    for size in _SCOUTING:
-        results = np.concatenate([results, sample(played, size)], axis=1)
+    for size in (0, *_MORE_SCOUTING):
+        if size:
+            results = np.concatenate([results, sample(played, size)], axis=1)
         gaps |= _gaps(played, results, 0)
         rivals = [at for at in played if at == 0 or not options[at].is_trick]
         leader = max(rivals, key=lambda at: gaps[at].gain)
@@ -79,7 +81,8 @@ def price(
 
     taken = options[0]
     precision = _COARSE if taken.share >= _USUAL_SHARE else _FINE
-    best, gaps, scouted = _scout(sample, options, precision)
+    first_look = sample(list(range(len(options))), _FIRST_LOOK)
+    best, gaps, scouted = _scout(first_look, sample, options, precision)
     charged = [at for at, option in enumerate(options) if at and option.share]
     # The scouting samples flatter their own leader, and decided when to stop. Fresh ones do not.
     if best or charged:
@@ -92,8 +95,13 @@ def price(
     verdict = grade(*gaps[best])
 
     costs: dict[str, float] = {}
+    first_totals = first_look.sum(axis=1)
     for at in charged:
-        leak = leak_between(taken, options[at])
+        # Where the baseline mixes two plays, the better one earns credit under the leak that the
+        # worse one is charged to. Mixing as the baseline does then comes to zero in each leak,
+        # and not only in their total. The first look decides: it does not depend on the choice.
+        credit = taken.share and first_totals[0] > first_totals[at]
+        leak = leak_between(options[at], taken) if credit else leak_between(taken, options[at])
         costs[leak] = costs.get(leak, 0.0) + options[at].share * gaps[at].gain
     # Any draw can be made with the wrong cards, so a draw is also paired with itself.
     open_to = {
@@ -102,6 +110,7 @@ def price(
         for instead in options
         if instead.share and (made is not instead or made.play.cards_drawn)
     }
+    took = {leak_between(taken, options[at]) for at in charged}
     faulted = verdict not in (Verdict.GOOD, Verdict.CLOSE)
     return replace(
         decision,
@@ -113,7 +122,5 @@ def price(
         options=tuple(
             OptionValue(option.name, option.share, *gaps[at]) for at, option in enumerate(options)
         ),
-        charges=tuple(
-            Charge(leak, leak in costs, costs.get(leak, 0.0)) for leak in sorted(open_to)
-        ),
+        charges=tuple(Charge(leak, leak in took, costs.get(leak, 0.0)) for leak in sorted(open_to)),
     )

@@ -33,7 +33,7 @@ def leak_report(database: Database, selection: Selection) -> LeakReport:
                 SELECT leak, sum(cost) AS cost, count_if(took) AS times, count(*) AS chances
                 FROM stored_charges SEMI JOIN selected USING (text_id) GROUP BY leak, text_id
             )
-            SELECT leak, list(cost) FILTER (times > 0), sum(times), sum(chances)
+            SELECT leak, list(cost) FILTER (times > 0 OR cost <> 0), sum(times), sum(chances)
             FROM by_hand GROUP BY leak
             """,
             chosen,

@@ -64,11 +64,15 @@ def reviews(game, habit, hands, deal_seed=0, review_seed=0):
 
 
 def leaks_in(reviewed):
-    by_leak = defaultdict(Counter)
+    by_leak, times = defaultdict(Counter), Counter()
     for at, review in enumerate(reviewed):
-        for charge in (c for decision in review.decisions for c in decision.charges if c.took):
-            by_leak[charge.leak][at] += charge.cost
-    tallies = {leak: Tally(np.array(list(costs.values()))) for leak, costs in by_leak.items()}
+        for charge in (c for decision in review.decisions for c in decision.charges):
+            times[charge.leak] += charge.took
+            if charge.took or charge.cost:
+                by_leak[charge.leak][at] += charge.cost
+    tallies = {
+        leak: Tally(np.array([*costs.values()]), times[leak]) for leak, costs in by_leak.items()
+    }
     return cost_leaks(tallies, len(reviewed))
 
 

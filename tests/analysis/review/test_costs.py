@@ -36,7 +36,7 @@ def test_a_handful_of_hands_is_never_significant():
     assert not leak.significant
 
 
-def test_a_sure_cost_within_the_baselines_own_roughness_is_no_leak():
+def test_a_sure_cost_finer_than_the_model_can_tell_is_no_leak():
     leak = chasing([0.05] * 2_000, 100_000)
     assert leak.low > 0
     assert not leak.significant

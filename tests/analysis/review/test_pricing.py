@@ -20,11 +20,23 @@ def priced(values, shares, noise, seed=0):
 
 
 def test_charges_are_signed_and_weighted_by_the_baselines_shares():
-    decision = priced([-0.5, 0, -0.9], [0.25, 0.5, 0.25], noise=0)
+    decision = priced([-0.5, 0, -0.9], [0, 0.5, 0.5], noise=0)
     assert (decision.best_action, decision.verdict, decision.leak) == ("fold", "mistake", "chasing")
     assert decision.loss == pytest.approx(0.5)
     taken = {charge.leak: charge.cost for charge in decision.charges if charge.took}
-    assert taken == pytest.approx({"chasing": 0.25, "missed-value": -0.1})
+    assert taken == pytest.approx({"chasing": 0.25, "missed-value": -0.2})
+
+
+def test_mixing_as_the_baseline_does_comes_to_zero_in_each_leak():
+    call, fold = Option(0, Play(Move.CALL), "call", 0.3), Option(0, Play(Move.FOLD), "fold", 0.7)
+
+    def costs(options, values):
+        decision = price(CALLED, options, True, lambda at, n: np.outer(values, np.ones(n))[at])
+        return {charge.leak: charge.cost for charge in decision.charges}
+
+    # Weighted by the shares 0.3 and 0.7, these cancel.
+    assert costs([call, fold], [-1, 0]) == pytest.approx({"chasing": 0.7, "over-folding": 0})
+    assert costs([fold, call], [0, -1]) == pytest.approx({"chasing": -0.3, "over-folding": 0})
 
 
 def test_a_play_that_the_baseline_always_makes_is_charged_nothing():
