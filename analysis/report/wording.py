@@ -103,6 +103,10 @@ def headline(report: LeakReport) -> str:
         )
     if report.small_sample:
         return "No leak stands out from chance yet."
+    if unclear := [
+        LEAKS[leak.id].name.lower() for leak in report.leaks if leak.high >= _TRIVIAL_COST
+    ]:
+        return f"No clear leak yet. The sample is too small to tell for: {', '.join(unclear)}."
     return "No leak found: no habit costs more than chance can explain."
 
 

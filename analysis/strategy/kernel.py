@@ -18,8 +18,14 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class _Record(np.void):  # type: ignore[misc]
     """Fields as attributes, as inside a kernel. `np.record` does the same several times slower."""
 
-    __getattr__ = np.void.__getitem__
     __setattr__ = np.void.__setitem__
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except ValueError:
+            # Numba probes its arguments for attributes of its own.
+            raise AttributeError(name) from None
 
 
 def new_record(fields: np.dtype[np.void]) -> Any:

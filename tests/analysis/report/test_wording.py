@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from analysis.report import wording
@@ -25,3 +27,13 @@ def test_findings(low, high, count, significant, finding):
         significant=significant,
     )
     assert wording.finding(leak) == finding
+
+
+@pytest.mark.parametrize(
+    ("high", "said"), [(0.3, "No leak found"), (1.5, "too small to tell for: chasing.")]
+)
+def test_a_player_is_cleared_only_when_no_costly_leak_could_be_hiding(high, said):
+    chasing = SimpleNamespace(id="chasing", significant=False, high=high)
+    assert said in wording.headline(
+        SimpleNamespace(hands=2_000, small_sample=False, leaks=[chasing])
+    )

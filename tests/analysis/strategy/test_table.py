@@ -77,3 +77,8 @@ def test_the_rake_comes_out_of_the_pot_up_to_its_cap(cap, paid_out):
     while table.phase != OVER:
         take(baseline, table, CALL, 1)
     assert sum(winnings(baseline, table, seat) for seat in (0, 1)) == pytest.approx(paid_out)
+
+
+def test_a_table_has_its_fields_as_attributes_and_no_others():
+    table = blinds_table([100, 100], small_blind=5, small_bet=10)
+    assert (table.pot, hasattr(table, "ante")) == (15, False)
