@@ -1,11 +1,17 @@
 """The forms of a leak that coaches name. A pattern only labels a cost; it never makes one."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from analysis.poker.cards import ACE, RANKS, Cards
 from analysis.poker.hand import Move
-from analysis.review.spot import Spot
+
+# Reports read the patterns' names, and must not wait for Numba, which a Spot loads.
+if TYPE_CHECKING:
+    from analysis.review.spot import Spot
 
 _DEUCE, _SEVEN, _NINE, _QUEEN = (RANKS.index(rank) for rank in "279Q")
 

@@ -12,9 +12,7 @@ from analysis.review.options import BETTING_OPTION, name_draw
 from analysis.review.rake import Rake
 from analysis.review.seat import HeroSeat
 from analysis.strategy.shipped import has_baseline, table_path
-from analysis.strategy.table import (
-    MAX_SEATS,
-)
+from analysis.strategy.table import MAX_SEATS
 
 # Raise this with any change that can alter a review. Stored reviews are then made again.
 _METHOD = 1

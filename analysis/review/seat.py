@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from analysis.poker.cards import Cards, from_mask, show_cards, to_mask
+from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.hand import Action, Hand, Move
 from analysis.poker.replay import Replay
 from analysis.review.decision import Decision
@@ -75,15 +75,13 @@ class HeroSeat:
         identity = f"{hand.number}/{self._hero}/{seed}".encode()
         self._seed = int.from_bytes(hashlib.sha256(identity).digest()[:7])
         self._holdings = iter(replay.holdings[hero].by_street)
-        self._held: Cards = ()
-        self._last_thrown = (0, 0)
-        self._my_draw: int | None = None
+        self._last_draw: Action | None = None
         self._pick_up_cards()
 
     def _pick_up_cards(self) -> None:
-        self._held = next(self._holdings)
-        give(self._table, self._hero, to_mask(self._held))
-        self._reads.dead[:] |= to_mask(self._held)
+        cards = to_mask(next(self._holdings))
+        give(self._table, self._hero, cards)
+        self._reads.dead[:] |= cards
 
     def expects(self, action: Action) -> bool:
         phase = DRAWING if action.move is Move.DRAW else BETTING
@@ -99,20 +97,21 @@ class HeroSeat:
             return
         announce_draw(self._table, option)
         if mine:
-            self._my_draw = option
-            self._last_thrown = (action.street, to_mask(action.thrown or ()))
+            self._last_draw = action
             self._pick_up_cards()
 
     def see_reshuffle(self, action: Action) -> None:
         """The hero's discards are live again, all but those of the draw in progress."""
-        street, thrown = self._last_thrown
-        still_out = to_mask(self._held) | (thrown if street == action.street else 0)
+        still_out = self._table.cards[self._hero]
+        if self._last_draw and self._last_draw.street == action.street:
+            still_out |= to_mask(self._last_draw.thrown or ())
         self._reads.dead[action.street + 1 :] = still_out
         self._reads.reshuffled = 1
 
     def judge(self, decision: Decision, action: Action) -> Decision:
         baseline, table, game = self._baseline, self._table, self._game
-        spot = read_spot(game, table, self._reads, self._my_draw)
+        my_draw = self._last_draw.cards_drawn if self._last_draw else None
+        spot = read_spot(game, table, self._reads, my_draw)
         decision = replace(
             decision, cards=show_cards(spot.cards), pot=spot.pot, to_call=spot.to_call, reason=None
         )

@@ -102,3 +102,11 @@ def test_a_port_in_use_is_reported(database):
             "dashboard", "--port", port, "--no-browser", "--db", database.path, status=1
         )
     assert "Choose another with --port" in done.stderr
+
+
+@pytest.mark.parametrize("command", [["import", SAMPLES, "--no-review"], ["leaks"]])
+def test_a_command_that_prices_nothing_does_not_load_numba(database, command):
+    environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
+    loaded = standpat(*command, "--db", database.path, env=environment).stderr
+    assert "duckdb" in loaded
+    assert "numba" not in loaded
