@@ -9,6 +9,8 @@ from analysis.review.leaks import LEAKS
 
 def show_headline(report: LeakReport) -> None:
     st.markdown(f"**{wording.headline(report)}**")
+    if report.hands:
+        st.markdown(wording.strength(report))
     if caveats := wording.caveats(report):
         st.info(" ".join(caveats))
 

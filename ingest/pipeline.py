@@ -1,30 +1,29 @@
 """Read, audit, store, review: the one path that hands take, whoever asks."""
 
-import os
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.replay import Replay, replay
-from analysis.review.decision import Review
+from ingest.audit import audit
 from ingest.files import Source, find_files, read_lines
 from ingest.rooms.outcome import Rejected, Skipped
 from ingest.rooms.pokerstars.cutter import cut_hands
-from ingest.rooms.pokerstars.reader import read_hand
 from ingest.store.database import Database
+from ingest.store.fields import due_for_a_fit, save_field
 from ingest.store.hands import Arrival, save_hands, save_rejects
-from ingest.store.reviews import Due, due_for_review, save_reviews, texts_of
+from ingest.store.reviews import Due, ReviewRows, due_for_review, save_reviews, texts_of
+from ingest.workers import in_order, usable_cores, workers
 
 # Told how much is done, of how much.
 Progress: TypeAlias = Callable[[int, int], None]
 
 # Each batch is one transaction, and one turn at the database.
 _IMPORT_BATCH = 2_000
-_REVIEW_BATCH = 1_000
+_REVIEW_BATCH = 2_000
+_HANDS_A_JOB = 50
 _NO_HANDS = "no PokerStars hand was found in this file. Is it a hand history, as text in English?"
 
 
@@ -56,12 +55,6 @@ class ReviewSummary(NamedTuple):
 
 def _quietly(done: int, total: int) -> None:
     """The progress of a caller who shows none."""
-
-
-def audit(lines: Sequence[str]) -> Replay | Skipped:
-    """Read and replay one hand's text. Raises IllegalHand."""
-    hand = read_hand(lines)
-    return hand if isinstance(hand, Skipped) else replay(hand)
 
 
 def import_paths(
@@ -138,35 +131,52 @@ def _store(database: Database, batch: Sequence[Arrival], summary: ImportSummary)
         ]
 
 
-def review_due(database: Database, progress: Progress = _quietly) -> ReviewSummary:
-    """Review what is new or stale, on every core. Progress is in hands."""
+def review_due(
+    database: Database, progress: Progress = _quietly, cores: int | None = None
+) -> ReviewSummary:
+    """Fit the fields and review the hands that are new or stale. Progress is in hands."""
     # Loading Numba takes a while, and an import without a review does not need it.
-    from analysis.review.reviewer import engine_version, review_hand
+    from analysis.review.reviewer import engine_version
+    from ingest.jobs import fit_texts, review_texts
 
-    def review(due: Due, text: str) -> Review:
-        try:
-            audited = audit(text.split("\n"))
-        except IllegalHand as fault:
-            audited = Skipped(str(fault))
-        if isinstance(audited, Skipped):
-            return Review(decisions=(), reason=f"the text no longer reads: {audited.reason}")
-        return review_hand(audited, due.hero, due.rake)
+    engine, cores = engine_version(), min(cores or usable_cores(), usable_cores())
+    fits, waiting = due_for_a_fit(database, engine), due_for_review(database, engine)
+    with workers(cores, max(len(waiting), sum(fit.hands for fit in fits))) as pool:
+        samples = ((fit, texts_of(database, fit.text_ids)) for fit in fits)
+        for fit, fitted in zip(fits, in_order(pool, fit_texts, samples, 2 * cores), strict=True):
+            save_field(database, fit, *fitted)
+        if fits:
+            waiting = due_for_review(database, engine)
+        jobs = ((engine, *job) for job in _review_jobs(database, waiting))
+        ahead = max(_REVIEW_BATCH // _HANDS_A_JOB, 4 * cores)
+        reviews = in_order(pool, review_texts, jobs, ahead)
+        return _store_reviews(database, reviews, lambda done: progress(done, len(waiting)))
 
-    waiting = due_for_review(database, engine_version())
-    done = decisions = 0
-    pool = ThreadPoolExecutor(os.cpu_count())
+
+def _review_jobs(database: Database, waiting: list[Due]) -> Iterator[tuple[list[Due], list[str]]]:
+    for start in range(0, len(waiting), _REVIEW_BATCH):
+        batch = waiting[start : start + _REVIEW_BATCH]
+        texts = texts_of(database, [due.text_id for due in batch])
+        for at in range(0, len(batch), _HANDS_A_JOB):
+            yield batch[at : at + _HANDS_A_JOB], texts[at : at + _HANDS_A_JOB]
+
+
+def _store_reviews(
+    database: Database, reviews: Iterator[ReviewRows], progress: Callable[[int], None]
+) -> ReviewSummary:
+    hands = decisions = 0
+    unsaved: list[ReviewRows] = []
     try:
-        for start in range(0, len(waiting), _REVIEW_BATCH):
-            progress(done, len(waiting))
-            batch = waiting[start : start + _REVIEW_BATCH]
-            texts = texts_of(database, batch)
-            reviews = []
-            for made in pool.map(review, batch, [texts[due.text_id] for due in batch]):
-                reviews.append(made)
-                done += 1
-                decisions += len(made.decisions)
-                progress(done, len(waiting))
-            save_reviews(database, engine_version(), list(zip(batch, reviews, strict=True)))
+        progress(0)
+        for rows in reviews:
+            unsaved.append(rows)
+            hands, decisions = hands + len(rows.reviews), decisions + len(rows.decisions)
+            progress(hands)
+            if len(unsaved) * _HANDS_A_JOB >= _REVIEW_BATCH:
+                batch, unsaved = unsaved, []
+                save_reviews(database, batch)
     finally:
-        pool.shutdown(cancel_futures=True)
-    return ReviewSummary(done, decisions)
+        # After Ctrl-C too: what is done stays done.
+        if unsaved:
+            save_reviews(database, unsaved)
+    return ReviewSummary(hands, decisions)

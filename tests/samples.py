@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ingest.pipeline import audit
+from ingest.audit import audit
 from ingest.rooms.pokerstars.cutter import cut_hands
 
 ROOT = Path(__file__).parents[1]

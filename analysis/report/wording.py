@@ -8,6 +8,7 @@ from analysis.review.costs import (
     FEWEST_TIMES,
     SMALL_SAMPLE_HANDS,
     UNIT,
+    FieldSummary,
     LeakCost,
     LeakReport,
 )
@@ -20,15 +21,27 @@ LEGEND = (
     "least sometimes, have made the other, out of the opportunities you had."
 )
 LIMITS = (
-    "Costs are measured against standpat's baseline, a sound strategy and not a perfect one, with "
-    "opponents who play much as it does. The intervals cover chance, not that assumption: at a "
-    "loose, passive table, loose entry costs less than shown and missed value more."
+    "Costs are measured against standpat's baseline, a sound strategy and not a perfect one. Your "
+    "opponents are taken to play it too, but for the tendencies that they have shown as a group. "
+    "The intervals cover chance, not those assumptions."
 )
 LEAK, UNCLEAR, NOT_SEEN = "leak", "cannot tell", "not seen"
 LITTLE_COST = "costs little"
 
 # In big bets per 100 hands: a leak that cannot be dearer than this is not worth working on.
 _TRIVIAL_COST = 0.5
+
+# What opponents do in some share of their chances, by tendency. These are the ones worth telling.
+_TENDENCIES = {
+    "loose-entry": "play {} of the hands that the baseline folds",
+    "limping": "only call with {} of those that it raises",
+    "calling-on": "call on in {} of its folds after draw 1 or 2",
+    "paying-off": "pay off in {} of its folds on the end",
+    "passivity": "miss {} of its bets and raises with made hands",
+    "not-bluffing": "pass up {} of its bluffs",
+    "rough-pats": "stay pat on {} of the made hands that it breaks",
+}
+_NOTABLE_SHARE = 0.1
 
 _ROUNDS = ("before the draw", "after draw 1", "after draw 2", "after draw 3")
 
@@ -41,9 +54,27 @@ def moment(street: int, kind: str) -> str:
     return f"at draw {street + 1}" if kind == "draw" else _ROUNDS[street]
 
 
-def hand_caption(game: str, played_at: datetime, net: Decimal | None, currency: str) -> str:
-    result = "" if net is None else f" Result: {net:+,}".removesuffix(".00") + f" {currency}."
+def net(amount: Decimal, currency: str) -> str:
+    return f"{amount:+,}".removesuffix(".00") + f" {currency}"
+
+
+def games(game: str | None) -> str:
+    return GAMES[game].name if game else "all games"
+
+
+def unreviewed(hands: int) -> str:
+    return f"Not yet reviewed: {counted(hands, 'hand')}. Run: standpat review"
+
+
+def hand_caption(game: str, played_at: datetime, won: Decimal | None, currency: str) -> str:
+    result = "" if won is None else f" Result: {net(won, currency)}."
     return f"{GAMES[game].name}, {played_at:%d %b %Y %H:%M} UTC.{result}"
+
+
+def luck(deal: float, draws: float, all_in: float) -> str:
+    later = {"in your draws": draws, "once all-in": all_in}
+    parts = "".join(f", {amount:+z.1f} {when}" for when, amount in later.items() if amount)
+    return f"Luck, roughly, in big bets: {deal:+z.1f} in the deal{parts}."
 
 
 def occasion(street: int, kind: str, cards: str | None) -> str:
@@ -88,8 +119,7 @@ def snows(report: LeakReport) -> str:
 
 
 def scope(report: LeakReport) -> str:
-    game = GAMES[report.game].name if report.game else "all games"
-    return f"{counted(report.hands, 'hand')} priced, {game}"
+    return f"{counted(report.hands, 'hand')} priced, {games(report.game)}"
 
 
 def headline(report: LeakReport) -> str:
@@ -108,6 +138,27 @@ def headline(report: LeakReport) -> str:
     ]:
         return f"No clear leak yet. The sample is too small to tell for: {', '.join(unclear)}."
     return "No leak found: no habit costs more than chance can explain."
+
+
+def strength(report: LeakReport) -> str:
+    """The one figure of playing strength."""
+    ahead = " Below zero, they did better than the baseline's." if report.loss_low < 0 else ""
+    return (
+        f"Lost by all your decisions: {figure(report.loss_per_100)} {report.unit} "
+        f"({report.confidence:.0%} interval: {figure(report.loss_low)} to "
+        f"{figure(report.loss_high)}).{ahead}"
+    )
+
+
+def opponents(field: FieldSummary) -> str:
+    who = f"Your opponents at {GAMES[field.game].name} ({field.currency})"
+    habits = [
+        habit.format(f"{share:.0%}")
+        for tendency, habit in _TENDENCIES.items()
+        if (share := field.tendencies.get(tendency, 0)) >= _NOTABLE_SHARE
+    ]
+    found = "; ".join(habits) or "play much as the baseline does"
+    return f"{who}, estimated from {counted(field.hands, 'hand')}: they {found}."
 
 
 def caveats(report: LeakReport) -> list[str]:
@@ -129,7 +180,5 @@ def caveats(report: LeakReport) -> list[str]:
             "or no baseline."
         )
     if report.unreviewed_hands:
-        notes.append(
-            f"Not yet reviewed: {counted(report.unreviewed_hands, 'hand')}. Run: standpat review"
-        )
+        notes.append(unreviewed(report.unreviewed_hands))
     return notes

@@ -72,6 +72,26 @@ class LeakCost:
     worst_hands: list[CostlyHand] = field(default_factory=list)
 
 
+class Rate(NamedTuple):
+    """Big bets per 100 hands, and the bounds of its interval."""
+
+    per_100: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class FieldSummary:
+    """How the opponents of one game and currency stray from the baseline."""
+
+    game: str
+    currency: str
+    # The number that the fit read.
+    hands: int
+    # By tendency: the share of their chances that the opponents took.
+    tendencies: dict[str, float]
+
+
 @dataclass(frozen=True, kw_only=True)
 class LeakReport:
     player: str | None
@@ -88,6 +108,11 @@ class LeakReport:
     unit: str = UNIT
     confidence: float = CONFIDENCE
     small_sample: bool
+    # What all the leaks together lose to the baseline: the one figure of playing strength.
+    loss_per_100: float
+    loss_low: float
+    loss_high: float
+    fields: list[FieldSummary]
     leaks: list[LeakCost]
 
 
@@ -106,6 +131,12 @@ def _interval(costs: NDArray[np.float64], hands: int) -> tuple[float, float]:
     return float(low), float(high)
 
 
+def cost_per_100(hand_costs: NDArray[np.float64], hands: int) -> Rate:
+    scale = 100 / max(hands, 1)
+    low, high = _interval(hand_costs, hands) if len(hand_costs) else (0.0, 0.0)
+    return Rate(float(np.sort(hand_costs).sum()) * scale, low * scale, high * scale)
+
+
 def cost_leaks(
     tallies: Mapping[str, Tally], hands: int, worst: Mapping[str, list[CostlyHand]] | None = None
 ) -> list[LeakCost]:
@@ -114,19 +145,19 @@ def cost_leaks(
     scale = 100 / max(hands, 1)
     for leak in LEAKS:
         costs, times, opportunities, patterns = tallies.get(leak, Tally())
-        low, high = _interval(costs, hands) if len(costs) else (0.0, 0.0)
+        cost, low, high = cost_per_100(costs, hands)
         leaks.append(
             LeakCost(
                 id=leak,
-                cost_per_100=float(np.sort(costs).sum()) * scale,
-                low=low * scale,
-                high=high * scale,
+                cost_per_100=cost,
+                low=low,
+                high=high,
                 count=times,
                 opportunities=opportunities,
-                significant=low * scale > FINEST_COST and min(times, len(costs)) >= FEWEST_TIMES,
+                significant=low > FINEST_COST and min(times, len(costs)) >= FEWEST_TIMES,
                 patterns=[
-                    PatternShare(id=pattern, count=seen, cost_per_100=cost * scale)
-                    for pattern, seen, cost in sorted(patterns, key=lambda row: -row[2])
+                    PatternShare(id=pattern, count=seen, cost_per_100=total * scale)
+                    for pattern, seen, total in sorted(patterns, key=lambda row: -row[2])
                 ],
                 worst_hands=(worst or {}).get(leak, []),
             )

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from analysis.poker.hand import Move
+
 MISTAKE_BIG_BETS = 0.3
 BLUNDER_BIG_BETS = 1.0
 
@@ -27,6 +29,11 @@ def grade(loss: float, error: float) -> Verdict:
     return Verdict.MISTAKE if loss < BLUNDER_BIG_BETS else Verdict.BLUNDER
 
 
+class Play(NamedTuple):
+    move: Move
+    cards_drawn: int = 0
+
+
 class OptionValue(NamedTuple):
     action: str
     baseline_share: float
@@ -44,8 +51,7 @@ class Charge(NamedTuple):
     pattern: str | None = None
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Decision:
+class Decision(NamedTuple):
     # The action's place among all the hand's actions.
     step: int
     street: int
@@ -67,10 +73,35 @@ class Decision:
     snow: bool = False
     options: tuple[OptionValue, ...] = ()
     charges: tuple[Charge, ...] = ()
+    # What the baseline does here, with the share of each play.
+    usual: tuple[tuple[Play, float], ...] = ()
+
+
+class Luck(NamedTuple):
+    """What the cards gave. Each part averages zero in the long run, however well one plays."""
+
+    deal: float = 0.0
+    draws: float = 0.0
+    all_in: float = 0.0
+
+
+class Count(NamedTuple):
+    """A hand's part in one statistic: the hero's rate is `did` over `chances`."""
+
+    statistic: str
+    street: int
+    did: float
+    chances: float
+    # The same for the baseline in the hero's place. 0 of 0 where it has no say.
+    baseline_did: float = 0.0
+    baseline_chances: float = 0.0
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Review:
     decisions: tuple[Decision, ...]
-    # Why nothing in the hand could be judged. Such a hand stays out of every rate.
+    # Why nothing in the hand could be judged. Such a hand stays out of every cost.
     reason: str | None = None
+    luck: Luck = Luck()  # noqa: RUF009
+    seat: str | None = None
+    counts: tuple[Count, ...] = ()

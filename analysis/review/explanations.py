@@ -6,11 +6,12 @@ from analysis.poker.cards import Cards, from_mask, show_cards
 from analysis.poker.hand import Move
 from analysis.review.decision import Decision, Verdict
 from analysis.review.options import Option
-from analysis.review.outlook import Outlook
+from analysis.review.outlook import Outlook, TheirRange
 from analysis.review.spot import Spot
 from analysis.strategy.table import LAST_ROUND
 
 _COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+_WELL_AHEAD = 0.7
 _DOING = {
     Move.FOLD: "folding",
     Move.CHECK: "checking",
@@ -30,8 +31,8 @@ def explain(
     elif spot.street == 0:
         facts = _about_the_entry(spot, options)
     else:
-        facts = _about_the_bet(spot, outlook)
-    sentences = (*facts, _conclusion(decision, spot, options, best))
+        facts = _about_the_bet(spot, best, outlook)
+    sentences = (*facts, _conclusion(decision, spot, options, best, outlook))
     return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences)
 
 
@@ -66,15 +67,35 @@ def _against(spot: Spot, outlook: Outlook | None) -> str:
         who = f"{crowd}, one of whom {f'drew {_COUNTS[drew]}' if drew else 'was pat'}"
     else:
         who = f"a player who drew {_COUNTS[drew]}" if drew else "a pat hand"
-    if outlook and outlook.their_hands:
-        better, worse = outlook.their_hands
-        who += f" (mostly {better})" if better == worse else f" (mostly {better} to {worse})"
+    if outlook and outlook.their_range:
+        who += f" ({_their_hands(outlook.their_range, pat=drew == 0)})"
     return f"against {who}"
 
 
-def _outs(spot: Spot, hold: Cards) -> str:
-    outs = spot.outs(hold) if len(hold) == len(spot.cards) - 1 else 0
-    return f" ({outs} out{'s' * (outs > 1)} to {spot.game.ranking.good_name})" if outs else ""
+def _their_hands(theirs: TheirRange, *, pat: bool) -> str:
+    kinds = theirs.better if theirs.better == theirs.worse else f"{theirs.better} to {theirs.worse}"
+    # To the nearest 5%, which is all that the sample can tell.
+    busted, name = round(theirs.busted * 20) / 20, "snows" if pat else "missed draws"
+    if busted >= 0.95:
+        return f"nearly all {name}"
+    if busted >= 0.5:
+        return f"about {busted:.0%} {name}, the rest mostly {kinds}"
+    return f"mostly {kinds}" + (f", with about {busted:.0%} {name}" if busted >= 0.1 else "")
+
+
+def _outs(spot: Spot, hold: Cards, outlook: Outlook | None) -> str:
+    if len(hold) != len(spot.cards) - 1:
+        return ""
+    ranking, theirs = spot.game.ranking, outlook.their_range if outlook else None
+    # Against a pat hand, a card that makes a good hand is no out unless it makes the better one.
+    if theirs and theirs.busted < 0.5:
+        outs = spot.outs(hold, theirs.middle)
+        aim = f"beat a typical {ranking.describe(theirs.middle)}"
+    elif outs := spot.outs(hold):
+        aim = ranking.good_name
+    else:
+        return ""
+    return f" ({outs or 'no'} out{'s' * (outs != 1)} to {aim})"
 
 
 def _about_the_entry(spot: Spot, options: Sequence[Option]) -> list[str]:
@@ -86,45 +107,58 @@ def _about_the_entry(spot: Spot, options: Sequence[Option]) -> list[str]:
     return [f"here the baseline plays {spot.hands_played:.0%} of hands, and {habit} this one"]
 
 
-def _about_the_bet(spot: Spot, outlook: Outlook | None) -> list[str]:
+def _about_the_bet(spot: Spot, best: Option, outlook: Outlook | None) -> list[str]:
     if spot.needs_to_improve:
-        mine = f"drawing {_COUNTS[spot.cards_needed]}{_outs(spot, spot.hold)}"
+        mine = f"drawing {_COUNTS[spot.cards_needed]}{_outs(spot, spot.hold, outlook)}"
     else:
         mine = f"holding {spot.game.ranking.describe(spot.cards)}"
     if not outlook:
         return [*_price(spot), f"you were {mine} {_against(spot, None)}"]
     equity = outlook.equities[0]
-    # Pot odds alone would seem to contradict a fold that saves the later bets.
-    later = ", with bets still to come" if spot.to_call and spot.street < LAST_ROUND else ""
+    # Where the pot odds alone would seem to contradict the verdict, the later bets are why.
+    later, priced_in = "", equity >= spot.to_call / (spot.pot + spot.to_call)
+    if spot.to_call and spot.street < LAST_ROUND and priced_in == (best.play.move is Move.FOLD):
+        later = (
+            ", but reaching a showdown costs more bets" if priced_in else ", and can win more bets"
+        )
     return [*_price(spot), f"{mine} {_against(spot, outlook)}, you had {equity:.0%}{later}"]
 
 
 def _about_the_draw(spot: Spot, taken: Option, best: Option, outlook: Outlook | None) -> list[str]:
     def hold(option: Option) -> str:
-        return _doing(option, spot) + _outs(spot, from_mask(option.code))
+        return _doing(option, spot) + _outs(spot, from_mask(option.code), outlook)
 
     if not outlook:
         return [f"you were {hold(taken)} {_against(spot, None)}"]
     mine, better = outlook.equities
-    return [
-        f"{_against(spot, outlook)}, {hold(taken)} had {mine:.0%} and {hold(best)} {better:.0%}"
-    ]
+    why = ", but the betting favours the second" if better <= mine else ""
+    compared = f"{hold(taken)} had {mine:.0%} and {hold(best)} {better:.0%}"
+    return [f"{_against(spot, outlook)}, {compared}{why}"]
 
 
-def _conclusion(decision: Decision, spot: Spot, options: Sequence[Option], best: Option) -> str:
+def _conclusion(
+    decision: Decision, spot: Spot, options: Sequence[Option], best: Option, outlook: Outlook | None
+) -> str:
     if decision.verdict is Verdict.GOOD:
         others = zip(options[1:], decision.options[1:], strict=True)
         nearest = max(others, key=lambda pair: pair[1].gain, default=None)
         if nearest and nearest[1].gain < -max(nearest[1].error, 0.005):
             cost = _amount(nearest[1].gain, nearest[1].error)
             return f"the next best, {_doing(nearest[0], spot)}, costs {cost}"
-        return "no clearly better play was found"
+        unusual = "" if options[0].share else "against these opponents, "
+        return f"{unusual}no clearly better play was found"
     amount = _amount(decision.loss or 0, decision.error or 0)
     gains = "save" if best.play.move is Move.FOLD else "gain"
+    doing = _doing(best, spot)
+    if best.play.move is Move.CHECK and outlook and outlook.equities[0] > _WELL_AHEAD:
+        doing += "" if spot.acts_last else " to let them bet"
     if decision.verdict is Verdict.CLOSE:
-        return f"{_doing(best, spot)} may {gains} {amount}: too close to tell"
-    return f"{_doing(best, spot)} {gains}s {amount}"
+        return f"{doing} may {gains} {amount}: too close to tell"
+    return f"{doing} {gains}s {amount}"
 
 
 def _amount(value: float, error: float) -> str:
+    # Samples that all agree may only have missed a rare result, so they claim no error of zero.
+    if error < 0.005:
+        return f"about {abs(value):.2f} big bets"
     return f"{abs(value):.2f} ± {error:.2f} big bets"

@@ -2,17 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from analysis.poker.hand import Move
+from analysis.review.decision import Play
 
 _PASSIVE = (Move.CHECK, Move.CALL)
 _AGGRESSIVE = (Move.BET, Move.RAISE)
-
-
-class Play(NamedTuple):
-    move: Move
-    cards_drawn: int = 0
 
 
 class Fork(NamedTuple):
@@ -125,6 +122,7 @@ LEAKS = {
 }
 
 
+@cache
 def leak_of(fork: Fork) -> str:
     (leak,) = (leak.id for leak in LEAKS.values() if leak.covers(fork))
     return leak

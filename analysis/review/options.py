@@ -1,27 +1,21 @@
 """The options that a decision is weighed among."""
 
+from math import inf
 from typing import NamedTuple
 
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.games import Game
 from analysis.poker.hand import Action, Move
-from analysis.review.leaks import Play
-from analysis.strategy.baseline import PARTS, Baseline, bucket_of, hold_for
+from analysis.review.decision import Play
+from analysis.review.walk import BETTING_OPTION
+from analysis.strategy.baseline import PARTS, REGRETS, Baseline, bucket_of, hold_for, row_of
 from analysis.strategy.shapes import shape_of
-from analysis.strategy.situations import situation_of
 from analysis.strategy.table import CALL, FOLD, RAISE, Table, allowed, owed
-
-BETTING_OPTION = {
-    Move.FOLD: FOLD,
-    Move.CHECK: CALL,
-    Move.CALL: CALL,
-    Move.BET: RAISE,
-    Move.RAISE: RAISE,
-}
 
 # Two holds whose chances differ by less are the same play, as when a pair is split either way.
 _SAME_HOLD = 0.002
 _SELDOM = 0.5
+_REGRETS = [*REGRETS.tolist(), inf]
 
 
 class Option(NamedTuple):
@@ -33,6 +27,8 @@ class Option(NamedTuple):
     # Wins, if at all, by what it makes opponents believe: a bluff, a slow-play or a snow that the
     # baseline seldom makes. That only exploits the model, so it is priced but never recommended.
     is_trick: bool = False
+    # What it lost to the best option in training, in big bets, if it was tried there.
+    regret: float = inf
 
 
 def name_draw(count: int, kept: str = "") -> str:
@@ -41,9 +37,10 @@ def name_draw(count: int, kept: str = "") -> str:
     return f"draw {count}, keep {kept}" if kept else f"draw {count}"
 
 
-def _shares(baseline: Baseline, table: Table) -> list[float]:
-    parts = baseline.parts[baseline.row[situation_of(table)], bucket_of(baseline, table)]
-    return [part / PARTS for part in parts.tolist()]
+def _shares_and_regrets(baseline: Baseline, table: Table) -> tuple[list[float], list[float]]:
+    cell = row_of(baseline, table), bucket_of(baseline, table)
+    shares = [part / PARTS for part in baseline.parts[cell].tolist()]
+    return shares, [_REGRETS[step] for step in baseline.regret[cell].tolist()]
 
 
 def betting_options(baseline: Baseline, table: Table, action: Action) -> list[Option]:
@@ -54,13 +51,21 @@ def betting_options(baseline: Baseline, table: Table, action: Action) -> list[Op
         RAISE: Move.RAISE if table.high_bet else Move.BET,
     }
     shares = {BETTING_OPTION[action.move]: 0.0}
-    for option, share in zip(moves, _shares(baseline, table), strict=False):
+    meant, regrets = _shares_and_regrets(baseline, table)
+    for option, share in zip(moves, meant, strict=False):
         legal = allowed(table, option)
         shares[legal] = shares.get(legal, 0.0) + share
     slow_play = shares.get(RAISE, 0) > _SELDOM and not shares.get(FOLD)
     deceives = {FOLD: False, CALL: slow_play, RAISE: True}
     return [
-        Option(code, Play(moves[code]), str(moves[code]), share, deceives[code] and share < _SELDOM)
+        Option(
+            code,
+            Play(moves[code]),
+            str(moves[code]),
+            share,
+            deceives[code] and share < _SELDOM,
+            regrets[code],
+        )
         for code, share in shares.items()
     ]
 
@@ -74,19 +79,20 @@ def draw_options(baseline: Baseline, table: Table, action: Action, game: Game) -
     sensible, natural = baseline.sensible[street, bucket], baseline.natural_draw[street, bucket]
     chance = baseline.hold_chance[street]
 
-    shares = {chosen: 0.0}
-    for count, share in enumerate(_shares(baseline, table)):
+    found = {chosen: (0.0, inf)}
+    meant, regrets = _shares_and_regrets(baseline, table)
+    for count, share in enumerate(meant):
         if sensible[count] or count == action.cards_drawn:
             hold = hold_for(baseline, cards, shape, street, count)
             same_size = count == action.cards_drawn and hold != chosen
             if same_size and chance[shape_of(hold)] - chance[shape_of(chosen)] < _SAME_HOLD:
                 hold = chosen
-            shares[hold] = share
+            found[hold] = share, regrets[count]
 
     options = []
-    for hold, share in shares.items():
+    for hold, (share, regret) in found.items():
         count = game.cards - hold.bit_count()
         name = name_draw(count, show_cards(game.ranking.arrange(from_mask(hold))))
         is_trick = share < _SELDOM and count < natural and count != action.cards_drawn
-        options.append(Option(hold, Play(Move.DRAW, count), name, share, is_trick))
+        options.append(Option(hold, Play(Move.DRAW, count), name, share, is_trick, regret))
     return options

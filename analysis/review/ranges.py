@@ -7,20 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.poker.games import Game
-from analysis.strategy.baseline import BUCKETS, PARTS, Baseline, hold_for
+from analysis.strategy.baseline import BUCKETS, PARTS, Baseline, hold_for, row_of
 from analysis.strategy.chance import below, branch, fraction, random_cards
 from analysis.strategy.kernel import kernel, new_record
 from analysis.strategy.shapes import every_hand, shape_of, shapes_of
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.situations import situation_of, stage_of
-from analysis.strategy.slips import Slips
-from analysis.strategy.table import DRAWING, LAST_ROUND, MAX_SEATS, OPTIONS, Table, allowed
+from analysis.strategy.situations import stage_of
+from analysis.strategy.slips import Slips, kind_of
+from analysis.strategy.table import DRAWING, LAST_ROUND, MAX_SEATS, OPTIONS, PAT, Table, playable
 
 # When fewer than one sampled hand in this many would take a line, such as checking a pat hand
 # down, the opponent has slipped. The likeliest hands are then kept more readily, by this factor.
 # A line that is still too rare is beyond the model.
 _RAREST_LINE = 1_000
 _LENIENCE = 50
+# No action has zero likelihood, whatever the field: real people do anything.
+LEAST_LIKELIHOOD = 1e-4
 
 # Everything that the hero knows about the other seats. It only ever holds the past.
 READS = np.dtype(
@@ -60,27 +62,40 @@ def no_reads() -> Reads:
 
 
 @kernel
-def observe(baseline: Baseline, table: Table, slips: Slips, option: int, reads: Reads) -> None:
+def look_alikes(table: Table, option: int) -> int:
+    """As bits, the options that come to the same action here, such as a barred raise and a call."""
+    alike = 0
+    for other in range(OPTIONS):
+        alike |= (playable(table, other) == playable(table, option)) << other
+    return alike
+
+
+@kernel
+def observe(baseline: Baseline, table: Table, field: Slips, option: int, reads: Reads) -> None:
     """Note that the opponent to act takes `option`."""
-    seat, stage, row = table.turn, stage_of(table), baseline.row[situation_of(table)]
-    drawing = table.phase == DRAWING
-    if_meant = np.zeros(OPTIONS)
-    for taken in range(OPTIONS):
-        if taken == option if drawing else allowed(table, taken) == allowed(table, option):
-            for meant in range(OPTIONS):
-                if_meant[meant] += slips[stage, meant, taken] / PARTS
+    seat, stage, row = table.turn, stage_of(table), row_of(baseline, table)
+    seen = look_alikes(table, option)
     likelihood = reads.likelihood[seat, table.street]
     top = 0.0
     for bucket in range(BUCKETS):
-        chance = 0.0
+        kind = kind_of(baseline, stage, bucket, table.drew[seat] <= PAT)
+        chance = LEAST_LIKELIHOOD
         for meant in range(OPTIONS):
-            chance += baseline.parts[row, bucket, meant] * if_meant[meant]
+            if baseline.parts[row, bucket, meant]:
+                total, fitting = 1.0, float(seen >> meant & 1)
+                for taken in range(OPTIONS):
+                    odds = field.odds[
+                        stage, kind, meant, taken, baseline.regret[row, bucket, taken]
+                    ]
+                    total += odds
+                    fitting += odds * (seen >> taken & 1)
+                chance += baseline.parts[row, bucket, meant] / PARTS * fitting / total
         likelihood[bucket] *= chance
         top = max(top, likelihood[bucket])
     for bucket in range(BUCKETS):
         likelihood[bucket] /= top
     reads.has_acted |= 1 << seat
-    if drawing:
+    if table.phase == DRAWING:
         reads.cards_drawn[seat, table.street] = option
         reads.draws_made[seat] += 1
 
@@ -90,8 +105,8 @@ def _starting_hand(deals: Deals, running: NDArray[np.float64], seed: int) -> int
     """A hand from a bucket that is chosen by the running total of the buckets' weights."""
     roll = fraction(seed) * running[-1]
     bucket = 0
-    for total in running[:-1]:
-        bucket += total <= roll
+    for at in range(BUCKETS - 1):
+        bucket += running[at] <= roll
     size = deals.first[bucket + 1] - deals.first[bucket]
     return int(deals.hands[deals.first[bucket] + below(branch(seed, 0), size)])
 

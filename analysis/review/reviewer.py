@@ -1,22 +1,25 @@
 """Review one hand from one hero's seat, walking forward so that the future stays unknown."""
 
 import hashlib
-from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from analysis.poker.games import GAMES
-from analysis.poker.hand import POSTS, Action, Betting, Move
+from analysis.poker.hand import Action, Move
 from analysis.poker.replay import Replay
+from analysis.review.counting import count_hand, seat_names
 from analysis.review.decision import Decision, Review
-from analysis.review.options import BETTING_OPTION, name_draw
+from analysis.review.luck import LuckMeter
+from analysis.review.options import name_draw
 from analysis.review.rake import Rake
 from analysis.review.seat import HeroSeat
+from analysis.review.walk import BETTING_OPTION, beyond_the_baseline, walk
 from analysis.strategy.shipped import has_baseline, table_path
-from analysis.strategy.table import MAX_SEATS
+from analysis.strategy.tendencies import USUAL, Style, slips_of
 
 # Raise this with any change that can alter a review. Stored reviews are then made again.
-_METHOD = 1
+_METHOD = 2
 _LOST = "the betting took a turn that the model cannot follow"
+_slips_of = lru_cache(64)(slips_of)
 
 
 @cache
@@ -26,7 +29,9 @@ def engine_version() -> str:
     return f"{_METHOD}-{hashlib.sha256(tables).hexdigest()[:8]}"
 
 
-def review_hand(replay: Replay, hero: str, rake: Rake, seed: int = 0) -> Review:
+def review_hand(
+    replay: Replay, hero: str, rake: Rake, seed: int = 0, field: Style = USUAL
+) -> Review:
     """A verdict on each of the hero's decisions. The same arguments give the same review."""
     hand = replay.hand
     decisions = {
@@ -34,26 +39,35 @@ def review_hand(replay: Replay, hero: str, rake: Rake, seed: int = 0) -> Review:
         for step, action in enumerate(hand.actions)
         if action.player == hero and (action.move in BETTING_OPTION or action.move is Move.DRAW)
     }
-    if reason := _why_not(replay, hero):
-        unjudged = tuple(replace(decision, reason=reason) for decision in decisions.values())
-        return Review(decisions=unjudged, reason=reason)
+    fault = replay.holdings[hero].fault
+    if reason := beyond_the_baseline(hand) or (fault and f"cards unknown: {fault}"):
+        return Review(
+            decisions=tuple(decision._replace(reason=reason) for decision in decisions.values()),
+            reason=reason,
+            seat=seat_names(hand)[hero],
+            counts=count_hand(replay, hero, decisions, None),
+        )
 
-    seat = HeroSeat(replay, hero, rake, seed)
-    for step, action in enumerate(hand.actions[: max(decisions, default=-1) + 1]):
-        if action.move in POSTS or action.move is Move.RETURN:
-            continue
-        if action.move is Move.RESHUFFLE:
-            seat.see_reshuffle(action)
-        elif seat.expects(action):
-            if step in decisions:
-                decisions[step] = seat.judge(decisions[step], action)
-            seat.see(action, replay.chips[step])
-        # Some rooms let the last player with chips check to nobody, which changes nothing.
-        elif action.move is not Move.CHECK:
+    seat = HeroSeat(replay, hero, rake, _slips_of(field), seed)
+    meter, last_step = LuckMeter(replay, seat), max(decisions, default=-1)
+    for step, action in walk(replay, seat.table):
+        meter.after_draw()
+        if step in decisions:
+            decisions[step] = seat.judge(decisions[step], action)
+            if action.move is Move.DRAW:
+                meter.before_draw(step, action)
+        if step > last_step:
             break
+        seat.see(action)
+    meter.after_draw()
     if (snow := _snow(replay, hero)) is not None:
-        decisions[snow] = replace(decisions[snow], snow=True)
-    return Review(decisions=tuple(decisions.values()))
+        decisions[snow] = decisions[snow]._replace(snow=True)
+    return Review(
+        decisions=tuple(decisions.values()),
+        luck=meter.luck,
+        seat=seat_names(hand)[hero],
+        counts=count_hand(replay, hero, decisions, meter.first_prospects),
+    )
 
 
 def _snow(replay: Replay, hero: str) -> int | None:
@@ -79,14 +93,3 @@ def _undecided(step: int, action: Action) -> Decision:
         action=name_draw(action.cards_drawn) if drawing else str(action.move),
         reason=_LOST,
     )
-
-
-def _why_not(replay: Replay, hero: str) -> str | None:
-    hand = replay.hand
-    if hand.betting is not Betting.LIMIT or not has_baseline(hand.game):
-        return f"there is no baseline for {hand.betting} {hand.game.name}"
-    if len(hand.seats) > MAX_SEATS:
-        return f"there is no baseline for more than {MAX_SEATS} players"
-    if fault := replay.holdings[hero].fault:
-        return f"cards unknown: {fault}"
-    return None

@@ -1,16 +1,16 @@
 """A decision's circumstances in a player's terms, read off the compiled table."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from analysis.poker.cards import Cards, from_mask, to_mask
 from analysis.poker.games import Game
-from analysis.review.ranges import Reads, deals_of
-from analysis.strategy.baseline import PARTS, bucket_of, hold_for
+from analysis.review.ranges import Reads
+from analysis.strategy.baseline import PARTS, bucket_of, hold_for, row_of
 from analysis.strategy.shapes import shape_of, shapes_of
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.situations import situation_of
 from analysis.strategy.table import DRAWING, FOLD, LAST_ROUND, Table, owed
 
 _DECK = np.array([1 << card for card in range(52)])
@@ -47,11 +47,12 @@ class Spot:
     def needs_to_improve(self) -> bool:
         return self.cards_needed > 0 and self.my_draw != 0
 
-    def outs(self, hold: Cards) -> int:
-        """The unseen cards that make a good hand of a one-card draw."""
+    def outs(self, hold: Cards, to_beat: Cards | None = None) -> int:
+        """The unseen cards with which a one-card draw beats that hand, or else is a good one."""
         place = shipped_baseline(self.game).place
         hands = _DECK[(_DECK & self.seen) == 0] | to_mask(hold)
-        worst = place[shape_of(to_mask(self.game.ranking.worst_good))]
+        worst = int(place[shape_of(to_mask(to_beat or self.game.ranking.worst_good))])
+        worst -= to_beat is not None
         return int(np.count_nonzero(place[shapes_of(hands)] <= worst))
 
 
@@ -66,6 +67,12 @@ def latest_draws(table: Table, reads: Reads) -> dict[int, int]:
     }
 
 
+@cache
+def _hands_played(game: Game, row: int) -> float:
+    baseline = shipped_baseline(game)
+    return 1 - float(baseline.parts[row, :, FOLD] @ baseline.dealt) / PARTS
+
+
 def read_spot(game: Game, table: Table, reads: Reads, my_draw: int | None) -> Spot:
     baseline = shipped_baseline(game)
     seat, street, live = int(table.turn), int(table.street), int(table.live)
@@ -77,9 +84,7 @@ def read_spot(game: Game, table: Table, reads: Reads, my_draw: int | None) -> Sp
     to_call = 0 if drawing else owed(table)
     hands_played = None
     if street == 0 and to_call:
-        hands = np.diff(deals_of(game).first)
-        folds = baseline.parts[baseline.row[situation_of(table)], :, FOLD]
-        hands_played = 1 - float(folds @ hands / hands.sum()) / PARTS
+        hands_played = _hands_played(game, row_of(baseline, table))
     return Spot(
         game=game,
         street=street,

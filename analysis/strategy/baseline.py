@@ -7,39 +7,55 @@ import numpy as np
 from analysis.strategy.chance import below, branch, random_cards
 from analysis.strategy.kernel import kernel, new_record
 from analysis.strategy.shapes import HOLD_SHAPES, SHAPES, pick
-from analysis.strategy.situations import SITUATIONS, STAGES, situation_of, stage_of
+from analysis.strategy.situations import SITUATIONS, STAGES, details_of, situation_of, stage_of
 from analysis.strategy.table import (
     BETTING,
+    DIGIT_BITS,
     DRAWING,
     LAST_ROUND,
     MAX_SEATS,
     OPTIONS,
-    OVER,
     Table,
-    allowed,
     bet,
     chips_for,
     draw,
     give,
+    playable,
 )
 
 BUCKETS = 80
-ROWS = 16_000
+ROWS = 36_000
+NEIGHBOURS = 8
 # An option's share is stored as a number of these parts.
 PARTS = 100
+# An option's regret is what it lost to the best one in training, in big bets, stored as a step
+# of this ladder. One step more marks an option that the rules bar.
+REGRETS = np.array([0, 0.015, 0.03, 0.05, 0.08, 0.12, 0.17, 0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3])
+BARRED = len(REGRETS)
 
 # One record of fixed size: kernels pass it as a single pointer, and compile once for all games.
 BASELINE = np.dtype(
     [
         ("hand_size", "i8"),
-        ("row", "i4", SITUATIONS),  # rare situations share a row
         ("hold_chance", "f4", (LAST_ROUND, HOLD_SHAPES)),
+        # What a dealt hand wins in self-play, in big bets: by table size, seat and bucket.
+        ("deal_value", "f4", (MAX_SEATS + 1, MAX_SEATS, BUCKETS)),
+        ("dealt", "f4", BUCKETS),  # each bucket's share of the starting hands
+        # By draw, cards drawn and bucket: the chance of each bucket after it, in self-play.
+        ("changes", "f4", (LAST_ROUND, OPTIONS, BUCKETS, BUCKETS)),
+        ("row", "u2", SITUATIONS),  # rare situations share a row
+        # A row may ask for one digit of the details, which then leads to another row.
+        ("asks", "u1", ROWS),  # the digit's place, from 1; 0 if the row asks nothing
+        ("leads_to", "u2", (ROWS, 8)),
         ("place", "u2", SHAPES),  # at showdown; 0 is the best hand
         ("bucket", "u1", (SHAPES, LAST_ROUND + 1)),
         ("keep", "u1", (SHAPES, LAST_ROUND, OPTIONS)),  # positions held, by cards drawn
         ("natural_draw", "u1", (LAST_ROUND, BUCKETS)),  # the count with the best chance
         ("sensible", "u1", (LAST_ROUND, BUCKETS, OPTIONS)),
+        ("made", "u1", (LAST_ROUND + 1, BUCKETS)),  # good enough that a pat is no snow
+        ("neighbours", "u1", (LAST_ROUND + 1, BUCKETS, NEIGHBOURS)),  # the buckets most alike
         ("parts", "u1", (ROWS, BUCKETS, OPTIONS)),
+        ("regret", "u1", (ROWS, BUCKETS, OPTIONS)),
     ],
     align=True,
 )
@@ -63,6 +79,15 @@ def bucket_of(baseline: Baseline, table: Table) -> int:
 
 
 @kernel
+def row_of(baseline: Baseline, table: Table) -> int:
+    """The row of the strategy table for the decision at hand."""
+    row, details = int(baseline.row[situation_of(table)]), details_of(table) << DIGIT_BITS
+    while baseline.asks[row]:
+        row = int(baseline.leads_to[row, details >> (DIGIT_BITS * baseline.asks[row]) & 7])
+    return row
+
+
+@kernel
 def hold_for(baseline: Baseline, cards: int, shape: int, round_: int, count: int) -> int:
     """The best cards to keep when drawing `count`."""
     return pick(cards, int(baseline.keep[shape, round_, count]))
@@ -76,14 +101,20 @@ def dice(table: Table, seed: int) -> int:
 
 
 @kernel
-def choose(baseline: Baseline, table: Table, seed: int) -> int:
-    row, bucket = baseline.row[situation_of(table)], bucket_of(baseline, table)
-    roll = below(dice(table, seed), PARTS)
+def meant_option(baseline: Baseline, row: int, bucket: int, roll: int) -> int:
+    part = below(roll, PARTS)
     option = 0
-    while option < OPTIONS - 1 and roll >= baseline.parts[row, bucket, option]:
-        roll -= baseline.parts[row, bucket, option]
-        option += 1
-    return option if table.phase == DRAWING else allowed(table, option)
+    # With no early exit, the processor has no branch to guess wrong.
+    for at in range(OPTIONS - 1):
+        part -= baseline.parts[row, bucket, at]
+        option += part >= 0
+    return option
+
+
+@kernel
+def choose(baseline: Baseline, table: Table, seed: int) -> int:
+    row, bucket = row_of(baseline, table), bucket_of(baseline, table)
+    return playable(table, meant_option(baseline, row, bucket, dice(table, seed)))
 
 
 @kernel
@@ -94,42 +125,3 @@ def take(baseline: Baseline, table: Table, option: int, seed: int) -> None:
         draw(table, hold, dice(table, seed))
     else:
         bet(table, option, chips_for(table, option))
-
-
-@kernel
-def winnings(baseline: Baseline, table: Table, seat: int) -> float:
-    """What a live seat takes from a finished hand: returned bet, and pots less rake."""
-    mine = table.paid[seat]
-    called = 0
-    for other in range(table.seats):
-        if other != seat:
-            called = max(called, min(table.paid[other], mine))
-    place = baseline.place[table.shapes[seat]]
-    won = 0.0
-    floor = 0
-    while floor < called:
-        ceiling, ways, beaten = called, 1, False
-        for other in range(table.seats):
-            if other != seat and table.live >> other & 1 and table.paid[other] > floor:
-                ceiling = min(ceiling, table.paid[other])
-                ways += baseline.place[table.shapes[other]] == place
-                beaten |= baseline.place[table.shapes[other]] < place
-        if not beaten:
-            won += table.dead_money / ways if floor == 0 else 0
-            for other in range(table.seats):
-                won += max(min(table.paid[other], ceiling) - floor, 0) / ways
-        floor = ceiling
-    # Rooms take no rake from a hand that ends before the first draw.
-    if table.street > 0:
-        won *= 1 - min(table.rake_rate, table.rake_cap / (table.pot - mine + called))
-    return float(won + mine - called)
-
-
-@kernel
-def play_out(baseline: Baseline, table: Table, seat: int, seed: int) -> float:
-    """Everyone plays on by the baseline. Returns the seat's final stack."""
-    while table.live >> seat & 1:
-        if table.phase == OVER:
-            return float(table.stack[seat] + winnings(baseline, table, seat))
-        take(baseline, table, choose(baseline, table, seed), seed)
-    return float(table.stack[seat])

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from analysis.poker.cards import from_mask
 from analysis.poker.games import Game
-from analysis.strategy.baseline import BUCKETS, Baseline, blank_baseline
+from analysis.strategy.baseline import BUCKETS, NEIGHBOURS, Baseline, blank_baseline
 from analysis.strategy.shapes import HOLD_SHAPES, SHAPES, every_hand, shapes_of
 from analysis.strategy.table import LAST_ROUND
 
@@ -106,6 +106,22 @@ def _split(features: Floats, weights: Floats, groups: Ints) -> Ints:
     return buckets
 
 
+def _means(values: Floats, buckets: Ints, weights: Floats) -> Floats:
+    means: Floats = np.bincount(buckets, values * weights) / np.bincount(buckets, weights)
+    return means
+
+
+def _neighbours(features: Floats, buckets: Ints, weights: Floats, natural: Ints) -> Ints:
+    """Each bucket's nearest with the same natural draw, and the bucket itself if those run out."""
+    centres = np.array([_means(feature, buckets, weights) for feature in features]).T
+    draws = _means(natural.astype(float), buckets, weights).round()
+    apart = ((centres[:, None] - centres) ** 2).sum(axis=2)
+    apart[(draws[:, None] != draws) | np.eye(BUCKETS, dtype=bool)] = np.inf
+    nearest = apart.argsort(axis=1, kind="stable")[:, :NEIGHBOURS]
+    found = np.isfinite(np.take_along_axis(apart, nearest, 1))
+    return np.where(found, nearest, np.arange(BUCKETS)[:, None])
+
+
 def _sensible_counts(natural: int, size: int) -> list[int]:
     """The natural draw, its neighbours, and standing pat, which may be a snow."""
     return [0, *range(max(natural - 1, 1), min(max(natural + 1, 2), size) + 1)]
@@ -130,6 +146,22 @@ def sort_hands(game: Game) -> Baseline:
     baseline = blank_baseline()
     baseline.hand_size = game.cards
     baseline.place[draws.shapes] = places
+    made = (places <= place_of[game.ranking.value(game.ranking.worst_pat)]).astype(float)
+
+    def fill_buckets(round_: int, features: Floats, natural: Ints) -> Ints:
+        buckets = _split(features, weights[round_], natural)
+        # Numbered from the best hand down, which on the last round is their order at showdown.
+        buckets = (
+            _means(-beats, buckets, weights[round_])
+            .round(9)
+            .argsort(kind="stable")
+            .argsort()[buckets]
+        )
+        baseline.bucket[draws.shapes, round_] = buckets
+        baseline.made[round_] = _means(made, buckets, weights[round_]) > 0.5
+        baseline.neighbours[round_] = _neighbours(features, buckets, weights[round_], natural)
+        return buckets
+
     for round_, chance in enumerate(chances):
         keeps, by_count = draws.best_by_count(chance)
         natural = by_count.argmax(axis=0)
@@ -141,13 +173,12 @@ def sort_hands(game: Game) -> Baseline:
         ]
         # Standing pat is rarely the plan with three draws to come, so it counts for less.
         features[0] = features[0] * (round_ + 1) / LAST_ROUND
-        buckets = _split(np.array(features), weights[round_], natural)
-        baseline.bucket[draws.shapes, round_] = buckets
+        buckets = fill_buckets(round_, np.array(features), natural)
         baseline.keep[draws.shapes, round_, : len(keeps)] = keeps.T
         baseline.hold_chance[round_] = chance[:HOLD_SHAPES]
         for bucket, count in set(zip(buckets.tolist(), natural.tolist(), strict=True)):
             baseline.natural_draw[round_, bucket] = count
             baseline.sensible[round_, bucket, _sensible_counts(count, game.cards)] = True
-    final = np.array([beats**0.5, beats**3])
-    baseline.bucket[draws.shapes, LAST_ROUND] = _split(final, weights[-1], np.zeros_like(places))
+    fill_buckets(LAST_ROUND, np.array([beats**0.5, beats**3]), np.zeros_like(places))
+    baseline.dealt = np.bincount(baseline.bucket[draws.shapes, 0], draws.dealt)
     return baseline

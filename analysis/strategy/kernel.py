@@ -5,6 +5,7 @@ import os
 import tempfile
 from collections.abc import Callable
 from functools import cache
+from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -15,22 +16,29 @@ from platformdirs import user_cache_path
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class _Record(np.void):  # type: ignore[misc]
-    """Fields as attributes, as inside a kernel. `np.record` does the same several times slower."""
+@cache
+def _with_attributes(fields: np.dtype[np.void]) -> np.dtype[np.void]:
+    """Fields as attributes, as inside a kernel. `np.record` does the same several times slower.
 
-    __setattr__ = np.void.__setitem__
+    Numba recognises a type at once only if it is the very same object, so each is made once.
+    """
+    attributes = {name: property(itemgetter(name)) for name in fields.names or ()}
+    record = type(
+        "Record", (np.void,), {**attributes, "__setattr__": np.void.__setitem__, "data": None}
+    )
+    return np.dtype((record, fields))
 
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return self[name]
-        except ValueError:
-            # Numba probes its arguments for attributes of its own.
-            raise AttributeError(name) from None
 
-
-def new_record(fields: np.dtype[np.void]) -> Any:
-    """A zeroed record, which kernels take by reference."""
-    return np.zeros(1, (_Record, fields))[0]
+def new_record(fields: np.dtype[np.void], copy_of: Any = None) -> Any:
+    """A record that kernels take by reference: zeroed, or a copy."""
+    array = np.zeros(1, _with_attributes(fields))
+    if copy_of is not None:
+        array[0] = copy_of
+    record = array[0]
+    # Numba asks for `data` at every call. NumPy's own answer spells out each field, and takes
+    # longer than most kernels do.
+    vars(record)["data"] = array.view(np.uint8).data
+    return record
 
 
 @cache
@@ -65,6 +73,8 @@ def kernel(function: Function) -> Function:
             function,
             cache=folder is not None,
             nogil=True,
+            # A call costs more than most kernels do: inlined, play-outs take a third less time.
+            forceinline=True,
             error_model="numpy",
             no_cfunc_wrapper=True,
         )

@@ -50,6 +50,11 @@ def shape_of(cards: int) -> int:
 
 
 @kernel
+def lowest_bit(bits: int) -> int:
+    return int(trailing_zeros(bits))
+
+
+@kernel
 def count_bits(bits: int) -> int:
     count = 0
     while bits:

@@ -1,24 +1,38 @@
 """A simulated table: baseline players with planted habits, dealt into ordinary Hand records."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from typing import TypeAlias
 
 from analysis.poker.cards import from_mask
 from analysis.poker.games import Game
 from analysis.poker.hand import Action, Betting, Hand, Move, Payout, Seat
 from analysis.poker.pots import build_pots, split, winners
-from analysis.strategy.baseline import Baseline, deal, take
+from analysis.strategy.baseline import Baseline, deal, dice, hold_for
 from analysis.strategy.chance import branch
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.slips import Slips, choose_with_slips, slips_from
-from analysis.strategy.table import CALL, DRAWING, FOLD, OVER, Table, blinds_table
+from analysis.strategy.slips import A_DRAW, Slips, choose_with_slips, slips_from
+from analysis.strategy.table import (
+    CALL,
+    DRAWING,
+    FOLD,
+    OVER,
+    Table,
+    bet,
+    blinds_table,
+    chips_for,
+    draw,
+)
 
 SOUND = slips_from({})
-# Never lets go after the first or the second draw.
-CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in (2, 4)})
+# Never lets go of a draw after the first or the second.
+CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in (2, 4)}, kinds=(A_DRAW,))
 # Throws one card too many, one time in three.
 OVER_DRAWER = slips_from({(stage, n, n + 1): 1 / 3 for stage in (1, 3, 5) for n in (0, 1, 2)})
+
+# Given the table and the hand's seed: FOLD, CALL or RAISE, or at a draw the cards to keep.
+Player: TypeAlias = Callable[[Table, int], int]
 
 _SMALL_BLIND, _SMALL_BET = 50, 100
 _SECONDS_A_HAND = 45
@@ -29,7 +43,8 @@ class SimulatedTable:
     """$1/$2 limit with no rake. The button moves each hand, and stacks start afresh."""
 
     game: Game
-    habits: Mapping[str, Slips]
+    # By player: how they stray from the baseline, or a way of playing that is all their own.
+    habits: Mapping[str, Slips | Player]
     # In cents, by player. Unlisted players have more than one hand can cost.
     stacks: Mapping[str, int] | None = None
     seed: int = 0
@@ -58,10 +73,13 @@ class SimulatedTable:
         dealt = dict(zip(players, map(from_mask, table.cards), strict=False))
         actions = _blinds(table, players)
         while table.phase != OVER:
-            slips = self.habits[players[table.turn]]
-            option = choose_with_slips(baseline, table, slips, seed)
-            act = _draw if table.phase == DRAWING else _bet
-            actions += act(baseline, table, players[table.turn], option, seed)
+            player = players[table.turn]
+            habit = self.habits[player]
+            choice = habit(table, seed) if callable(habit) else _play(baseline, habit, table, seed)
+            if table.phase == DRAWING:
+                actions += _draw(table, player, choice, seed)
+            else:
+                actions.append(_bet(table, player, choice))
 
         paid = dict(zip(players, table.paid.tolist(), strict=False))
         actions = _with_return(actions, paid)
@@ -96,6 +114,13 @@ class SimulatedTable:
         return hand, table
 
 
+def _play(baseline: Baseline, slips: Slips, table: Table, seed: int) -> int:
+    option, seat = choose_with_slips(baseline, table, slips, seed), table.turn
+    if table.phase != DRAWING:
+        return option
+    return hold_for(baseline, table.cards[seat], table.shapes[seat], table.street, option)
+
+
 def _blinds(table: Table, players: Sequence[str]) -> list[Action]:
     big = table.big_blind_seat
     return [
@@ -104,10 +129,10 @@ def _blinds(table: Table, players: Sequence[str]) -> list[Action]:
     ]
 
 
-def _bet(baseline: Baseline, table: Table, player: str, option: int, seed: int) -> list[Action]:
+def _bet(table: Table, player: str, option: int) -> Action:
     seat, street, facing = table.turn, int(table.street), table.high_bet > 0
     stack, in_round = int(table.stack[seat]), int(table.in_round[seat])
-    take(baseline, table, option, seed)
+    bet(table, option, chips_for(table, option))
     chips = stack - int(table.stack[seat])
     if option == FOLD:
         move = Move.FOLD
@@ -116,24 +141,24 @@ def _bet(baseline: Baseline, table: Table, player: str, option: int, seed: int) 
     else:
         move = Move.RAISE if facing else Move.BET
     amount = in_round + chips if move is Move.RAISE else chips
-    return [Action(move, player, street, amount, all_in=chips == stack)]
+    return Action(move, player, street, amount, all_in=chips == stack)
 
 
-def _draw(baseline: Baseline, table: Table, player: str, count: int, seed: int) -> list[Action]:
+def _draw(table: Table, player: str, hold: int, seed: int) -> list[Action]:
     seat, street, reshuffles = table.turn, int(table.street), table.reshuffles
     before = table.cards[seat]
-    take(baseline, table, count, seed)
+    draw(table, hold, dice(table, seed))
     after = table.cards[seat]
-    draw = Action(
+    drawn = Action(
         Move.DRAW,
         player,
         street,
-        cards_drawn=count,
-        thrown=from_mask(before & ~after),
-        kept=from_mask(before & after),
-        received=from_mask(after & ~before),
+        cards_drawn=int(before & ~hold).bit_count(),
+        thrown=from_mask(before & ~hold),
+        kept=from_mask(hold),
+        received=from_mask(after & ~hold),
     )
-    return [Action(Move.RESHUFFLE, "", street)] * int(table.reshuffles - reshuffles) + [draw]
+    return [Action(Move.RESHUFFLE, "", street)] * int(table.reshuffles - reshuffles) + [drawn]
 
 
 def _with_return(actions: list[Action], paid: dict[str, int]) -> list[Action]:

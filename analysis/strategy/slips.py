@@ -1,61 +1,86 @@
 """How people stray from the baseline.
 
-`slips[stage, meant, taken]` is the chance of taking one option where the baseline picks another.
-Slips give every action some likelihood in a range, lead the trainer into spots that the baseline
-alone would never reach, and are the habits of the simulated players.
+Where the baseline means one option, a player takes another at odds that depend on the stage, the
+kind of hand, and how much worse that option is. Slips are the model of real opponents, the habits
+of the simulated players, and what leads the trainer into spots that sound play never reaches.
 """
 
-from typing import TypeAlias
+from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.strategy.baseline import Baseline, choose, dice
+from analysis.strategy.baseline import BARRED, Baseline, bucket_of, dice, meant_option, row_of
 from analysis.strategy.chance import branch, fraction
-from analysis.strategy.kernel import kernel
+from analysis.strategy.kernel import kernel, new_record
 from analysis.strategy.situations import STAGES, stage_of
-from analysis.strategy.table import CALL, DRAWING, FOLD, OPTIONS, RAISE, Table, allowed
+from analysis.strategy.table import LAST_ROUND, OPTIONS, PAT, Table, playable
 
-Slips: TypeAlias = NDArray[np.float64]
+# Kinds of hand: still drawing; made; and busted, though standing pat or out of draws.
+A_DRAW, MADE, BUSTED = KINDS = range(3)
+
+# By stage, kind of hand, option meant, option taken, and the regret of the one taken.
+ODDS_SHAPE = (STAGES, len(KINDS), OPTIONS, OPTIONS, BARRED + 1)
+SLIPS = np.dtype(
+    [
+        ("odds", "f8", ODDS_SHAPE),
+        ("at_most", "f8", ODDS_SHAPE[:3]),  # the chance of any slip, whatever the regrets
+    ]
+)
+Slips: TypeAlias = Any
 
 
-def slips_from(strays: dict[tuple[int, int, int], float]) -> Slips:
-    """Slips with these chances by (stage, meant, taken), and otherwise true to the baseline."""
-    slips = np.zeros((STAGES, OPTIONS, OPTIONS))
-    for where, chance in strays.items():
-        slips[where] = chance
-    slips += np.eye(OPTIONS) * (1 - slips.sum(axis=2, keepdims=True))
+def slips_with(odds: NDArray[np.float64]) -> Slips:
+    slips = new_record(SLIPS)
+    slips.odds[..., :BARRED] = odds[..., :BARRED]
+    slips.odds[:, :, range(OPTIONS), range(OPTIONS)] = 0
+    most = slips.odds.max(axis=4).sum(axis=3)
+    slips.at_most = most / (1 + most)
     return slips
 
 
-def human_slips(*, loose_entry: float = 0.04, limping: float = 0.08) -> Slips:
-    """Mostly calls that should be folds or raises, and draws that are one card off."""
-    strays: dict[tuple[int, int, int], float] = {}
-    for stage in range(0, STAGES, 2):
-        strays |= {
-            (stage, FOLD, CALL): 0.05 if stage else loose_entry,
-            (stage, RAISE, CALL): 0.08 if stage else limping,
-            (stage, CALL, RAISE): 0.015,
-            (stage, FOLD, RAISE): 0.005,
-            (stage, CALL, FOLD): 0.01,
-            (stage, RAISE, FOLD): 0.001,
-        }
-    for stage in range(1, STAGES, 2):
-        for meant in range(OPTIONS):
-            for taken in set(range(OPTIONS)) - {meant}:
-                near = abs(taken - meant) == 1
-                strays[stage, meant, taken] = (0.02 if taken else 0.008) if near else 0.001
-    return slips_from(strays)
+def slips_from(
+    strays: Mapping[tuple[int, int, int], float], kinds: tuple[int, ...] = tuple(KINDS)
+) -> Slips:
+    """Slips with these chances by (stage, meant, taken), however bad the option taken."""
+    chances = np.zeros(ODDS_SHAPE)
+    for (stage, meant, taken), chance in strays.items():
+        chances[stage, kinds, meant, taken] = chance
+    return slips_with(chances / np.maximum(1 - chances.sum(axis=3, keepdims=True), 1e-12))
+
+
+@kernel
+def kind_of(baseline: Baseline, stage: int, bucket: int, stood_pat: bool) -> int:
+    street = stage >> 1
+    made = baseline.made[street, bucket]
+    if stood_pat or street == LAST_ROUND:
+        return MADE if made else BUSTED
+    # A rough made hand is a draw while betting, but to pat it is no snow.
+    return MADE if baseline.natural_draw[street, bucket] == 0 or made & stage & 1 else A_DRAW
+
+
+@kernel
+def slip(baseline: Baseline, slips: Slips, table: Table, row: int, meant: int, roll: int) -> int:
+    """What the player to act does on meaning that option. `roll` is the decision's dice."""
+    stage, bucket = stage_of(table), bucket_of(baseline, table)
+    kind = kind_of(baseline, stage, bucket, table.drew[table.turn] <= PAT)
+    chance = fraction(branch(roll, -2))
+    if chance >= slips.at_most[stage, kind, meant]:
+        return meant
+    total = 1.0
+    for taken in range(OPTIONS):
+        total += slips.odds[stage, kind, meant, taken, baseline.regret[row, bucket, taken]]
+    chance *= total
+    for taken in range(OPTIONS):
+        chance -= slips.odds[stage, kind, meant, taken, baseline.regret[row, bucket, taken]]
+        if chance < 0:
+            return taken
+    return meant
 
 
 @kernel
 def choose_with_slips(baseline: Baseline, table: Table, slips: Slips, seed: int) -> int:
-    meant = choose(baseline, table, seed)
-    roll = fraction(branch(dice(table, seed), -2))
-    stage = stage_of(table)
-    for taken in range(OPTIONS):
-        roll -= slips[stage, meant, taken]
-        if roll < 0:
-            drawing = table.phase == DRAWING
-            return int(min(taken, baseline.hand_size)) if drawing else allowed(table, taken)
-    return meant
+    row, roll = row_of(baseline, table), dice(table, seed)
+    meant = meant_option(baseline, row, bucket_of(baseline, table), roll)
+    return playable(table, slip(baseline, slips, table, row, meant, roll))

@@ -5,13 +5,14 @@ through both. Seats count from the left of the button; sets of seats and of card
 """
 
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, TypeAlias
 
 import numpy as np
 
 from analysis.strategy.chance import random_cards
 from analysis.strategy.kernel import kernel, new_record
-from analysis.strategy.shapes import count_bits, shape_of
+from analysis.strategy.shapes import count_bits, lowest_bit, shape_of
 
 MAX_SEATS = 8
 LAST_ROUND = 3
@@ -26,6 +27,11 @@ BETTING, DRAWING, OVER = 0, 1, 2
 
 # What the table remembers of a seat's latest draw, strongest first.
 STILL_PAT, PAT, DREW_ONE, DREW_TWO, DREW_MORE, NOT_DRAWN = range(6)
+
+# A seat's story is one octal digit for its position, then one for each betting round and draw.
+# A round's digit is the seat's last action: 0 a check, 1 to 3 a call of that many bets or more, and
+# 4 to 7 the first to fourth bet. A draw's is 1 more than the cards taken.
+DIGIT_BITS, STORY_DIGITS = 3, 8
 
 # One flat record, so that a kernel can copy a table without allocating.
 TABLE = np.dtype(
@@ -60,6 +66,7 @@ TABLE = np.dtype(
         ("cards", "i8", MAX_SEATS),
         ("shapes", "i4", MAX_SEATS),
         ("drew", "i4", MAX_SEATS),
+        ("story", "i4", MAX_SEATS),
     ]
 )
 Table: TypeAlias = Any
@@ -83,19 +90,23 @@ def new_table(
     seats = len(stacks)
     table.seats, table.big_blind_seat = seats, big_blind_seat
     table.small_bet, table.big_bet = small_bet, big_bet
-    table.in_round[:seats] = blinds
-    table.paid[: len(antes)] = antes
-    table.paid[:seats] += blinds
-    table.stack[:seats] = stacks - table.paid[:seats]
+    paid = [blind + ante for blind, ante in zip_longest(blinds, antes, fillvalue=0)]
+    left = [stack - posted for stack, posted in zip(stacks, paid, strict=True)]
+    table.in_round[:seats], table.paid[:seats], table.stack[:seats] = blinds, paid, left
     table.drew[:] = NOT_DRAWN
     table.dead_money = dead_money
-    table.pot = table.paid.sum() + dead_money
+    table.pot = sum(paid) + dead_money
     table.live = (1 << seats) - 1
-    table.all_in = sum(1 << seat for seat in range(seats) if table.stack[seat] == 0)
+    table.all_in = sum(1 << seat for seat in range(seats) if left[seat] == 0)
     table.waiting = table.live & ~table.all_in
     table.bets, table.full_bet, table.high_bet = 1, small_bet, small_bet
     table.aggressor = table.earlier_aggressor = NOBODY
     table.turn = big_blind_seat
+    # The big blind is 7, the small blind 6, and the others count from the button.
+    table.story[:seats] = [
+        7 - (big_blind_seat - seat > 0) if seat <= big_blind_seat else min(seats - 1 - seat, 5)
+        for seat in range(seats)
+    ]
     _pass_turn(table)
     return table
 
@@ -149,6 +160,12 @@ def allowed(table: Table, option: int) -> int:
 
 
 @kernel
+def playable(table: Table, option: int) -> int:
+    """`allowed`, for a draw as well as a bet."""
+    return option if table.phase == DRAWING else allowed(table, option)
+
+
+@kernel
 def chips_for(table: Table, option: int) -> int:
     if option == RAISE:
         to_raise = table.full_bet + bet_size(table) - table.in_round[table.turn]
@@ -158,10 +175,7 @@ def chips_for(table: Table, option: int) -> int:
 
 @kernel
 def _next_seat(seats: int, after: int) -> int:
-    seat = (after + 1) % MAX_SEATS
-    while not seats >> seat & 1:
-        seat = (seat + 1) % MAX_SEATS
-    return seat
+    return (after + 1 + lowest_bit((seats | seats << MAX_SEATS) >> (after + 1))) & (MAX_SEATS - 1)
 
 
 @kernel
@@ -184,8 +198,14 @@ def _pass_turn(table: Table) -> None:
         table.turn = _next_seat(table.live, table.seats - 1)
         table.earlier_aggressor, table.aggressor = table.aggressor, NOBODY
         table.full_bet = table.high_bet = table.acted = table.just_thrown = 0
-        for seat in range(table.seats):
+        for seat in range(MAX_SEATS):
             table.in_round[seat] = 0
+
+
+@kernel
+def _tell(table: Table, stage: int, digit: int) -> None:
+    shift = DIGIT_BITS * (stage + 1)
+    table.story[table.turn] = table.story[table.turn] & ~(7 << shift) | digit << shift
 
 
 @kernel
@@ -212,6 +232,9 @@ def bet(table: Table, option: int, chips: int) -> None:
             table.full_bet = table.high_bet
             table.bets += 1
             table.acted = 0
+    _tell(
+        table, 2 * table.street, min(table.bets, 4) + 3 if option == RAISE else min(table.bets, 3)
+    )
     table.acted |= me
     table.waiting &= ~me
     _pass_turn(table)
@@ -221,6 +244,7 @@ def bet(table: Table, option: int, chips: int) -> None:
 def announce_draw(table: Table, count: int) -> None:
     """The public side of a draw: how many cards, and whose turn is next."""
     seat = table.turn
+    _tell(table, 2 * table.street + 1, count + 1)
     if count == 0:
         table.drew[seat] = STILL_PAT if table.drew[seat] <= PAT else PAT
     else:

@@ -33,4 +33,6 @@ if report.hands:
         ],
         border="horizontal",
     )
+    for field in report.fields:
+        st.text(wording.opponents(field))
     st.caption(f"{wording.LEGEND} {wording.LIMITS}")

@@ -1,16 +1,14 @@
 """The commands."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from analysis.errors import StandpatError
-
-if TYPE_CHECKING:
-    from ingest.store.database import Database
+from ingest.cli import reports
+from ingest.cli.options import Db, Json, NoBrowser, Port, answer, open_database
 
 FAILED, SOME_REJECTED = 1, 3
 
@@ -21,20 +19,6 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-
-Db = Annotated[
-    Path | None,
-    typer.Option(
-        "--db",
-        metavar="PATH",
-        help="The database file. Default: STANDPAT_DB, else one in your data folder.",
-    ),
-]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON value instead of text.")]
-Port = Annotated[
-    int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")
-]
-NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser window.")]
 
 
 def _show_version(wanted: bool) -> None:
@@ -58,25 +42,6 @@ def _shared_options(
     context.obj = {"db": db, "json": as_json}
 
 
-def _database(context: typer.Context, db: Path | None) -> "Database":
-    from ingest.cli.terminal import note
-    from ingest.store.database import choose_database
-
-    database = choose_database(db or context.obj["db"])
-    if context.command.name != "import" and not database.path.exists():
-        note(f"There is no database at {database.path} yet.")
-    return database
-
-
-def _answer(context: typer.Context, as_json: bool, value: object, show: Callable[[], None]) -> None:
-    from ingest.cli.terminal import print_json
-
-    if as_json or context.obj["json"]:
-        print_json(value)
-    else:
-        show()
-
-
 @app.command(epilog="Example: standpat demo --no-serve")
 def demo(
     context: typer.Context,
@@ -94,9 +59,9 @@ def demo(
 
     if db or context.obj["db"]:
         note("The demo has a database of its own, so --db is left untouched.")
-    database, reports = build_demo(progress_bar)
-    value = {"simulated": True, "database": database.path, "reports": reports}
-    _answer(context, as_json, value, lambda: print_demo(database.path, reports))
+    database, found = build_demo(progress_bar)
+    value = {"simulated": True, "database": database.path, "reports": found}
+    answer(context, as_json, value, lambda: print_demo(database.path, found))
     if not no_serve:
         serve(database, port, open_browser=not no_browser)
 
@@ -121,14 +86,14 @@ def import_(
 
     if "" in paths:
         raise typer.BadParameter("A path is empty. For the current folder, give a dot.")
-    database = _database(context, db)
+    database = open_database(context, db)
     with progress_bar("Importing") as progress:
         summary = import_paths(database, [Path(path).expanduser() for path in paths], progress)
     reviewed = None
     if not no_review:
         with progress_bar("Reviewing") as progress:
             reviewed = review_due(database, progress)
-    _answer(
+    answer(
         context, as_json, import_json(summary, reviewed), lambda: print_import(summary, reviewed)
     )
     if summary.rejected:
@@ -136,81 +101,22 @@ def import_(
 
 
 @app.command(epilog="Example: standpat review")
-def review(context: typer.Context, db: Db = None, as_json: Json = False) -> None:
-    """Price the hands that are new, or that another version of the engine reviewed."""
+def review(
+    context: typer.Context,
+    cores: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Use at most this many. Default: all.")
+    ] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Price the hands that are new, or whose review is out of date."""
     from ingest.cli.import_summary import print_review
     from ingest.cli.terminal import progress_bar
     from ingest.pipeline import review_due
 
     with progress_bar("Reviewing") as progress:
-        reviewed = review_due(_database(context, db), progress)
-    _answer(context, as_json, reviewed._asdict(), lambda: print_review(reviewed))
-
-
-@app.command(epilog="Example: standpat leaks --player Hero --game badugi")
-def leaks(
-    context: typer.Context,
-    player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Default: whoever has the most hands.")
-    ] = None,
-    game: Annotated[
-        str | None, typer.Option(metavar="ID", help="badugi or 27td. Default: both.")
-    ] = None,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
-    """Print a player's leaks by cost, with the worst hands of each."""
-    from analysis.poker.games import find_game
-    from ingest.cli.leak_report import print_leaks
-    from ingest.store.leaks import leak_report
-    from ingest.store.players import Selection, find_hero, heroes
-
-    try:
-        game_id = find_game(game).id if game else None
-    except StandpatError as error:
-        raise typer.BadParameter(str(error), param_hint="--game") from None
-    database = _database(context, db)
-    known = heroes(database)
-    report = leak_report(database, Selection(find_hero(known, player), game_id))
-    others = {name: hands for name, hands in known.items() if name != report.player}
-    _answer(context, as_json, report, lambda: print_leaks(report, {} if player else others))
-
-
-@app.command(epilog="Example: standpat hand 900000000103")
-def hand(
-    context: typer.Context,
-    number: Annotated[str, typer.Argument(help="As the leak report prints it.")],
-    player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Whose review, if several have the hand.")
-    ] = None,
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
-    """Print one hand, with the verdict on each decision and its reasons."""
-    from ingest.cli.hand_review import print_hand
-    from ingest.store.one_hand import reviewed_hand
-    from ingest.store.players import find_hero, heroes
-
-    database = _database(context, db)
-    hero = find_hero(heroes(database), player) if player else None
-    found = reviewed_hand(database, number.removeprefix("#"), hero)
-    _answer(context, as_json, found, lambda: print_hand(found))
-
-
-@app.command(epilog='Example: standpat sql "SELECT verdict, count(*) FROM decisions GROUP BY ALL"')
-def sql(
-    context: typer.Context,
-    query: Annotated[str, typer.Argument(help="A DuckDB SELECT.")],
-    db: Db = None,
-    as_json: Json = False,
-) -> None:
-    """Read the views hands, results, draws, showdowns, decisions, histories and rejects."""
-    from ingest.cli.terminal import print_table
-    from ingest.store.sql import run_query
-
-    columns, rows = run_query(_database(context, db), query)
-    objects = [dict(zip(columns, row, strict=True)) for row in rows]
-    _answer(context, as_json, objects, lambda: print_table(columns, rows))
+        reviewed = review_due(open_database(context, db), progress, cores)
+    answer(context, as_json, reviewed._asdict(), lambda: print_review(reviewed))
 
 
 @app.command(epilog="Example: standpat dashboard --port 8600")
@@ -220,7 +126,7 @@ def dashboard(
     """Open the dashboard, which only this computer can reach."""
     from ingest.cli.server import serve
 
-    serve(_database(context, db), port, open_browser=not no_browser)
+    serve(open_database(context, db), port, open_browser=not no_browser)
 
 
 @app.command(epilog="Example: standpat train badugi --hands 1000000 --out badugi.npz")
@@ -228,7 +134,7 @@ def train(
     context: typer.Context,
     game: Annotated[str, typer.Argument(help="badugi or 27td.")],
     out: Annotated[Path, typer.Option(dir_okay=False, help="The file to write.")],
-    hands: Annotated[int, typer.Option(min=1, help="Hands of self-play.")] = 50_000_000,
+    hands: Annotated[int, typer.Option(min=1, help="Hands of self-play.")] = 250_000_000,
     seed: Annotated[int, typer.Option(min=0, max=2**62)] = 0,
     as_json: Json = False,
 ) -> None:
@@ -242,7 +148,10 @@ def train(
         raise StandpatError(f"There is no folder {out.parent} to write to. Create it first.")
     with progress_bar("Training") as progress:
         save_baseline(trainer.train(find_game(game), hands, seed, progress), out)
-    _answer(context, as_json, {"hands": hands, "out": out}, lambda: typer.echo(f"Wrote {out}"))
+    answer(context, as_json, {"hands": hands, "out": out}, lambda: typer.echo(f"Wrote {out}"))
+
+
+app.add_typer(reports.app)
 
 
 def main() -> None:

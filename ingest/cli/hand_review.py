@@ -1,6 +1,6 @@
 """One annotated hand, for the terminal."""
 
-from analysis.report.wording import hand_caption, occasion
+from analysis.report.wording import hand_caption, luck, occasion
 from ingest.cli.terminal import explain, say
 from ingest.store.one_hand import ReviewedHand
 
@@ -10,6 +10,8 @@ def print_hand(hand: ReviewedHand) -> None:
     say()
     say(f"Hand #{hand.hand_no}, {hand.player or 'watched only'}", style="bold")
     say(hand_caption(hand.game, hand.played_at, hand.net, hand.currency))
+    if hand.luck:
+        say(luck(**hand.luck))
     if hand.dispute:
         say(f"Flagged: {hand.dispute}.", style="yellow")
     for decision in hand.decisions:

@@ -1,6 +1,6 @@
 """The leak report, for the terminal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from analysis.report import wording
@@ -11,10 +11,7 @@ from ingest.cli.terminal import explain, print_table, say
 _SMALL_PRINT = f"{wording.LEGEND} {wording.LIMITS}"
 
 
-def print_leaks(report: LeakReport, other_players: Mapping[str, int]) -> None:
-    if report.player is None:
-        say("There are no hands with your cards yet. Start with: standpat import FOLDER")
-        return
+def print_leaks(report: LeakReport) -> None:
     if report.simulated:
         explain(wording.SIMULATED, style="yellow")
     _print_costs(report)
@@ -23,11 +20,10 @@ def print_leaks(report: LeakReport, other_players: Mapping[str, int]) -> None:
         say()
         if report.snows:
             say(wording.snows(report))
+        for field in report.fields:
+            explain(wording.opponents(field))
         say("To go through a hand: standpat hand NUMBER")
         explain(_SMALL_PRINT, style="dim")
-    if other_players:
-        names = ", ".join(f"{name} ({hands:,})" for name, hands in other_players.items())
-        say(f"Also here, with --player NAME: {names}")
 
 
 def print_demo(database: Path, reports: Sequence[LeakReport]) -> None:
@@ -44,6 +40,8 @@ def print_demo(database: Path, reports: Sequence[LeakReport]) -> None:
 def _print_costs(report: LeakReport) -> None:
     say(f"Leaks of {report.player}: {wording.scope(report)}", style="bold")
     explain(wording.headline(report))
+    if report.hands:
+        explain(wording.strength(report))
     for caveat in wording.caveats(report):
         explain(caveat, style="yellow")
     if report.hands:

@@ -20,6 +20,7 @@ from analysis.errors import StandpatError
 from ingest.store.schema import MIGRATIONS
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
+Row: TypeAlias = tuple[object, ...]
 
 _LOCK_WAIT_SECONDS = 120
 _OUTSIDER_WAIT_SECONDS = 5

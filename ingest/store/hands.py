@@ -2,15 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Move
 from analysis.poker.replay import Replay
 from ingest.rooms.outcome import Rejected
-from ingest.store.database import Connection, Database, insert
-
-Row: TypeAlias = tuple[object, ...]
+from ingest.store.database import Connection, Database, Row, insert
 
 
 class Arrival(NamedTuple):

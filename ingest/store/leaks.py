@@ -2,8 +2,16 @@
 
 import numpy as np
 
-from analysis.review.costs import SMALL_SAMPLE_HANDS, CostlyHand, LeakReport, Tally, cost_leaks
+from analysis.review.costs import (
+    SMALL_SAMPLE_HANDS,
+    CostlyHand,
+    LeakReport,
+    Tally,
+    cost_leaks,
+    cost_per_100,
+)
 from ingest.store.database import Connection, Database, records
+from ingest.store.fields import field_summaries
 from ingest.store.players import SELECTED, Selection, is_simulated
 
 WORST_HANDS = 3
@@ -56,12 +64,23 @@ def leak_report(database: Database, selection: Selection) -> LeakReport:
             """,
             chosen,
         )
+        [(hand_costs,)] = connection.execute(
+            f"""
+            {SELECTED} SELECT list(cost) FROM (
+                SELECT sum(cost) AS cost FROM stored_charges SEMI JOIN selected USING (text_id)
+                GROUP BY text_id
+            ) WHERE cost <> 0
+            """,
+            chosen,
+        ).fetchall()
+        fields = field_summaries(connection, selection)
         worst = _costly_hands(connection, selection, WORST_HANDS)
         simulated = is_simulated(connection)
     tallies = {
         leak: Tally(np.array(costs or []), n, chances, [p[1:] for p in patterns if p[0] == leak])
         for leak, costs, n, chances in rows
     }
+    loss = cost_per_100(np.array(hand_costs or []), counts["hands"])
     return LeakReport(
         player=selection.player,
         game=selection.game,
@@ -69,6 +88,10 @@ def leak_report(database: Database, selection: Selection) -> LeakReport:
         **snows,
         simulated=simulated,
         small_sample=counts["hands"] < SMALL_SAMPLE_HANDS,
+        loss_per_100=loss.per_100,
+        loss_low=loss.low,
+        loss_high=loss.high,
+        fields=fields,
         leaks=cost_leaks(tallies, counts["hands"], worst),
     )
 

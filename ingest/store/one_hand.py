@@ -20,6 +20,8 @@ class ReviewedHand:
     net: Decimal | None
     dispute: str | None
     text: str
+    # In big bets: the keys `deal`, `draws` and `all_in`. None unless the hand was priced.
+    luck: dict[str, float] | None
     # Each has the columns of the view `decisions`, and its `options`, best first.
     decisions: list[dict[str, Any]]
 
@@ -33,7 +35,10 @@ def reviewed_hand(database: Database, hand_no: str, player: str | None = None) -
             SELECT id, room, hand_no, hero AS player, game, played_at, currency, dispute, text, (
                 SELECT money(net) FROM stored_results
                 WHERE room = t.room AND hand_no = $hand_no AND player = hero
-            ) AS net
+            ) AS net, (
+                SELECT {deal: deal, draws: draws, all_in: all_in} FROM luck
+                WHERE room = t.room AND hand_no = $hand_no AND player = hero
+            ) AS luck
             FROM stored_texts t JOIN stored_hands USING (room, hand_no)
             WHERE hand_no = $hand_no AND ($player IS NULL OR hero = $player)
             ORDER BY hero IS NULL, id LIMIT 1

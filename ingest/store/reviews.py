@@ -1,26 +1,39 @@
 """Find the hands that need a review, and store reviews."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from analysis.review.decision import Review
 from analysis.review.rake import Rake, infer_rake
-from ingest.store.database import Database, insert
+from ingest.store.database import Database, Row, insert
 
-_REVIEW_TABLES = ("stored_reviews", "stored_decisions", "stored_options", "stored_charges")
 _STAKES = "room, currency, betting, big_blind"
 
 
 class Due(NamedTuple):
-    """One hero's text of one hand."""
+    """One hero's text of one hand, and the conditions to price it in."""
 
     text_id: int
     hero: str
     rake: Rake
+    # The field's style, if one has been fitted, and a short name for it.
+    style: tuple[tuple[float, float], ...] | None
+    field: str
+
+
+class ReviewRows(NamedTuple):
+    """Reviews, as the rows of each `stored_` table. They cross between processes quickly."""
+
+    reviews: list[Row]
+    decisions: list[Row]
+    options: list[Row]
+    charges: list[Row]
+    counts: list[Row]
 
 
 def due_for_review(database: Database, engine: str) -> list[Due]:
-    """Those never reviewed, or last reviewed by another engine or with another rake."""
+    """Those never reviewed, or last reviewed by another engine or with another rake or field."""
     with database.reading() as connection:
         pots = connection.execute(
             f"SELECT [{_STAKES}::VARCHAR], list(DISTINCT [pot, rake]) FROM stored_hands "
@@ -28,60 +41,62 @@ def due_for_review(database: Database, engine: str) -> list[Due]:
         ).fetchall()
         groups = connection.execute(
             f"""
-            SELECT [{_STAKES}::VARCHAR], hero, engine, rake_rate, rake_cap, list(id)
+            SELECT [{_STAKES}::VARCHAR], hero, style, coalesce(md5(style)[:8], ''),
+                engine, rake_rate, rake_cap, field, list(id)
             FROM stored_texts JOIN stored_hands USING (room, hand_no)
+            LEFT JOIN (SELECT *, 'limit' AS betting FROM stored_fields)
+                USING (hero, game, currency, betting)
             LEFT JOIN stored_reviews ON text_id = id
             WHERE hero IS NOT NULL GROUP BY ALL
             """
         ).fetchall()
     rakes = {tuple(stakes): infer_rake(pairs) for stakes, pairs in pots}
     due = []
-    for stakes, hero, *made_with, text_ids in groups:
+    for stakes, hero, fitted, field, *made_with, text_ids in groups:
         rake = rakes.get(tuple(stakes), Rake())
-        if made_with != [engine, *rake]:
-            due += [Due(text_id, hero, rake) for text_id in text_ids]
+        if made_with != [engine, *rake, field]:
+            style = tuple(map(tuple, json.loads(fitted))) if fitted else None
+            due += [Due(text_id, hero, rake, style, field) for text_id in text_ids]
     return sorted(due)
 
 
-def texts_of(database: Database, batch: Sequence[Due]) -> dict[int, str]:
-    """The texts of a batch, which must be in order."""
+def texts_of(database: Database, text_ids: Sequence[int]) -> list[str]:
+    """The ids must be in order."""
     with database.reading() as connection:
         rows = connection.execute(
-            "SELECT id, text FROM stored_texts "
-            "WHERE id BETWEEN ? AND ? AND id IN (SELECT unnest(?))",
-            [batch[0].text_id, batch[-1].text_id, [due.text_id for due in batch]],
+            "SELECT text FROM stored_texts "
+            "WHERE id BETWEEN ? AND ? AND id IN (SELECT unnest(?)) ORDER BY id",
+            [text_ids[0], text_ids[-1], text_ids],
         )
-        return dict(rows.fetchall())
+        return [text for (text,) in rows.fetchall()]
 
 
-def save_reviews(database: Database, engine: str, reviews: Sequence[tuple[Due, Review]]) -> None:
+def review_rows(engine: str, reviews: Sequence[tuple[Due, Review]]) -> ReviewRows:
     made = [(due.text_id, d) for due, review in reviews for d in review.decisions]
-    with database.writing() as connection:
-        for table in _REVIEW_TABLES:
-            connection.execute(
-                f"DELETE FROM {table} WHERE text_id IN (SELECT unnest(?))",
-                [[due.text_id for due, _ in reviews]],
+    return ReviewRows(
+        reviews=[
+            (due.text_id, engine, *due.rake, review.reason, due.field, review.seat, *review.luck)
+            for due, review in reviews
+        ],
+        decisions=[
+            (
+                *(text_id, d.step, d.street, d.kind, d.cards, d.pot, d.to_call, d.action),
+                *(d.best_action, d.loss, d.error, str(d.verdict), d.leak, d.reason),
+                *(d.explanation, d.snow),
             )
-        insert(
-            connection,
-            "stored_reviews",
-            [(due.text_id, engine, *due.rake, review.reason) for due, review in reviews],
-        )
-        insert(
-            connection,
-            "stored_decisions",
-            [
-                (
-                    *(text_id, d.step, d.street, d.kind, d.cards, d.pot, d.to_call, d.action),
-                    *(d.best_action, d.loss, d.error, str(d.verdict), d.leak, d.reason),
-                    *(d.explanation, d.snow),
-                )
-                for text_id, d in made
-            ],
-        )
-        insert(
-            connection, "stored_options", [(at, d.step, *o) for at, d in made for o in d.options]
-        )
-        insert(
-            connection, "stored_charges", [(at, d.step, *c) for at, d in made for c in d.charges]
-        )
+            for text_id, d in made
+        ],
+        options=[(at, d.step, *option) for at, d in made for option in d.options],
+        charges=[(at, d.step, *charge) for at, d in made for charge in d.charges],
+        counts=[(due.text_id, *count) for due, review in reviews for count in review.counts],
+    )
+
+
+def save_reviews(database: Database, parts: Sequence[ReviewRows]) -> None:
+    text_ids = [row[0] for part in parts for row in part.reviews]
+    with database.writing() as connection:
+        connection.execute("CREATE TEMP TABLE redone (text_id BIGINT)")
+        insert(connection, "redone", [(text_id,) for text_id in text_ids])
+        for at, name in enumerate(ReviewRows._fields):
+            connection.execute(f"DELETE FROM stored_{name} WHERE text_id IN (FROM redone)")
+            insert(connection, f"stored_{name}", [row for part in parts for row in part[at]])

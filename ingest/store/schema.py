@@ -76,4 +76,27 @@ CREATE VIEW histories AS SELECT room, hand_no, hero AS player, file, line, text 
 CREATE VIEW rejects AS SELECT file, line, reason FROM stored_rejects;
 """
 
-MIGRATIONS = [_FIRST]
+_FIELD_LUCK_AND_STATISTICS = """
+ALTER TABLE stored_reviews ADD COLUMN field VARCHAR;
+ALTER TABLE stored_reviews ADD COLUMN position VARCHAR;
+ALTER TABLE stored_reviews ADD COLUMN deal_luck DOUBLE;
+ALTER TABLE stored_reviews ADD COLUMN draw_luck DOUBLE;
+ALTER TABLE stored_reviews ADD COLUMN all_in_luck DOUBLE;
+-- `sample` names the engine and the hands behind the fit. `style` and `shares` are JSON.
+CREATE TABLE stored_fields (
+    hero VARCHAR NOT NULL, game VARCHAR NOT NULL, currency VARCHAR NOT NULL,
+    sample VARCHAR NOT NULL, hands BIGINT NOT NULL, style VARCHAR NOT NULL, shares VARCHAR NOT NULL
+);
+CREATE TABLE stored_counts (
+    text_id BIGINT NOT NULL, statistic VARCHAR NOT NULL, street TINYINT NOT NULL,
+    did TINYINT NOT NULL, chances TINYINT NOT NULL,
+    baseline_did DECIMAL(4, 3) NOT NULL, baseline_chances DECIMAL(4, 3) NOT NULL
+);
+
+CREATE VIEW luck AS
+SELECT room, hand_no, hero AS player, deal_luck AS deal, draw_luck AS draws, all_in_luck AS all_in
+FROM stored_reviews JOIN stored_texts ON id = text_id
+WHERE reason IS NULL AND deal_luck IS NOT NULL;
+"""
+
+MIGRATIONS = [_FIRST, _FIELD_LUCK_AND_STATISTICS]

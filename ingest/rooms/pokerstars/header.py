@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
@@ -49,6 +50,7 @@ class Header(NamedTuple):
     big_bet: int | None
 
 
+@lru_cache(4096)
 def hundredths(amount: str) -> int:
     """The value of text that matches AMOUNT."""
     whole, _, part = amount.translate(_NOT_DIGITS).partition(".")

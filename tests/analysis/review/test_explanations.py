@@ -8,7 +8,7 @@ def test_a_chase_is_told_its_price_its_equity_and_the_better_play():
     call = find(review(CHASE), 2, "bet")
     told = re.fullmatch(
         r"Calling 1 big bet to win 4\.25 needs 19%\. Drawing two against a pat hand "
-        r"\(mostly \w+ to \w+\), you had (\d+)%, with bets still to come\. "
+        r"\(mostly \w+ to \w+(?:, with about \d+% snows)?\), you had (\d+)%\. "
         r"Folding saves (\S+) ± (\S+) big bets\.",
         call.explanation,
     )
@@ -27,7 +27,9 @@ def test_outs_leave_out_the_cards_already_seen():
 def test_a_broken_hand_is_compared_with_standing_pat():
     broke = ("stands pat on [As 2h 5d 7c]", "discards 1 card [7c]\nDealt to Hero [As 2h 5d] [6c]")
     draw = find(review(SHOWDOWN, broke, ("[7c As 2h 5d]", "[6c As 2h 5d]")), 2, "draw")
-    drawing, pat = map(int, re.findall(r"(\d+)%", draw.explanation))
+    drawing, pat = map(
+        int, re.search(r"had (\d+)% and standing pat (\d+)%", draw.explanation).groups()
+    )
     # Drawing loses at least when it misses and the opponent hits: four in five of one in five.
     assert drawing <= 100 - 16
     assert pat > 90
@@ -39,3 +41,13 @@ def test_a_fold_before_the_draw_is_set_beside_the_baselines_range():
     assert re.match(
         r"Here the baseline plays \d\d% of hands, and folds this one\.", fold.explanation
     )
+
+
+def test_outs_against_a_pat_hand_are_the_cards_that_beat_it():
+    one_card = ("[Jc Jd]", "[7h Jd]"), ("discards 2 cards [7h Jd]", "discards 1 card [Jd]")
+    told = find(
+        review(CHASE, *one_card, ("[3c 8d] [Tc 9d]", "[3c 8d 7h] [Tc]")), 2, "bet"
+    ).explanation
+    # Ten spades make a badugi of 8-7-3, but a king or a queen is behind most pat hands.
+    outs = int(re.search(r"\((\d+) outs to beat a typical \S+ badugi\)", told)[1])
+    assert 4 <= outs <= 8

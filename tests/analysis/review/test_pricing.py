@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.poker.hand import Move
-from analysis.review.decision import Decision, grade
-from analysis.review.leaks import Play
+from analysis.review.decision import Decision, Play, grade
 from analysis.review.options import Option
 from analysis.review.pricing import price
 
@@ -15,7 +14,10 @@ CALLED = Decision(step=0, street=2, kind="bet", action="call")
 def priced(values, shares, noise, seed=0):
     rng = np.random.default_rng(seed)
     moves = (Move.CALL, Move.FOLD, Move.RAISE)
-    options = [Option(0, Play(m), str(m), s) for m, s in zip(moves, shares, strict=True)]
+    options = [
+        Option(0, Play(m), str(m), s, regret=0 if s else 0.2)
+        for m, s in zip(moves, shares, strict=True)
+    ]
     return price(CALLED, options, True, lambda at, n: rng.normal(values, noise, (n, 3)).T[at])
 
 
@@ -78,3 +80,30 @@ def test_the_error_covers_the_true_loss_19_times_in_20():
 )
 def test_grades(loss, error, verdict):
     assert grade(loss, error) == verdict
+
+
+def test_a_narrow_mistake_is_found_again_on_other_samples():
+    # The baseline often calls here itself, so the first measure is a coarse one.
+    decisions = [priced([-0.35, 0, -2], [0.5, 0.5, 0], noise=2, seed=seed) for seed in range(400)]
+    assert np.mean([d.verdict in ("inaccuracy", "mistake") for d in decisions]) >= 0.95
+
+
+@pytest.mark.parametrize(("regret", "fold", "calls"), [(1, -1, 1), (0.1, -1, 1), (1, 1, 2)])
+def test_a_routine_play_gets_a_glance_unless_that_shows_a_better_one(regret, fold, calls):
+    options = [Option(0, Play(Move.CALL), "call", 1), Option(0, Play(Move.FOLD), "fold", 0)]
+    options[1], sizes = options[1]._replace(regret=regret), []
+
+    def sample(played, size):
+        sizes.append(size)
+        return np.outer([0, fold], np.ones(size))[played]
+
+    decision = price(CALLED, options, True, sample)
+    assert (len(sizes), sizes[0]) == (calls, 24 if regret == 1 else 96)
+    assert decision.verdict == ("blunder" if fold > 0 else "good")
+
+
+def test_a_lucky_first_look_does_not_clear_a_play_that_the_baseline_never_makes():
+    options = [Option(0, Play(Move.CALL), "call", 0), Option(0, Play(Move.FOLD), "fold", 1)]
+    looks = iter([[0, -0.5], [0, 0.5], [0, 0.5]])
+    decision = price(CALLED, options, True, lambda at, n: np.outer(next(looks), np.ones(n))[at])
+    assert (decision.verdict, decision.best_action) == ("mistake", "fold")

@@ -3,11 +3,11 @@ import pytest
 
 from analysis.poker.cards import from_mask, parse_cards, to_mask
 from analysis.poker.games import GAMES
-from analysis.review.playouts import play_options
+from analysis.review.playouts import WON, play_options
 from analysis.review.ranges import deals_of, no_reads, observe, sample_range
 from analysis.strategy.shapes import every_hand, shapes_of
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.slips import human_slips
+from analysis.strategy.simulation import SOUND
 from analysis.strategy.table import (
     CALL,
     DRAWING,
@@ -18,9 +18,11 @@ from analysis.strategy.table import (
     chips_for,
     give,
 )
+from analysis.strategy.tendencies import USUAL, slips_of
 
 BADUGI = GAMES["badugi"]
 HERO, VILLAIN = 0, 1
+FIELD = slips_of(USUAL)
 
 
 def after(options, cards="As2h3dKd", stacks=(1000, 1000), game=BADUGI):
@@ -30,7 +32,7 @@ def after(options, cards="As2h3dKd", stacks=(1000, 1000), game=BADUGI):
     reads.dead[:] = table.cards[HERO]
     for option in options:
         if table.turn == VILLAIN:
-            observe(shipped_baseline(game), table, human_slips(), option, reads)
+            observe(shipped_baseline(game), table, FIELD, option, reads)
         if table.phase == DRAWING:
             announce_draw(table, option)
         else:
@@ -94,7 +96,8 @@ def test_play_outs_reproduce_the_exact_odds_of_a_last_draw():
     only_that_hand = deals._replace(hands=np.full_like(deals.hands, hand))
     reads.likelihood[:] = 1
     holds = np.array([to_mask(parse_cards(hold)) for hold in ("As2h3d", "As2h3dKd")])
-    results = np.empty((2, 40_000))
-    assert play_options(baseline, only_that_hand, table, reads, holds, results, 1)
+    results = play_options(baseline, SOUND, only_that_hand, table, HERO, reads, holds, 40_000, 1)[
+        WON
+    ]
     # Of 44 unseen cards the 4c wins the pot of 2 big bets, and the 5c splits it.
     assert results.mean(axis=1) == pytest.approx([2 * 1.5 / 44, 0], abs=0.005)

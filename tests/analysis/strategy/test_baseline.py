@@ -3,11 +3,10 @@ import pytest
 
 from analysis.poker.cards import from_mask, parse_cards, to_mask
 from analysis.poker.games import GAMES
-from analysis.strategy.baseline import PARTS, hold_for
+from analysis.strategy.baseline import PARTS, hold_for, row_of
 from analysis.strategy.buckets import sort_hands
 from analysis.strategy.shapes import shape_of
 from analysis.strategy.shipped import load_baseline, save_baseline, shipped_baseline, table_path
-from analysis.strategy.situations import situation_of
 from analysis.strategy.table import FOLD, RAISE, blinds_table
 from analysis.strategy.trainer import train
 
@@ -20,13 +19,14 @@ def bucket(baseline, cards, street=0):
 
 def first_in(baseline, cards):
     table = blinds_table([1000] * 6, small_blind=5, small_bet=10)
-    return baseline.parts[baseline.row[situation_of(table)], bucket(baseline, cards)] / PARTS
+    return baseline.parts[row_of(baseline, table), bucket(baseline, cards)] / PARTS
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 def test_a_shipped_table_has_a_whole_strategy_for_every_situation(game):
     baseline = shipped_baseline(game)
-    assert (baseline.parts[np.unique(baseline.row)].sum(axis=2) == PARTS).all()
+    rows = np.union1d(baseline.row, baseline.leads_to[baseline.asks > 0])
+    assert (baseline.parts[rows[baseline.asks[rows] == 0]].sum(axis=2) == PARTS).all()
     assert table_path(game).stat().st_size < 5_000_000
 
 

@@ -7,7 +7,8 @@ import pytest
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Move
 from analysis.poker.replay import replay
-from analysis.strategy.baseline import deal, take, winnings
+from analysis.strategy.baseline import deal, take
+from analysis.strategy.playout import winnings
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import slips_from

@@ -1,4 +1,5 @@
 import os
+import re
 import socket
 
 import pytest
@@ -79,6 +80,9 @@ def test_a_screen_name_is_printed_as_typed(database, tmp_path):
         (["import", ""], 2, "A path is empty"),
         (["leaks", "--game", "holdem"], 2, "27td"),
         (["leaks", "--player", "Nobody"], 1, "Choose one of: Hero"),
+        (["stats", "--player", "Nobody"], 1, "Choose one of: Hero"),
+        (["sessions", "--game", "holdem"], 2, "27td"),
+        (["review", "--cores", "0"], 2, "--cores"),
         (["hand", "12"], 1, "Check the number"),
         (["sql", "FROM nowhere"], 1, "The views are"),
     ],
@@ -89,8 +93,9 @@ def test_a_mistake_gets_advice_and_its_status(sample_database, arguments, status
     assert done.stdout == ""
 
 
-def test_an_empty_database_says_where_to_start(database):
-    done = standpat("leaks", "--db", database.path)
+@pytest.mark.parametrize("command", ["leaks", "stats", "sessions"])
+def test_an_empty_database_says_where_to_start(database, command):
+    done = standpat(command, "--db", database.path)
     assert "standpat import" in done.stdout
     assert f"no database at {database.path}" in done.stderr
 
@@ -104,9 +109,29 @@ def test_a_port_in_use_is_reported(database):
     assert "Choose another with --port" in done.stderr
 
 
-@pytest.mark.parametrize("command", [["import", SAMPLES, "--no-review"], ["leaks"]])
+@pytest.mark.parametrize(
+    "command", [["import", SAMPLES, "--no-review"], ["leaks"], ["stats"], ["sessions"]]
+)
 def test_a_command_that_prices_nothing_does_not_load_numba(database, command):
     environment = {**os.environ, "PYTHONPROFILEIMPORTTIME": "1"}
     loaded = standpat(*command, "--db", database.path, env=environment).stderr
     assert "duckdb" in loaded
     assert "numba" not in loaded
+
+
+def test_statistics_are_printed_beside_the_baselines(sample_database):
+    options = ("--game", "badugi", "--db", sample_database.path)
+    printed = standpat("stats", "--definitions", *options).stdout
+    assert re.search(r"^VPIP +\*0/0% +\*100/100% +\*100/\d+%", printed, re.MULTILINE)
+    assert "A walk in the big blind" in printed
+    vpip, *others = standpat_json("stats", *options)["statistics"]
+    assert (vpip["id"], vpip["chances"], vpip["by_seat"]["button"]["value"]) == ("vpip", 3, 1)
+    assert all(statistic["definition"] for statistic in others)
+
+
+def test_sessions_are_printed_with_their_luck(sample_database):
+    options = ("--game", "badugi", "--db", sample_database.path)
+    [session] = standpat_json("sessions", *options)["sessions"]
+    parts = [f"{session[key]:+.1f}" for key in ("result", "deal_luck", "draw_luck")]
+    [line] = [line for line in standpat("sessions", *options).stdout.split("\n") if "2025" in line]
+    assert line.split()[:8] == ["2025-07-04", "00:05", "3", "+1.40", "USD", *parts]

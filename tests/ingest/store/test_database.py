@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import duckdb
 import pytest
 
-from ingest.pipeline import import_paths
+from ingest.pipeline import import_paths, review_due
 from ingest.store.database import DatabaseError, choose_database, data_folder
 from ingest.store.schema import MIGRATIONS
 from ingest.store.sql import run_query
@@ -81,6 +81,20 @@ def test_an_older_database_is_migrated_whole_and_a_failed_migration_changes_noth
     assert run_query(database, "SELECT version FROM standpat_format").rows == [
         (len(MIGRATIONS) + 1,)
     ]
+
+
+def test_a_database_of_the_first_format_keeps_its_hands_and_is_reviewed_again(
+    database, monkeypatch
+):
+    with monkeypatch.context() as first_format:
+        first_format.setattr("ingest.store.database.MIGRATIONS", MIGRATIONS[:1])
+        import_paths(database, [SAMPLES])
+        with database.writing() as connection:
+            connection.execute("INSERT INTO stored_reviews VALUES (1, '1-older', 0, 0, NULL)")
+    assert hands_in(database) == 7
+    assert run_query(database, "FROM luck").rows == []
+    assert review_due(database).hands == 7
+    assert run_query(database, "SELECT count(*) FROM luck").rows == [(6,)]
 
 
 def test_work_that_fails_halfway_stores_nothing(database):

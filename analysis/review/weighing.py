@@ -1,0 +1,151 @@
+"""Weigh a decision: find its best option on one set of samples, and measure it on another."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.review.decision import MISTAKE_BIG_BETS
+from analysis.review.options import Option
+from analysis.strategy.kernel import kernel
+
+Results: TypeAlias = NDArray[np.float64]
+# Plays the numbered options out that many times, on samples that no earlier call has used.
+Sampler: TypeAlias = Callable[[list[int], int], Results]
+
+_Z95 = 1.96
+_GLANCE, _FIRST_LOOK = 24, 96
+_MORE_SCOUTING = (128, 256)
+# The smallest loss worth the samples to find, in big bets. A usual play, which the baseline often
+# makes or hardly regrets, is only searched for a real mistake.
+_FINE, _COARSE = 0.15, MISTAKE_BIG_BETS
+_USUAL_SHARE, _SLIGHT_REGRET = 0.3, 0.1
+# By round, in big bets: an option with this regret in self-play is unlikely to beat a usual play
+# by a mistake's margin at any table. The early pots are too small for any option to.
+_HOPELESS = (0.0, 0.1, 0.3, 0.3)
+_FEWEST_MEASURED, _MOST_MEASURED = 128, 2048
+# How many times its own error a loss is meant to be, and must be before sampling stops.
+_ERRORS_IN_A_LOSS, _ERRORS_TO_CONFIRM = 2.5, 2.0
+
+
+class Gap(NamedTuple):
+    """An option's mean gain over another, and the half-width of its 95% interval."""
+
+    gain: float
+    error: float
+
+
+@kernel
+def _paired(results: Results, against: int) -> Results:
+    """For each row: its mean gain over row `against`, and the error of that."""
+    options, samples = results.shape
+    gaps = np.empty((options, 2))
+    for option in range(options):
+        total = squares = 0.0
+        for sample in range(samples):
+            gain = results[option, sample] - results[against, sample]
+            total, squares = total + gain, squares + gain * gain
+        variance = max(squares / samples - (total / samples) ** 2, 0.0)
+        gaps[option, 0], gaps[option, 1] = total / samples, _Z95 * np.sqrt(variance / (samples - 1))
+    return gaps
+
+
+def _gaps(played: list[int], results: Results, against: int) -> dict[int, Gap]:
+    gaps = _paired(np.ascontiguousarray(results), played.index(against)).tolist()
+    return dict(zip(played, map(Gap._make, gaps), strict=True))
+
+
+def _is_usual(option: Option) -> bool:
+    return option.share >= _USUAL_SHARE or option.regret < _SLIGHT_REGRET
+
+
+def _is_routine(street: int, options: Sequence[Option]) -> bool:
+    if street and any(option.share for option in options[1:]):
+        return False
+    rivals = (option for option in options[1:] if not option.is_trick)
+    return _is_usual(options[0]) and all(rival.regret >= _HOPELESS[street] for rival in rivals)
+
+
+def _clearly_better(gaps: dict[int, Gap], options: Sequence[Option]) -> int:
+    """The best of the options that beat the one taken by more than their error, or else 0."""
+    better = [at for at, gap in gaps.items() if gap.gain > gap.error and not options[at].is_trick]
+    return max(better, key=lambda at: gaps[at].gain, default=0)
+
+
+def _scout(
+    first: Results, sample: Sampler, options: Sequence[Option], precision: float
+) -> tuple[int, dict[int, Gap], int]:
+    """The leading option, each option's gap over the one taken, and the samples spent.
+
+    An option is dropped once it cannot beat the leader by `precision`.
+    """
+    played = list(range(len(options)))
+    results = first
+    gaps: dict[int, Gap] = {}
+    for size in (0, *_MORE_SCOUTING):
+        if size:
+            results = np.concatenate([results, sample(played, size)], axis=1)
+        gaps |= _gaps(played, results, 0)
+        rivals = [at for at in played if at == 0 or not options[at].is_trick]
+        leader = max(rivals, key=lambda at: gaps[at].gain)
+        behind = _gaps(played, results, leader)
+        contenders = [at for at in rivals if sum(behind[at]) >= precision]
+        if not contenders:
+            break
+        kept = sorted({0, leader, *contenders})
+        played, results = kept, results[[played.index(at) for at in kept]]
+    return leader, gaps, results.shape[1]
+
+
+def _samples_to_measure(error: float, scouted: int, wanted: float) -> int:
+    """Enough to bring an error seen in `scouted` samples down to the one wanted."""
+    return min(max(int(scouted * (error / wanted) ** 2), _FEWEST_MEASURED), _MOST_MEASURED)
+
+
+def _confirm(best: int, results: Results, sample: Sampler) -> Gap:
+    """Add to the two rows of results until a loss is no mistake, or is clear enough to repeat."""
+    while True:
+        gap = _gaps([0, best], results, 0)[best]
+        settled = sum(gap) < MISTAKE_BIG_BETS or gap.gain >= _ERRORS_TO_CONFIRM * gap.error
+        if settled or results.shape[1] >= _MOST_MEASURED:
+            return gap
+        results = np.concatenate([results, sample([0, best], results.shape[1])], axis=1)
+
+
+class Weighing(NamedTuple):
+    """Each dictionary has the options' gaps over the one taken, which is option 0."""
+
+    best: int
+    gaps: dict[int, Gap]
+    # From samples whose number did not depend on them. Only those add up without bias.
+    fair_gaps: dict[int, Gap]
+    # From samples that do not depend on which option was taken.
+    first_sight: dict[int, Gap]
+
+
+def weigh(street: int, options: Sequence[Option], sample: Sampler) -> Weighing:
+    everything = list(range(len(options)))
+    routine = _is_routine(street, options)
+    first_look = sample(everything, _GLANCE if routine else _FIRST_LOOK)
+    gaps = _gaps(everything, first_look, 0)
+    first_sight = gaps if street or routine else _gaps(everything, first_look[:, :_GLANCE], 0)
+    best, size = 0, _FEWEST_MEASURED
+    if not routine or _clearly_better(gaps, options):
+        precision = _COARSE if _is_usual(options[0]) else _FINE
+        best, gaps, scouted = _scout(first_look, sample, options, precision)
+        wanted = max(gaps[best].gain / _ERRORS_IN_A_LOSS, precision)
+        size = _samples_to_measure(gaps[best].error, scouted, wanted)
+
+    measured = sorted({0, best, *(at for at in everything if options[at].share)})
+    if len(measured) == 1:
+        return Weighing(0, gaps, {}, first_sight)
+    # The scouting samples flatter their own leader, and decided when to stop. Fresh ones do not.
+    results = sample(measured, size)
+    fair_gaps = _gaps(measured, results, 0)
+    gaps = gaps | fair_gaps
+    if best:
+        gaps[best] = _confirm(best, results[[0, measured.index(best)]], sample)
+    elif best := _clearly_better(fair_gaps, options):
+        gaps[best] = _confirm(best, sample([0, best], 2 * size), sample)
+    return Weighing(best if gaps[best].gain > 0 else 0, gaps, fair_gaps, first_sight)

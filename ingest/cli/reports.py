@@ -1,0 +1,149 @@
+"""The commands that read the database."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from analysis.errors import StandpatError
+from ingest.cli.options import Db, Json, answer, open_database
+
+if TYPE_CHECKING:
+    from ingest.store.database import Database
+    from ingest.store.players import Selection
+
+Report = TypeVar("Report")
+
+app = typer.Typer()
+
+Player = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Default: whoever has the most hands.")
+]
+GameId = Annotated[str | None, typer.Option(metavar="ID", help="badugi or 27td. Default: both.")]
+
+_LATEST_SESSIONS = 30
+
+
+def _report_on_a_player(
+    context: typer.Context,
+    options: tuple[str | None, str | None, Path | None, bool],
+    make: Callable[["Database", "Selection"], Report],
+    show: Callable[[Report], None],
+) -> None:
+    """`options` are --player, --game, --db and --json."""
+    from analysis.poker.games import find_game
+    from ingest.cli.terminal import say
+    from ingest.store.players import Selection, find_hero, heroes
+
+    player, game, db, as_json = options
+    try:
+        game_id = find_game(game).id if game else None
+    except StandpatError as error:
+        raise typer.BadParameter(str(error), param_hint="--game") from None
+    database = open_database(context, db)
+    known = heroes(database)
+    hero = find_hero(known, player)
+    report = make(database, Selection(hero, game_id))
+
+    def show_with_others() -> None:
+        if hero is None:
+            say("There are no hands with your cards yet. Start with: standpat import FOLDER")
+            return
+        show(report)
+        others = ", ".join(f"{name} ({hands:,})" for name, hands in known.items() if name != hero)
+        if others and not player:
+            say(f"Also here, with --player NAME: {others}")
+
+    answer(context, as_json, report, show_with_others)
+
+
+@app.command(epilog="Example: standpat leaks --player Hero --game badugi")
+def leaks(
+    context: typer.Context,
+    player: Player = None,
+    game: GameId = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Print a player's leaks by cost, with the worst hands of each."""
+    from ingest.cli.leak_report import print_leaks
+    from ingest.store.leaks import leak_report
+
+    _report_on_a_player(context, (player, game, db, as_json), leak_report, print_leaks)
+
+
+@app.command(epilog="Example: standpat stats --game 27td --definitions")
+def stats(
+    context: typer.Context,
+    player: Player = None,
+    game: GameId = None,
+    definitions: Annotated[
+        bool, typer.Option("--definitions", help="Say what each statistic means.")
+    ] = False,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Print a player's statistics by seat and street, beside the baseline's."""
+    from ingest.cli.statistics_report import print_statistics
+    from ingest.store.statistics import statistics_report
+
+    show = partial(print_statistics, definitions=definitions)
+    _report_on_a_player(context, (player, game, db, as_json), statistics_report, show)
+
+
+@app.command(epilog="Example: standpat sessions --player Hero")
+def sessions(
+    context: typer.Context,
+    player: Player = None,
+    game: GameId = None,
+    list_all: Annotated[
+        bool, typer.Option("--all", help=f"List every session, not the latest {_LATEST_SESSIONS}.")
+    ] = False,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Print a player's sessions: what the cards gave, and what the decisions cost."""
+    from ingest.cli.sessions_report import print_sessions
+    from ingest.store.sessions import sessions_report
+
+    show = partial(print_sessions, latest=None if list_all else _LATEST_SESSIONS)
+    _report_on_a_player(context, (player, game, db, as_json), sessions_report, show)
+
+
+@app.command(epilog="Example: standpat hand 900000000103")
+def hand(
+    context: typer.Context,
+    number: Annotated[str, typer.Argument(help="As the leak report prints it.")],
+    player: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose review, if several have the hand.")
+    ] = None,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Print one hand, with the verdict on each decision and its reasons."""
+    from ingest.cli.hand_review import print_hand
+    from ingest.store.one_hand import reviewed_hand
+    from ingest.store.players import find_hero, heroes
+
+    database = open_database(context, db)
+    hero = find_hero(heroes(database), player) if player else None
+    found = reviewed_hand(database, number.removeprefix("#"), hero)
+    answer(context, as_json, found, lambda: print_hand(found))
+
+
+@app.command(epilog='Example: standpat sql "SELECT verdict, count(*) FROM decisions GROUP BY ALL"')
+def sql(
+    context: typer.Context,
+    query: Annotated[str, typer.Argument(help="A DuckDB SELECT.")],
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Read the views hands, results, draws, showdowns, decisions, luck, histories and rejects."""
+    from ingest.cli.terminal import print_table
+    from ingest.store.sql import run_query
+
+    columns, rows = run_query(open_database(context, db), query)
+    objects = [dict(zip(columns, row, strict=True)) for row in rows]
+    answer(context, as_json, objects, lambda: print_table(columns, rows))

@@ -1,0 +1,98 @@
+"""A player's statistics, beside the baseline's."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import Any
+
+from analysis.review.statistics import SEATS, STATISTICS, Statistic, share_interval
+from ingest.store.database import Database, records
+from ingest.store.players import SELECTED, Selection, is_simulated
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """A share from 0 to 1, or a number of cards. None where there has been no chance yet."""
+
+    chances: int = 0
+    value: float | None = None
+    # The 95% interval.
+    low: float | None = None
+    high: float | None = None
+    # What the baseline would have done with the same cards in the same spots.
+    baseline: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlayerStatistic(Figure):
+    id: str
+    name: str
+    definition: str
+    by_seat: dict[str, Figure]
+    # By draw, or by the draw before the betting round: "1" to "3".
+    by_street: dict[str, Figure]
+
+
+@dataclass(frozen=True, kw_only=True)
+class StatisticsReport:
+    player: str | None
+    game: str | None
+    hands: int
+    unreviewed_hands: int
+    simulated: bool
+    statistics: list[PlayerStatistic]
+
+
+def statistics_report(database: Database, selection: Selection) -> StatisticsReport:
+    with database.reading() as connection:
+        [counts] = records(
+            connection,
+            f"""{SELECTED}
+            SELECT count(field) AS hands, count(*) - count(field) AS unreviewed_hands
+            FROM selected LEFT JOIN stored_reviews USING (text_id)""",
+            selection._asdict(),
+        )
+        rows = records(
+            connection,
+            f"""{SELECTED}
+            SELECT statistic, position, street, sum(chances) AS chances,
+                sum(did) / sum(chances) AS value, stddev_samp(did) AS spread,
+                sum(baseline_did) / nullif(sum(baseline_chances), 0) AS baseline
+            FROM stored_counts JOIN stored_reviews USING (text_id)
+            SEMI JOIN selected USING (text_id)
+            GROUP BY GROUPING SETS (statistic, (statistic, position), (statistic, street))
+            HAVING sum(chances) > 0""",
+            selection._asdict(),
+        )
+        simulated = is_simulated(connection)
+    return StatisticsReport(
+        **selection._asdict(),
+        **counts,
+        simulated=simulated,
+        statistics=[
+            _gather(statistic, [row for row in rows if row["statistic"] == statistic.id])
+            for statistic in STATISTICS.values()
+        ],
+    )
+
+
+def _gather(statistic: Statistic, rows: list[dict[str, Any]]) -> PlayerStatistic:
+    figures = {(row["position"], row["street"]): _figure(statistic, row) for row in rows}
+    streets = sorted(street for _, street in figures if street is not None and statistic.by_street)
+    return PlayerStatistic(
+        **vars(figures.get((None, None), Figure())),
+        id=statistic.id,
+        name=statistic.name,
+        definition=statistic.definition,
+        by_seat={seat: figures[seat, None] for seat in SEATS if (seat, None) in figures},
+        by_street={str(street + statistic.at_draws): figures[None, street] for street in streets},
+    )
+
+
+def _figure(statistic: Statistic, row: dict[str, Any]) -> Figure:
+    value, chances, low, high = row["value"], row["chances"], None, None
+    if statistic.is_share:
+        low, high = share_interval(value, chances)
+    elif row["spread"] is not None:
+        reach = 1.96 * row["spread"] / sqrt(chances)
+        low, high = max(value - reach, 0), value + reach
+    return Figure(chances=chances, value=value, low=low, high=high, baseline=row["baseline"])

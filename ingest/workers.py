@@ -1,0 +1,86 @@
+"""Share work between the cores."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import (
+    BrokenExecutor,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from analysis.errors import StandpatError
+
+Result = TypeVar("Result")
+
+# A process takes about as long to start as this many hands take to review.
+_HANDS_A_PROCESS = 1_000
+_MOST_ON_WINDOWS = 61
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return min(os.cpu_count() or 1, _MOST_ON_WINDOWS)
+
+
+def _start_worker() -> None:
+    """Leave Ctrl-C to the parent, and go when it goes, even if it is killed."""
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _processes(count: int) -> Executor:
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
+    # A worker inherits this, so Ctrl-C cannot catch it before `_start_worker` has run.
+    in_charge = threading.current_thread() is threading.main_thread()
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if in_charge else None
+    try:
+        for _ in range(count):
+            pool.submit(os.getpid)
+    finally:
+        if in_charge:
+            signal.signal(signal.SIGINT, handler)
+    return pool
+
+
+@contextmanager
+def workers(cores: int, hands: int) -> Iterator[Executor]:
+    """Processes for much work. For little, threads, which start at once but share the GIL."""
+    processes = min(cores, hands // _HANDS_A_PROCESS)
+    pool = _processes(processes) if processes > 1 else ThreadPoolExecutor(cores)
+    try:
+        yield pool
+    except BrokenExecutor:
+        raise StandpatError(
+            "A worker process stopped, perhaps for lack of memory. What was reviewed is stored. "
+            "To finish, run: standpat review --cores 1"
+        ) from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_order(
+    pool: Executor, job: Callable[..., Result], arguments: Iterable[tuple[Any, ...]], ahead: int
+) -> Iterator[Result]:
+    """Like `pool.map`, but it reads only `ahead` jobs in advance, which bounds the memory."""
+    waiting: deque[Future[Result]] = deque()
+    for given in arguments:
+        waiting.append(pool.submit(job, *given))
+        if len(waiting) > ahead:
+            yield waiting.popleft().result()
+    while waiting:
+        yield waiting.popleft().result()

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+from analysis.poker.games import GAMES
+from analysis.poker.replay import replay
+from analysis.review.rake import Rake
+from analysis.review.reviewer import review_hand
+from analysis.strategy.simulation import SOUND, SimulatedTable
+from tests.analysis.review.test_reviewer import review
+from tests.samples import SHOWDOWN, SIDE_POTS, WALK
+
+
+def test_a_premium_is_a_lucky_deal_and_junk_an_unlucky_one_however_they_are_played():
+    assert review(WALK, ("Ks Qs Js 9h", "As 2h 3d 5c")).luck.deal > 1
+    assert review(WALK).luck.deal < 0
+    assert review(WALK).luck[1:] == (0, 0)
+
+
+def test_hitting_a_draw_is_luckier_than_making_a_king():
+    king = [("[7c]", "[Kc]"), ("5d 7c", "5d Kc"), ("7c As", "Kc As")]
+    seven, rough = review(SHOWDOWN).luck, review(SHOWDOWN, *king).luck
+    # Each comes after a miss at the first draw.
+    assert seven.draws > 0 > rough.draws
+    assert (seven.deal, seven.all_in) == (rough.deal, 0)
+
+
+def test_only_a_hand_with_no_betting_left_has_all_in_luck():
+    assert review(SIDE_POTS).luck.all_in == 0
+    all_in = [
+        ("Hero (3000", "Hero (510"),
+        ("Hero: bets 200\nMiddle", "Hero: bets 200 and is all-in\nMiddle"),
+        ("Deep: checks\nHero: bets 200\nDeep: calls 200\n*** SHOW", "*** SHOW"),
+        ("460", "60"),
+        ("2070", "1670"),
+    ]
+    # An 8-6 that gets only the last side pot has done worse than it could expect.
+    assert review(SIDE_POTS, *all_in).luck.all_in < -1
+
+
+@pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
+def test_luck_averages_zero_and_explains_part_of_the_result(game):
+    table = SimulatedTable(game=game, habits={"Hero": SOUND, "A": SOUND, "B": SOUND})
+    hands = [replay(hand) for hand in table.deal(500)]
+    luck = np.array([sum(review_hand(hand, "Hero", Rake()).luck) for hand in hands])
+    results = np.array([hand.net["Hero"] / hand.hand.big_bet for hand in hands])
+    assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
+    assert np.var(results - luck) < 0.8 * np.var(results)
