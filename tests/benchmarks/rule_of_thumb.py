@@ -11,24 +11,14 @@ import numba
 import numpy as np
 
 from analysis.poker.cards import from_mask
-from analysis.strategy.baseline import choose, deal, dice, take, winnings
-from analysis.strategy.chance import branch
 from analysis.strategy.shapes import SHAPES, count_bits, every_hand, pick, shapes_of
 from analysis.strategy.table import (
     CALL,
-    DRAWING,
     DREW_ONE,
     FOLD,
     NOT_DRAWN,
-    OVER,
     PAT,
     RAISE,
-    TABLE,
-    allowed,
-    bet,
-    blinds_table,
-    chips_for,
-    draw,
     owed,
 )
 
@@ -155,34 +145,3 @@ def rule_bet(notes, table):
     if made <= 2 or (needs == 1 and odds >= 3) or (made == 3 and theirs > PAT):
         return CALL
     return CALL if needs == 2 and table.street == 1 and odds >= 4 and theirs > PAT else FOLD
-
-
-@numba.njit
-def _session(baseline, notes, start, hands, seed):
-    results = np.zeros(hands)
-    tables = np.zeros(1, TABLE)
-    for hand in range(hands):
-        # Each deal is played from every seat, which cancels much of its luck.
-        luck, hero = branch(seed, hand // start.seats), hand % start.seats
-        tables[0] = start
-        table = tables[0]
-        deal(baseline, table, luck)
-        while table.phase != OVER:
-            if table.turn == hero:
-                take(baseline, table, choose(baseline, table, luck), luck)
-            elif table.phase == DRAWING:
-                draw(table, rule_hold(notes, table), dice(table, luck))
-            else:
-                option = allowed(table, rule_bet(notes, table))
-                bet(table, option, chips_for(table, option))
-        won = winnings(baseline, table, hero) if table.live >> hero & 1 else 0
-        results[hand] = (won - table.paid[hero]) / table.big_bet
-    return results
-
-
-def win_rate(baseline, game, seats, deals, seed=0):
-    """The baseline's big bets per 100 among rule-of-thumb players, and the 95% half-width."""
-    start = blinds_table([1000] * seats, small_blind=5, small_bet=10)
-    results = _session(baseline, notes_for(game), start, deals * seats, seed)
-    by_deal = 100 * results.reshape(deals, seats).mean(axis=1)
-    return by_deal.mean(), 1.96 * by_deal.std() / deals**0.5

@@ -1,10 +1,17 @@
 """Speed, each figure beside plain Python splitting the same files into words in the same run."""
 
 import os
+import shutil
 from pathlib import Path
 from time import perf_counter
 
+from analysis.poker.games import GAMES
+from analysis.strategy.simulation import SimulatedTable
+from ingest.rooms.pokerstars.writer import write_hand
+from tests.benchmarks.players import Player, at_the_table
 from tests.running import standpat_json
+
+HANDS_A_GAME = 10_000
 
 
 def timed(work):
@@ -13,23 +20,44 @@ def timed(work):
     return result, perf_counter() - start
 
 
-def test_the_demo_an_import_and_a_review(tmp_path):
-    cold = {**os.environ, "STANDPAT_HOME": str(tmp_path), "STANDPAT_CACHE": str(tmp_path / "cache")}
-    demo, demo_time = timed(lambda: standpat_json("demo", "--no-serve", env=cold))
-    files = sorted(Path(demo["database"]).parent.glob("*.txt"))
-    db = ("--db", tmp_path / "again.duckdb")
-    counts, import_time = timed(lambda: standpat_json("import", *files, "--no-review", *db))
-    reviewed, review_time = timed(lambda: standpat_json("review", *db, env=cold))
+def report(files, hands, times):
     yardstick = min(timed(lambda: [f.read_text().split() for f in files])[1] for _ in range(5))
-
-    hands = counts["imported"] + counts["duplicates"]
     print(f"\nsplitting {hands:,} hands into words: {yardstick:.3f} s")
-    for name, seconds in (
-        ("demo, compilation included", demo_time),
-        ("import, start-up included", import_time),
-        ("review, start-up included", review_time),
-    ):
+    for name, seconds in times.items():
         print(
             f"{name}: {seconds:.1f} s, {hands / seconds:,.0f} hands/s, {seconds / yardstick:.0f}x"
         )
-    assert reviewed["hands"] == hands == sum(report["hands"] for report in demo["reports"])
+
+
+def test_the_demo_on_its_first_run(tmp_path):
+    cold = {**os.environ, "STANDPAT_HOME": str(tmp_path), "STANDPAT_CACHE": str(tmp_path / "cache")}
+    demo, seconds = timed(lambda: standpat_json("demo", "--no-serve", env=cold))
+    files = sorted(Path(demo["database"]).parent.glob("*.txt"))
+    hands = sum(found["hands"] for found in demo["reports"])
+    report(files, hands, {"demo, compilation included": seconds})
+    assert hands == sum(file.read_text().count("PokerStars Hand") for file in files)
+
+
+def test_an_import_and_a_review(tmp_path, sample_database):
+    """Six players go by rules of thumb, which takes more samples to judge than the baseline does.
+
+    Reviewing the samples has compiled the kernels. Start-up and the fit of the field are timed.
+    """
+    files = []
+    for number, game in enumerate(GAMES.values()):
+        players = dict.fromkeys("ABCDEF", at_the_table(game, Player(by_rules=True)))
+        table = SimulatedTable(game=game, habits=players, first_number=1 + number * HANDS_A_GAME)
+        files.append(tmp_path / f"{game.id}.txt")
+        files[-1].write_text("\n\n".join(write_hand(h, "A") for h in table.deal(HANDS_A_GAME)))
+    db, copy, times = tmp_path / "hands.duckdb", tmp_path / "copy.duckdb", {}
+    counts, times["import"] = timed(
+        lambda: standpat_json("import", *files, "--no-review", "--db", db)
+    )
+    shutil.copy(db, copy)
+    on_all, times["review"] = timed(lambda: standpat_json("review", "--db", db))
+    on_one, times["review on one core"] = timed(
+        lambda: standpat_json("review", "--cores", 1, "--db", copy)
+    )
+    report(files, counts["imported"], times)
+    assert on_all == on_one
+    assert on_all["hands"] == counts["imported"] == len(GAMES) * HANDS_A_GAME

@@ -1,35 +1,112 @@
-"""How well the shipped baselines play, and what they open."""
+"""How well the shipped baselines play, and how they play beside published strategies."""
 
+from concurrent.futures import ThreadPoolExecutor
+
+import numba
 import numpy as np
 import pytest
 
+from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES
-from analysis.review.ranges import deals_of
-from analysis.strategy.baseline import PARTS
-from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.situations import situation_of
-from analysis.strategy.table import FOLD, RAISE, bet, blinds_table
-from tests.benchmarks.rule_of_thumb import win_rate
+from analysis.strategy.baseline import PARTS, choose, deal, row_of, take
+from analysis.strategy.chance import branch
+from analysis.strategy.shapes import count_bits, lowest_bit, shape_of
+from analysis.strategy.shipped import shipped_baseline, table_path
+from analysis.strategy.situations import stage_of
+from analysis.strategy.table import CALL, FOLD, OVER, RAISE, TABLE, bet, blinds_table, chips_for
+from tests.benchmarks.deviator import deviations
+from tests.benchmarks.players import Player, mean_and_error, results
 
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
 
 
-@every_game
-@pytest.mark.parametrize("seats", [2, 6])
-def test_the_baseline_beats_rule_of_thumb_players(game, seats):
-    rate, error = win_rate(shipped_baseline(game), game, seats, deals=300_000)
+def win_rate(game, seats):
+    rate, error = mean_and_error(results(game, Player(), Player(by_rules=True), seats))
     print(f"\n{game.id}, {seats} seats: {rate:+.1f} ± {error:.1f} big bets per 100")
-    assert rate > error
+    return rate, error
 
 
 @every_game
-def test_the_baseline_opens_wider_toward_the_button(game):
-    baseline, hands = shipped_baseline(game), np.diff(deals_of(game).first)
-    table = blinds_table([1000] * 6, small_blind=5, small_bet=10)
-    raises = []
-    for _ in range(4):
-        parts = baseline.parts[baseline.row[situation_of(table)], :, RAISE]
-        raises.append(np.average(parts, weights=hands) / PARTS)
-        bet(table, FOLD, 0)
-    print(f"\n{game.id} raises first in:", " / ".join(f"{share:.0%}" for share in raises))
-    assert raises == sorted(raises)
+def test_the_baseline_beats_rule_of_thumb_players_at_every_table_size(game):
+    print(f"\n{game.id}: {table_path(game).stat().st_size / 1e6:.1f} MB", end="")
+    for seats in sorted({2, 4, 6, game.max_seats}):
+        rate, error = win_rate(game, seats)
+        assert rate > error
+
+
+@every_game
+def test_the_baseline_wins_8_per_100_among_five_of_them(game):
+    assert win_rate(game, 6)[0] >= 8
+
+
+@every_game
+def test_a_player_who_deviates_gains_at_most_4_per_100(game):
+    with ThreadPoolExecutor(2) as pool:
+        runs = pool.map(lambda keeps: deviations(game, 12_000, keeps), (False, True))
+        singly, throughout = (mean_and_error(100 * gains.sum(axis=(1, 2, 3))) for gains in runs)
+    print(f"\n{game.id}: one deviation at a time gains {singly[0]:.1f} ± {singly[1]:.1f}", end="")
+    print(f"; deviating throughout, {throughout[0]:.1f} ± {throughout[1]:.1f}")
+    assert singly[0] <= 4
+
+
+def shares_after(game, seats, *options):
+    """The shares of all hands that fold, call and raise after those options."""
+    baseline = shipped_baseline(game)
+    table = blinds_table([1000] * seats, small_blind=5, small_bet=10)
+    for option in options:
+        bet(table, option, chips_for(table, option))
+    return baseline.dealt @ baseline.parts[row_of(baseline, table), :, :3] / PARTS
+
+
+@every_game
+def test_the_baseline_opens_wider_toward_the_button_and_defends_most_hands_heads_up(game):
+    opens = [shares_after(game, 6, *[FOLD] * folds) for folds in range(5)]
+    button, big_blind = shares_after(game, 2), shares_after(game, 2, RAISE)
+    print(f"\n{game.id} raises first in:", " / ".join(f"{shares[RAISE]:.0%}" for shares in opens))
+    print(f"the small blind limps {opens[-1][CALL]:.0%}; heads-up, the button raises ", end="")
+    print(f"{button[RAISE]:.0%}, and the big blind folds, calls, raises {big_blind.round(2)}")
+    played = [1 - shares[FOLD] for shares in opens]
+    assert played == sorted(played)
+    assert big_blind[FOLD] < 0.5
+
+
+@numba.njit
+def _last_draws(baseline, start, hands):
+    """Heads-up last draws behind a player who drew one, put in one bet, and now stood pat.
+
+    Each row: the hand's place, whether that player bet and did not just call, whether it is kept.
+    """
+    found, tables = [], np.zeros(1, TABLE)
+    table = tables[0]
+    for hand in range(hands):
+        luck, tables[0] = branch(3, hand), start
+        deal(baseline, table, luck)
+        while table.phase != OVER:
+            option, seat = choose(baseline, table, luck), table.turn
+            if stage_of(table) == 5 and count_bits(table.live) == 2:
+                story = table.story[lowest_bit(table.live)] >> 12
+                if seat != lowest_bit(table.live) and story in (0o112, 0o142):
+                    found.append((baseline.place[table.shapes[seat]], story == 0o142, option == 0))
+            take(baseline, table, option, luck)
+    return found
+
+
+def test_nines_are_broken_more_readily_against_a_bettor():
+    baseline = shipped_baseline(GAMES["27td"])
+    start = blinds_table([1000] * 6, small_blind=5, small_bet=10)
+    place, they_bet, kept = np.array(_last_draws(baseline, start, 5_000_000)).T
+    eight, nine_seven, nine_eight = (
+        baseline.place[shape_of(to_mask(parse_cards(worst)))]
+        for worst in ("8s7h6d5c3s", "9s7h6d5c4s", "9s8h7d6c4s")
+    )
+    shares = {}
+    for name, better, worst in (
+        ("an eight or better", -1, eight),
+        ("a smooth nine", eight, nine_seven),
+        ("a 9-8", nine_seven, nine_eight),
+    ):
+        for line, bet_it in (("bet", 1), ("check-called", 0)):
+            spots = kept[(place > better) & (place <= worst) & (they_bet == bet_it)]
+            shares[name, line] = spots.mean()
+            print(f"\n{name}, after they {line}: kept {spots.mean():.0%} of {len(spots):,}", end="")
+    assert shares["a 9-8", "bet"] < shares["a smooth nine", "check-called"]
