@@ -153,12 +153,12 @@ def strength(report: LeakReport) -> str:
 def opponents(field: FieldSummary) -> str:
     who = f"Your opponents at {GAMES[field.game].name} ({field.currency})"
     habits = [
-        habit.format(f"{share:.0%}")
+        habit.format(f"{round(share * 20) / 20:.0%}")
         for tendency, habit in _TENDENCIES.items()
         if (share := field.tendencies.get(tendency, 0)) >= _NOTABLE_SHARE
     ]
-    found = "; ".join(habits) or "play much as the baseline does"
-    return f"{who}, estimated from {counted(field.hands, 'hand')}: they {found}."
+    found = "; ".join(habits) or "show no clear loose or passive habit"
+    return f"{who}, roughly, from {counted(field.hands, 'hand')}: they {found}."
 
 
 def caveats(report: LeakReport) -> list[str]:

@@ -54,8 +54,7 @@ def _doing(option: Option, spot: Spot) -> str:
 def _price(spot: Spot) -> list[str]:
     if not spot.to_call:
         return []
-    needed = spot.to_call / (spot.pot + spot.to_call)
-    return [f"calling {_big_bets(spot.to_call)} to win {spot.pot:.3g} needs {needed:.0%}"]
+    return [f"calling {_big_bets(spot.to_call)} to win {spot.pot:.3g} needs {spot.needs:.0%}"]
 
 
 def _against(spot: Spot, outlook: Outlook | None) -> str:
@@ -116,7 +115,7 @@ def _about_the_bet(spot: Spot, best: Option, outlook: Outlook | None) -> list[st
         return [*_price(spot), f"you were {mine} {_against(spot, None)}"]
     equity = outlook.equities[0]
     # Where the pot odds alone would seem to contradict the verdict, the later bets are why.
-    later, priced_in = "", equity >= spot.to_call / (spot.pot + spot.to_call)
+    later, priced_in = "", round(equity, 2) >= round(spot.needs, 2)
     if spot.to_call and spot.street < LAST_ROUND and priced_in == (best.play.move is Move.FOLD):
         later = (
             ", but reaching a showdown costs more bets" if priced_in else ", and can win more bets"

@@ -38,13 +38,15 @@ _STEPS = BARRED + 1
 _PRIOR_SPREAD = np.array([1.5, 2.5])
 _MOST_CYCLES, _SETTLED = 15, 0.03
 _LONGEST_LEAP = 12
+# With fewer, a share would tell more of the prior than of these players.
+_FEWEST_CHANCES = 15
 # The baseline has not seen the rarest draws, and a shown hand must never be impossible.
 _RAREST_DRAW = 1e-6
 
 
 class Field(NamedTuple):
     style: Style
-    # By tendency: the share of its chances that these opponents took, where they had any.
+    # By tendency: the share of its chances that these opponents took, where they had enough.
     shares: dict[str, float]
 
 
@@ -174,6 +176,6 @@ def fit_field(game: Game, lines: Sequence[Line]) -> Field:
         {
             tendency.id: round(made / (made + kept), 3)
             for tendency, made, kept in zip(TENDENCIES, slipped, passed, strict=True)
-            if made + kept >= 1
+            if made + kept >= _FEWEST_CHANCES
         },
     )

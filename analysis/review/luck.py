@@ -1,7 +1,9 @@
-"""What the cards gave the hero: at the deal, at each draw, and once all-in.
+"""What the cards gave the hero: at the deal, and at each draw, all-in or not.
 
 Each part is what the hand was worth just after a chance event, less what it was worth just before.
 That averages zero whatever the hero does next, so taking it out of a result adds no bias.
+The luck of the opponents' cards stays in: it could only be measured against their ranges, and
+whatever is wrong with those would pass for luck.
 """
 
 from functools import cache
@@ -16,7 +18,6 @@ from analysis.poker.replay import Replay
 from analysis.review.decision import Luck
 from analysis.review.seat import HeroSeat, Prospects
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.table import LAST_ROUND
 
 
 @cache
@@ -37,8 +38,6 @@ class LuckMeter:
         # From just after the first draw, if the hero made it.
         self.first_prospects: Prospects | None = None
         self._seat = seat
-        _, player, stack = hand.seats[seat.number]
-        self._final_stack = (stack + replay.net[player]) / seat.table.big_bet
         self._draw: tuple[int, Action, Prospects | None] | None = None
 
     def before_draw(self, step: int, draw: Action) -> None:
@@ -50,16 +49,13 @@ class LuckMeter:
         if self._draw is None:
             return
         (step, draw, before), self._draw = self._draw, None
-        table, me = self._seat.table, 1 << self._seat.number
-        no_more_bets = table.all_in & me or not table.live & ~table.all_in & ~me
-        run_out = draw.street == LAST_ROUND - 1 and no_more_bets
-        after = self._seat.prospects(step) if before or run_out or draw.street == 0 else None
-        if after is None:
-            return
+        after = self._seat.prospects(step) if before or draw.street == 0 else None
         if draw.street == 0:
             self.first_prospects = after
-        self.luck = self.luck._replace(
-            draws=self.luck.draws + (after.stack - before.stack if before else 0),
-            # The opponents' cards stay hidden until now, so all of their luck falls here.
-            all_in=self._final_stack - after.stack if run_out else 0.0,
-        )
+        if before and after:
+            table, me = self._seat.table, 1 << self._seat.number
+            gave, (deal, draws, all_in) = after.stack - before.stack, self.luck
+            if table.all_in & me or not table.live & ~table.all_in & ~me:
+                self.luck = Luck(deal, draws, all_in + gave)
+            else:
+                self.luck = Luck(deal, draws + gave, all_in)

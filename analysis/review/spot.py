@@ -40,6 +40,11 @@ class Spot:
     hands_played: float | None = None
 
     @property
+    def needs(self) -> float:
+        """The share of the pot that a call must win to break even."""
+        return self.to_call / (self.pot + self.to_call)
+
+    @property
     def cards_needed(self) -> int:
         return len(self.cards) - len(self.hold)
 

@@ -24,9 +24,11 @@ _USUAL_SHARE, _SLIGHT_REGRET = 0.3, 0.1
 # By round, in big bets: an option with this regret in self-play is unlikely to beat a usual play
 # by a mistake's margin at any table. The early pots are too small for any option to.
 _HOPELESS = (0.0, 0.1, 0.3, 0.3)
-_FEWEST_MEASURED, _MOST_MEASURED = 128, 2048
-# How many times its own error a loss is meant to be, and must be before sampling stops.
-_ERRORS_IN_A_LOSS, _ERRORS_TO_CONFIRM = 2.5, 2.0
+_FEWEST_MEASURED, _MOST_MEASURED, _MOST_TO_CONFIRM = 128, 1024, 4096
+# How many times its own error a loss is meant to be, and a mistake must be, so that other samples
+# would find it too. For the same reason a loss is let go only when it is well short of a mistake.
+_ERRORS_IN_A_LOSS, _ERRORS_IN_A_MISTAKE = 2.5, 2.8
+_WELL_SHORT = 0.8 * MISTAKE_BIG_BETS
 
 
 class Gap(NamedTuple):
@@ -67,9 +69,10 @@ def _is_routine(street: int, options: Sequence[Option]) -> bool:
     return _is_usual(options[0]) and all(rival.regret >= _HOPELESS[street] for rival in rivals)
 
 
-def _clearly_better(gaps: dict[int, Gap], options: Sequence[Option]) -> int:
-    """The best of the options that beat the one taken by more than their error, or else 0."""
-    better = [at for at, gap in gaps.items() if gap.gain > gap.error and not options[at].is_trick]
+def _better(gaps: dict[int, Gap], options: Sequence[Option], *, clearly: bool) -> int:
+    """The best of the options that beat the one taken, or else 0. `clearly` is by their error."""
+    better = [at for at, (gain, error) in gaps.items() if gain > error * clearly]
+    better = [at for at in better if not options[at].is_trick]
     return max(better, key=lambda at: gaps[at].gain, default=0)
 
 
@@ -104,11 +107,12 @@ def _samples_to_measure(error: float, scouted: int, wanted: float) -> int:
 
 
 def _confirm(best: int, results: Results, sample: Sampler) -> Gap:
-    """Add to the two rows of results until a loss is no mistake, or is clear enough to repeat."""
+    """Add to the two rows of results until the loss is clear, or clearly small."""
     while True:
         gap = _gaps([0, best], results, 0)[best]
-        settled = sum(gap) < MISTAKE_BIG_BETS or gap.gain >= _ERRORS_TO_CONFIRM * gap.error
-        if settled or results.shape[1] >= _MOST_MEASURED:
+        errors = _ERRORS_IN_A_MISTAKE if gap.gain >= MISTAKE_BIG_BETS else 1
+        settled = sum(gap) < _WELL_SHORT or gap.gain > errors * gap.error
+        if settled or results.shape[1] >= _MOST_TO_CONFIRM:
             return gap
         results = np.concatenate([results, sample([0, best], results.shape[1])], axis=1)
 
@@ -131,7 +135,7 @@ def weigh(street: int, options: Sequence[Option], sample: Sampler) -> Weighing:
     gaps = _gaps(everything, first_look, 0)
     first_sight = gaps if street or routine else _gaps(everything, first_look[:, :_GLANCE], 0)
     best, size = 0, _FEWEST_MEASURED
-    if not routine or _clearly_better(gaps, options):
+    if not routine or _better(gaps, options, clearly=street == 0):
         precision = _COARSE if _is_usual(options[0]) else _FINE
         best, gaps, scouted = _scout(first_look, sample, options, precision)
         wanted = max(gaps[best].gain / _ERRORS_IN_A_LOSS, precision)
@@ -146,6 +150,6 @@ def weigh(street: int, options: Sequence[Option], sample: Sampler) -> Weighing:
     gaps = gaps | fair_gaps
     if best:
         gaps[best] = _confirm(best, results[[0, measured.index(best)]], sample)
-    elif best := _clearly_better(fair_gaps, options):
+    elif best := _better(fair_gaps, options, clearly=True):
         gaps[best] = _confirm(best, sample([0, best], 2 * size), sample)
     return Weighing(best if gaps[best].gain > 0 else 0, gaps, fair_gaps, first_sight)

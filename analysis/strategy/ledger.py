@@ -26,7 +26,7 @@ LEDGER = np.dtype(
         ("legal", "u1", ROWS),  # the options that were ever legal there, as bits
         # By draw, cards drawn, bucket before and bucket after.
         ("draws", "f8", (LAST_ROUND, OPTIONS, BUCKETS, BUCKETS)),
-        ("estimates", "f4", (ROWS, OPTIONS, BUCKETS)),
+        ("estimates", "f4", (ROWS, OPTIONS, BUCKETS)),  # of the gains
         ("contenders", "u1", (ROWS, BUCKETS)),  # the options that may yet be the best, as bits
         ("effort", "f4", ROWS),  # the share of a row's visits at which the options are tried
         ("growing", "i8"),  # whether surprises are still wanted

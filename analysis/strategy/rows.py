@@ -18,6 +18,10 @@ _VISITS_FOR_A_ROW = 5_000
 _CLEAR_SPLIT = 16
 # Rarer digits share a row.
 _DIGIT_SHARE = 0.1
+# In weighted results: what a row needs before it is split, and a digit before it counts.
+_LEAST_FOR_A_SPLIT, _LEAST_FOR_A_DIGIT = 200, 10
+# Chance alone explains one variance for each digit. Half as much again allows for heavy tails.
+_BY_CHANCE = 1.5
 _TRIES_A_HAND = 3.0
 # Rows are told apart only as blurred, sharp, or split.
 _DEEPEST = 2
@@ -35,10 +39,10 @@ def _best_splits(ledger: Ledger, rows: NDArray[np.int64], out: NDArray[np.float6
                 for digit in range(8):
                     part = ledger.surprises[row, place, digit, kind, GAIN]
                     part_weight = ledger.surprises[row, place, digit, kind, WEIGHT]
-                    if part_weight > 10:
-                        told += part * part / part_weight - 1.5 * noise
+                    if part_weight > _LEAST_FOR_A_DIGIT:
+                        told += part * part / part_weight - _BY_CHANCE * noise
                         total, weight = total + part, weight + part_weight
-                told -= total * total / weight - 1.5 * noise if weight else 0
+                told -= total * total / weight - _BY_CHANCE * noise if weight else 0
             if told > max(out[at, 1], _CLEAR_SPLIT * noise):
                 out[at, 0], out[at, 1] = place, told
 
@@ -72,9 +76,8 @@ class Rows:
             baseline.row[situation] = self._add(baseline.row[situation], played)
 
         used = slice(self.count)
-        rows = np.flatnonzero(
-            (baseline.asks[used] == 0) & (self.depth[used] > 0) & (ledger.noise[used, 1] > 200)
-        )
+        known = ledger.noise[used, 1] > _LEAST_FOR_A_SPLIT
+        rows = np.flatnonzero((baseline.asks[used] == 0) & (self.depth[used] > 0) & known)
         splits = np.zeros((len(rows), 2))
         _best_splits(ledger, rows, splits)
         # Per hand played, so that neither a row's age nor the effort spent on it counts.

@@ -1,4 +1,4 @@
-"""Two tables that a baseline carries beside its strategy, both found by dealing many hands."""
+"""What a baseline knows from dealing many hands: how draws turn out, and what deals are worth."""
 
 import numpy as np
 from numpy.typing import NDArray

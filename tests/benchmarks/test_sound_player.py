@@ -68,6 +68,7 @@ def test_a_rerun_keeps_the_mistakes_and_stays_within_the_errors(game, hero):
     samples = [Sample(game, hero, Player(), 5_000, review_seed=seed) for seed in (0, 1)]
     pairs = list(zip(*on_every_core(decisions_of, samples), strict=True))
     kept = [b.verdict in ("inaccuracy", *SERIOUS) for a, b in pairs if a.verdict in SERIOUS]
+    faulted = np.mean([decision.verdict in SERIOUS for pair in pairs for decision in pair])
     # An option that the baseline plays is always measured on fresh samples.
     covered = [
         abs(a.gain - b.gain) <= np.hypot(a.error, b.error)
@@ -76,8 +77,10 @@ def test_a_rerun_keeps_the_mistakes_and_stays_within_the_errors(game, hero):
         if a.baseline_share and a.error
     ]
     print(
-        f"\n{game}: {np.mean(kept):.1%} of {len(kept):,} mistakes and blunders kept; "
+        f"\n{game}: {faulted:.2%} of decisions are mistakes or worse; "
+        f"{np.mean(kept):.1%} of {len(kept):,} mistakes and blunders kept; "
         f"{np.mean(covered):.1%} of {len(covered):,} values agree within their error"
     )
     assert np.mean(kept) >= 0.95
+    assert hero.by_rules or faulted <= 0.02
     assert np.mean(covered) >= 0.93

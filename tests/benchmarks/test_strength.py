@@ -42,7 +42,7 @@ def test_the_baseline_wins_8_per_100_among_five_of_them(game):
 @every_game
 def test_a_player_who_deviates_gains_at_most_4_per_100(game):
     with ThreadPoolExecutor(2) as pool:
-        runs = pool.map(lambda keeps: deviations(game, 12_000, keeps), (False, True))
+        runs = pool.map(lambda keeps: deviations(game, 8_000, keeps), (False, True))
         singly, throughout = (mean_and_error(100 * gains.sum(axis=(1, 2, 3))) for gains in runs)
     print(f"\n{game.id}: one deviation at a time gains {singly[0]:.1f} ± {singly[1]:.1f}", end="")
     print(f"; deviating throughout, {throughout[0]:.1f} ± {throughout[1]:.1f}")

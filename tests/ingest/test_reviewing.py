@@ -1,6 +1,7 @@
 """A review of many hands: its field, what goes stale, and its processes."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -22,7 +23,8 @@ from ingest.store.sql import run_query
 from tests.running import COMMAND, standpat, standpat_json
 
 LOOSE = slips_from({(0, FOLD, CALL): 0.6})
-MANY = 4_500
+# Enough for two processes, and for one batch to be stored while others are still to do.
+MANY = 3_000
 
 
 def import_hands(database, hands, hero="Hero", others=LOOSE, first_number=1):
@@ -53,7 +55,8 @@ def test_the_field_is_fitted_again_only_when_the_hands_have_doubled(database):
     assert review_due(database).hands == 0
     loose = fields(database)[0].tendencies["loose-entry"]
     assert loose == pytest.approx(0.6, abs=0.15)
-    assert f"they play {loose:.0%} of the hands" in standpat("leaks", "--db", database.path).stdout
+    told = re.search(r"they\splay\s(\d+)%", standpat("leaks", "--db", database.path).stdout)
+    assert int(told[1]) == pytest.approx(100 * loose, abs=2.5)
 
 
 def test_the_reviews_do_not_depend_on_how_the_hands_arrived(database, tmp_path):

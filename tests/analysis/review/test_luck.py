@@ -24,17 +24,15 @@ def test_hitting_a_draw_is_luckier_than_making_a_king():
     assert (seven.deal, seven.all_in) == (rough.deal, 0)
 
 
-def test_only_a_hand_with_no_betting_left_has_all_in_luck():
+def test_a_draw_with_no_betting_left_is_all_in_luck():
     assert review(SIDE_POTS).luck.all_in == 0
-    all_in = [
-        ("Hero (3000", "Hero (510"),
-        ("Hero: bets 200\nMiddle", "Hero: bets 200 and is all-in\nMiddle"),
-        ("Deep: checks\nHero: bets 200\nDeep: calls 200\n*** SHOW", "*** SHOW"),
-        ("460", "60"),
-        ("2070", "1670"),
-    ]
-    # An 8-6 that gets only the last side pot has done worse than it could expect.
-    assert review(SIDE_POTS, *all_in).luck.all_in < -1
+    table = SimulatedTable(
+        game=GAMES["badugi"], habits={"Hero": SOUND, "A": SOUND}, stacks={"Hero": 100}
+    )
+    # The first call puts the hero all-in.
+    lucks = [review_hand(replay(hand), "Hero", Rake()).luck for hand in table.deal(40)]
+    assert {luck.draws for luck in lucks} == {0}
+    assert min(luck.all_in for luck in lucks) < 0 < max(luck.all_in for luck in lucks)
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=list(GAMES))
