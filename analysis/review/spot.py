@@ -90,10 +90,11 @@ def read_spot(game: Game, table: Table, reads: Reads, my_draw: int | None) -> Sp
     hands_played = None
     if street == 0 and to_call:
         hands_played = _hands_played(game, row_of(baseline, table))
+    arranged = game.ranking.arrange(from_mask(cards))
     return Spot(
         game=game,
         street=street,
-        cards=game.ranking.arrange(from_mask(cards)),
+        cards=arranged,
         pot=float(table.pot / table.big_bet),
         to_call=float(to_call / table.big_bet),
         off_button=int(table.seats) - 1 - seat if seat > table.big_blind_seat else None,
@@ -102,7 +103,7 @@ def read_spot(game: Game, table: Table, reads: Reads, my_draw: int | None) -> Sp
         opponents=live.bit_count() - 1,
         my_draw=my_draw,
         their_draw=min(latest_draws(table, reads).values(), default=None),
-        hold=game.ranking.arrange(from_mask(hold)),
+        hold=tuple(card for card in arranged if hold >> card & 1),
         seen=int(reads.dead[LAST_ROUND]),
         hands_played=hands_played,
     )

@@ -74,7 +74,8 @@ def test_the_baseline_opens_wider_toward_the_button_and_defends_most_hands_heads
 def _last_draws(baseline, start, hands):
     """Heads-up last draws behind a player who drew one, put in one bet, and now stood pat.
 
-    Each row: the hand's place, whether that player bet and did not just call, whether it is kept.
+    Each row: both hands' places, whether that player bet and did not just call, and whether the
+    hand is kept.
     """
     found, tables = [], np.zeros(1, TABLE)
     table = tables[0]
@@ -86,15 +87,17 @@ def _last_draws(baseline, start, hands):
             if stage_of(table) == 5 and count_bits(table.live) == 2:
                 story = table.story[lowest_bit(table.live)] >> 12
                 if seat != lowest_bit(table.live) and story in (0o112, 0o142):
-                    found.append((baseline.place[table.shapes[seat]], story == 0o142, option == 0))
+                    mine = baseline.place[table.shapes[seat]]
+                    theirs = baseline.place[table.shapes[lowest_bit(table.live)]]
+                    found.append((mine, theirs, story == 0o142, option == 0))
             take(baseline, table, option, luck)
     return found
 
 
-def test_nines_are_broken_more_readily_against_a_bettor():
+def test_the_rougher_a_pat_hand_the_more_often_it_is_broken():
     baseline = shipped_baseline(GAMES["27td"])
     start = blinds_table([1000] * 6, small_blind=5, small_bet=10)
-    place, they_bet, kept = np.array(_last_draws(baseline, start, 5_000_000)).T
+    place, theirs, they_bet, kept = np.array(_last_draws(baseline, start, 5_000_000)).T
     eight, nine_seven, nine_eight = (
         baseline.place[shape_of(to_mask(parse_cards(worst)))]
         for worst in ("8s7h6d5c3s", "9s7h6d5c4s", "9s8h7d6c4s")
@@ -106,7 +109,8 @@ def test_nines_are_broken_more_readily_against_a_bettor():
         ("a 9-8", nine_seven, nine_eight),
     ):
         for line, bet_it in (("bet", 1), ("check-called", 0)):
-            spots = kept[(place > better) & (place <= worst) & (they_bet == bet_it)]
-            shares[name, line] = spots.mean()
-            print(f"\n{name}, after they {line}: kept {spots.mean():.0%} of {len(spots):,}", end="")
-    assert shares["a 9-8", "bet"] < shares["a smooth nine", "check-called"]
+            spots = (place > better) & (place <= worst) & (they_bet == bet_it)
+            shares.setdefault(line, []).append(kept[spots].mean())
+            print(f"\n{name}, after they {line}: kept {kept[spots].mean():.0%} of ", end="")
+            print(f"{spots.sum():,}, and is ahead {(place < theirs)[spots].mean():.0%}", end="")
+    assert all(found == sorted(found, reverse=True) for found in shares.values())
