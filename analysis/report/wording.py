@@ -142,7 +142,7 @@ def headline(report: LeakReport) -> str:
 
 def strength(report: LeakReport) -> str:
     """The one figure of playing strength."""
-    ahead = " Below zero, they did better than the baseline's." if report.loss_low < 0 else ""
+    ahead = " Below zero means better than the baseline." if report.loss_per_100 < 0 else ""
     return (
         f"Lost by all your decisions: {figure(report.loss_per_100)} {report.unit} "
         f"({report.confidence:.0%} interval: {figure(report.loss_low)} to "
