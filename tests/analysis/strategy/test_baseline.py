@@ -76,7 +76,7 @@ def test_the_shipped_buckets_are_the_ones_that_this_code_makes():
 
 
 def test_a_short_training_learns_the_obvious_and_survives_saving(tmp_path):
-    save_baseline(train(BADUGI, 60_000, 0, lambda done, total: None), tmp_path / "table.npz")
+    save_baseline(train(BADUGI, 300_000, 0, lambda done, total: None), tmp_path / "table.npz")
     baseline = load_baseline(tmp_path / "table.npz")
     assert first_in(baseline, "KsQs9s9h")[FOLD] > 0.8
     assert first_in(baseline, "As2h3dKd")[FOLD] < 0.2
