@@ -15,7 +15,7 @@ from analysis.review.seat import Prospects
 from analysis.review.statistics import BIG_BLIND, BUTTON, SEATS, SMALL_BLIND, STATISTICS, Moment
 from analysis.review.walk import BETTING_OPTION
 from analysis.strategy.shapes import every_hand, shape_of, shapes_of
-from analysis.strategy.shipped import has_baseline, shipped_baseline
+from analysis.strategy.shipped import has_baseline, place_of, shipped_baseline
 
 _OF_DECISIONS = [(s.id, s.chance, s.counts) for s in STATISTICS.values() if s.chance]
 
@@ -133,5 +133,5 @@ _catches = cache(every_hand)
 @cache
 def _good_shapes(game: Game) -> NDArray[np.bool_]:
     place = shipped_baseline(game).place
-    good: NDArray[np.bool_] = place <= place[shape_of(to_mask(game.ranking.worst_good))]
+    good: NDArray[np.bool_] = place <= place_of(game, game.ranking.worst_good)
     return good

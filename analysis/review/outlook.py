@@ -6,14 +6,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.poker.cards import Cards, from_mask, to_mask
+from analysis.poker.cards import Cards, from_mask
 from analysis.poker.games import Game
 from analysis.review.playouts import WON, play_options
 from analysis.review.ranges import Reads, deals_of, sample_range
 from analysis.review.spot import latest_draws
 from analysis.strategy.kernel import new_record
-from analysis.strategy.shapes import shape_of, shapes_of
-from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.shapes import shapes_of
+from analysis.strategy.shipped import place_of, shipped_baseline
 from analysis.strategy.slips import Slips
 from analysis.strategy.table import LAST_ROUND, TABLE, Table
 
@@ -74,7 +74,7 @@ def _describe(game: Game, hands: NDArray[np.int64]) -> TheirRange:
     ranking, place = game.ranking, shipped_baseline(game).place
     places = place[shapes_of(hands)]
     ranked = hands[places.argsort(kind="stable")]
-    made = int(np.count_nonzero(places <= place[shape_of(to_mask(ranking.worst_pat))]))
+    made = int(np.count_nonzero(places <= place_of(game, ranking.worst_pat)))
     better, middle, worse = (from_mask(ranked[quartile * made // 4]) for quartile in (1, 2, 3))
     return TheirRange(
         better=ranking.family(ranking.value(better)),

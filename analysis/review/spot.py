@@ -10,7 +10,7 @@ from analysis.poker.games import Game
 from analysis.review.ranges import Reads
 from analysis.strategy.baseline import PARTS, bucket_of, hold_for, row_of
 from analysis.strategy.shapes import shape_of, shapes_of
-from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.shipped import place_of, shipped_baseline
 from analysis.strategy.table import DRAWING, FOLD, LAST_ROUND, Table, owed
 
 _DECK = np.array([1 << card for card in range(52)])
@@ -56,7 +56,7 @@ class Spot:
         """The unseen cards with which a one-card draw beats that hand, or else is a good one."""
         place = shipped_baseline(self.game).place
         hands = _DECK[(_DECK & self.seen) == 0] | to_mask(hold)
-        worst = int(place[shape_of(to_mask(to_beat or self.game.ranking.worst_good))])
+        worst = place_of(self.game, to_beat or self.game.ranking.worst_good)
         worst -= to_beat is not None
         return int(np.count_nonzero(place[shapes_of(hands)] <= worst))
 

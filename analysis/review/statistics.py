@@ -8,14 +8,8 @@ from typing import NamedTuple
 from analysis.poker.hand import Move
 from analysis.review.decision import Play
 
-SEATS = EARLY, HIJACK, CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND = (
-    "early",
-    "hijack",
-    "cutoff",
-    "button",
-    "small blind",
-    "big blind",
-)
+CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND = "cutoff", "button", "small blind", "big blind"
+SEATS = ("early", "hijack", CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND)
 _STEALING = (CUTOFF, BUTTON, SMALL_BLIND)
 
 

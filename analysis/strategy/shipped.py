@@ -6,8 +6,10 @@ from pathlib import Path
 import numpy as np
 
 from analysis.errors import StandpatError
+from analysis.poker.cards import Cards, to_mask
 from analysis.poker.games import Game
 from analysis.strategy.baseline import BASELINE, Baseline, blank_baseline
+from analysis.strategy.shapes import shape_of
 
 _FIELDS = BASELINE.names or ()
 
@@ -42,3 +44,8 @@ def shipped_baseline(game: Game) -> Baseline:
     if not has_baseline(game):
         raise StandpatError(f"There is no baseline for {game.name}.")
     return load_baseline(table_path(game))
+
+
+def place_of(game: Game, cards: Cards) -> int:
+    """The hand's place at showdown, where 0 is the best."""
+    return int(shipped_baseline(game).place[shape_of(to_mask(cards))])
