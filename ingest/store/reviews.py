@@ -12,7 +12,7 @@ from ingest.store.rows import Row
 from ingest.store.schema import REVIEW_TABLES
 from ingest.store.tables import insert
 
-_UNGRADED = (None,) * 4
+_UNGRADED = (None,) * 5
 _STAKES = "room, currency, betting, big_blind"
 
 

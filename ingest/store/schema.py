@@ -243,7 +243,26 @@ CREATE VIEW drill_answers AS
 SELECT room, hand_no, hero AS player, turn, answered_at, answer, correct FROM stored_answers;
 """
 
-MIGRATIONS = [_FIRST, _FIELD_LUCK_AND_STATISTICS, _FILES_AND_FOLDERS, _PLAYS_AND_DRILLS, _COACHING]
+_SETTINGS_AND_NOTICES = """
+CREATE TABLE stored_settings (name VARCHAR NOT NULL, value VARCHAR NOT NULL);
+
+-- Rejects that the user no longer wants listed. They stay stored, so that an upgrade retries them.
+CREATE TABLE stored_dismissed (
+    file VARCHAR NOT NULL, line BIGINT NOT NULL, reason VARCHAR NOT NULL
+);
+
+-- When the review took the place of an earlier one. Null for a hand's first review.
+ALTER TABLE stored_reviews ADD COLUMN repriced_at TIMESTAMP;
+"""
+
+MIGRATIONS = [
+    _FIRST,
+    _FIELD_LUCK_AND_STATISTICS,
+    _FILES_AND_FOLDERS,
+    _PLAYS_AND_DRILLS,
+    _COACHING,
+    _SETTINGS_AND_NOTICES,
+]
 
 # The `stored_` tables that a review fills, each keyed by `text_id`.
 REVIEW_TABLES = ("reviews", "decisions", "options", "charges", "counts")
