@@ -2,7 +2,8 @@
 
 from ingest.importing import ImportSummary, import_paths
 from ingest.rebuilding import RebuildSummary, rebuild
-from ingest.reviewing import ReviewSummary, review_due
+from ingest.reviewing import review_due
+from ingest.store.reviews import ReviewSummary
 from ingest.workers import Progress
 
 __all__ = [

@@ -1,7 +1,6 @@
 """Derive everything again from the stored texts. What users wrote is not touched."""
 
-from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, tee
 from typing import NamedTuple
 
 from ingest.files.reading import HANDS_A_JOB, Job, Passage
@@ -10,7 +9,7 @@ from ingest.retrying import retry_rejects
 from ingest.rooms.cutter import HandText
 from ingest.rooms.outcome import Rejected
 from ingest.store.database import Database
-from ingest.store.texts import StoredText, derive_again, forget_reviews, hands_with_texts
+from ingest.store.texts import StoredText, derive_again, hands_with_texts, make_reviews_stale
 from ingest.workers import Progress, quietly
 
 
@@ -24,19 +23,21 @@ class RebuildSummary(NamedTuple):
 def rebuild(database: Database, progress: Progress = quietly) -> RebuildSummary:
     """Afterwards every hand awaits its review. Progress is in hands."""
     total, hands = hands_with_texts(database)
-    audited = (audited for _, audited in audit_jobs(_jobs(hands)))
+    sent, kept = tee(iter(lambda: list(islice(hands, HANDS_A_JOB)), []))
+    audited = zip(audit_jobs(map(_job, sent)), kept, strict=True)
     rebuilt, unread = 0, []
     while batch := list(islice(audited, JOBS_A_BATCH)):
-        rebuilt += derive_again(database, [part.arrivals for part in batch])
-        unread += [refusal.rejected for part in batch for refusal in part.refusals]
+        parts = [part for (_, part), _ in batch]
+        texts = [stored for _, some in batch for hand in some for stored in hand]
+        rebuilt += derive_again(database, texts, [part.arrivals for part in parts])
+        unread += [refusal.rejected for part in parts for refusal in part.refusals]
         progress(rebuilt, total)
     if total:
-        forget_reviews(database)
+        make_reviews_stale(database)
     return RebuildSummary(rebuilt, unread, retry_rejects(database))
 
 
-def _jobs(hands: Iterator[list[StoredText]]) -> Iterator[Job]:
-    while some := list(islice(hands, HANDS_A_JOB)):
-        # The heroes of a PHH hand share one text.
-        texts = [stored for texts in some for stored in {t.text: t for t in texts}.values()]
-        yield Job([Passage(t.file, t.file, [HandText(t.line, t.text)]) for t in texts])
+def _job(hands: list[list[StoredText]]) -> Job:
+    # The heroes of a PHH hand share one text.
+    texts = [stored for texts in hands for stored in {t.text: t for t in texts}.values()]
+    return Job([Passage(t.file, t.file, [HandText(t.line, t.text)]) for t in texts])

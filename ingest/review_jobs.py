@@ -13,18 +13,19 @@ from analysis.strategy.tendencies import USUAL
 from ingest.audit import audit_again
 from ingest.store.fields import DueFit
 from ingest.store.reviews import Due, ReviewRows, review_rows
+from ingest.store.texts import StoredText
 
 
-def fit_texts(due: DueFit, texts: Sequence[str]) -> Field:
+def fit_texts(due: DueFit, texts: Sequence[StoredText]) -> Field:
     lines = []
-    for text in texts:
+    for stored in texts:
         with suppress(IllegalHand):
-            lines += opponents_lines(audit_again(text), due.hero)
+            lines += opponents_lines(audit_again(stored.text), due.hero)
     return fit_field(GAMES[due.game], lines)
 
 
-def review_texts(engine: str, batch: Sequence[Due], texts: Sequence[str]) -> ReviewRows:
-    reviews = [(due, _review(due, text)) for due, text in zip(batch, texts, strict=True)]
+def review_texts(engine: str, batch: Sequence[Due], texts: Sequence[StoredText]) -> ReviewRows:
+    reviews = [(due, _review(due, of.text)) for due, of in zip(batch, texts, strict=True)]
     return review_rows(engine, reviews)
 
 

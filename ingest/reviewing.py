@@ -1,13 +1,13 @@
 """A review: fit the fields, then price the hands that are new or stale, on every core."""
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from itertools import tee
 
 from analysis.review.version import engine_version
 from ingest.store.database import Database
-from ingest.store.fields import due_for_a_fit, save_field
-from ingest.store.reviews import Due, ReviewRows, due_for_review, save_reviews
-from ingest.store.texts import texts_by_id
+from ingest.store.fields import due_for_a_fit, save_field, texts_to_fit
+from ingest.store.reviews import Due, ReviewRows, ReviewSummary, due_for_review, save_reviews
+from ingest.store.texts import StoredText, texts_by_id
 from ingest.workers import Progress, in_order, quietly, usable_cores, workers
 
 # Each batch is one transaction, and one turn at the database.
@@ -15,11 +15,6 @@ _REVIEW_BATCH = 2_000
 _HANDS_A_JOB = 50
 # A process takes about as long to start as this many hands take to review.
 _HANDS_A_PROCESS = 1_000
-
-
-class ReviewSummary(NamedTuple):
-    hands: int
-    decisions: int
 
 
 def review_due(
@@ -35,47 +30,56 @@ def review_due(
     waiting = due_for_review(database, engine)
     hands = max(len(waiting), sum(fit.hands for fit in fits))
     with workers(min(cores, hands // _HANDS_A_PROCESS), cores) as pool:
-        samples = ((fit, [*_texts(database, fit.text_ids).values()]) for fit in fits)
-        for fit, fitted in zip(fits, in_order(pool, fit_texts, samples, 2 * cores), strict=True):
-            save_field(database, fit, *fitted)
+        sent, samples = tee((fit, texts_to_fit(database, engine, fit)) for fit in fits)
+        fields = in_order(pool, fit_texts, sent, 2 * cores)
+        for (fit, texts), field in zip(samples, fields, strict=True):
+            save_field(database, engine, fit, texts, *field)
         if fits:
             waiting = due_for_review(database, engine)
-        jobs = ((engine, *job) for job in _review_jobs(database, waiting))
+        jobs, kept = tee(_review_jobs(database, waiting))
         ahead = max(_REVIEW_BATCH // _HANDS_A_JOB, 4 * cores)
-        reviews = in_order(pool, review_texts, jobs, ahead)
-        return _store_reviews(database, reviews, lambda done: progress(done, len(waiting)))
+        reviews = in_order(pool, review_texts, ((engine, *job) for job in jobs), ahead)
+        reviewed = zip((texts for _, texts in kept), reviews, strict=True)
+        return _store_reviews(database, reviewed, lambda done: progress(done, len(waiting)))
 
 
-def _texts(database: Database, ids: list[int]) -> dict[int, str]:
-    return {text_id: stored.text for text_id, stored in texts_by_id(database, ids).items()}
-
-
-def _review_jobs(database: Database, waiting: list[Due]) -> Iterator[tuple[list[Due], list[str]]]:
+def _review_jobs(
+    database: Database, waiting: list[Due]
+) -> Iterator[tuple[list[Due], list[StoredText]]]:
     for start in range(0, len(waiting), _REVIEW_BATCH):
         batch = waiting[start : start + _REVIEW_BATCH]
-        texts = _texts(database, [due.text_id for due in batch])
-        batch = [due for due in batch if due.text_id in texts]
+        with database.reading() as connection:
+            texts = texts_by_id(connection, [due.text_id for due in batch])
+        # After a restore, an id may be of another player's text.
+        batch = [d for d in batch if d.text_id in texts and texts[d.text_id].hero == d.hero]
         for at in range(0, len(batch), _HANDS_A_JOB):
             job = batch[at : at + _HANDS_A_JOB]
             yield job, [texts[due.text_id] for due in job]
 
 
 def _store_reviews(
-    database: Database, reviews: Iterator[ReviewRows], progress: Callable[[int], None]
+    database: Database,
+    reviewed: Iterator[tuple[list[StoredText], ReviewRows]],
+    progress: Callable[[int], None],
 ) -> ReviewSummary:
-    hands = decisions = 0
-    unsaved: list[ReviewRows] = []
+    done, saved = 0, []
+    unsaved: list[tuple[list[StoredText], ReviewRows]] = []
+
+    def save() -> None:
+        texts = [stored for some, _ in unsaved for stored in some]
+        parts = [rows for _, rows in unsaved]
+        unsaved.clear()
+        saved.append(save_reviews(database, texts, parts))
+
     try:
         progress(0)
-        for rows in reviews:
-            unsaved.append(rows)
-            hands, decisions = hands + len(rows.reviews), decisions + len(rows.decisions)
-            progress(hands)
+        for texts, rows in reviewed:
+            unsaved.append((texts, rows))
+            progress(done := done + len(texts))
             if len(unsaved) * _HANDS_A_JOB >= _REVIEW_BATCH:
-                batch, unsaved = unsaved, []
-                save_reviews(database, batch)
+                save()
     finally:
         # After Ctrl-C too: what is done stays done.
         if unsaved:
-            save_reviews(database, unsaved)
-    return ReviewSummary(hands, decisions)
+            save()
+    return ReviewSummary(*map(sum, zip(*saved, strict=True)))

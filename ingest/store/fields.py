@@ -8,6 +8,7 @@ from analysis.poker.hand import Hand
 from analysis.review.costs import FieldSummary
 from ingest.store.database import Connection, Database
 from ingest.store.tables import insert, records
+from ingest.store.texts import StoredText, still_stored, texts_by_id
 
 # As in `analysis.strategy.tendencies`, which would load Numba.
 Style: TypeAlias = tuple[tuple[float, float], ...]
@@ -29,40 +30,74 @@ class DueFit(NamedTuple):
     hands: int
 
 
+def sample_of(plays: str, group: str) -> str:
+    """SQL for the sample of each group of those plays. A group of under 30 is sampled whole.
+
+    `stored_plays` has a hand as its hero's own text tells it. `stored_hands` may have another's.
+    """
+    return f"""(
+        SELECT *, count(*) OVER whose AS hands,
+            row_number() OVER (whose ORDER BY played_at, hand_no) - 1 AS earlier,
+            {FEWEST_HANDS} * 2 ** greatest(floor(log2(hands / {FEWEST_HANDS})), 0) AS reach
+        FROM {plays} WINDOW whose AS (PARTITION BY hero, room, {group})
+        QUALIFY earlier < reach AND earlier % ceil(reach / {MOST_HANDS}) = 0
+    )"""
+
+
 def due_for_a_fit(database: Database, engine: str, games: list[str]) -> list[DueFit]:
     """`games` are those with a baseline to fit to."""
     with database.reading() as connection:
-        rows = connection.execute(
-            f"""
-            WITH numbered AS (
-                SELECT hero, game, currency, room, id, room || hand_no AS name,
-                    count(*) OVER field AS hands,
-                    row_number() OVER (field ORDER BY played_at, room, hand_no) - 1 AS earlier,
-                    {FEWEST_HANDS} * 2 ** floor(log2(hands / {FEWEST_HANDS})) AS reach
-                FROM stored_texts JOIN stored_hands USING (room, hand_no)
-                WHERE hero IS NOT NULL AND betting = 'limit' AND list_contains($games, game)
-                WINDOW field AS (PARTITION BY hero, game, currency, room)
-            ), samples AS (
-                SELECT hero, game, currency, room,
-                    md5($engine || string_agg(name ORDER BY earlier)) AS sample,
-                    list(id ORDER BY id), max(hands)
-                FROM numbered
-                WHERE reach >= {FEWEST_HANDS} AND earlier < reach
-                    AND earlier % ceil(reach / {MOST_HANDS}) = 0
-                GROUP BY ALL
-            )
-            FROM samples ANTI JOIN stored_fields USING (hero, game, currency, room, sample)
-            ORDER BY ALL
-            """,
-            {"engine": engine, "games": games},
-        ).fetchall()
+        return _due(connection, engine, games)
+
+
+def _due(
+    connection: Connection, engine: str, games: list[str], hero: str | None = None
+) -> list[DueFit]:
+    plays = (
+        "(FROM stored_plays WHERE in_limit AND list_contains($games, game) "
+        "AND ($hero IS NULL OR hero = $hero))"
+    )
+    rows = connection.execute(
+        f"""
+        FROM (
+            SELECT hero, game, currency, room,
+                md5($engine || string_agg(room || hand_no ORDER BY earlier)) AS sample,
+                list(text_id ORDER BY text_id), max(hands)
+            FROM {sample_of(plays, "game, currency")} WHERE hands >= {FEWEST_HANDS} GROUP BY ALL
+        ) ANTI JOIN stored_fields USING (hero, game, currency, room, sample) ORDER BY ALL
+        """,
+        {"engine": engine, "games": games, "hero": hero},
+    ).fetchall()
     return [DueFit(*row) for row in rows]
 
 
+def _is_still_due(connection: Connection, engine: str, due: DueFit) -> bool:
+    """A removal or a restore may have changed the sample."""
+    return any(
+        (now.sample, now.text_ids) == (due.sample, due.text_ids)
+        for now in _due(connection, engine, [due.game], due.hero)
+    )
+
+
+def texts_to_fit(database: Database, engine: str, due: DueFit) -> list[StoredText]:
+    with database.reading() as connection:
+        ids = due.text_ids if _is_still_due(connection, engine, due) else []
+        return [*texts_by_id(connection, ids).values()]
+
+
 def save_field(
-    database: Database, due: DueFit, style: Sequence[Sequence[float]], shares: Mapping[str, float]
+    database: Database,
+    engine: str,
+    due: DueFit,
+    texts: Sequence[StoredText],
+    style: Sequence[Sequence[float]],
+    shares: Mapping[str, float],
 ) -> None:
+    """Only if the texts that it was fitted to are still the sample."""
     with database.writing() as connection:
+        whole = still_stored(connection, texts) == {*due.text_ids}
+        if not whole or not _is_still_due(connection, engine, due):
+            return
         connection.execute(
             "DELETE FROM stored_fields WHERE hero = ? AND game = ? AND currency = ? AND room = ?",
             due[:4],

@@ -1,19 +1,32 @@
 """Find the hands that need a review, and store reviews."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from analysis.review.decision import Review
 from analysis.review.rake import Rake, infer_rake
-from ingest.store.database import Database
-from ingest.store.fields import Style, read_style
+from ingest.store.database import Connection, Database
+from ingest.store.fields import Style, read_style, sample_of
 from ingest.store.grading import grade_hands
 from ingest.store.rows import Row
 from ingest.store.schema import REVIEW_TABLES
 from ingest.store.tables import insert
+from ingest.store.texts import StoredText, still_stored
 
+# What `grade_hands` fills in, and `repriced_at`.
 _UNGRADED = (None,) * 5
-_STAKES = "room, currency, betting, big_blind"
+# What a user sees of each review in `redone`, to the two places that it is shown to.
+_AS_SHOWN = """
+SELECT text_id, repriced_at, {
+    luck: [round(deal_luck, 2), round(draw_luck, 2), round(all_in_luck, 2)],
+    lost: round(coalesce(lost, 0), 2), verdicts: verdicts
+} AS shown
+FROM stored_reviews LEFT JOIN (
+    SELECT text_id, list({verdict: verdict, loss: round(loss, 2)} ORDER BY step) AS verdicts
+    FROM stored_decisions WHERE text_id IN (FROM redone) GROUP BY text_id
+) USING (text_id) WHERE text_id IN (FROM redone)
+"""
 
 
 class Due(NamedTuple):
@@ -37,22 +50,33 @@ class ReviewRows(NamedTuple):
     counts: list[Row]
 
 
+class ReviewSummary(NamedTuple):
+    hands: int = 0
+    decisions: int = 0
+    # Hands whose earlier review had another verdict, luck or loss.
+    repriced: int = 0
+
+
 def due_for_review(database: Database, engine: str) -> list[Due]:
     """Those never reviewed, or last reviewed by another engine or with another rake or field."""
     with database.reading() as connection:
         pots = connection.execute(
-            f"SELECT [{_STAKES}::VARCHAR], list(DISTINCT [pot, rake]) FROM stored_hands "
-            "WHERE reached_draw GROUP BY ALL"
+            f"""
+            SELECT [hero, room, currency, stakes], list([own.pot, rake])
+            FROM {sample_of("stored_plays", "currency, stakes")} own
+            JOIN (SELECT room, hand_no, rake FROM stored_hands WHERE reached_draw)
+                USING (room, hand_no)
+            GROUP BY ALL
+            """
         ).fetchall()
         groups = connection.execute(
-            f"""
-            SELECT [{_STAKES}::VARCHAR], hero, style, coalesce(md5(style)[:8], ''),
-                engine, rake_rate, rake_cap, field, list(id)
-            FROM stored_texts JOIN stored_hands USING (room, hand_no)
-            LEFT JOIN (SELECT *, 'limit' AS betting FROM stored_fields)
-                USING (hero, game, currency, room, betting)
-            LEFT JOIN stored_reviews ON text_id = id
-            WHERE hero IS NOT NULL GROUP BY ALL
+            """
+            SELECT [hero, room, currency, stakes], hero, style, coalesce(md5(style)[:8], ''),
+                engine, rake_rate, rake_cap, field, list(text_id)
+            FROM stored_plays
+            LEFT JOIN (SELECT *, true AS in_limit FROM stored_fields)
+                USING (hero, game, currency, room, in_limit)
+            LEFT JOIN stored_reviews USING (text_id) GROUP BY ALL
             """
         ).fetchall()
     rakes = {tuple(stakes): infer_rake(pairs) for stakes, pairs in pots}
@@ -91,16 +115,36 @@ def review_rows(engine: str, reviews: Sequence[tuple[Due, Review]]) -> ReviewRow
     )
 
 
-def save_reviews(database: Database, parts: Sequence[ReviewRows]) -> None:
-    text_ids = [row[0] for part in parts for row in part.reviews]
+def save_reviews(
+    database: Database, texts: Sequence[StoredText], parts: Sequence[ReviewRows]
+) -> ReviewSummary:
+    """The reviews of those texts, but for any that a removal or a restore has taken away."""
     with database.writing() as connection:
+        ids = still_stored(connection, texts)
         connection.execute("CREATE TEMP TABLE redone (text_id BIGINT)")
-        insert(connection, "redone", [(text_id,) for text_id in text_ids])
-        # A hand may have been removed while it was being reviewed.
-        still_here = connection.execute("FROM redone SEMI JOIN stored_texts ON id = text_id")
-        ids = {text_id for (text_id,) in still_here.fetchall()}
+        insert(connection, "redone", [(text_id,) for text_id in ids])
+        connection.execute(f"CREATE TEMP TABLE earlier AS {_AS_SHOWN}")
+        stored = {}
         for name in REVIEW_TABLES:
             connection.execute(f"DELETE FROM stored_{name} WHERE text_id IN (FROM redone)")
-            rows = [row for part in parts for row in getattr(part, name) if row[0] in ids]
-            insert(connection, f"stored_{name}", rows)
+            stored[name] = [row for part in parts for row in getattr(part, name) if row[0] in ids]
+            insert(connection, f"stored_{name}", stored[name])
         grade_hands(connection, "redone")
+        return ReviewSummary(len(ids), len(stored["decisions"]), _mark_repriced(connection))
+
+
+def _mark_repriced(connection: Connection) -> int:
+    connection.execute(
+        f"""
+        CREATE TEMP TABLE compared AS
+        SELECT text_id, a.repriced_at AS was, a.shown IS DISTINCT FROM b.shown AS changed
+        FROM earlier a JOIN ({_AS_SHOWN}) b USING (text_id)
+        """
+    )
+    connection.execute(
+        "UPDATE stored_reviews a SET repriced_at = CASE WHEN changed THEN ? ELSE was END "
+        "FROM compared b WHERE a.text_id = b.text_id",
+        [datetime.now(UTC).replace(tzinfo=None)],
+    )
+    [(repriced,)] = connection.execute("SELECT count(*) FROM compared WHERE changed").fetchall()
+    return int(repriced)

@@ -3,13 +3,17 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ingest.store.database import Database
+from analysis.errors import StandpatError
+from ingest.store.database import Connection, Database
 from ingest.store.derived import SAME_HERO, derive, forget_hands, name_heroes, receive, save_plays
 from ingest.store.rows import Columns
-from ingest.store.schema import REVIEW_TABLES
 from ingest.store.selection import ALL_HANDS, EVERYONE, Picked, Selection, selecting
 
 _READ_AT_ONCE = 8_000
+_FINGERPRINT = "hash(room, hand_no, hero)"
+_CHANGED = (
+    "The database was restored, or its hands were changed, while this command ran. Run it again."
+)
 
 
 class StoredText(NamedTuple):
@@ -19,6 +23,9 @@ class StoredText(NamedTuple):
     file: str
     line: int
     text: str
+    # After a restore an id can belong to another text, which then has another fingerprint.
+    id: int
+    fingerprint: int
 
 
 def hands_with_texts(
@@ -29,8 +36,8 @@ def hands_with_texts(
     watched_too = selection._replace(game=None) == EVERYONE and picked.tag is None
     with selecting(database, selection, picked) as connection:
         rows = connection.execute(
-            """
-            SELECT list(id ORDER BY id) AS ids
+            f"""
+            SELECT list(id ORDER BY id) AS ids, list({_FINGERPRINT} ORDER BY id)
             FROM stored_texts LEFT JOIN stored_hands USING (room, hand_no)
             WHERE CASE WHEN $watched_too THEN ($game IS NULL OR game = $game)
                 AND ($numbers::VARCHAR[] IS NULL OR list_contains($numbers::VARCHAR[], hand_no))
@@ -43,31 +50,50 @@ def hands_with_texts(
                 "numbers": [*picked.numbers] or None,
             },
         ).fetchall()
-    return len(rows), _in_batches(database, [ids for (ids,) in rows])
+    return len(rows), _in_batches(database, rows)
 
 
-def texts_by_id(database: Database, ids: Sequence[int]) -> dict[int, StoredText]:
+def texts_by_id(connection: Connection, ids: Sequence[int]) -> dict[int, StoredText]:
     """In the order of their ids. Those of hands that were removed meanwhile are left out."""
-    with database.reading() as connection:
-        # The range lets DuckDB leave the other texts packed.
-        rows = connection.execute(
-            "SELECT id, room, hand_no, hero, file, line, text FROM stored_texts "
-            "WHERE id BETWEEN ? AND ? AND id IN (SELECT unnest(?)) ORDER BY id",
-            [min(ids), max(ids), ids],
-        ).fetchall()
-    return {text_id: StoredText(*row) for text_id, *row in rows}
+    # The range lets DuckDB leave the other texts packed.
+    rows = connection.execute(
+        f"SELECT room, hand_no, hero, file, line, text, id, {_FINGERPRINT} FROM stored_texts "
+        "WHERE id BETWEEN ? AND ? AND id IN (SELECT unnest(?::BIGINT[])) ORDER BY id",
+        [min(ids, default=0), max(ids, default=0), ids],
+    ).fetchall()
+    return {stored.id: stored for stored in map(StoredText._make, rows)}
 
 
-def _in_batches(database: Database, hands: list[list[int]]) -> Iterator[list[StoredText]]:
+def still_stored(connection: Connection, texts: Sequence[StoredText]) -> set[int]:
+    """The ids of those that no removal or restore has taken away since they were read."""
+    now = texts_by_id(connection, [stored.id for stored in texts])
+    return {
+        was.id
+        for was in texts
+        if was.id in now and (now[was.id].hero, now[was.id].text) == (was.hero, was.text)
+    }
+
+
+def _in_batches(
+    database: Database, hands: list[tuple[list[int], list[int]]]
+) -> Iterator[list[StoredText]]:
     for start in range(0, len(hands), _READ_AT_ONCE):
         batch = hands[start : start + _READ_AT_ONCE]
-        texts = texts_by_id(database, [text_id for hand in batch for text_id in hand])
-        yield from filter(None, ([texts[at] for at in hand if at in texts] for hand in batch))
+        listed = {at: fingerprint for hand in batch for at, fingerprint in zip(*hand, strict=True)}
+        with database.reading() as connection:
+            texts = texts_by_id(connection, [*listed])
+        if any(stored.fingerprint != listed[at] for at, stored in texts.items()):
+            raise StandpatError(_CHANGED)
+        yield from filter(None, ([texts[at] for at in ids if at in texts] for ids, _ in batch))
 
 
-def derive_again(database: Database, arrivals: Iterable[Columns]) -> int:
+def derive_again(
+    database: Database, texts: Sequence[StoredText], arrivals: Iterable[Columns]
+) -> int:
     """From all the texts of some hands. One transaction, so no stop leaves a hand without rows."""
     with database.writing() as connection:
+        if len(still_stored(connection, texts)) < len(texts):
+            raise StandpatError(_CHANGED)
         receive(connection, arrivals)
         connection.execute(
             "CREATE TEMP TABLE held AS FROM arrived SEMI JOIN stored_texts USING (room, hand_no) "
@@ -89,7 +115,9 @@ def derive_again(database: Database, arrivals: Iterable[Columns]) -> int:
     return int(count)
 
 
-def forget_reviews(database: Database) -> None:
+def make_reviews_stale(database: Database) -> None:
+    """They stay until they are replaced, so that the next review can tell what it has changed."""
     with database.writing() as connection:
-        for table in (*REVIEW_TABLES, "fields"):
-            connection.execute(f"DELETE FROM stored_{table}")
+        # A review that lacks these, as one of an older format does, counts as awaited.
+        connection.execute("UPDATE stored_reviews SET field = NULL, draws = NULL")
+        connection.execute("DELETE FROM stored_fields")

@@ -70,7 +70,7 @@ def test_a_hand_from_two_players_counts_once_and_keeps_both_their_cards(database
     rats = changed(WALK, ("Dealt to Hero [Ks Qs Js 9h]", "Dealt to river rat [Kd Kh Kc 8d]"))
     imported(database, WALK)
     assert imported(database, rats, "other.txt").duplicates == 1
-    assert review_due(database) == (2, 2)
+    assert review_due(database) == (2, 2, 0)
     assert rows(database, "SELECT count(*) FROM hands") == [(1,)]
     assert rows(database, "SELECT player, cards FROM decisions ORDER BY player") == [
         ("Hero", "9h Js Qs Ks"),
@@ -92,7 +92,7 @@ def test_a_wrong_payout_is_kept_and_flagged(database):
 
 def test_a_watched_hand_is_stored_and_not_reviewed(database):
     assert imported(database, changed(WALK, ("Dealt to Hero [Ks Qs Js 9h]\n", ""))).imported == 1
-    assert review_due(database) == (0, 0)
+    assert review_due(database) == (0, 0, 0)
 
 
 def test_a_file_without_hands_is_rejected_when_named_and_only_noted_in_a_folder(database, tmp_path):
@@ -129,12 +129,12 @@ def test_a_snow_is_labelled_and_counted_with_how_often_it_worked(database):
 
 def test_only_new_and_stale_hands_are_reviewed(database):
     imported(database, THREE_HANDS)
-    assert review_due(database) == (3, 18)
+    assert review_due(database) == (3, 18, 0)
     before = rows(database, "FROM decisions ORDER BY ALL")
-    assert review_due(database) == (0, 0)
+    assert review_due(database) == (0, 0, 0)
     with database.writing() as connection:
         connection.execute("UPDATE stored_reviews SET engine = 'older' WHERE text_id = 1")
-    assert review_due(database) == (1, 7)
+    assert review_due(database) == (1, 7, 0)
     assert rows(database, "FROM decisions ORDER BY ALL") == before
 
 

@@ -18,7 +18,7 @@ def test_import_review_and_leaks_keep_their_contract(database):
     promised = {"files": 4, "imported": 7, "duplicates": 0, "skipped": 2, "rejected": 0}
     assert counts.items() >= promised.items()
     assert "Not yet reviewed: 7 hands" in standpat("leaks", *db).stdout
-    assert standpat_json(*db, "review") == {"hands": 7, "decisions": 40}
+    assert standpat_json(*db, "review") == {"hands": 7, "decisions": 40, "repriced": 0}
 
     report = standpat_json("leaks", "--player", "Hero", "--game", "badugi", *db)
     assert (report["hands"], report["unit"]) == (3, "big bets per 100 hands")
