@@ -1,6 +1,7 @@
 """Read the text of one Full Tilt hand."""
 
 import re
+from datetime import datetime
 
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.hand import Betting, Hand, Move, Payout
@@ -8,13 +9,10 @@ from analysis.poker.money import CHIPS
 from ingest.rooms.notation import (
     AMOUNT,
     CARDS,
-    DATE,
     DRAW_GAME,
-    EASTERN,
     GAMES_BY_NAME,
     RESHUFFLE,
     SEAT_NUMBER,
-    TIME,
     Header,
     Terms,
     another_game,
@@ -22,10 +20,10 @@ from ingest.rooms.notation import (
     currency_of,
     hand_number,
     hundredths,
-    in_utc,
 )
 from ingest.rooms.outcome import Skipped
 from ingest.rooms.sheet import Play, PlayerLine, discard, wagering
+from ingest.rooms.times import DATE, TIME, WORDED_DATE, in_utc
 from ingest.rooms.totals import TotalledSheet
 
 ROOM = "Full Tilt"
@@ -35,7 +33,9 @@ _BETTING = {"fl": Betting.LIMIT, "pl": Betting.POT_LIMIT, "nl": Betting.NO_LIMIT
 _GAME = re.compile(rf" - ({'|'.join([*Betting, *_BETTING])}) ({DRAW_GAME}) - ", re.I | re.ASCII)
 _STAKES = re.compile(rf" - ({AMOUNT})/({AMOUNT})(?: Ante {AMOUNT})? - ")
 _TABLE = re.compile(r" (?:.* \((\d+)\), )?(?:Table )?(.*?)(?: \([^()]*\))? - ")
-_TIME = re.compile(rf"{TIME} ET - {DATE}", re.ASCII)
+_TIMES = [
+    re.compile(rf"{TIME} (?P<zone>[A-Z]+) - {date}", re.ASCII) for date in (DATE, WORDED_DATE)
+]
 
 _SEAT = re.compile(rf"Seat {SEAT_NUMBER}: (.+) \(({AMOUNT})\)(, is sitting out)?")
 _BUTTON = re.compile(rf"The button is in seat #{SEAT_NUMBER}")
@@ -86,7 +86,11 @@ def _read_header(line: str) -> Header | Skipped:
     sizes, tournament = bet_sizes(stakes, betting), table[1] if table else None
     currency = currency_of(stakes[1]) if stakes and not tournament else CHIPS
     terms = Terms(GAMES_BY_NAME[game[2].lower()], betting, currency, tournament, *sizes)
-    return Header(ROOM, hand_number(number), in_utc(_TIME.search(words), EASTERN), terms)
+    return Header(ROOM, hand_number(number), read_time(words), terms)
+
+
+def read_time(line: str) -> datetime:
+    return in_utc([stamp for form in _TIMES for stamp in form.finditer(line)])
 
 
 class _Sheet(TotalledSheet):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from datetime import UTC
+from datetime import datetime
 
 from analysis.poker.cards import Cards, parse_cards
 from analysis.poker.hand import Action, Betting, Hand, Move
@@ -11,26 +11,24 @@ from analysis.poker.shorthand import payouts_from_results, spell_out
 from ingest.rooms.notation import (
     AMOUNT,
     CARDS,
-    DATE,
     GAMES_BY_NAME,
     SEAT_NUMBER,
-    TIME,
     Header,
     Terms,
     another_game,
     bet_sizes,
     hand_number,
     hundredths,
-    in_utc,
 )
 from ingest.rooms.outcome import Skipped
 from ingest.rooms.sheet import AGAIN, Play, PlayerLine, Sheet, wagering
+from ingest.rooms.times import DATE, TIME, in_utc
 
 ROOM = "KingsClub"
 OPENING = re.compile(r"#([0-9]+): (Limit|Pot Limit|No Limit) (?=([^#\n]+) - (\S+/\S+)$)", re.M)
 
 _STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})")
-_TIME = re.compile(rf"^{DATE} {TIME}$", re.ASCII | re.MULTILINE)
+_TIME = re.compile(rf"^{DATE} {TIME}(?: (?P<zone>[A-Z]+))?$", re.ASCII | re.MULTILINE)
 _TABLE = re.compile(rf"Table '(.*)'(?: Seat {SEAT_NUMBER} is the button)?")
 _SEAT = re.compile(rf"Seat {SEAT_NUMBER}: (.+) \(({AMOUNT})\)")
 # They are often missing, so the rounds are taken from the actions.
@@ -61,10 +59,13 @@ def read_hand(text: str) -> Hand | Skipped:
     if not (game := GAMES_BY_NAME.get(name.lower())):
         return another_game(name)
     terms = Terms(game, betting, CLUB_CHIPS, None, *bet_sizes(_STAKES.fullmatch(stakes), betting))
-    # The time has no zone.
-    sheet = _Sheet(Header(ROOM, hand_number(number), in_utc(_TIME.search(text), UTC), terms), text)
+    sheet = _Sheet(Header(ROOM, hand_number(number), read_time(text), terms), text)
     sheet.read_lines()
     return sheet.settled_hand()
+
+
+def read_time(text: str) -> datetime:
+    return in_utc([*_TIME.finditer(text)][:1])
 
 
 def _face_up(text: str) -> Cards:

@@ -1,10 +1,9 @@
-"""How rooms write amounts, games, stakes and times."""
+"""How rooms write amounts, games and stakes."""
 
 import re
-from datetime import UTC, datetime, tzinfo
+from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
-from zoneinfo import ZoneInfo
 
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES, Game
@@ -15,20 +14,6 @@ from ingest.rooms.outcome import Skipped
 
 SUMMARY = "*** SUMMARY ***"
 RESHUFFLE = "The deck is reshuffled"
-EASTERN = ZoneInfo("America/New_York")
-# Rooms write CET in June too, so a label stands for a place and not for an offset.
-_LABELS = {
-    "UTC": "UTC GMT",
-    "America/New_York": "ET EST EDT",
-    "America/Chicago": "CT CDT",
-    "America/Denver": "MT MDT",
-    "America/Los_Angeles": "PT PST PDT",
-    "Europe/Lisbon": "WET WEST BST",
-    "Europe/Paris": "CET CEST",
-    "Europe/Athens": "EET EEST",
-    "Europe/Moscow": "MSK",
-}
-_PLACES = {label: place for place, labels in _LABELS.items() for label in labels.split()}
 
 _GROUPED = rf"[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,{AMOUNT_DIGITS // 3 - 1}}}"
 AMOUNT = (
@@ -36,8 +21,6 @@ AMOUNT = (
 )
 CARDS = r"\[([^\[\]]*)\]"
 SEAT_NUMBER = r"([0-9]{1,2})"
-DATE = r"(?P<Y>\d{4})[/-](?P<m>\d\d?)[/-](?P<d>\d\d?)"
-TIME = r"(?P<H>\d\d?):(?P<M>\d\d?):(?P<S>\d\d?)"
 
 _NAMES = {
     "badugi": ("Badugi",),
@@ -126,26 +109,3 @@ def hand_number(text: str) -> str:
     if not 0 < len(text) <= HAND_NUMBER_CHARACTERS:
         raise IllegalHand(f"the hand number is not 1 to {HAND_NUMBER_CHARACTERS} characters long")
     return text
-
-
-def zone_of(label: str) -> tzinfo:
-    if label not in _PLACES:
-        raise IllegalHand(
-            f"the time is in {label:.20}, a zone that standpat does not know. Have the client "
-            "write ET or UTC"
-        )
-    return ZoneInfo(_PLACES[label])
-
-
-def in_utc(stamp: re.Match[str] | None, zone: tzinfo) -> datetime:
-    """`stamp` has the groups Y, m, d, H, M and S."""
-    if not stamp:
-        raise IllegalHand(
-            "the header has no time such as 2024/01/31 20:15:00 ET. If a mail program has broken "
-            "long lines in two, ask for the file as an attachment"
-        )
-    year, month, day, hour, minute, second = map(int, stamp.group("Y", "m", "d", "H", "M", "S"))
-    try:
-        return datetime(year, month, day, hour, minute, second, 0, zone).astimezone(UTC)
-    except (ValueError, OverflowError):
-        raise IllegalHand(f"the header's time, {stamp[0]}, is not a real one") from None

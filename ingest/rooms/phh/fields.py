@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 from analysis.poker.dealer import IllegalHand
 from ingest.limits import AMOUNT_DIGITS
-from ingest.rooms.notation import zone_of
+from ingest.rooms.times import PLACES_BY_LABEL, zone_of
 
 Kind = TypeVar("Kind")
 
@@ -99,9 +99,11 @@ class Fields:
             raise self.wrong("day", "part of a real date") from None
 
     def _zone(self) -> tzinfo:
-        if not (name := self.words("time_zone")) or name == "ET":
-            return zone_of(name or self.words("time_zone_abbreviation") or "UTC")
+        if not (name := self.words("time_zone")):
+            return zone_of(self.words("time_zone_abbreviation") or "UTC")
         try:
             return ZoneInfo(name)
         except (KeyError, ValueError, OSError, TypeError, ImportError, RecursionError):
+            if name in PLACES_BY_LABEL:
+                return zone_of(name)
             raise self.wrong("time_zone", "a zone such as America/Toronto") from None

@@ -1,8 +1,7 @@
 """The first line of a hand: its room, number, game, stakes and time."""
 
 import re
-from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import lru_cache
 
 from analysis.poker.dealer import IllegalHand
@@ -10,11 +9,8 @@ from analysis.poker.hand import Betting
 from analysis.poker.money import CHIPS
 from ingest.rooms.notation import (
     AMOUNT,
-    DATE,
     DRAW_GAME,
-    EASTERN,
     GAMES_BY_NAME,
-    TIME,
     Header,
     Terms,
     another_game,
@@ -22,11 +18,10 @@ from ingest.rooms.notation import (
     currency_of,
     hand_number,
     hundredths,
-    in_utc,
-    zone_of,
 )
 from ingest.rooms.outcome import Skipped
 from ingest.rooms.pokerstars import ROOM
+from ingest.rooms.times import DATE, TIME, in_utc
 
 _AFTER_THE_NAME = r" (?:Zoom |Home |Home Game )?(?:Hand|Game) #([0-9a-z-]*):"
 # These names are known even in mid-line. Any other counts only at the start of one.
@@ -61,21 +56,12 @@ def read_header(text: str) -> Header | Skipped:
         return terms
     if room != ROOM and terms.big_bet:
         terms = _by_the_blinds(terms, terms.big_bet, text)
-    played_at = _read_time(line, end.start() if end else 0)
+    played_at = read_time(line, end.start() if end else 0)
     return Header(room, hand_number(opening[2]), played_at, terms)
 
 
-def _read_time(line: str, at: int) -> datetime:
-    """A local time may be followed by ET, which is surer, since a player can set any zone."""
-    local = _TIME.search(line, at)
-    stamp = (local and _TIME.search(line, local.end())) or local
-    played_at = in_utc(stamp, zone_of(stamp["zone"]) if stamp and stamp["zone"] else UTC)
-    # Once a year New York has the hour from one to two twice, and then the local time tells.
-    if local and stamp and local is not stamp and stamp["H"] in ("1", "01"):
-        later = played_at.astimezone(EASTERN).replace(fold=1).astimezone(UTC)
-        with suppress(IllegalHand):
-            return later if in_utc(local, zone_of(local["zone"] or "")) == later else played_at
-    return played_at
+def read_time(line: str, at: int = 0) -> datetime:
+    return in_utc([*_TIME.finditer(line, at)][:2])
 
 
 @lru_cache(1024)

@@ -1,0 +1,28 @@
+import pytest
+from hypothesis import given, settings
+
+from ingest.rooms.refused import Legible, legible_facts
+from tests.ingest.rooms.test_properties import HANDS, damaged_hands
+from tests.samples import PHH, SHOWDOWN, changed, replayed
+
+
+@pytest.mark.parametrize("text", HANDS, ids=range(len(HANDS)))
+def test_a_hand_that_is_cut_short_has_the_time_and_heroes_of_the_whole_one(text):
+    hand = replayed(text).hand
+    cut = text.partition("*** SUMMARY")[0].partition("finishing_stacks")[0]
+    assert legible_facts(cut) == Legible(hand.played_at.replace(tzinfo=None), [*hand.dealt])
+
+
+def test_each_fact_reads_without_the_other():
+    assert legible_facts(SHOWDOWN.partition("\n")[2]) == Legible(None, ["Hero"])
+    assert legible_facts(changed(PHH, ("year = 2024\n", ""))) == Legible(None, ["Big", "Button"])
+    unknown_game = changed(
+        SHOWDOWN, ("Badugi Limit", "Badoogie"), ("Dealt to", 'x said, "Dealt to')
+    )
+    assert legible_facts(unknown_game) == Legible(legible_facts(SHOWDOWN).played_at, [])
+
+
+@settings(max_examples=300)
+@given(damaged_hands())
+def test_no_damage_raises_or_invents_a_player(damaged):
+    assert all(hero in damaged for hero in legible_facts(damaged).heroes)
