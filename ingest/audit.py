@@ -41,6 +41,8 @@ def audit_again(text: str) -> Replay:
 def _read(text: str) -> Hand | Skipped:
     for opening, read_hand in _ROOMS:
         if opening.match(text):
+            if unread.ends_misread(text):
+                raise IllegalHand(unread.MISREAD, text.count("\n"))
             if len(text) > LONGEST_LINE:
                 _check_size(text)
             try:

@@ -28,6 +28,7 @@ class Dealer:
         self._nothing = dict.fromkeys(self.live, 0)
         self.paid, self.in_round = self._nothing.copy(), self._nothing.copy()
         self.dead_money = 0
+        self.folded_all_in: list[str] = []
         self.street = 0
         # The most that anyone has in this round.
         self.high = 0
@@ -48,6 +49,9 @@ class Dealer:
         if move not in BETS:
             return self._draw(action) if move in DRAWS else self._outside_a_turn(action)
         if not waiting or waiting[0] != player or action.street != self.street:
+            still_in = player in self.live and len(self.live) > 1
+            if move is _FOLD and action.away and still_in and not self.stack[player]:
+                return self._fold_all_in(player)
             self.move_on(player, drawing=False)
             waiting = self._check_turn(action, self._to_bet)
         del waiting[0]
@@ -61,6 +65,19 @@ class Dealer:
         if action.amount != self.high - self.in_round[player]:
             self._check_odd_call(action)
         return self._pay(action, action.amount) if action.amount or action.all_in else 0
+
+    def _fold_all_in(self, player: str) -> int:
+        """A room folds an absent player's hand even when it is all-in, and so has no turn."""
+        self._start()
+        self.live.remove(player)
+        self.folded_all_in.append(player)
+        if len(self.live) == 1:
+            self._to_bet, self._to_draw = [], []
+        elif player in self._to_draw:
+            self._to_draw.remove(player)
+            if not self._to_draw:
+                self._next_round(player)
+        return 0
 
     def move_on(self, player: str, *, drawing: bool) -> None:
         """Start the round or the draw that this player's turn belongs to, if one is due."""
@@ -277,6 +294,8 @@ class Dealer:
         uncalled = _lead(self.in_round, player)
         # Against a player who is all-in on the ante, part of an ante comes back too.
         fits = action.amount == uncalled or action.amount == _lead(self.paid, player)
+        # Some converters give the last player left the whole bet back, and leave it out of the pot.
+        fits = fits or (self.live == [player] and action.amount == self.in_round[player])
         if not fits or (len(self.live) > 1 and self._must_bet()):
             raise IllegalHand(
                 f"{self._money(action.amount)} is returned to {player}, "

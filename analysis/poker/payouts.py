@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import accumulate, pairwise
 
 from analysis.poker.cards import Cards, show_cards
 from analysis.poker.games import Side
@@ -79,6 +80,43 @@ def _dispute_of_a_total(hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Car
     return f"we pay {_listed(most, hand)}, but the room paid {_listed(theirs, hand)}"
 
 
+def winnings_by_run(
+    hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Cards]
+) -> list[dict[str, int]]:
+    """What the room paid each player, shared among the runs as the cards say.
+
+    What the runs that were seen do not explain belongs to one that was not, or else to the last.
+    """
+    paid = _by_player([payout for payout in hand.payouts if payout.awarded])
+    if not hand.reruns:
+        return [paid]
+    runs = _runs(hand, cards)
+    each_run = Fraction(hand.pot - hand.rake, max(hand.pot, 1) * len(runs))
+    won: list[dict[str, int]] = [{} for _ in runs]
+    for player, total in paid.items():
+        claims = [each_run * _sure_of(hand, pots, run, player) for run in runs]
+        # An odd chip is no sign of another win.
+        if not any(claims) or (None in runs and total - sum(claims) > min(100, hand.big_blind)):
+            claims[runs.index(None) if None in runs else -1] += total - sum(claims)
+        so_far = [round(total * part / sum(claims)) for part in accumulate([Fraction(), *claims])]
+        for of_run, (before, after) in zip(won, pairwise(so_far), strict=True):
+            if after > before:
+                of_run[player] = after - before
+    return won
+
+
+def _sure_of(
+    hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Cards] | None, player: str
+) -> Fraction:
+    claims = ((pot, claim) for pot in pots for claim in _claims_on_a_run(hand, pot, cards))
+    return sum((pot.amount * sure for pot, (who, sure, _) in claims if who == player), Fraction())
+
+
+def _runs(hand: Hand, cards: Mapping[str, Cards]) -> list[Mapping[str, Cards] | None]:
+    """None for a run whose cards were not seen."""
+    return [cards, *({**cards, **rerun} if rerun else None for rerun in hand.reruns)]
+
+
 def _claims(
     hand: Hand, pot: Pot, cards: Mapping[str, Cards]
 ) -> Iterator[tuple[str, Fraction, Fraction]]:
@@ -86,7 +124,7 @@ def _claims(
     if len(pot.contenders) == 1:
         yield pot.contenders[0], Fraction(1), Fraction(1)
         return
-    runs = [cards, *({**cards, **rerun} if rerun else None for rerun in hand.reruns)]
+    runs = _runs(hand, cards)
     for run in runs:
         for player, sure, possible in _claims_on_a_run(hand, pot, run):
             yield player, sure / len(runs), possible / len(runs)

@@ -13,11 +13,17 @@ class Pot(NamedTuple):
     contenders: tuple[str, ...]
 
 
-def build_pots(paid: Mapping[str, int], live: Sequence[str], dead_money: int = 0) -> list[Pot]:
-    """The main pot, then a side pot above each all-in."""
+def build_pots(
+    paid: Mapping[str, int],
+    live: Sequence[str],
+    dead_money: int = 0,
+    folded_all_in: Sequence[str] = (),
+) -> list[Pot]:
+    """The main pot, then a side pot above each all-in, even one whose hand was then folded."""
     pots = []
     left = sum(paid.values()) + dead_money
-    levels = sorted({paid[player] for player in live})
+    top = max(paid[player] for player in live)
+    levels = sorted({min(paid[player], top) for player in (*live, *folded_all_in)})
     if len(levels) == 1:
         return [Pot(left, tuple(live))]
     for level in levels:

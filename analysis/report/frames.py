@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from analysis.poker.cards import Cards, show_cards
+from analysis.poker.cards import Cards, parse_cards, show_cards
 from analysis.poker.hand import BETS, DRAWS, POSTS, Action, Hand, Move
 from analysis.poker.money import show_money
+from analysis.poker.payouts import winnings_by_run
 from analysis.poker.positions import seat_names
 from analysis.poker.replay import Replay
 from analysis.report.wording import street_name
@@ -50,10 +51,12 @@ class Frame:
     board: str
     # The hero's, so far.
     discards: str
+    # From 1, at the end of a hand that was run more than once.
+    run: int | None = None
 
 
 def frames_of(replay: Replay, hero: str, *, masked: bool = False) -> list[Frame]:
-    """One before each turn, and one of the end, which alone shows the opponents' cards.
+    """One before each turn, and one of each run's end, which alone shows opponents' cards.
 
     If `masked`, the captions call each opponent by their seat.
     """
@@ -63,7 +66,7 @@ def frames_of(replay: Replay, hero: str, *, masked: bool = False) -> list[Frame]
             table.come_to(action)
             frames.append(table.frame(step, action.player))
         table.take(action, replay.chips[step])
-    return [*frames, table.end()]
+    return [*frames, *table.ends()]
 
 
 def up_to(frames: Sequence[Frame], step: int) -> list[Frame]:
@@ -152,20 +155,45 @@ class _Table:
             discards=self._discards,
         )
 
-    def end(self) -> Frame:
-        hand = self._hand
+    def ends(self) -> Iterator[Frame]:
+        hand, seats = self._hand, self._seats
+        first = {player: parse_cards(seat.cards) for player, seat in seats.items() if seat.cards}
+        first |= hand.shown
         self._sweep()
-        for dealt_in in hand.seats:
-            player, seat = dealt_in.player, self._seats[dealt_in.player]
-            stack = dealt_in.stack + self._replay.net[player]
-            cards = self._show(hand.shown[player]) if player in hand.shown else seat.cards
-            won = f"wins {show_money(stack - seat.stack, hand.currency)}" * (stack > seat.stack)
-            self._seats[player] = replace(seat, stack=stack, cards=cards, new_cards="", did=won)
-            if won:
-                whole = hand.game.only_draws and len(hand.shown.get(player, ())) == hand.game.cards
-                holding = f" with {hand.game.describe(hand.shown[player])}" if whole else ""
-                self._caption += f" {self._names.get(player, player)} {won}{holding}."
-        return self.frame(None, None)
+        for player, amount in hand.cashouts:
+            self._pay(player, amount, "cashes out for", ())
+        for run, won in enumerate(winnings_by_run(hand, self._replay.pots, first)):
+            shown = self._of_a_rerun(hand.reruns[run - 1]) if run else hand.shown
+            if run:
+                self._sweep()
+                unseen = "" if hand.reruns[run - 1] else ", whose cards the history does not show"
+                self._caption = f"Run {run + 1}{unseen}."
+            elif hand.reruns:
+                self._caption += " Run 1."
+            for player, seat in self._seats.items():
+                cards = shown.get(player, () if run and not seat.folded else first.get(player, ()))
+                new = [card for card in cards if card not in first.get(player, ())]
+                self._seats[player] = replace(
+                    seat, cards=self._show(cards), new_cards=show_cards(new)
+                )
+            for player in hand.players:
+                if player in won:
+                    self._pay(player, won[player], "wins", shown.get(player, ()))
+            yield replace(self.frame(None, None), run=run + 1 if hand.reruns else None)
+
+    def _of_a_rerun(self, rerun: Mapping[str, Cards]) -> dict[str, Cards]:
+        """A hand that is not shown again is known only if it stood pat."""
+        last_draws = {a.player: a for a in self._hand.actions if a.move in DRAWS}
+        pat = [p for p, a in last_draws.items() if a.move is Move.DRAW and not a.cards_drawn]
+        return {**{p: cards for p, cards in self._hand.shown.items() if p in pat}, **rerun}
+
+    def _pay(self, player: str, amount: int, verb: str, shown: Cards) -> None:
+        hand, seat = self._hand, self._seats[player]
+        did = f"{verb} {show_money(amount, hand.currency)}"
+        self._seats[player] = replace(seat, stack=seat.stack + amount, did=did)
+        whole = hand.game.only_draws and len(shown) == hand.game.cards
+        holding = f" with {hand.game.describe(shown)}" if whole else ""
+        self._caption += f" {self._names.get(player, player)} {did}{holding}."
 
 
 def _did(action: Action, hand: Hand) -> str:
@@ -177,7 +205,8 @@ def _did(action: Action, hand: Hand) -> str:
         Move.DRAW: f"draws {action.cards_drawn}" if action.cards_drawn else "stands pat",
         Move.HIDDEN_DRAW: "draws",
     }
-    return words.get(action.move, f"{action.move}s") + ", all-in" * action.all_in
+    did = words.get(action.move, f"{action.move}s")
+    return f"{did}, all-in" if action.all_in else did
 
 
 def story_of(game: str, frames: Sequence[Frame]) -> list[tuple[str, list[str]]]:

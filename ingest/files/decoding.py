@@ -1,24 +1,26 @@
-"""From bytes to stripped lines. Files get joined, so one may hold several encodings."""
+"""From bytes to stripped lines. Files get joined, and a byte-order mark starts the next one."""
 
+import codecs
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import IO
+
+import chardet
 
 from ingest.limits import LONGEST_LINE
 
 _BLOCK = 1 << 19
-UTF16_LETTERS = re.compile(rb"(?:[\t-~]\0){6}|(?:\0[\t-~]){6}")
-_UTF16_START = re.compile(rb"\xff\xfe|\xfe\xff|" + UTF16_LETTERS.pattern)
-# Every space and line end of UTF-16 has a zero byte, and other text has none.
-_UTF16_END = re.compile(rb"(?<=\0)[^\0]{200}|\xff\xfe[\t-~]\0|\xfe\xff\0[\t-~]")
-_LOOK_AHEAD = 256
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# Two bytes of UTF-16 text can look like its mark, so a plain letter must follow.
+_MARK = re.compile(rb"\xef\xbb\xbf|\xff\xfe[\t-~](?:\0|\Z)|\xfe\xff\0[\t-~]")
 _UNSEEN = {"\ufeff": "", "\u200b": "", "\0": "", "\x1a": "", "\xa0": " "}
 
 
 def read_blocks(file: IO[bytes]) -> Iterator[str]:
     """Runs of whole lines, each stripped at both ends. A line may end in LF, CRLF or CR."""
     rest = ""
-    for decoded in _decode(file):
+    for decoded in decode(file):
         text = rest + decoded
         # A last CR may be half of a line end.
         cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
@@ -37,43 +39,35 @@ def _tidy(text: str) -> str:
     return "\n".join(map(str.strip, text.split("\n")))
 
 
-def _decode(file: IO[bytes]) -> Iterator[str]:
-    data, utf16, more = b"", None, True
-    while more or data:
-        if more and len(data) < _BLOCK:
-            block = file.read(_BLOCK)
-            data, more = data + block, bool(block)
-            continue
-        # What is near the end waits for the next block, to be seen whole.
-        end = len(data) - _LOOK_AHEAD * more
-        if utf16:
-            found = _UTF16_END.search(data, 2)
-            end = found.start() if found else _last_space(data, end, utf16) if more else end
-            # Big-endian text ends one byte after its last zero.
-            end += end % 2 if found and data[end] < 0xFE else 0
-            yield data[:end].decode(utf16, errors="replace")
-            utf16 = None if found else utf16
-        else:
-            found = _UTF16_START.search(data) if b"\0" in data else None
-            line_end = max(data.rfind(b"\n", 0, end), data.rfind(b"\r", 0, end)) + 1
-            end = found.start() if found else (line_end or end) if more else end
-            yield _utf8_or_cp1252(data[:end])
-            if found:
-                utf16 = "utf-16-be" if found[0][0] in (0, 0xFE) else "utf-16-le"
-        data = data[end:]
+def encoding_of(data: bytes) -> str | None:
+    """None if it is not text."""
+    # A crash can leave runs of zeros in a text.
+    written = data.replace(bytes(4), b"")
+    return chardet.detect(
+        written, include_encodings=_ENCODINGS, max_bytes=len(written) + 1, compat_names=False
+    )["encoding"]
 
 
-def _last_space(data: bytes, before: int, utf16: str) -> int:
-    """A place between two characters, which is never inside a pair of surrogates."""
-    at = data.rfind(" ".encode(utf16), 0, before)
-    return at if at > 0 and at % 2 == 0 else before - before % 2
+def decode(file: IO[bytes]) -> Iterator[str]:
+    """Each block is judged anew, since the first letter that is not ASCII may come at any point.
+
+    UTF-16 lasts until the next mark, as a block may end inside one of its letters.
+    """
+    encoding = ""
+    for piece in _pieces(file):
+        if _MARK.match(piece) or not encoding.startswith("utf-16"):
+            encoding = encoding_of(piece) or "cp1252"
+            decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+        yield decoder.decode(piece)
 
 
-def _utf8_or_cp1252(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        lines = data.splitlines(keepends=True)
-        if len(lines) > 1:
-            return "".join(map(_utf8_or_cp1252, lines))
-        return data.decode("cp1252", errors="replace")
+def _pieces(file: IO[bytes]) -> Iterator[bytes]:
+    """Blocks of whole lines, cut again before each byte-order mark."""
+    rest = b""
+    while (block := file.read(_BLOCK)) or rest:
+        data = rest + block
+        line_end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
+        end = line_end if block and line_end else len(data)
+        marks = [] if data.isascii() else [mark.start() for mark in _MARK.finditer(data, 1, end)]
+        yield from (data[start:stop] for start, stop in pairwise([0, *marks, end]))
+        rest = data[end:]

@@ -1,10 +1,13 @@
 """A saved mail's text and attachments, as a mail program encodes both."""
 
+import io
 import re
 from collections.abc import Iterator
 from email import message_from_bytes
 from email.message import Message
 from html.parser import HTMLParser
+
+from ingest.files.decoding import decode
 
 OPENING = re.compile(
     rb"(?:From .*\n)?(?:[\w-]+: .*\n(?:[ \t].*\n)*)*?(?:mime-version|content-type): ", re.I
@@ -47,11 +50,10 @@ def _content(part: Message) -> bytes:
     if part.get_content_maintype() != "text" or (part.get_filename() and not is_html):
         return content
     try:
-        text = content.decode(part.get_content_charset("utf-8"))
+        text = content.decode(part.get_content_charset(""))
     except (LookupError, ValueError):
-        if not is_html:
-            return content
-        text = content.decode("cp1252", errors="replace")
+        # It has no label, or a wrong one.
+        text = "".join(decode(io.BytesIO(content)))
     return (_Page(text).text if is_html else text).encode(errors="replace")
 
 

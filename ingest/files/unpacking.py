@@ -12,7 +12,7 @@ from typing import IO, NamedTuple
 
 from ingest import limits
 from ingest.files import mail
-from ingest.files.decoding import UTF16_LETTERS
+from ingest.files.decoding import encoding_of
 
 _SNIFFED = 16_384
 _UNPACK = "Unpack it, and import the files"
@@ -32,7 +32,6 @@ _TOO_LARGE = (
     f"{limits.ARCHIVE_FILES:,} files and {limits.TIGHTEST_PACKING} times its size. "
     "If it does hold histories, unpack it, and import the files"
 )
-_CONTROL = bytes([*range(9), *range(14, 26), *range(28, 32)])
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OSError)
 
 
@@ -106,10 +105,7 @@ def _why_not_text(start: bytes) -> str | None:
     for signature, reason in _NOT_TEXT.items():
         if start.startswith(signature):
             return reason
-    # A crash can leave zeros at the end of a text.
-    written = start.rstrip(b"\0") or start
-    controls = len(written) - len(written.translate(None, _CONTROL))
-    if controls > len(written) / 20 and not UTF16_LETTERS.search(start):
+    if not encoding_of(start):
         return f"is not text, so it holds no hands. {_RESAVE}"
     return None
 

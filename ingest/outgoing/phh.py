@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.hand import Action, Move
+from analysis.poker.hand import Action, Hand, Move
 from analysis.poker.replay import Replay, replay
 from ingest.audit import audit_again
 from ingest.files.replacing import must_be_new, replacing, writing_to
@@ -104,11 +104,23 @@ def _as_phh(texts: Sequence[StoredText]) -> str:
         raise IllegalHand(f"PHH has no code for {hand.betting} {hand.game.name}")
     if hand.reruns or hand.cashouts:
         raise IllegalHand("PHH has no notation for a cash-out, or a draw that is run twice")
+    if whole.folded_all_in:
+        raise IllegalHand("PHH has no notation for the fold of a player who is all-in")
+    if _short_of_a_post(hand):
+        raise IllegalHand("PHH has no notation for a newcomer's post beside a stack that short")
     text = write_hand(whole)
     with suppress(IllegalHand):
         if _money(_read(text)) == _money(whole):
             return text
     raise IllegalHand("PHH's rules would give these blinds and bets another result")
+
+
+def _short_of_a_post(hand: Hand) -> bool:
+    """The writer's stand-ins for a newcomer's post keep the money only if all can cover it."""
+    big_blinds = [action for action in hand.actions if action.move is Move.BIG_BLIND]
+    dead = (action.amount for action in hand.actions if action.move in (Move.ANTE, Move.DEAD_BLIND))
+    most_owed = hand.big_blind + max(dead, default=0)
+    return len(big_blinds) > 1 and any(seat.stack <= most_owed for seat in hand.seats)
 
 
 def _money(told: Replay) -> object:

@@ -11,16 +11,18 @@ from ingest.rooms.phh import cutter as phh
 from ingest.rooms.pokerstars.header import ANY_OPENING, OPENING
 
 # Every room's header has this, and few other lines do.
-_NUMBERED = re.compile(r"#[0-9A-Za-z-]*:")
+_NUMBERED = re.compile(r"(?:#|Hand (?=\d)|Game (?=\d))[0-9A-Za-z-]*:")
 _LONGEST_HEADER = 1_000
 _DATED = re.compile(r" - \d{4}[/-]\d")
-_HEADER_WORDS = re.compile(r"#\d+: .*(?:Limit|Tournament #|Table )")
-_NAMELESS = re.compile(r"(?:Hand|Game) #[0-9A-Za-z-]+:")
+_HEADER_WORDS = re.compile(r"(?:#|Hand |Game )\d+: .*(?:Limit|Tournament #|Table )")
+_NAMELESS = re.compile(r"(?:Hand|Game) [#\d][0-9A-Za-z-]+:")
 _MAIL_SUBJECT = re.compile(r"(?:Subject|Re|Fwd?): ", re.IGNORECASE)
 _QUOTED = re.compile(r"(?:> *)+")
 _SUMMARY_LINE = (
-    r"(?:Seat \d+:|Total pot \D?\d|Rake [\d.,]+(?!.)|Duration \d|.+ wins (?:pot )?\(\d).*"
+    r"(?:Seat \d+:|Total pot \D{0,5}\d|Rake [\d.,]+(?!.)|Duration \d|.+ wins (?:pot )?\(\d).*"
 )
+# Full Tilt lists the seats again for each run of a hand that is run twice.
+_SUMMARY_OF_A_RUN = re.compile(r"\*\*\* SUMMARY \d \*\*\*")
 _WHOLE_SUMMARY = re.compile(rf"(?:\n+{_SUMMARY_LINE})*")
 _SUMMARY_SEAT = re.compile(r"Seat (\d{1,2}):")
 
@@ -125,9 +127,11 @@ def _hand_end(text: str) -> int:
     for line in text[start:].split("\n"):
         at += len(line) + 1
         if numbered := _SUMMARY_SEAT.match(line):
-            if int(numbered[1]) <= seat or line.endswith(" in chips)"):
+            if int(numbered[1]) <= seat or line.lower().endswith(" in chips)"):
                 break
             seat, unbroken = int(numbered[1]), True
+        elif _SUMMARY_OF_A_RUN.fullmatch(line):
+            seat = -1
         elif unread.SIGN.match(line):
             break
         if re.match(_SUMMARY_LINE, line) and (unbroken or seat < 0):

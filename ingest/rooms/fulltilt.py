@@ -4,10 +4,11 @@ import re
 from datetime import datetime
 
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.hand import Betting, Hand, Move, Payout
+from analysis.poker.hand import Hand, Move, Payout
 from analysis.poker.money import CHIPS
 from ingest.rooms.notation import (
     AMOUNT,
+    BETTING,
     CARDS,
     DRAW_GAME,
     GAMES_BY_NAME,
@@ -17,6 +18,7 @@ from ingest.rooms.notation import (
     Terms,
     another_game,
     bet_sizes,
+    betting_of,
     currency_of,
     hand_number,
     hundredths,
@@ -27,10 +29,9 @@ from ingest.rooms.times import DATE, TIME, WORDED_DATE, in_utc
 from ingest.rooms.totals import TotalledSheet
 
 ROOM = "Full Tilt"
-OPENING = re.compile(r"Full ?Tilt ?Poker Game #([0-9]*):")
+OPENING = re.compile(r"Full ?Tilt ?Poker Game (?:#|(?=[0-9]))([0-9]*):")
 
-_BETTING = {"fl": Betting.LIMIT, "pl": Betting.POT_LIMIT, "nl": Betting.NO_LIMIT}
-_GAME = re.compile(rf" - ({'|'.join([*Betting, *_BETTING])}) ({DRAW_GAME}) - ", re.I | re.ASCII)
+_GAME = re.compile(rf" - ({BETTING}) ({DRAW_GAME}) - ", re.I | re.ASCII)
 _STAKES = re.compile(rf" - ({AMOUNT})/({AMOUNT})(?: Ante {AMOUNT})? - ")
 _TABLE = re.compile(r" (?:.* \((\d+)\), )?(?:Table )?(.*?)(?: \([^()]*\))? - ")
 _TIMES = [
@@ -39,7 +40,7 @@ _TIMES = [
 
 _SEAT = re.compile(rf"Seat {SEAT_NUMBER}: (.+) \(({AMOUNT})\)(, is sitting out)?")
 _BUTTON = re.compile(rf"The button is in seat #{SEAT_NUMBER}")
-_HEADING = re.compile(r"\*\*\* ([A-Z ]+) \*\*\*(?: \((?:Total )?Pot: [^()]*\))?")
+_HEADING = re.compile(r"\*\*\* ([A-Z ]+)(?: ([1-9]))? \*\*\*(?: \((?:Total )?Pot: [^()]*\))?")
 _RETURN = re.compile(rf"Uncalled bet of ({AMOUNT}) returned to (.+)")
 _WAGERS = {
     "antes": Move.ANTE,
@@ -57,7 +58,9 @@ _NOTICE = re.compile(
     r"|stands up|sits down|has been disconnected|has reconnected|is feeling \w+"
     r"|(?P<away>is sitting out)|(?P<late>has timed out)|(?P<back>has returned))$"
 )
-_ANNOUNCEMENT = re.compile(r"Time has expired|The blinds are now \S+|\d+ seconds left to act")
+_ANNOUNCEMENT = re.compile(
+    r"Time has expired|The blinds are now \S+|\d+ seconds left to act|Players agree to Run It \w+"
+)
 
 
 def read_hand(text: str) -> Hand | Skipped:
@@ -76,12 +79,12 @@ def read_hand(text: str) -> Hand | Skipped:
 
 
 def _read_header(line: str) -> Header | Skipped:
-    number, _, words = line.partition("#")[2].partition(":")
+    _, number, words = OPENING.split(line, 1)
     if not (game := _GAME.search(words)):
         if re.search(rf" Cap .*(?:{DRAW_GAME})", words, re.IGNORECASE):
             raise IllegalHand("this table has a cap on the betting, which standpat cannot read")
         return another_game(words.partition(" - ")[2] or words)
-    betting = _BETTING.get(game[1].lower()) or Betting(game[1].lower())
+    betting = betting_of(game[1])
     stakes, table = _STAKES.search(words), _TABLE.match(words)
     sizes, tournament = bet_sizes(stakes, betting), table[1] if table else None
     currency = currency_of(stakes[1]) if stakes and not tournament else CHIPS
@@ -95,12 +98,12 @@ def read_time(line: str) -> datetime:
 
 class _Sheet(TotalledSheet):
     def read_play(self, line: str) -> None:
-        if self.read_player_line(line, _PLAYER_LINES):
+        if self.read_player_line(line, _LINES_OF_A_RERUN if self.run else _PLAYER_LINES):
             return
         if not self.actions and (seat := _SEAT.fullmatch(line)):
             self.seat(*seat.group(1, 2, 3))
             self.note_presence(seat[2], seat[4] and "away")
-        elif (heading := _HEADING.fullmatch(line)) and self.read_heading(heading[1]):
+        elif (heading := _HEADING.fullmatch(line)) and self._read_heading(*heading.groups()):
             return
         elif self.button < 0 and (button := _BUTTON.fullmatch(line)):
             self.button = int(button[1])
@@ -109,7 +112,12 @@ class _Sheet(TotalledSheet):
         elif line == RESHUFFLE:
             self.play("", Play(Move.RESHUFFLE))
         elif not self.read_noise(line):
-            raise self.not_understood(line)
+            self.read_forced_play(line)
+
+    def _read_heading(self, heading: str, run: str | None) -> bool:
+        """In a hand that is run twice, the headings after the all-in end in the run's number."""
+        self.come_to_run(int(run or 1) - 1)
+        return (self.run > 0 and heading.endswith("DRAW")) or self.read_heading(heading)
 
     def read_noise(self, line: str) -> bool:
         if (notice := _NOTICE.search(line)) and self.could_be_a_name(line[: notice.start()]):
@@ -122,16 +130,24 @@ class _Sheet(TotalledSheet):
         return bool(chat or seated or _ANNOUNCEMENT.fullmatch(line))
 
     def _discards(self, player: str, count: str | None, cards: str | None) -> None:
+        if count:
+            # All-in hands may be turned up before the draw.
+            self.shown.pop(player, None)
         self.play(player, discard(count, cards))
+
+    def _says_nothing_new(self, player: str, *_: str | None) -> None:
+        """A later run's cards are taken from where they are shown."""
 
     def _wins(self, player: str, amount: str) -> None:
         self.payouts.append(Payout(player, None, hundredths(amount)))
 
 
-_POT = r"(?:the )?(?:main |side )?pot(?: #\d)?"
-_PLAYER_LINES: tuple[PlayerLine, ...] = (
+_POT = r"(?:the )?(?:main |side )?pot(?: #?\d){0,2}"
+_BETTING_LINES: tuple[PlayerLine, ...] = (
     (re.compile(r"(.+) (folds|checks)"), _Sheet.passes),
     (re.compile(rf"(.+) ({'|'.join(_WAGERS)}) ({AMOUNT})(, and is all in)?"), wagering(_WAGERS)),
+)
+_DRAW_LINES: tuple[PlayerLine, ...] = (
     (
         re.compile(rf"(.+) (?:discards ([1-9]) cards?|stands pat(?: on)?)(?: {CARDS})?"),
         _Sheet._discards,
@@ -139,7 +155,16 @@ _PLAYER_LINES: tuple[PlayerLine, ...] = (
     (re.compile(r"(.+) is dealt ([1-9]) cards?"), _Sheet.repeats_draw),
     (re.compile(rf"Dealt to (.+) {CARDS}"), _Sheet.is_dealt),
     (re.compile(rf"Dealt to (.+) {CARDS} {CARDS}"), _Sheet.is_dealt),
+)
+_SHOWDOWN_LINES: tuple[PlayerLine, ...] = (
     (re.compile(rf"(.+) shows {CARDS}(?: .*)?"), _Sheet.shows),
     (re.compile(r"(.+) mucks"), _Sheet.mucks),
     (re.compile(rf"(.+) (?:wins|ties for) {_POT} \(({AMOUNT})\)(?: with .*)?"), _Sheet._wins),
+    # A numbered showdown may give only the hand's name. Its cards are then in the summary.
+    (re.compile(r"(.+) shows [^\[\]]+"), _Sheet._says_nothing_new),
+)
+_PLAYER_LINES = (*_BETTING_LINES, *_DRAW_LINES, *_SHOWDOWN_LINES)
+_LINES_OF_A_RERUN = (
+    *((form, _Sheet._says_nothing_new) for form, _ in _DRAW_LINES),
+    *_SHOWDOWN_LINES,
 )

@@ -5,31 +5,35 @@ from collections import Counter
 from datetime import datetime
 
 from analysis.poker.cards import Cards, parse_cards
-from analysis.poker.hand import Action, Betting, Hand, Move
-from analysis.poker.money import CLUB_CHIPS
+from analysis.poker.hand import Action, Hand, Move
+from analysis.poker.money import CHIPS, CLUB_CHIPS
 from analysis.poker.shorthand import payouts_from_results, spell_out
 from ingest.rooms.notation import (
     AMOUNT,
+    BETTING,
     CARDS,
     GAMES_BY_NAME,
     SEAT_NUMBER,
     Header,
     Terms,
-    another_game,
     bet_sizes,
+    betting_of,
     hand_number,
     hundredths,
+    well_known_game,
 )
 from ingest.rooms.outcome import Skipped
 from ingest.rooms.sheet import AGAIN, Play, PlayerLine, Sheet, wagering
 from ingest.rooms.times import DATE, TIME, in_utc
 
 ROOM = "KingsClub"
-OPENING = re.compile(r"#([0-9]+): (Limit|Pot Limit|No Limit) (?=([^#\n]+) - (\S+/\S+)$)", re.M)
+OPENING = re.compile(rf"#([0-9]+): ({BETTING}) (?=([^#\n]+) - (\S+/\S+)$)", re.M)
 
 _STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})")
 _TIME = re.compile(rf"^{DATE} {TIME}(?: (?P<zone>[A-Z]+))?$", re.ASCII | re.MULTILINE)
 _TABLE = re.compile(rf"Table '(.*)'(?: Seat {SEAT_NUMBER} is the button)?")
+# A tournament's table is named after its number.
+_TOURNAMENT = re.compile(r"^Table 'T(\d{1,20}) \[\d+\]'", re.MULTILINE)
 _SEAT = re.compile(rf"Seat {SEAT_NUMBER}: (.+) \(({AMOUNT})\)")
 # They are often missing, so the rounds are taken from the actions.
 _HEADING = re.compile(r"\*\*\* \d\w\w (?:BETTING ROUND|DRAW|STREET) \*\*\*")
@@ -49,16 +53,18 @@ _WAGERS = {
     " bets": Move.BET,
     " raises to": Move.RAISE,
 }
+_STRADDLE = rf"(?:posts (?:a |the )?)?straddles? ({AMOUNT})(, and is all in)?"
 _HIDDEN = "X"
 
 
 def read_hand(text: str) -> Hand | Skipped:
-    number, _, words = text.partition("\n")[0][1:].partition(": ")
-    betting = next(form for form in Betting if words.lower().startswith(form))
-    name, _, stakes = words[len(betting) + 1 :].rpartition(" - ")
+    _, number, limit, name, stakes, _ = OPENING.split(text, 1)
+    # The header sets the game's name apart, and the club keeps adding games.
     if not (game := GAMES_BY_NAME.get(name.lower())):
-        return another_game(name)
-    terms = Terms(game, betting, CLUB_CHIPS, None, *bet_sizes(_STAKES.fullmatch(stakes), betting))
+        return Skipped(well_known_game(name) or name[:40])
+    betting, tournament = betting_of(limit), _TOURNAMENT.search(text)
+    currency, event = (CHIPS, tournament[1]) if tournament else (CLUB_CHIPS, None)
+    terms = Terms(game, betting, currency, event, *bet_sizes(_STAKES.fullmatch(stakes), betting))
     sheet = _Sheet(Header(ROOM, hand_number(number), read_time(text), terms), text)
     sheet.read_lines()
     return sheet.settled_hand()
@@ -94,10 +100,11 @@ class _Sheet(Sheet):
                 raise self.illegal("this board does not follow from the last one")
             self.board = cards
         elif (run := _RUN.fullmatch(line)) and run[2] in self.seats:
-            self.reruns += [{} for _ in range(int(run[1]) - 1 - len(self.reruns))]
-            [self.shown, *self.reruns][int(run[1]) - 1][run[2]] = self.whole_hand(run[3])
+            self.come_to_run(int(run[1]) - 1)
+            self.shows(run[2], run[3])
+            self.come_to_run(0)
         elif not _HEADING.fullmatch(line) and not _TIME.fullmatch(line):
-            raise self.not_understood(line)
+            self.read_forced_play(line)
 
     def read_summary(self, line: str) -> None:
         if (wins := _WINS.fullmatch(line)) and wins[1] in self.seats:
@@ -180,4 +187,6 @@ _PLAYER_LINES: tuple[PlayerLine, ...] = (
     (re.compile(rf"(.+) discards {CARDS} draws {CARDS}(?: \[[^\[\]]*\])*"), _Sheet._swaps),
     (re.compile(rf"(.+) shows {CARDS}"), _Sheet._shows),
     (re.compile(r"(.+) mucks(?: hand)?"), _Sheet.mucks),
+    (re.compile(rf"(.+): {_STRADDLE}"), _Sheet.straddles),
+    (re.compile(rf"(.+) {_STRADDLE}"), _Sheet.straddles),
 )

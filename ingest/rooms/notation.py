@@ -2,6 +2,7 @@
 
 import re
 from datetime import datetime
+from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,10 +16,16 @@ from ingest.rooms.outcome import Skipped
 SUMMARY = "*** SUMMARY ***"
 RESHUFFLE = "The deck is reshuffled"
 
+# Unicode's currency signs, and the yuan's and yen's own letters.
+_SYMBOL = r"[$¢-¥֏؋৳฿៛\u20a0-\u20c0﷼\uff04￠￡￥￦元円]"
+SIGN = rf"[A-Z]{{0,3}}{_SYMBOL}|[A-Z]{{2,4}}|Rs\.?|Rp|kr\.?|zł"
 _GROUPED = rf"[0-9]{{1,3}}(?:,[0-9]{{3}}){{1,{AMOUNT_DIGITS // 3 - 1}}}"
-AMOUNT = (
-    rf"[{''.join(SIGNS.values())}]?(?:[0-9]{{1,{AMOUNT_DIGITS}}}|{_GROUPED})(?:\.[0-9]{{1,2}})?"
-)
+_IN_FULL = rf"(?:[0-9]{{1,{AMOUNT_DIGITS}}}|{_GROUPED})(?:\.[0-9]{{1,2}})?"
+_ZEROS = {"K": 3, "k": 3, "M": 6, "B": 9}
+_SHORTENED = r"(?:[0-9]{1,3},?)?[0-9]{1,3}(?:\.[0-9]{1,5})?[KkM]|[0-9]{1,3}(?:\.[0-9]{1,5})?B"
+AMOUNT = rf"(?:(?:{SIGN}) ?)?(?:{_IN_FULL}|{_SHORTENED})(?: ?{_SYMBOL})?"
+_AMOUNT_PARTS = re.compile(rf"(\D*)([0-9,.]+)([{''.join(_ZEROS)}]?)(.*)")
+BETTING = r"(?i:(?:fixed[ -]|pot[ -]|no[ -])?limit|[fpn]l)"
 CARDS = r"\[([^\[\]]*)\]"
 SEAT_NUMBER = r"([0-9]{1,2})"
 
@@ -49,10 +56,16 @@ _OTHER_GAMES = {
     **{name: name for name in ("hold'em", "stud", "razz", "fusion", "pineapple")},
     **{name.lower(): name for name in ("Omaha", "Courchevel", "Irish")},
     "holdem": "hold'em",
+    "big o": "Omaha",
 }
 _OTHER_GAME = re.compile(rf"\b(?:{'|'.join(_OTHER_GAMES)})\b", re.IGNORECASE | re.ASCII)
-CURRENCY_BY_SIGN = {sign: code for code, sign in SIGNS.items()}
-_ALL_SIGNS = "".join(SIGNS.values())
+CURRENCY_BY_SIGN = {
+    **{sign: code for code, sign in SIGNS.items()},
+    **dict.fromkeys("¥￥元", "CNY"),
+    **{"Rs": "INR", "US$": "USD", "C$": "CAD", "CA$": "CAD", "A$": "AUD", "AU$": "AUD"},
+    **{"R$": "BRL", "₽": "RUB", "₩": "KRW", "円": "JPY", "₮": "USDT", "₿": "BTC"},
+}
+_BETTING_BY_INITIAL = {"p": Betting.POT_LIMIT, "n": Betting.NO_LIMIT}
 
 
 class Terms(NamedTuple):
@@ -77,8 +90,18 @@ class Header(NamedTuple):
 @lru_cache(65_536)
 def hundredths(amount: str) -> int:
     """The value of text that matches AMOUNT."""
-    whole, _, part = amount.lstrip(_ALL_SIGNS).replace(",", "").partition(".")
-    return int(whole + part.ljust(2, "0"))
+    _, digits, scale, _ = _parts(amount)
+    return int(Decimal(digits.replace(",", "")).scaleb(2 + _ZEROS.get(scale, 0)))
+
+
+def _parts(amount: str) -> list[str]:
+    """The sign before, the digits, the letter for thousands or more, and the sign after."""
+    return _AMOUNT_PARTS.split(amount)[1:5]
+
+
+def betting_of(words: str) -> Betting:
+    """For text that matches BETTING."""
+    return _BETTING_BY_INITIAL.get(words[0].lower(), Betting.LIMIT)
 
 
 def name_of(game: Game) -> str:
@@ -86,15 +109,23 @@ def name_of(game: Game) -> str:
     return _NAMES[game.id][0]
 
 
+def well_known_game(words: str) -> str | None:
+    """The family of a game that is not ours."""
+    return _OTHER_GAMES[other[0].lower()] if (other := _OTHER_GAME.search(words)) else None
+
+
 def another_game(words: str) -> Skipped:
     """For a header that names none of our games. Raises IllegalHand if it names no other."""
-    if other := _OTHER_GAME.search(words):
-        return Skipped(_OTHER_GAMES[other[0].lower()])
+    if other := well_known_game(words):
+        return Skipped(other)
     raise IllegalHand(f"the header names no game that standpat knows: {words:.120}")
 
 
 def currency_of(amount: str) -> str:
-    return CURRENCY_BY_SIGN.get(amount[0], PLAY_MONEY)
+    """A code, or a sign that has no code here, is itself the currency's name."""
+    before, _, _, after = _parts(amount)
+    sign = (before or after).strip(". ")
+    return CURRENCY_BY_SIGN.get(sign, sign or PLAY_MONEY)
 
 
 def bet_sizes(stakes: re.Match[str] | None, betting: Betting) -> tuple[int, int | None]:

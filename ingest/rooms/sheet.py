@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeAlias
 
 from analysis.poker.cards import CardError, Cards, parse_cards
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.hand import BY_CHOICE, Action, Hand, Move, Payout, Seat
+from analysis.poker.hand import BY_CHOICE, POSTS, Action, Hand, Move, Payout, Seat
 from ingest.rooms.notation import SUMMARY, Header, hundredths
 
 AGAIN = "If the client was still writing it, import again"
@@ -22,7 +22,9 @@ _SOMETHING_DONE = re.compile(
 )
 _FOLDED = (" folded before the Draw", " folded before the Draw (didn't bet)")
 _MOVE, _PLAYER = itemgetter(0), itemgetter(1)
-_DRAW, _SMALL_BLIND = Move.DRAW, Move.SMALL_BLIND
+_DRAW, _FOLD = Move.DRAW, Move.FOLD
+_SMALL_BLIND, _BIG_BLIND = Move.SMALL_BLIND, Move.BIG_BLIND
+_FORCED = re.compile(r"(.+[^)]) \((?i:disconnect(?:ed)?|timed? ?out)\)")
 _ROUNDS_BY_HEADING = {
     **dict.fromkeys(("DEALING HANDS", "HOLE CARDS"), 0),
     **dict.fromkeys(("DRAW", "FIRST DRAW"), 1),
@@ -77,6 +79,8 @@ class Sheet:
         self.dealt: dict[str, Cards] = {}
         self.shown: dict[str, Cards] = {}
         self.reruns: list[dict[str, Cards]] = []
+        # Which run is being read, from 0, of a hand that is run more than once.
+        self.run = 0
         self.board: Cards = ()
         self.mucked: set[str] = set()
         self.payouts: list[Payout] = []
@@ -84,6 +88,7 @@ class Sheet:
         self.pot: int | None = None
         self.rake = 0
         self._players_by_seat: dict[int, str] = {}
+        self._posted: dict[str, int] = {}
 
     def read_play(self, line: str) -> None:
         raise NotImplementedError
@@ -117,6 +122,14 @@ class Sheet:
 
     def not_understood(self, line: str) -> IllegalHand:
         return self.illegal(f"this line is not understood, or names no seated player: {line:.120}")
+
+    def read_forced_play(self, line: str) -> None:
+        """The last form to try: an action with a note that the room made it."""
+        names = [player for player in self.seats if line.startswith(player)]
+        if not names or not (forced := _FORCED.fullmatch(line)):
+            raise self.not_understood(line)
+        self.note_presence(max(names, key=len), "late")
+        self.read_plays([(self.line, forced[1])])
 
     def could_be_a_name(self, words: str) -> bool:
         """Anyone may chat or leave. But an action that has lost its line end is no name."""
@@ -162,12 +175,34 @@ class Sheet:
                 street -= 1
         elif street < 0:
             street = 0
-            # After the blinds, a small blind is the dead one that a returning player owes.
-            if move is _SMALL_BLIND and Move.BIG_BLIND in map(_MOVE, self.actions):
-                move = Move.DEAD_BLIND
+            if move in POSTS:
+                move = self._kind_of_post(move, amount)
+                self._posted[player] = self._posted.get(player, 0) + amount
         away = player in self.absent and self._room_acts(player, play)
+        # A player who is all-in by a post is never asked to fold.
+        if move is _FOLD and self._posted.get(player) == self.seats[player].stack:
+            away = True
         row = (move, player, street, amount, all_in, drawn, thrown, kept, None, away, self.line)
         self.actions.append(_new(Action, row))
+
+    def _kind_of_post(self, move: Move, amount: int) -> Move:
+        # After the blinds, a small blind is the dead one that a returning player owes.
+        if move is _SMALL_BLIND and _BIG_BLIND in map(_MOVE, self.actions):
+            return Move.DEAD_BLIND
+        # Some rooms write a straddle as another big blind, twice the size of the last.
+        if move is _BIG_BLIND and amount > self.header.terms.big_blind:
+            last = [a.amount for a in self.actions if a.move in (_BIG_BLIND, Move.STRADDLE)]
+            if last and amount == 2 * max(self.header.terms.big_blind, *last):
+                return Move.STRADDLE
+        return move
+
+    def straddles(self, player: str, total: str, all_in: str | None) -> None:
+        """The total counts what the player has posted as a blind or an earlier straddle."""
+        live = (_SMALL_BLIND, _BIG_BLIND, Move.STRADDLE)
+        before = sum(a.amount for a in self.actions if a.player == player and a.move in live)
+        if hundredths(total) <= before:
+            raise self.illegal(f"{player}'s straddle is no more than what they have posted")
+        self.play(player, Play(Move.STRADDLE, hundredths(total) - before, bool(all_in)))
 
     def passes(self, player: str, verb: str) -> None:
         self.play(player, Play(Move.FOLD if verb == "folds" else Move.CHECK))
@@ -220,9 +255,15 @@ class Sheet:
             raise self.illegal(f"[{text}] is not the {game.cards} cards of a {game.name} hand")
         return cards
 
+    def come_to_run(self, run: int) -> None:
+        self.run = run
+        self.reruns += [{} for _ in range(run - len(self.reruns))]
+
     def shows(self, player: str, text: str) -> None:
+        if self.run:
+            self.reruns[self.run - 1][player] = self.whole_hand(text)
         # A player who need not show may flash only some cards.
-        if len(cards := parse_cards(text)) >= self.game.cards:
+        elif len(cards := parse_cards(text)) >= self.game.cards:
             self.shown[player] = cards if len(cards) == self.game.cards else self.whole_hand(text)
 
     def mucks(self, player: str) -> None:

@@ -2,14 +2,16 @@
 
 import re
 
-from analysis.poker.hand import Hand
+from analysis.poker.hand import Hand, Payout
 from ingest.rooms.notation import AMOUNT, CARDS, SEAT_NUMBER, SUMMARY, hundredths
 from ingest.rooms.sheet import AGAIN, Sheet
 
 _TOTAL = re.compile(rf"Total pot ({AMOUNT})(?: [^|]*?)?(?: ?\| Rake ({AMOUNT})(?: .*)?)?")
 _SEAT = re.compile(rf"Seat {SEAT_NUMBER}: ")
 _SEEN = re.compile(rf".* (?:mucked|showed) {CARDS}(?: (?:and|-) .*)?")
-_NOISE = re.compile(r"Duration \d+s|Hand was run \w+(?: times)?")
+_WON = re.compile(rf" (?:won|collected) \(({AMOUNT})\)")
+_RUN = re.compile(r"\*\*\* SUMMARY ([1-9]) \*\*\*")
+_NOISE = re.compile(rf"Duration \d+s|Hand was run \w+(?: times)?|Pot \d {AMOUNT}")
 
 
 class TotalledSheet(Sheet):
@@ -22,10 +24,13 @@ class TotalledSheet(Sheet):
             # The only place where a mucked hand appears.
             if "[" in line and (seat := _SEAT.match(line)):
                 player = self.player_in_seat(seat[1])
-                if player and player not in self.shown:
+                if player and player not in [self.shown, *self.reruns][self.run]:
                     self._read_cards(player, line)
         elif self.pot is None and (total := _TOTAL.fullmatch(line)):
             self.pot, self.rake = hundredths(total[1]), hundredths(total[2] or "0")
+            self.run = 0
+        elif run := _RUN.fullmatch(line):
+            self.come_to_run(int(run[1]) - 1)
         elif not _NOISE.fullmatch(line) and not self.read_noise(line):
             raise self.not_understood(line)
 
@@ -36,10 +41,10 @@ class TotalledSheet(Sheet):
             raise self.illegal(f"the cards that {player} mucked are cut off or garbled. {AGAIN}")
 
     def fate(self, player: str) -> str | None:
-        """What the summary says after the player's name."""
+        """What the summary says after the player's name, of every run."""
         opening = f"Seat {self.seats[player].number}: {player}"
-        _, found, rest = self.text.partition(f"\n{SUMMARY}\n")[2].partition(opening)
-        return rest.partition("\n")[0] if found else None
+        _, *rests = self.text.partition(f"\n{SUMMARY}\n")[2].split(opening)
+        return "".join(rest.partition("\n")[0] for rest in rests) if rests else None
 
     def was_dealt_in(self, player: str) -> bool:
         # Whoever has a fate and no action has lost a line, which the replay will then miss.
@@ -51,4 +56,15 @@ class TotalledSheet(Sheet):
             # Stored now, the hand would lack the loser's cards.
             if player not in self.shown and self.fate(player) is None:
                 raise self.illegal(f"the summary stops before a mucked hand. {AGAIN}")
+        if sum([payout.amount for payout in self.payouts]) + self.rake < (self.pot or 0):
+            self._note_wins_only_in_the_summary()
         return super().hand()
+
+    def _note_wins_only_in_the_summary(self) -> None:
+        """A room may drop the winner's line, and has none for a player who cashed out."""
+        for player in self.seats:
+            paid = sum(payout.amount for payout in self.payouts if payout.player == player)
+            more = sum(map(hundredths, _WON.findall(self.fate(player) or ""))) - paid
+            cashed_out = player in self.cashouts
+            if more > 0 and (cashed_out or not paid):
+                self.payouts.append(Payout(player, None, more, awarded=not cashed_out))

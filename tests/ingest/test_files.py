@@ -64,8 +64,9 @@ def plain_mail(text, **options):
 
 
 def mixed_encodings(separator):
-    encodings = ["cp1252", "utf-16", "utf-8", "utf-8-sig", "utf-16-be", "utf-8"]
-    texts = [*HANDS[:4], f"\ufeff{HANDS[4]}", HANDS[5]]
+    """Each file but the first has a byte-order mark."""
+    encodings = ["cp1252", "utf-16-le", "utf-8", "utf-8", "utf-16-be", "utf-8"]
+    texts = [HANDS[0], *(f"\ufeff{text}" for text in HANDS[1:])]
     return b"".join((text + separator).encode(e) for text, e in zip(texts, encodings, strict=True))
 
 
@@ -94,6 +95,9 @@ SAVED = {
         ]
     ).encode(),
     "padded by a crash": CLEAN.encode() + bytes(4_096),
+    "cp1252, padded by a crash": CLEAN.encode("cp1252") + bytes(4_097),
+    "HTML mail with no charset": b"Content-Type: text/html\n\n<pre>"
+    + html.escape(CLEAN).encode("cp1252"),
     "zip": zipped({f"a/{at}.txt": text for at, text in enumerate(HANDS)} | {"__MACOSX/._a": "x"}),
     "zip in a zip": zipped({"inner.zip": zipped({"h.txt": CLEAN}), "photo.jpg": bytes(range(256))}),
     "zip of a dotted folder": zipped({".wine/h.txt": CLEAN}),
@@ -135,6 +139,21 @@ def test_where_the_blocks_end_changes_nothing(saved, size, monkeypatch):
     monkeypatch.setattr(decoding, "_BLOCK", size)
     assert cut() == whole
     assert [hand.text for hand in whole] == HANDS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("short_of_a_block", [0, 1, 2, 3, 300_000])
+def test_the_first_letter_that_is_not_ascii_may_come_late(encoding, short_of_a_block):
+    text = ("x" * 63 + "\n") * (2 * decoding._BLOCK // 64)
+    text = text[: len(text) - short_of_a_block] + "é€\n"
+    assert "".join(read_blocks(io.BytesIO(text.encode(encoding)))) == text
+
+
+@pytest.mark.parametrize("line_end", ["\r\n", ""])
+def test_a_file_with_no_mark_after_a_utf16_one_is_not_lost_in_silence(database, line_end):
+    summary = imported(database, (TILT_CASH + line_end).encode("utf-16") + WALK.encode())
+    [rejected] = summary.rejected
+    assert "another encoding" in rejected.reason
 
 
 def test_names_in_any_script_survive_utf16_in_small_blocks(monkeypatch):

@@ -2,7 +2,9 @@
 
 import csv
 import re
+from codecs import BOM_UTF16_LE
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 
@@ -130,7 +132,9 @@ def test_kingsclubs_results_are_its_summarys_and_its_pots_what_it_says_was_won(e
 def test_all_the_files_joined_byte_for_byte_read_as_they_do_apart(every_room, database):
     apart, counts = every_room
     paths = sorted(REAL.glob("*/*"), key=lambda path: path.name)
-    summary = imported(database, b"".join(path.read_bytes() for path in paths))
+    # UTF-16 lasts until the next byte-order mark.
+    files = sorted(map(Path.read_bytes, paths), key=lambda file: file.startswith(BOM_UTF16_LE))
+    summary = imported(database, b"".join(files))
     assert (summary.skipped, summary.rejections) == (counts.skipped, counts.rejections)
     assert contents(database) == contents(apart)
 

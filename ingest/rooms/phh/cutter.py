@@ -9,15 +9,23 @@ _KEY = (
     "|time|time_zone|time_zone_abbreviation|day|month|year|hand|level|seats|seat_count|table"
     r"|players|finishing_stacks|winnings|currency|currency_symbol|time_limit|time_banks|_\w+)"
 )
-OPENING = re.compile(rf"{_KEY} *=")
+# TOML lets any key be quoted.
+QUOTE = "['\"]?"
+OPENING = re.compile(rf"{QUOTE}{_KEY}{QUOTE}[ \t]*=")
 
-_SIGN = re.compile(r"^(?:starting_stacks|blinds_or_straddles) *= *\[", re.MULTILINE)
+_SIGN = re.compile(
+    rf"^{QUOTE}(?:starting_stacks|blinds_or_straddles){QUOTE}\s*=\s*\[", re.MULTILINE
+)
 # A file need not end in a line end, so the next one's first key may follow on that line.
 _KEY_OR_HEADING = re.compile(
-    rf"^({_KEY}) *=|(?<=[^\s_])(variant) *= *['\"][\w/]+['\"]$|^\[[^\[\]\n]+\](?: *#.*)?$",
+    rf"^{QUOTE}({_KEY}){QUOTE}[ \t]*="
+    r"""|(?<=[^\s_])(variant|"variant"|'variant') *= *['"][\w/]+['"]$"""
+    r"|^\[[^\[\]\n]+\](?: *#.*)?$",
     re.MULTILINE,
 )
-_LAST_LINE = re.compile(r"""[\w."'-]+ *=|(?:["'0-9].*)?\](?: *#.*)?$|.*(?:'''|\"\"\")$""")
+_LAST_LINE = re.compile(
+    r"""(?:[\w."'-]+|["'].*["'])\s*=|(?:["'0-9].*)?\](?: *#.*)?$|.*(?:'''|\"\"\")$"""
+)
 
 
 def hand_starts(text: str) -> Iterator[int]:
@@ -26,7 +34,7 @@ def hand_starts(text: str) -> Iterator[int]:
         return
     keys: set[str] = set()
     for found in _KEY_OR_HEADING.finditer(text):
-        key = found[1] or found[2]
+        key = (found[1] or found[2] or "").strip("'\"")
         if not found[1] or key in keys:
             keys.clear()
         if key:

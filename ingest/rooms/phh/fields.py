@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 
 from analysis.poker.dealer import IllegalHand
 from ingest.limits import AMOUNT_DIGITS
+from ingest.rooms.phh.cutter import QUOTE
 from ingest.rooms.times import PLACES_BY_LABEL, zone_of
 
 Kind = TypeVar("Kind")
@@ -48,7 +49,7 @@ class Fields:
             raise IllegalHand(f"this PHH hand is not valid TOML: {reason:.120}", line) from None
 
     def line_of(self, key: str) -> int:
-        found = re.search(rf"^{key} *=", self._text, re.MULTILINE)
+        found = re.search(rf"^{QUOTE}{key}{QUOTE}\s*=", self._text, re.MULTILINE)
         return self._text.count("\n", 0, found.start()) if found else 0
 
     def wrong(self, key: str, wanted: str) -> IllegalHand:

@@ -9,7 +9,7 @@ from analysis.poker.money import CHIPS, CLUB_CHIPS, PLAY_MONEY, show_money
 from analysis.poker.pots import build_pots, split, winners
 from analysis.poker.shorthand import payouts_from_results, spell_out
 from ingest.rooms import fulltilt, kingsclub, pokerstars
-from ingest.rooms.notation import CURRENCY_BY_SIGN, hand_number
+from ingest.rooms.notation import CURRENCY_BY_SIGN, SIGN, hand_number
 from ingest.rooms.outcome import Skipped
 from ingest.rooms.phh import ROOM, VARIANTS
 from ingest.rooms.phh.actions import Transcript
@@ -93,9 +93,13 @@ def _seats(fields: Fields) -> tuple[Seat, ...]:
 def _posts(fields: Fields, seats: tuple[Seat, ...]) -> tuple[int, list[Action]]:
     """The big blind, and the forced bets. Heads-up, both lists name the second player first."""
     in_order = seats[::-1] if len(seats) == 2 else seats
-    antes = fields.amounts("antes", len(seats))
-    # Below zero is a newcomer's post.
+    # Our own export has `_antes` and `_posts` where a newcomer posts: see the writer.
+    antes = fields.amounts("_antes" if "_antes" in fields.values else "antes", len(seats))
+    # Below zero is pokerkit's way to write such a post.
     blinds = fields.amounts("blinds_or_straddles", len(seats), least=-ENDLESS)
+    late = (
+        fields.amounts("_posts", len(seats)) if "_posts" in fields.values else [-b for b in blinds]
+    )
     posted = [at for at, blind in enumerate(blinds) if blind > 0]
     if not posted or ENDLESS in blinds:
         raise fields.wrong("blinds_or_straddles", "a list with a big blind in it")
@@ -106,7 +110,7 @@ def _posts(fields: Fields, seats: tuple[Seat, ...]) -> tuple[int, list[Action]]:
     owed = [(Move.ANTE if alike else Move.DEAD_BLIND, at, ante) for at, ante in enumerate(antes)]
     owed += [(Move.SMALL_BLIND, at, blinds[at]) for at in posted[:2] if at != big]
     owed += [(Move.BIG_BLIND, big, blinds[big])]
-    owed += [(Move.BIG_BLIND, at, -blind) for at, blind in enumerate(blinds) if blind < 0]
+    owed += [(Move.BIG_BLIND, at, post) for at, post in enumerate(late) if post > 0]
     owed += [(Move.STRADDLE, at, blinds[at]) for at in posted[2:]]
     left, line, posts = [seat.stack for seat in in_order], fields.line_of("antes"), []
     for move, at, amount in owed:
@@ -127,10 +131,11 @@ def _transcribe(fields: Fields, text: str, transcript: Transcript) -> Transcript
 
 
 def _currency(fields: Fields) -> str:
-    if (named := fields.words("_currency")) in (PLAY_MONEY, CLUB_CHIPS):
+    named = fields.words("_currency") or ""
+    if named in (PLAY_MONEY, CLUB_CHIPS) or re.fullmatch(SIGN, named):
         return named
     code = fields.words("currency") or CURRENCY_BY_SIGN.get(fields.words("currency_symbol") or "")
-    if code and not re.fullmatch("[A-Z]{3}", code):
+    if code and not re.fullmatch("[A-Z]{3,4}", code):
         raise fields.wrong("currency", "a code such as USD")
     return code or CHIPS
 

@@ -1,13 +1,13 @@
 """Write a hand as PHH."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
 import tomli_w
 
 from analysis.poker.cards import Cards, show_cards
 from analysis.poker.hand import BETS, POSTS, Action, Betting, Hand, Move
-from analysis.poker.money import CHIPS, CLUB_CHIPS, PLAY_MONEY
 from analysis.poker.replay import Replay
 from ingest.rooms.notation import RESHUFFLE
 from ingest.rooms.phh import ROOM, ROOM_ACTED, UNKNOWN_CARD, VARIANTS
@@ -18,17 +18,19 @@ CODES = {terms: code for code, terms in VARIANTS.items()}
 def write_hand(replay: Replay) -> str:
     """The hand must be of a game in CODES. Cards that cannot be right are written as unknown."""
     hand = replay.hand
-    antes, blinds = _forced_bets(hand)
+    antes, blinds, posts = _forced_bets(hand)
+    with_dead_posts = _with_dead_posts(hand, antes, posts)
+    late = any(posts.values())
     limits = {"min_bet": _number(hand.big_blind)}
     if hand.betting is Betting.LIMIT:
         limits = {"small_bet": _number(hand.big_blind), "big_bet": _number(hand.big_bet or 0)}
     won = [sum(p.amount for p in hand.payouts if p.player == player) for player in hand.players]
-    coded = hand.currency not in (CHIPS, PLAY_MONEY, CLUB_CHIPS)
+    coded = re.fullmatch("[A-Z]{3}", hand.currency)
     fields = {
         "variant": CODES[hand.game, hand.betting],
-        "ante_trimming_status": len(set(antes)) == 1,
-        "antes": antes,
-        "blinds_or_straddles": blinds,
+        "ante_trimming_status": len(set(with_dead_posts.values())) == 1,
+        "antes": _in_posting_order(with_dead_posts),
+        "blinds_or_straddles": _in_posting_order(blinds),
         **limits,
         "starting_stacks": [_number(seat.stack) for seat in hand.seats],
         "actions": list(_actions(replay)),
@@ -47,6 +49,9 @@ def write_hand(replay: Replay) -> str:
         "time_zone": "UTC",
         "currency": hand.currency if coded else None,
         "_currency": None if coded else hand.currency,
+        # With these, our reader has the posts as they were.
+        "_antes": _in_posting_order(antes) if late else None,
+        "_posts": _in_posting_order(posts) if late else None,
         # With the room, the number identifies the hand: read again, it is a duplicate.
         "_room": hand.room,
     }
@@ -57,18 +62,36 @@ def _number(hundredths: int) -> int | Decimal:
     return Decimal(hundredths).scaleb(-2) if hundredths % 100 else hundredths // 100
 
 
-def _forced_bets(hand: Hand) -> tuple[list[int | Decimal], list[int | Decimal]]:
-    """What each player owed, which may be more than a short stack paid."""
+def _forced_bets(hand: Hand) -> tuple[dict[str, int], dict[str, int], dict[str, int]]:
+    """The antes, blinds and newcomers' posts owed, which may be more than a short stack paid."""
     ante = max((a.amount for a in hand.actions if a.move is Move.ANTE), default=0)
-    antes, blinds = dict.fromkeys(hand.players, 0), dict.fromkeys(hand.players, 0)
+    antes, blinds, posts = (dict.fromkeys(hand.players, 0) for _ in range(3))
     for move, player, _, amount, *_ in hand.actions:
         if move in (Move.ANTE, Move.DEAD_BLIND):
             antes[player] += ante if move is Move.ANTE else amount
         elif move in POSTS:
-            blinds[player] = -amount if move is Move.BIG_BLIND else amount
-    blinds[hand.big_blind_player] = hand.big_blind
-    in_order = hand.players[::-1] if len(hand.seats) == 2 else hand.players
-    return [_number(antes[p]) for p in in_order], [_number(blinds[p]) for p in in_order]
+            (posts if move is Move.BIG_BLIND else blinds)[player] += amount
+    blinds[hand.big_blind_player] += hand.big_blind
+    posts[hand.big_blind_player] = 0
+    return antes, blinds, posts
+
+
+def _with_dead_posts(
+    hand: Hand, antes: Mapping[str, int], posts: Mapping[str, int]
+) -> dict[str, int]:
+    """PHH has no notation for a newcomer's post, and a third blind would act last as a straddle.
+
+    The money is the same if the post is an ante for a player who folds at once, and is otherwise
+    paid with the first check, call or raise.
+    """
+    first = {action.player: action.move for action in hand.actions[::-1] if action.move in BETS}
+    return {p: ante + (posts[p] if first.get(p) is Move.FOLD else 0) for p, ante in antes.items()}
+
+
+def _in_posting_order(amounts: Mapping[str, int]) -> list[int | Decimal]:
+    """Heads-up, the second player is named first."""
+    numbers = [*map(_number, amounts.values())]
+    return numbers[::-1] if len(numbers) == 2 else numbers
 
 
 def _actions(replay: Replay) -> Iterator[str]:

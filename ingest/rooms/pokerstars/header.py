@@ -5,16 +5,17 @@ from datetime import datetime
 from functools import lru_cache
 
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.hand import Betting
 from analysis.poker.money import CHIPS
 from ingest.rooms.notation import (
     AMOUNT,
+    BETTING,
     DRAW_GAME,
     GAMES_BY_NAME,
     Header,
     Terms,
     another_game,
     bet_sizes,
+    betting_of,
     currency_of,
     hand_number,
     hundredths,
@@ -23,20 +24,20 @@ from ingest.rooms.outcome import Skipped
 from ingest.rooms.pokerstars import ROOM
 from ingest.rooms.times import DATE, TIME, in_utc
 
-_AFTER_THE_NAME = r" (?:Zoom |Home |Home Game )?(?:Hand|Game) #([0-9a-z-]*):"
+_AFTER_THE_NAME = r" (?:Zoom |Home |Home Game )?(?:Hand|Game) (?:#|(?=[0-9]))([0-9a-z-]*):"
+_WORD = r"[\w.&'!+-]{1,30}"
 # These names are known even in mid-line. Any other counts only at the start of one.
 OPENING = re.compile(
     rf"(PokerStars(?:\.[a-z]{{2,3}})?|Phenom Poker|PPPoker){_AFTER_THE_NAME}", re.I | re.ASCII
 )
-ANY_OPENING = re.compile(
-    rf"([a-z0-9][\w.-]{{0,30}}(?: [\w.-]{{1,30}}){{0,2}}?){_AFTER_THE_NAME}", re.I | re.ASCII
-)
+ANY_OPENING = re.compile(rf"(?=[^\W_])({_WORD}(?: {_WORD}){{0,20}}?){_AFTER_THE_NAME}", re.I)
 
 _CLUB = re.compile(r" *(?:\{.*\} +)?")
-_GAME = re.compile(rf"({DRAW_GAME}) ({'|'.join(Betting)})\b", re.I | re.ASCII)
-_STAKES = re.compile(rf"[( ]({AMOUNT})/({AMOUNT})(?: ([A-Z]{{3}}))?(?:\)| - )")
+_GAME = re.compile(rf"({DRAW_GAME}) ({BETTING})\b", re.I | re.ASCII)
+_STAKES = re.compile(rf"[( ]({AMOUNT})/({AMOUNT})(?: ([A-Z]{{2,4}}))?(?:\)| - )")
 _TOURNAMENT = re.compile(
-    r"Tournament #([\w-]+)(?:, +((?:\S+\+\S+|Freeroll)(?: [A-Z]{3}\b)?))?", re.IGNORECASE
+    rf"(?i:Tournament) #([\w-]+)"
+    rf"(?:, +((?:{AMOUNT}(?:\+{AMOUNT})+(?= )|\S+\+\S+|(?i:Freeroll))(?: [A-Z]{{3}}T?\b)?))?"
 )
 _TERMS_END = re.compile(r" - \d{4}[/-]")
 _TIME = re.compile(rf"{DATE}(?: -)? {TIME}(?: \(?(?P<zone>[A-Z]+))?", re.ASCII)
@@ -69,7 +70,7 @@ def _read_terms(words: str) -> Terms | Skipped:
     words = _CLUB.sub("", words, count=1)
     if not (game := _GAME.search(words)):
         return another_game(words)
-    betting, stakes = Betting(game[2].lower()), _STAKES.search(words, game.end())
+    betting, stakes = betting_of(game[2]), _STAKES.search(words, game.end())
     sizes, tournament = bet_sizes(stakes, betting), _TOURNAMENT.search(words)
     cash = stakes[3] or currency_of(stakes[1]) if stakes else CHIPS
     number, buy_in = tournament.groups() if tournament else (None, None)
@@ -79,7 +80,8 @@ def _read_terms(words: str) -> Terms | Skipped:
 
 def _by_the_blinds(terms: Terms, high: int, text: str) -> Terms:
     """Another room's pair may be the blinds even in limit. The posts tell which."""
-    posts = {(blind, hundredths(amount)) for blind, amount in _BLIND.findall(text)}
-    if ("big", high) in posts or (("small", terms.big_blind) in posts and len(posts) == 1):
+    # The first of each: a later big blind may be a straddle.
+    posts = {blind: hundredths(amount) for blind, amount in _BLIND.findall(text)[::-1]}
+    if posts.get("big") == high or posts == {"small": terms.big_blind}:
         return terms._replace(big_blind=high, big_bet=2 * high)
     return terms

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from analysis.poker.cards import parse_cards
 from analysis.poker.hand import Hand, Move, Payout
+from analysis.poker.money import CLUB_CHIPS, PLAY_MONEY
 from ingest.rooms.notation import AMOUNT, CARDS, RESHUFFLE, SEAT_NUMBER, hundredths
 from ingest.rooms.outcome import Skipped
 from ingest.rooms.pokerstars.header import read_header
@@ -25,22 +26,20 @@ _ALL_IN = "( and is all-in)?"
 _PASS = re.compile(rf"(folds|checks)(?: {CARDS})?")
 _WAGER = re.compile(rf"({'|'.join(WAGERS)}|raises {AMOUNT} to) ({AMOUNT}){_ALL_IN}")
 _DISCARD = re.compile(rf"(?:discards ([1-9]) cards?|stands pat(?: on)?)(?: {CARDS})?")
-_TABLE = re.compile(
-    rf"Table '(.*)'(?: \d+-max)? (?:\(\w+ Money\) )?Seat #{SEAT_NUMBER} is the button"
-)
+_TABLE = re.compile(rf"Table (?:ID )?'(.*)'([^']*) Seat #{SEAT_NUMBER} is the button")
 _SEAT = re.compile(
-    rf"Seat {SEAT_NUMBER}: (.+) \(({AMOUNT}) in chips(?:, (?:({AMOUNT}) bounty|[^()]*))?\)"
+    rf"Seat {SEAT_NUMBER}: (.+) \(({AMOUNT}) (?i:in chips)(?:, (?:({AMOUNT}) bounty|[^()]*))?\)"
     r"( is sitting out)?( out of hand.*)?"
 )
 _DEALT = re.compile(rf"Dealt to (.+?) {CARDS}(?: {CARDS})?")
 _RETURN = re.compile(rf"Uncalled bet \(({AMOUNT})\) returned to (.+)")
 _RUN = re.compile(r"\*\*\* (?:(FIRST)|SECOND|THIRD) SHOW ?DOWN \*\*\*")
-_WON = re.compile(rf"won \(({AMOUNT})\)")
 _NOTICE = re.compile(
     r"(?<=.):? (?:joins the table at seat #\d+|leaves the table|is (?:dis)?connected"
     r"|doesn't show hand|will be allowed to play after the button|was removed from the table.*"
-    r"|finished the tournament.*|wins (?:the tournament|an entry|a '|the \S+ bounty).*"
-    r"|wins \S+ for (?:eliminating|splitting).*|re-buys and receives .*|takes the add-on.*"
+    r"|finished the tournament.*|wins (?:the tournament|an entry|a '|the .+ bounty).*"
+    r"|splits? the .+ bounty for eliminating .+"
+    r"|wins .{1,30} for (?:eliminating|splitting).*|re-buys and receives .*|takes the add-on.*"
     r"|(?P<away>sits out|is sitting out)|(?P<late>has timed out.*)|(?P<back>has returned))$"
 )
 
@@ -54,7 +53,6 @@ def read_hand(text: str) -> Hand | Skipped:
         return Skipped("cancelled")
     sheet = _Sheet(header, text)
     sheet.read_lines()
-    sheet.note_pots_not_awarded()
     return sheet.hand()
 
 
@@ -71,9 +69,6 @@ def _read_play(said: str) -> Play | None:
 
 
 class _Sheet(TotalledSheet):
-    # Which showdown is being read, of a hand that is run more than once.
-    _run = 0
-
     def read_plays(self, lines: Iterable[tuple[int, str]]) -> None:
         seats, actions, play_it = self.seats, self.actions, self.play
         for self.line, line in lines:
@@ -96,20 +91,26 @@ class _Sheet(TotalledSheet):
         if first == "D" and (dealt := _DEALT.fullmatch(line)) and dealt[1] in self.seats:
             self.is_dealt(*dealt.groups())
         elif self.button < 0 and (table := _TABLE.fullmatch(line)):
-            self.table, self.button = table[1], int(table[2])
+            self._sits_at(*table.groups())
         elif first == "U" and (back := _RETURN.fullmatch(line)) and back[2] in self.seats:
             self.play(back[2], Play(Move.RETURN, hundredths(back[1])))
         elif not self.read_player_line(line, _ENDINGS.get(line[-1], ())):
             self._read_rare_line(line)
 
+    def _sits_at(self, table: str, notes: str, button: str) -> None:
+        self.table, self.button = table, int(button)
+        terms = self.header.terms
+        # Stakes with no sign are play money, unless the table says otherwise.
+        if terms.currency == PLAY_MONEY and "real money" in notes.lower():
+            self.header = self.header._replace(terms=terms._replace(currency=CLUB_CHIPS))
+
     def _read_rare_line(self, line: str) -> None:
         if line == RESHUFFLE:
             self.play("", Play(Move.RESHUFFLE))
         elif run := _RUN.fullmatch(line):
-            self._run = 0 if run[1] else self._run + 1
-            self.reruns += [{} for _ in range(self._run - len(self.reruns))]
+            self.come_to_run(0 if run[1] else self.run + 1)
         elif not self.read_player_line(line, _RARE_LINES) and not self.read_noise(line):
-            raise self.not_understood(line)
+            self.read_forced_play(line)
 
     def read_noise(self, line: str) -> bool:
         if line[-1] == '"' and ' said, "' in line:
@@ -121,20 +122,25 @@ class _Sheet(TotalledSheet):
             return self.could_be_a_name(name)
         return line == "Betting is capped"
 
-    def _shows(self, player: str, cards: str) -> None:
-        if self._run:
-            self.reruns[self._run - 1][player] = self.whole_hand(cards)
-        else:
-            self.shows(player, cards)
-
     def _collects(self, player: str, amount: str, side: str | None, number: str | None) -> None:
         self.payouts.append(Payout(player, int(number or 1) if side else 0, hundredths(amount)))
 
     def _posts_both(self, player: str, amount: str, all_in: str | None) -> None:
         chips = hundredths(amount)
         dead = max(chips - self.header.terms.big_blind, 0)
-        self.play(player, Play(Move.DEAD_BLIND, dead))
+        if dead:
+            self.play(player, Play(Move.DEAD_BLIND, dead))
         self.play(player, Play(Move.BIG_BLIND, chips - dead, bool(all_in)))
+
+    def _posts_missed(self, player: str, amount: str, all_in: str | None) -> None:
+        """A missed small blind is dead, and a missed big blind is live."""
+        if hundredths(amount) < self.header.terms.big_blind:
+            self.play(player, Play(Move.DEAD_BLIND, hundredths(amount), bool(all_in)))
+        else:
+            self._posts_both(player, amount, all_in)
+
+    def _posts_dead(self, player: str, amount: str, all_in: str | None) -> None:
+        self.play(player, Play(Move.DEAD_BLIND, hundredths(amount), bool(all_in)))
 
     def _draws(self, player: str, count: str, cards: str | None) -> None:
         self.repeats_draw(player, count)
@@ -147,20 +153,12 @@ class _Sheet(TotalledSheet):
     def _keeps_cards_hidden(self, player: str) -> None:
         """Neither money nor a known card moves."""
 
-    def note_pots_not_awarded(self) -> None:
-        """Only the summary has what a player who cashed out would have won."""
-        for player in self.cashouts:
-            won = sum(map(hundredths, _WON.findall(self.fate(player) or "")))
-            won -= sum(payout.amount for payout in self.payouts if payout.player == player)
-            if won > 0:
-                self.payouts.append(Payout(player, None, won, awarded=False))
-
 
 _COLLECTS: PlayerLine = (
     re.compile(rf"(.+) collected ({AMOUNT}) from (?:main |(side) )?pot(?:-([1-9]))?"),
     _Sheet._collects,
 )
-_SHOWS: PlayerLine = (re.compile(rf"(.+): shows {CARDS}(?: \(.*\))?"), _Sheet._shows)
+_SHOWS: PlayerLine = (re.compile(rf"(.+): shows {CARDS}(?: \(.*\))?"), _Sheet.shows)
 # The usual lines at the end of a hand, by their last letter.
 _ENDINGS: dict[str, tuple[PlayerLine, ...]] = {
     **dict.fromkeys("t123456789", (_COLLECTS,)),
@@ -170,11 +168,16 @@ _ENDINGS: dict[str, tuple[PlayerLine, ...]] = {
         (re.compile(r"(.+): mucks hand"), _Sheet.mucks),
     ),
 }
+_MISSED = r"(?:a |the )?miss(?:ed|ing) (?:small |big )?blinds?"
+_DEAD = r"(?:(?:a )?dead (?:small )?blind|small blind \(dead\))"
 _RARE_LINES: tuple[PlayerLine, ...] = (
     # A name may end in something like a bracket of cards.
     (re.compile(rf"Dealt to (.+) {CARDS}"), _Sheet.is_dealt),
     (re.compile(r"Dealt to (.+)"), _Sheet._keeps_cards_hidden),
     (re.compile(rf"(.+): posts small & big blinds ({AMOUNT}){_ALL_IN}"), _Sheet._posts_both),
+    (re.compile(rf"(.+): posts {_MISSED} ({AMOUNT}){_ALL_IN}"), _Sheet._posts_missed),
+    (re.compile(rf"(.+): posts {_DEAD} ({AMOUNT}){_ALL_IN}"), _Sheet._posts_dead),
+    (re.compile(rf"(.+): (?:posts (?:a|the) )?straddles? ({AMOUNT}){_ALL_IN}"), _Sheet.straddles),
     (re.compile(rf"(.+): draws ([1-9]) cards?(?: {CARDS})?"), _Sheet._draws),
     (
         re.compile(rf"(.+) cashed out the hand for ({AMOUNT})(?: \| Cash Out Fee {AMOUNT})?"),

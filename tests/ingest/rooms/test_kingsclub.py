@@ -3,6 +3,7 @@ import pytest
 from analysis.poker.dealer import IllegalHand
 from analysis.report.wording import moment
 from ingest.pipeline import import_paths, review_due
+from ingest.rooms.outcome import Skipped
 from tests.samples import BADEUCEY, DRAWMAHA, DRAWN_TWICE, RAZZ, ROOMS, changed, replayed, rows
 
 
@@ -76,8 +77,8 @@ def test_a_wins_line_is_not_trusted_over_the_results():
         (BADEUCEY, ("Rake 5", "Rake 6"), "does not balance"),
         (BADEUCEY, ("Seat 3: Third (780) -20\n", ""), "no result for Third"),
         (BADEUCEY, ("Rival draws 1\n", ""), "Rival's turn to draw"),
-        (BADEUCEY, ("Third folds", "Third straddles 40"), "not understood"),
-        (BADEUCEY, ("Badeucey", "Sviten Special"), "no game that standpat knows"),
+        (BADEUCEY, ("Third folds", "Third wagers 40"), "not understood"),
+        (BADEUCEY, ("Third folds", "Third straddles 40"), "after the betting has begun"),
         (DRAWMAHA, ("Rival checks\nHero checks\n", ""), "before its last betting round"),
         (DRAWMAHA, ("[9h 4h Jc] [Th]", "[9h 4h Js] [Th]"), "does not follow"),
         (RAZZ, ("Hero bets 40\nRival calls 40", "Hero bets 30\nRival calls 30"), "stakes"),
@@ -92,6 +93,26 @@ def test_an_impossible_hand_is_refused(text, edit, reason):
 @pytest.mark.parametrize("name", ["Hero folds", "a: b", "x [Ah]", "X", "Игрок (1)"])
 def test_any_screen_name(name):
     assert replayed(changed(BADEUCEY, ("Rival", name))).net[name] == 2250
+
+
+@pytest.mark.parametrize(
+    ("game", "reason"), [("Big O", "Omaha"), ("Captain", "Captain"), ("Sviten", "Sviten")]
+)
+def test_any_other_game_is_skipped(game, reason):
+    assert replayed(BADEUCEY, ("Badeucey", game)) == Skipped(reason)
+
+
+@pytest.mark.parametrize("verb", [": posts straddle", ": straddles", " straddles", ": posts blind"])
+def test_a_straddler_acts_last(verb):
+    replay = replayed(
+        BADEUCEY,
+        ("Late: posts blind 20", f"Late{verb} 40"),
+        ("Late checks\nHero raises to 40", "Hero calls 40"),
+        ("(570) -30", "(560) -40"),
+        ("Rake 5", "Rake 15"),
+    )
+    assert replay.hand.actions[2][:4] == ("straddle", "Late", 0, 40_00)
+    assert (replay.net["Late"], replay.hand.pot) == (-40_00, 300_00)
 
 
 def test_games_without_a_baseline_are_stored_and_left_unjudged(database):

@@ -1,4 +1,6 @@
 import random
+import re
+import tomllib
 import warnings
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -24,6 +26,7 @@ from tests.samples import (
     PHH,
     ROOMS,
     SAMPLES,
+    SHOWDOWN,
     WALK,
     changed,
     imported,
@@ -146,9 +149,43 @@ def test_random_hands_that_pokerkit_plays_are_read_and_paid_as_it_pays_them():
         assert not any(held.fault for held in replay.holdings.values()), text
 
 
-def test_a_zones_abbreviation_is_read():
-    zone = ('time_zone = "America/Los_Angeles"', 'time_zone_abbreviation = "PDT"')
+@pytest.mark.parametrize("key", ["time_zone", "time_zone_abbreviation"])
+def test_a_zones_abbreviation_is_read(key):
+    zone = ('time_zone = "America/Los_Angeles"', f'{key} = "PDT"')
     assert replayed(PHH, zone).hand.played_at == replayed(PHH).hand.played_at
+
+
+@pytest.mark.parametrize("quote", ["'", '"'])
+@pytest.mark.parametrize("between", ["\n", ""])
+def test_keys_may_be_quoted(quote, between):
+    quoted = re.sub(r"(?m)^(\w+) =", rf"{quote}\1{quote} =", PHH)
+    assert texts_in(quoted + between + quoted) == [quoted, quoted]
+    assert replayed(quoted).hand._replace(text=PHH) == replayed(PHH).hand
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [],
+        [("Late [x]: checks", "Late [x]: folds"), ("$0.50\nLate [x]: folds", "$0.50")],
+        [
+            ("posts big blind $0.50\n***", "posts small & big blinds $0.75\n***"),
+            (".40", ".65"),
+            ("$7.75", "$8"),
+        ],
+    ],
+    ids=["checks", "folds", "with a dead blind"],
+)
+def test_a_newcomers_post_goes_out_with_no_negative_blind(database, tmp_path, edits):
+    original = replayed(SHOWDOWN, *edits)
+    imported(database, original.hand.text)
+    export_phh(database, tmp_path / "one.phhs")
+    text = (tmp_path / "one.phhs").read_text(encoding="utf-8")
+    assert tomllib.loads(text)["1"]["blinds_or_straddles"] == [0.25, 0.5, 0, 0]
+    [(theirs, ours, rake)] = stacks_by_pokerkit(text)
+    assert sorted(a - b for a, b in zip(theirs, ours, strict=True)) == [0, 0, 0, rake]
+    again = replayed(*texts_in(text))
+    assert (again.net, again.vpip) == (original.net, original.vpip)
 
 
 def test_two_events_may_each_have_a_hand_seven_and_layout_changes_nothing():
