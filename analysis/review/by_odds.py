@@ -18,6 +18,7 @@ from analysis.poker.rankings import Value
 from analysis.poker.replay import Replay
 from analysis.review.decision import Decision
 from analysis.review.options import name_draw
+from analysis.review.walk import discards_return
 from analysis.strategy.places import places
 from analysis.strategy.shapes import all_catches
 
@@ -54,7 +55,10 @@ def review_by_odds(
     paid: Counter[str] = Counter()
     cards = held[0]
     for step, action in enumerate(hand.actions):
-        seen = to_mask(cards) | (0 if action.move is Move.RESHUFFLE else seen)
+        if action.move is Move.RESHUFFLE and discards_return(hand):
+            # The discards of the draw in progress stay out.
+            seen = to_mask(held[action.street])
+        seen |= to_mask(cards)
         chips = replay.chips[step]
         if decision := decisions.get(step):
             calling = action.move is Move.CALL

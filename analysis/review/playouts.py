@@ -74,6 +74,7 @@ def _seat_opponents(
             cards = cards & ~held | random_cards(clashes, held | cards, branch(seed, 8 + seat))
             give(table, seat, cards)
             held |= cards
+            table.thrown[seat] = ranges[seat, pick, 1]
             if not reads.reshuffled:
                 table.gone |= ranges[seat, pick, 1]
     if not reads.reshuffled and table.street < LAST_ROUND:

@@ -35,6 +35,8 @@ READS = np.dtype(
         # By round: the hero's cards that an opponent cannot have been dealt for it.
         ("dead", "i8", LAST_ROUND + 1),
         ("reshuffled", "i8"),
+        # By round: an opponent can have been dealt their own earlier discards for it.
+        ("discards_back", "i8", LAST_ROUND + 1),
     ]
 )
 Reads: TypeAlias = Any
@@ -147,7 +149,8 @@ def sample_range(
                 count = reads.cards_drawn[seat, street - 1]
                 hold = hold_for(baseline, cards, shape_of(cards), street - 1, count)
                 thrown |= cards & ~hold
-                cards = hold | random_cards(count, cards | thrown | reads.dead[street], roll)
+                out_of_deck = cards if reads.discards_back[street] else cards | thrown
+                cards = hold | random_cards(count, out_of_deck | reads.dead[street], roll)
             attempts += 1
             if street == 0 and cards & reads.dead[0]:
                 continue

@@ -74,13 +74,16 @@ class HeroSeat:
                 observe(self._baseline, self.table, self._field, option_of(action), self.reads)
         elif action.move is Move.DRAW:
             self._last_draw = action
+            self.table.thrown[self.number] |= to_mask(action.thrown or ())
+            self.table.just_thrown |= to_mask(action.thrown or ())
             self._pick_up_cards()
 
     def _see_reshuffle(self, action: Action) -> None:
-        """The hero's discards are live again, all but those of the draw in progress."""
+        """The hero's discards can now reach an opponent. The table knows if they can come back."""
         still_out = self.table.cards[self.number]
-        if self._last_draw and self._last_draw.street == action.street:
-            still_out |= to_mask(self._last_draw.thrown or ())
+        if self.table.discards_return:
+            still_out |= self.table.just_thrown
+            self.reads.discards_back[action.street + 1 :] = True
         self.reads.dead[action.street + 1 :] = still_out
         self.reads.reshuffled = 1
 

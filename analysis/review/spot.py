@@ -11,7 +11,7 @@ from analysis.strategy.baseline import PARTS, bucket_of, hold_for, row_of
 from analysis.strategy.places import places
 from analysis.strategy.shapes import all_catches, shape_of
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.table import DRAWING, FOLD, LAST_ROUND, Table, owed
+from analysis.strategy.table import DRAWING, FOLD, LAST_ROUND, Table, barred, owed
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -32,7 +32,7 @@ class Spot:
     their_draw: int | None = None
     # What the hand would keep at the next draw: all of it, if it is made or no draw is left.
     hold: Cards
-    # Cards that the hero has seen, as a mask.
+    # Cards that the hero has seen and cannot be dealt, as a mask.
     seen: int = 0
     # The share of all starting hands that the baseline goes on with, before the first draw.
     hands_played: float | None = None
@@ -100,6 +100,6 @@ def read_spot(game: Game, table: Table, reads: Reads, my_draw: int | None) -> Sp
         my_draw=my_draw,
         their_draw=min(latest_draws(table, reads).values(), default=None),
         hold=tuple(card for card in arranged if hold >> card & 1),
-        seen=int(reads.dead[LAST_ROUND]),
+        seen=int(reads.dead[LAST_ROUND]) | barred(table, seat),
         hands_played=hands_played,
     )

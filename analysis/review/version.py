@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 # Raise this with any change that can alter a review. Stored reviews are then made again.
-_METHOD = 6
+_METHOD = 7
 _TABLES = Path(__file__).parents[1] / "strategy" / "tables"
 
 

@@ -28,6 +28,13 @@ BETTING_OPTION = {
     Move.BET: RAISE,
     Move.RAISE: RAISE,
 }
+# Of any other room, the usual card-room rule is assumed, which is Full Tilt's.
+_NEVER_DEAL_DISCARDS_BACK = ("PokerStars", "simulated")
+
+
+def discards_return(hand: Hand) -> bool:
+    """Whether a reshuffle can give players their own discards again."""
+    return hand.room not in _NEVER_DEAL_DISCARDS_BACK
 
 
 def option_of(action: Action) -> int:
@@ -64,6 +71,7 @@ def opening_table(hand: Hand, rake: Rake) -> Table:
         big_bet=hand.big_bet or 0,
     )
     table.rake_rate, table.rake_cap = rake.rate, rake.cap or np.inf
+    table.discards_return = discards_return(hand)
     return table
 
 

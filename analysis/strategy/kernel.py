@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -63,6 +64,27 @@ def cache_folder() -> Path | None:
     return folder
 
 
+class _HealingCache(FunctionCache):  # type: ignore[misc]
+    """Compiles again in place of a file that is empty or cut short, as after a power cut.
+
+    The files are pickles, and a damaged pickle can raise any error.
+    """
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # noqa: BLE001
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        try:
+            super().save_overload(sig, data)
+        except Exception:  # noqa: BLE001
+            # Saving reads the index first.
+            self.flush()
+            super().save_overload(sig, data)
+
+
 def kernel(function: Function) -> Function:
     """Mark a function as compiled. Kernels release the GIL, so threads can share the work."""
     folder = cache_folder()
@@ -71,13 +93,14 @@ def kernel(function: Function) -> Function:
     try:
         compiled = numba.njit(
             function,
-            cache=folder is not None,
             nogil=True,
             # A call costs more than most kernels do: inlined, play-outs take a third less time.
             forceinline=True,
             error_model="numpy",
             no_cfunc_wrapper=True,
         )
+        if folder:
+            compiled._cache = _HealingCache(function)
     finally:
         numba.config.CACHE_DIR = previous
     return cast(Function, compiled)

@@ -18,6 +18,7 @@ MAX_SEATS = 8
 LAST_ROUND = 3
 BET_CAP = 4
 NOBODY = -1
+_DECK = (1 << 52) - 1
 
 # A betting option. CALL is also a check, and RAISE a bet. At a draw, the option is the count.
 FOLD, CALL, RAISE = 0, 1, 2
@@ -58,12 +59,14 @@ TABLE = np.dtype(
         ("pot", "i8"),
         ("dead_money", "i8"),  # in the main pot, and nobody's stake
         ("gone", "i8"),  # cards no longer in the deck
-        ("just_thrown", "i8"),  # discards of this draw, which a reshuffle leaves out
+        ("just_thrown", "i8"),  # discards of this draw
+        ("discards_return", "i8"),  # the room can deal players their own discards again
         ("reshuffles", "i8"),
         ("stack", "i8", MAX_SEATS),
         ("in_round", "i8", MAX_SEATS),
         ("paid", "i8", MAX_SEATS),
         ("cards", "i8", MAX_SEATS),
+        ("thrown", "i8", MAX_SEATS),
         ("shapes", "i4", MAX_SEATS),
         ("drew", "i4", MAX_SEATS),
         ("story", "i4", MAX_SEATS),
@@ -267,20 +270,44 @@ def give(table: Table, seat: int, cards: int) -> None:
 
 
 @kernel
+def barred(table: Table, seat: int) -> int:
+    """The seat's own discards, if the room never deals those back."""
+    return 0 if table.discards_return else int(table.thrown[seat])
+
+
+@kernel
+def _reshuffle(table: Table, count: int) -> int:
+    """Make a new deck for a draw of `count`. Returns the cards dealt from the old one first.
+
+    PokerStars shuffles the stub with all the discards but the drawer's latest. Full Tilt deals out
+    the stub, and leaves out the discards of this draw unless it needs them.
+    """
+    table.reshuffles += 1
+    table.gone = stub = _DECK & ~table.gone if table.discards_return else 0
+    for seat in range(table.seats):
+        if table.live >> seat & 1:
+            table.gone |= table.cards[seat]
+    enough = count_bits(table.gone | table.just_thrown) + count - count_bits(stub) <= 52
+    if table.discards_return and enough:
+        table.gone |= table.just_thrown
+    return int(stub)
+
+
+@kernel
 def draw(table: Table, hold: int, seed: int) -> None:
     """The player to act keeps `hold` and draws to it."""
-    thrown = table.cards[table.turn] & ~hold
+    seat = table.turn
+    thrown = table.cards[seat] & ~hold
     count = count_bits(thrown)
     if count:
         table.just_thrown |= thrown
-        if count_bits(table.gone) + count > 52:
-            table.reshuffles += 1
-            table.gone = 0
-            for seat in range(table.seats):
-                if table.live >> seat & 1:
-                    table.gone |= table.cards[seat]
-            # A full table of big draws can need this draw's discards as well.
-            if count_bits(table.gone | table.just_thrown) + count <= 52:
-                table.gone |= table.just_thrown
-        give(table, table.turn, hold | random_cards(count, table.gone, seed))
+        table.thrown[seat] |= thrown
+        stub, own = 0, barred(table, seat)
+        if count_bits(table.gone | own) + count > 52:
+            stub = _reshuffle(table, count)
+            # Only a table of more seats than the room spreads can need these as well.
+            if count_bits(table.gone | own) + count > 52:
+                own = 0
+        caught = random_cards(count - count_bits(stub), table.gone | own, seed)
+        give(table, seat, hold | stub | caught)
     announce_draw(table, count)

@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from analysis.poker.cards import to_mask
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Move
 from analysis.poker.replay import replay
@@ -12,7 +13,18 @@ from analysis.strategy.playout import winnings
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import slips_from
-from analysis.strategy.table import CALL, FOLD, OVER, RAISE, allowed, bet, blinds_table, chips_for
+from analysis.strategy.table import (
+    CALL,
+    FOLD,
+    OVER,
+    RAISE,
+    allowed,
+    bet,
+    blinds_table,
+    chips_for,
+    draw,
+    give,
+)
 from tests.games import every_priced_game
 
 WILD = slips_from(
@@ -48,6 +60,33 @@ def test_both_sets_of_rules_agree_on_every_turn_and_pot(game):
         reshuffles += any(action.move is Move.RESHUFFLE for action in hand.actions)
     assert side_pots > 50
     assert reshuffles > 50
+
+
+@pytest.mark.parametrize("game", ["badugi", "27td"])
+def test_the_simulated_table_never_deals_players_their_own_discards(game):
+    for hand, _ in wild_hands(GAMES[game], 300):
+        thrown = dict.fromkeys(hand.players, 0)
+        for action in (action for action in hand.actions if action.move is Move.DRAW):
+            thrown[action.player] |= to_mask(action.thrown)
+            assert not to_mask(action.received) & thrown[action.player]
+
+
+@pytest.mark.parametrize("full_tilt", [False, True])
+def test_the_deck_is_made_again_by_the_rooms_rule(full_tilt):
+    own, this_draws, stub = to_mask(range(8, 16)), to_mask(range(16, 20)), 1 << 51
+    always, ever = -1, 0
+    for seed in range(1_000):
+        table = blinds_table([100, 100], small_blind=5, small_bet=10)
+        act(table, CALL, CALL)
+        give(table, 0, 0x0F)
+        give(table, 1, 0xF0)
+        table.discards_return, table.thrown[0], table.just_thrown = full_tilt, own, this_draws
+        table.gone = stub - 1
+        draw(table, 0x03, seed)
+        assert int(table.cards[0]).bit_count() == 4
+        always, ever = always & table.cards[0], ever | table.cards[0]
+    assert always == 0x03 | (stub if full_tilt else 0)
+    assert ever == to_mask(range(52)) & ~0xFC & ~(this_draws if full_tilt else own)
 
 
 def act(table, *options):

@@ -1,0 +1,67 @@
+"""After a reshuffle, whether the hero's own discards can come back depends on the room."""
+
+import pytest
+
+from analysis.poker.cards import parse_cards, to_mask
+from analysis.poker.hand import Betting
+from analysis.poker.replay import replay
+from analysis.review.insight import insights
+from analysis.review.rake import Rake
+from analysis.review.reviewer import review_hand
+from analysis.review.seat import HeroSeat
+from analysis.review.walk import walk
+from analysis.strategy.kernel import new_record
+from analysis.strategy.table import LAST_ROUND, TABLE, draw
+from analysis.strategy.tendencies import USUAL, slips_of
+from tests.samples import CHASE, replayed
+
+# The hero throws the 4h and 5h, draws to 3c 8d Ks, and at the last draw needs a heart.
+HEARTS_THROWN = (
+    ("Qd Qc", "4h 5h"),
+    ("[Kc Kd]\nriver", "[Ks Kd]\nriver"),
+    ("discards 2 cards [Kc Kd]", "discards 1 card [Kd]"),
+    ("[3c 8d] [Jc Jd]", "[3c 8d Ks] [Jc]"),
+    ("discards 2 cards [Jc Jd]", "discards 1 card [Jc]"),
+    ("[3c 8d] [Tc 9d]", "[3c 8d Ks] [Tc]"),
+    ("[3c 8d Ks] [Jc]\n", "[3c 8d Ks] [Jc]\nThe deck is reshuffled\n"),
+)
+# The Kd was thrown in the draw of the reshuffle, and stays out in every room.
+ROOMS = [("PokerStars", 8, 45), ("Full Tilt", 10, 47), ("Another room", 10, 47)]
+
+
+def played_on(room, **changes):
+    return replay(replayed(CHASE, *HEARTS_THROWN).hand._replace(room=room, **changes))
+
+
+@pytest.mark.parametrize(("room", "outs", "unseen"), ROOMS)
+def test_the_outs_follow_the_rooms_rule(room, outs, unseen):
+    hand = played_on(room)
+    last_draw = max(at for at, action in enumerate(hand.hand.actions) if action.thrown)
+    prospect = insights(hand, "Hero", None)[last_draw].prospects[0]
+    assert (len(prospect.outs.split()), prospect.chance) == (outs, outs / unseen)
+
+
+@pytest.mark.parametrize(("room", "outs", "unseen"), ROOMS)
+def test_the_odds_of_an_unpriced_hand_follow_the_rooms_rule(room, outs, unseen):
+    decisions = review_hand(played_on(room, betting=Betting.POT_LIMIT), "Hero", Rake()).decisions
+    last_draw = [decision for decision in decisions if decision.kind == "draw"][-1]
+    assert f"{outs / unseen:.1%} of the time" in last_draw.explanation
+
+
+@pytest.mark.parametrize(("room", "come_back"), [("PokerStars", False), ("Full Tilt", True)])
+def test_play_outs_deal_the_heros_discards_back_only_where_the_room_does(room, come_back):
+    hand, thrown = played_on(room), to_mask(parse_cards("4h5h"))
+    seat = HeroSeat(hand, "Hero", Rake(), slips_of(USUAL), seed=0)
+    for _, action in walk(hand, seat.table):
+        if action.street == 2 and action.thrown:
+            break
+        seat.see(action)
+    # They are in the new deck, for an opponent to draw.
+    assert not seat.reads.dead[LAST_ROUND] & thrown
+    caught = 0
+    for seed in range(200):
+        table = new_record(TABLE, copy_of=seat.table)
+        table.gone = seat.reads.dead[LAST_ROUND]
+        draw(table, 0, seed)
+        caught |= table.cards[seat.number]
+    assert bool(caught & thrown) == come_back
