@@ -23,10 +23,13 @@ def train(
     as_json: Json = False,
 ) -> None:
     """For developers: learn a baseline by self-play. Trained ones ship with standpat."""
+    from zipfile import is_zipfile
+
     from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
     from analysis.strategy import trainer
     from analysis.strategy.shipped import save_baseline
     from ingest.cli.terminal import progress_bar
+    from ingest.files.replacing import replacing, writing_to
 
     chosen = find_game(game)
     if chosen.deal != TRIPLE_DRAW:
@@ -34,6 +37,10 @@ def train(
         raise StandpatError(f"The trainer knows only games with three draws and no board: {known}.")
     if not out.parent.is_dir():
         raise StandpatError(f"There is no folder {out.parent} to write to. Create it first.")
+    if out.exists() and not (out.suffix == ".npz" and is_zipfile(out)):
+        raise StandpatError(f"{out} is not a baseline, and was left as it is. Choose another name.")
     with progress_bar("Training") as progress:
-        save_baseline(trainer.train(chosen, hands, seed, progress), out)
+        baseline = trainer.train(chosen, hands, seed, progress)
+    with writing_to(out), replacing(out) as draft:
+        save_baseline(baseline, draft)
     answer(context, as_json, {"hands": hands, "out": out}, lambda: typer.echo(f"Wrote {out}"))

@@ -1,36 +1,49 @@
 """Write a file so that it is there whole or not at all."""
 
 import os
+import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from analysis.errors import StandpatError
+
+# Each draft has a folder of its own, with a lock that is held for as long as it is written.
+_DRAFTS, _DIGITS = ".standpat-draft-", 12
 
 
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Yields a draft's path. If all goes well, the draft then becomes the target."""
-    draft = target.with_name(f"{target.name}.draft")
-
-    def clear() -> None:
-        # DuckDB may leave a log beside a draft.
-        for path in (draft, Path(f"{draft}.wal")):
-            with suppress(OSError):
-                path.unlink()
-
-    clear()
+    clear_abandoned_drafts(target.parent)
+    folder = target.parent / f"{_DRAFTS}{secrets.token_hex(_DIGITS // 2)}"
+    folder.mkdir()
     try:
-        yield draft
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.replace(target)
+        with FileLock(folder / "lock"):
+            (work := folder / "work").mkdir()
+            yield (draft := work / "draft")
+            with draft.open("r+b") as file:
+                os.fsync(file.fileno())
+            draft.replace(target)
     finally:
-        clear()
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+def clear_abandoned_drafts(parent: Path) -> None:
+    """Those of commands that were killed."""
+    for work in [*parent.glob(f"{_DRAFTS}{'[0-9a-f]' * _DIGITS}/work")]:
+        # A lock that is held times out, which is an OSError too.
+        with suppress(OSError):
+            with FileLock(work.with_name("lock"), timeout=0):
+                pass
+            shutil.rmtree(work.parent)
 
 
 def must_be_new(target: Path) -> None:
-    if target.exists():
+    if os.path.lexists(target):
         raise StandpatError(f"{target} exists already, and was left as it is. Choose another name.")
 
 

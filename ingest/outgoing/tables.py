@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import ExitStack
+from io import BytesIO
 from pathlib import Path
 
 import polars as pl
@@ -44,15 +45,18 @@ def export_tables(
             rows = table_of(database, name, selection, picked)
             path.parent.mkdir(exist_ok=True)
             draft = drafts.enter_context(replacing(path))
-            _write_csv(rows, draft) if kind == "csv" else rows.write_parquet(draft)
+            # Polars reports a failure of the disk in errors of its own, so Python does the writing.
+            packed = BytesIO()
+            _write_csv(rows, packed) if kind == "csv" else rows.write_parquet(packed)
+            draft.write_bytes(packed.getbuffer())
             counts[name] = len(rows)
     return counts
 
 
-def _write_csv(rows: pl.DataFrame, path: Path) -> None:
+def _write_csv(rows: pl.DataFrame, file: BytesIO) -> None:
     """With a byte-order mark, without which Excel misreads every letter beyond ASCII."""
     flat = rows.with_columns(pl.col(pl.List(pl.String)).list.join(", "))
     harmless = flat.with_columns(pl.col(pl.String).str.replace(_A_FORMULA, "'$1"))
     harmless.write_csv(
-        path, include_bom=True, quote_style="non_numeric", datetime_format="%Y-%m-%d %H:%M:%S"
+        file, include_bom=True, quote_style="non_numeric", datetime_format="%Y-%m-%d %H:%M:%S"
     )

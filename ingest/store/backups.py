@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ingest.files.replacing import replacing
-from ingest.store.database import Connection, Database, DatabaseError
+from ingest.store.damage import read_values
+from ingest.store.database import Database, DatabaseError
 
 
 class Backup(NamedTuple):
@@ -58,6 +59,7 @@ def restore(database: Database, backup: Backup) -> Path | None:
             if not database.exists():
                 database.beside("wal").unlink(missing_ok=True)
                 return None
+            database.must_be_free()
             aside = _unused_name(database, database.path.parent, "replaced-")
             with replacing(aside) as copy:
                 shutil.copyfile(database.path, copy)
@@ -77,12 +79,7 @@ def _check(database: Database) -> int:
     with database.connect(read_only=True) as connection:
         if not database.version(connection):
             raise DatabaseError(f"{database.path} holds no standpat data. Check the path.")
-        _read_everything(connection)
+        read_values(connection)
         [(hands,)] = connection.execute("SELECT count(*) FROM stored_hands").fetchall()
+    database.must_be_whole()
     return int(hands)
-
-
-def _read_everything(connection: Connection) -> None:
-    for (table,) in connection.execute("SELECT table_name FROM duckdb_tables()").fetchall():
-        quoted = table.replace('"', '""')
-        connection.execute(f'SELECT max(hash(COLUMNS(*))) FROM "{quoted}"').fetchall()

@@ -5,12 +5,14 @@ dashboard and any number of commands take turns under a lock.
 """
 
 import errno
+import filecmp
 import os
 import shutil
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -19,8 +21,9 @@ from filelock import FileLock, Timeout
 
 from analysis.errors import StandpatError
 from ingest.files.finding import name_of
-from ingest.files.replacing import replacing
-from ingest.store.failures import DAMAGE, advice_for
+from ingest.files.replacing import clear_abandoned_drafts, replacing
+from ingest.store.damage import is_cut_short, read_values
+from ingest.store.failures import AFTER_DAMAGE, DAMAGE, LOCKED, advice_for
 from ingest.store.schema import MIGRATIONS
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
@@ -34,6 +37,8 @@ _CONFIG: dict[str, Any] = {
     # Lets users open the file with the older DuckDB that their other tools may have.
     "storage_compatibility_version": "v1.4.0",
 }
+# How this process left each file that it wrote to. While that holds, it needs no new check.
+_LEFT_AS: dict[Path, tuple[int, ...]] = {}
 
 
 class DatabaseError(StandpatError):
@@ -75,11 +80,13 @@ class Database:
         with self.explained():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.turn():
+                clear_abandoned_drafts(self.path.parent)
                 self._bring_up_to_date()
                 with self.connect(read_only=False) as connection:
                     connection.begin()
                     yield connection
                     connection.commit()
+                _LEFT_AS[self.path] = self.last_change()
 
     def exists(self) -> bool:
         """An empty file has nothing to lose, and makes way for a database."""
@@ -133,6 +140,24 @@ class Database:
                     raise
                 time.sleep(0.1)
 
+    def must_be_whole(self) -> None:
+        """Only during a turn, and unconnected."""
+        if is_cut_short(self.path):
+            raise DatabaseError(f"The end of {self.path} is missing. {AFTER_DAMAGE}")
+
+    def must_be_free(self) -> None:
+        """Refuses a file that another program has open, damaged or not. Only during a turn."""
+        try:
+            # With a block size that is not the file's, DuckDB takes its lock and then gives up,
+            # before it has written anything.
+            _attach(self.path, "BLOCK_SIZE 16384").close()
+        except (duckdb.Error, UnicodeDecodeError) as error:
+            if LOCKED.search(str(error)):
+                raise DatabaseError(
+                    f"Another program has {self.path} open, so it was left as it is. Close that "
+                    "program, and try again."
+                ) from error
+
     def _foreign(self) -> DatabaseError:
         return DatabaseError(
             f"{self.path} is not a standpat database, and was left as it is. Check the path."
@@ -167,11 +192,22 @@ class Database:
         # Merely opening it for writing can change a file that is not ours to change.
         with self.connect(read_only=True) as connection:
             version = self.version(connection)
+            if _LEFT_AS.get(self.path) != self.last_change():
+                # Any write packs these rows again.
+                read_values(connection, last_rows=_ROWS_A_GROUP)
+        self.must_be_whole()
         if version < len(MIGRATIONS):
             if version:
-                self.copy_to(self.beside(f"format-{version}.backup"))
+                self._keep_format(version)
             with self.connect(read_only=False) as connection:
                 _migrate(connection, version)
+
+    def _keep_format(self, version: int) -> None:
+        """An earlier copy under the same name stays, unless it is of this very file."""
+        copies = (self.beside(f"format-{version}{f'-{n}' if n else ''}.backup") for n in count())
+        self.copy_to(
+            next(c for c in copies if not c.exists() or filecmp.cmp(c, self.path, shallow=False))
+        )
 
     def copy_to(self, target: Path) -> None:
         """One whole file, with what is still in the log. Only during a turn, and unconnected."""
@@ -208,9 +244,13 @@ def _open(path: Path, *, read_only: bool) -> Connection:
     if read_only:
         return duckdb.connect(path, read_only=True, config=_CONFIG)
     # Closing packs a table's last group of rows again, so smaller groups make it much quicker.
+    return _attach(path, f"ROW_GROUP_SIZE {_ROWS_A_GROUP}")
+
+
+def _attach(path: Path, option: str) -> Connection:
     connection, quoted = duckdb.connect(":memory:", config=_CONFIG), str(path).replace("'", "''")
     try:
-        connection.execute(f"ATTACH '{quoted}' AS db (ROW_GROUP_SIZE {_ROWS_A_GROUP}); USE db")
+        connection.execute(f"ATTACH '{quoted}' AS db ({option}); USE db")
     except BaseException:
         connection.close()
         raise

@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pytest
 
+from ingest.files.replacing import replacing
 from ingest.pipeline import import_paths, review_due
-from ingest.store.backups import back_up, inspect_backup
+from ingest.store.backups import back_up, inspect_backup, restore
 from ingest.store.database import Database, DatabaseError
 from ingest.store.schema import MIGRATIONS
 from tests.ingest.store.test_database import REFUSED
@@ -114,10 +115,12 @@ def test_a_migration_killed_at_random_points_ends_with_the_clean_result(many, da
     def start_afresh():
         for path in tmp_path.glob(f"{database.path.name}*"):
             path.unlink()
+        for draft in tmp_path.glob(".standpat-draft-*"):
+            shutil.rmtree(draft)
         shutil.copy(older, database.path)
 
     def backing_up():
-        return any(tmp_path.glob(f"{backup.name}*"))
+        return any(tmp_path.glob(".standpat-draft-*")) or backup.exists()
 
     start_afresh()
     command = [COMMAND, "sql", "SELECT 1", "--db", database.path]
@@ -162,6 +165,29 @@ def test_a_full_disk_leaves_no_half_database_backup_or_migration(sample_database
     assert {p.name: p.read_bytes() for p in tmp_path.iterdir() if p.stat().st_size} == {
         "old.duckdb": before
     }
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["decisions.parquet", "decisions.csv", "hands.txt", "hands.phhs"])
+def test_an_export_to_a_full_disk_says_so_and_leaves_nothing(sample_database, tmp_path, name):
+    command = "export", "--out", tmp_path / name, "--db", sample_database.path
+    assert f"Cannot write {tmp_path / name}" in one_line_error(*command, preexec_fn=files_up_to(99))
+    assert not any(tmp_path.iterdir())
+
+
+def test_the_next_write_clears_a_killed_commands_draft_and_not_a_running_ones(database, tmp_path):
+    killed = (
+        "import os, pathlib, sys; from ingest.files.replacing import replacing\n"
+        "with replacing(pathlib.Path(sys.argv[1])) as draft: draft.touch(); os._exit(0)"
+    )
+    imported(database, WALK)
+    with replacing(tmp_path / "running") as draft:
+        draft.write_text("whole")
+        subprocess.run([sys.executable, "-c", killed, tmp_path / "killed"], check=True)
+        assert len([*tmp_path.glob(".*")]) == 2
+        imported(database, CHASE)
+    assert (tmp_path / "running").read_text() == "whole"
+    assert not any(tmp_path.glob(".*"))
 
 
 def _bound_by_file_modes():
@@ -229,3 +255,58 @@ def test_damage_inside_a_backup_is_found_before_it_replaces_anything(many, datab
     database.path.write_bytes(whole)
     with pytest.raises(DatabaseError, match="seems damaged"):
         inspect_backup(database.path)
+
+
+def test_a_database_that_is_cut_short_anywhere_is_never_written_to(copy):
+    whole = copy.path.read_bytes()
+    headers, block = 12_288, 262_144
+    for length in (5_000, len(whole) - 1, *range(headers, len(whole), block // 2)):
+        copy.path.write_bytes(whole[:length])
+        with pytest.raises(DatabaseError, match="seems damaged"), copy.writing():
+            pass
+        assert (copy.path.read_bytes(), copy.beside("wal").exists()) == (whole[:length], False)
+        with pytest.raises(DatabaseError, match="seems damaged"):
+            inspect_backup(copy.path)
+
+
+def test_a_database_with_a_damaged_block_is_never_written_to(database):
+    imported(database, CHASE)
+    whole = database.path.read_bytes()
+    with database.reading() as connection:
+        [(block,)] = connection.execute(
+            "SELECT max(block_id) FROM pragma_storage_info('stored_texts')"
+        ).fetchall()
+    damaged = bytearray(whole)
+    damaged[12_288 + block * 262_144 + 100] ^= 0xFF
+    database.path.write_bytes(damaged)
+    with pytest.raises(DatabaseError, match="seems damaged"), database.writing() as connection:
+        connection.execute("INSERT INTO stored_folders (folder) VALUES ('new')")
+    assert database.path.read_bytes() == damaged
+
+
+def test_a_sound_database_that_gave_its_last_blocks_back_is_not_taken_for_cut_short(copy):
+    add = "INSERT INTO stored_folders (folder) SELECT md5(range::VARCHAR) FROM range(100_000)"
+    for change in (add, "DELETE FROM stored_folders") * 2:
+        with copy.writing() as connection:
+            connection.execute(change)
+    [(blocks,)] = rows(copy, "SELECT total_blocks FROM pragma_database_size()")
+    assert copy.path.stat().st_size < blocks * 262_144
+    assert inspect_backup(copy.path).hands == 7
+
+
+@pytest.mark.parametrize("read_only", [False, True])
+def test_a_restore_refuses_a_database_that_another_program_has_open(copy, tmp_path, read_only):
+    backup = back_up(copy)
+    hold = f"import duckdb, sys; c = duckdb.connect(sys.argv[1], {read_only}); print(); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-uc", hold, copy.path], **pipes) as other:
+        other.stdout.readline()
+        before = {*tmp_path.iterdir()}, copy.last_change()
+        with pytest.raises(DatabaseError, match="Another program has"):
+            restore(copy, backup)
+        assert ({*tmp_path.iterdir()}, copy.last_change()) == before
+        other.communicate(b"\n")
+    os.truncate(copy.path, copy.path.stat().st_size * 3 // 4)
+    damaged = copy.path.read_bytes()
+    assert restore(copy, backup).read_bytes() == damaged
+    assert copy.path.read_bytes() == backup.path.read_bytes()

@@ -1,0 +1,57 @@
+"""Find damage in a database file before DuckDB writes to it.
+
+DuckDB opens a file that is cut short, and notices damage only in the blocks that it reads. It
+reads more when it closes a file that it has written to, and then reports nothing.
+"""
+
+import struct
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+import duckdb
+
+# DuckDB's file layout: three headers, of which the last two take turns, and then the blocks.
+_HEADER_BYTES = 4096
+_HEADER = struct.Struct("<8xQ8xqQQ")
+_CHECKSUM_BYTES, _PAGES_A_BLOCK = 8, 64
+_NO_PAGE = -1
+
+
+def is_cut_short(path: Path) -> bool:
+    """Whether a block that is in use is missing. A sound file may lack free blocks at its end."""
+    with path.open("rb") as file:
+        headers = file.read(3 * _HEADER_BYTES)
+        try:
+            _, free_list, blocks, block_bytes = max(
+                _HEADER.unpack_from(headers, at * _HEADER_BYTES) for at in (1, 2)
+            )
+            missing = range((path.stat().st_size - 3 * _HEADER_BYTES) // block_bytes, blocks)
+            if not missing:
+                return False
+            numbers = _numbers_from(file, free_list, block_bytes)
+            free = {*islice(numbers, min(next(numbers, 0), blocks))}
+        except struct.error:
+            return True
+    return not free.issuperset(missing)
+
+
+def _numbers_from(file: BinaryIO, page: int, block_bytes: int) -> Iterator[int]:
+    """The contents of a chain of metadata pages. Each begins with the address of the next."""
+    count = (block_bytes - _CHECKSUM_BYTES) // _PAGES_A_BLOCK // 8
+    while page != _NO_PAGE:
+        index, block = divmod(page, 1 << 56)
+        file.seek(3 * _HEADER_BYTES + block * block_bytes + _CHECKSUM_BYTES + index * count * 8)
+        page, *numbers = struct.unpack(f"<{count}q", file.read(count * 8))
+        yield from numbers
+
+
+def read_values(connection: duckdb.DuckDBPyConnection, last_rows: int | None = None) -> None:
+    """Read each table, or its end, so that DuckDB raises its error for a damaged block."""
+    tables = connection.execute("SELECT table_name, estimated_size FROM duckdb_tables()")
+    for table, rows in tables.fetchall():
+        quoted, first = table.replace('"', '""'), max(rows - last_rows, 0) if last_rows else 0
+        connection.execute(
+            f'SELECT max(hash(COLUMNS(*))) FROM "{quoted}" WHERE rowid >= {first}'
+        ).fetchall()
