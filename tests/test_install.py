@@ -1,6 +1,7 @@
 """standpat as a stranger installs it, run outside the checkout beside modules of their own."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -115,7 +116,9 @@ def test_the_demo_finds_each_planted_habit_and_leaves_the_users_database_alone(
     assert standpat("leaks", *db).stdout.startswith("Simulated hands")
     again = standpat("demo", "--no-serve").stdout
     assert again.startswith("Simulated hands")
-    assert "Leaks of Sound: 1,500 hands priced" in again
+    assert re.search(r"^Chaser +2,400 +[\d.]+ +Chasing", again, re.M)
+    assert re.search(r"^Sound +1,500 +\S+ +none", again, re.M)
+    assert len(again.splitlines()) < 20
 
     with (
         serving(Database(tmp_path / "own.duckdb"), command, "demo", **at_home) as address,

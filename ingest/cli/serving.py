@@ -20,7 +20,7 @@ app = typer.Typer()
 @app.command(epilog="Example: standpat demo --no-serve")
 def demo(
     context: typer.Context,
-    no_serve: Annotated[bool, typer.Option("--no-serve", help="Stop after the report.")] = False,
+    no_serve: Annotated[bool, typer.Option("--no-serve", help="Open no dashboard.")] = False,
     port: Port = None,
     no_browser: NoBrowser = False,
     as_json: Json = False,

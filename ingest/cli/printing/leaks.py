@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from analysis.report import findings, wording
-from analysis.review.costs import CostlyHand, LeakReport
+from analysis.review.costs import UNIT, CostlyHand, LeakReport
 from analysis.review.leaks import LEAKS
 from ingest.cli.terminal import explain, print_table, say
 
@@ -15,7 +15,7 @@ def print_leaks(report: LeakReport) -> None:
     if report.simulated:
         explain(wording.SIMULATED, style="yellow")
     _print_costs(report)
-    _print_worst_hands(report, clear_only=False)
+    _print_worst_hands(report)
     if report.hands:
         say()
         if report.snows:
@@ -28,12 +28,22 @@ def print_leaks(report: LeakReport) -> None:
 
 def print_demo(database: Path, reports: Sequence[LeakReport]) -> None:
     explain(wording.SIMULATED, style="yellow")
-    for report in reports:
-        say()
-        _print_costs(report)
-        _print_worst_hands(report, clear_only=True)
     say()
-    explain(_SMALL_PRINT, style="dim")
+    print_table(
+        ["Student", "Hands", "Lost/100", "Top leak"],
+        [
+            [
+                report.player,
+                f"{report.hands:,}",
+                wording.figure(report.loss_per_100),
+                next((LEAKS[leak.id].name for leak in report.leaks if leak.significant), "none"),
+            ]
+            for report in sorted(reports, key=lambda report: -report.loss_per_100)
+        ],
+        right=[1, 2],
+    )
+    say()
+    explain(f"Losses are in {UNIT}, against standpat's baseline.", style="dim")
     say(f'To try any command on these hands, add: --db "{database}"')
     say("For your own hands: standpat import FOLDER")
 
@@ -74,9 +84,9 @@ def _print_costs(report: LeakReport) -> None:
         )
 
 
-def _print_worst_hands(report: LeakReport, *, clear_only: bool) -> None:
+def _print_worst_hands(report: LeakReport) -> None:
     for leak in report.leaks:
-        if leak.worst_hands and (leak.significant or not clear_only):
+        if leak.worst_hands:
             say()
             say(
                 f"{LEAKS[leak.id].name}, worst hands (its cost over the whole hand, in big bets):",
