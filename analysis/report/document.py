@@ -32,6 +32,7 @@ _CHART_STYLE = {
 class Example:
     """A decision, and the hand up to it."""
 
+    room: str
     hand_no: str
     game: str
     played_at: datetime

@@ -6,7 +6,7 @@ import typer
 
 from analysis.errors import StandpatError
 from ingest.cli.filters import Filters, filtered
-from ingest.cli.options import Db, Json, WhoseHand, answer, open_database
+from ingest.cli.options import Db, Json, Room, WhoseHand, answer, chosen_room, open_database
 
 app = typer.Typer()
 
@@ -47,6 +47,7 @@ def note(
         ),
     ] = None,
     player: WhoseHand = None,
+    room: Room = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -54,10 +55,13 @@ def note(
     from ingest.cli.printing.hand import note_in_words
     from ingest.cli.terminal import say
     from ingest.store.notes import Subject, annotate, tags_from
-    from ingest.store.one_hand import holders
+    from ingest.store.one_hand import holders, in_several_rooms
 
     database = open_database(context, db)
-    found = holders(database, number.removeprefix("#"), player)
+    number = number.removeprefix("#")
+    found = holders(database, number, player, chosen_room(database, room))
+    if len(rooms := sorted({room for room, _, _ in found})) > 1:
+        raise StandpatError(in_several_rooms(number, rooms))
     if len(found) > 1:
         names = ", ".join(f"{hero} on {room}" for room, _, hero in found)
         raise StandpatError(f"Several players have that hand: {names}. Choose with --player NAME.")

@@ -19,9 +19,42 @@ from ingest.cli import (
 )
 from ingest.cli.options import FAILED, WRONG_USAGE, Db, Json
 
+# Values that may be left empty: sets of cards, a query, and a note's text or tags, to delete them.
+_MAY_BE_EMPTY = ("CARDS", "HAND", "HOLD", "QUERY")
+_MAY_BE_EMPTY_IN_A_NOTE = ("text", "tag")
+
+
+def _refuse_blanks(command: Any, context: Any, arguments: list[str]) -> None:
+    """A script's unset variable would otherwise mean the current folder, or everyone.
+
+    It looks at the words as typed, since an empty path is "." once it is converted.
+    """
+    typed = command.make_parser(context).parse_args([*arguments])[0]
+    for parameter in command.params:
+        if parameter.metavar in _MAY_BE_EMPTY or (
+            command.name == "note" and parameter.name in _MAY_BE_EMPTY_IN_A_NOTE
+        ):
+            continue
+        given = typed.get(parameter.name)
+        values = given if isinstance(given, list | tuple) else [given]
+        if any(isinstance(value, str) and not value.strip() for value in values):
+            name = parameter.opts[0] if parameter.opts[0].startswith("-") else parameter.metavar
+            raise typer.BadParameter(f"{name or parameter.name} is empty. Give it a value.")
+
 
 class _Commands(TyperGroup):
     """The one place where an error that is meant for the user becomes a message."""
+
+    def parse_args(self, context: Any, args: list[str]) -> list[str]:
+        _refuse_blanks(self, context, args)
+        return super().parse_args(context, args)
+
+    def resolve_command(self, context: Any, args: list[str]) -> Any:
+        name, command, arguments = super().resolve_command(context, args)
+        if command:
+            context.invoked_subcommand = name
+            _refuse_blanks(command, command.context_class(command, parent=context), arguments)
+        return name, command, arguments
 
     def invoke(self, context: Any) -> Any:
         try:

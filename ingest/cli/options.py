@@ -34,6 +34,10 @@ WhoseHand = Annotated[
     str | None,
     typer.Option("--player", "--student", metavar="NAME", help="Whose, if several have the hand."),
 ]
+Room = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Such as PokerStars, if several rooms have the number."),
+]
 NoReview = Annotated[
     bool, typer.Option("--no-review", help="Leave the pricing for: standpat review")
 ]
@@ -60,6 +64,12 @@ def chosen_leak(typed: str) -> str:
     if not (leak := by_letters.get(re.sub(r"[\s-]", "", typed.lower()))):
         raise typer.BadParameter(f"There is no leak '{typed}'. Choose one of: {', '.join(LEAKS)}.")
     return leak
+
+
+def chosen_room(database: "Database", typed: str | None) -> str | None:
+    from ingest.store.selection import find_room
+
+    return find_room(database, typed) if typed else None
 
 
 def open_database(context: typer.Context, db: Path | None) -> "Database":

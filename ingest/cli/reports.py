@@ -11,8 +11,10 @@ from ingest.cli.filters import Filters, filtered
 from ingest.cli.options import (
     Db,
     Json,
+    Room,
     WhoseHand,
     answer,
+    chosen_room,
     open_database,
 )
 from ingest.store.schema import VIEWS_IN_WORDS
@@ -115,20 +117,27 @@ def hand(
     context: typer.Context,
     number: Annotated[str, typer.Argument(metavar="NUMBER", help="As the leak report prints it.")],
     player: WhoseHand = None,
+    room: Room = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
     """Print one hand, with each verdict and its reasons."""
     from ingest.cli.printing.hand import print_hand
-    from ingest.store.one_hand import holders, reviewed_hand
+    from ingest.cli.terminal import note
+    from ingest.store.one_hand import holders, in_several_rooms, reviewed_hand, rooms_with
 
     database = open_database(context, db)
-    number = number.removeprefix("#")
-    room, _, hero = holders(database, number, player)[0] if player else (None, None, None)
+    number, room, hero = number.removeprefix("#"), chosen_room(database, room), None
+    rooms = [room] if room else rooms_with(database, number)
+    if player:
+        theirs = holders(database, number, player, room)
+        (room, _, hero), rooms = theirs[0], sorted({room for room, _, _ in theirs})
     found = reviewed_hand(database, number, hero, room)
-    whose = [] if player or not found.player else holders(database, number, None)
+    whose = [] if player or not found.player else holders(database, number, None, found.room)
     others = [name for _, _, name in whose if name != found.player]
     answer(context, as_json, found, lambda: print_hand(found, others))
+    if len(rooms) > 1:
+        note(f"{in_several_rooms(number, rooms)} This is the one on {found.room}.")
 
 
 @app.command(

@@ -9,7 +9,7 @@ import typer
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from ingest.cli.filters import Filters, filtered, needs_a_player
-from ingest.cli.options import Db, Json, answer, open_database
+from ingest.cli.options import Db, Json, answer, chosen_room, open_database
 from ingest.files.finding import path_of
 from ingest.outgoing import Table
 
@@ -26,6 +26,7 @@ class Format(StrEnum):
 _BY_ENDING = {".txt": Format.TEXT, ".csv": Format.CSV, ".parquet": Format.PARQUET}
 # Any other ending is taken as a part of a folder's name.
 _NOT_WRITTEN = (".xlsx", ".xls", ".ods", ".json", ".html", ".pdf")
+_UNMASKED = "An export is not masked: it keeps opponents' names and hands' numbers."
 
 
 @app.command(epilog="Example: standpat report --student Chaser --out chaser.html --mask-names")
@@ -95,6 +96,9 @@ def export(
     hand: Annotated[
         list[str] | None, typer.Option(metavar="NUMBER", help="Only these hands.")
     ] = None,
+    room: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only hands from it, such as PokerStars.")
+    ] = None,
     tag: Annotated[
         str | None, typer.Option(metavar="WORD", help="Only hands with this tag.")
     ] = None,
@@ -103,20 +107,25 @@ def export(
 ) -> None:
     """Write hands as PHH or text, or tables as CSV or Parquet.
 
-    With a player or a student, only their hands and hidden cards go out.
+    With a player or a student, only their hands and hidden cards go out. An export is never
+    masked: it keeps opponents' names and hands' numbers.
     """
-    from ingest.cli.terminal import progress_bar, say
+    from ingest.cli.terminal import note, progress_bar, say
     from ingest.outgoing.phh import export_phh
     from ingest.outgoing.tables import export_tables
     from ingest.outgoing.texts import export_text
+    from ingest.store.one_hand import in_several_rooms, rooms_with
     from ingest.store.players import heroes
     from ingest.store.selection import Picked
 
     database, path = open_database(context, db), path_of(out)
     chosen = (
-        filters.of_anyone(database),
+        filters.of_anyone(database)._replace(room=chosen_room(database, room)),
         Picked(tuple(n.removeprefix("#") for n in hand or ()), tag),
     )
+    for number in () if room else chosen[1].numbers:
+        if len(rooms := rooms_with(database, number)) > 1:
+            note(f"{in_several_rooms(number, rooms)} Without it, each that matches goes out.")
     if not kind and out.suffix.lower() in _NOT_WRITTEN and not path.is_dir():
         raise typer.BadParameter(
             f"standpat writes no {out.suffix}. For a spreadsheet, use .csv; for a page, "
@@ -128,7 +137,8 @@ def export(
         named = [Table(out.stem)] if out.suffix and out.stem in [*Table] else [*Table]
         rows = export_tables(database, path, kind, [*map(str, table or named)], *chosen)
         told = ", ".join(f"{name} ({counted(count, 'row')})" for name, count in rows.items())
-        answer(context, as_json, {"rows": rows, "out": out}, lambda: say(f"Wrote {told} to {out}."))
+        text = f"Wrote {told} to {out}.\n{_UNMASKED}"
+        answer(context, as_json, {"rows": rows, "out": out}, lambda: say(text))
         return
     if table:
         raise StandpatError("--table is for csv and parquet. Leave it out, or change the format.")
@@ -142,5 +152,7 @@ def export(
     lines += [f"Left out {counted(n, 'hand')}: {why}." for why, n in left_out.items()]
     if hands and not chosen[0].player and len(heroes(database)) > 1:
         lines.append("It has every player's hidden cards. For one's alone, add --player NAME.")
+    if hands:
+        lines.append(_UNMASKED)
     value = {"hands": hands, "out": out, "left_out": left_out}
     answer(context, as_json, value, lambda: say("\n".join(lines)))

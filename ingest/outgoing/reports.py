@@ -1,22 +1,20 @@
 """Gather a player's leak report from the database."""
 
-import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from datetime import UTC, datetime
-from functools import partial
 
 from analysis.errors import StandpatError
 from analysis.report.document import Example, Report, render
-from analysis.report.frames import frames_of, masks, story_of, up_to
+from analysis.report.frames import frames_of, story_of, up_to
 from analysis.review.costs import CostlyHand, LeakReport
 from analysis.review.decision import FAULTS, USUALLY
+from ingest.outgoing.masking import masked_notes
 from ingest.replaying import replay_of
 from ingest.store.database import Database
 from ingest.store.homework import homework
 from ingest.store.leaks import costly_hands, leak_report
 from ingest.store.listing import WORST_FIRST, ListedHand, list_hands
-from ingest.store.notes import ListedNote, list_notes
+from ingest.store.notes import list_notes
 from ingest.store.one_hand import reviewed_hand
 from ingest.store.selection import Selection
 from ingest.store.sessions import sessions_and_graphs
@@ -38,9 +36,10 @@ def report_text(database: Database, selection: Selection, form: str, *, masked: 
         leak: [_example(database, hand, masked) for hand in hands]
         for leak, hands in _to_show(database, selection, leaks)
     }
-    shown = {example.hand_no for some in examples.values() for example in some}
+    shown = {(example.room, example.hand_no) for some in examples.values() for example in some}
     worst = list_hands(database, selection, WORST_FIRST, 4 * _QUESTIONS + len(shown)).hands
     notes = list_notes(database, selection)
+    latest = notes[:_MOST_NOTES]
     report = Report(
         filters=selection.described(),
         written=datetime.now(UTC).date(),
@@ -52,11 +51,13 @@ def report_text(database: Database, selection: Selection, form: str, *, masked: 
         other_totals=[other for other in played.totals if other is not total],
         graph=graphs[total.currency],
         examples=examples,
-        notes=[_masked(database, note) if masked else note for note in notes[:_MOST_NOTES]],
+        notes=masked_notes(database, selection, latest) if masked else latest,
         notes_left_out=max(len(notes) - _MOST_NOTES, 0),
         homework=homework(database, selection),
         quiz=_quiz(
-            _example(database, h, masked) for h in worst if h.leak and h.hand_no not in shown
+            _example(database, h, masked)
+            for h in worst
+            if h.leak and (h.room, h.hand_no) not in shown
         ),
     )
     return render(report, form)
@@ -93,6 +94,7 @@ def _example(database: Database, listed: CostlyHand | ListedHand, masked: bool) 
     frames = frames_of(replay_of(hand.text), listed.player, masked=masked)
     so_far = up_to(frames, decision["step"])
     return Example(
+        room=hand.room,
         hand_no=hand.hand_no,
         game=hand.game,
         played_at=hand.played_at,
@@ -100,14 +102,3 @@ def _example(database: Database, listed: CostlyHand | ListedHand, masked: bool) 
         story=story_of(hand.game, so_far),
         decision=decision,
     )
-
-
-def _masked(database: Database, note: ListedNote) -> ListedNote:
-    text = reviewed_hand(database, note.hand_no, note.player, note.room).text
-    names = {
-        name.casefold(): mask for name, mask in masks(replay_of(text).hand, note.player).items()
-    }
-    longest_first = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    named = re.compile(rf"(?<!\w)(?:{longest_first})(?!\w)", re.IGNORECASE)
-    hide = partial(named.sub, lambda name: names.get(name[0].casefold(), "an opponent"))
-    return replace(note, note=hide(note.note), tags=[hide(tag) for tag in note.tags])

@@ -1,5 +1,6 @@
 """One hand in full: its text, and the review of each decision."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -8,8 +9,8 @@ from typing import Any
 from analysis.errors import StandpatError
 from analysis.review.decision import FAULTS
 from ingest.store.database import Database
-from ingest.store.players import find_player
-from ingest.store.selection import EVERYONE, Picked, selecting
+from ingest.store.players import find_player, heroes
+from ingest.store.selection import EVERYONE, Picked, Selection, selecting
 from ingest.store.tables import records
 
 
@@ -67,7 +68,7 @@ def reviewed_hand(
             {"hand_no": hand_no, "player": player, "room": room},
         )
         if not found:
-            raise _no_such_hand(hand_no, player)
+            raise _no_such_hand(hand_no, player, room)
         [facts] = records(connection, _FACTS, found[0])
         text = {"id": found[0].pop("id")}
         decisions = records(
@@ -90,25 +91,43 @@ def reviewed_hand(
     return ReviewedHand(**found[0], **facts, decisions=decisions)
 
 
-def holders(database: Database, hand_no: str, player: str | None) -> list[tuple[str, str, str]]:
+def holders(
+    database: Database, hand_no: str, player: str | None, room: str | None = None
+) -> list[tuple[str, str, str]]:
     """The room, number and hero of each text of that hand, or of that player's or student's."""
-    whose = find_player(database, player) if player else EVERYONE
-    with selecting(database, whose, Picked((hand_no,))) as connection:
+    whose = EVERYONE
+    if player:
+        # Within one room a screen name is one person, whoever has it in another.
+        exact = room and player in heroes(database)
+        whose = Selection(player) if exact else find_player(database, player)
+    with selecting(database, whose._replace(room=room), Picked((hand_no,))) as connection:
         found = connection.execute(
             "SELECT room, hand_no, hero FROM selected ORDER BY text_id"
         ).fetchall()
     if not found:
         if player:
-            others = ", ".join(hero for _, _, hero in holders(database, hand_no, None))
+            others = ", ".join(hero for _, _, hero in holders(database, hand_no, None, room))
             raise StandpatError(
                 f"Hand #{hand_no} has the cards of {others}, and not of {player}. Check the name."
             )
-        raise _no_such_hand(hand_no, "a player")
+        raise _no_such_hand(hand_no, "a player", room)
     return found
 
 
-def _no_such_hand(hand_no: str, player: str | None) -> StandpatError:
-    whose = f" with the cards of {player}" if player else ""
+def rooms_with(database: Database, hand_no: str) -> list[str]:
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT room FROM stored_hands WHERE hand_no = ? ORDER BY room", [hand_no]
+        ).fetchall()
+    return [room for (room,) in rows]
+
+
+def in_several_rooms(hand_no: str, rooms: Iterable[str]) -> str:
+    return f"#{hand_no} is a hand on each of {' and '.join(rooms)}. Choose with --room NAME."
+
+
+def _no_such_hand(hand_no: str, player: str | None, room: str | None) -> StandpatError:
+    where, whose = f" on {room}" if room else "", f" with the cards of {player}" if player else ""
     return StandpatError(
-        f"There is no hand #{hand_no}{whose}. Check the number, or import its file."
+        f"There is no hand #{hand_no}{where}{whose}. Check the number, or import its file."
     )

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import date, datetime, time
 from typing import NamedTuple
 
+from analysis.errors import StandpatError
 from analysis.poker.games import GAMES
 from ingest.store.database import Connection, Database
 from ingest.store.tables import records
@@ -27,6 +28,7 @@ class Selection(NamedTuple):
     since: datetime | None = None
     until: datetime | None = None
     currency: str | None = None
+    room: str | None = None
 
     def between(self, first: date | None, last: date | None) -> "Selection":
         """Whole days."""
@@ -84,6 +86,7 @@ _FILTERS = {
     "since": "played_at >= {}",
     "until": "played_at <= {}",
     "currency": "currency = {}",
+    "room": "room = {}",
 }
 
 
@@ -120,6 +123,18 @@ def selecting(
     with database.reading() as connection:
         select(connection, selection, picked)
         yield connection
+
+
+def find_room(database: Database, typed: str) -> str:
+    """The room as its hands name it, whatever letter case and spaces it was typed with."""
+    with database.reading() as connection:
+        rows = connection.execute("SELECT DISTINCT room FROM stored_hands ORDER BY room").fetchall()
+    rooms = [room for (room,) in rows]
+    alike = [r for r in rooms if r.replace(" ", "").lower() == typed.replace(" ", "").lower()]
+    if not alike:
+        advice = f"Choose one of: {', '.join(rooms)}" if rooms else "Import its files first"
+        raise StandpatError(f"No stored hand is from the room '{typed}'. {advice}.")
+    return typed if typed in rooms else alike[0]
 
 
 class Choices(NamedTuple):

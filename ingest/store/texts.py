@@ -33,13 +33,14 @@ def hands_with_texts(
 ) -> tuple[int, Iterator[list[StoredText]]]:
     """How many hands match, and the texts of each, the first stored first."""
     # A hand that was only watched is nobody's, and so in no selection.
-    watched_too = selection._replace(game=None) == EVERYONE and picked.tag is None
+    watched_too = selection._replace(game=None, room=None) == EVERYONE and picked.tag is None
     with selecting(database, selection, picked) as connection:
         rows = connection.execute(
             f"""
             SELECT list(id ORDER BY id) AS ids, list({_FINGERPRINT} ORDER BY id)
             FROM stored_texts LEFT JOIN stored_hands USING (room, hand_no)
             WHERE CASE WHEN $watched_too THEN ($game IS NULL OR game = $game)
+                AND ($room IS NULL OR room = $room)
                 AND ($numbers::VARCHAR[] IS NULL OR list_contains($numbers::VARCHAR[], hand_no))
                 ELSE id IN (SELECT text_id FROM selected) END
             GROUP BY room, hand_no ORDER BY ids[1]
@@ -47,6 +48,7 @@ def hands_with_texts(
             {
                 "watched_too": watched_too,
                 "game": selection.game,
+                "room": selection.room,
                 "numbers": [*picked.numbers] or None,
             },
         ).fetchall()

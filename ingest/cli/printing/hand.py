@@ -22,7 +22,7 @@ def print_hand(hand: ReviewedHand, others: Sequence[str]) -> None:
     """`others` are the other players whose own text of the hand is stored."""
     say(hand.text, style="dim")
     say()
-    say(f"Hand #{hand.hand_no}, {hand.player or 'watched only'}", style="bold")
+    say(f"Hand #{hand.hand_no}, {hand.player or 'watched only'}, on {hand.room}", style="bold")
     say(hand_caption(hand.game, hand.played_at, hand.net, hand.currency))
     if hand.luck:
         say(luck(**hand.luck))

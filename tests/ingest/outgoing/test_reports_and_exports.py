@@ -1,6 +1,7 @@
 import csv
 import itertools
 import pkgutil
+import re
 from unittest import mock
 
 import polars as pl
@@ -11,7 +12,7 @@ from ingest.pipeline import import_paths, review_due
 from ingest.store.notes import annotate
 from ingest.store.selection import Selection
 from tests.running import standpat, standpat_json
-from tests.samples import CHASE, SHOWDOWN, changed, file_for, rows
+from tests.samples import CHASE, SHOWDOWN, WALK, changed, file_for, imported, rows
 
 BADUGI = Selection("Hero", "badugi")
 FORMULA = '=HYPERLINK("x")'
@@ -92,3 +93,26 @@ def test_an_export_that_is_stopped_can_be_run_again(copy, tmp_path, kind, step):
         standpat(*command, status=130)
     standpat(*command)
     assert len([*(tmp_path / "new" / "out").iterdir()]) == {"csv": 5, "phh": 7}[kind]
+
+
+def test_a_masked_report_has_no_number_or_name_from_any_other_hand(copy, chase):
+    imported(copy, changed(WALK, ("900000000102", "4821"), ("river rat", "Maniac")))
+    imported(copy, changed(WALK, ("0102", "0777"), ("Hero", "Ann"), ("river rat", "Fold")), "2.txt")
+    typed = "As in #900000000101, 4821 and hand123456789 v. maniac and Fold: fold 2347, Hero."
+    annotate(copy, chase, note=typed, tags=("like 900000000103", "maniac"))
+    report = report_text(copy, BADUGI, "html", masked=True)
+    assert (
+        "As in [number], [number] and hand[number] v. an opponent and an opponent: fold 2347, Hero."
+    ) in report
+    assert not re.search("(?i)900000000|maniac", re.sub('src="[^"]*"', "", report))
+
+
+@pytest.mark.parametrize("name", ["m.txt", "m.phhs", "hands.csv"])
+def test_an_export_says_it_is_unmasked_and_leaves_the_users_files_alone(copy, tmp_path, name):
+    (folder := tmp_path / "out").mkdir()
+    mine = {f"{name}.draft", f"{name}.draft.wal"}
+    for each in mine:
+        (folder / each).write_text("mine")
+    assert "not masked" in standpat("export", "--out", folder / name, "--db", copy.path).stdout
+    assert {path.name for path in folder.iterdir()} == {name, *mine}
+    assert {(folder / each).read_text() for each in mine} == {"mine"}
