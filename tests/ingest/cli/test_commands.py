@@ -85,7 +85,7 @@ def test_a_screen_name_is_printed_as_typed(database, tmp_path):
         (["folders", "--forget", "elsewhere"], 1, "not remembered"),
         (["export", "--out", "all.phh"], 1, "holds one hand"),
         (["restore", "nothing.backup"], 1, "Check the path"),
-        (["import", ""], 2, "A path is empty"),
+        (["import", ""], 2, "PATH is empty"),
         (["leaks", "--game", "holdem"], 2, "27td"),
         (["leaks", "--player", "Nobody"], 1, "Choose one of: Hero"),
         (["stats", "--player", "Nobody"], 1, "Choose one of: Hero"),
