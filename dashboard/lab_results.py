@@ -1,5 +1,7 @@
 """What the odds lab finds."""
 
+from typing import NamedTuple
+
 import streamlit as st
 from markupsafe import Markup
 
@@ -7,7 +9,8 @@ from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES, Game
-from analysis.report.calculations import DrawOdds, HandEquity, draw_odds, hand_equity
+from analysis.report.calculations import DrawOdds, HandEquity, HoldOdds, draw_odds, hand_equity
+from analysis.report.lab import NOTHING
 from analysis.report.markup import cards, with_cards
 from dashboard.panels import number, panel, table
 from dashboard.text import literal
@@ -29,8 +32,37 @@ def _equity(game: str, hands: list[str], draws: int, dead: str) -> HandEquity:
     return hand_equity(GAMES[game], hands, draws, dead, seed=0)
 
 
-def show_holds(game: Game, held: str, dead: str, target: str | None, draws: int) -> str:
+class Spot(NamedTuple):
+    game: Game
+    held: str
+    dead: str
+    opponents: list[str]
+    draws: int
+
+    def equity(self, keep: str) -> HandEquity:
+        thrown = [card for card in self.held.split() if card not in keep.split()]
+        dead = " ".join([self.dead, *thrown])
+        return _equity(self.game.id, [keep, *self.opponents], self.draws, dead)
+
+
+def _chosen_hold(spot: Spot, holds: list[HoldOdds]) -> HoldOdds:
+    """The address's. Else the likeliest to reach the target, unless a made hand wins more pat."""
+    asked = set(st.query_params.get("keep", "-").split()) - {NOTHING}
+    if chosen := next((hold for hold in holds if set(hold.hold.split()) == asked), None):
+        return chosen
+    pat = next((hold for hold in holds[1:] if not hold.cards_drawn), None)
+    if not pat or not spot.game.is_pat(parse_cards(spot.held)):
+        return holds[0]
+    try:
+        return max(pat, holds[0], key=lambda hold: spot.equity(hold.hold).equity[0])
+    except StandpatError:
+        # The equity's own section says what is wrong with the opponents.
+        return pat
+
+
+def show_holds(spot: Spot, target: str | None) -> str:
     """Returns the cards to keep."""
+    game, held, dead, _, draws = spot
     whole = len(held.split()) == game.cards
     made = game.describe(parse_cards(held)) if whole else ""
     panel(
@@ -46,19 +78,18 @@ def show_holds(game: Game, held: str, dead: str, target: str | None, draws: int)
         st.error(literal(str(error)))
         return held
     holds = odds.holds or [odds]
-    asked = set(st.session_state.get(f"keep of {held}", st.query_params.get("keep", "-")).split())
-    chosen = next((hold for hold in holds if set(hold.hold.split()) == asked), holds[0])
+    chosen = _chosen_hold(spot, holds)
     shown = [
         h for at, h in enumerate(holds) if at < _HOLDS_SHOWN or h is chosen or not h.cards_drawn
     ]
     st.subheader(f"The chance of a {odds.target} or better".replace("a 8", "an 8"), anchor=False)
-    button = Markup('<button data-pick="{} ">{}</button>')
+    button = Markup('<button data-pick="{}">{}</button>')
     table(
         "holds",
         ["Keep", number("Draw"), *(number(f"In {counted(n + 1, 'draw')}") for n in range(draws))],
         [
             [
-                button.format(hold.hold, cards(hold.hold) if hold.hold else "nothing"),
+                button.format(hold.hold or NOTHING, cards(hold.hold) if hold.hold else NOTHING),
                 hold.cards_drawn or "pat",
                 *(f"{chance:.1%}" for chance in hold.by_draws),
             ]
@@ -66,7 +97,7 @@ def show_holds(game: Game, held: str, dead: str, target: str | None, draws: int)
         ],
         chosen=shown.index(chosen),
         opens=True,
-        on_pick=lambda hold: st.session_state.update({f"keep of {held}": hold}),
+        on_pick=lambda hold: st.query_params.update(keep=hold),
     )
     if chosen.cards_drawn:
         kind = "out" if chosen.cards_drawn == 1 else "helpful card"
@@ -84,16 +115,13 @@ def show_holds(game: Game, held: str, dead: str, target: str | None, draws: int)
     return chosen.hold
 
 
-def show_equity(
-    game: Game, held: str, keep: str, dead: str, opponents: list[str], draws: int
-) -> None:
+def show_equity(spot: Spot, keep: str) -> None:
     st.subheader("Equity", anchor=False)
-    if not all(opponents):
+    if not all(spot.opponents):
         st.caption("Type an opponent's hand to see your share of the pot.")
         return
-    thrown = [card for card in held.split() if card not in keep.split()]
     try:
-        found = _equity(game.id, [keep, *opponents], draws, " ".join([dead, *thrown]))
+        found = spot.equity(keep)
     except StandpatError as error:
         st.error(literal(str(error)))
         return

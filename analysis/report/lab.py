@@ -1,17 +1,20 @@
 """The odds lab: what it offers for a game, and a replayed spot as its inputs."""
 
-from analysis.poker.cards import RANKS, show_cards
+from analysis.poker.cards import RANKS, parse_cards, show_cards
 from analysis.poker.games import Game
 from analysis.poker.rankings import ACE_FIVE, BADUGI, DEUCE_SEVEN
 from analysis.poker.typed_cards import ranks_and_suits, read_cards
-from analysis.report.frames import Frame
+from analysis.report.frames import Frame, SeatView
 
-# For each low: the targets on offer, the one that a draw usually aims at, and a usual pat hand.
+# For each low: the targets on offer, the one that a draw usually aims at, and the roughest of the
+# usual pat hands.
 _AIMS = {
-    DEUCE_SEVEN: ("789TJQ", "8", "9"),
-    ACE_FIVE: ("56789TJ", "7", "8"),
-    BADUGI: ("456789TJQK", "8", "Q"),
+    DEUCE_SEVEN: ("789TJQ", "8", "9s 8h 7d 6c 4s"),
+    ACE_FIVE: ("56789TJ", "7", "8s 7h 6d 5c 4s"),
+    BADUGI: ("456789TJQK", "8", "Qs Jh Td 9c"),
 }
+# The hold of no cards, in an address.
+NOTHING = "nothing"
 _COUNTS = ("one card", "two cards", "three cards")
 
 
@@ -27,7 +30,7 @@ def stock_range(game: Game, cards_drawn: int | None) -> str:
         return ""
     _, aim, pat = _AIMS[low]
     if cards_drawn == 0:
-        return f"pat {pat} or better"
+        return f"pat {pat[0]} or better"
     return f"{_COUNTS[min(cards_drawn or 1, 3) - 1]} to {'an' if aim == '8' else 'a'} {aim}"
 
 
@@ -44,22 +47,66 @@ def spot_of(game: Game, frame: Frame, action: str) -> dict[str, str]:
         "dead": " ".join(dead),
         "draws": str(left),
         "against": stock_range(game, drew if left else 0),
-        "keep": hero.cards if action == "pat" else action.partition("keep ")[2],
+        **_holding(game, hero, action),
     }
     return {name: value for name, value in spot.items() if value}
 
 
-def toggled(text: str, card: str) -> str:
-    """The typed cards without that one if it is there, and else with it.
+def _holding(game: Game, hero: SeatView, action: str) -> dict[str, str]:
+    """The hold, where the play so far shows it, and a target that the cards kept can reach."""
+    if action.startswith("draw"):
+        kept = action.partition("keep ")[2]
+        return {"keep": kept or NOTHING, "aim": _aim_of(game, kept)}
+    if action == "pat" or hero.draws[-1:] == (0,) or _is_a_usual_pat(game, hero.cards):
+        return {"keep": hero.cards}
+    # Which of the new cards will stay is not known yet, so the lab chooses.
+    old = [card for card in hero.cards.split() if hero.draws and card not in hero.new_cards]
+    return {"aim": _aim_of(game, " ".join(old))}
 
-    >>> toggled("as,2", "3h"), toggled("as,2", "As")
-    ('As 2 3h', '2')
+
+def _is_a_usual_pat(game: Game, cards: str) -> bool:
+    if not (low := game.drawing_low):
+        return False
+    return low.value(parse_cards(cards)) <= low.value(parse_cards(_AIMS[low][2]))
+
+
+def _aim_of(game: Game, kept: str) -> str:
+    """Empty if the usual target will do."""
+    offered, usual = targets(game)
+    rougher = offered[offered.index(usual) + 1 :] if usual else []
+    return next((or_better(top) for top in reversed(rougher) if top in kept), "")
+
+
+def or_better(top: str) -> str:
+    return f"{top} or better"
+
+
+def clicked(card: str, text: str, other: str) -> tuple[str, str]:
+    """The typed cards, and those of the other place, after a click on a card of the deck.
+
+    It leaves the place if it is there, even as a bare rank, and else comes to it.
+
+    >>> clicked("3h", "as,2h", ""), clicked("2d", "A23", ""), clicked("Kd", "As", "Kd 4c")
+    (('As 2h 3h', ''), ('Ac 3h', ''), ('As Kd', '4c'))
+
+    A rank that was typed without a suit takes the card's.
+
+    >>> clicked("As", "A23", "")
+    ('As 2 3', '')
     """
-    names = [
+    here, there = (show_cards(cards).split() for cards in read_cards([text, other]))
+    as_typed = [
         RANKS[rank] if suit is None else show_cards([4 * rank + suit])
         for rank, suit in ranks_and_suits(text)
     ]
-    return " ".join([name for name in names if name != card] + [card] * (card not in names))
+    if card in here:
+        here.remove(card)
+    elif card[0] in as_typed:
+        here = as_typed
+        here[here.index(card[0])] = card
+    else:
+        here.append(card)
+    return " ".join(here), " ".join(name for name in there if name != card)
 
 
 def spelled_out(game: Game, cards: str, dead: str) -> tuple[str, str]:
