@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from analysis.errors import StandpatError
-from dashboard import actions, filters, loaders, notices
+from dashboard import annotating, filters, loaders, notices
 from dashboard.text import literal
 
 
@@ -36,7 +36,7 @@ def main() -> None:
         seen = loaders.database().last_change()
         if is_filtered and not loaders.heroes():
             st.switch_page(importing)
-        actions.show_failure()
+        annotating.save_notes()
         notices.show(seen, on_the_import_page=page is importing)
         filters.show(visible=is_filtered, of_one_player=page is not roster)
         if page is not replayer:

@@ -1,18 +1,19 @@
 """The tabs of the audit page."""
 
 import io
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 import streamlit as st
 from markupsafe import Markup
 
+from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.report import coaching, wording
 from analysis.report.markup import badge, cards, link, with_cards
 from analysis.review.leaks import LEAKS
 from dashboard import addresses, filters, loaders
-from dashboard.actions import attempt
+from dashboard.actions import confirm, reporting, show_outcome
 from dashboard.panels import Column, number, table, two_lines
 from dashboard.text import literal
 from ingest.files.decoding import read_blocks
@@ -38,6 +39,7 @@ def show_queue(selection: Selection) -> None:
             if done
             else "No hand with a mistake is left to go through."
         )
+        show_outcome("queue")
         return
     subjects = {
         f"{hand.room} {hand.hand_no} {hand.player}": Subject(hand.room, hand.hand_no, hand.player)
@@ -46,7 +48,10 @@ def show_queue(selection: Selection) -> None:
 
     def tick(name: str) -> None:
         if name in subjects:
-            attempt(annotate, loaders.database(), subjects[name], ticked=not done)
+            with reporting("queue"):
+                annotate(loaders.database(), subjects[name], ticked=not done)
+                did = "Put back" if done else "Ticked off"
+                confirm("queue", f"{did} hand #{subjects[name].hand_no}.")
 
     button = Markup('<button class="badge" data-pick="{}">{}</button>')
     table(
@@ -72,12 +77,21 @@ def show_queue(selection: Selection) -> None:
         f"{counted(total, 'hand')} {'ticked off' if done else 'to go through'}, the worst "
         "first. Click one to replay it and write notes."
     )
+    show_outcome("queue")
 
 
 def _use_chart() -> None:
-    if file := st.session_state["chart"]:
-        text = "".join(read_blocks(io.BytesIO(file.getvalue())))
-        attempt(coach_charts.save_chart, loaders.database(), file.name, text)
+    with reporting("chart"):
+        if file := st.session_state["chart"]:
+            text = "".join(read_blocks(io.BytesIO(file.getvalue())))
+            game = GAMES[coach_charts.save_chart(loaders.database(), file.name, text)]
+            confirm("chart", f"Audits of {game.name} now use your chart, from {file.name}.")
+
+
+def _forget_chart(game_id: str) -> None:
+    with reporting("chart"):
+        coach_charts.forget_chart(loaders.database(), game_id)
+        confirm("chart", f"Audits of {GAMES[game_id].name} use the baseline's chart again.")
 
 
 def _show_entries(selection: Selection) -> None:
@@ -110,15 +124,52 @@ def show_opens(selection: Selection) -> None:
         st.code(_A_CHART, language=None)
         st.file_uploader("Your chart", key="chart", on_change=_use_chart, max_upload_size=1)
         for game_id in loaders.charts():
-            forget = [coach_charts.forget_chart, loaders.database(), game_id]
-            st.button(f"Forget your chart of {GAMES[game_id].name}", on_click=attempt, args=forget)
+            label = f"Forget your chart of {GAMES[game_id].name}"
+            st.button(label, on_click=_forget_chart, args=[game_id])
+        show_outcome("chart")
+
+
+def _typed_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise StandpatError(
+            f"“{text}” is not a day, so nothing was assigned. Type one such as 2026-01-31."
+        ) from None
+
+
+def _assign(student: str) -> None:
+    with reporting("homework"):
+        name = st.session_state[f"leak of {student}"]
+        since = _typed_day(st.session_state["starting"])
+        homework.assign(loaders.database(), student, addresses.LEAK_IDS[name], since)
+        confirm("homework", f"Assigned {name} to {student}, from {since:%d %b %Y}.")
+
+
+def _cancel(student: str, leak: str) -> None:
+    with reporting("homework"):
+        homework.cancel(loaders.database(), student, leak)
+        confirm("homework", f"Cancelled the homework on {LEAKS[leak].name}.")
 
 
 def show_homework(selection: Selection) -> None:
-    student, database = selection.player, loaders.database()
+    student = selection.player
     if not selection.is_student or not student:
         st.info("Homework is for students. Give this screen name to one on the Students page.")
         return
+    # The form comes first, so that it stays where it is as homework comes and goes.
+    with (
+        st.form("assigning", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        names = [LEAKS[leak.id].name for leak in loaders.leak_report(selection).leaks]
+        st.selectbox(
+            "Leak to work on", names, key=f"leak of {student}", filter_mode=None, width=200
+        )
+        # A date input would put its earlier day in the place of one that it refuses.
+        st.text_input("Starting", str(datetime.now(UTC).date()), key="starting", width=140)
+        st.form_submit_button("Assign", type="primary", on_click=_assign, args=[student])
+    show_outcome("homework")
     for work in (assigned := loaders.homework(selection)):
         with st.card(f"{LEAKS[work.leak].name}, from {work.since:%d %b %Y}"):
             st.markdown(coaching.did_it_work(work.cost))
@@ -129,25 +180,18 @@ def show_homework(selection: Selection) -> None:
                 number("Cost", "big bets per 100"),
             ]
             table(f"homework {work.leak}", columns, coaching.before_and_after(work))
-            cancel = [homework.cancel, database, student, work.leak]
             st.button(
-                "Cancel this homework", work.leak, on_click=attempt, args=cancel, type="tertiary"
+                "Cancel this homework",
+                work.leak,
+                on_click=_cancel,
+                args=[student, work.leak],
+                type="tertiary",
             )
     st.caption(
         coaching.HOMEWORK
         if assigned
         else "No homework yet. Assign a leak, and see later whether it shrank."
     )
-    by_name = {LEAKS[leak.id].name: leak.id for leak in loaders.leak_report(selection).leaks}
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        leak = by_name[st.selectbox("Leak to work on", [*by_name], width=200)]
-        since = st.date_input("Starting", datetime.now(UTC).date(), width=140)
-        st.button(
-            "Assign",
-            type="primary",
-            on_click=attempt,
-            args=[homework.assign, database, student, leak, since],
-        )
 
 
 def show_notes(selection: Selection) -> None:

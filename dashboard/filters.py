@@ -40,13 +40,6 @@ def _clear() -> None:
         st.session_state[name] = None
 
 
-def _turn_to_the_student_just_imported() -> None:
-    task = st.session_state.get("task")
-    filing = task and task.imported and task.imported.filing
-    if filing and filing.has_hands and st.session_state.get("turned to") is not filing:
-        st.session_state.update({"turned to": filing, "player": filing.student})
-
-
 def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
     """What the address asks for in vain. The widgets drop it without a word."""
     return [
@@ -58,7 +51,6 @@ def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
 
 def show(*, visible: bool, of_one_player: bool) -> None:
     """Where they do not apply they are only hidden: the address loses what is not on the page."""
-    _turn_to_the_student_just_imported()
     choices, players = loaders.choices(), loaders.players()
     if not players:
         return

@@ -1,35 +1,46 @@
 """What an import brought in, and what it refused and why."""
 
+import json
+from urllib.parse import urlencode
+
 import streamlit as st
+from markupsafe import Markup
 
 from analysis.plurals import counted
-from dashboard import addresses, loaders
-from dashboard.panels import Column, number, table
+from analysis.report.markup import link
+from dashboard import loaders
+from dashboard.actions import confirm, reporting, show_outcome
+from dashboard.panels import Column, number, panel, table
 from dashboard.showing import figure
 from dashboard.text import literal
 from ingest.background import Task, short_name
+from ingest.pipeline import ImportSummary
+from ingest.rooms.outcome import Rejected
+from ingest.store import rejects
 from ingest.store.database import Database
-from ingest.store.filing import others_in_words
-from ingest.store.rejects import list_rejects
+from ingest.store.filing import as_filed
+from ingest.summaries import review_in_words, whose_in_words
 
 _MOST_LISTED = 100
 
 
 def show_result(task: Task, database: Database) -> None:
-    if task.error:
-        st.error(literal(task.error))
-    if not (summary := task.imported):
+    """In any tab, until other hands come or go."""
+    if not (summary := task.imported) or task.heroes != loaders.heroes():
         return
+    st.subheader("The last import", anchor=False)
+    for folder in summary.missing:
+        st.warning(literal(f"Cannot find {folder}, so it was not read."))
     with st.grid(4, min_column_width=165):
-        figure(
-            "Imported", counted(summary.imported, "hand"), f"from {counted(summary.files, 'file')}"
-        )
-        figure("Already here", f"{summary.duplicates:,}")
+        files = counted(summary.files, "file")
+        figure("Imported", counted(summary.new_hands, "hand"), f"from {files}")
+        figure("Already here", f"{summary.known_hands:,}")
         figure("Skipped", f"{summary.skipped.total():,}", "other games, or cancelled")
-        figure("Refused", f"{summary.rejections:,}", "listed below" * bool(summary.rejections))
-    filing = summary.filing
-    for line in filing.in_words() if filing else others_in_words(database):
+        figure("Refused", f"{summary.rejections:,}", "see below" if summary.rejections else "")
+    for line in whose_in_words(database, summary):
         st.markdown(literal(line))
+    if task.reviewed and task.reviewed.hands:
+        st.markdown(" ".join(review_in_words(task.reviewed)))
     if summary.skipped:
         kinds = ", ".join(f"{kind} {hands:,}" for kind, hands in summary.skipped.most_common())
         st.caption(literal(f"Skipped: {kinds}."))
@@ -48,26 +59,53 @@ def show_result(task: Task, database: Database) -> None:
                 for file, *rest in summary.flagged[:_MOST_LISTED]
             ]
             table("flagged", ["File", number("Line"), "Hand", "Why"], rows)
-    if loaders.heroes():
-        st.page_link(
-            "screens/overview.py",
-            label="**See your review**",
-            icon=":material/arrow_forward:",
-            query_params=addresses.parameters(),
-        )
-    elif summary.imported:
-        st.info("None of these hands shows a player's own cards, so there is nothing to review.")
-    elif not summary.rejections:
+    if summary.found_nothing:
         st.info("No hand of a draw game was found. Are these your client's hand histories?")
+    elif summary.imported and not summary.heroes:
+        st.info("None of these hands shows a player's own cards, so there is nothing to review.")
+    elif summary.heroes or (summary.unchanged and task.heroes):
+        address = f"./?{urlencode(_player_of(summary, database))}"
+        panel("line", "review", text=link(Markup("<b>See your review →</b>"), address))
+
+
+def _player_of(summary: ImportSummary, database: Database) -> dict[str, str]:
+    """As a filter: the import's student, or else whoever has the most new hands."""
+    names = as_filed(database, summary.ranked_heroes())
+    if filing := summary.filing:
+        names.sort(key=lambda each: each.student != filing.student)
+    for each in names[:1]:
+        for label, whose in loaders.players().items():
+            if (whose.player, whose.is_student) == (each.student or each.name, bool(each.student)):
+                return {"player": label}
+    return {}
 
 
 def show_rejects(database: Database) -> None:
-    rejected, counts = list_rejects(database, most=_MOST_LISTED)
-    if rejected:
+    def dismiss(picked: str = "") -> None:
+        with reporting("rejects"):
+            rejects.dismiss(database, Rejected(*json.loads(picked)) if picked else None)
+            confirm("rejects", "Dismissed. An upgrade still tries what is dismissed again.")
+
+    def show_again() -> None:
+        with reporting("rejects"):
+            rejects.undo_dismissals(database)
+
+    listed, count, dismissed = rejects.undismissed(database, _MOST_LISTED)
+    if listed:
         st.subheader("Refused", anchor=False)
-        rows = [[short_name(database, file), line, reason] for file, line, reason in rejected]
-        table("rejects", [Column("File", kind="typed"), number("Line"), "Why"], rows)
-        more = f"These are the first {len(rejected)} of {counts.total():,}. " * (
-            counts.total() > len(rejected)
-        )
+        button = Markup('<button class="badge" data-pick="{}">Dismiss</button>')
+        rows = [
+            [short_name(database, one.file), one.line, one.reason, button.format(json.dumps(one))]
+            for one in listed
+        ]
+        columns: list[Column | str] = [Column("File", kind="typed"), number("Line"), "Why", ""]
+        table("rejects", columns, rows, on_pick=dismiss)
+        more = f"These are the first {len(listed)} of {count:,}. " if count > len(listed) else ""
         st.caption(f"{more}Your files are untouched. Mend one and import it again.")
+    with st.container(horizontal=True):
+        if count > 1:
+            st.button("Dismiss all", on_click=dismiss, size="small")
+        if dismissed:
+            label = f"Show {counted(dismissed, 'dismissed refusal')} again"
+            st.button(label, on_click=show_again, size="small")
+    show_outcome("rejects")

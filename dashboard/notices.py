@@ -6,9 +6,9 @@ import streamlit as st
 
 from analysis.plurals import counted
 from analysis.report import wording
-from dashboard import addresses, loaders, tasks
-from dashboard.text import literal
+from dashboard import actions, addresses, loaders, tasks
 from ingest import background
+from ingest.summaries import review_in_words
 
 
 def switch_demo(*, on: bool) -> None:
@@ -40,10 +40,19 @@ def show(seen: tuple[int, ...], *, on_the_import_page: bool) -> None:
                 st.markdown(f":blue-badge[Not yet reviewed] {waiting}")
                 review = partial(background.review, loaders.database())
                 st.button("Review now", on_click=tasks.start, args=[review], size="small")
+        if ended := tasks.just_ended():
+            _report(ended, on_the_import_page=on_the_import_page)
+        actions.show_outcome(actions.TOP)
         _follow_imports(seen)
-        task = st.session_state.get("task")
-        if task and task.error and not on_the_import_page:
-            st.error(literal(st.session_state.pop("task").error))
+
+
+def _report(task: background.Task, *, on_the_import_page: bool) -> None:
+    if task.error:
+        actions.fail(actions.TOP, task.error)
+    elif task.made_the_demo and on_the_import_page:
+        switch_demo(on=True)
+    elif task.reviewed and not (task.imported and on_the_import_page):
+        actions.confirm(actions.TOP, " ".join(review_in_words(task.reviewed)))
 
 
 @st.fragment(run_every=5)

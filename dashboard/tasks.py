@@ -26,10 +26,21 @@ def start(work: Callable[[Task], None]) -> None:
         st.session_state["task"] = latest()
 
 
+def just_ended() -> Task | None:
+    """The task that this tab started or watched, if it has ended. It is returned only once."""
+    task: Task | None = st.session_state.get("task")
+    if not task or task.running:
+        return None
+    del st.session_state["task"]
+    return task
+
+
 @st.fragment(run_every=0.5)
 def show_progress() -> None:
     if not (task := latest()) or not task.running:
         st.rerun()
+    # A tab that was reloaded meanwhile is told of the end too.
+    st.session_state["task"] = task
     st.progress(task.share, f"{task.stage_name}: {task.share:.0%}")
     if task.stage_name in ("Dealing", "Reviewing") and not task.share:
         st.caption("The first time, the engine takes up to a minute to get ready.")

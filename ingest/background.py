@@ -10,8 +10,9 @@ from pathlib import Path, PureWindowsPath
 from zlib import crc32
 
 from analysis.errors import StandpatError
-from ingest.pipeline import ImportSummary, Progress, import_paths, review_due
+from ingest.pipeline import ImportSummary, Progress, ReviewSummary, import_paths, review_due
 from ingest.store.database import Database
+from ingest.store.players import heroes
 
 _UNEXPECTED = "It stopped unexpectedly, and the terminal says why. What was done is stored."
 
@@ -22,6 +23,9 @@ class Task:
     def __init__(self, work: Callable[["Task"], None]) -> None:
         self.stage_name, self.share = "Starting", 0.0
         self.imported: ImportSummary | None = None
+        # The database's hands by player after that import. With others, its summary is out of date.
+        self.heroes: dict[str, int] = {}
+        self.reviewed: ReviewSummary | None = None
         self.made_the_demo = False
         self.error: str | None = None
         self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
@@ -51,20 +55,31 @@ class Task:
 
 def review(database: Database, task: Task) -> None:
     with task.stage("Reviewing") as progress:
-        review_due(database, progress)
+        task.reviewed = review_due(database, progress)
+
+
+def _import(
+    database: Database,
+    paths: Sequence[Path],
+    task: Task,
+    student: str | None = None,
+    *,
+    everyday: bool = False,
+) -> None:
+    with task.stage("Importing") as progress:
+        task.imported = import_paths(database, paths, progress, everyday=everyday, student=student)
+    task.heroes = heroes(database)
 
 
 def import_folders(
     database: Database, paths: Sequence[Path], student: str | None, task: Task
 ) -> None:
-    with task.stage("Importing") as progress:
-        task.imported = import_paths(database, paths, progress, student=student)
+    _import(database, paths, task, student)
     review(database, task)
 
 
 def import_what_is_new(database: Database, folders: Sequence[Path], task: Task) -> None:
-    with task.stage("Importing") as progress:
-        task.imported = import_paths(database, folders, progress, everyday=True)
+    _import(database, folders, task, everyday=True)
     review(database, task)
 
 
@@ -83,8 +98,7 @@ def import_uploads(
             folder.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
             paths.append(path)
-        with task.stage("Importing") as progress:
-            task.imported = import_paths(database, paths, progress, student=student)
+        _import(database, paths, task, student)
     except OSError as error:
         raise StandpatError(
             f"Cannot put the files in {folder}: {error.strerror}. Name their folder instead."

@@ -9,20 +9,20 @@ from time import time_ns
 
 from analysis.errors import StandpatError
 from ingest.audit import reader_version
-from ingest.files.finding import STANDARD_INPUT, Source, find_files, name_of
+from ingest.files.finding import STANDARD_INPUT, Source, find_files, missing_folders, name_of
 from ingest.files.reading import HANDS_A_JOB, Job, Passage, read_jobs
 from ingest.import_jobs import Audited, audit_passages
 from ingest.retrying import retry_rejects
 from ingest.rooms.outcome import Refusal, Rejected
 from ingest.store.database import Database
-from ingest.store.filing import Filing, file_under
+from ingest.store.filing import Filing, Hero, file_under, heroes_in
 from ingest.store.hands import Flagged, save_hands
 from ingest.store.rejects import (
     forget_earlier_refusals,
     list_rejects,
     save_refusals,
 )
-from ingest.store.roster import add_student, students
+from ingest.store.roster import student_name, students
 from ingest.store.sources import (
     Account,
     Footing,
@@ -50,6 +50,10 @@ class ImportSummary:
     unchanged: int = 0
     imported: int = 0
     duplicates: int = 0
+    # Of those, the hands that were stored only from other players' files.
+    new_to_player: int = 0
+    # Everyone whose cards the hands show, with the number of hands that are new to them.
+    heroes: Counter[Hero] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
     rejections: int = 0
     # These two hold only the first thousand.
@@ -61,7 +65,27 @@ class ImportSummary:
     recovered: int = 0
     # Hands that the user had removed.
     left_out: int = 0
+    # Remembered folders that are not there.
+    missing: list[str] = field(default_factory=list)
     filing: Filing | None = None
+
+    @property
+    def new_hands(self) -> int:
+        """As the player sees it, to whom another player's text of a hand is nothing."""
+        return self.imported + self.new_to_player
+
+    @property
+    def known_hands(self) -> int:
+        return self.duplicates - self.new_to_player
+
+    @property
+    def found_nothing(self) -> bool:
+        hands = self.imported + self.duplicates + self.recovered + self.rejections + self.left_out
+        return not hands and not self.unchanged
+
+    def ranked_heroes(self) -> list[Hero]:
+        """The most new hands first."""
+        return sorted(self.heroes, key=lambda hero: (-self.heroes[hero], hero))
 
     def reject(self, rejected: Sequence[Rejected], count: int) -> None:
         self.rejections += count
@@ -80,11 +104,12 @@ def import_paths(
 
     Unchanged files are not read, but count as if they were. An `everyday` import, of the
     remembered folders, counts only what is new, and leaves out the hands that were removed.
-    A `student` is given the screen names whose cards the hands show.
+    A `student` is given the screen names whose cards the hands show. With none, no student is made.
     """
-    sources, known = find_files(paths), known_sources(database)
-    roster = students(database) if student else []
-    student = add_student(database, student) if student is not None else None
+    missing = missing_folders(paths) if everyday else []
+    sources = find_files(path for path in paths if path not in missing)
+    known = known_sources(database)
+    student = student_name(database, student) if student is not None else None
     if not everyday:
         known = {name: source for name, source in known.items() if not source.removed}
     # What has no size and time, such as a pipe, is different every time.
@@ -105,10 +130,13 @@ def import_paths(
     if batch:
         run.store(batch)
     run.summary.recovered = retry_rejects(database)
-    remember_folders(database, (name_of(path.resolve()) for path in paths if path.is_dir()))
+    run.summary.missing = [name_of(folder) for folder in missing]
+    # Without its student, the hands that come to a folder later would be taken for the user's own.
+    if not student or run.summary.heroes or student in students(database):
+        remember_folders(database, (name_of(path.resolve()) for path in paths if path.is_dir()))
     if student:
         names = [STANDARD_INPUT if str(p) == "-" else name_of(p.resolve()) for p in paths]
-        run.summary.filing = file_under(database, student, names, is_new=student not in roster)
+        run.summary.filing = file_under(database, student, names, run.summary.heroes)
     return run.summary
 
 
@@ -146,6 +174,7 @@ class _Import:
         if accounts and not self._everyday:
             rejected, counts = list_rejects(self._database, [*accounts], _MOST_LISTED)
             summary.reject(rejected, counts.total())
+            summary.heroes.update(dict.fromkeys(heroes_in(self._database, accounts), 0))
             for name, account in accounts.items():
                 summary.duplicates += max(account.hands - counts[name], 0)
                 summary.skipped.update(account.skipped)
@@ -189,6 +218,8 @@ class _Import:
         summary.left_out += sum(saved.left_out.values())
         summary.imported += saved.new
         summary.duplicates += saved.duplicates
+        summary.new_to_player += saved.new_to_player
+        summary.heroes.update(saved.heroes)
         summary.reject([refusal.rejected for refusal in refusals], len(refusals))
         summary.flagged += saved.flagged[: _MOST_LISTED - len(summary.flagged)]
 

@@ -33,7 +33,7 @@ with st.grid(2, min_column_width=430):
             filters.no_hands("priced hands")
         with st.container(horizontal=True):
             st.download_button(
-                f"Report for {literal(player)}",
+                f"{'Masked report' if masked else 'Report'} for {literal(player)}",
                 partial(reports.report_text, database, selection, form, masked=masked),
                 report_files.file_name(player, form),
                 type="primary",
@@ -57,9 +57,20 @@ with st.grid(2, min_column_width=430):
         kind = EXPORTS[st.radio("What", [*EXPORTS], label_visibility="collapsed")]
         tags = sorted({tag for note in loaders.notes(selection) for tag in note.tags})
         tag = (
-            st.selectbox("Only hands with the tag", tags, None, placeholder="Any hand", width=240)
+            st.selectbox(
+                "Only hands with the tag",
+                tags,
+                None,
+                placeholder="Any hand",
+                filter_mode=None,
+                width=240,
+            )
             if tags
             else None
+        )
+        st.markdown(
+            "**Exports are never masked.** They have the real screen names and hand numbers, and "
+            "the tables have your notes as you typed them."
         )
         st.download_button(
             "Export",

@@ -49,7 +49,7 @@ def import_(
     from ingest.cli.terminal import progress_bar
     from ingest.files.finding import path_of
     from ingest.pipeline import import_paths, review_due
-    from ingest.store.filing import others_in_words
+    from ingest.summaries import whose_in_words
 
     if paths and "" in paths:
         raise typer.BadParameter("A path is empty. For the current folder, give a dot.")
@@ -63,8 +63,7 @@ def import_(
     if not no_review:
         with progress_bar("Reviewing") as progress:
             reviewed = review_due(database, progress)
-    others = others_in_words(database) if summary.imported else []
-    show = partial(print_import, summary, reviewed, others)
+    show = partial(print_import, summary, reviewed, whose_in_words(database, summary))
     answer(context, as_json, import_json(summary, reviewed), show)
     if summary.rejections:
         raise typer.Exit(SOME_REJECTED)
@@ -82,7 +81,7 @@ def _everyday_folders(database: "Database", yes: bool) -> list[Path]:
                 note(
                     f'{folder} is not there. To stop looking: standpat folders --forget "{folder}"'
                 )
-        return [folder for folder in remembered if folder.is_dir()]
+        return remembered
     usual = usual_folders()
     question = "Import PokerStars' folder {}, now and at each standpat import?"
     if agreed := [f for f in usual if yes or confirm(question.format(f), default=True)]:

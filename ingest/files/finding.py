@@ -2,7 +2,7 @@
 
 import os
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
@@ -49,15 +49,29 @@ def find_files(paths: Iterable[Path]) -> list[Source]:
         # Unlike Path's checks, those of os.path never raise.
         elif os.path.isdir(path):  # noqa: PTH112
             sources = list(_walk(path.resolve(), {path.resolve()}, 0))
-        elif os.path.exists(path):  # noqa: PTH110
-            sources = [_source(path, path.resolve(), named=True)]
         else:
-            raise StandpatError(
-                f"There is no file or folder {name_of(path)}. {_instead_of(path)} Nothing was "
-                "imported."
-            )
+            check_exists(path)
+            sources = [_source(path, path.resolve(), named=True)]
         found |= {s.name: s for s in sources if s.named or s.name not in found}
     return list(found.values())
+
+
+def check_exists(path: Path) -> None:
+    if not os.path.exists(path):  # noqa: PTH110
+        raise StandpatError(
+            f"There is no file or folder {name_of(path)}. {_instead_of(path)} Nothing was imported."
+        )
+
+
+def missing_folders(remembered: Sequence[Path]) -> list[Path]:
+    """Those that are not there. That all are missing is an error."""
+    missing = [folder for folder in remembered if not os.path.exists(folder)]  # noqa: PTH110
+    if missing and len(missing) == len(remembered):
+        raise StandpatError(
+            f"Cannot find {' or '.join(map(name_of, missing))}, so nothing was read. If it is on "
+            "another drive, connect that. If it has moved, import it from its new place."
+        )
+    return missing
 
 
 def _instead_of(missing: Path) -> str:

@@ -1,16 +1,17 @@
-"""File the screen names that an import shows under its student."""
+"""Whose hands an import shows, and filing their screen names under its student."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from pathlib import PurePath
 from typing import NamedTuple
 
 from analysis.plurals import counted
 from ingest.store.database import Database
 from ingest.store.placeholder import PLACEHOLDER
-from ingest.store.players import players
-from ingest.store.roster import ScreenName, set_owner, students
+from ingest.store.roster import ScreenName, enrol, screen_names, set_owner, students
 
-_MOST_NAMED = 5
+# A room, and a screen name there.
+Hero = tuple[str, str]
 
 
 class Filing(NamedTuple):
@@ -19,16 +20,20 @@ class Filing(NamedTuple):
     student: str
     # Some may be another student's, or nobody's because they may be another player's.
     names: list[ScreenName]
+    on_the_roster: bool
 
     @property
     def has_hands(self) -> bool:
         return any(name.student == self.student for name in self.names)
 
     def in_words(self) -> list[str]:
-        return [
+        lines = [
             f"{name} on {room}, {counted(hands, 'hand')}: {self._fate(name, whose)}"
             for room, name, whose, hands in self.names
         ] or [f"No hand shows a player's cards, so none was filed under {self.student}."]
+        if not self.on_the_roster:
+            lines.append(f"{self.student} was not added to the students.")
+        return lines
 
     def _fate(self, name: str, whose: str | None) -> str:
         if whose == self.student:
@@ -44,8 +49,28 @@ class Filing(NamedTuple):
         )
 
 
-def file_under(database: Database, student: str, paths: Sequence[str], *, is_new: bool) -> Filing:
-    """Give the student the screen names whose cards those files and folders show, if still free."""
+def heroes_in(database: Database, sources: Collection[str]) -> set[Hero]:
+    """Whose cards were stored from those files, or from files in those archives."""
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT room, hero, file FROM stored_texts WHERE hero IS NOT NULL "
+            "UNION SELECT room, hero, file FROM stored_copies WHERE hero IS NOT NULL"
+        ).fetchall()
+    return {
+        (room, hero)
+        for room, hero, file in rows
+        if file in sources or any(str(outer) in sources for outer in PurePath(file).parents)
+    }
+
+
+def file_under(
+    database: Database, student: str, paths: Sequence[str], heroes: Collection[Hero]
+) -> Filing:
+    """Give the student the free screen names of the `heroes`, who were read from those paths.
+
+    A path alone would not do: an earlier file of the same name may have been another player's.
+    """
+    is_listed = student in students(database)
     with database.writing() as connection:
         rows = connection.execute(
             """
@@ -71,26 +96,21 @@ def file_under(database: Database, student: str, paths: Sequence[str], *, is_new
             """,
             {"paths": [*paths], "slash": os.sep, "student": student, "hero": PLACEHOLDER},
         ).fetchall()
-        names = [ScreenName(*row) for row in rows]
-        set_owner(connection, [name for name in names if name.student == student], student)
+        names = [ScreenName(*row) for row in rows if row[:2] in heroes]
         # With only other students' names there, this one was most likely mistyped.
-        if not names or any(name.student in (student, None) for name in names):
+        is_theirs = any(name.student in (student, None) for name in names)
+        if is_theirs:
+            enrol(connection, student)
+        set_owner(connection, [name for name in names if name.student == student], student)
+        if is_theirs or (is_listed and not names):
             connection.execute(
                 "UPDATE stored_folders SET student = ? WHERE list_contains(?, folder)",
                 [student, [*paths]],
             )
-        elif is_new:
-            connection.execute("DELETE FROM stored_students WHERE student = ?", [student])
-    return Filing(student, names)
+    return Filing(student, names, is_listed or is_theirs)
 
 
-def others_in_words(database: Database) -> list[str]:
-    """The players whom a report would not show unless asked: after an import under no student."""
-    known = players(database).values()
-    unfiled = [whose.player or "" for whose in known if not whose.is_student]
-    names = ", ".join(unfiled[:_MOST_NAMED]) + ", and more" * (len(unfiled) > _MOST_NAMED)
-    if unfiled and students(database):
-        return [f"No student has the hands of {names}. To file them, import them again under one."]
-    if len(unfiled) > 1:
-        return [f"The hands are those of {names}. Each player is reviewed apart."]
-    return []
+def as_filed(database: Database, heroes: Sequence[Hero]) -> list[ScreenName]:
+    """With their students of today, in the same order."""
+    known = {(each.room, each.name): each for each in screen_names(database)}
+    return [known[hero] for hero in heroes if hero in known]

@@ -43,6 +43,10 @@ class Saved(NamedTuple):
     flagged: list[Flagged]
     # By source.
     left_out: dict[str, int]
+    # By room and screen name, for everyone whose cards arrived: the hands that are new to them.
+    heroes: dict[tuple[str, str], int]
+    # The duplicates that were stored only from other players' texts.
+    new_to_player: int
 
 
 def save_hands(
@@ -64,6 +68,7 @@ def save_hands(
     connection.execute("CREATE TEMP TABLE repeats (place BIGINT, clash VARCHAR)")
     insert(connection, "repeats", repeats := _repeats(connection))
     refusals = _refuse_clashes(connection) if any(clash for _, clash in repeats) else []
+    heroes, new_to_player = _count_by_hero(connection)
     new = "(FROM arrived ANTI JOIN repeats USING (place))"
     derive(connection, new)
     if repeats:
@@ -80,7 +85,25 @@ def save_hands(
         """
     ).fetchall()
     flagged = [Flagged(*row) for row in rows]
-    return Saved(count, len(repeats) - len(refusals), misnamed + refusals, flagged, left_out)
+    duplicates = len(repeats) - len(refusals)
+    return Saved(count, duplicates, misnamed + refusals, flagged, left_out, heroes, new_to_player)
+
+
+def _count_by_hero(connection: Connection) -> tuple[dict[tuple[str, str], int], int]:
+    """Before the texts are saved."""
+    rows = connection.execute(
+        """
+        CREATE TEMP TABLE firsts AS
+        SELECT room, hero, min(place) AS place, text_id IS NULL AS is_new
+        FROM told LEFT JOIN stored_plays USING (room, hand_no, hero)
+        WHERE hero IS NOT NULL GROUP BY room, hand_no, hero, text_id;
+        SELECT room, hero, count(*) FILTER (is_new) FROM firsts GROUP BY ALL
+        """
+    ).fetchall()
+    [(new_to_player,)] = connection.execute(
+        "SELECT count(DISTINCT place) FROM firsts SEMI JOIN repeats USING (place) WHERE is_new"
+    ).fetchall()
+    return {(room, hero): new for room, hero, new in rows}, new_to_player
 
 
 def _mind_removals(connection: Connection, asked_for: bool) -> dict[str, int]:

@@ -42,6 +42,8 @@ def refuse_another_hero(connection: Connection, student: str | None) -> list[Ref
         SELECT room, hero, arg_min(whose, place) FROM claimed
         ANTI JOIN stored_screen_names USING (room, hero) ANTI JOIN stored_plays USING (room, hero)
         WHERE whose IS NOT NULL AND alone GROUP BY room, hero;
+        INSERT INTO stored_students
+        SELECT student FROM stored_screen_names EXCEPT FROM stored_students;
         SELECT place, file, line, source, student FROM claimed
         LEFT JOIN stored_screen_names USING (room, hero)
         ANTI JOIN stored_plays USING (room, hand_no, hero)

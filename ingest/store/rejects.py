@@ -10,6 +10,7 @@ from ingest.store.database import Connection, Database
 from ingest.store.tables import insert
 
 _RETRIED_AT_ONCE = 2_000
+_SAME_REJECT = "USING (file, line, reason)"
 
 
 def save_refusals(connection: Connection, refusals: Sequence[Refusal], reader: str) -> None:
@@ -26,6 +27,45 @@ def save_refusals(connection: Connection, refusals: Sequence[Refusal], reader: s
             INSERT INTO stored_rejects FROM refused
             """
         )
+    forget_stale_dismissals(connection)
+
+
+def forget_stale_dismissals(connection: Connection) -> None:
+    connection.execute(
+        "DELETE FROM stored_dismissed "
+        "WHERE (file, line, reason) NOT IN (SELECT file, line, reason FROM stored_rejects)"
+    )
+
+
+def dismiss(database: Database, rejected: Rejected | None = None) -> None:
+    """Take that one, or all, off the dashboard's list. They stay stored, to be tried again."""
+    with database.writing() as connection:
+        connection.execute(
+            f"""
+            INSERT INTO stored_dismissed SELECT DISTINCT file, line, reason
+            FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}
+            WHERE $1::VARCHAR IS NULL OR (file = $1 AND line = $2 AND reason = $3)
+            """,
+            [*(rejected or (None, None, None))],
+        )
+
+
+def undo_dismissals(database: Database) -> None:
+    with database.writing() as connection:
+        connection.execute("DELETE FROM stored_dismissed")
+
+
+def undismissed(database: Database, most: int) -> tuple[list[Rejected], int, int]:
+    """The first of them, how many there are, and how many others are dismissed."""
+    listed = f"FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}"
+    with database.reading() as connection:
+        rows = connection.execute(
+            f"SELECT file, line, reason {listed} ORDER BY ALL LIMIT ?", [most]
+        ).fetchall()
+        [(count, in_all)] = connection.execute(
+            f"SELECT count(*), (SELECT count(*) FROM stored_rejects) {listed}"
+        ).fetchall()
+    return [Rejected(*row) for row in rows], count, in_all - count
 
 
 def forget_earlier_refusals(connection: Connection, sources: Sequence[str], began: int) -> None:

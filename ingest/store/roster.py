@@ -50,12 +50,21 @@ def _checked(name: str) -> str:
     return name.strip()
 
 
+def student_name(database: Database, name: str) -> str:
+    """The name as the roster has it, or would have it."""
+    return as_listed(students(database), name) or _checked(name)
+
+
 def add_student(database: Database, name: str) -> str:
     """Returns the name as the roster has it, whether it is new or not."""
     with database.writing() as connection:
-        if student := as_listed(_students(connection), name):
-            return student
-        connection.execute("INSERT INTO stored_students VALUES (?)", [_checked(name)])
+        return enrol(connection, name)
+
+
+def enrol(connection: Connection, name: str) -> str:
+    if student := as_listed(_students(connection), name):
+        return student
+    connection.execute("INSERT INTO stored_students VALUES (?)", [_checked(name)])
     return name.strip()
 
 

@@ -1,10 +1,15 @@
 """The roster, notes and rulings, on a few hands."""
 
+import shutil
+import zipfile
+
 import pytest
 
 from analysis.errors import StandpatError
 from ingest.pipeline import import_paths, rebuild, review_due
-from ingest.store import roster
+from ingest.retrying import retry_rejects
+from ingest.store import rejects, roster
+from ingest.store.database import Database
 from ingest.store.leaks import leak_report
 from ingest.store.listing import verdict_counts
 from ingest.store.notes import annotate, list_notes
@@ -14,7 +19,19 @@ from ingest.store.schema import MIGRATIONS
 from ingest.store.selection import Selection
 from ingest.store.sessions import sessions_report
 from tests.running import standpat, standpat_json
-from tests.samples import CHASE, PHH, SAMPLES, SHOWDOWN, TILT_CASH, WALK, changed, file_for, rows
+from tests.samples import (
+    CHASE,
+    HOLDEM,
+    PHH,
+    SAMPLES,
+    SHOWDOWN,
+    TILT_CASH,
+    WALK,
+    changed,
+    file_for,
+    imported,
+    rows,
+)
 
 BADUGI = Selection("Hero", "badugi")
 
@@ -225,3 +242,102 @@ def test_an_import_says_whose_hands_to_look_at_and_whose_are_not_filed(database,
     assert "Not yet reviewed: 1 hand" in standpat("students", *db).stdout
     wrong = standpat("note", "900000000101", "x", "--student", "First", *db, status=1).stderr
     assert "has the cards of two" in wrong
+
+
+def test_an_import_names_only_the_players_that_it_read(database, tmp_path):
+    def said(*arguments):
+        return standpat("import", *arguments, "--no-review", "--db", database.path).stdout
+
+    file_for(database, None, changed(CHASE, ("Hero", "one")), folder="first")
+    file_for(database, None, changed(WALK, ("Hero", "two")), folder="second")
+    with zipfile.ZipFile(tmp_path / "third.zip", "w") as archive:
+        archive.writestr("inner/hands.txt", changed(SHOWDOWN, ("Hero", "three")))
+    for _new_then_unchanged in range(2):
+        assert "The hands are those of three.\n" in said(tmp_path / "third.zip")
+    (tmp_path / "second" / "more.txt").write_text(changed(SHOWDOWN, ("Hero", "two"), ("0101", "7")))
+    assert "The hands are those of two.\n" in said()
+
+
+def test_a_student_is_not_given_the_player_of_an_earlier_file_of_the_same_name(database):
+    imported(database, changed(CHASE, ("Hero", "mine")))
+    path = database.path.with_name("hands.txt")
+    path.write_text(changed(WALK, ("Hero", "theirs")))
+    assert [n.name for n in import_paths(database, [path], student="First").filing.names] == [
+        "theirs"
+    ]
+
+
+def test_hands_from_the_same_table_are_new_to_the_second_student(database, tmp_path):
+    rats = changed(WALK, ("Dealt to Hero [Ks Qs Js 9h]", "Dealt to river rat [Kd Kh Kc 8d]"))
+    file_for(database, "First", WALK)
+    (tmp_path / "rat.txt").write_text(rats)
+    arguments = "import", tmp_path / "rat.txt", "--student", "Second", "--no-review"
+    twin = Database(shutil.copy(database.path, tmp_path / "twin.duckdb"))
+    assert "1 hand imported, 0 duplicates" in standpat(*arguments, "--db", twin.path).stdout
+    found = standpat_json(*arguments, "--db", database.path)
+    assert (found["imported"], found["duplicates"], found["new_to_player"]) == (0, 1, 1)
+    again = file_for(database, "Second", rats)
+    assert (again.duplicates, again.new_to_player) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [[], ["A shopping list"], [HOLDEM], [changed(SHOWDOWN, ("$7.75", "$9.75"))]],
+    ids=["empty", "no hand", "another game", "refused"],
+)
+def test_a_folder_that_gives_no_hand_makes_no_student(database, tmp_path, texts):
+    (folder := tmp_path / "hands").mkdir()
+    for text in texts:
+        (folder / "hands.txt").write_text(text)
+    filing = import_paths(database, [folder], student="First").filing
+    assert filing.in_words()[-1] == "First was not added to the students."
+    assert (roster.students(database), rows(database, "FROM stored_folders")) == ([], [])
+
+
+def test_an_import_that_fails_makes_no_student(database, monkeypatch):
+    def full_disk(*_):
+        raise StandpatError("The disk is full.")
+
+    monkeypatch.setattr("ingest.importing.save_sources", full_disk)
+    with pytest.raises(StandpatError, match="full"):
+        file_for(database, "First", SHOWDOWN)
+    assert roster.students(database) == []
+
+
+def test_a_remembered_folder_that_is_missing_is_no_empty_one(database, tmp_path):
+    folders = [tmp_path / "one", tmp_path / "two"]
+    for folder in folders:
+        file_for(database, None, WALK, folder=folder.name)
+    shutil.rmtree(folders[0])
+    assert import_paths(database, folders, everyday=True).missing == [str(folders[0])]
+    shutil.rmtree(folders[1])
+    failed = standpat("import", "--db", database.path, status=1)
+    assert ("nothing was read" in failed.stderr, failed.stdout) == (True, "")
+
+
+def test_a_dismissed_refusal_stays_stored_and_its_mark_goes_with_it(database, monkeypatch):
+    broken = [changed(text, ("Total pot $", "Total pot $9")) for text in (SHOWDOWN, CHASE)]
+    first, second = imported(database, "\n\n".join(broken)).rejected
+    rejects.dismiss(database, first)
+    assert rejects.undismissed(database, 9) == ([second], 1, 1)
+    rejects.undo_dismissals(database)
+    assert rejects.undismissed(database, 1) == ([first], 2, 0)
+    rejects.dismiss(database)
+    monkeypatch.setattr("ingest.retrying.reader_version", lambda: "next")
+    retry_rejects(database)
+    assert rejects.undismissed(database, 9) == ([], 0, 2)
+    assert rows(database, "SELECT DISTINCT reader FROM stored_rejects") == [("next",)]
+    assert len(rows(database, "FROM rejects")) == 2
+    imported(database, f"{broken[0]}\n\n{CHASE}")
+    assert rows(database, "FROM stored_dismissed") == [tuple(first)]
+
+
+def test_a_review_says_why_earlier_hands_were_priced_again(database, monkeypatch):
+    imported(database, CHASE)
+    assert "again" not in standpat("review", "--db", database.path).stdout
+    with database.writing() as connection:
+        connection.execute("UPDATE stored_decisions SET verdict = 'blunder'")
+    monkeypatch.setattr("ingest.reviewing.engine_version", lambda: "next")
+    said = " ".join(standpat("review", "--db", database.path).stdout.split())
+    assert "Priced 1 earlier hand again" in said
+    assert "how the opponents play and what the rake is, or when standpat is upgraded" in said

@@ -6,6 +6,7 @@ from analysis.plurals import counted
 from ingest.cli.terminal import say
 from ingest.pipeline import ImportSummary, ReviewSummary
 from ingest.rooms.outcome import Rejected
+from ingest.summaries import review_in_words
 
 _MOST_LISTED = 20
 
@@ -15,6 +16,7 @@ def import_json(summary: ImportSummary, reviewed: ReviewSummary | None) -> dict[
         "files": summary.files,
         "imported": summary.imported,
         "duplicates": summary.duplicates,
+        "new_to_player": summary.new_to_player,
         "skipped": summary.skipped.total(),
         "rejected": summary.rejections,
         "unchanged": summary.unchanged,
@@ -30,17 +32,17 @@ def import_json(summary: ImportSummary, reviewed: ReviewSummary | None) -> dict[
 
 
 def print_import(
-    summary: ImportSummary, reviewed: ReviewSummary | None, others: Sequence[str]
+    summary: ImportSummary, reviewed: ReviewSummary | None, whose: Sequence[str]
 ) -> None:
     unchanged = f" ({summary.unchanged:,} unchanged)" if summary.unchanged else ""
     say(
-        f"{counted(summary.files, 'file')}{unchanged}: {counted(summary.imported, 'hand')} "
-        f"imported, {counted(summary.duplicates, 'duplicate')}, {summary.skipped.total():,} "
+        f"{counted(summary.files, 'file')}{unchanged}: {counted(summary.new_hands, 'hand')} "
+        f"imported, {counted(summary.known_hands, 'duplicate')}, {summary.skipped.total():,} "
         f"skipped, {summary.rejections:,} rejected.",
         style="bold",
     )
     print_recovered(summary.recovered)
-    for line in summary.filing.in_words() if summary.filing else others:
+    for line in whose:
         say(line)
     if summary.left_out:
         hands = counted(summary.left_out, "hand")
@@ -68,7 +70,7 @@ def print_import(
         say(
             f"Next: standpat {look}, or standpat dashboard" if reviewed else "Next: standpat review"
         )
-    elif summary.files and not (summary.rejections or summary.unchanged or summary.left_out):
+    elif summary.found_nothing:
         say("No hand of a draw game was found. Is this your HandHistory folder?")
 
 
@@ -82,11 +84,8 @@ def print_recovered(hands: int) -> None:
 
 
 def print_review(reviewed: ReviewSummary) -> None:
-    if reviewed.hands:
-        hands, decisions = counted(reviewed.hands, "hand"), counted(reviewed.decisions, "decision")
-        say(f"Reviewed {hands}, {decisions}.")
-    else:
-        say("Nothing new to review.")
+    for line in review_in_words(reviewed):
+        say(line)
 
 
 def _listed(heading: str, lines: Sequence[str], see_all: str, total: int = 0) -> None:
