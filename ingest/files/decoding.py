@@ -42,7 +42,7 @@ def _tidy(text: str) -> str:
 def encoding_of(data: bytes) -> str | None:
     """None if it is not text."""
     # A crash can leave runs of zeros in a text.
-    written = data.replace(bytes(4), b"")
+    written = data.replace(bytes(4), b"") if b"\0" in data else data
     return chardet.detect(
         written, include_encodings=_ENCODINGS, max_bytes=len(written) + 1, compat_names=False
     )["encoding"]
@@ -68,6 +68,8 @@ def _pieces(file: IO[bytes]) -> Iterator[bytes]:
         data = rest + block
         line_end = max(data.rfind(b"\n"), data.rfind(b"\r")) + 1
         end = line_end if block and line_end else len(data)
-        marks = [] if data.isascii() else [mark.start() for mark in _MARK.finditer(data, 1, end)]
+        # Every mark has one of these bytes, and looking for them is far quicker than the pattern.
+        marked = b"\xfe" in data or b"\xef" in data
+        marks = [mark.start() for mark in _MARK.finditer(data, 1, end)] if marked else []
         yield from (data[start:stop] for start, stop in pairwise([0, *marks, end]))
         rest = data[end:]

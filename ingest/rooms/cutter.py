@@ -11,7 +11,10 @@ from ingest.rooms.phh import cutter as phh
 from ingest.rooms.pokerstars.header import ANY_OPENING, OPENING
 
 # Every room's header has this, and few other lines do.
-_NUMBERED = re.compile(r"(?:#|Hand (?=\d)|Game (?=\d))[0-9A-Za-z-]*:")
+_NUMBERED = re.compile(r"#[0-9A-Za-z-]*:")
+# Some converters drop the #. One pattern for both would search three times as slowly.
+_HASHLESS = (re.compile(r"Hand \d+:"), re.compile(r"Game \d+:"))
+_ANY_NUMBERED = re.compile("|".join(form.pattern for form in (_NUMBERED, *_HASHLESS)))
 _LONGEST_HEADER = 1_000
 _DATED = re.compile(r" - \d{4}[/-]\d")
 _HEADER_WORDS = re.compile(r"(?:#|Hand |Game )\d+: .*(?:Limit|Tournament #|Table )")
@@ -62,18 +65,19 @@ def _then_nothing(blocks: Iterable[str]) -> Iterator[str]:
 
 
 def _header_starts(text: str) -> Iterator[int]:
-    found, last = _NUMBERED.search(text), None
+    numbered = _ANY_NUMBERED if any(form.search(text) for form in _HASHLESS) else _NUMBERED
+    found, last = numbered.search(text), None
     while found:
         end = text.find("\n", found.end())
         end = end if end >= 0 else len(text)
         start = max(text.rfind("\n", 0, found.start()) + 1, end - _LONGEST_HEADER)
         line, after_number = text[start:end], max(found.end() - start, 0)
-        usual = _DATED.search(line, after_number) and not _NUMBERED.search(line, after_number)
+        usual = _DATED.search(line, after_number) and not numbered.search(line, after_number)
         column = 0 if usual and OPENING.match(line) else _header_in(line, last)
         if column is not None:
             last = line[column:]
             yield start + column
-        found = _NUMBERED.search(text, end)
+        found = numbered.search(text, end)
 
 
 def _header_in(line: str, last_header: str | None) -> int | None:
