@@ -36,6 +36,7 @@ class Dealer:
         self._dealt = False
         # The player whose post the first round starts after.
         self._last_to_post: str | None = None
+        self._returned_to: str | None = None
         self._to_bet: list[str] = []
         self._to_draw: list[str] = []
 
@@ -49,8 +50,7 @@ class Dealer:
         if move not in BETS:
             return self._draw(action) if move in DRAWS else self._outside_a_turn(action)
         if not waiting or waiting[0] != player or action.street != self.street:
-            still_in = player in self.live and len(self.live) > 1
-            if move is _FOLD and action.away and still_in and not self.stack[player]:
+            if move is _FOLD and action.away and self._is_all_in(player):
                 return self._fold_all_in(player)
             self.move_on(player, drawing=False)
             waiting = self._check_turn(action, self._to_bet)
@@ -65,6 +65,11 @@ class Dealer:
         if action.amount != self.high - self.in_round[player]:
             self._check_odd_call(action)
         return self._pay(action, action.amount) if action.amount or action.all_in else 0
+
+    def _is_all_in(self, player: str) -> bool:
+        """Against someone. What nobody could call may have come back already."""
+        contested = player in self.live and len(self.live) > 1
+        return contested and (not self.stack[player] or player == self._returned_to)
 
     def _fold_all_in(self, player: str) -> int:
         """A room folds an absent player's hand even when it is all-in, and so has no turn."""
@@ -306,7 +311,7 @@ class Dealer:
         self.paid[player] -= action.amount
         self.in_round[player] = max(self.in_round[player] - action.amount, 0)
         self.high = max(self.in_round.values())
-        self._to_bet = []
+        self._to_bet, self._returned_to = [], player
         return -action.amount
 
 

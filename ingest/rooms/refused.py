@@ -11,9 +11,9 @@ from ingest.rooms.phh import cutter as phh_cutter
 from ingest.rooms.phh.fields import Fields
 from ingest.rooms.pokerstars import header as pokerstars
 
-_CARDS = r"\[(?:10|[2-9TJQKA])[cdhs](?: (?:10|[2-9TJQKA])[cdhs])+\]"
+_CARD = "(?:10|[2-9TJQKA])[cdhs]"
 # In stud, an opponent's line has one card or starts with a hidden one.
-_DEALT = re.compile(rf"^Dealt to (.+?) {_CARDS}(?: \[[^\[\]\n]*\])?$", re.MULTILINE)
+_DEALT = re.compile(rf"^Dealt to (.+) \[{_CARD}(?: {_CARD}){{2,}}\]$", re.MULTILINE)
 _DEALT_IN_PHH = re.compile(r"d dh p([1-9][0-9]?) +([^\s#]+)")
 
 
@@ -46,7 +46,12 @@ def _played_at(text: str) -> datetime | None:
 
 def _heroes(text: str) -> list[str]:
     after_name = ":" if kingsclub.OPENING.match(text) else ""
-    return [*dict.fromkeys(name.removesuffix(after_name) for name in _DEALT.findall(text))]
+    heroes: list[str] = []
+    for name in (found.removesuffix(after_name) for found in _DEALT.findall(text)):
+        # After a draw, the cards kept come between the name and the new ones.
+        if not any(name == hero or name.startswith(f"{hero} [") for hero in heroes):
+            heroes.append(name)
+    return heroes
 
 
 def _phh_heroes(fields: Fields) -> list[str]:

@@ -104,6 +104,13 @@ def test_an_absent_player_who_is_all_in_is_folded_by_the_room(edits, net):
     assert frames_of(replay, "finchy")[-1].seats[0].folded
 
 
+def test_the_fold_may_follow_the_return_of_the_blinds_uncalled_part():
+    seats = changed(text_of(ABSENT).partition("wren77: raises")[0], ("(3100", "(100"))
+    play = "wren77: folds\nUncalled bet (30) returned to finchy\nfinchy: folds\n"
+    end = "otterly collected 200 from pot\n*** SUMMARY ***\nTotal pot 200 | Rake 0"
+    assert replayed(seats + play + end).net == {"wren77": 0, "otterly": 100_00, "finchy": -100_00}
+
+
 def test_a_player_who_chose_to_go_all_in_does_not_fold():
     with pytest.raises(IllegalHand, match="out of turn"):
         replayed(SINGLE_DRAW, ("*** SHOW DOWN", "Shorty: folds\n*** SHOW DOWN"))

@@ -13,6 +13,11 @@ def test_a_hand_that_is_cut_short_has_the_time_and_heroes_of_the_whole_one(text)
     assert legible_facts(cut) == Legible(hand.played_at.replace(tzinfo=None), [*hand.dealt])
 
 
+def test_the_cards_kept_at_a_draw_are_no_part_of_a_name():
+    one_kept = changed(SHOWDOWN, ("[As 2h 5d] [9s]", "[As] [9s 2h 5d]"), ("Hero", "x [Ah]"))
+    assert legible_facts(one_kept).heroes == ["x [Ah]"]
+
+
 def test_each_fact_reads_without_the_other():
     assert legible_facts(SHOWDOWN.partition("\n")[2]) == Legible(None, ["Hero"])
     assert legible_facts(changed(PHH, ("year = 2024\n", ""))) == Legible(None, ["Big", "Button"])
