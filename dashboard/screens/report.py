@@ -42,7 +42,7 @@ with st.grid(2, min_column_width=430):
             )
             if any(whose.is_student for whose in loaders.players().values()):
                 st.download_button(
-                    "One for each student",
+                    "One for each student, masked" if masked else "One for each student",
                     partial(zips.every_report, database, selection, form, masked),
                     "leak-reports.zip",
                 )
