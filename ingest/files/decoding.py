@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import IO
@@ -36,6 +37,8 @@ def _tidy(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     for unseen, plain in _UNSEEN.items():
         text = text.replace(unseen, plain)
+    # An accent may be saved as a character of its own, which would make one player two.
+    text = unicodedata.normalize("NFC", text)
     return "\n".join(map(str.strip, text.split("\n")))
 
 

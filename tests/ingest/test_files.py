@@ -77,6 +77,7 @@ SAVED = {
     "UTF-16 without a mark": CLEAN.encode("utf-16-le"),
     "UTF-16, big-endian": codecs.BOM_UTF16_BE + CLEAN.encode("utf-16-be"),
     "spaces and CRLF": CLEAN.replace("\n", " \r\n").encode(),
+    "accents apart": CLEAN.replace("ë", "e\u0308").encode(),
     "bare CR": CLEAN.replace("\n", "\r").encode(),
     "doubled lines, indented": CLEAN.replace("\n", "\n\n \t").encode(),
     "no blank lines": CLEAN.replace("\n\n", "\n").encode(),
