@@ -15,6 +15,7 @@ _BLOCK = 1 << 19
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # Two bytes of UTF-16 text can look like its mark, so a plain letter must follow.
 _MARK = re.compile(rb"\xef\xbb\xbf|\xff\xfe[\t-~](?:\0|\Z)|\xfe\xff\0[\t-~]")
+_ACCENTED = re.compile(r".[\u0300-\u036f]+")
 _UNSEEN = {"\ufeff": "", "\u200b": "", "\0": "", "\x1a": "", "\xa0": " "}
 
 
@@ -38,7 +39,8 @@ def _tidy(text: str) -> str:
     for unseen, plain in _UNSEEN.items():
         text = text.replace(unseen, plain)
     # An accent may be saved as a character of its own, which would make one player two.
-    text = unicodedata.normalize("NFC", text)
+    if not unicodedata.is_normalized("NFC", text):
+        text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
     return "\n".join(map(str.strip, text.split("\n")))
 
 
