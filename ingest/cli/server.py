@@ -8,8 +8,6 @@ import sys
 import time
 import webbrowser
 from contextlib import nullcontext
-from importlib.util import find_spec
-from pathlib import Path
 
 from analysis.errors import StandpatError
 from ingest.cli.terminal import note
@@ -18,29 +16,6 @@ from ingest.workers import deaf_to_ctrl_c
 
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
-_SETTINGS = (
-    f"server.address={_HOST}",
-    # Without these, a web page could reach the dashboard by pointing its own name at loopback.
-    f"server.allowedHosts={_HOST}",
-    "server.allowedHosts=localhost",
-    "server.headless=true",
-    "server.showEmailPrompt=false",
-    "server.fileWatcherType=none",
-    "browser.gatherUsageStats=false",
-    "client.toolbarMode=minimal",
-    "client.showErrorDetails=none",
-    "client.showErrorLinks=false",
-    "logger.hideWelcomeMessage=true",
-    "logger.level=warning",
-    # With Rich a fault would go to standard output, which is not shown.
-    "logger.enableRich=false",
-    # Collecting after every run would take much of a replayer's step. Python still collects.
-    "runner.postScriptGC=false",
-    # Else a run that was overtaken can end last and drop the newer one's fragments, which leaves
-    # the progress bar and the replayer's buttons dead.
-    "runner.fastReruns=false",
-    "server.maxUploadSize=1000",
-)
 
 
 def _is_free(port: int) -> bool:
@@ -68,15 +43,9 @@ def serve(database: Database, port: int | None, *, open_browser: bool, demo: boo
     # A database that cannot be opened is better reported here than on a page.
     with nullcontext() if demo else database.reading():
         port = _choose_port(port)
-    package = find_spec("dashboard")
-    if package is None or package.origin is None:
-        raise StandpatError("The dashboard's files are missing. Install standpat again.")
     # -P keeps the current folder off the path, where a user's analysis.py would shadow ours.
-    command = [sys.executable, "-P", "-m", "streamlit", "run"]
-    command += [str(Path(package.origin).with_name("app.py")), f"--server.port={port}"]
-    command += [f"--{setting}" for setting in _SETTINGS]
-    command += [f"--theme.base={Path(package.origin).with_name('theme.toml')}"]
-    environment = {**os.environ, "STANDPAT_DB": str(database.path), "STANDPAT_DEMO": "1" * demo}
+    command = [sys.executable, "-P", "-m", "dashboard.launch", _HOST, str(port)]
+    environment = {**os.environ, "STANDPAT_DB": str(database.path), "STANDPAT_DEMO": "1" if demo else ""}
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with deaf_to_ctrl_c():
         server = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
