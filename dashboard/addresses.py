@@ -6,6 +6,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from analysis.review.leaks import LEAKS
+from ingest.store.opens import OffChart
 
 SHARED = ("demo", "player", "game", "stakes", "format", "table", "seat", "from", "to")
 # An address shows a leak by its name.
@@ -26,11 +27,18 @@ def parameters(**own: object) -> dict[str, str]:
     return shared | {name: str(value) for name, value in own.items() if value is not None}
 
 
-def of(page: str, **own: object) -> str:
+def of(page: str, /, **own: object) -> str:
     """The first page is ""."""
     return f"./{page}?{urlencode(parameters(**own))}"
 
 
-def of_hand(hand: NamesAHand) -> str:
-    step = getattr(hand, "step", None)
-    return of("replayer", hand=hand.hand_no, room=hand.room, hero=hand.player, step=step)
+def off_chart(which: OffChart) -> str:
+    """The value of `opens` on the Hands page."""
+    return (
+        f"too {'loose' if which.loose else 'tight'}{' for the baseline' if which.baseline else ''}"
+    )
+
+
+def of_hand(hand: NamesAHand, **more: object) -> str:
+    own = {"step": getattr(hand, "step", None)} | more
+    return of("replayer", hand=hand.hand_no, room=hand.room, hero=hand.player, **own)

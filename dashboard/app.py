@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from analysis.errors import StandpatError
-from dashboard import annotating, filters, loaders, notices
+from dashboard import annotating, clock, filters, loaders, notices
 from dashboard.text import literal
 
 
@@ -29,6 +29,7 @@ def main() -> None:
     roster = _page("roster", "Students", url_path="students")
     coaching = [roster, _page("audit", "Audit"), _page("report", "Report and export")]
     menus = {"": [*playing, _page("lab", "Odds lab"), importing, replayer], "Coach": coaching}
+    filters.note_the_first_address()
     page = st.navigation(menus, position="top")
     is_filtered = page in playing + coaching
     st.set_page_config(page_title=f"{page.title} · standpat")
@@ -36,9 +37,10 @@ def main() -> None:
         seen = loaders.database().last_change()
         if is_filtered and not loaders.heroes():
             st.switch_page(importing)
+        clock.read_zone()
         annotating.save_notes()
         notices.show(seen, on_the_import_page=page is importing)
-        filters.show(visible=is_filtered, of_one_player=page is not roster)
+        filters.show(page.title, visible=is_filtered, of_one_player=page is not roster)
         if page is not replayer:
             st.session_state.pop("replaying", None)
         page.run()

@@ -1,7 +1,7 @@
 """The tabs of the audit page."""
 
 import io
-from datetime import UTC, date, datetime
+from datetime import date
 
 import streamlit as st
 from markupsafe import Markup
@@ -12,7 +12,8 @@ from analysis.poker.games import GAMES
 from analysis.report import coaching, wording
 from analysis.report.markup import badge, cards, link, with_cards
 from analysis.review.leaks import LEAKS
-from dashboard import addresses, filters, loaders
+from analysis.zones import today
+from dashboard import addresses, clock, filters, loaders
 from dashboard.actions import confirm, reporting, show_outcome
 from dashboard.panels import Column, number, table, two_lines
 from dashboard.text import literal
@@ -20,6 +21,7 @@ from ingest.files.decoding import read_blocks
 from ingest.store import coach_charts, homework
 from ingest.store.listing import WORST_FIRST
 from ingest.store.notes import Subject, annotate
+from ingest.store.opens import BASELINE, OffChart, Opens, SeatOpens
 from ingest.store.selection import Selection
 
 _QUEUE, _MOST_NOTES = 10, 200
@@ -56,11 +58,14 @@ def show_queue(selection: Selection) -> None:
     button = Markup('<button class="badge" data-pick="{}">{}</button>')
     table(
         "queue",
-        [Column("Played", "UTC", "whole"), "Holding", "The play", number("Cost", "big bets"), ""],
+        [clock.column("Played"), "Holding", "The play", number("Cost", "big bets"), ""],
         [
             [
                 two_lines(
-                    link(wording.when(hand.played_at), addresses.of_hand(hand)),
+                    link(
+                        clock.when(hand.played_at),
+                        addresses.of_hand(hand, queue=None if done else place),
+                    ),
                     GAMES[hand.game].name,
                 ),
                 cards(hand.cards),
@@ -68,7 +73,7 @@ def show_queue(selection: Selection) -> None:
                 wording.estimate(hand.loss, hand.error, digits=2),
                 button.format(name, "Put back" if done else "Tick off"),
             ]
-            for name, hand in zip(subjects, hands, strict=True)
+            for place, (name, hand) in enumerate(zip(subjects, hands, strict=True))
         ],
         opens=True,
         on_pick=tick,
@@ -94,6 +99,20 @@ def _forget_chart(game_id: str) -> None:
         confirm("chart", f"Audits of {GAMES[game_id].name} use the baseline's chart again.")
 
 
+def _opens_row(game: Opens, seat: SeatOpens) -> list[object]:
+    def listed(cell: str, count: int, *, loose: bool) -> object:
+        which = addresses.off_chart(OffChart(loose, baseline=game.chart == BASELINE))
+        address = addresses.of("hands", game=GAMES[game.game].name, seat=seat.seat, opens=which)
+        return link(cell, address) if count else cell
+
+    *figures, loose, tight = coaching.opens_row(seat)
+    return [
+        *figures,
+        listed(loose, seat.too_loose, loose=True),
+        listed(tight, seat.too_tight, loose=False),
+    ]
+
+
 def _show_entries(selection: Selection) -> None:
     baseline = bool(loaders.charts()) and st.toggle("Against the baseline's chart, not yours")
     found = loaders.opens(selection, baseline=baseline)
@@ -105,9 +124,9 @@ def _show_entries(selection: Selection) -> None:
             *map(number, figures),
             *(Column(name, "and mostly with") for name in (loose, tight)),
         ]
-        table(f"opens {game.game}", columns, map(coaching.opens_row, game.seats))
+        table(f"opens {game.game}", columns, (_opens_row(game, seat) for seat in game.seats))
     if found:
-        st.caption(coaching.OPENS)
+        st.caption(f"{coaching.OPENS} Click a count for its hands.")
     else:
         filters.no_hands("hands that were first in")
 
@@ -167,7 +186,7 @@ def show_homework(selection: Selection) -> None:
             "Leak to work on", names, key=f"leak of {student}", filter_mode=None, width=200
         )
         # A date input would put its earlier day in the place of one that it refuses.
-        st.text_input("Starting", str(datetime.now(UTC).date()), key="starting", width=140)
+        st.text_input("Starting", str(today(clock.zone())), key="starting", width=140)
         st.form_submit_button("Assign", type="primary", on_click=_assign, args=[student])
     show_outcome("homework")
     for work in (assigned := loaders.homework(selection)):
@@ -203,7 +222,7 @@ def show_notes(selection: Selection) -> None:
     table(
         "notes",
         [
-            Column("Played", "UTC", "whole"),
+            clock.column("Played"),
             "On",
             Column("Note", kind="typed"),
             "Tags",
@@ -211,7 +230,7 @@ def show_notes(selection: Selection) -> None:
         ],
         [
             [
-                link(wording.when(note.played_at), addresses.of_hand(note)),
+                link(clock.when(note.played_at), addresses.of_hand(note)),
                 two_lines(cards(note.cards), with_cards(coaching.what_is_noted(note))),
                 note.note,
                 Markup(" ").join(badge(tag, "plain") for tag in note.tags),

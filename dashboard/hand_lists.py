@@ -10,21 +10,23 @@ from analysis.poker.games import GAMES
 from analysis.report import wording
 from analysis.report.charts import PICKED
 from analysis.report.markup import badge, cards, link, signed, with_cards
+from analysis.review.decision import FAULTS
 from analysis.review.leaks import LEAKS
-from dashboard import addresses, loaders
-from dashboard.panels import Column, number, panel, table, two_lines
+from dashboard import addresses, clock, loaders
+from dashboard.panels import Column, number, panel, redirect, table, two_lines
 from ingest.store.listing import WORST_FIRST, ListedHand
 from ingest.store.selection import Selection
 
 
 def chart_of_hands(chart: alt.LayerChart, key: str) -> None:
     """A click on a hand opens it."""
+    # Under a new key the chart has nothing selected, so Back does not open the hand again.
+    key = f"{key} {st.session_state.setdefault('dots clicked', 0)}"
     event: Any = st.altair_chart(chart, width="stretch", key=key, on_select="rerun")
-    for hand in event.selection.get(PICKED) or ():
-        asked = addresses.parameters(
-            hand=hand["hand_no"], room=hand["room"], hero=hand["hero"], step=hand["step"]
-        )
-        st.switch_page("screens/replayer.py", query_params=asked)
+    for dot in (event.selection.get(PICKED) or ())[:1]:
+        st.session_state["dots clicked"] += 1
+        whose = {"hand": dot["hand_no"], "room": dot["room"], "hero": dot["hero"]}
+        redirect(addresses.of("replayer", **whose, step=dot["step"]))
 
 
 def hands_to_look_at(selection: Selection, key: str) -> None:
@@ -34,20 +36,21 @@ def hands_to_look_at(selection: Selection, key: str) -> None:
         st.caption("No decision here was judged an inaccuracy or worse.")
 
 
-def hand_list(key: str, hands: Sequence[ListedHand]) -> None:
+def hand_list(key: str, hands: Sequence[ListedHand], decision: str) -> None:
+    """`decision` heads the column of the decision that each hand is listed by."""
     columns: list[Column | str] = [
-        Column("Played", "UTC", "whole"),
+        clock.column("Played"),
         Column("Seat", "and stakes", "whole roomy"),
         "Dealt",
         Column("Draws", kind="whole"),
         number("Pot", "big bets*"),
         number("Result"),
-        Column("Worst decision", "and its cost, in big bets"),
+        Column(decision, "and its cost, in big bets"),
     ]
     rows = (
         [
             two_lines(
-                link(wording.when(hand.played_at), addresses.of_hand(hand)), GAMES[hand.game].name
+                link(clock.when(hand.played_at), addresses.of_hand(hand)), GAMES[hand.game].name
             ),
             two_lines(hand.seat or "", hand.stakes),
             cards(hand.dealt),
@@ -63,7 +66,9 @@ def hand_list(key: str, hands: Sequence[ListedHand]) -> None:
 
 
 def _worst_decision(hand: ListedHand) -> object:
-    if not hand.leak:
+    if hand.verdict not in FAULTS:
         return badge(hand.verdict)
-    cost = f" {wording.estimate(hand.loss, hand.error, digits=2)} · {LEAKS[hand.leak].name}"
+    cost = " by the coach's ruling"
+    if hand.leak:
+        cost = f" {wording.estimate(hand.loss, hand.error, digits=2)} · {LEAKS[hand.leak].name}"
     return two_lines(badge(hand.verdict) + cost, with_cards(wording.what_went_wrong(hand)))

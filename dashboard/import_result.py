@@ -7,10 +7,9 @@ import streamlit as st
 from markupsafe import Markup
 
 from analysis.plurals import counted
-from analysis.report.markup import link
 from dashboard import loaders
 from dashboard.actions import confirm, reporting, show_outcome
-from dashboard.panels import Column, number, panel, table
+from dashboard.panels import Column, number, page_link, table
 from dashboard.showing import figure
 from dashboard.text import literal
 from ingest.background import Task, short_name
@@ -64,8 +63,7 @@ def show_result(task: Task, database: Database) -> None:
     elif summary.imported and not summary.heroes:
         st.info("None of these hands shows a player's own cards, so there is nothing to review.")
     elif summary.heroes or (summary.unchanged and task.heroes):
-        address = f"./?{urlencode(_player_of(summary, database))}"
-        panel("line", "review", text=link(Markup("<b>See your review →</b>"), address))
+        page_link("See your review →", f"./?{urlencode(_player_of(summary, database))}")
 
 
 def _player_of(summary: ImportSummary, database: Database) -> dict[str, str]:

@@ -18,6 +18,7 @@ from ingest.store import (
     roster,
     selection,
     sessions,
+    settings,
 )
 from ingest.store import homework as store_homework
 from ingest.store import notes as store_notes
@@ -73,6 +74,7 @@ def _cached(
 heroes = _cached(store_players.heroes)
 players = _cached(store_players.players)
 status = _cached(store_status.status)
+saved_zone = _cached(settings.saved_zone)
 choices = _cached(selection.choices)
 leak_report = partial(_cached(leaks.leak_report), worst_hands=0)
 one_leak = _cached(leaks.one_leak)
@@ -81,6 +83,7 @@ details = _cached(leak_details.leak_details)
 calls_with_a_draw = _cached(leak_details.calls_with_a_draw)
 draws_beside_the_baseline = _cached(leak_details.draws_beside_the_baseline)
 sessions_and_graphs = _cached(sessions.sessions_and_graphs)
+with_finishes = _cached(sessions.with_finishes)
 timeline = _cached(graphs.timeline)
 list_hands = _cached(listing.list_hands)
 verdict_counts = _cached(listing.verdict_counts)

@@ -10,8 +10,8 @@ from analysis.report.markup import badge, cards, link, with_cards
 from analysis.review.costs import CONFIDENCE
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS
-from dashboard import addresses, filters, hand_lists, loaders, showing
-from dashboard.panels import Cell, Column, heat_map, number, table
+from dashboard import addresses, clock, filters, hand_lists, loaders, showing
+from dashboard.panels import Cell, heat_map, number, page_link, table
 from ingest.store.leak_details import Place
 from ingest.store.selection import Selection
 
@@ -20,10 +20,7 @@ _MOST_HANDS, _HANDS_A_PAGE = 200, 10
 
 def show_leak(selection: Selection, leak_id: str) -> None:
     leak, (hands, cost) = LEAKS[leak_id], loaders.one_leak(selection, leak_id)
-    back = addresses.parameters()
-    st.page_link(
-        "screens/leaks.py", label="All leaks", icon=":material/arrow_back:", query_params=back
-    )
+    page_link("← All leaks", addresses.of("leaks"))
     st.header(leak.name, anchor=False)
     st.markdown(leak.meaning)
     if not hands:
@@ -44,13 +41,7 @@ def show_leak(selection: Selection, leak_id: str) -> None:
         st.markdown(leak.fix)
         if not cost.significant:
             st.caption("This is not a clear leak of yours, so do not change your play for it yet.")
-        drill = addresses.parameters(practise=leak.name)
-        st.page_link(
-            "screens/drill.py",
-            label="Drill these hands",
-            query_params=drill,
-            icon=":material/school:",
-        )
+        page_link("Drill these hands →", addresses.of("drill", practise=leak.name))
 
     details = loaders.details(selection, cost.id)
     with st.grid(2, min_column_width=480):
@@ -58,7 +49,7 @@ def show_leak(selection: Selection, leak_id: str) -> None:
             _show_places(details.places)
         with st.card("Over time", caption=f"With its {CONFIDENCE:.0%} interval"):
             if details.trend:
-                st.altair_chart(trend_chart(details.trend), width="stretch")
+                st.altair_chart(trend_chart(details.trend, clock.zone()), width="stretch")
             else:
                 st.caption("A trend needs 400 priced hands.")
     if cost.id == "chasing":
@@ -141,12 +132,12 @@ def _show_hands(selection: Selection, leak: str) -> None:
         st.caption("No hand lost anything to this leak.")
         return
     listing = st.container()
-    skip = showing.page_number(len(hands), _HANDS_A_PAGE, f"page of {leak} {selection}")
+    skip = showing.page_to_show(len(hands), _HANDS_A_PAGE, f"page of {leak} {selection}")
     with listing:
         table(
             "costly",
             [
-                Column("Played", "UTC", "whole"),
+                clock.column("Played"),
                 "Holding",
                 "Your play",
                 "Verdict",
@@ -154,7 +145,7 @@ def _show_hands(selection: Selection, leak: str) -> None:
             ],
             [
                 [
-                    link(wording.when(hand.played_at), addresses.of_hand(hand)),
+                    link(clock.when(hand.played_at), addresses.of_hand(hand)),
                     cards(hand.cards),
                     with_cards(wording.what_went_wrong(hand)),
                     badge(hand.verdict),

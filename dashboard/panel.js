@@ -1,7 +1,8 @@
 // Shows HTML that the server has escaped, and follows its links without loading the app again.
 export default function ({ data, parentElement, setTriggerValue }) {
   const panel = parentElement.querySelector("#panel");
-  panel.innerHTML = data;
+  const fresh = panel.shown !== data;
+  if (fresh) panel.innerHTML = panel.shown = data;
   panel.onclick = (click) => {
     const row = click.target.closest("tr.opens");
     const target = click.target.closest("a, [data-pick]") ?? row?.querySelector("a, [data-pick]");
@@ -12,7 +13,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
       // To Streamlit this is the browser's Forward button.
       history.pushState({}, "", target.href);
       dispatchEvent(new PopStateEvent("popstate"));
-      document.querySelector("section.stMain")?.scrollTo(0, 0);
+      document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
     }
   };
+  if (fresh) panel.querySelector("a[data-follow]")?.click();
 }

@@ -13,12 +13,17 @@ from dashboard import addresses
 _HERE = Path(__file__).parent
 _TEMPLATES = environment(_HERE / "templates")
 _TEMPLATES.globals["addresses"] = addresses
+STYLES = "\n".join(p.read_text("utf-8") for p in (TEMPLATES / "parts.css", _HERE / "panel.css"))
 _mount = st.components.v2.component(
     "panel",
     html='<div id="panel"></div>',
-    css="\n".join(p.read_text("utf-8") for p in (TEMPLATES / "parts.css", _HERE / "panel.css")),
+    css=STYLES,
     js=(_HERE / "panel.js").read_text("utf-8"),
 )
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{template}.html").render(values)
 
 
 def panel(
@@ -31,8 +36,18 @@ def panel(
         if on_pick and (value := st.session_state[key].picked):
             on_pick(value)
 
-    html = _TEMPLATES.get_template(f"{template}.html").render(values)
-    _mount(key=key, data=html, on_picked_change=picked)
+    _mount(key=key, data=render(template, **values), on_picked_change=picked)
+
+
+def page_link(label: str, address: str) -> None:
+    """Streamlit's own link adds the filters to an address that has them already."""
+    html = render("link", label=label, address=address)
+    _mount(key=f"link-{label}", data=html, width="content")
+
+
+def redirect(address: str) -> None:
+    """Streamlit's own switch of page first rewrites this page's address, which spoils Back."""
+    panel("redirect", address=address)
 
 
 class Column(NamedTuple):

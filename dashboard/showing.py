@@ -29,7 +29,10 @@ def costliest(report: LeakReport) -> list[LeakCost]:
     return [leak for leak in report.leaks[:3] if leak.count and leak.cost_per_100 > 0]
 
 
-def page_number(total: int, size: int, key: str) -> int:
-    """How many to skip. The key should name the list, so that another list starts at its top."""
+def page_to_show(total: int, size: int, name: str) -> int:
+    """How many to skip. The page is in the address, and a list of another `name` starts at 1."""
+    if st.session_state.get("paged list", name) != name:
+        st.session_state["page"] = 1
+    st.session_state["paged list"] = name
     pages = -(-total // size)
-    return (st.pagination(pages, key=key) - 1) * size if pages > 1 else 0
+    return (st.pagination(pages, key="page", bind="query-params") - 1) * size if pages > 1 else 0

@@ -11,8 +11,8 @@ from analysis.poker.games import GAMES
 from analysis.poker.positions import SEATS
 from analysis.report import wording
 from analysis.report.markup import link, signed
-from dashboard import addresses, filters, loaders, showing
-from dashboard.panels import Column, number, table, two_lines
+from dashboard import addresses, clock, filters, loaders, showing
+from dashboard.panels import number, table, two_lines
 from ingest.store.opponents import HANDS_FOR_OPPONENTS
 from ingest.store.selection import Selection
 from ingest.store.statistics import FEW_CHANCES, Figure, PlayerStatistic
@@ -115,10 +115,12 @@ def show_opponents(selection: Selection) -> None:
     if not (opponents := loaders.opponents(selection)):
         filters.no_hands()
         return
-    wanted = st.text_input("Find an opponent", key="opponent", width=240, live=True).casefold()
+    wanted = st.text_input(
+        "Find an opponent", key="opponent", width=240, live=True, bind="query-params"
+    ).casefold()
     found = [opponent for opponent in opponents if wanted in opponent.name.casefold()]
     listing = st.container()
-    skip = showing.page_number(len(found), _OPPONENTS_A_PAGE, f"opponents {selection} {wanted}")
+    skip = showing.page_to_show(len(found), _OPPONENTS_A_PAGE, f"opponents {selection} {wanted}")
     with listing:
         table(
             "opponents",
@@ -126,7 +128,7 @@ def show_opponents(selection: Selection) -> None:
                 "Opponent",
                 *(number("Hands"), number("VPIP"), number("First draw", "cards")),
                 *(number("Stood pat", "of draws"), number("Showed", "hands")),
-                Column("Last seen", "UTC", "number roomy"),
+                clock.column("Last seen", "number roomy"),
             ],
             [
                 [
@@ -136,7 +138,7 @@ def show_opponents(selection: Selection) -> None:
                     wording.estimate(o.first_draw),
                     "-" if o.pat is None else f"{o.pat:.0%}",
                     f"{o.shown:,}",
-                    wording.when(o.last_seen),
+                    clock.when(o.last_seen),
                 ]
                 for o in found[skip : skip + _OPPONENTS_A_PAGE]
             ],

@@ -27,7 +27,8 @@ expect.set_options(timeout=90_000)
 
 
 @contextmanager
-def serving(database, standpat=COMMAND, name="dashboard", **options):
+def serving(database, standpat=COMMAND, name="dashboard", faults=(), **options):
+    """`faults` are the exceptions that the server must have logged by the end, and no other."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
@@ -40,7 +41,9 @@ def serving(database, standpat=COMMAND, name="dashboard", **options):
                     assert server.poll() is None, log.read_text()
                     time.sleep(0.1)
                 yield address
-                assert "Traceback" not in log.read_text(), log.read_text()
+                logged = log.read_text()
+                assert ("Traceback" in logged) == bool(faults), logged
+                assert all(fault in logged for fault in faults), logged
             finally:
                 server.terminate()
 
@@ -51,7 +54,7 @@ def browser():
         pytest.skip("no Chromium on the PATH or in STANDPAT_CHROMIUM")
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
-        yield chromium.new_context(viewport={"width": 1366, "height": 1400})
+        yield chromium.new_context(viewport={"width": 1366, "height": 1400}, timezone_id="UTC")
         chromium.close()
 
 

@@ -21,6 +21,7 @@ def _own_data_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("STANDPAT_HOME", str(tmp_path_factory.mktemp("home")))
         patch.setenv("PYTHONUTF8", "1")
+        patch.setenv("TZ", "UTC")
         patch.delenv("STANDPAT_DB", raising=False)
         yield
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import altair as alt
 import polars as pl
 
-from analysis.report import findings
+from analysis.poker.money import CHIPS
+from analysis.report import findings, wording
 from analysis.report.markup import with_suits
 from analysis.review.costs import UNIT, LeakCost
 from analysis.review.leaks import LEAKS
@@ -40,7 +41,11 @@ def _zero(frame: pl.DataFrame) -> alt.Chart:
 
 
 def profit_chart(
-    graph: pl.DataFrame, currency: str, faults: pl.DataFrame | None = None, height: int = 300
+    graph: pl.DataFrame,
+    currency: str,
+    zone: str,
+    faults: pl.DataFrame | None = None,
+    height: int = 300,
 ) -> alt.LayerChart:
     """From `profit_graph`, or with the mistakes marked from `timeline`."""
     title, names = f"Result, {currency}", {"profit": "Result", "without_luck": "Without luck"}
@@ -50,8 +55,10 @@ def profit_chart(
     hands = alt.X("hand:Q", title="Hands played", scale=alt.Scale(nice=False)).axis(
         tickMinStep=1, tickCount=10, grid=False
     )
+    days = [wording.days(moment, moment, zone) for moment in graph["played_at"]]
+    amount = ",.0f" if currency == CHIPS else ",.2f"
     lines = (
-        alt.Chart(graph.rename(names).with_columns(pl.col("played_at").dt.strftime("%d %b %Y")))
+        alt.Chart(graph.rename(names).with_columns(played_at=pl.Series(days)))
         .transform_fold([*names.values()], ["line", "profit"])
         .mark_line(strokeWidth=2)
         .encode(
@@ -61,7 +68,7 @@ def profit_chart(
             tooltip=[
                 alt.Tooltip("hand:Q", title="Hand", format=","),
                 alt.Tooltip("played_at:N", title="Day"),
-                *(alt.Tooltip(f"{name}:Q", format=",.2f") for name in names.values()),
+                *(alt.Tooltip(f"{name}:Q", format=amount) for name in names.values()),
             ],
         )
     )
@@ -108,11 +115,11 @@ def leak_chart(leaks: Sequence[LeakCost]) -> alt.LayerChart:
     return alt.LayerChart(layer=[bars, whiskers], height=alt.Step(26))
 
 
-def trend_chart(trend: Sequence[Stretch], height: int = 240) -> alt.LayerChart:
+def trend_chart(trend: Sequence[Stretch], zone: str, height: int = 240) -> alt.LayerChart:
     frame = pl.DataFrame(
         {
             "hand": [part.first_hand + part.hands // 2 for part in trend],
-            "Days": [f"{part.start:%d %b %Y} to {part.end:%d %b %Y}" for part in trend],
+            "Days": [wording.days(part.start, part.end, zone) for part in trend],
             "Cost": [round(part.cost_per_100, 2) for part in trend],
             "Low": [round(part.low, 2) for part in trend],
             "High": [round(part.high, 2) for part in trend],

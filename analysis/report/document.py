@@ -46,6 +46,7 @@ class Report:
     """The totals, the notes and the homework are the store's records of those."""
 
     filters: list[str]
+    zone: str
     written: date
     masked: bool
     leaks: LeakReport
@@ -88,6 +89,6 @@ def _picture(chart: alt.LayerChart) -> str:
 def render(report: Report, form: str) -> str:
     if form != "html":
         return _templates(form).get_template("report.md").render(vars(report))
-    profit = profit_chart(report.graph, report.total.currency, height=190)
+    profit = profit_chart(report.graph, report.total.currency, report.zone, height=190)
     pictures = {"profit": _picture(profit), "leaks": _picture(leak_chart(report.leaks.leaks))}
     return _templates(form).get_template("report.html").render(vars(report), pictures=pictures)

@@ -1,12 +1,14 @@
 """Amounts, times and the moments of a hand, in a player's words."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
+from analysis.poker.money import CHIPS
+from analysis.zones import city_of, in_zone
 
 SIMULATED = "Simulated hands: these are computer players with planted habits, not real people."
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
@@ -41,6 +43,16 @@ def draws(counts: Iterable[int | str]) -> str:
     return ", ".join("pat" if int(count) == 0 else str(count) for count in counts if count != "")
 
 
+def draws_made(counts: Sequence[int]) -> str:
+    """
+    >>> draws_made([0, 0]), draws_made([2]), draws_made([2, 1, 0])
+    ('stood pat twice', 'drew 2', 'draws: 2, 1, pat')
+    """
+    if any(counts):
+        return f"{'drew' if all(counts) else 'draws:'} {draws(counts)}"
+    return "stood pat" + {1: "", 2: " twice"}.get(len(counts), f" {len(counts)} times")
+
+
 def estimate(
     value: float | None, error: float | None = None, sign: str = "", digits: int = 1
 ) -> str:
@@ -51,13 +63,22 @@ def estimate(
     return f"{value:{sign}z,.{digits}f}{reach}"
 
 
-def when(played_at: datetime) -> str:
-    # A PHH hand need not have a date.
-    return f"{played_at:%d %b %Y %H:%M}" if played_at.year != 1970 else "undated"
+def _is_undated(played_at: datetime) -> bool:
+    """A PHH hand need not have a date."""
+    return played_at.year == 1970
 
 
-def days(first: datetime, last: datetime) -> str:
-    return " to ".join(dict.fromkeys(f"{day:%d %b %Y}" for day in (first, last)))
+def when(played_at: datetime, zone: str) -> str:
+    return "undated" if _is_undated(played_at) else f"{in_zone(played_at, zone):%d %b %Y %H:%M}"
+
+
+def days(first: datetime, last: datetime, zone: str) -> str:
+    named = (when(moment, zone).rsplit(" ", 1)[0] for moment in (first, last))
+    return " to ".join(dict.fromkeys(named))
+
+
+def zone_name(zone: str) -> str:
+    return "UTC" if city_of(zone) == "UTC" else f"{city_of(zone)} time"
 
 
 def what_went_wrong(hand: Any) -> str:
@@ -73,6 +94,45 @@ def net(amount: Decimal, currency: str) -> str:
     return (f"{amount:+,}".removesuffix(".00") if amount else "0") + f" {currency}"
 
 
+def luck_in_money(amount: Decimal, error: Decimal | None, currency: str) -> str:
+    """
+    >>> luck_in_money(Decimal("-212.37"), Decimal("80.6"), "chips")
+    '-212 ± 81 chips'
+    """
+    digits = 0 if currency == CHIPS else 2
+    reach = None if error is None else float(error)
+    return f"{estimate(float(amount), reach, '+', digits)} {currency}"
+
+
+def place(number: int) -> str:
+    """
+    >>> [place(number) for number in (1, 2, 3, 4, 11, 112, 132)]
+    ['1st', '2nd', '3rd', '4th', '11th', '112th', '132nd']
+    """
+    ending = "th" if 10 <= number % 100 < 20 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number:,}{ending}"
+
+
+def finish(number: int | None, prize: str | None) -> str:
+    """Of a tournament. Empty if the hands do not say."""
+    return ", ".join(filter(None, [place(number) if number else "", prize and f"won {prize}"]))
+
+
+def tournament(number: str, buy_in: str | None) -> str:
+    return f"Tournament #{number}" + (f", buy-in {buy_in}" if buy_in else "")
+
+
+def rejected(hands: int, of: str) -> str:
+    return f"{counted(hands, 'hand')} {of} could not be imported, so the result is incomplete."
+
+
+def repriced(at: datetime, zone: str) -> str:
+    return (
+        f"Some of these hands were priced again on {days(at, at, zone)}, after more came in or "
+        "standpat was upgraded. Their luck and verdicts may differ from what you saw before."
+    )
+
+
 def games(game: str | None) -> str:
     return GAMES[game].name if game else "all games"
 
@@ -81,9 +141,12 @@ def unreviewed(hands: int) -> str:
     return f"Not yet reviewed: {counted(hands, 'hand')}. Run: standpat review"
 
 
-def hand_caption(game: str, played_at: datetime, won: Decimal | None, currency: str) -> str:
+def hand_caption(
+    game: str, played_at: datetime, zone: str, won: Decimal | None, currency: str
+) -> str:
     result = "" if won is None else f" Result: {net(won, currency)}."
-    return f"{GAMES[game].name}, {when(played_at)}{' UTC' * (played_at.year != 1970)}.{result}"
+    clock = "" if _is_undated(played_at) else f" {zone_name(zone)}"
+    return f"{GAMES[game].name}, {when(played_at, zone)}{clock}.{result}"
 
 
 def luck(deal: float, draws: float, all_in: float) -> str:

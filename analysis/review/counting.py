@@ -86,7 +86,7 @@ def _showdowns(replay: Replay, hero: str, prospects: Prospects | None) -> list[C
         return []
     showed = float(hero in replay.at_showdown)
     won = showed * any(payout.player == hero and payout.amount for payout in hand.payouts)
-    _, shows, wins = prospects or (0.0, 0.0, 0.0)
+    shows, wins = (prospects.showdown, prospects.winning_showdown) if prospects else (0.0, 0.0)
     return [
         Count("went-to-showdown", hand.game.draws, showed, 1.0, shows, float(bool(prospects))),
         Count("won-at-showdown", hand.game.draws, won, showed, wins, shows),

@@ -10,6 +10,7 @@ MISTAKE_BIG_BETS = 0.3
 BLUNDER_BIG_BETS = 1.0
 # A play with this share is the baseline's own. A verdict against it rests on the model alone.
 USUALLY = 0.5
+ROOM_ACTED = "the room acted: the player was away or timed out"
 
 
 class Verdict(StrEnum):
@@ -116,6 +117,8 @@ class Review:
     # Why nothing in the hand could be judged. Such a hand stays out of every cost.
     reason: str | None = None
     luck: Luck = Luck()  # noqa: RUF009
+    # The half-width of the 95% interval of the luck's sum, from sampling alone.
+    luck_error: float = 0.0
     seat: str | None = None
     counts: tuple[Count, ...] = ()
     # The hero's starting hand, its group, and the cards taken at each draw, such as "2-1-0".

@@ -13,16 +13,34 @@ _ORDER = ("fold", "check", "call", "bet", "raise", "pat", "draw")
 
 def choices(decision: Mapping[str, Any]) -> list[str]:
     """In an order that gives nothing away."""
-    actions = [option["action"] for option in decision["options"]]
+    actions = [option["action"] for option in decision["options"]] or _plain_plays(decision)
     return sorted(actions, key=lambda action: (_ORDER.index(action.split()[0]), action))
 
 
+def _plain_plays(decision: Mapping[str, Any]) -> list[str]:
+    """Of a decision that has no priced options."""
+    if decision["kind"] == "draw":
+        plays = ["pat", "draw 1", "draw 2", "draw 3"]
+    elif decision["to_call"] != 0 and decision["action"] not in ("check", "bet"):
+        plays = ["fold", "call", "raise"]
+    else:
+        plays = ["check", "bet" if decision["round"] else "raise"]
+    # A named hold takes the place of its bare size.
+    named = {a.partition(",")[0]: a for a in (decision["best_action"], decision["action"]) if a}
+    return [*({play: play for play in plays} | named).values()]
+
+
+def best_answer(decision: Mapping[str, Any]) -> str | None:
+    """Where a coach faults the engine's best play, its next best. None if it priced no other."""
+    others = [decision["best_action"], *(option["action"] for option in decision["options"])]
+    return next((action for action in others if action not in (None, decision["action"])), None)
+
+
 def right_answers(decision: Mapping[str, Any]) -> list[str]:
-    """The best play, and any other that is within its error of it. Never the play that was made."""
+    """The best answer, and any other within its error. Never the play that was made."""
+    others = [action for action in choices(decision) if action != decision["action"]]
     options = {option["action"]: option for option in decision["options"]}
-    best = options[decision["best_action"]]
-    return [
-        action
-        for action in choices(decision)
-        if action != decision["action"] and options[action]["gain"] >= best["gain"] - best["error"]
-    ]
+    if (best := best_answer(decision)) not in options:
+        return [best] if best else others
+    least = options[best]["gain"] - options[best]["error"]
+    return [action for action in others if options[action]["gain"] >= least]

@@ -7,6 +7,7 @@ whatever is wrong with those would pass for luck.
 """
 
 from functools import cache
+from math import hypot
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +36,7 @@ class LuckMeter:
         hand = replay.hand
         bucket = shipped_baseline(hand.game).bucket[seat.table.shapes[seat.number], 0]
         self.luck = Luck(deal=float(_deal_luck(hand.game)[len(hand.seats), seat.number, bucket]))
+        self.error = 0.0
         # From just after the first draw, if the hero made it.
         self.first_prospects: Prospects | None = None
         self._seat = seat
@@ -55,6 +57,9 @@ class LuckMeter:
         if before and after:
             table, me = self._seat.table, 1 << self._seat.number
             gave, (deal, draws, all_in) = after.stack - before.stack, self.luck
+            # The two share their seed, so the samples are compared in pairs.
+            paired = (after.samples - before.samples).std(ddof=1) / len(after.samples) ** 0.5
+            self.error = hypot(self.error, 1.96 * paired)
             if table.all_in & me or not table.live & ~table.all_in & ~me:
                 self.luck = Luck(deal, draws, all_in + gave)
             else:

@@ -10,7 +10,7 @@ from analysis.poker.positions import seat_names
 from analysis.poker.replay import Replay
 from analysis.review.by_odds import can_be_told_by_odds, review_by_odds
 from analysis.review.counting import count_hand
-from analysis.review.decision import Decision, Review
+from analysis.review.decision import ROOM_ACTED, Decision, Review
 from analysis.review.luck import LuckMeter
 from analysis.review.options import name_draw
 from analysis.review.rake import Rake
@@ -77,6 +77,7 @@ def _review(replay: Replay, hero: str, rake: Rake, seed: int, field: Style) -> R
     return Review(
         decisions=tuple(decisions.values()),
         luck=meter.luck,
+        luck_error=meter.error,
         seat=seat_names(hand)[hero],
         counts=count_hand(replay, hero, decisions, meter.first_prospects),
     )
@@ -103,6 +104,6 @@ def _undecided(step: int, action: Action) -> Decision:
         street=action.street,
         kind="draw" if drawing else "bet",
         action=name_draw(action.cards_drawn) if drawing else str(action.move),
-        reason=_LOST,
+        reason=ROOM_ACTED if action.away else _LOST,
         cards_drawn=action.cards_drawn if drawing else None,
     )

@@ -9,7 +9,7 @@ import numpy as np
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.hand import Action, Move
 from analysis.poker.replay import Replay
-from analysis.review.decision import Decision
+from analysis.review.decision import ROOM_ACTED, Decision
 from analysis.review.explanations import explain
 from analysis.review.options import Option, betting_options, draw_options
 from analysis.review.outlook import Outlook, look_ahead
@@ -41,6 +41,8 @@ class Prospects(NamedTuple):
     # The chances of a showdown, and of taking money from one.
     showdown: float
     winning_showdown: float
+    # What each play-out won.
+    samples: Results
 
 
 class HeroSeat:
@@ -110,8 +112,9 @@ class HeroSeat:
             results = self._play([hold], _SAMPLES_OF_PROSPECTS, branch(self._seed, -2 - step))
         except _Unexplained:
             return None
-        won, *chances = (results.sum(axis=(1, 2)) / _SAMPLES_OF_PROSPECTS).tolist()
-        return Prospects(won + self.table.stack[self.number] / self.table.big_bet, *chances)
+        won, shows, wins = (results.sum(axis=(1, 2)) / _SAMPLES_OF_PROSPECTS).tolist()
+        stack = won + self.table.stack[self.number] / self.table.big_bet
+        return Prospects(stack, shows, wins, results[WON, 0])
 
     def judge(self, decision: Decision, action: Action) -> Decision:
         baseline, table, game = self._baseline, self.table, self._game
@@ -121,7 +124,7 @@ class HeroSeat:
             cards=show_cards(spot.cards), pot=spot.pot, to_call=spot.to_call, reason=None
         )
         if action.away:
-            return decision._replace(reason="the room acted: the player was away or timed out")
+            return decision._replace(reason=ROOM_ACTED)
         if BETTING_OPTION.get(action.move) == RAISE and allowed(table, RAISE) != RAISE:
             return decision._replace(reason="the model allows no further raise here")
         if action.move is Move.DRAW:

@@ -18,6 +18,7 @@ from analysis.strategy.table import (
     Table,
     announce_draw,
     bet,
+    fold_all_in,
     new_table,
 )
 
@@ -87,6 +88,9 @@ def walk(replay: Replay, table: Table) -> Iterator[tuple[int, Action]]:
             continue
         if move is Move.RESHUFFLE:
             yield step, action
+            continue
+        if move is Move.FOLD and action.player in replay.folded_all_in:
+            fold_all_in(table, players.index(action.player))
             continue
         phase = DRAWING if move is Move.DRAW else BETTING
         if table.phase != phase or players[table.turn] != action.player:

@@ -243,6 +243,15 @@ def bet(table: Table, option: int, chips: int) -> None:
     _pass_turn(table)
 
 
+def fold_all_in(table: Table, seat: int) -> None:
+    """A room folds an absent player who is all-in on a post, though the table waits for no bet."""
+    table.live &= ~(1 << seat)
+    if count_bits(table.live) == 1:
+        table.phase = OVER
+    elif table.phase == DRAWING:
+        table.turn = lowest_bit(table.live)
+
+
 @kernel
 def announce_draw(table: Table, count: int) -> None:
     """The public side of a draw: how many cards, and whose turn is next."""

@@ -1,30 +1,24 @@
 """The player's own mistakes, as questions."""
 
-from datetime import UTC, datetime
-
 import streamlit as st
 
-from analysis.report import wording
 from analysis.report.frames import frames_of, story_of, up_to
 from analysis.report.markup import with_suits
-from analysis.review.drill import LEARNED_AFTER, choices, right_answers
-from dashboard import addresses, filters, loaders
+from analysis.review.drill import LEARNED_AFTER, best_answer, choices, right_answers
+from analysis.zones import utc_now
+from dashboard import addresses, clock, filters, loaders
 from dashboard.addresses import LEAK_IDS
-from dashboard.panels import panel
+from dashboard.panels import page_link, panel
 from dashboard.poker_table import show_decision, show_table
+from dashboard.text import literal
 from ingest.replaying import replay_of
 from ingest.store.drills import drill, save_answer
-
-
-def now() -> datetime:
-    return datetime.now(UTC).replace(tzinfo=None)
-
 
 selection = filters.selection()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("Drill", anchor=False, width="content")
     leak = LEAK_IDS.get(filters.choose("Practise", [*LEAK_IDS], "practise", "Every leak") or "")
-    progress = drill(loaders.database(), selection, leak, now())
+    progress = drill(loaders.database(), selection, leak, utc_now())
     st.caption(
         f"{progress.due:,} due · {progress.new:,} new · {progress.learned:,} learned · "
         f"{progress.correct:,} of {progress.answers:,} answers right",
@@ -36,9 +30,7 @@ key = f"drill of {loaders.database().path} {selection} {leak}"
 question, answer = st.session_state.get(key) or (progress.question, None)
 if not question:
     if progress.next_due:
-        st.success(
-            f"Nothing is due. The next question comes back {wording.when(progress.next_due)} UTC."
-        )
+        st.success(f"Nothing is due. The next question comes back {clock.when(progress.next_due)}.")
     else:
         filters.no_hands("mistakes of this kind" if leak else "mistakes")
     st.stop()
@@ -51,7 +43,7 @@ right = right_answers(decision)
 
 def give(choice: str) -> None:
     if question and key not in st.session_state:
-        save_answer(loaders.database(), question, choice, correct=choice in right, now=now())
+        save_answer(loaders.database(), question, choice, correct=choice in right, now=utc_now())
         st.session_state[key] = question, choice
 
 
@@ -67,15 +59,18 @@ with grid.cell():
                 st.button(label, f"{question} {at}", on_click=give, args=[choice], shortcut=str(at))
         panel("story", story=story_of(replay.hand.game.id, frames))
     else:
-        told = (
-            f"You chose: {answer}. Best: {decision['best_action']}. At the table: "
-            f"{decision['action']}."
-        )
+        best = best_answer(decision) or "any other play"
+        told = f"You chose: {answer}. Best: {best}. At the table: {decision['action']}."
+        if decision["engine_verdict"]:
+            told += f" The coach's verdict on that: {decision['verdict']}."
         if answer in right:
             st.success(with_suits(f"**Right.** {told}"))
         else:
             st.error(with_suits(f"**Not quite.** {told}"))
-        with st.container(horizontal=True):
+        for note in hand.notes:
+            if note["turn"] == question.turn and note["note"]:
+                st.info(f"**Note.** {literal(note['note'])}")
+        with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "Next question",
                 on_click=st.session_state.pop,
@@ -83,8 +78,5 @@ with grid.cell():
                 type="primary",
                 shortcut="Right",
             )
-            whole = addresses.parameters(
-                hand=hand.hand_no, room=hand.room, hero=hand.player, step=decision["step"]
-            )
-            st.page_link("screens/replayer.py", label="Replay the hand", query_params=whole)
+            page_link("Replay the hand →", addresses.of_hand(hand, step=decision["step"]))
         show_decision(hand, decision)

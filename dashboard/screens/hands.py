@@ -4,10 +4,11 @@ import streamlit as st
 
 from analysis.plurals import counted
 from analysis.review.decision import Verdict
-from dashboard import filters, hand_lists, loaders, showing
+from dashboard import addresses, filters, hand_lists, loaders, showing
 from dashboard.addresses import LEAK_IDS
-from dashboard.text import literal
+from dashboard.panels import page_link
 from ingest.store.listing import Search
+from ingest.store.opens import OffChart
 
 HANDS_A_PAGE = 25
 ORDERS = {
@@ -20,6 +21,12 @@ ORDERS = {
     "Starting hand": "dealt",
     "Cards drawn": "draws",
 }
+OFF_CHART = {
+    addresses.off_chart(which): which
+    for which in (
+        OffChart(loose, baseline) for loose in (True, False) for baseline in (True, False)
+    )
+}
 
 
 def typed(label: str, key: str, example: str, help: str) -> str:
@@ -31,12 +38,10 @@ def typed(label: str, key: str, example: str, help: str) -> str:
 selection = filters.selection()
 st.header("Hands", anchor=False)
 with st.container(horizontal=True):
-    dealt = typed(
-        "Starting hand", "dealt", "A23 or 2c 7", "Cards that it has. Or # and a hand's number."
-    )
+    dealt = typed("Starting hand", "dealt", "A23 or 2c 7", "Cards that it has, or a hand's number.")
     drew = typed("Draws", "drew", "2 1 pat", "The cards that you took, from the first draw on.")
     leak = filters.choose("Leak", [*LEAK_IDS], "showing", "Any", 165)
-    verdict = filters.choose("Worst verdict", [*map(str, Verdict)], "verdict", "Any", 150)
+    verdict = filters.choose("Verdict", [*map(str, Verdict)], "verdict", "Any", 150)
     pot = st.number_input(
         "Least pot, big bets",
         0,
@@ -52,24 +57,26 @@ search = Search(
     draws=drew,
     start_group=st.query_params.get("group"),
     leak=LEAK_IDS.get(leak or ""),
+    off_chart=OFF_CHART.get(st.query_params.get("opens", "")),
     verdicts=(verdict,) if verdict else (),
     least_pot=pot,
     order=ORDERS[order],
 )
 
-if search.start_group:
-    label = f"Only the group: {literal(search.start_group)}"
-    if st.button(label, icon=":material/close:"):
-        del st.query_params["group"]
-        st.rerun()
+for name, label in (("group", "Only the group"), ("opens", "Only opens that were")):
+    if value := st.query_params.get(name):
+        rest = st.query_params.to_dict() | {name: None, "page": None}
+        page_link(f"✕ {label}: {value}", addresses.of("hands", **rest))
 
-page_key = f"page of hands {selection} {search}"
-skip = (st.session_state.get(page_key, 1) - 1) * HANDS_A_PAGE
-total, hands = loaders.list_hands(selection, search, HANDS_A_PAGE, skip)
+total, hands = loaders.list_hands(selection, search, HANDS_A_PAGE)
 if total:
     st.caption(counted(total, "hand"))
-    hand_lists.hand_list("hands", hands)
-    showing.page_number(total, HANDS_A_PAGE, page_key)
+    listing = st.container()
+    if skip := showing.page_to_show(total, HANDS_A_PAGE, f"hands {selection} {search}"):
+        hands = loaders.list_hands(selection, search, HANDS_A_PAGE, skip).hands
+    with listing:
+        decision = leak or ("The open" if search.off_chart else "Worst decision")
+        hand_lists.hand_list("hands", hands, decision)
 elif search._replace(order="newest") == Search():
     filters.no_hands()
 else:

@@ -6,8 +6,8 @@ from analysis.plurals import counted
 from analysis.report import findings, wording
 from analysis.report.charts import profit_chart
 from analysis.review.decision import Verdict
-from dashboard import addresses, filters, hand_lists, loaders, one_session, showing
-from dashboard.panels import panel
+from dashboard import addresses, clock, filters, hand_lists, loaders, one_session, showing
+from dashboard.panels import page_link, panel
 from dashboard.showing import figure
 
 selection = filters.selection()
@@ -20,12 +20,7 @@ latest = max(played.sessions, key=lambda session: session.end)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("Latest session", anchor=False, width="content")
     st.caption(one_session.session_title(latest), width="content")
-    st.page_link(
-        "screens/sessions.py",
-        label="Its timeline",
-        icon=":material/arrow_forward:",
-        query_params=addresses.parameters(),
-    )
+    page_link("Its timeline →", addresses.of("sessions"))
 one_session.session_summary(latest, selection)
 if latest.priced_hands:
     st.markdown("**Hands to look at**")
@@ -48,21 +43,26 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         )
 total, report = totals[currency], loaders.leak_report(selection)
 per_100, interval = "big bets per 100 hands", "The ± is a 95% interval."
+if played.rejected_hands > latest.rejected_hands:
+    one_session.warn_of_rejects(played.rejected_hands, "of yours")
 with st.grid(4, min_column_width=165):
     figure("Result", wording.net(total.net, currency), counted(total.hands, "hand"))
-    if total.priced_hands:
+    if total.tournaments:
+        figure("Tournaments", f"{total.tournaments:,}", "each finish is under Sessions")
+    elif total.priced_hands:
         rate = wording.estimate(total.win_rate, total.win_rate_error, "+")
         figure("Win rate", rate, per_100, f"Of the limit hands that are priced. {interval}")
         rate = wording.estimate(total.adjusted_win_rate, total.adjusted_win_rate_error, "+")
         figure(
             "Without luck", rate, per_100, f"The win rate less luck. {one_session.LUCK} {interval}"
         )
+    if total.priced_hands:
         lost = wording.estimate(total.loss_per_100, total.loss_per_100_error)
         figure("Lost to mistakes", lost, per_100, f"{one_session.LOST} {interval}")
-    if total.big_blind_win_rate_error is not None:
+    if total.big_blind_win_rate_error is not None and not total.tournaments:
         rate = wording.estimate(total.big_blind_win_rate, total.big_blind_win_rate_error, "+")
         figure("Pot-limit and no-limit", rate, "big blinds per 100 hands", interval)
-st.altair_chart(profit_chart(graphs[currency], currency), width="stretch")
+st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="stretch")
 
 st.subheader("Costliest leaks", anchor=False)
 st.markdown(findings.headline(report))

@@ -2,73 +2,80 @@
 
 import streamlit as st
 
+from analysis.plurals import counted
 from analysis.report import wording
 from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
-from dashboard import addresses, loaders
+from dashboard import addresses, clock, filters, loaders, stepper
 from dashboard.annotating import show_notes
-from dashboard.panels import panel
+from dashboard.panels import page_link, panel, redirect
 from dashboard.poker_table import show_decision, show_table
 from dashboard.text import literal
 from ingest.replaying import replay_of
+from ingest.store.listing import WORST_FIRST
+from ingest.store.notes import Subject, annotate
 
 asked = st.query_params
 if "hand" not in asked:
     st.info("Click a hand on any page to replay it here.")
-    st.page_link("screens/hands.py", label="Find a hand", query_params=addresses.parameters())
+    page_link("Find a hand →", addresses.of("hands"))
     st.stop()
 hand = loaders.reviewed_hand(asked["hand"], asked.get("hero"), asked.get("room"))
 replay = replay_of(hand.text)
 frames = frames_of(replay, hand.player or replay.hand.players[0])
 places = {frame.step: at for at, frame in enumerate(frames)}
 decisions = {places[d["step"]]: d for d in hand.decisions if d["step"] in places}
+steps = [f"end{frame.run or ''}" if frame.step is None else str(frame.step) for frame in frames]
+
+
+def go_to(step: str) -> None:
+    stepper.jump_to(steps.index(step) if step in steps else 0)
+
+
 first = asked.get("step", "")
 if st.session_state.get("replaying") != (link := (hand.room, hand.hand_no, hand.player, first)):
     st.session_state["replaying"] = link
-    st.session_state["frame"] = places.get(int(first), 0) if first.isdecimal() else 0
+    go_to(first)
 
 
-def go_to(at: int) -> None:
-    st.session_state["frame"] = min(max(at, 0), len(frames) - 1)
-
-
-def step(by: int) -> None:
-    go_to(st.session_state["frame"] + by)
+def show_the_queue(place: int) -> None:
+    """`place` is the hand's in the audit's queue, from 0. If it leaves, the next one takes it."""
+    queue = WORST_FIRST._replace(ticked=False)
+    total, hands = loaders.list_hands(filters.selection(), queue, 2, place)
+    is_queued = bool(hands) and (hands[0].room, hands[0].hand_no) == (hand.room, hand.hand_no)
+    following = hands[is_queued:]
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        page_link("← The queue", addresses.of("audit"))
+        if following:
+            page_link("Next hand →", addresses.of_hand(following[0], queue=place + is_queued))
+        if is_queued and hand.player and st.button("Tick off, and go on", size="small"):
+            subject = Subject(hand.room, hand.hand_no, hand.player)
+            annotate(loaders.database(), subject, ticked=True)
+            redirect(
+                addresses.of_hand(following[0], queue=place) if following else addresses.of("audit")
+            )
+        st.caption(f"{counted(total, 'hand')} to go through", width="content")
 
 
 @st.fragment
 def show_the_turn() -> None:
-    at = st.session_state["frame"]
+    at = stepper.current_frame()
     # A decision stays on view until the next one.
     latest = max((place for place in decisions if place <= at), default=None)
     grid = st.grid(2, min_column_width=430, gap="medium")
     with grid.cell():
         show_table(replay.hand, frames[at])
-        with st.container(
-            horizontal=True, horizontal_alignment="center", vertical_alignment="center"
-        ):
-            st.button("Start", on_click=go_to, args=[0], type="tertiary")
-            st.button("Back", on_click=step, args=[-1], shortcut="Left")
-            st.button("Next", on_click=step, args=[1], shortcut="Right", type="primary")
-            st.button("End", on_click=go_to, args=[len(frames)], type="tertiary")
-            st.caption(f"{at + 1} of {len(frames)}", width="content")
+        stepper.show_stepper(hand.hand_no, steps)
         show_notes(hand, decisions[latest] if latest is not None else None)
     with grid.cell():
         chosen = decisions[latest]["step"] if latest is not None else None
-        panel(
-            "turns", on_pick=lambda step: go_to(places.get(int(step), 0)), hand=hand, chosen=chosen
-        )
+        panel("turns", on_pick=go_to, hand=hand, chosen=chosen)
         if latest is not None:
             decision = decisions[latest]
             show_decision(hand, decision)
             if replay.hand.game.only_draws and frames[latest].seats[0].cards:
                 spot = spot_of(replay.hand.game, frames[latest], decision["action"])
-                st.page_link(
-                    "screens/lab.py",
-                    label="Open this spot in the odds lab",
-                    icon=":material/science:",
-                    query_params=addresses.parameters(**spot),
-                )
+                page_link("Open this spot in the odds lab →", addresses.of("lab", **spot))
         elif decisions:
             st.caption("Step on to your first decision, or click one above.")
         else:
@@ -78,9 +85,10 @@ def show_the_turn() -> None:
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header(f"Hand {literal('#' + hand.hand_no)}", anchor=False, width="content")
     luck = f" {wording.luck(**hand.luck)}" if hand.luck else ""
-    st.caption(
-        literal(wording.hand_caption(hand.game, hand.played_at, hand.net, hand.currency) + luck)
-    )
+    facts = hand.game, hand.played_at, clock.zone(), hand.net, hand.currency
+    st.caption(literal(wording.hand_caption(*facts) + luck))
+if asked.get("queue", "").isdecimal():
+    show_the_queue(int(asked["queue"][:9]))
 if hand.dispute:
     st.warning(literal(f"The room's payout differs from ours: {hand.dispute}."))
 show_the_turn()

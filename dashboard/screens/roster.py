@@ -5,7 +5,7 @@ import streamlit as st
 from analysis.report import coaching, wording
 from analysis.report.markup import badge, link
 from analysis.review.leaks import LEAKS
-from dashboard import addresses, filters, loaders
+from dashboard import addresses, clock, filters, loaders
 from dashboard.panels import Cell, Column, heat_map, number, table
 from dashboard.roster_upkeep import show_upkeep
 
@@ -28,7 +28,7 @@ else:
             number("Lost to mistakes", "big bets per 100"),
             Column("Trend", kind="whole"),
             Column("Top leak", "and its cost", "whole"),
-            Column("Last played", "UTC", "number roomy"),
+            clock.column("Last played", "number roomy"),
         ],
         [
             [
@@ -37,7 +37,7 @@ else:
                 coaching.loss(s),
                 badge(coaching.trend(s), s.trend if s.trend in ("better", "worse") else "plain"),
                 coaching.top_leak(s),
-                wording.when(s.last_played) if s.last_played else "",
+                clock.when(s.last_played) if s.last_played else "",
             ]
             for s in standings
         ],

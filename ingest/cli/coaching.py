@@ -1,6 +1,6 @@
 """The coach's commands: the roster, the audit, and homework."""
 
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +8,7 @@ import typer
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
+from analysis.zones import today
 from ingest.cli.filters import Filters, day, filtered, needs_a_player
 from ingest.cli.options import Db, Json, answer, chosen_game, chosen_leak, open_database
 from ingest.files.finding import path_of
@@ -205,7 +206,7 @@ def homework(
         store.cancel(database, selection.player, chosen_leak(cancel))
     if selection.player and assign:
         store.assign(
-            database, selection.player, chosen_leak(assign), since or datetime.now(UTC).date()
+            database, selection.player, chosen_leak(assign), since or today(selection.zone_of_days)
         )
     found = [
         work

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from analysis.errors import StandpatError
-from ingest.cli.options import GameId, chosen_game
+from ingest.cli.options import GameId, Zone, chosen_game, chosen_zone
 
 if TYPE_CHECKING:
     from ingest.store.database import Database
@@ -42,8 +42,9 @@ class Filters(NamedTuple):
     ] = None
     players: Annotated[str | None, _text("N", "The number dealt in, such as 2 or 5-6.")] = None
     seat: Annotated[str | None, _text("NAME", 'Such as button or "big blind".')] = None
-    first_day: Annotated[date | None, day("--from", "The first day, in UTC.")] = None
+    first_day: Annotated[date | None, day("--from", "The first day: in UTC, or in --zone.")] = None
     last_day: Annotated[date | None, day("--to", "The last day.")] = None
+    zone: Zone = None
 
     def of_anyone(self, database: "Database") -> "Selection":
         """With no player, unless one is named."""
@@ -53,7 +54,10 @@ class Filters(NamedTuple):
         if self.player and self.student:
             raise typer.BadParameter("Give --player or --student, not both.")
         if self.first_day and self.last_day and self.first_day > self.last_day:
-            raise typer.BadParameter("--from is after --to.")
+            raise typer.BadParameter(
+                f"--from {self.first_day} is after --to {self.last_day}. Swap them."
+            )
+        whose, zone = self._whose(database), chosen_zone(database, self.zone)
         seat = self.seat and SHORT_SEATS.get(self.seat.lower(), self.seat.replace("-", " "))
         fewest, most = _table_sizes(self.players)
         return (
@@ -65,9 +69,11 @@ class Filters(NamedTuple):
                 fewest_players=fewest,
                 most_players=most,
                 seat=seat and _one_of("--seat", seat, [*SEATS]),
+                zone=zone,
+                zone_of_days=zone if self.zone else "UTC",
             )
             .between(self.first_day, self.last_day)
-            .of(self._whose(database))
+            .of(whose)
         )
 
     def of_one(self, database: "Database") -> "Selection":

@@ -51,8 +51,6 @@ def import_(
     from ingest.pipeline import import_paths, review_due
     from ingest.summaries import whose_in_words
 
-    if paths and "" in paths:
-        raise typer.BadParameter("A path is empty. For the current folder, give a dot.")
     if student is not None and not paths:
         raise typer.BadParameter("With --student, name the folder or the files of their hands.")
     database = open_database(context, db)

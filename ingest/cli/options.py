@@ -38,6 +38,10 @@ Room = Annotated[
     str | None,
     typer.Option(metavar="NAME", help="Such as PokerStars, if several rooms have the number."),
 ]
+Zone = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A time zone, such as Europe/Berlin. See: standpat zone"),
+]
 NoReview = Annotated[
     bool, typer.Option("--no-review", help="Leave the pricing for: standpat review")
 ]
@@ -55,6 +59,27 @@ def chosen_game(game: str | None) -> str | None:
         return find_game(game).id if game else None
     except StandpatError as error:
         raise typer.BadParameter(str(error), param_hint="--game") from None
+
+
+def chosen_zone(database: "Database", typed: str | None) -> str:
+    """The one that was typed, else the setting, else the computer's."""
+    from zoneinfo import ZoneInfo
+
+    from tzlocal import get_localzone_name
+
+    from analysis.zones import find_zone
+    from ingest.store.settings import saved_zone
+
+    if typed is None:
+        try:
+            return saved_zone(database) or ZoneInfo(get_localzone_name() or "UTC").key
+        except (LookupError, ValueError):
+            # The computer's zone has no name, as with TZ=UTC+3.
+            return "UTC"
+    try:
+        return find_zone(typed)
+    except StandpatError as error:
+        raise typer.BadParameter(str(error)) from None
 
 
 def chosen_leak(typed: str) -> str:

@@ -1,7 +1,6 @@
 """The commands that read the database."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
@@ -13,8 +12,10 @@ from ingest.cli.options import (
     Json,
     Room,
     WhoseHand,
+    Zone,
     answer,
     chosen_room,
+    chosen_zone,
     open_database,
 )
 from ingest.store.schema import VIEWS_IN_WORDS
@@ -34,7 +35,7 @@ def _report_on_a_player(
     context: typer.Context,
     options: tuple[Filters, Path | None, bool],
     make: Callable[["Database", "Selection"], Report],
-    show: Callable[[Report], None],
+    show: Callable[[Report, "Selection"], None],
 ) -> None:
     """`options` are the filters, --db and --json."""
     from ingest.cli.terminal import say
@@ -51,7 +52,7 @@ def _report_on_a_player(
             return
         if words := selection._replace(game=None).described():
             say(f"Only: {', '.join(words)}.")
-        show(report)
+        show(report, selection)
         known = {} if filters.player or filters.student else players(database)
         if others := ", ".join(whose.player or "" for whose in [*known.values()][1:]):
             say(f"Also here, with --player NAME: {others}")
@@ -71,7 +72,9 @@ def leaks(
     from ingest.cli.printing.leaks import print_leaks
     from ingest.store.leaks import leak_report
 
-    _report_on_a_player(context, (filters, db, as_json), leak_report, print_leaks)
+    _report_on_a_player(
+        context, (filters, db, as_json), leak_report, lambda found, _: print_leaks(found)
+    )
 
 
 @app.command(epilog="Example: standpat stats --game 27td --definitions")
@@ -89,8 +92,12 @@ def stats(
     from ingest.cli.printing.statistics import print_statistics
     from ingest.store.statistics import statistics_report
 
-    show = partial(print_statistics, definitions=definitions)
-    _report_on_a_player(context, (filters, db, as_json), statistics_report, show)
+    _report_on_a_player(
+        context,
+        (filters, db, as_json),
+        statistics_report,
+        lambda found, _: print_statistics(found, definitions=definitions),
+    )
 
 
 @app.command(epilog="Example: standpat sessions --player Hero")
@@ -108,8 +115,13 @@ def sessions(
     from ingest.cli.printing.sessions import print_sessions
     from ingest.store.sessions import sessions_report
 
-    show = partial(print_sessions, latest=None if list_all else _LATEST_SESSIONS)
-    _report_on_a_player(context, (filters, db, as_json), sessions_report, show)
+    latest = None if list_all else _LATEST_SESSIONS
+    _report_on_a_player(
+        context,
+        (filters, db, as_json),
+        sessions_report,
+        lambda found, selection: print_sessions(found, selection.zone, latest),
+    )
 
 
 @app.command(epilog="Example: standpat hand 900000000103")
@@ -118,6 +130,7 @@ def hand(
     number: Annotated[str, typer.Argument(metavar="NUMBER", help="As the leak report prints it.")],
     player: WhoseHand = None,
     room: Room = None,
+    zone: Zone = None,
     db: Db = None,
     as_json: Json = False,
 ) -> None:
@@ -135,7 +148,8 @@ def hand(
     found = reviewed_hand(database, number, hero, room)
     whose = [] if player or not found.player else holders(database, number, None, found.room)
     others = [name for _, _, name in whose if name != found.player]
-    answer(context, as_json, found, lambda: print_hand(found, others))
+    shown_in = chosen_zone(database, zone)
+    answer(context, as_json, found, lambda: print_hand(found, others, shown_in))
     if len(rooms) > 1:
         note(f"{in_several_rooms(number, rooms)} This is the one on {found.room}.")
 

@@ -45,7 +45,11 @@ def serve(database: Database, port: int | None, *, open_browser: bool, demo: boo
         port = _choose_port(port)
     # -P keeps the current folder off the path, where a user's analysis.py would shadow ours.
     command = [sys.executable, "-P", "-m", "dashboard.launch", _HOST, str(port)]
-    environment = {**os.environ, "STANDPAT_DB": str(database.path), "STANDPAT_DEMO": "1" if demo else ""}
+    environment = {
+        **os.environ,
+        "STANDPAT_DB": str(database.path),
+        "STANDPAT_DEMO": "1" if demo else "",
+    }
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with deaf_to_ctrl_c():
         server = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)

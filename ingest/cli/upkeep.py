@@ -7,7 +7,16 @@ import typer
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
-from ingest.cli.options import SOME_REJECTED, Db, Json, NoReview, Yes, answer, open_database
+from ingest.cli.options import (
+    SOME_REJECTED,
+    Db,
+    Json,
+    NoReview,
+    Yes,
+    answer,
+    chosen_zone,
+    open_database,
+)
 from ingest.files.finding import STANDARD_INPUT, name_of, path_of
 
 app = typer.Typer()
@@ -148,3 +157,27 @@ def restore(
     kept = f" The database that was there is now {replaced}" if replaced else ""
     value = {"hands": found.hands, "replaced": replaced}
     answer(context, as_json, value, lambda: say(f"Restored {hands}.{kept}"))
+
+
+@app.command(epilog="Example: standpat zone Europe/Berlin")
+def zone(
+    context: typer.Context,
+    name: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="A zone, or its city. Default: show it.")
+    ] = None,
+    forget: Annotated[bool, typer.Option("--forget", help="Go back to the computer's.")] = False,
+    db: Db = None,
+    as_json: Json = False,
+) -> None:
+    """Show or set the time zone that times are shown in."""
+    from ingest.cli.terminal import say
+    from ingest.store.settings import save_zone, saved_zone
+
+    if name and forget:
+        raise typer.BadParameter("Give a zone or --forget, not both.")
+    database = open_database(context, db)
+    if name or forget:
+        save_zone(database, name and chosen_zone(database, name))
+    in_use, saved = chosen_zone(database, None), bool(saved_zone(database))
+    text = f"Times are shown in {in_use}, {'as you set it' if saved else 'like this computer'}."
+    answer(context, as_json, {"zone": in_use, "saved": saved}, lambda: say(text))

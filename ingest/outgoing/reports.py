@@ -1,13 +1,13 @@
 """Gather a player's leak report from the database."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
 
 from analysis.errors import StandpatError
 from analysis.report.document import Example, Report, render
 from analysis.report.frames import frames_of, story_of, up_to
 from analysis.review.costs import CostlyHand, LeakReport
 from analysis.review.decision import FAULTS, USUALLY
+from analysis.zones import today
 from ingest.outgoing.masking import masked_notes
 from ingest.replaying import replay_of
 from ingest.store.database import Database
@@ -42,7 +42,8 @@ def report_text(database: Database, selection: Selection, form: str, *, masked: 
     latest = notes[:_MOST_NOTES]
     report = Report(
         filters=selection.described(),
-        written=datetime.now(UTC).date(),
+        zone=selection.zone,
+        written=today(selection.zone),
         masked=masked,
         leaks=leaks,
         first_day=min(session.start for session in priced),

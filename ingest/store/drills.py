@@ -4,10 +4,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from analysis.review.decision import USUALLY
+from analysis.review.decision import FAULTS, USUALLY
 from analysis.review.drill import LEARNED_AFTER, WAITS
 from ingest.store.database import Database
-from ingest.store.grading import NOT_CLEARED
 from ingest.store.selection import Selection, selecting
 from ingest.store.tables import records
 
@@ -45,15 +44,22 @@ WITH marked AS (
         max(answered_at) + $waits[least(streak + 1, len($waits))] AS due_at
     FROM marked JOIN stored_plays USING (room, hand_no, hero) GROUP BY text_id, turn
 )
-SELECT text_id, turn, step, action, loss, answers, right_answers, streak, due_at
+SELECT text_id, turn, step, action, loss, answers, right_answers, streak, due_at,
+    engine_verdict IS NOT NULL AS ruled
 FROM stored_decisions SEMI JOIN selected_plays USING (text_id)
 LEFT JOIN answered USING (text_id, turn)
-WHERE leak = coalesce($leak, leak) AND {NOT_CLEARED}
+WHERE verdict IN {tuple(map(str, FAULTS))} AND (
+    $leak IS NULL OR leak = $leak
+    -- The engine names no leak for a play that only the coach faults, but has charged it to some.
+    OR leak IS NULL AND (text_id, step) IN (
+        SELECT text_id, step FROM stored_charges WHERE took AND leak = $leak
+    )
+)
 """
 
 
 def drill(database: Database, selection: Selection, leak: str | None, now: datetime) -> Drill:
-    """First what is due, then the costliest new mistake, and last the baseline's own plays."""
+    """First what is due, then a coach's rulings, the costliest, and the baseline's own plays."""
     with selecting(database, selection) as connection:
         connection.execute(_QUESTIONS, {"waits": [*WAITS], "leak": leak})
         [counts] = records(
@@ -73,7 +79,8 @@ def drill(database: Database, selection: Selection, leak: str | None, now: datet
             SELECT room, hand_no, hero, turn FROM stored_plays JOIN (
                 FROM questions LEFT JOIN stored_options USING (text_id, step, action)
                 WHERE due_at IS NULL OR due_at <= ?
-                ORDER BY due_at NULLS LAST, baseline_share >= {USUALLY}, loss DESC, text_id, turn
+                ORDER BY due_at NULLS LAST, NOT ruled, baseline_share >= {USUALLY}, loss DESC,
+                    text_id, turn
                 LIMIT 1
             ) USING (text_id)
             """,

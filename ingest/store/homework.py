@@ -1,7 +1,7 @@
 """Leaks that a student was asked to work on, and whether that worked."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, time
 
 import numpy as np
 import polars as pl
@@ -9,6 +9,7 @@ import polars as pl
 from analysis.errors import StandpatError
 from analysis.review.progress import Change, compare
 from analysis.review.statistics import share_interval
+from analysis.zones import as_stored
 from ingest.store.database import Connection, Database
 from ingest.store.leak_details import costs_in_order
 from ingest.store.selection import Selection, selecting
@@ -63,11 +64,14 @@ def homework(database: Database, selection: Selection) -> list[Homework]:
             "SELECT leak, since FROM stored_homework WHERE student = ? ORDER BY since, leak",
             [selection.player],
         ).fetchall()
-        return [_progress(connection, selection.player, *row) for row in assigned]
+        return [
+            _progress(connection, selection.player, leak, since, selection.zone_of_days)
+            for leak, since in assigned
+        ]
 
 
-def _progress(connection: Connection, student: str, leak: str, since: date) -> Homework:
-    start, hands = datetime.combine(since, time.min), costs_in_order(connection, leak)
+def _progress(connection: Connection, student: str, leak: str, since: date, zone: str) -> Homework:
+    start, hands = as_stored(since, time.min, zone), costs_in_order(connection, leak)
     is_after = pl.col("played_at") >= start
     before, after = (np.asarray(hands.filter(side)["cost"]) for side in (~is_after, is_after))
     rows = connection.execute(

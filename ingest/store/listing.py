@@ -11,8 +11,9 @@ from analysis.errors import StandpatError
 from analysis.poker.cards import RANKS, SUITS
 from analysis.poker.typed_cards import ranks_and_suits
 from analysis.review.decision import FAULTS
-from ingest.store.database import Database
+from ingest.store.database import Connection, Database
 from ingest.store.grading import NOT_CLEARED
+from ingest.store.opens import OffChart, hands_off_chart
 from ingest.store.selection import Selection, selecting
 from ingest.store.tables import records
 
@@ -26,8 +27,19 @@ ORDERS = {
     "dealt": "game, translate(dealt, 'ATJQKcdhs ', '1ABCD')",
     "draws": "nullif(draws, '')",
 }
-# No starting hand has this many cards.
-_A_HAND_NUMBER = re.compile(r"#(\S+)|(\d{8,})")
+_A_HAND_NUMBER = re.compile(r"(?:hand|game)? *# *([^\s:]+):?", re.IGNORECASE)
+# No game deals more to a player at the start.
+_MOST_CARDS = 5
+# Each hand by its worst decision among those that pass a test.
+_BY_DECISION = f"""
+CREATE TEMP TABLE listed AS
+SELECT selected.* REPLACE (step AS worst_step, verdict AS worst_verdict, loss AS worst_loss)
+FROM selected JOIN (
+    SELECT text_id, step, verdict, loss, list_position({[*map(str, FAULTS)]}, verdict) AS badness
+    FROM stored_decisions SEMI JOIN selected_plays USING (text_id) WHERE {{}}
+    QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY badness DESC, loss DESC, step) = 1
+) USING (text_id)
+"""
 _TICKED = "(room, hand_no, hero) IN (SELECT room, hand_no, hero FROM stored_notes WHERE ticked)"
 
 
@@ -37,8 +49,10 @@ class Search(NamedTuple):
     # The start of the draws, such as "2 1 pat".
     draws: str = ""
     start_group: str | None = None
+    # With either of these, a hand is listed by that decision and not by its worst.
     leak: str | None = None
-    # Of the hand's worst decision.
+    off_chart: OffChart | None = None
+    # Of the listed decision.
     verdicts: tuple[str, ...] = ()
     # In big bets, or without a limit in big blinds.
     least_pot: float | None = None
@@ -64,7 +78,7 @@ class ListedHand:
     seat: str | None
     dealt: str | None
     draws: str | None
-    # Of the worst decision.
+    # Of the worst decision, or of the one that was searched for.
     step: int | None
     round: int | None
     kind: str | None
@@ -87,21 +101,25 @@ class Listing(NamedTuple):
 def list_hands(
     database: Database, selection: Selection, search: Search, most: int, skip: int = 0
 ) -> Listing:
+    if search.cards.strip().isdecimal() and _is_a_hand_number(database, search.cards.strip()):
+        search = search._replace(cards=f"#{search.cards.strip()}")
     tests, values = _tests(search)
-    matching = f"FROM selected WHERE {' AND '.join(['true', *tests])}"
+    matching = f"FROM listed WHERE {' AND '.join(['true', *tests])}"
     order = f"{ORDERS[search.order]} NULLS LAST, text_id DESC"
+    off_chart = hands_off_chart(database, selection, search.off_chart) if search.off_chart else None
     with selecting(database, selection) as connection:
+        _choose_decisions(connection, search.leak, off_chart)
         [(total,)] = connection.execute(f"SELECT count(*) {matching}", values).fetchall()
         ids = connection.execute(
             f"SELECT text_id {matching} ORDER BY {order} LIMIT ? OFFSET ?", [*values, most, skip]
         ).fetchall()
         # Spelled out, the ids let DuckDB skip most of each table.
-        listed = f"text_id IN ({', '.join(str(text_id) for (text_id,) in ids) or 'NULL'})"
+        on_the_page = f"text_id IN ({', '.join(str(text_id) for (text_id,) in ids) or 'NULL'})"
         rows = records(
             connection,
             f"""
-            WITH hands AS (FROM selected WHERE {listed}),
-                worst AS (SELECT * EXCLUDE (pot) FROM stored_decisions WHERE {listed})
+            WITH hands AS (FROM listed WHERE {on_the_page}),
+                worst AS (SELECT * EXCLUDE (pot) FROM stored_decisions WHERE {on_the_page})
             SELECT room, hand_no, hero AS player, game, played_at, stakes, currency,
                 money(net) AS net, pot / bet AS pot, position AS seat, dealt, draws, step,
                 street AS round, kind, cards, action, best_action, verdict, loss, error,
@@ -114,16 +132,33 @@ def list_hands(
     return Listing(total, [ListedHand(**row) for row in rows])
 
 
+def _is_a_hand_number(database: Database, digits: str) -> bool:
+    """Such as 102345, which also reads as five cards. Fewer than five digits are always cards."""
+    with database.reading() as connection:
+        found = connection.execute(
+            "FROM stored_hands WHERE hand_no = ? LIMIT 1", [digits]
+        ).fetchall()
+    return bool(found) and len(digits) >= _MOST_CARDS
+
+
+def _choose_decisions(connection: Connection, leak: str | None, opened: list[int] | None) -> None:
+    """Make `listed` the selected hands that have such a decision, with it as their worst."""
+    tests = {
+        f"leak = ? AND {NOT_CLEARED}": leak,
+        "turn = 1 AND text_id IN (SELECT unnest(?::BIGINT[]))": opened,
+    }
+    if given := {test: value for test, value in tests.items() if value is not None}:
+        connection.execute(_BY_DECISION.format(" AND ".join(given)), [*given.values()])
+    else:
+        connection.execute("CREATE TEMP VIEW listed AS FROM selected")
+
+
 def _tests(search: Search) -> tuple[list[str], list[object]]:
     """Conditions in SQL, and the one value that each takes."""
     tests: list[tuple[str, object]] = [
         *_card_tests(search.cards.strip()),
         ("starts_with(draws, ?)", _read_draws(search.draws) or None),
         ("start_group = ?", search.start_group),
-        (
-            f"text_id IN (SELECT text_id FROM stored_decisions WHERE leak = ? AND {NOT_CLEARED})",
-            search.leak,
-        ),
         ("list_contains(?, worst_verdict)", [*search.verdicts] or None),
         ("pot >= bet * ?", search.least_pot),
         (f"({_TICKED}) = ?", search.ticked),
@@ -134,7 +169,10 @@ def _tests(search: Search) -> tuple[list[str], list[object]]:
 
 def _card_tests(text: str) -> list[tuple[str, object]]:
     if number := _A_HAND_NUMBER.fullmatch(text):
-        return [("contains(hand_no, ?)", number[1] or number[2])]
+        return [("contains(hand_no, ?)", number[1])]
+    # Digits may be ranks, where a ten is written 10.
+    if text.isdecimal() and not re.fullmatch(f"([2-9]|10){{1,{_MOST_CARDS}}}", text):
+        return [("contains(hand_no, ?)", text)]
     cards = ranks_and_suits(text)
     ranks = Counter(RANKS[rank] for rank, _ in cards)
     return [

@@ -6,11 +6,12 @@ review, and the hand itself.
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Any, NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.review.decision import FAULTS, Verdict
+from analysis.zones import utc_now
 from ingest.store.database import Database
 from ingest.store.grading import grade_hands
 from ingest.store.selection import Selection, selecting
@@ -67,7 +68,7 @@ def annotate(database: Database, subject: Subject, **changes: Any) -> tuple[Note
         if now != Note():
             connection.execute(
                 "INSERT INTO stored_notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                [*subject, now.note, [*now.tags], *now[2:], datetime.now(UTC).replace(tzinfo=None)],
+                [*subject, now.note, [*now.tags], *now[2:], utc_now()],
             )
         if now.ruling != was.ruling:
             grade_hands(connection, "ruled")

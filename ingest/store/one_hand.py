@@ -79,7 +79,8 @@ def reviewed_hand(
         )
         options = records(
             connection,
-            "SELECT * EXCLUDE (text_id) FROM stored_options WHERE text_id = $id ORDER BY gain DESC",
+            "SELECT step, action, COLUMNS('baseline_share|gain|error')::DOUBLE "
+            "FROM stored_options WHERE text_id = $id ORDER BY gain DESC",
             text,
         )
     for decision in decisions:

@@ -1,7 +1,10 @@
 """A player's entries when first in, against the baseline's chart or the coach's."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -17,6 +20,8 @@ from ingest.store.tables import frame
 BASELINE = "the baseline"
 # Between these the baseline mixes, and neither play is off its chart.
 _SELDOM, _NEARLY_ALWAYS = 0.1, 0.9
+_TOO_LOOSE = (pl.col("chart") < _SELDOM) & (pl.col("played") == 1)
+_TOO_TIGHT = (pl.col("chart") > _NEARLY_ALWAYS) & (pl.col("played") == 0)
 _GROUPS_NAMED = 3
 
 
@@ -43,23 +48,50 @@ class Opens:
     seats: list[SeatOpens]
 
 
+class OffChart(NamedTuple):
+    """The hands that were played too loosely, or else too tightly."""
+
+    loose: bool
+    # Against the baseline's chart, even if the coach has one.
+    baseline: bool = False
+
+
 def opens(database: Database, selection: Selection, *, baseline: bool = False) -> list[Opens]:
     """For each game: against the coach's chart, unless there is none or `baseline` is asked for."""
+    by_game = groupby(_first_in(database, selection, baseline), lambda found: found[:2])
+    return [
+        Opens(game=game, chart=chart, seats=[_of_a_seat(seat, hands) for *_, seat, hands in seats])
+        for (game, chart), seats in by_game
+    ]
+
+
+def hands_off_chart(database: Database, selection: Selection, which: OffChart) -> list[int]:
+    """Their text ids."""
+    return [
+        text_id
+        for *_, hands in _first_in(database, selection, which.baseline)
+        for text_id in hands.filter(_TOO_LOOSE if which.loose else _TOO_TIGHT)["text_id"]
+    ]
+
+
+def _first_in(
+    database: Database, selection: Selection, baseline: bool
+) -> Iterator[tuple[str, str, str, pl.DataFrame]]:
+    """For each game and seat: the game, its chart's name, the seat, and the hands."""
     coachs = {} if baseline else charts(database)
     with selecting(database, selection) as connection:
         first_in = frame(
             connection,
             """
-            SELECT game, position, dealt, start_group, priced, a.did AS raised, b.did AS played,
-                b.baseline_did::DOUBLE AS chart
+            SELECT text_id, game, position, dealt, start_group, priced, a.did AS raised,
+                b.did AS played, b.baseline_did::DOUBLE AS chart
             FROM (FROM stored_counts WHERE statistic = 'raise-first-in') a
             JOIN (FROM stored_counts WHERE statistic = 'vpip') b USING (text_id)
             JOIN selected USING (text_id) WHERE start_group IS NOT NULL
             """,
         )
-    found = []
     for game in GAMES:
-        hands, seats = first_in.filter(game=game), []
+        hands = first_in.filter(game=game)
         chart = chart_from(*coachs[game]) if game in coachs and len(hands) else None
         for seat in (seat for seat in SEATS if not chart or seat in chart.holds):
             there = hands.filter(position=seat)
@@ -67,17 +99,11 @@ def opens(database: Database, selection: Selection, *, baseline: bool = False) -
                 opened = chart.opens(seat, [*map(parse_cards, there["dealt"])])
                 there = there.with_columns(chart=pl.Series(opened.astype(np.float64)))
             if len(there := there if chart else there.filter("priced")):
-                seats.append(_of_a_seat(seat, there))
-        if seats:
-            found.append(
-                Opens(game=game, chart=coachs[game][0] if chart else BASELINE, seats=seats)
-            )
-    return found
+                yield game, coachs[game][0] if chart else BASELINE, seat, there
 
 
 def _of_a_seat(seat: str, hands: pl.DataFrame) -> SeatOpens:
-    loose = hands.filter(pl.col("chart") < _SELDOM, played=1)["start_group"]
-    tight = hands.filter(pl.col("chart") > _NEARLY_ALWAYS, played=0)["start_group"]
+    loose, tight = (hands.filter(off)["start_group"] for off in (_TOO_LOOSE, _TOO_TIGHT))
     played, raised, chart = hands.select("played", "raised", "chart").mean().row(0)
     return SeatOpens(
         seat=seat,

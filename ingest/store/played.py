@@ -12,7 +12,8 @@ def played_hands(connection: Connection, more_columns: str = "") -> pl.DataFrame
         connection,
         f"""
         SELECT text_id, played_at, currency, net, bet, in_limit, field IS NULL AS unreviewed,
-            priced AND deal_luck IS NOT NULL AS counts, deal_luck, draw_luck, all_in_luck, lost
+            priced AND deal_luck IS NOT NULL AS counts, deal_luck, draw_luck, all_in_luck, lost,
+            luck_error
             {more_columns}
         FROM selected
         """,
@@ -21,7 +22,7 @@ def played_hands(connection: Connection, more_columns: str = "") -> pl.DataFrame
     return (
         hands.sort("played_at", "text_id")
         .with_columns(
-            counted.then(pl.col("deal_luck", "draw_luck", "all_in_luck")),
+            counted.then(pl.col("deal_luck", "draw_luck", "all_in_luck", "luck_error")),
             luck=counted.then(pl.sum_horizontal("deal_luck", "draw_luck", "all_in_luck")),
             loss=counted.then(pl.col("lost").fill_null(0)),
             result=counted.then(in_bets),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from analysis.plurals import counted
 from ingest.store.database import Connection, Database
 from ingest.store.derived import SAME_HERO, forget_hands, forget_texts
+from ingest.store.rejects import forget_stale_dismissals
 
 _IN_THE_PATH = "(file = $path OR starts_with(file, rtrim($path, $slash) || $slash))"
 _THEIR_NAME = (
@@ -104,6 +105,7 @@ def remove(
             UPDATE stored_sources SET stamp = '' WHERE source IN (SELECT source FROM stored_rejects)
             """
         )
+        forget_stale_dismissals(connection)
         forget_texts(connection, "SELECT id FROM chosen WHERE heir IS NULL")
         forget_hands(connection, "gone")
         if student:

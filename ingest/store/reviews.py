@@ -1,11 +1,11 @@
 """Find the hands that need a review, and store reviews."""
 
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from analysis.review.decision import Review
 from analysis.review.rake import Rake, infer_rake
+from analysis.zones import utc_now
 from ingest.store.database import Connection, Database
 from ingest.store.fields import Style, read_style, sample_of
 from ingest.store.grading import grade_hands
@@ -97,6 +97,7 @@ def review_rows(engine: str, reviews: Sequence[tuple[Due, Review]]) -> ReviewRow
             (
                 *(due.text_id, engine, *due.rake, review.reason, due.field, review.seat),
                 *(*review.luck, review.dealt, review.start_group, review.draws, *_UNGRADED),
+                review.luck_error,
             )
             for due, review in reviews
         ],
@@ -144,7 +145,7 @@ def _mark_repriced(connection: Connection) -> int:
     connection.execute(
         "UPDATE stored_reviews a SET repriced_at = CASE WHEN changed THEN ? ELSE was END "
         "FROM compared b WHERE a.text_id = b.text_id",
-        [datetime.now(UTC).replace(tzinfo=None)],
+        [utc_now()],
     )
     [(repriced,)] = connection.execute("SELECT count(*) FROM compared WHERE changed").fetchall()
     return int(repriced)

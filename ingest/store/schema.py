@@ -253,6 +253,8 @@ CREATE TABLE stored_dismissed (
 
 -- When the review took the place of an earlier one. Null for a hand's first review.
 ALTER TABLE stored_reviews ADD COLUMN repriced_at TIMESTAMP;
+-- Half the width of a 95% interval around the hand's luck, which is sampled.
+ALTER TABLE stored_reviews ADD COLUMN luck_error DOUBLE;
 """
 
 MIGRATIONS = [

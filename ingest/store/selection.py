@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.poker.games import GAMES
+from analysis.zones import as_stored, in_zone
 from ingest.store.database import Connection, Database
 from ingest.store.tables import records
 
@@ -29,12 +30,16 @@ class Selection(NamedTuple):
     until: datetime | None = None
     currency: str | None = None
     room: str | None = None
+    tournament: str | None = None
+    # The zone that times are shown in, and the one whose midnight starts a day that is asked for.
+    zone: str = "UTC"
+    zone_of_days: str = "UTC"
 
     def between(self, first: date | None, last: date | None) -> "Selection":
         """Whole days."""
         return self._replace(
-            since=datetime.combine(first, time.min) if first else None,
-            until=datetime.combine(last, time.max) if last else None,
+            since=as_stored(first, time.min, self.zone_of_days) if first else None,
+            until=as_stored(last, time.max, self.zone_of_days) if last else None,
         )
 
     def of(self, whose: "Selection") -> "Selection":
@@ -57,10 +62,14 @@ class Selection(NamedTuple):
             {True: "tournaments", False: "cash games", None: None}[self.in_tournament],
             sizes and f"{size} players",
             self.seat,
-            self.since and f"from {self.since:%d %b %Y}",
-            self.until and f"to {self.until:%d %b %Y}",
+            self.since and f"from {self._day(self.since)}",
+            self.until and f"to {self._day(self.until)}",
         )
         return [word for word in words if isinstance(word, str)]
+
+    def _day(self, stored: datetime) -> str:
+        day, shown = in_zone(stored, self.zone_of_days), in_zone(stored, self.zone)
+        return f"{day:%d %b %Y}" if day.utcoffset() == shown.utcoffset() else f"{day:%d %b %Y %Z}"
 
 
 class Picked(NamedTuple):
@@ -87,6 +96,8 @@ _FILTERS = {
     "until": "played_at <= {}",
     "currency": "currency = {}",
     "room": "room = {}",
+    "tournament": "(room, hand_no) IN (SELECT room, hand_no FROM stored_hands "
+    "WHERE tournament = {})",
 }
 
 
@@ -144,12 +155,13 @@ class Choices(NamedTuple):
     stakes: list[str]
 
 
-def choices(database: Database) -> Choices:
-    with database.reading() as connection:
+def choices(database: Database, whose: Selection = EVERYONE) -> Choices:
+    """Those of the player's hands, whatever the other filters are."""
+    with selecting(database, EVERYONE.of(whose)) as connection:
         rows = records(
             connection,
             "SELECT game, stakes "
-            "FROM stored_plays GROUP BY ALL ORDER BY bool_or(in_tournament), min(bet), stakes",
+            "FROM selected_plays GROUP BY ALL ORDER BY bool_or(in_tournament), min(bet), stakes",
         )
     return Choices(
         games=[game for game in GAMES if any(row["game"] == game for row in rows)],

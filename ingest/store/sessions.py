@@ -1,6 +1,8 @@
 """How a player's hands came out, by session and in all, split into luck and skill."""
 
-from dataclasses import dataclass
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
@@ -8,19 +10,32 @@ from typing import Any
 import polars as pl
 
 from analysis.review.costs import UNIT
-from ingest.store.database import Database
+from ingest.rooms.finishes import finish_of
+from ingest.rooms.refused import legible_facts
+from ingest.store.database import Connection, Database
 from ingest.store.graphs import profit_graph
 from ingest.store.played import played_hands
-from ingest.store.selection import Selection, selecting
+from ingest.store.selection import EVERYONE, Selection, select, selecting
 from ingest.store.status import is_simulated
+from ingest.store.tables import frame
+from ingest.store.texts import texts_by_id
 
 BREAK_MINUTES = 30
+_BREAK = timedelta(minutes=BREAK_MINUTES)
+_TOURNAMENT_HANDS = (
+    "(FROM selected_plays WHERE in_tournament) JOIN stored_hands USING (room, hand_no)"
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Session:
-    """Hands in one currency with no longer break than BREAK_MINUTES between them."""
+    """One tournament, or hands in one currency with no break of over BREAK_MINUTES.
 
+    Filters choose among a session's hands, and never split it.
+    """
+
+    # The time of its first hand, whatever the filters. `start` and `end` are of the chosen hands.
+    began: datetime
     start: datetime
     end: datetime
     currency: str
@@ -29,10 +44,21 @@ class Session:
     net: Decimal
     # The part of `net` that was luck.
     net_luck: Decimal
+    net_luck_error: Decimal | None
+    # Hands of that time that were rejected, and so are missing from every figure.
+    rejected_hands: int
+    # When a review last changed what was said of one of its hands.
+    repriced_at: datetime | None
+    # A tournament's number and buy-in and, from `with_finishes`, how it ended if a hand says so.
+    tournament: str | None
+    buy_in: str | None
+    place: int | None = None
+    prize: str | None = None
     # The rest is in big bets, of the priced hands alone, and None if there are none.
     priced_hands: int
     result: float | None
     luck: float | None
+    luck_error: float | None
     deal_luck: float | None
     draw_luck: float | None
     all_in_luck: float | None
@@ -44,7 +70,13 @@ class Session:
 
     def of(self, selection: Selection) -> Selection:
         """The selection's hands that are in this session."""
-        return selection._replace(since=self.start, until=self.end, currency=self.currency)
+        return selection._replace(
+            since=self.start,
+            until=self.end,
+            currency=self.currency,
+            in_tournament=self.tournament is not None,
+            tournament=self.tournament,
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +87,9 @@ class Total:
     hands: int
     net: Decimal
     net_luck: Decimal
+    net_luck_error: Decimal | None
+    # Bets grow in a tournament, so a win rate says little of its hands.
+    tournaments: int
     priced_hands: int
     win_rate: float | None
     win_rate_error: float | None
@@ -75,6 +110,8 @@ class SessionsReport:
     unit: str = UNIT
     simulated: bool
     unreviewed_hands: int
+    # The player's, in the chosen days. Nothing else is known of them, so no other filter applies.
+    rejected_hands: int
     totals: list[Total]
     sessions: list[Session]
 
@@ -86,64 +123,165 @@ def _rate(column: str, name: str) -> list[pl.Expr]:
 
 
 def _in_money(row: dict[str, Any]) -> dict[str, Any]:
-    return row | {name: Decimal(round(row[name])).scaleb(-2) for name in ("net", "net_luck")}
+    amounts = (name for name in ("net", "net_luck", "net_luck_error") if row[name] is not None)
+    return row | {name: Decimal(round(row[name])).scaleb(-2) for name in amounts}
 
 
 def sessions_report(database: Database, selection: Selection) -> SessionsReport:
-    with selecting(database, selection) as connection:
-        played, simulated = played_hands(connection, ", game"), is_simulated(connection)
-    return _report(played, selection, simulated)
+    report, _ = sessions_and_graphs(database, selection)
+    return replace(report, sessions=with_finishes(database, selection, report.sessions))
 
 
 def sessions_and_graphs(
     database: Database, selection: Selection
 ) -> tuple[SessionsReport, dict[str, pl.DataFrame]]:
-    """The report and each currency's `profit_graph`, from one reading of the hands."""
+    """The report without the finishes, and each currency's `profit_graph`."""
     with selecting(database, selection) as connection:
-        played, simulated = played_hands(connection, ", game"), is_simulated(connection)
+        played = played_hands(connection, ", game, repriced_at")
+        select(connection, EVERYONE.of(selection))
+        played = _in_sessions(connection, played, is_filtered=bool(selection.described()))
+        rejected, simulated = _times_of_rejects(connection), is_simulated(connection)
     money = played.select("currency", "played_at", "net", "net_luck")
     graphs = {
         str(currency): profit_graph(hands) for (currency,), hands in money.group_by("currency")
     }
-    return _report(played, selection, simulated), graphs
+    since, until = selection.since or datetime.min, selection.until or datetime.max  # noqa: DTZ901
+    report = SessionsReport(
+        player=selection.player,
+        game=selection.game,
+        simulated=simulated,
+        unreviewed_hands=int(played["unreviewed"].sum()),
+        rejected_hands=sum(not moment or since <= moment <= until for moment in rejected),
+        totals=_totals(played),
+        sessions=_sessions(played, sorted(filter(None, rejected))),
+    )
+    return report, graphs
 
 
-def _report(played: pl.DataFrame, selection: Selection, simulated: bool) -> SessionsReport:
-    priced, loss = pl.col("luck").count(), pl.col("loss")
-    shared = [pl.len().alias("hands"), pl.sum("net", "net_luck"), priced.alias("priced_hands")]
-    after_a_break = pl.col("played_at").diff() > timedelta(minutes=BREAK_MINUTES)
-    sessions = (
-        played.group_by(
-            "currency", session=after_a_break.fill_null(False).cum_sum().over("currency")
+def _in_sessions(
+    connection: Connection, played: pl.DataFrame, *, is_filtered: bool
+) -> pl.DataFrame:
+    """Adds `began`, `tournament` and `buy_in`. All the player's hands must be selected."""
+    times = (
+        frame(connection, "SELECT text_id, played_at, currency FROM selected_plays").sort(
+            "played_at"
         )
+        if is_filtered
+        else played
+    )
+    tournaments = frame(connection, f"SELECT text_id, tournament, buy_in FROM {_TOURNAMENT_HANDS}")
+    gap = pl.col("played_at").diff()
+    begins = gap.is_null() | (gap > _BREAK) & pl.col("tournament").is_null()
+    marked = times.join(tournaments, "text_id", "left", maintain_order="left").with_columns(
+        began=pl.when(begins).then("played_at").forward_fill().over("currency", "tournament")
+    )
+    if is_filtered:
+        marks = marked.drop("played_at", "currency")
+        return played.join(marks, "text_id", maintain_order="left")
+    return marked
+
+
+def _times_of_rejects(connection: Connection) -> list[datetime | None]:
+    """Of the selected player's hands that were rejected, and that no other file has supplied."""
+    rows = connection.execute(
+        """
+        SELECT text, list(hero) FROM (SELECT DISTINCT text FROM stored_rejects)
+        JOIN (SELECT DISTINCT hero FROM selected_plays WHERE EXISTS (FROM stored_rejects))
+            ON contains(text, hero)
+        GROUP BY text
+        """
+    ).fetchall()
+    found = {}
+    for text, named in rows:
+        played_at, heroes = legible_facts(text)
+        # A text that is cut short may not reach the deal.
+        if not heroes or {*heroes} & {*named}:
+            found[played_at or text] = played_at
+    if not found:
+        return []
+    stored = connection.execute(
+        "SELECT played_at FROM selected_plays WHERE played_at IN (SELECT unnest(?::TIMESTAMP[]))",
+        [[*found.values()]],
+    ).fetchall()
+    return [found[key] for key in found.keys() - {played_at for (played_at,) in stored}]
+
+
+def _sums() -> list[pl.Expr]:
+    return [
+        pl.len().alias("hands"),
+        pl.sum("net", "net_luck"),
+        pl.col("luck").count().alias("priced_hands"),
+        _added_errors(pl.col("luck_error") * pl.col("bet")).alias("net_luck_error"),
+    ]
+
+
+def _added_errors(errors: pl.Expr) -> pl.Expr:
+    """None if no hand has one, as after an upgrade until the next review."""
+    return pl.when(errors.count() > 0).then(errors.pow(2).sum().sqrt())
+
+
+def _sessions(played: pl.DataFrame, rejected: Sequence[datetime]) -> list[Session]:
+    loss = pl.col("loss")
+    sessions = (
+        played.group_by("currency", "tournament", "began")
         .agg(
-            *shared,
-            pl.when(priced > 0).then(pl.sum("result", "adjusted", "loss", "^(.*[lwn]_)?luck$")),
+            *_sums(),
+            pl.when(loss.count() > 0).then(
+                pl.sum("result", "adjusted", "loss", "^(.*[lwn]_)?luck$")
+            ),
+            pl.max("repriced_at", "buy_in"),
             start=pl.min("played_at"),
             end=pl.max("played_at"),
             games=pl.col("game").unique().sort(),
+            luck_error=_added_errors(pl.col("luck_error")),
             loss_error=1.96 * loss.std() * loss.count().sqrt(),
         )
-        .drop("session")
-        .sort("start", "currency")
+        .sort("start", "currency", "tournament")
     )
+    return [
+        Session(
+            **_in_money(row),
+            rejected_hands=bisect_right(rejected, row["end"] + _BREAK)
+            - bisect_left(rejected, row["began"] - _BREAK),
+        )
+        for row in sessions.iter_rows(named=True)
+    ]
+
+
+def _totals(played: pl.DataFrame) -> list[Total]:
     totals = (
         played.group_by("currency")
         .agg(
-            *shared,
+            *_sums(),
             *_rate("result", "win_rate"),
             *_rate("adjusted", "adjusted_win_rate"),
             *_rate("loss", "loss_per_100"),
             *_rate("in_big_blinds", "big_blind_win_rate"),
             big_blind_hands=pl.col("in_big_blinds").count(),
+            tournaments=pl.col("tournament").drop_nulls().n_unique(),
         )
         .sort("hands", "currency", descending=[True, False])
     )
-    return SessionsReport(
-        player=selection.player,
-        game=selection.game,
-        simulated=simulated,
-        unreviewed_hands=int(played["unreviewed"].sum()),
-        totals=[Total(**_in_money(total)) for total in totals.iter_rows(named=True)],
-        sessions=[Session(**_in_money(session)) for session in sessions.iter_rows(named=True)],
-    )
+    return [Total(**_in_money(total)) for total in totals.iter_rows(named=True)]
+
+
+def with_finishes(
+    database: Database, selection: Selection, sessions: Sequence[Session]
+) -> list[Session]:
+    """A finish is in the text of the player's last hand. Texts are slow to read, so ask for few."""
+    if not (numbers := [session.tournament for session in sessions if session.tournament]):
+        return [*sessions]
+    with selecting(database, EVERYONE.of(selection)) as connection:
+        last_hands = connection.execute(
+            "SELECT arg_max(text_id, (stored_hands.played_at, hand_no)), tournament "
+            f"FROM {_TOURNAMENT_HANDS} WHERE list_contains(?, tournament) GROUP BY tournament",
+            [numbers],
+        ).fetchall()
+        tournament_of = dict(last_hands)
+        texts = texts_by_id(connection, [*tournament_of])
+    finishes = {
+        tournament_of[text_id]: finish._asdict()
+        for text_id, stored in texts.items()
+        if (finish := finish_of(stored.text, stored.hero or ""))
+    }
+    return [replace(session, **finishes.get(session.tournament, {})) for session in sessions]

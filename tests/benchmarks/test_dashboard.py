@@ -26,7 +26,7 @@ PAGES = {
     "leaks": "Costs are measured against",
     "leaks?leak=Chasing": "Up to 200",
     "leaks?leak=Over-drawing": "Up to 200",
-    "sessions": "A session ends at a break",
+    "sessions": "A session is one tournament",
     "hands": "Click a hand to replay it",
     "hands?dealt=A2&sort=Worst+mistake": "Click a hand to replay it",
     "statistics": "A difference is not yet a leak",
@@ -52,8 +52,8 @@ TIMED = """async ([action, sign]) => {
         .map((element) => element.shadowRoot).filter(Boolean)].map((root) => root.textContent);
     const app = document.querySelector("[data-testid=stApp]"), start = performance.now();
     if (action === "next") {
-        const buttons = [...document.querySelectorAll("button")];
-        buttons.find((button) => button.innerText.startsWith("Next")).click();
+        const press = new KeyboardEvent("keydown", {key: "ArrowRight", bubbles: true});
+        document.body.dispatchEvent(press);
     } else {
         history.pushState({}, "", action);
         dispatchEvent(new PopStateEvent("popstate"));

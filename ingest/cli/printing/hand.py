@@ -18,12 +18,12 @@ def note_in_words(note: Mapping[str, Any]) -> str:
     return " ".join(filter(None, parts))
 
 
-def print_hand(hand: ReviewedHand, others: Sequence[str]) -> None:
+def print_hand(hand: ReviewedHand, others: Sequence[str], zone: str) -> None:
     """`others` are the other players whose own text of the hand is stored."""
     say(hand.text, style="dim")
     say()
     say(f"Hand #{hand.hand_no}, {hand.player or 'watched only'}, on {hand.room}", style="bold")
-    say(hand_caption(hand.game, hand.played_at, hand.net, hand.currency))
+    say(hand_caption(hand.game, hand.played_at, zone, hand.net, hand.currency))
     if hand.luck:
         say(luck(**hand.luck))
     if hand.dispute:

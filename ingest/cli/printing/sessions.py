@@ -3,19 +3,21 @@
 from analysis.plurals import counted
 from analysis.report import wording
 from analysis.report.wording import estimate
+from analysis.zones import in_zone
 from ingest.cli.terminal import explain, print_table, say
 from ingest.store.sessions import BREAK_MINUTES, Session, SessionsReport, Total
 
+_HEADINGS = ("Hands", "Net", "Result", "Luck", "Deal", "Draws", "All-ins", "Adjusted", "Lost")
 _SMALL_PRINT = (
     "From Result on, figures are in big bets, of the hands that were priced, and ± is a 95% "
-    "interval. Deal, Draws and All-ins are the luck of your cards, and Adjusted is the result "
-    "without it. That still holds the luck of your opponents' cards, which you seldom see. Lost is "
-    "what your decisions gave up to the baseline's. A session ends at a break of over "
-    f"{BREAK_MINUTES} minutes."
+    "interval. Luck is that of your own cards, split into Deal, Draws and All-ins, and Adjusted is "
+    "the result without it. That still holds the luck of your opponents' cards, which you seldom "
+    "see. Lost is what your decisions gave up to the baseline's. A session is one tournament, or "
+    f"cash play up to a break of over {BREAK_MINUTES} minutes."
 )
 
 
-def print_sessions(report: SessionsReport, latest: int | None) -> None:
+def print_sessions(report: SessionsReport, zone: str, latest: int | None) -> None:
     """Only the `latest` sessions are listed, but the totals are of them all."""
     if report.simulated:
         explain(wording.SIMULATED, style="yellow")
@@ -28,33 +30,69 @@ def print_sessions(report: SessionsReport, latest: int | None) -> None:
     listed = report.sessions[-latest:] if latest else report.sessions
     say()
     print_table(
-        ["Start, UTC", "Hands", "Net", "Result", "Deal", "Draws", "All-ins", "Adjusted", "Lost"],
-        [_row(session) for session in listed],
-        right=range(1, 9),
+        [f"Start, {wording.zone_name(zone)}", *_HEADINGS],
+        [_row(session, zone) for session in listed],
+        right=range(1, 10),
     )
     if len(listed) < len(report.sessions):
         say(f"These are the latest {len(listed)}. For the rest: standpat sessions --all")
+    for session in listed:
+        for remark in _remarks(session):
+            explain(f"{_start(session, zone)}: {remark}")
+    if report.rejected_hands:
+        explain(
+            f"{wording.rejected(report.rejected_hands, 'of yours')} See: standpat rejects",
+            style="yellow",
+        )
+    if repriced := [session.repriced_at for session in listed if session.repriced_at]:
+        explain(wording.repriced(max(repriced), zone))
     for total in report.totals:
         _print_total(total)
     say()
     explain(_SMALL_PRINT, style="dim")
 
 
-def _row(session: Session) -> list[str]:
-    parts = (session.result, session.deal_luck, session.draw_luck, session.all_in_luck)
+def _start(session: Session, zone: str) -> str:
+    return f"{in_zone(session.start, zone):%Y-%m-%d %H:%M}"
+
+
+def _row(session: Session, zone: str) -> list[str]:
+    parts = session.deal_luck, session.draw_luck, session.all_in_luck
+    in_bets = [
+        estimate(session.result, sign="+"),
+        estimate(session.luck, session.luck_error, "+"),
+        *(estimate(part, sign="+") for part in (*parts, session.adjusted)),
+    ]
     return [
-        f"{session.start:%Y-%m-%d %H:%M}",
+        _start(session, zone),
         f"{session.hands:,}",
         wording.net(session.net, session.currency),
-        *(estimate(part, sign="+") for part in (*parts, session.adjusted)),
+        *("-" if session.tournament else figure for figure in in_bets),
         estimate(session.loss, session.loss_error),
     ]
+
+
+def _remarks(session: Session) -> list[str]:
+    remarks = []
+    if session.tournament:
+        finish = wording.finish(session.place, session.prize) or "no finish in these hands"
+        remarks.append(f"{wording.tournament(session.tournament, session.buy_in)}: {finish}.")
+    if session.tournament and session.priced_hands:
+        luck = wording.luck_in_money(session.net_luck, session.net_luck_error, session.currency)
+        remarks[0] += f" Luck: {luck}."
+    if session.rejected_hands:
+        remarks.append(wording.rejected(session.rejected_hands, "of this session"))
+    return remarks
 
 
 def _print_total(total: Total) -> None:
     say()
     hands = counted(total.hands, "hand")
     say(f"{wording.net(total.net, total.currency)} in {hands}", style="bold")
+    if total.tournaments:
+        lost = estimate(total.loss_per_100, total.loss_per_100_error)
+        say(f"{counted(total.tournaments, 'tournament')}. Lost by decisions, per 100 hands: {lost}")
+        return
     if total.priced_hands:
         say(f"In big bets per 100, over {counted(total.priced_hands, 'priced hand')}:")
         adjusted = estimate(total.adjusted_win_rate, total.adjusted_win_rate_error, "+")

@@ -44,3 +44,13 @@ def test_luck_averages_zero_and_explains_part_of_the_result(game):
     results = np.array([hand.net["Hero"] / hand.hand.big_bet for hand in hands])
     assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
     assert np.var(results - luck) < 0.8 * np.var(results)
+
+
+def test_lucks_margin_is_the_size_of_what_other_samples_make_of_it():
+    table = SimulatedTable(game=GAMES["badugi"], habits={"Hero": SOUND, "A": SOUND})
+    moved = allowed = 0.0
+    for hand in map(replay, table.deal(200)):
+        one, other = (review_hand(hand, "Hero", Rake(), seed=seed) for seed in (0, 1))
+        moved += (sum(one.luck) - sum(other.luck)) ** 2
+        allowed += (one.luck_error**2 + other.luck_error**2) / 1.96**2
+    assert 0.75 < (moved / allowed) ** 0.5 < 1.25

@@ -7,7 +7,7 @@ from analysis.review.rake import Rake
 from analysis.review.reviewer import review_hand
 from tests.analysis.strategy.test_table import wild_hands
 from tests.games import every_priced_game
-from tests.samples import CHASE, IMPOSSIBLE_REDEAL, SHOWDOWN, SIDE_POTS, WALK, replayed
+from tests.samples import CHASE, IMPOSSIBLE_REDEAL, ROOT, SHOWDOWN, SIDE_POTS, WALK, replayed
 
 
 def review(text, *edits, rake=Rake(), seed=0):  # noqa: B008
@@ -121,3 +121,18 @@ def test_wild_hands_with_all_ins_and_reshuffles_are_followed_to_the_end(game):
                 assert sum(o.baseline_share for o in decision.options) == pytest.approx(1)
     assert reasons[None] > 0.9 * reasons.total()
     assert all("cannot explain" in reason for reason in reasons if reason)
+
+
+def test_the_play_goes_on_being_priced_after_the_room_folds_an_all_in_player():
+    text = (ROOT / "tests/ingest/rooms/dialects/allin-absent-folds.txt").read_text("utf-8")
+    decisions = review_hand(replayed(text), "wren77", Rake()).decisions
+    assert [(d.street, d.kind, d.reason) for d in decisions] == [
+        (0, "bet", None),
+        (0, "draw", None),
+        (1, "bet", None),
+    ]
+    as_absent = replayed(
+        text, (" [Kh]\nDealt to wren77 [Ac 3d 6h] [8s]", ""), ("to wren77 [", "to finchy [")
+    )
+    [fold] = review_hand(as_absent, "finchy", Rake()).decisions
+    assert fold.reason.startswith("the room acted")

@@ -148,9 +148,10 @@ def test_statistics_are_printed_beside_the_baselines(sample_database):
 def test_sessions_are_printed_with_their_luck(sample_database):
     options = ("--game", "badugi", "--db", sample_database.path)
     [session] = standpat_json("sessions", *options)["sessions"]
-    parts = [f"{session[key]:+.1f}" for key in ("result", "deal_luck", "draw_luck")]
+    parts = [f"{session[key]:+.1f}" for key in ("result", "luck", "deal_luck", "draw_luck")]
+    parts[2:2] = "±", f"{session['luck_error']:.1f}"
     [line] = [line for line in standpat("sessions", *options).stdout.split("\n") if "2025" in line]
-    assert line.split()[:8] == ["2025-07-04", "00:05", "3", "+1.40", "USD", *parts]
+    assert line.split()[:11] == ["2025-07-04", "00:05", "3", "+1.40", "USD", *parts]
 
 
 def test_statistics_leave_out_games_without_a_baseline_unless_one_is_chosen(database):

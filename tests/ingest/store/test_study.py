@@ -7,21 +7,24 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from analysis.errors import StandpatError
-from analysis.review.drill import choices, right_answers
+from analysis.review.drill import best_answer, choices, right_answers
 from ingest.pipeline import import_paths, rebuild, review_due
+from ingest.store.coach_charts import save_chart
 from ingest.store.database import Database
 from ingest.store.drills import drill, save_answer
 from ingest.store.graphs import timeline
 from ingest.store.leak_details import calls_with_a_draw, draws_beside_the_baseline, leak_details
 from ingest.store.leaks import leak_report, one_leak
 from ingest.store.listing import WORST_FIRST, Search, list_hands
+from ingest.store.notes import Subject, annotate
 from ingest.store.one_hand import reviewed_hand
+from ingest.store.opens import OffChart, opens
 from ingest.store.opponents import opponents
 from ingest.store.selection import Selection
 from ingest.store.selection import choices as filter_choices
 from ingest.store.sessions import sessions_report
 from ingest.store.starting_hands import starting_hand_results
-from tests.samples import CHASE, ROOMS, SHOWDOWN, WALK, changed, imported, rows
+from tests.samples import CHASE, ROOMS, SHOWDOWN, SIDE_POTS, WALK, changed, imported, rows
 
 HERO = Selection("Hero")
 BADUGI = Selection("Hero", "badugi")
@@ -181,3 +184,76 @@ def test_the_baselines_own_plays_are_asked_last(sample_database, tmp_path):
             [first.hand_no, first.turn],
         )
     assert drill(database, HERO, None, NOW).question not in (first, None)
+
+
+def test_each_right_answer_in_a_row_waits_longer_and_a_miss_starts_again(copy):
+    question, now = drill(copy, BADUGI, "chasing", NOW).question, NOW
+    days = [timedelta(days=count) for count in (1, 3, 7, 21, 60, 60)]
+    for correct, wait in [*((True, wait) for wait in days), (False, timedelta(minutes=3))]:
+        save_answer(copy, question, "x", correct=correct, now=now)
+        now += wait
+        early = drill(copy, BADUGI, "chasing", now - timedelta(seconds=1))
+        assert (early.due, early.next_due) == (0, now)
+        assert drill(copy, BADUGI, "chasing", now).question == question
+    assert drill(copy, BADUGI, "chasing", now).learned == 0
+
+
+@pytest.mark.parametrize("verdict", ["good", "unjudged"])
+def test_a_coachs_harsher_ruling_is_the_drills_first_question(copy, verdict):
+    [(hand_no, turn)] = rows(
+        copy,
+        f"SELECT hand_no, turn FROM decisions WHERE verdict = '{verdict}' ORDER BY ALL LIMIT 1",
+    )
+    before, subject = drill(copy, HERO, None, NOW), Subject("PokerStars", hand_no, "Hero", turn)
+    annotate(copy, subject, ruling="mistake")
+    after = drill(copy, HERO, None, NOW)
+    assert (after.question, after.new) == (subject, before.new + 1)
+    decision = reviewed_hand(copy, hand_no).decisions[turn - 1]
+    assert best_answer(decision) != decision["action"]
+    assert decision["action"] in {*choices(decision)} - {*right_answers(decision)}
+
+
+def test_a_search_for_a_leak_lists_each_hand_by_that_leaks_decision(sample_database):
+    found = rows(
+        sample_database, "SELECT DISTINCT leak, hand_no FROM decisions WHERE leak NOT NULL"
+    )
+    assert len(found) > len({hand_no for _, hand_no in found})
+    listed = [
+        (hand.leak, hand.hand_no)
+        for leak in {leak for leak, _ in found}
+        for hand in list_hands(sample_database, HERO, Search(leak=leak), 10).hands
+    ]
+    assert sorted(listed) == sorted(found)
+
+
+def test_the_opens_that_the_audit_counts_can_be_listed(database):
+    folded = changed(WALK, ("0102", "0109"), ("Ks Qs Js 9h", "Ks Qd Jc 9h"))
+    imported(database, "\n\n".join([SHOWDOWN, WALK, folded, CHASE]))
+    review_due(database)
+    save_chart(
+        database, "mine.txt", "game: badugi\ncutoff: pat K or better\nbutton: pat 4 or better"
+    )
+    [game] = opens(database, HERO)
+    assert [(s.seat, s.too_loose, s.too_tight) for s in game.seats] == [
+        ("cutoff", 0, 1),
+        ("button", 1, 0),
+    ]
+    assert numbers(database, off_chart=OffChart(loose=True)) == ["101"]
+    assert numbers(database, off_chart=OffChart(loose=False)) == ["109"]
+    assert numbers(database, off_chart=OffChart(loose=True, baseline=True)) == []
+    [loose] = list_hands(database, HERO, Search(off_chart=OffChart(loose=True)), 10).hands
+    assert (loose.round, loose.action) == (0, "raise")
+
+
+@pytest.mark.parametrize("number", ["102408", "102345", "7000"])
+def test_a_hand_number_is_found_however_it_is_typed(database, number):
+    imported(database, changed(CHASE, ("900000000103", number)) + "\n\n" + SHOWDOWN)
+    for typed in (number, f" #{number}", f"Hand #{number}:"):
+        assert numbers(database, cards=typed) == [number[-3:]]
+
+
+def test_the_filters_offer_a_players_own_stakes(database):
+    higher = changed(SIDE_POTS, ("Hero", "Other"))
+    imported(database, f"{CHASE}\n\n{higher}")
+    assert filter_choices(database, HERO) == (["badugi"], ["0.50/1 USD"])
+    assert len(filter_choices(database).stakes) == 2

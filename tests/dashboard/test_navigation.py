@@ -1,0 +1,117 @@
+"""The dashboard keeps the user's place: filters, sessions, pages of lists and steps of a hand."""
+
+import re
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from ingest.pipeline import review_due
+from tests.browsing import choose, settle
+from tests.samples import CHASE, SHOWDOWN, changed, imported, rows
+
+pytestmark = pytest.mark.xdist_group("dashboard")
+
+
+@pytest.fixture
+def two_players(database):
+    """Ann has a session on each of 28 days, and Hero has more hands, so he is shown by default."""
+    anns = [
+        changed(hand, ("Hero", "Ann"), ("9000000001", f"{day}"), ("07/03 20", f"06/{day:02} 20"))
+        for day in range(1, 29)
+        for hand in (SHOWDOWN, CHASE)
+    ]
+    heros = [changed(SHOWDOWN, ("0101", f"2{n:03}")) for n in range(57)]
+    imported(database, "\n\n".join([*anns, *heros]))
+    review_due(database)
+
+
+def asked(page):
+    return parse_qs(urlsplit(page.url).query)
+
+
+def test_a_session_and_a_page_of_a_list_outlast_a_filter_a_dot_and_back(page, address, two_players):
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(f"{address}/sessions?player=Ann&game=Badugi")
+    page.get_by_role("button", name="Page 2").click()
+    page.get_by_role("link", name="03 Jun 2025 00:05").click()
+    title = page.get_by_text(re.compile(r"^03 Jun 2025 00:0\d to 00:06 UTC"))
+    expect(title).to_be_in_viewport()
+    choose(page, "Seat", "big blind")
+    expect(title).to_contain_text("1 hand")
+
+    settle(page)
+    page.locator(".mark-symbol.role-mark path").click()
+    expect(page.get_by_role("heading", name="203")).to_be_visible()
+    assert {name: asked(page)[name] for name in ("player", "game", "seat")} == {
+        "player": ["Ann"],
+        "game": ["Badugi"],
+        "seat": ["big blind"],
+    }
+    settle(page)
+    page.go_back()
+    expect(title).to_contain_text("1 hand")
+
+    page.goto(f"{address}/hands?player=Ann")
+    page.get_by_role("button", name="Page 3").click()
+    page.get_by_role("link", name="02 Jun 2025 00:05").click()
+    expect(page.get_by_role("heading", name="101")).to_be_visible()
+    settle(page)
+    page.go_back()
+    expect(page.locator("tr.opens")).to_have_count(6)
+    choose(page, "Sort by", "Oldest first")
+    expect(page.locator("tr.opens")).to_have_count(25)
+
+
+def test_a_menu_click_before_the_filters_are_drawn_keeps_them_once(page, address, two_players):
+    held = []
+    page.route(re.compile(r"/(Selectbox|DateInput)[^/]*\.js"), lambda route: held.append(route))
+    page.goto(f"{address}/leaks?player=Ann&from=2025-06-28")
+    page.get_by_test_id("stTopNavLink").filter(has_text="Overview").first.click()
+    expect(page.get_by_text("4 hands priced")).to_be_visible()
+    assert held
+    page.unroute_all()
+    page.get_by_role("link", name="Its timeline").click()
+    expect(page.get_by_text("A session is one tournament")).to_be_visible()
+    assert asked(page) == {"player": ["Ann"], "from": ["2025-06-28"]}
+
+
+def test_every_quick_arrow_press_is_one_step_and_the_queue_leads_on(
+    page, address, two_players, database
+):
+    page.goto(f"{address}/audit?player=Ann")
+    page.locator("tr.opens a").first.click()
+    expect(page.get_by_text("28 hands to go through")).to_be_visible()
+    page.get_by_role("button", name="Start").click()
+    for key in ["Left"] * 2 + ["Right"] * 9 + ["Left"] * 3:
+        page.keyboard.press(f"Arrow{key}")
+    expect(page.get_by_text("7 of 20")).to_be_visible()
+    caption = page.get_by_role("status").filter(has_text="river rat stands pat")
+    expect(caption).to_be_visible()
+    page.reload()
+    expect(page.get_by_text("7 of 20")).to_be_visible()
+
+    first = asked(page)["hand"]
+    page.get_by_role("link", name="Next hand").click()
+    expect(page.get_by_role("heading", name=first[0])).to_have_count(0)
+    settle(page)
+    [second] = asked(page)["hand"]
+    page.get_by_role("button", name="Tick off, and go on").click()
+    expect(page.get_by_text("27 hands to go through")).to_be_visible()
+    assert rows(database, "SELECT hand_no FROM notes WHERE ticked") == [(second,)]
+    assert asked(page)["hand"] not in (first, [second])
+
+
+def test_times_and_days_are_in_the_browsers_zone_until_one_is_set(chromium, address, database):
+    imported(database, CHASE)
+    with chromium.browser.new_context(timezone_id="America/Chicago") as abroad:
+        page = abroad.new_page()
+        page.goto(f"{address}/hands?from=2025-07-03&to=2025-07-03")
+        expect(page.get_by_role("link", name="03 Jul 2025 19:06")).to_be_visible()
+        settle(page)
+        page.get_by_role("button", name="Zone").click()
+        page.get_by_role("combobox", name="Time zone").fill("Tokyo")
+        page.get_by_role("option", name="Asia/Tokyo").click()
+        expect(page.get_by_text("No hands match")).to_be_visible()
+        page.goto(f"{address}/hands")
+        expect(page.get_by_role("link", name="04 Jul 2025 09:06")).to_be_visible()
