@@ -5,8 +5,9 @@ from pathlib import Path
 import streamlit as st
 
 from analysis.errors import StandpatError
-from dashboard import annotating, clock, filters, loaders, notices
-from dashboard.text import literal
+from dashboard.state import clock, filters, loaders
+from dashboard.widgets import notes, notices
+from dashboard.widgets.text import literal
 
 
 def _page(name: str, title: str, **options: object) -> st.Page:
@@ -38,7 +39,7 @@ def main() -> None:
         if is_filtered and not loaders.heroes():
             st.switch_page(importing)
         clock.read_zone()
-        annotating.save_notes()
+        notes.save_notes()
         notices.show(seen, on_the_import_page=page is importing)
         filters.show(page.title, visible=is_filtered, of_one_player=page is not roster)
         if page is not replayer:

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit import config
 
 from analysis.errors import StandpatError
-from dashboard.text import literal
+from dashboard.widgets.text import literal
 
 _HERE = Path(__file__).parent
 _SETTINGS = {

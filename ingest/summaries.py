@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 
 from analysis.plurals import counted
-from ingest.pipeline import ImportSummary, ReviewSummary
+from ingest.pipeline.importing import ImportSummary
+from ingest.store.coaching.filing import Hero, as_filed
+from ingest.store.coaching.roster import students
 from ingest.store.database import Database
-from ingest.store.filing import Hero, as_filed
-from ingest.store.roster import students
+from ingest.store.reviews.saving import ReviewSummary
 
 _MOST_NAMED = 5
 

@@ -1,9 +1,10 @@
 import pytest
 from hypothesis import settings
 
-from ingest.pipeline import import_paths, review_due
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
+from ingest.pipeline.workers import usable_cores
 from ingest.store.database import Database
-from ingest.workers import usable_cores
 from tests.samples import SAMPLES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

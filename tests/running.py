@@ -15,7 +15,7 @@ COMMAND = shutil.which("standpat", path=sysconfig.get_path("scripts"))
 # The command as installed, but with batches so small that a few seconds' import has many.
 IN_SMALL_BATCHES = [
     *(sys.executable, "-P", "-c"),
-    "from ingest import importing; importing.JOBS_A_BATCH = 1\n"
+    "from ingest.pipeline import importing; importing.JOBS_A_BATCH = 1\n"
     "from ingest.cli.main import main; main()",
 ]
 

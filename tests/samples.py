@@ -5,11 +5,11 @@ from pathlib import Path
 
 import pytest
 
-from ingest.audit import audit
 from ingest.files.decoding import read_blocks
-from ingest.pipeline import import_paths
+from ingest.pipeline.importing import import_paths
 from ingest.rooms.cutter import cut_hands
-from ingest.store.sql import run_query
+from ingest.rooms.registry import audit
+from ingest.store.queries.sql import run_query
 
 ROOT = Path(__file__).parents[1]
 SAMPLES = ROOT / "data" / "samples"

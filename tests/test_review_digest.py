@@ -2,11 +2,12 @@
 
 import hashlib
 
-from analysis.review.version import engine_version
-from analysis.strategy.habits import CHASER, LOOSE, OVER_DRAWER, PASSIVE
+from analysis.results.version import engine_version
 from analysis.strategy.shipped import priced_games
 from analysis.strategy.simulation import SimulatedTable
-from ingest.pipeline import import_paths, review_due
+from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.samples import ROOMS, SAMPLES, imported, rows
 

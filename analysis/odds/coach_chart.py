@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.errors import StandpatError
-from analysis.odds.ranges import EXAMPLES, is_a_range, read_range
+from analysis.kernels.ranking_tables import Masks
+from analysis.kernels.shapes import SHAPES, shapes_of
+from analysis.odds.typed_ranges import EXAMPLES, is_a_range, read_range
 from analysis.poker.cards import Cards, to_mask
 from analysis.poker.games import Game, find_game
-from analysis.poker.positions import BIG_BLIND, SEATS, SHORT_SEATS
+from analysis.poker.hand import BIG_BLIND, SEATS, SHORT_SEATS
 from analysis.poker.typed_cards import ranks_and_suits
-from analysis.strategy.places import Masks
-from analysis.strategy.shapes import SHAPES, shapes_of
 
 # The big blind is never first in.
 _SEATS = {

@@ -1,10 +1,11 @@
-"""The exact chance of drawing to a target.
+"""The exact chance of drawing to a target, such as an eight or an 8-6.
 
 The hold is always kept. At each draw the player also keeps as many new cards as can still be part
 of a hand that reaches the target, and among as many, those with the best chance. So a card that is
 thrown could never have helped later, and of the dead cards only their number matters.
 """
 
+import re
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
@@ -13,11 +14,56 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.errors import StandpatError
-from analysis.odds.targets import Target
-from analysis.poker.cards import Cards, from_mask, to_mask
-from analysis.strategy.kernel import kernel
-from analysis.strategy.places import Floats, Masks
-from analysis.strategy.shapes import MAX_CARDS, all_catches, all_hands, count_bits, lowest_bit, pick
+from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Floats, Masks, places
+from analysis.kernels.shapes import MAX_CARDS, all_catches, all_hands, count_bits, lowest_bit, pick
+from analysis.poker.cards import RANKS, Cards, from_mask, to_mask
+from analysis.poker.games import Game
+from analysis.poker.rankings import Ranking, Value
+
+_WORDS = "deuce three four five six seven eight nine ten jack queen king ace"
+_RANKS_BY_WORD = {**dict(zip(_WORDS.split(), RANKS, strict=True)), "10": "T"}
+
+
+class Target(NamedTuple):
+    ranking: Ranking
+    cards: int
+    # The start of a value. It is reached by any hand whose value starts so, or is better.
+    value: Value
+    name: str
+
+    def reached_by(self, hands: Masks, *, or_better: bool = True) -> NDArray[np.bool_]:
+        table = places(self.ranking, self.cards)
+        found = table.of(hands)
+        best = 0 if or_better else table.count_up_to((*self.value[:-1], self.value[-1] - 1))
+        return (best <= found) & (found < table.count_up_to(self.value))
+
+
+def is_any_badugi(text: str) -> bool:
+    return text.strip().lower() in ("badugi", "a badugi", "any badugi")
+
+
+def read_target(game: Game, text: str, *, whole: bool = True) -> Target:
+    """`text` is the highest cards: 8, eight, 86 or 8-6. A `whole` hand must reach it."""
+    if not (ranking := game.drawing_low):
+        raise StandpatError(f"{game.name} has no low that a whole hand is drawn to.")
+    if ranking.suits_must_differ and is_any_badugi(text):
+        text = "K"
+    names = re.findall(rf"{'|'.join(_RANKS_BY_WORD)}|[^\s,-]", text.lower())
+    letters = [_RANKS_BY_WORD.get(name, name.upper()) for name in names]
+    if not letters or not all(letter in RANKS for letter in letters):
+        raise StandpatError(f"'{text}' is not a target. Give its top cards, such as 8 or 86.")
+    ranks = [(RANKS.index(letter) + ranking.ace_is_low) % len(RANKS) for letter in letters]
+    if len(ranks) > game.cards or ranks != sorted(set(ranks), reverse=True):
+        raise StandpatError(f"'{text}' is not a target. Give its cards from the highest down.")
+    kind, noun = (-game.cards, "badugi") if ranking.suits_must_differ else (0, "low")
+    target = Target(ranking, game.cards, (kind, *ranks), f"{'-'.join(letters)} {noun}")
+    table = places(ranking, game.cards)
+    if whole and not table.count_up_to(target.value):
+        best = ranking.name_value(table.values[0])
+        raise StandpatError(f"No hand is a {target.name} or better. The best is {best}.")
+    return target
+
 
 _CHOOSE = np.array([[comb(n, k) for k in range(MAX_CARDS + 1)] for n in range(53)])
 # Sets of cards are numbered by size, and within a size in the order of `all_hands`.

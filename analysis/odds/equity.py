@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.errors import StandpatError
+from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Floats, Masks, places
+from analysis.kernels.seeds import branch, random_cards
+from analysis.kernels.shapes import all_catches, count_bits, shapes_of
 from analysis.odds.plans import Plan, discard, make_plan, worth_against
 from analysis.poker.games import Game, Side
 from analysis.strategy.halves import qualifying_places
-from analysis.strategy.kernel import kernel
-from analysis.strategy.places import Floats, Masks, places
-from analysis.strategy.seeds import branch, random_cards
-from analysis.strategy.shapes import all_catches, count_bits, shapes_of
 
 _MOST_ERROR = 0.001
 

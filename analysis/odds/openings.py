@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.kernels.shapes import all_hands, shapes_of
+from analysis.kernels.table import CALL, FOLD, RAISE, bet, blinds_table
 from analysis.odds.starting_hands import group_of
 from analysis.poker.cards import from_mask
 from analysis.poker.games import Game
 from analysis.strategy.baseline import PARTS, row_of
-from analysis.strategy.shapes import all_hands, shapes_of
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.table import CALL, FOLD, RAISE, bet, blinds_table
 
 
 @dataclass(frozen=True)

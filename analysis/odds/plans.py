@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Floats, Masks, places
+from analysis.kernels.shapes import HOLD_SHAPES, all_catches, shape_of, shapes_of
 from analysis.poker.games import Game, Side
 from analysis.strategy.halves import qualifying_places
-from analysis.strategy.kernel import kernel
-from analysis.strategy.places import Floats, Masks, places
-from analysis.strategy.shapes import HOLD_SHAPES, all_catches, shape_of, shapes_of
 
 # More catches than this make no difference to a plan, and take seconds.
 _MOST_CATCHES = 200_000

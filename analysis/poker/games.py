@@ -9,14 +9,16 @@ from typing import Any, NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.poker.cards import Cards, parse_cards
-from analysis.poker.points import FEWEST_POINTS, MOST_POINTS, NEAREST_TO_21
 from analysis.poker.rankings import (
     ACE_FIVE,
     ACE_HIGH_BADUGI,
     BADUGI,
     DEUCE_SEVEN,
+    FEWEST_POINTS,
     HIGH,
     HIGH_BADUGI,
+    MOST_POINTS,
+    NEAREST_TO_21,
     Ranking,
     Value,
 )

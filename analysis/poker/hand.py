@@ -127,3 +127,20 @@ class Hand(NamedTuple):
         }
         blinds = self.players[:1] if len(self.seats) == 2 else self.players[1::-1]
         return next((player for player in blinds if player in all_in), blinds[0])
+
+
+CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND = "cutoff", "button", "small blind", "big blind"
+SEATS = ("early", "hijack", CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND)
+SHORT_SEATS = dict(zip(("utg", "hj", "co", "btn", "sb", "bb"), SEATS, strict=True))
+
+
+def seat_names(hand: Hand) -> dict[str, str]:
+    """Heads-up, the small blind is the button."""
+    players = hand.players
+    big = players.index(hand.big_blind_player)
+    names = {}
+    for at, player in enumerate(players):
+        off_button = len(players) - 1 - at
+        late = SEATS[max(SEATS.index(BUTTON) - off_button, 0)]
+        names[player] = BIG_BLIND if at == big else SMALL_BLIND if at < big else late
+    return names

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.errors import StandpatError
-from analysis.odds.drawing import Odds, odds_of, rank_holds
+from analysis.odds.drawing import Odds, odds_of, rank_holds, read_target
 from analysis.odds.equity import equity
 from analysis.odds.openings import Opening, opening_chart
-from analysis.odds.ranges import is_a_range, read_range
-from analysis.odds.targets import read_target
+from analysis.odds.typed_ranges import is_a_range, read_range
 from analysis.plurals import counted
 from analysis.poker.cards import show_cards, to_mask
 from analysis.poker.games import Game

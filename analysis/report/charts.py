@@ -8,9 +8,8 @@ import polars as pl
 from analysis.poker.money import CHIPS
 from analysis.report import findings, wording
 from analysis.report.markup import with_suits
-from analysis.review.costs import UNIT, LeakCost
+from analysis.results.leaks import UNIT, LeakCost, Stretch
 from analysis.review.leaks import LEAKS
-from analysis.review.progress import Stretch
 
 # The name under which a chart tells which of its hands was clicked.
 PICKED = "picked"

@@ -6,10 +6,17 @@ from typing import Any
 from analysis.odds.starting_hands import outside_a_chart
 from analysis.plurals import counted
 from analysis.report import findings, wording
-from analysis.review.costs import CONFIDENCE, FEWEST_HANDS_TO_RANK, LeakCost, LeakReport, Rate
+from analysis.results.leaks import (
+    CONFIDENCE,
+    FEWEST_HANDS_TO_RANK,
+    Change,
+    Direction,
+    LeakCost,
+    LeakReport,
+    Rate,
+)
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS
-from analysis.review.progress import Change, Direction
 
 TREND = (
     f"Intervals are {CONFIDENCE:.0%}. The trend compares the later half of a student's hands "

@@ -17,8 +17,8 @@ from analysis.report import coaching
 from analysis.report.charts import leak_chart, profit_chart
 from analysis.report.frames import Frame
 from analysis.report.markup import environment, with_suits
-from analysis.review import drill
-from analysis.review.costs import LeakReport
+from analysis.results import drill
+from analysis.results.leaks import LeakReport
 
 _CHART_WIDTH = 600
 _CHART_STYLE = {

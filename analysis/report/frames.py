@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from analysis.poker.cards import Cards, parse_cards, show_cards
-from analysis.poker.hand import BETS, DRAWS, POSTS, Action, Hand, Move
+from analysis.poker.hand import BETS, DRAWS, POSTS, Action, Hand, Move, seat_names
 from analysis.poker.money import show_money
-from analysis.poker.payouts import winnings_by_run
-from analysis.poker.positions import seat_names
+from analysis.poker.pots import winnings_by_run
 from analysis.poker.replay import Replay
 from analysis.report.wording import street_name
 

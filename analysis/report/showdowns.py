@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from analysis.errors import StandpatError
 from analysis.poker.cards import Cards, show_cards
 from analysis.poker.games import Game, Side
-from analysis.poker.showdown import Part, chips, settle, shares
+from analysis.poker.pots import Part, chips, settle, shares
 from analysis.poker.typed_cards import lacks_suits, read_cards
 
 SUITS_CHOSEN = "Cards without suits were given suits as different as can be."

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.kernels.ranking_tables import places
+from analysis.kernels.shapes import all_catches
 from analysis.plurals import counted
 from analysis.poker.cards import Cards, show_cards, to_mask
 from analysis.poker.games import Game
@@ -18,9 +20,7 @@ from analysis.poker.rankings import Value
 from analysis.poker.replay import Replay
 from analysis.review.decision import Decision
 from analysis.review.options import name_draw
-from analysis.review.walk import discards_return
-from analysis.strategy.places import places
-from analysis.strategy.shapes import all_catches
+from analysis.strategy.walk import discards_return
 
 
 class _Draw(NamedTuple):

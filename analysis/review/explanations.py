@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from analysis.kernels.table import LAST_ROUND
 from analysis.poker.cards import Cards, from_mask, show_cards
 from analysis.poker.hand import Move
 from analysis.poker.money import in_bets
@@ -9,7 +10,6 @@ from analysis.review.decision import FAULTS, USUALLY, Decision, Verdict
 from analysis.review.options import Option
 from analysis.review.outlook import Outlook, TheirRange
 from analysis.review.spot import Spot
-from analysis.strategy.table import LAST_ROUND
 
 _COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven")
 _WELL_AHEAD = 0.7

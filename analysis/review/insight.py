@@ -10,21 +10,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.kernels.ranking_tables import Masks, places
+from analysis.kernels.shapes import all_catches, shapes_of
+from analysis.kernels.table import LAST_ROUND
 from analysis.odds.starting_hands import Group, group_of, outside_a_chart
+from analysis.opponents.ranges import Reads, deals_of, sample_range
 from analysis.poker.cards import Cards, from_mask, show_cards, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.hand import Move
+from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.review.rake import Rake
-from analysis.review.ranges import Reads, deals_of, sample_range
 from analysis.review.seat import HeroSeat
 from analysis.review.spot import Spot, read_spot
-from analysis.review.walk import beyond_the_baseline, walk
-from analysis.strategy.places import Masks, places
-from analysis.strategy.shapes import all_catches, shapes_of
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.table import LAST_ROUND
 from analysis.strategy.tendencies import USUAL, Style, slips_of
+from analysis.strategy.walk import beyond_the_baseline, walk
 
 # Enough for each share to within a few points.
 _SAMPLES = 1_000

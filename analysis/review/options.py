@@ -3,14 +3,14 @@
 from math import inf
 from typing import NamedTuple
 
+from analysis.kernels.shapes import shape_of
+from analysis.kernels.table import CALL, FOLD, RAISE, Table, allowed, owed
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.games import Game
 from analysis.poker.hand import Action, Move
 from analysis.review.decision import Play
-from analysis.review.walk import BETTING_OPTION
 from analysis.strategy.baseline import PARTS, REGRETS, Baseline, bucket_of, hold_for, row_of
-from analysis.strategy.shapes import shape_of
-from analysis.strategy.table import CALL, FOLD, RAISE, Table, allowed, owed
+from analysis.strategy.walk import BETTING_OPTION
 
 # Two holds whose chances differ by less are the same play, as when a pair is split either way.
 _SAME_HOLD = 0.002

@@ -6,18 +6,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.kernels.compiler import new_record
+from analysis.kernels.ranking_tables import places
+from analysis.kernels.shapes import shapes_of
+from analysis.kernels.table import LAST_ROUND, TABLE, Table
+from analysis.opponents.ranges import Reads, deals_of, sample_range
 from analysis.poker.games import Game, Side
 from analysis.poker.rankings import Value
-from analysis.review.playouts import WON, play_options
-from analysis.review.ranges import Reads, deals_of, sample_range
 from analysis.review.spot import latest_draws
+from analysis.review.values import WON, play_options
 from analysis.strategy.halves import pat_shapes
-from analysis.strategy.kernel import new_record
-from analysis.strategy.places import places
-from analysis.strategy.shapes import shapes_of
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.slips import Slips
-from analysis.strategy.table import LAST_ROUND, TABLE, Table
 
 # Enough for equity to within 4 points, 19 times in 20.
 _SAMPLES = 600

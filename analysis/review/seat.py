@@ -6,25 +6,24 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.kernels.seeds import branch
+from analysis.kernels.table import CALL, RAISE, allowed, give
+from analysis.opponents.ranges import deals_of, no_reads, observe
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.hand import Action, Move
+from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.review.decision import ROOM_ACTED, Decision
 from analysis.review.explanations import explain
 from analysis.review.options import Option, betting_options, draw_options
 from analysis.review.outlook import Outlook, look_ahead
 from analysis.review.patterns import pattern_of
-from analysis.review.playouts import PLAY_ON, WON, play_options
-from analysis.review.pricing import price
-from analysis.review.rake import Rake
-from analysis.review.ranges import deals_of, no_reads, observe
 from analysis.review.spot import read_spot
-from analysis.review.walk import BETTING_OPTION, opening_table, option_of
-from analysis.review.weighing import Results
-from analysis.strategy.seeds import branch
+from analysis.review.values import PLAY_ON, WON, play_options
+from analysis.review.verdicts import Results, price
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.slips import Slips
-from analysis.strategy.table import CALL, RAISE, allowed, give
+from analysis.strategy.walk import BETTING_OPTION, opening_table, option_of
 
 _SAMPLES_OF_PROSPECTS = 96
 

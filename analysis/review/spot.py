@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 from functools import cache
 
+from analysis.kernels.ranking_tables import places
+from analysis.kernels.shapes import all_catches, shape_of
+from analysis.kernels.table import DRAWING, FOLD, LAST_ROUND, Table, barred, owed
+from analysis.opponents.ranges import Reads
 from analysis.poker.cards import Cards, from_mask, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.rankings import Value
-from analysis.review.ranges import Reads
 from analysis.strategy.baseline import PARTS, bucket_of, hold_for, row_of
-from analysis.strategy.places import places
-from analysis.strategy.shapes import all_catches, shape_of
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.table import DRAWING, FOLD, LAST_ROUND, Table, barred, owed
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -4,11 +4,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from analysis.strategy.kernel import kernel, new_record
-from analysis.strategy.seeds import below, branch, random_cards
-from analysis.strategy.shapes import HOLD_SHAPES, SHAPES, pick
-from analysis.strategy.situations import SITUATIONS, STAGES, details_of, situation_of, stage_of
-from analysis.strategy.table import (
+from analysis.kernels.compiler import kernel, new_record
+from analysis.kernels.seeds import below, branch, random_cards
+from analysis.kernels.shapes import HOLD_SHAPES, SHAPES, pick
+from analysis.kernels.table import (
     BETTING,
     DIGIT_BITS,
     DRAWING,
@@ -22,6 +21,7 @@ from analysis.strategy.table import (
     give,
     playable,
 )
+from analysis.strategy.situations import SITUATIONS, STAGES, details_of, situation_of, stage_of
 
 BUCKETS = 80
 ROWS = 36_000

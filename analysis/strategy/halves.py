@@ -12,10 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.kernels.ranking_tables import Floats, places
+from analysis.kernels.shapes import SHAPES
 from analysis.poker.games import Game, Side
 from analysis.strategy.baseline import Baseline
-from analysis.strategy.places import Floats, places
-from analysis.strategy.shapes import SHAPES
 
 
 class Half(NamedTuple):

@@ -1,10 +1,10 @@
 """Play a hand to its end, and count the money."""
 
+from analysis.kernels.compiler import kernel
+from analysis.kernels.shapes import lowest_bit
+from analysis.kernels.table import OVER, Table, playable
 from analysis.strategy.baseline import Baseline, bucket_of, dice, meant_option, row_of, take
-from analysis.strategy.kernel import kernel
-from analysis.strategy.shapes import lowest_bit
 from analysis.strategy.slips import Slips, slip
-from analysis.strategy.table import OVER, Table, playable
 
 
 @kernel

@@ -5,16 +5,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import TypeAlias
 
-from analysis.poker.cards import Cards, from_mask
-from analysis.poker.games import Game
-from analysis.poker.hand import Action, Betting, Hand, Move, Payout, Seat
-from analysis.poker.pots import Pot, build_pots
-from analysis.poker.showdown import chips, settle
-from analysis.strategy.baseline import Baseline, deal, dice, hold_for
-from analysis.strategy.seeds import branch
-from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.slips import Slips, choose_with_slips
-from analysis.strategy.table import (
+from analysis.kernels.seeds import branch
+from analysis.kernels.table import (
     CALL,
     DRAWING,
     FOLD,
@@ -25,6 +17,13 @@ from analysis.strategy.table import (
     chips_for,
     draw,
 )
+from analysis.poker.cards import Cards, from_mask
+from analysis.poker.games import Game
+from analysis.poker.hand import Action, Betting, Hand, Move, Payout, Seat
+from analysis.poker.pots import Pot, build_pots, chips, settle
+from analysis.strategy.baseline import Baseline, deal, dice, hold_for
+from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.slips import Slips, choose_with_slips
 
 # Given the table and the hand's seed: FOLD, CALL or RAISE, or at a draw the cards to keep.
 Player: TypeAlias = Callable[[Table, int], int]

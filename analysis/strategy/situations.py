@@ -9,9 +9,9 @@ from math import prod
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.strategy.kernel import kernel
-from analysis.strategy.shapes import count_bits, lowest_bit
-from analysis.strategy.table import (
+from analysis.kernels.compiler import kernel
+from analysis.kernels.shapes import count_bits, lowest_bit
+from analysis.kernels.table import (
     BET_CAP,
     DIGIT_BITS,
     DRAWING,

@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.kernels.compiler import kernel, new_record
+from analysis.kernels.seeds import branch, fraction
+from analysis.kernels.table import CALL, FOLD, LAST_ROUND, OPTIONS, PAT, RAISE, Table, playable
 from analysis.strategy.baseline import BARRED, Baseline, bucket_of, dice, meant_option, row_of
-from analysis.strategy.kernel import kernel, new_record
-from analysis.strategy.seeds import branch, fraction
 from analysis.strategy.situations import STAGES, stage_of
-from analysis.strategy.table import LAST_ROUND, OPTIONS, PAT, Table, playable
 
 # Kinds of hand: still drawing; made; and busted, though standing pat or out of draws.
 A_DRAW, MADE, BUSTED = KINDS = range(3)
@@ -84,3 +84,14 @@ def choose_with_slips(baseline: Baseline, table: Table, slips: Slips, seed: int)
     row, roll = row_of(baseline, table), dice(table, seed)
     meant = meant_option(baseline, row, bucket_of(baseline, table), roll)
     return playable(table, slip(baseline, slips, table, row, meant, roll))
+
+
+SOUND = slips_from({})
+# Never lets go of a draw after the first or the second.
+CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in (2, 4)}, kinds=(A_DRAW,))
+# Throws one card too many, one time in three.
+OVER_DRAWER = slips_from({(stage, n, n + 1): 1 / 3 for stage in (1, 3, 5) for n in (0, 1, 2)})
+# Calls with a third of the hands that should be folded before the first draw.
+LOOSE = slips_from({(0, FOLD, CALL): 1 / 3})
+# Misses most bets and raises after a draw.
+PASSIVE = slips_from({(stage, RAISE, CALL): 0.8 for stage in (2, 4, 6)})

@@ -14,9 +14,9 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.kernels.table import CALL, FOLD, OPTIONS, RAISE
 from analysis.strategy.baseline import BARRED
 from analysis.strategy.slips import A_DRAW, BUSTED, KINDS, MADE, ODDS_SHAPE, Slips, slips_with
-from analysis.strategy.table import CALL, FOLD, OPTIONS, RAISE
 
 
 class Leaning(NamedTuple):

@@ -1,17 +1,255 @@
 """One student: the costliest leaks, the hands to go through, the opens, homework and notes."""
 
-import streamlit as st
+import io
+from datetime import date
 
-from analysis.report import findings
-from dashboard import audit_tabs, filters, loaders, showing
-from dashboard.panels import panel
-from dashboard.text import literal
+import streamlit as st
+from markupsafe import Markup
+
+from analysis.errors import StandpatError
+from analysis.plurals import counted
+from analysis.poker.games import GAMES
+from analysis.report import coaching, findings, wording
+from analysis.report.markup import badge, cards, link, with_cards
+from analysis.results.hands import Subject
+from analysis.results.selection import WORST_FIRST, OffChart, Selection
+from analysis.results.students import BASELINE, Opens, SeatOpens
+from analysis.review.leaks import LEAKS
+from analysis.zones import today
+from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state.outcomes import confirm, reporting, show_outcome
+from dashboard.widgets import figures
+from dashboard.widgets.panels import Column, number, panel, table, two_lines
+from dashboard.widgets.text import literal
+from ingest.files.decoding import read_blocks
+from ingest.store.coaching import homework, opens
+from ingest.store.coaching.notes import annotate
+
+_QUEUE, _MOST_NOTES = 10, 200
+_A_CHART = (
+    "game: badugi\nearly: pat J or better, three-card 6 or better\nhijack: early, three-card 7, A2"
+)
+
+
+def show_queue(selection: Selection) -> None:
+    done = st.toggle("Show those that are ticked off")
+    total, hands = loaders.list_hands(
+        selection, WORST_FIRST._replace(ticked=done), 20 * _QUEUE if done else _QUEUE
+    )
+    if not total:
+        st.info(
+            "No hand is ticked off yet."
+            if done
+            else "No hand with a mistake is left to go through."
+        )
+        show_outcome("queue")
+        return
+    subjects = {
+        f"{hand.room} {hand.hand_no} {hand.player}": Subject(hand.room, hand.hand_no, hand.player)
+        for hand in hands
+    }
+
+    def tick(name: str) -> None:
+        if name in subjects:
+            with reporting("queue"):
+                annotate(loaders.database(), subjects[name], ticked=not done)
+                did = "Put back" if done else "Ticked off"
+                confirm("queue", f"{did} hand #{subjects[name].hand_no}.")
+
+    button = Markup('<button class="badge" data-pick="{}">{}</button>')
+    table(
+        "queue",
+        [clock.column("Played"), "Holding", "The play", number("Cost", "big bets"), ""],
+        [
+            [
+                two_lines(
+                    link(
+                        clock.when(hand.played_at),
+                        addresses.of_hand(hand, queue=None if done else place),
+                    ),
+                    GAMES[hand.game].name,
+                ),
+                cards(hand.cards),
+                badge(hand.verdict) + " " + with_cards(wording.what_went_wrong(hand)),
+                wording.estimate(hand.loss, hand.error, digits=2),
+                button.format(name, "Put back" if done else "Tick off"),
+            ]
+            for place, (name, hand) in enumerate(zip(subjects, hands, strict=True))
+        ],
+        opens=True,
+        on_pick=tick,
+    )
+    st.caption(
+        f"{counted(total, 'hand')} {'ticked off' if done else 'to go through'}, the worst "
+        "first. Click one to replay it and write notes."
+    )
+    show_outcome("queue")
+
+
+def _use_chart() -> None:
+    with reporting("chart"):
+        if file := st.session_state["chart"]:
+            text = "".join(read_blocks(io.BytesIO(file.getvalue())))
+            game = GAMES[opens.save_chart(loaders.database(), file.name, text)]
+            confirm("chart", f"Audits of {game.name} now use your chart, from {file.name}.")
+
+
+def _forget_chart(game_id: str) -> None:
+    with reporting("chart"):
+        opens.forget_chart(loaders.database(), game_id)
+        confirm("chart", f"Audits of {GAMES[game_id].name} use the baseline's chart again.")
+
+
+def _opens_row(game: Opens, seat: SeatOpens) -> list[object]:
+    def listed(cell: str, count: int, *, loose: bool) -> object:
+        which = addresses.off_chart(OffChart(loose, baseline=game.chart == BASELINE))
+        address = addresses.of("hands", game=GAMES[game.game].name, seat=seat.seat, opens=which)
+        return link(cell, address) if count else cell
+
+    *figures, loose, tight = coaching.opens_row(seat)
+    return [
+        *figures,
+        listed(loose, seat.too_loose, loose=True),
+        listed(tight, seat.too_tight, loose=False),
+    ]
+
+
+def _show_entries(selection: Selection) -> None:
+    baseline = bool(loaders.charts()) and st.toggle("Against the baseline's chart, not yours")
+    found = loaders.opens(selection, baseline=baseline)
+    for game in found:
+        st.markdown(f"**{GAMES[game.game].name}**, first in, against {literal(game.chart)}")
+        seat, *figures, loose, tight = coaching.OPENS_HEADINGS
+        columns = [
+            Column(seat, kind="whole"),
+            *map(number, figures),
+            *(Column(name, "and mostly with") for name in (loose, tight)),
+        ]
+        table(f"opens {game.game}", columns, (_opens_row(game, seat) for seat in game.seats))
+    if found:
+        st.caption(f"{coaching.OPENS} Click a count for its hands.")
+    else:
+        filters.no_hands("hands that were first in")
+
+
+def show_opens(selection: Selection) -> None:
+    # In a container, so that the expander keeps its place, and stays open, as the tables change.
+    with st.container():
+        _show_entries(selection)
+    with st.expander("Use your own chart"):
+        st.markdown(
+            "A text file for one game, with a line for each seat. A seat can take in an "
+            "earlier one's hands."
+        )
+        st.code(_A_CHART, language=None)
+        st.file_uploader("Your chart", key="chart", on_change=_use_chart, max_upload_size=1)
+        for game_id in loaders.charts():
+            label = f"Forget your chart of {GAMES[game_id].name}"
+            st.button(label, on_click=_forget_chart, args=[game_id])
+        show_outcome("chart")
+
+
+def _typed_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text.strip())
+    except ValueError:
+        raise StandpatError(
+            f"“{text}” is not a day, so nothing was assigned. Type one such as 2026-01-31."
+        ) from None
+
+
+def _assign(student: str) -> None:
+    with reporting("homework"):
+        name = st.session_state[f"leak of {student}"]
+        since = _typed_day(st.session_state["starting"])
+        homework.assign(loaders.database(), student, addresses.LEAK_IDS[name], since)
+        confirm("homework", f"Assigned {name} to {student}, from {since:%d %b %Y}.")
+
+
+def _cancel(student: str, leak: str) -> None:
+    with reporting("homework"):
+        homework.cancel(loaders.database(), student, leak)
+        confirm("homework", f"Cancelled the homework on {LEAKS[leak].name}.")
+
+
+def show_homework(selection: Selection) -> None:
+    student = selection.player
+    if not selection.is_student or not student:
+        st.info("Homework is for students. Give this screen name to one on the Students page.")
+        return
+    # The form comes first, so that it stays where it is as homework comes and goes.
+    with (
+        st.form("assigning", border=False),
+        st.container(horizontal=True, vertical_alignment="bottom"),
+    ):
+        names = [LEAKS[leak.id].name for leak in loaders.leak_report(selection).leaks]
+        st.selectbox(
+            "Leak to work on", names, key=f"leak of {student}", filter_mode=None, width=200
+        )
+        # A date input would put its earlier day in the place of one that it refuses.
+        st.text_input("Starting", str(today(clock.zone())), key="starting", width=140)
+        st.form_submit_button("Assign", type="primary", on_click=_assign, args=[student])
+    show_outcome("homework")
+    for work in (assigned := loaders.homework(selection)):
+        with st.card(f"{LEAKS[work.leak].name}, from {work.since:%d %b %Y}"):
+            st.markdown(coaching.did_it_work(work.cost))
+            columns = [
+                Column(""),
+                number("Hands"),
+                number("How often"),
+                number("Cost", "big bets per 100"),
+            ]
+            table(f"homework {work.leak}", columns, coaching.before_and_after(work))
+            st.button(
+                "Cancel this homework",
+                work.leak,
+                on_click=_cancel,
+                args=[student, work.leak],
+                type="tertiary",
+            )
+    st.caption(
+        coaching.HOMEWORK
+        if assigned
+        else "No homework yet. Assign a leak, and see later whether it shrank."
+    )
+
+
+def show_notes(selection: Selection) -> None:
+    if not (notes := loaders.notes(selection)):
+        st.info("No notes yet. Open a hand, and write one under the table.")
+        return
+    tags = sorted({tag for note in notes for tag in note.tags})
+    wanted = st.selectbox("Tag", tags, None, placeholder="Any", width=200)
+    table(
+        "notes",
+        [
+            clock.column("Played"),
+            "On",
+            Column("Note", kind="typed"),
+            "Tags",
+            "Your verdict",
+        ],
+        [
+            [
+                link(clock.when(note.played_at), addresses.of_hand(note)),
+                two_lines(cards(note.cards), with_cards(coaching.what_is_noted(note))),
+                note.note,
+                Markup(" ").join(badge(tag, "plain") for tag in note.tags),
+                two_lines(
+                    badge(note.ruling), f"was: {note.engine_verdict}" * bool(note.engine_verdict)
+                ),
+            ]
+            for note in [note for note in notes if not wanted or wanted in note.tags][:_MOST_NOTES]
+        ],
+        opens=True,
+    )
+
 
 TABS = {
-    "Hands to go through": audit_tabs.show_queue,
-    "Opens": audit_tabs.show_opens,
-    "Homework": audit_tabs.show_homework,
-    "Notes": audit_tabs.show_notes,
+    "Hands to go through": show_queue,
+    "Opens": show_opens,
+    "Homework": show_homework,
+    "Notes": show_notes,
 }
 
 selection = filters.selection()
@@ -19,9 +257,9 @@ report = loaders.leak_report(selection)
 st.header(f"Audit of {literal(str(selection.player))}", anchor=False)
 if report.hands:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")
-    if costly := showing.costliest(report):
+    if costly := figures.costliest(report):
         panel("leak_tiles", leaks=costly)
-    showing.caveats(report)
+    figures.caveats(report)
 else:
     filters.no_hands("priced hands")
 for tab, show in zip(st.tabs([*TABS], key="part", bind="query-params"), TABS.values(), strict=True):

@@ -4,15 +4,15 @@ import streamlit as st
 
 from analysis.report.frames import frames_of, story_of, up_to
 from analysis.report.markup import with_suits
-from analysis.review.drill import LEARNED_AFTER, best_answer, choices, right_answers
+from analysis.results.drill import LEARNED_AFTER, best_answer, choices, right_answers
 from analysis.zones import utc_now
-from dashboard import addresses, clock, filters, loaders
-from dashboard.addresses import LEAK_IDS
-from dashboard.panels import page_link, panel
-from dashboard.poker_table import show_decision, show_table
-from dashboard.text import literal
-from ingest.replaying import replay_of
-from ingest.store.drills import drill, save_answer
+from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state.addresses import LEAK_IDS
+from dashboard.widgets.panels import page_link, panel
+from dashboard.widgets.poker_table import show_decision, show_table
+from dashboard.widgets.text import literal
+from ingest.store.coaching.drills import drill, save_answer
+from ingest.store.queries.hand import replay_of
 
 selection = filters.selection()
 with st.container(horizontal=True, vertical_alignment="bottom"):

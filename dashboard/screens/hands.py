@@ -3,12 +3,12 @@
 import streamlit as st
 
 from analysis.plurals import counted
+from analysis.results.selection import OffChart, Search
 from analysis.review.decision import Verdict
-from dashboard import addresses, filters, hand_lists, loaders, showing
-from dashboard.addresses import LEAK_IDS
-from dashboard.panels import page_link
-from ingest.store.listing import Search
-from ingest.store.opens import OffChart
+from dashboard.state import addresses, filters, loaders
+from dashboard.state.addresses import LEAK_IDS
+from dashboard.widgets import figures, hand_lists
+from dashboard.widgets.panels import page_link
 
 HANDS_A_PAGE = 25
 ORDERS = {
@@ -72,7 +72,7 @@ total, hands = loaders.list_hands(selection, search, HANDS_A_PAGE)
 if total:
     st.caption(counted(total, "hand"))
     listing = st.container()
-    if skip := showing.page_to_show(total, HANDS_A_PAGE, f"hands {selection} {search}"):
+    if skip := figures.page_to_show(total, HANDS_A_PAGE, f"hands {selection} {search}"):
         hands = loaders.list_hands(selection, search, HANDS_A_PAGE, skip).hands
     with listing:
         decision = leak or ("The open" if search.off_chart else "Worst decision")

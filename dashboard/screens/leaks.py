@@ -2,14 +2,165 @@
 
 import streamlit as st
 
+from analysis.plurals import counted
+from analysis.poker.hand import SEATS
 from analysis.report import findings, wording
-from analysis.report.charts import leak_chart
-from analysis.report.markup import badge, link
+from analysis.report.charts import chase_chart, leak_chart, trend_chart
+from analysis.report.markup import badge, cards, link, with_cards
+from analysis.results.leaks import CONFIDENCE, Place
+from analysis.results.selection import Selection
 from analysis.review.leaks import LEAKS
-from dashboard import addresses, filters, loaders, showing
-from dashboard.one_leak import show_leak
-from dashboard.panels import Column, number, table
-from dashboard.text import literal
+from analysis.review.patterns import PATTERNS
+from dashboard.state import addresses, clock, filters, loaders
+from dashboard.widgets import figures, hand_lists
+from dashboard.widgets.panels import Cell, Column, heat_map, number, page_link, table
+from dashboard.widgets.text import literal
+
+_MOST_HANDS, _HANDS_A_PAGE = 200, 10
+
+
+def show_leak(selection: Selection, leak_id: str) -> None:
+    leak, (hands, cost) = LEAKS[leak_id], loaders.one_leak(selection, leak_id)
+    page_link("← All leaks", addresses.of("leaks"))
+    st.header(leak.name, anchor=False)
+    st.markdown(leak.meaning)
+    if not hands:
+        filters.no_hands("priced hands")
+        return
+    if not cost.count:
+        st.info(f"You never made this play, in {counted(cost.opportunities, 'chance')} to.")
+        return
+    with st.grid(3, min_column_width=165):
+        bounds = f"{CONFIDENCE:.0%} interval: {findings.interval(cost) or 'none'}"
+        figures.figure("Cost, big bets per 100", wording.figure(cost.cost_per_100, 2), bounds)
+        chances = f"of {counted(cost.opportunities, 'chance')}"
+        figures.figure("How often", counted(cost.count, "time"), chances, findings.LEGEND)
+        figures.figure(
+            "Finding", findings.finding(cost).capitalize(), f"in {counted(hands, 'priced hand')}"
+        )
+    with st.card("How to fix it", icon=":material/build:"):
+        st.markdown(leak.fix)
+        if not cost.significant:
+            st.caption("This is not a clear leak of yours, so do not change your play for it yet.")
+        page_link("Drill these hands →", addresses.of("drill", practise=leak.name))
+
+    details = loaders.details(selection, cost.id)
+    with st.grid(2, min_column_width=480):
+        with st.card("Where it happens", caption="Big bets per 100 hands, and how many times"):
+            _show_places(details.places)
+        with st.card("Over time", caption=f"With its {CONFIDENCE:.0%} interval"):
+            if details.trend:
+                st.altair_chart(trend_chart(details.trend, clock.zone()), width="stretch")
+            else:
+                st.caption("A trend needs 400 priced hands.")
+    if cost.id == "chasing":
+        _show_chases(selection)
+    if cost.id in ("over-drawing", "under-drawing"):
+        _show_draws(selection)
+    if cost.patterns:
+        st.subheader("Its patterns", anchor=False)
+        table(
+            "patterns",
+            ["Pattern", number("Times"), number("Cost", "big bets per 100")],
+            [
+                [
+                    PATTERNS[p.id].name.capitalize(),
+                    f"{p.count:,}",
+                    wording.figure(p.cost_per_100, 2),
+                ]
+                for p in cost.patterns
+            ],
+        )
+    _show_hands(selection, cost.id)
+
+
+def _show_places(places: list[Place]) -> None:
+    seats = [seat for seat in SEATS if any(place.seat == seat for place in places)]
+    cells = {
+        (place.round, place.kind, place.seat): Cell(
+            wording.figure(place.cost_per_100, 2), place.cost_per_100, f"{place.count:,}"
+        )
+        for place in places
+    }
+    rows = [
+        (wording.stage(street, kind), [cells.get((street, kind, seat), Cell("")) for seat in seats])
+        for street, kind in sorted({key[:2] for key in cells})
+    ]
+    heat_map("places", [seat.capitalize() for seat in seats], rows)
+
+
+def _show_chases(selection: Selection) -> None:
+    calls = loaders.calls_with_a_draw(selection)
+    with st.card("Your equity against the price you paid"):
+        hand_lists.chart_of_hands(chase_chart(calls), "chases")
+        st.caption(
+            f"Your latest {counted(len(calls), 'call')} with a draw; click one to replay it. Under "
+            "the dashed line, the pot did not pay for the call. Above it a call can still be "
+            "wrong, as reaching the showdown costs more bets. Each equity is good to 4 points."
+        )
+
+
+def _show_draws(selection: Selection) -> None:
+    counts = {
+        (drawn, usual): draws
+        for drawn, usual, draws in loaders.draws_beside_the_baseline(selection).iter_rows()
+    }
+    sizes = range(max((max(pair) for pair in counts), default=0) + 1)
+
+    def cell(drawn: int, usual: int) -> Cell:
+        draws, agreed = counts.get((drawn, usual), 0), drawn == usual
+        return Cell(f"{draws:,}" if draws else "", draws * (not agreed), kind="agreed" * agreed)
+
+    with st.card("Cards you drew, against cards that the baseline draws"):
+        heat_map(
+            "draws",
+            [f"You drew {size}" if size else "You stood pat" for size in sizes],
+            [
+                (f"It draws {usual}" if usual else "It stands pat", [cell(n, usual) for n in sizes])
+                for usual in sizes
+            ],
+        )
+        st.caption(
+            "Numbers of draws. Right of the diagonal you drew more than the baseline most often "
+            "does, and left of it fewer. It mixes its close decisions, so a few are no fault."
+        )
+
+
+def _show_hands(selection: Selection, leak: str) -> None:
+    st.subheader("Its hands, worst first", anchor=False)
+    hands = loaders.costly_hands(selection, leak, _MOST_HANDS)
+    if not hands:
+        st.caption("No hand lost anything to this leak.")
+        return
+    listing = st.container()
+    skip = figures.page_to_show(len(hands), _HANDS_A_PAGE, f"page of {leak} {selection}")
+    with listing:
+        table(
+            "costly",
+            [
+                clock.column("Played"),
+                "Holding",
+                "Your play",
+                "Verdict",
+                number("Cost", "big bets"),
+            ],
+            [
+                [
+                    link(clock.when(hand.played_at), addresses.of_hand(hand)),
+                    cards(hand.cards),
+                    with_cards(wording.what_went_wrong(hand)),
+                    badge(hand.verdict),
+                    f"{hand.cost:.2f}",
+                ]
+                for hand in hands[skip : skip + _HANDS_A_PAGE]
+            ],
+            opens=True,
+        )
+    st.caption(
+        f"Up to {_MOST_HANDS}. The cost is the whole hand's, against the baseline's play. The "
+        "verdict is against the best option found."
+    )
+
 
 selection = filters.selection()
 if chosen := addresses.LEAK_IDS.get(st.query_params.get("leak", "")):
@@ -21,10 +172,10 @@ by_name = {LEAKS[leak.id].name: leak for leak in report.leaks}
 st.header("Leaks", anchor=False)
 if not report.hands:
     filters.no_hands("priced hands")
-    showing.caveats(report)
+    figures.caveats(report)
 else:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")
-    showing.caveats(report)
+    figures.caveats(report)
     st.altair_chart(leak_chart(report.leaks), width="stretch")
     st.caption(
         f"{findings.scope(report)}. Red is a clear leak, and each line is a "

@@ -6,9 +6,11 @@ from analysis.plurals import counted
 from analysis.report import findings, wording
 from analysis.report.charts import profit_chart
 from analysis.review.decision import Verdict
-from dashboard import addresses, clock, filters, hand_lists, loaders, one_session, showing
-from dashboard.panels import page_link, panel
-from dashboard.showing import figure
+from dashboard.state import addresses, clock, filters, loaders
+from dashboard.widgets import figures, hand_lists
+from dashboard.widgets import session as one_session
+from dashboard.widgets.figures import figure
+from dashboard.widgets.panels import page_link, panel
 
 selection = filters.selection()
 played, graphs = loaders.sessions_and_graphs(selection)
@@ -66,9 +68,9 @@ st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="s
 
 st.subheader("Costliest leaks", anchor=False)
 st.markdown(findings.headline(report))
-if costly := showing.costliest(report):
+if costly := figures.costliest(report):
     panel("leak_tiles", leaks=costly)
-showing.caveats(report)
+figures.caveats(report)
 
 if verdicts := loaders.verdict_counts(selection):
     st.subheader("Decisions", anchor=False)

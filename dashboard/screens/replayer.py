@@ -6,14 +6,16 @@ from analysis.plurals import counted
 from analysis.report import wording
 from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
-from dashboard import addresses, clock, filters, loaders, stepper
-from dashboard.annotating import show_notes
-from dashboard.panels import page_link, panel, redirect
-from dashboard.poker_table import show_decision, show_table
-from dashboard.text import literal
-from ingest.replaying import replay_of
-from ingest.store.listing import WORST_FIRST
-from ingest.store.notes import Subject, annotate
+from analysis.results.hands import Subject
+from analysis.results.selection import WORST_FIRST
+from dashboard.state import addresses, clock, filters, loaders
+from dashboard.widgets import poker_table
+from dashboard.widgets.notes import show_notes
+from dashboard.widgets.panels import page_link, panel, redirect
+from dashboard.widgets.poker_table import show_decision, show_table
+from dashboard.widgets.text import literal
+from ingest.store.coaching.notes import annotate
+from ingest.store.queries.hand import replay_of
 
 asked = st.query_params
 if "hand" not in asked:
@@ -29,7 +31,7 @@ steps = [f"end{frame.run or ''}" if frame.step is None else str(frame.step) for 
 
 
 def go_to(step: str) -> None:
-    stepper.jump_to(steps.index(step) if step in steps else 0)
+    poker_table.jump_to(steps.index(step) if step in steps else 0)
 
 
 first = asked.get("step", "")
@@ -59,13 +61,13 @@ def show_the_queue(place: int) -> None:
 
 @st.fragment
 def show_the_turn() -> None:
-    at = stepper.current_frame()
+    at = poker_table.current_frame()
     # A decision stays on view until the next one.
     latest = max((place for place in decisions if place <= at), default=None)
     grid = st.grid(2, min_column_width=430, gap="medium")
     with grid.cell():
         show_table(replay.hand, frames[at])
-        stepper.show_stepper(hand.hand_no, steps)
+        poker_table.show_stepper(hand.hand_no, steps)
         show_notes(hand, decisions[latest] if latest is not None else None)
     with grid.cell():
         chosen = decisions[latest]["step"] if latest is not None else None

@@ -4,10 +4,11 @@ from functools import partial
 
 import streamlit as st
 
-from dashboard import filters, loaders
-from dashboard.text import literal
-from ingest.outgoing import report_files, reports, zips
-from ingest.store.selection import Picked
+from analysis.results.selection import Picked
+from dashboard.state import filters, loaders
+from dashboard.widgets.text import literal
+from ingest.export import reports, zips
+from ingest.export import reports as report_files
 
 FORMS = {"Web page, which prints to PDF": "html", "Markdown, for forums and chat": "markdown"}
 EXPORTS = {

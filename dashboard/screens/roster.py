@@ -2,12 +2,115 @@
 
 import streamlit as st
 
+from analysis.errors import StandpatError
 from analysis.report import coaching, wording
 from analysis.report.markup import badge, link
+from analysis.results.students import ScreenName
 from analysis.review.leaks import LEAKS
-from dashboard import addresses, clock, filters, loaders
-from dashboard.panels import Cell, Column, heat_map, number, table
-from dashboard.roster_upkeep import show_upkeep
+from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state.outcomes import TOP, confirm, reporting, show_outcome
+from dashboard.widgets.panels import Cell, Column, heat_map, number, table
+from dashboard.widgets.text import literal
+from ingest.store.coaching import roster
+from ingest.store.hands import removal
+
+# The keys of the inputs, on any page, that hold a student's name.
+_HOLD_A_STUDENT = ("player", "first", "second", "which student")
+
+
+def show_upkeep(students: list[str]) -> None:
+    st.subheader("The roster", anchor=False)
+    with st.grid(2, min_column_width=430):
+        with st.card("Screen names"):
+            _show_screen_names()
+        with st.card("Rename or remove a student"):
+            if students:
+                _show_students(students)
+            else:
+                st.caption("There is none yet.")
+            show_outcome("student")
+
+
+def _show_screen_names() -> None:
+    names = {f"{each.name} on {each.room}": each for each in loaders.screen_names()}
+    rows = [[n.name, n.room, f"{n.hands:,}", n.student or "-"] for n in names.values()]
+    table(
+        "screen names",
+        [Column("Screen name", kind="typed"), "Room", number("Hands"), "Student"],
+        rows,
+    )
+    with st.form("filing", border=False):
+        with st.container(horizontal=True):
+            # Typed into, a list goes back to its earlier choice unless Enter is pressed.
+            st.selectbox("Screen name", [*names], None, key="screen name", filter_mode=None)
+            st.text_input("Belongs to", key="owner", placeholder="A student, who may be new")
+        with st.container(horizontal=True):
+            st.form_submit_button("Save", on_click=_file, args=[names])
+            st.form_submit_button("Unfile", on_click=_unfile, args=[names], type="tertiary")
+    show_outcome("screen name")
+
+
+def _chosen(what: str, key: str) -> str:
+    if not (choice := st.session_state[key]):
+        raise StandpatError(f"Choose the {what} first.")
+    return str(choice)
+
+
+def _file(names: dict[str, ScreenName]) -> None:
+    with reporting("screen name"):
+        name, database = _chosen("screen name", "screen name"), loaders.database()
+        if not st.session_state["owner"].strip():
+            raise StandpatError("Type the student's name. To make it nobody's, click Unfile.")
+        student = roster.add_student(database, st.session_state["owner"])
+        roster.give_screen_names(database, [names[name]], student)
+        confirm("screen name", f"Saved: {name} belongs to {student}.")
+
+
+def _unfile(names: dict[str, ScreenName]) -> None:
+    with reporting("screen name"):
+        name = _chosen("screen name", "screen name")
+        roster.give_screen_names(loaders.database(), [names[name]], None)
+        confirm("screen name", f"{name} is now no student's. Its hands stay.")
+
+
+def _show_students(students: list[str]) -> None:
+    with st.form("renaming", border=False):
+        with st.container(horizontal=True):
+            st.selectbox("Which student", students, None, key="which student", filter_mode=None)
+            st.text_input("New name", key="new name")
+        with st.container(horizontal=True):
+            st.form_submit_button("Rename", on_click=_rename)
+            removing = st.form_submit_button("Remove this student", icon=":material/delete:")
+    if removing:
+        with reporting("student"):
+            _confirm_removal(_chosen("student", "which student"))
+
+
+def _rename() -> None:
+    state = st.session_state
+    with reporting("student"):
+        old = _chosen("student", "which student")
+        new = roster.rename_student(loaders.database(), old, state["new name"])
+        state.update({key: new for key in _HOLD_A_STUDENT if state.get(key) == old})
+        state["new name"] = ""
+        confirm("student", f"Renamed {old} to {new}.")
+
+
+@st.dialog("Remove this student?")
+def _confirm_removal(student: str) -> None:
+    plan = removal.plan_removal(loaders.database(), None, None, student)
+    what = literal(removal.student_in_words(student, plan))
+    st.markdown(f"This removes {what}. It cannot be undone. Their files are not touched.")
+    with st.container(horizontal=True):
+        if st.button("Cancel"):
+            st.rerun()
+        if st.button("Remove for good", type="primary"):
+            with reporting("student"):
+                removal.remove(loaders.database(), None, None, student)
+                # With no hands left, this page gives way to Import.
+                confirm("student" if loaders.heroes() else TOP, f"Removed {student}.")
+            st.rerun()
+
 
 selection = filters.selection()
 standings = loaders.standings(selection._replace(player=None, is_student=True))

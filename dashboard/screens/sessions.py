@@ -6,9 +6,11 @@ from analysis.poker.games import GAMES
 from analysis.report import wording
 from analysis.report.charts import profit_chart
 from analysis.report.markup import link, signed
-from dashboard import addresses, clock, filters, hand_lists, loaders, one_session, showing
-from dashboard.panels import Column, number, table, two_lines
-from ingest.store.sessions import BREAK_MINUTES, Session
+from analysis.results.sessions import BREAK_MINUTES, Session
+from dashboard.state import addresses, clock, filters, loaders
+from dashboard.widgets import figures, hand_lists
+from dashboard.widgets import session as one_session
+from dashboard.widgets.panels import Column, number, table, two_lines
 
 SESSIONS_A_PAGE, MOST_MARKED = 15, 150
 
@@ -96,7 +98,7 @@ with st.container():
 
 st.subheader("All sessions", anchor=False)
 listing = st.container()
-skip = showing.page_to_show(len(sessions), SESSIONS_A_PAGE, f"sessions {selection}")
+skip = figures.page_to_show(len(sessions), SESSIONS_A_PAGE, f"sessions {selection}")
 listed = sessions[skip : skip + SESSIONS_A_PAGE]
 with listing:
     table(

@@ -52,10 +52,11 @@ def note(
     as_json: Json = False,
 ) -> None:
     """Write a note or tags, overrule a verdict, or tick a hand off."""
+    from analysis.results.hands import Subject, tags_from
     from ingest.cli.printing.hand import note_in_words
     from ingest.cli.terminal import say
-    from ingest.store.notes import Subject, annotate, tags_from
-    from ingest.store.one_hand import holders, in_several_rooms
+    from ingest.store.coaching.notes import annotate
+    from ingest.store.queries.hand import holders, in_several_rooms
 
     database = open_database(context, db)
     number = number.removeprefix("#")
@@ -99,7 +100,7 @@ def notes(
     from analysis.report.coaching import what_is_noted
     from ingest.cli.printing.hand import note_in_words
     from ingest.cli.terminal import say
-    from ingest.store.notes import list_notes
+    from ingest.store.coaching.notes import list_notes
 
     database = open_database(context, db)
     found = list_notes(database, filters.of_anyone(database), tag)

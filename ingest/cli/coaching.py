@@ -25,8 +25,8 @@ def students(
 ) -> None:
     """Rank the students by their losses, and map their leaks."""
     from ingest.cli.printing.roster import print_standings
-    from ingest.store.standings import standings
-    from ingest.store.status import status
+    from ingest.store.queries.leaks import standings
+    from ingest.store.settings import status
 
     database = open_database(context, db)
     found = standings(database, filters.of_anyone(database))
@@ -47,8 +47,8 @@ def compare(
 ) -> None:
     """Set two students' leaks and statistics side by side."""
     from ingest.cli.printing.roster import print_side_by_side
-    from ingest.store.leaks import leak_report
-    from ingest.store.statistics import statistics_report
+    from ingest.store.queries.leaks import leak_report
+    from ingest.store.queries.statistics import statistics_report
 
     database = open_database(context, db)
     both = [
@@ -82,7 +82,7 @@ def student(
 ) -> None:
     """Show or change a student's screen names."""
     from ingest.cli.terminal import say
-    from ingest.store import roster
+    from ingest.store.coaching import roster
 
     database = open_database(context, db)
     if add:
@@ -118,10 +118,11 @@ def audit(
     as_json: Json = False,
 ) -> None:
     """Print a student's leaks, worst hands and opens."""
+    from analysis.results.selection import WORST_FIRST
     from ingest.cli.printing.audit import print_audit
-    from ingest.store.leaks import leak_report
-    from ingest.store.listing import WORST_FIRST, list_hands
-    from ingest.store.opens import opens
+    from ingest.store.coaching.opens import opens
+    from ingest.store.queries.leaks import leak_report
+    from ingest.store.queries.listing import list_hands
 
     database = open_database(context, db)
     needs_a_player(selection := filters.of_one(database))
@@ -154,7 +155,7 @@ def my_chart(
     """Use your own opening chart in audits, from a text file."""
     from ingest.cli.terminal import say
     from ingest.files.decoding import read_blocks
-    from ingest.store.coach_charts import charts, forget_chart, save_chart
+    from ingest.store.coaching.opens import charts, forget_chart, save_chart
 
     database = open_database(context, db)
     if game := chosen_game(forget):
@@ -193,8 +194,8 @@ def homework(
 ) -> None:
     """Assign a leak to work on, and see whether that worked."""
     from ingest.cli.printing.audit import print_homework
-    from ingest.store import homework as store
-    from ingest.store.roster import students as roster
+    from ingest.store.coaching import homework as store
+    from ingest.store.coaching.roster import students as roster
 
     database = open_database(context, db)
     selection = filters.of_anyone(database)

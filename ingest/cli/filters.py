@@ -13,8 +13,8 @@ from analysis.errors import StandpatError
 from ingest.cli.options import GameId, Zone, chosen_game, chosen_zone
 
 if TYPE_CHECKING:
+    from analysis.results.selection import Selection
     from ingest.store.database import Database
-    from ingest.store.selection import Selection
 
 
 def _text(metavar: str, help: str) -> Any:
@@ -48,8 +48,9 @@ class Filters(NamedTuple):
 
     def of_anyone(self, database: "Database") -> "Selection":
         """With no player, unless one is named."""
-        from analysis.poker.positions import SEATS, SHORT_SEATS
-        from ingest.store.selection import Selection, choices
+        from analysis.poker.hand import SEATS, SHORT_SEATS
+        from analysis.results.selection import Selection
+        from ingest.store.selection import choices
 
         if self.player and self.student:
             raise typer.BadParameter("Give --player or --student, not both.")
@@ -78,7 +79,7 @@ class Filters(NamedTuple):
 
     def of_one(self, database: "Database") -> "Selection":
         """By default of whoever has the most hands. With no player only if there are no hands."""
-        from ingest.store.players import players
+        from ingest.store.coaching.roster import players
 
         chosen = self.of_anyone(database)
         return (
@@ -86,9 +87,8 @@ class Filters(NamedTuple):
         )
 
     def _whose(self, database: "Database") -> "Selection":
-        from ingest.store.players import find_player
-        from ingest.store.roster import find_student
-        from ingest.store.selection import Selection
+        from analysis.results.selection import Selection
+        from ingest.store.coaching.roster import find_player, find_student
 
         if self.student is not None:
             return Selection(find_student(database, self.student), is_student=True)

@@ -48,7 +48,8 @@ def import_(
     from ingest.cli.printing.imports import import_json, print_import
     from ingest.cli.terminal import progress_bar
     from ingest.files.finding import path_of
-    from ingest.pipeline import import_paths, review_due
+    from ingest.pipeline.importing import import_paths
+    from ingest.pipeline.reviewing import review_due
     from ingest.summaries import whose_in_words
 
     if student is not None and not paths:
@@ -71,7 +72,7 @@ def _everyday_folders(database: "Database", yes: bool) -> list[Path]:
     """Those that are remembered or, the first time, the usual ones that the user agrees to."""
     from ingest.cli.terminal import confirm, note
     from ingest.files.finding import usual_folders
-    from ingest.store.sources import remembered_folders
+    from ingest.store.hands.sources import remembered_folders
 
     if remembered := [Path(folder) for folder in remembered_folders(database)]:
         for folder in remembered:
@@ -101,7 +102,7 @@ def review(
     """Price the hands that are new, or whose review is out of date."""
     from ingest.cli.printing.imports import print_review
     from ingest.cli.terminal import progress_bar
-    from ingest.pipeline import review_due
+    from ingest.pipeline.reviewing import review_due
 
     with progress_bar("Reviewing") as progress:
         reviewed = review_due(open_database(context, db), progress, cores)
@@ -113,7 +114,7 @@ def rejects(context: typer.Context, db: Db = None, as_json: Json = False) -> Non
     """List the hands and files that were refused, and why."""
     from ingest.cli.printing.imports import places
     from ingest.cli.terminal import say
-    from ingest.store.rejects import list_rejects
+    from ingest.store.hands.sources import list_rejects
 
     rejected, _ = list_rejects(open_database(context, db))
     advice = (
@@ -136,7 +137,7 @@ def folders(
     """List the folders that an import with no path reads."""
     from ingest.cli.terminal import say
     from ingest.files.finding import name_of, path_of
-    from ingest.store.sources import forget_folder, remembered_folders
+    from ingest.store.hands.sources import forget_folder, remembered_folders
 
     database = open_database(context, db)
     if forget is not None:

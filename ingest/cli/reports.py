@@ -21,8 +21,8 @@ from ingest.cli.options import (
 from ingest.store.schema import VIEWS_IN_WORDS
 
 if TYPE_CHECKING:
+    from analysis.results.selection import Selection
     from ingest.store.database import Database
-    from ingest.store.selection import Selection
 
 Report = TypeVar("Report")
 
@@ -39,7 +39,7 @@ def _report_on_a_player(
 ) -> None:
     """`options` are the filters, --db and --json."""
     from ingest.cli.terminal import say
-    from ingest.store.players import players
+    from ingest.store.coaching.roster import players
 
     filters, db, as_json = options
     database = open_database(context, db)
@@ -70,7 +70,7 @@ def leaks(
 ) -> None:
     """Print a player's leaks by cost, with the worst hands of each."""
     from ingest.cli.printing.leaks import print_leaks
-    from ingest.store.leaks import leak_report
+    from ingest.store.queries.leaks import leak_report
 
     _report_on_a_player(
         context, (filters, db, as_json), leak_report, lambda found, _: print_leaks(found)
@@ -90,7 +90,7 @@ def stats(
 ) -> None:
     """Print a player's statistics, beside the baseline's."""
     from ingest.cli.printing.statistics import print_statistics
-    from ingest.store.statistics import statistics_report
+    from ingest.store.queries.statistics import statistics_report
 
     _report_on_a_player(
         context,
@@ -113,7 +113,7 @@ def sessions(
 ) -> None:
     """Print a player's sessions, split into luck and skill."""
     from ingest.cli.printing.sessions import print_sessions
-    from ingest.store.sessions import sessions_report
+    from ingest.store.queries.sessions import sessions_report
 
     latest = None if list_all else _LATEST_SESSIONS
     _report_on_a_player(
@@ -137,7 +137,7 @@ def hand(
     """Print one hand, with each verdict and its reasons."""
     from ingest.cli.printing.hand import print_hand
     from ingest.cli.terminal import note
-    from ingest.store.one_hand import holders, in_several_rooms, reviewed_hand, rooms_with
+    from ingest.store.queries.hand import holders, in_several_rooms, reviewed_hand, rooms_with
 
     database = open_database(context, db)
     number, room, hero = number.removeprefix("#"), chosen_room(database, room), None
@@ -165,7 +165,7 @@ def sql(
     as_json: Json = False,
 ) -> None:
     from ingest.cli.terminal import print_table
-    from ingest.store.sql import run_query
+    from ingest.store.queries.sql import run_query
 
     columns, rows = run_query(open_database(context, db), query)
     objects = [dict(zip(columns, row, strict=True)) for row in rows]

@@ -10,8 +10,8 @@ from analysis.errors import StandpatError
 from analysis.plurals import counted
 from ingest.cli.filters import Filters, filtered, needs_a_player
 from ingest.cli.options import Db, Json, answer, chosen_room, open_database
+from ingest.export import Table
 from ingest.files.finding import path_of
-from ingest.outgoing import Table
 
 app = typer.Typer()
 
@@ -49,11 +49,11 @@ def report(
 ) -> None:
     """Write a leak report, as one file to send."""
     from ingest.cli.terminal import progress_bar, say
-    from ingest.outgoing import report_files
+    from ingest.export import reports
 
     database, out = open_database(context, db), path_of(out)
-    form = "markdown" if markdown else report_files.FORMS.get(out.suffix.lower(), "html")
-    if everyone == (out.suffix.lower() in report_files.FORMS):
+    form = "markdown" if markdown else reports.FORMS.get(out.suffix.lower(), "html")
+    if everyone == (out.suffix.lower() in reports.FORMS):
         wanted = (
             "With --all, give a folder"
             if everyone
@@ -64,12 +64,12 @@ def report(
         raise typer.BadParameter("Give --all or one name, not both.")
     if everyone:
         with progress_bar("Writing") as progress:
-            files, left_out = report_files.write_for_everyone(
+            files, left_out = reports.write_for_everyone(
                 database, filters.of_anyone(database), out, form, mask_names, progress
             )
     else:
         needs_a_player(selection := filters.of_one(database))
-        report_files.write_report(database, selection, out, form, masked=mask_names)
+        reports.write_report(database, selection, out, form, masked=mask_names)
         files, left_out = {str(selection.player): out}, []
     lines = [f"Wrote {path}, for {name}." for name, path in files.items()]
     lines += [f"No report for {name}, who has no priced hand that matches." for name in left_out]
@@ -110,13 +110,12 @@ def export(
     With a player or a student, only their hands and hidden cards go out. An export is never
     masked: it keeps opponents' names and hands' numbers.
     """
+    from analysis.results.selection import Picked
     from ingest.cli.terminal import note, progress_bar, say
-    from ingest.outgoing.phh import export_phh
-    from ingest.outgoing.tables import export_tables
-    from ingest.outgoing.texts import export_text
-    from ingest.store.one_hand import in_several_rooms, rooms_with
-    from ingest.store.players import heroes
-    from ingest.store.selection import Picked
+    from ingest.export.hands import export_phh, export_text
+    from ingest.export.tables import export_tables
+    from ingest.store.coaching.roster import heroes
+    from ingest.store.queries.hand import in_several_rooms, rooms_with
 
     database, path = open_database(context, db), path_of(out)
     chosen = (

@@ -11,8 +11,8 @@ from contextlib import nullcontext
 
 from analysis.errors import StandpatError
 from ingest.cli.terminal import note
+from ingest.pipeline.workers import deaf_to_ctrl_c
 from ingest.store.database import Database
-from ingest.workers import deaf_to_ctrl_c
 
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)

@@ -30,7 +30,7 @@ def demo(
     from ingest.cli.printing.leaks import print_demo
     from ingest.cli.server import serve
     from ingest.cli.terminal import note, progress_bar
-    from ingest.demo import build_demo
+    from ingest.pipeline.demo import build_demo
     from ingest.store.locations import choose_database
 
     if db or context.obj["db"]:

@@ -26,10 +26,10 @@ def train(
     from zipfile import is_zipfile
 
     from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
-    from analysis.strategy import trainer
+    from analysis.strategy.selfplay import trainer
     from analysis.strategy.shipped import save_baseline
     from ingest.cli.terminal import progress_bar
-    from ingest.files.replacing import replacing, writing_to
+    from ingest.files.writing import replacing, writing_to
 
     chosen = find_game(game)
     if chosen.deal != TRIPLE_DRAW:

@@ -50,9 +50,8 @@ def remove(
 ) -> None:
     """Remove a file's hands, a player's, or a student."""
     from ingest.cli.terminal import say
-    from ingest.store import removal
-    from ingest.store.players import find_one_person
-    from ingest.store.roster import find_student
+    from ingest.store.coaching.roster import find_one_person, find_student
+    from ingest.store.hands import removal
 
     if sum(map(bool, (file, player, student))) != 1:
         raise typer.BadParameter("Give either --file PATH, --player NAME or --student NAME.")
@@ -88,16 +87,16 @@ def rebuild(
     context: typer.Context, no_review: NoReview = False, db: Db = None, as_json: Json = False
 ) -> None:
     """Derive everything again from the hands' stored text."""
-    from ingest import pipeline
     from ingest.cli.printing.imports import places, print_recovered, print_review
     from ingest.cli.terminal import progress_bar, say
+    from ingest.pipeline import rebuilding, reviewing
 
     database, reviewed = open_database(context, db), None
     with progress_bar("Rebuilding") as progress:
-        done = pipeline.rebuild(database, progress)
+        done = rebuilding.rebuild(database, progress)
     if not no_review:
         with progress_bar("Reviewing") as progress:
-            reviewed = pipeline.review_due(database, progress)
+            reviewed = reviewing.review_due(database, progress)
 
     def show() -> None:
         say(f"Rebuilt {counted(done.hands, 'hand')}.", style="bold")

@@ -9,7 +9,7 @@ from typing import IO
 
 import chardet
 
-from ingest.limits import LONGEST_LINE
+from ingest.files.limits import LONGEST_LINE
 
 _BLOCK = 1 << 19
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")

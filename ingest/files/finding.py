@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from analysis.errors import StandpatError
-from ingest.limits import DEEPEST_FOLDER
+from ingest.files.limits import DEEPEST_FOLDER
 
 STANDARD_INPUT = "standard input"
 

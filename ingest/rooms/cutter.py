@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ingest.limits import LONGEST_HAND
+from ingest.files.limits import LONGEST_HAND
 from ingest.rooms import fulltilt, kingsclub, unread
 from ingest.rooms.notation import SUMMARY
 from ingest.rooms.phh import cutter as phh

@@ -10,7 +10,7 @@ from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES, Game
 from analysis.poker.hand import Betting
 from analysis.poker.money import PLAY_MONEY, SIGNS
-from ingest.limits import AMOUNT_DIGITS, HAND_NUMBER_CHARACTERS
+from ingest.files.limits import AMOUNT_DIGITS, HAND_NUMBER_CHARACTERS
 from ingest.rooms.outcome import Skipped
 
 SUMMARY = "*** SUMMARY ***"

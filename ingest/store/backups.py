@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from ingest.files.replacing import replacing
+from ingest.files.writing import replacing
 from ingest.store.damage import read_values
 from ingest.store.database import Database, DatabaseError
 

@@ -21,9 +21,8 @@ from filelock import FileLock, Timeout
 
 from analysis.errors import StandpatError
 from ingest.files.finding import name_of
-from ingest.files.replacing import clear_abandoned_drafts, replacing
-from ingest.store.damage import is_cut_short, read_values
-from ingest.store.failures import AFTER_DAMAGE, DAMAGE, LOCKED, advice_for
+from ingest.files.writing import clear_abandoned_drafts, replacing
+from ingest.store.damage import AFTER_DAMAGE, DAMAGE, LOCKED, advice_for, is_cut_short, read_values
 from ingest.store.schema import MIGRATIONS
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from analysis.review.version import engine_version
+from analysis.results.version import engine_version
 from ingest.files.finding import path_of
 from ingest.store.database import Database
 

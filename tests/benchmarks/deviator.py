@@ -6,14 +6,14 @@ option, bluffs and snows included.
 
 import numpy as np
 
-from analysis.review.playouts import WON, play_options
-from analysis.review.ranges import deals_of, no_reads, observe
+from analysis.kernels.seeds import branch
+from analysis.kernels.table import DRAWING, OPTIONS, OVER, allowed, blinds_table
+from analysis.opponents.ranges import deals_of, no_reads, observe
+from analysis.review.values import WON, play_options
 from analysis.strategy.baseline import bucket_of, choose, deal, hold_for, take
-from analysis.strategy.habits import SOUND
-from analysis.strategy.seeds import branch
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.situations import STAGES, stage_of
-from analysis.strategy.table import DRAWING, OPTIONS, OVER, allowed, blinds_table
+from analysis.strategy.slips import SOUND
 
 SAMPLES = 1_000
 

@@ -6,14 +6,9 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from analysis.strategy.baseline import bucket_of, deal, dice, hold_for, meant_option, row_of
-from analysis.strategy.habits import CHASER, OVER_DRAWER, SOUND
-from analysis.strategy.playout import winnings
-from analysis.strategy.seeds import branch, fraction
-from analysis.strategy.shapes import count_bits, pick, shape_of
-from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.slips import slip, slips_from
-from analysis.strategy.table import (
+from analysis.kernels.seeds import branch, fraction
+from analysis.kernels.shapes import count_bits, pick, shape_of
+from analysis.kernels.table import (
     CALL,
     DRAWING,
     FOLD,
@@ -26,6 +21,10 @@ from analysis.strategy.table import (
     chips_for,
     draw,
 )
+from analysis.strategy.baseline import bucket_of, deal, dice, hold_for, meant_option, row_of
+from analysis.strategy.playout import winnings
+from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND, slip, slips_from
 from tests.benchmarks.rule_of_thumb import notes_for, rule_bet, rule_hold
 
 DRAWS, LATER = (1, 3, 5), (2, 4, 6)

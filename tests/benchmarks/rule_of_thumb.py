@@ -10,17 +10,9 @@ from itertools import combinations
 import numba
 import numpy as np
 
+from analysis.kernels.shapes import SHAPES, all_hands, count_bits, pick, shapes_of
+from analysis.kernels.table import CALL, DREW_ONE, FOLD, NOT_DRAWN, PAT, RAISE, owed
 from analysis.poker.cards import from_mask
-from analysis.strategy.shapes import SHAPES, all_hands, count_bits, pick, shapes_of
-from analysis.strategy.table import (
-    CALL,
-    DREW_ONE,
-    FOLD,
-    NOT_DRAWN,
-    PAT,
-    RAISE,
-    owed,
-)
 
 # Columns of a hand's notes. MADE: 0 monster, 1 strong, 2 fair, 3 rough, 4 bluff-catcher, 5 nothing.
 # START: 0 premium, 1 opens anywhere, 2 opens late, 3 steals and defends, 4 folds.

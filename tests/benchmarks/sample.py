@@ -8,17 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.opponents.field import fit_field, opponents_lines
 from analysis.poker.games import GAMES
+from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
-from analysis.review.costs import Tally, cost_leaks
-from analysis.review.field import fit_field
-from analysis.review.lines import opponents_lines
-from analysis.review.rake import Rake
-from analysis.review.reviewer import review_hand
+from analysis.results.costs import Tally, cost_leaks
+from analysis.results.hand_review import review_hand
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.tendencies import USUAL
-from ingest.store.fields import FEWEST_HANDS, MOST_HANDS
-from ingest.workers import usable_cores
+from ingest.pipeline.workers import usable_cores
+from ingest.store.reviews.fields import FEWEST_HANDS, MOST_HANDS
 from tests.benchmarks.players import Player, at_the_table, measured_cost
 
 

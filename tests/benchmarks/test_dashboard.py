@@ -9,13 +9,14 @@ import pytest
 from playwright.sync_api import expect
 
 from analysis.poker.games import GAMES
-from analysis.strategy.habits import CHASER, SOUND
 from analysis.strategy.simulation import SimulatedTable
-from ingest.pipeline import import_paths, review_due
+from analysis.strategy.slips import CHASER, SOUND
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
+from ingest.store.coaching.homework import assign
+from ingest.store.coaching.roster import add_student, give_screen_names, screen_names
 from ingest.store.database import Database
-from ingest.store.homework import assign
-from ingest.store.roster import add_student, give_screen_names, screen_names
 from ingest.store.schema import REVIEW_TABLES
 from tests.browsing import browser, new_tab, serving, settle
 

@@ -3,20 +3,19 @@
 import numpy as np
 import pytest
 
+from analysis.kernels.shapes import shape_of, shapes_of
+from analysis.opponents.field import fit_field, opponents_lines
+from analysis.opponents.ranges import deals_of, sample_range
 from analysis.poker.cards import to_mask
+from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.review.field import fit_field
-from analysis.review.lines import opponents_lines
-from analysis.review.rake import Rake
-from analysis.review.ranges import deals_of, sample_range
 from analysis.review.seat import HeroSeat
-from analysis.review.walk import beyond_the_baseline, walk
-from analysis.strategy.shapes import shape_of, shapes_of
 from analysis.strategy.shipped import priced_games, shipped_baseline
 from analysis.strategy.tendencies import USUAL, slips_of
-from ingest.audit import audit
+from analysis.strategy.walk import beyond_the_baseline, walk
 from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
+from ingest.rooms.registry import audit
 from tests.benchmarks.players import Player
 from tests.benchmarks.sample import Sample, cost_of, findings_of, on_every_core
 from tests.samples import REAL, needs_real_files

@@ -5,11 +5,11 @@ import poker_equity
 import pokerkit
 import pytest
 
+from analysis.kernels.ranking_tables import places
+from analysis.kernels.shapes import all_hands
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.games import GAMES
 from analysis.report.calculations import hand_equity
-from analysis.strategy.places import places
-from analysis.strategy.shapes import all_hands
 from tests.benchmarks.test_speed import timed
 
 THEIRS = {"badugi": "badugi", "27td": "deuce_seven", "5cd": "five_card_draw"}

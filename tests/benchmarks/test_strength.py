@@ -6,14 +6,14 @@ import numba
 import numpy as np
 import pytest
 
+from analysis.kernels.seeds import branch
+from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
+from analysis.kernels.table import CALL, FOLD, OVER, RAISE, TABLE, blinds_table
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES
 from analysis.strategy.baseline import choose, deal, take
-from analysis.strategy.seeds import branch
-from analysis.strategy.shapes import count_bits, lowest_bit, shape_of
 from analysis.strategy.shipped import shipped_baseline, table_path
 from analysis.strategy.situations import stage_of
-from analysis.strategy.table import CALL, FOLD, OVER, RAISE, TABLE, blinds_table
 from tests.analysis.strategy.test_baseline import shares_after
 from tests.benchmarks.deviator import deviations
 from tests.benchmarks.players import Player, mean_and_error, results

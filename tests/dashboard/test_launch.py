@@ -6,7 +6,7 @@ import duckdb
 import pytest
 from playwright.sync_api import expect
 
-from ingest.pipeline import review_due
+from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
 from tests.browsing import new_tab, serving
 from tests.samples import CHASE, imported

@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from ingest.pipeline import review_due
+from ingest.pipeline.reviewing import review_due
 from tests.browsing import choose, settle
 from tests.samples import CHASE, SHOWDOWN, changed, imported, rows
 

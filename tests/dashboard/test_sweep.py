@@ -7,18 +7,18 @@ import pytest
 from analysis.poker.games import GAMES
 from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
-from analysis.review.drill import choices, right_answers
+from analysis.results.drill import choices, right_answers
 from analysis.review.leaks import LEAKS
-from analysis.strategy.habits import CHASER, OVER_DRAWER, SOUND
 from analysis.strategy.shipped import priced_games
 from analysis.strategy.simulation import SimulatedTable
-from dashboard.panels import render
-from ingest.pipeline import import_paths, review_due
-from ingest.replaying import insights_of, replay_of
+from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND
+from dashboard.widgets.panels import render
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
+from ingest.store.coaching.roster import players
 from ingest.store.database import Database
-from ingest.store.one_hand import reviewed_hand
-from ingest.store.players import players
+from ingest.store.queries.hand import insights_of, replay_of, reviewed_hand
 from tests.pages import open_page
 from tests.samples import REAL, ROOMS, SAMPLES, needs_real_files, rows
 

@@ -2,8 +2,8 @@ import shutil
 
 import pytest
 
+from analysis.results.hands import Subject
 from ingest.store.database import Database
-from ingest.store.notes import Subject
 from tests.samples import rows
 
 

@@ -6,18 +6,20 @@ import zipfile
 import pytest
 
 from analysis.errors import StandpatError
-from ingest.pipeline import import_paths, rebuild, review_due
-from ingest.retrying import retry_rejects
-from ingest.store import rejects, roster
+from analysis.results.selection import Selection
+from ingest.pipeline.importing import import_paths, retry_rejects
+from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.reviewing import review_due
+from ingest.store.coaching import roster
+from ingest.store.coaching.notes import annotate, list_notes
+from ingest.store.coaching.roster import players
 from ingest.store.database import Database
-from ingest.store.leaks import leak_report
-from ingest.store.listing import verdict_counts
-from ingest.store.notes import annotate, list_notes
-from ingest.store.players import players
-from ingest.store.removal import remove
+from ingest.store.hands import sources
+from ingest.store.hands.removal import remove
+from ingest.store.queries.leaks import leak_report
+from ingest.store.queries.listing import verdict_counts
+from ingest.store.queries.sessions import sessions_report
 from ingest.store.schema import MIGRATIONS
-from ingest.store.selection import Selection
-from ingest.store.sessions import sessions_report
 from tests.running import standpat, standpat_json
 from tests.samples import (
     CHASE,
@@ -132,7 +134,7 @@ def _import_again(database, monkeypatch):
 
 
 def _upgrade_the_engine(database, monkeypatch):
-    monkeypatch.setattr("ingest.reviewing.engine_version", lambda: "next")
+    monkeypatch.setattr("ingest.pipeline.reviewing.engine_version", lambda: "next")
 
 
 def _migrate(database, monkeypatch):
@@ -299,7 +301,7 @@ def test_an_import_that_fails_makes_no_student(database, monkeypatch):
     def full_disk(*_):
         raise StandpatError("The disk is full.")
 
-    monkeypatch.setattr("ingest.importing.save_sources", full_disk)
+    monkeypatch.setattr("ingest.pipeline.importing.save_sources", full_disk)
     with pytest.raises(StandpatError, match="full"):
         file_for(database, "First", SHOWDOWN)
     assert roster.students(database) == []
@@ -319,14 +321,14 @@ def test_a_remembered_folder_that_is_missing_is_no_empty_one(database, tmp_path)
 def test_a_dismissed_refusal_stays_stored_and_its_mark_goes_with_it(database, monkeypatch):
     broken = [changed(text, ("Total pot $", "Total pot $9")) for text in (SHOWDOWN, CHASE)]
     first, second = imported(database, "\n\n".join(broken)).rejected
-    rejects.dismiss(database, first)
-    assert rejects.undismissed(database, 9) == ([second], 1, 1)
-    rejects.undo_dismissals(database)
-    assert rejects.undismissed(database, 1) == ([first], 2, 0)
-    rejects.dismiss(database)
-    monkeypatch.setattr("ingest.retrying.reader_version", lambda: "next")
+    sources.dismiss(database, first)
+    assert sources.undismissed(database, 9) == ([second], 1, 1)
+    sources.undo_dismissals(database)
+    assert sources.undismissed(database, 1) == ([first], 2, 0)
+    sources.dismiss(database)
+    monkeypatch.setattr("ingest.pipeline.importing.reader_version", lambda: "next")
     retry_rejects(database)
-    assert rejects.undismissed(database, 9) == ([], 0, 2)
+    assert sources.undismissed(database, 9) == ([], 0, 2)
     assert rows(database, "SELECT DISTINCT reader FROM stored_rejects") == [("next",)]
     assert len(rows(database, "FROM rejects")) == 2
     imported(database, f"{broken[0]}\n\n{CHASE}")
@@ -338,7 +340,7 @@ def test_a_review_says_why_earlier_hands_were_priced_again(database, monkeypatch
     assert "again" not in standpat("review", "--db", database.path).stdout
     with database.writing() as connection:
         connection.execute("UPDATE stored_decisions SET verdict = 'blunder'")
-    monkeypatch.setattr("ingest.reviewing.engine_version", lambda: "next")
+    monkeypatch.setattr("ingest.pipeline.reviewing.engine_version", lambda: "next")
     said = " ".join(standpat("review", "--db", database.path).stdout.split())
     assert "Priced 1 earlier hand again" in said
     assert "how the opponents play and what the rake is, or when standpat is upgraded" in said

@@ -9,8 +9,8 @@ import pytest
 
 from analysis.poker.games import GAMES
 from analysis.review.leaks import LEAKS
-from analysis.strategy.habits import SOUND
 from analysis.strategy.simulation import SimulatedTable
+from analysis.strategy.slips import SOUND
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.benchmarks.players import HABITS
 from tests.running import standpat, standpat_json

@@ -5,13 +5,14 @@ import os
 import pytest
 
 from analysis.errors import StandpatError
-from ingest import importing, retrying
-from ingest.files import reading
-from ingest.pipeline import import_paths, rebuild, review_due
+from ingest.pipeline import batches, importing
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.reviewing import review_due
 from ingest.store.backups import back_up, restore
 from ingest.store.database import Database
-from ingest.store.removal import plan_removal, remove
-from ingest.store.sources import remembered_folders
+from ingest.store.hands.removal import plan_removal, remove
+from ingest.store.hands.sources import remembered_folders
 from tests.ingest.test_files import zipped
 from tests.running import standpat, standpat_json
 from tests.samples import (
@@ -74,7 +75,7 @@ def test_an_unchanged_file_is_not_opened_and_nothing_is_written(database, folder
     (folder / "notes.txt").write_text("tilt less")
     first = import_paths(database, [folder])
     written = database.last_change()
-    monkeypatch.setattr(reading, "unpack", None)
+    monkeypatch.setattr(batches, "unpack", None)
 
     named = import_paths(database, [folder])
     assert (named.files, named.unchanged, named.duplicates) == (2, 2, first.imported)
@@ -95,9 +96,9 @@ def test_rejects_are_listed_with_their_place_and_reason(database):
 
 def test_an_upgrade_tries_rejects_again_though_their_file_is_gone(database, folder, monkeypatch):
     with monkeypatch.context() as older:
-        for module in (importing, retrying):
+        for module in (importing,):
             older.setattr(module, "reader_version", lambda: "older")
-        older.setattr("ingest.audit._ROOMS", ())
+        older.setattr("ingest.rooms.registry._ROOMS", ())
         (folder / "kept.txt").write_text(CHASE)
         assert import_paths(database, [folder]).rejections == 1
         assert imported(database, f"{SHOWDOWN}\n{GARBLED}").rejections == 2
@@ -117,9 +118,9 @@ def test_a_retry_loses_no_reject_that_shares_its_file_and_line(database, monkeyp
     assert rows(database, "SELECT file, first_line, count(*) FROM stored_rejects GROUP BY ALL") == [
         ("standard input", 1, 2)
     ]
-    monkeypatch.setattr(retrying, "reader_version", lambda: "newer")
-    monkeypatch.setattr("ingest.store.rejects._RETRIED_AT_ONCE", 1)
-    assert retrying.retry_rejects(database) == 0
+    monkeypatch.setattr(importing, "reader_version", lambda: "newer")
+    monkeypatch.setattr("ingest.store.hands.sources._RETRIED_AT_ONCE", 1)
+    assert importing.retry_rejects(database) == 0
     assert contents(database, "rejects") == before
 
 
@@ -245,7 +246,7 @@ def test_a_restore_during_an_import_stops_it_and_loses_nothing(database, folder,
     imported(database, PHH)
     backup = back_up(database)
     (folder / "a.txt").write_text(f"{SHOWDOWN}\n{WALK}\n{CHASE}")
-    monkeypatch.setattr(reading, "HANDS_A_JOB", 2)
+    monkeypatch.setattr(batches, "HANDS_A_JOB", 2)
     monkeypatch.setattr(importing, "JOBS_A_BATCH", 1)
     with pytest.raises(StandpatError, match="restored"):
         import_paths(database, [folder], lambda *_: restore(database, backup))

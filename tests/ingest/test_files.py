@@ -9,12 +9,11 @@ from email.message import EmailMessage
 
 import pytest
 
-from ingest import limits
-from ingest.files import decoding
+from ingest.files import decoding, limits
 from ingest.files.decoding import read_blocks
 from ingest.files.finding import find_files
-from ingest.files.reading import read_jobs
-from ingest.pipeline import import_paths
+from ingest.pipeline.batches import read_jobs
+from ingest.pipeline.importing import import_paths
 from ingest.rooms.cutter import cut_hands
 from ingest.store.database import Database
 from tests.running import standpat_json, standpat_process

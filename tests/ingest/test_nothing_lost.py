@@ -12,8 +12,9 @@ from pathlib import Path
 
 import pytest
 
-from ingest.files.replacing import replacing
-from ingest.pipeline import import_paths, review_due
+from ingest.files.writing import replacing
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
 from ingest.store.backups import back_up, inspect_backup, restore
 from ingest.store.database import Database, DatabaseError
 from ingest.store.schema import MIGRATIONS

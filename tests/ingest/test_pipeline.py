@@ -1,11 +1,11 @@
 import pytest
 
 from analysis.errors import StandpatError
-from ingest import importing
-from ingest.files import reading
-from ingest.pipeline import import_paths, review_due
-from ingest.store.leaks import leak_report
-from ingest.store.selection import Selection
+from analysis.results.selection import Selection
+from ingest.pipeline import batches, importing
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
+from ingest.store.queries.leaks import leak_report
 from tests.samples import (
     CHASE,
     FIVE_NEW_CARDS,
@@ -31,7 +31,7 @@ def test_every_hand_is_accounted_for_and_a_second_import_adds_nothing(database):
 
 
 def test_duplicates_are_found_inside_a_batch_and_across_batches(database, monkeypatch):
-    monkeypatch.setattr(reading, "HANDS_A_JOB", 4)
+    monkeypatch.setattr(batches, "HANDS_A_JOB", 4)
     monkeypatch.setattr(importing, "JOBS_A_BATCH", 1)
     summary = imported(database, THREE_HANDS * 3)
     assert (summary.imported, summary.duplicates) == (3, 6)

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from ingest.outgoing.phh import export_phh
-from ingest.pipeline import import_paths, review_due
+from ingest.export.hands import export_phh
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
-from ingest.store.sql import run_query
+from ingest.store.queries.sql import run_query
 from tests.ingest.rooms.test_phh import stacks_by_pokerkit
 from tests.samples import REAL, contents, imported, needs_real_files
 from tests.samples import rows as rows_of

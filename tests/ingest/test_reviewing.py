@@ -13,21 +13,22 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from analysis.errors import StandpatError
+from analysis.kernels.table import CALL, FOLD
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Payout
-from analysis.strategy.habits import SOUND
+from analysis.results.selection import Selection
 from analysis.strategy.simulation import SimulatedTable
-from analysis.strategy.slips import slips_from
-from analysis.strategy.table import CALL, FOLD
-from ingest import rebuilding, reviewing
-from ingest.pipeline import import_paths, rebuild, review_due
+from analysis.strategy.slips import SOUND, slips_from
+from ingest.pipeline import rebuilding, reviewing
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.backups import back_up, restore
 from ingest.store.database import Database
-from ingest.store.leaks import leak_report
-from ingest.store.selection import Selection
-from ingest.store.sql import run_query
-from ingest.store.texts import hands_with_texts
+from ingest.store.hands.texts import hands_with_texts
+from ingest.store.queries.leaks import leak_report
+from ingest.store.queries.sql import run_query
 from tests.running import COMMAND, standpat, standpat_json
 from tests.samples import CHASE, SHOWDOWN, WALK, contents, imported, rows
 

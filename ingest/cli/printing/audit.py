@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.report import coaching, findings, wording
-from analysis.review.costs import LeakReport
+from analysis.results.hands import ListedHand
+from analysis.results.leaks import LeakReport
+from analysis.results.students import Homework, Opens
 from analysis.review.leaks import LEAKS
 from ingest.cli.terminal import explain, print_table, say
-from ingest.store.homework import Homework
-from ingest.store.listing import ListedHand
-from ingest.store.opens import Opens
 
 
 def print_audit(

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from analysis.report.wording import hand_caption, luck, occasion
+from analysis.results.hands import ReviewedHand
 from ingest.cli.terminal import explain, say
-from ingest.store.one_hand import ReviewedHand
 
 
 def note_in_words(note: Mapping[str, Any]) -> str:

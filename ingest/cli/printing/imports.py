@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from analysis.plurals import counted
 from ingest.cli.terminal import say
-from ingest.pipeline import ImportSummary, ReviewSummary
+from ingest.pipeline.importing import ImportSummary
 from ingest.rooms.outcome import Rejected
+from ingest.store.reviews.saving import ReviewSummary
 from ingest.summaries import review_in_words
 
 _MOST_LISTED = 20

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from analysis.report import findings, wording
-from analysis.review.costs import UNIT, CostlyHand, LeakReport
+from analysis.results.leaks import UNIT, CostlyHand, LeakReport
 from analysis.review.leaks import LEAKS
 from ingest.cli.terminal import explain, print_table, say
 

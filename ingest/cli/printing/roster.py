@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from analysis.report import coaching, wording
-from analysis.review.costs import UNIT, LeakCost, LeakReport
+from analysis.results.leaks import UNIT, LeakCost, LeakReport
+from analysis.results.statistics import StatisticsReport
+from analysis.results.students import Standing
 from analysis.review.leaks import LEAKS
 from ingest.cli.terminal import explain, print_table, say
-from ingest.store.standings import Standing
-from ingest.store.statistics import StatisticsReport
 
 
 def _cost(leak: LeakCost) -> str:

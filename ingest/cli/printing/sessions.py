@@ -3,9 +3,9 @@
 from analysis.plurals import counted
 from analysis.report import wording
 from analysis.report.wording import estimate
+from analysis.results.sessions import BREAK_MINUTES, Session, SessionsReport, Total
 from analysis.zones import in_zone
 from ingest.cli.terminal import explain, print_table, say
-from ingest.store.sessions import BREAK_MINUTES, Session, SessionsReport, Total
 
 _HEADINGS = ("Hands", "Net", "Result", "Luck", "Deal", "Draws", "All-ins", "Adjusted", "Lost")
 _SMALL_PRINT = (

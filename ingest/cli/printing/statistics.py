@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from analysis.plurals import counted
-from analysis.poker.positions import SEATS
+from analysis.poker.hand import SEATS
 from analysis.report import wording
+from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
 from ingest.cli.terminal import explain, print_table, say
-from ingest.store.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
 
 _STREETS = ("1", "2", "3")
 _SMALL_PRINT = (

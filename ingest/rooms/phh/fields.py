@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 from analysis.poker.dealer import IllegalHand
-from ingest.limits import AMOUNT_DIGITS
+from ingest.files.limits import AMOUNT_DIGITS
 from ingest.rooms.phh.cutter import QUOTE
 from ingest.rooms.times import PLACES_BY_LABEL, zone_of
 

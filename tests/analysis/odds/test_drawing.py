@@ -6,14 +6,13 @@ import numpy as np
 import pytest
 
 from analysis.errors import StandpatError
-from analysis.odds.drawing import odds_of
-from analysis.odds.targets import read_target
+from analysis.kernels.ranking_tables import places
+from analysis.kernels.shapes import all_hands
+from analysis.odds.drawing import odds_of, read_target
 from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES
 from analysis.poker.rankings import ACE_FIVE, ACE_HIGH_BADUGI, BADUGI, DEUCE_SEVEN, HIGH
 from analysis.report.calculations import draw_odds
-from analysis.strategy.places import places
-from analysis.strategy.shapes import all_hands
 
 
 @pytest.mark.parametrize(

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from analysis.errors import StandpatError
+from analysis.kernels.table import FOLD, RAISE
 from analysis.odds import equity
 from analysis.odds.equity import shares_of
-from analysis.odds.ranges import read_range
+from analysis.odds.typed_ranges import read_range
 from analysis.poker.cards import to_mask
 from analysis.poker.games import GAMES
-from analysis.poker.showdown import settle, shares
+from analysis.poker.pots import settle, shares
 from analysis.report.calculations import chart_of, hand_equity
-from analysis.strategy.table import FOLD, RAISE
 from tests.analysis.poker.test_games import VARIANTS, showdowns
 from tests.analysis.strategy.test_baseline import shares_after
 from tests.games import the_main_priced_games

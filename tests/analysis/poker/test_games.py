@@ -8,7 +8,7 @@ import pytest
 from analysis.errors import StandpatError
 from analysis.poker.cards import CardError, show_cards
 from analysis.poker.games import GAMES, find_game
-from analysis.poker.showdown import chips, settle, shares
+from analysis.poker.pots import chips, settle, shares
 from analysis.poker.typed_cards import read_cards
 from analysis.report.showdowns import rank_hands
 

@@ -7,10 +7,10 @@ import numpy as np
 import pokerkit
 import pytest
 
+from analysis.kernels.shapes import shapes_of
 from analysis.poker.cards import parse_cards, show_cards
 from analysis.poker.games import GAMES
 from analysis.poker.rankings import ACE_FIVE, BADUGI, DEUCE_SEVEN, HIGH
-from analysis.strategy.shapes import shapes_of
 from analysis.strategy.shipped import shipped_baseline
 
 DECK = [(rank, suit) for rank in range(2, 15) for suit in range(4)]

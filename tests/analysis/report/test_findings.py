@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from analysis.report import findings
-from analysis.review.costs import LeakCost
+from analysis.results.leaks import LeakCost
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
-from analysis.review.rake import Rake
-from analysis.review.reviewer import review_hand
-from ingest.pipeline import review_due
-from ingest.store.leaks import leak_report
-from ingest.store.selection import Selection
+from analysis.poker.rake import Rake
+from analysis.results.hand_review import review_hand
+from analysis.results.selection import Selection
+from ingest.pipeline.reviewing import review_due
+from ingest.store.queries.leaks import leak_report
 from tests.samples import BADEUCEY, CHASE, DRAWN_TWICE, SINGLE_DRAW, changed, imported, replayed
 
 POT_LIMIT = changed(CHASE, ("Badugi Limit ($0.50/$1.00", "Badugi Pot Limit ($0.25/$0.50"))

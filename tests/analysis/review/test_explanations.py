@@ -5,17 +5,17 @@ import pytest
 from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Move
+from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
+from analysis.results.hand_review import review_hand
 from analysis.review.decision import Decision, Play, Verdict
 from analysis.review.explanations import explain
 from analysis.review.options import Option
 from analysis.review.outlook import Outlook
-from analysis.review.rake import Rake
-from analysis.review.reviewer import review_hand
 from analysis.review.spot import Spot
-from analysis.strategy.habits import CHASER
 from analysis.strategy.simulation import SimulatedTable
-from tests.analysis.review.test_reviewer import find, review
+from analysis.strategy.slips import CHASER
+from tests.analysis.results.test_hand_review import find, review
 from tests.samples import CHASE, SHOWDOWN, WALK
 
 

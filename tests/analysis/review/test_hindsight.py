@@ -3,11 +3,11 @@
 import random
 
 from analysis.poker.hand import Move
+from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
-from analysis.review.rake import Rake
-from analysis.review.reviewer import review_hand
-from analysis.strategy.habits import SOUND
+from analysis.results.hand_review import review_hand
 from analysis.strategy.simulation import SimulatedTable
+from analysis.strategy.slips import SOUND
 from analysis.strategy.tendencies import Leaning, style_with
 from tests.games import every_priced_game
 

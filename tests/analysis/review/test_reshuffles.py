@@ -2,17 +2,17 @@
 
 import pytest
 
+from analysis.kernels.compiler import new_record
+from analysis.kernels.table import LAST_ROUND, TABLE, draw
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.hand import Betting
+from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
+from analysis.results.hand_review import review_hand
 from analysis.review.insight import insights
-from analysis.review.rake import Rake
-from analysis.review.reviewer import review_hand
 from analysis.review.seat import HeroSeat
-from analysis.review.walk import walk
-from analysis.strategy.kernel import new_record
-from analysis.strategy.table import LAST_ROUND, TABLE, draw
 from analysis.strategy.tendencies import USUAL, slips_of
+from analysis.strategy.walk import walk
 from tests.samples import CHASE, replayed
 
 # The hero throws the 4h and 5h, draws to 3c 8d Ks, and at the last draw needs a heart.

@@ -1,19 +1,19 @@
 import numpy as np
 import pytest
 
+from analysis.kernels.shapes import shape_of
+from analysis.kernels.table import CALL, FOLD, RAISE, bet, blinds_table, chips_for
 from analysis.poker.cards import from_mask, parse_cards, to_mask
 from analysis.poker.games import GAMES
 from analysis.strategy.baseline import PARTS, hold_for, row_of
-from analysis.strategy.buckets import sort_hands
-from analysis.strategy.shapes import shape_of
+from analysis.strategy.selfplay.buckets import sort_hands
+from analysis.strategy.selfplay.trainer import train
 from analysis.strategy.shipped import (
     load_baseline,
     save_baseline,
     shipped_baseline,
     table_path,
 )
-from analysis.strategy.table import CALL, FOLD, RAISE, bet, blinds_table, chips_for
-from analysis.strategy.trainer import train
 from tests.games import every_priced_game
 
 BADUGI = GAMES["badugi"]

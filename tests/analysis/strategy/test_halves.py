@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
+from analysis.kernels.shapes import shapes_of
+from analysis.kernels.table import blinds_table, give
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
-from analysis.poker.showdown import settle, shares
+from analysis.poker.pots import settle, shares
 from analysis.strategy.baseline import blank_baseline
 from analysis.strategy.halves import Showdowns, pat_shapes, write_places
 from analysis.strategy.playout import winnings
-from analysis.strategy.shapes import shapes_of
-from analysis.strategy.table import blinds_table, give
 
 TRIPLE_DRAWS = {game.id: game for game in GAMES.values() if game.deal == TRIPLE_DRAW}
 TRIPLE_DRAWS["archie, all split"] = find_game("archie", ["all-split"])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ingest.pipeline import review_due
+from ingest.pipeline.reviewing import review_due
 from tests.running import standpat, standpat_json
 from tests.samples import CHASE, changed, imported, rows
 

@@ -4,10 +4,10 @@ import socket
 
 import pytest
 
+from analysis.results.selection import Selection
 from analysis.review.leaks import LEAKS
-from ingest.pipeline import review_due
-from ingest.store.selection import Selection
-from ingest.store.statistics import statistics_report
+from ingest.pipeline.reviewing import review_due
+from ingest.store.queries.statistics import statistics_report
 from tests.running import standpat, standpat_json, standpat_process
 from tests.samples import CHASE, SAMPLES, SINGLE_DRAW, changed, imported
 

@@ -7,10 +7,11 @@ from unittest import mock
 import polars as pl
 import pytest
 
-from ingest.outgoing.reports import report_text
-from ingest.pipeline import import_paths, review_due
-from ingest.store.notes import annotate
-from ingest.store.selection import Selection
+from analysis.results.selection import Selection
+from ingest.export.reports import report_text
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
+from ingest.store.coaching.notes import annotate
 from tests.running import standpat, standpat_json
 from tests.samples import CHASE, SHOWDOWN, WALK, changed, file_for, imported, rows
 
@@ -78,7 +79,7 @@ def test_chosen_hands_go_out_as_their_text_and_read_back(copy, database, tmp_pat
 
 @pytest.mark.parametrize(
     ("kind", "step"),
-    [("csv", "ingest.outgoing.tables.table_of"), ("phh", "ingest.outgoing.phh._as_phh")],
+    [("csv", "ingest.export.tables.table_of"), ("phh", "ingest.export.hands._as_phh")],
 )
 def test_an_export_that_is_stopped_can_be_run_again(copy, tmp_path, kind, step):
     command = "export", "--format", kind, "--out", tmp_path / "new" / "out", "--db", copy.path

@@ -9,8 +9,9 @@ import pytest
 
 from analysis.poker.dealer import IllegalHand
 from analysis.report.frames import frames_of
-from ingest.outgoing.phh import export_phh
-from ingest.pipeline import import_paths, review_due
+from ingest.export.hands import export_phh
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
 from tests.samples import (
     CHASE,

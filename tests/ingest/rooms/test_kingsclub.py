@@ -2,7 +2,8 @@ import pytest
 
 from analysis.poker.dealer import IllegalHand
 from analysis.report.wording import moment
-from ingest.pipeline import import_paths, review_due
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
 from ingest.rooms.outcome import Skipped
 from tests.samples import BADEUCEY, DRAWMAHA, DRAWN_TWICE, RAZZ, ROOMS, changed, replayed, rows
 

@@ -16,11 +16,12 @@ from pokerkit import (
 
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
-from ingest.outgoing.phh import export_phh
-from ingest.pipeline import import_paths, review_due
+from analysis.results.selection import Selection
+from ingest.export.hands import export_phh
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
 from ingest.rooms.outcome import Skipped
 from ingest.store.database import Database
-from ingest.store.selection import Selection
 from tests.running import standpat_json
 from tests.samples import (
     PHH,

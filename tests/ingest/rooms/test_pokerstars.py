@@ -4,8 +4,8 @@ import pytest
 
 from analysis.poker.cards import parse_cards
 from analysis.poker.dealer import IllegalHand
-from ingest.audit import audit
 from ingest.rooms.outcome import Skipped
+from ingest.rooms.registry import audit
 from tests.samples import (
     CANCELLED,
     CASH_OUT,

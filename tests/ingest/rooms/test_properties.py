@@ -10,12 +10,12 @@ from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES
 from analysis.poker.hand import POSTS, Move
 from analysis.poker.replay import Replay, replay
-from ingest.audit import audit
-from ingest.pipeline import review_due
+from ingest.pipeline.reviewing import review_due
 from ingest.rooms.phh import writer as phh
 from ingest.rooms.pokerstars.writer import write_hand
+from ingest.rooms.registry import audit
 from tests import samples
-from tests.analysis.strategy.test_table import wild_hands
+from tests.analysis.kernels.test_table import wild_hands
 from tests.games import every_priced_game
 from tests.samples import imported, rows, texts_in
 

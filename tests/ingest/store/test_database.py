@@ -7,11 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 import duckdb
 import pytest
 
-from ingest.pipeline import import_paths, rebuild, review_due
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.reviewing import review_due
 from ingest.store.database import DatabaseError
 from ingest.store.locations import choose_database, data_folder
+from ingest.store.queries.sql import run_query
 from ingest.store.schema import MIGRATIONS
-from ingest.store.sql import run_query
 from tests.older_formats import write_older_format
 from tests.running import standpat_json, standpat_process
 from tests.samples import ROOMS, SAMPLES, rows

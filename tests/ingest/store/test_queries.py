@@ -3,11 +3,11 @@ from decimal import Decimal
 import pytest
 
 from analysis.errors import StandpatError
-from ingest.store.leaks import leak_report
-from ingest.store.players import find_hero
-from ingest.store.selection import Selection
-from ingest.store.sessions import sessions_and_graphs, sessions_report
-from ingest.store.sql import run_query
+from analysis.results.selection import Selection
+from ingest.store.coaching.roster import find_hero
+from ingest.store.queries.leaks import leak_report
+from ingest.store.queries.sessions import sessions_and_graphs, sessions_report
+from ingest.store.queries.sql import run_query
 
 VIEWS = {
     "hands": "room, hand_no, game, played_at, pot, rake",

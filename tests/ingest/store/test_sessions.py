@@ -3,11 +3,12 @@ from decimal import Decimal
 
 import pytest
 
-from ingest.pipeline import import_paths, review_due
-from ingest.store.leaks import leak_report
-from ingest.store.selection import Selection
-from ingest.store.sessions import sessions_report
-from ingest.store.statistics import statistics_report
+from analysis.results.selection import Selection
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
+from ingest.store.queries.leaks import leak_report
+from ingest.store.queries.sessions import sessions_report
+from ingest.store.queries.statistics import statistics_report
 from tests.running import standpat, standpat_json
 from tests.samples import CHASE, SHOWDOWN, SIDE_POTS, SPLIT_POT, WALK, changed, imported
 

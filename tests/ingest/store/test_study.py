@@ -7,23 +7,28 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from analysis.errors import StandpatError
-from analysis.review.drill import best_answer, choices, right_answers
-from ingest.pipeline import import_paths, rebuild, review_due
-from ingest.store.coach_charts import save_chart
+from analysis.results.drill import best_answer, choices, right_answers
+from analysis.results.hands import Subject
+from analysis.results.selection import WORST_FIRST, OffChart, Search, Selection
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.reviewing import review_due
+from ingest.store.coaching.drills import drill, save_answer
+from ingest.store.coaching.notes import annotate
+from ingest.store.coaching.opens import opens, save_chart
 from ingest.store.database import Database
-from ingest.store.drills import drill, save_answer
-from ingest.store.graphs import timeline
-from ingest.store.leak_details import calls_with_a_draw, draws_beside_the_baseline, leak_details
-from ingest.store.leaks import leak_report, one_leak
-from ingest.store.listing import WORST_FIRST, Search, list_hands
-from ingest.store.notes import Subject, annotate
-from ingest.store.one_hand import reviewed_hand
-from ingest.store.opens import OffChart, opens
-from ingest.store.opponents import opponents
-from ingest.store.selection import Selection
+from ingest.store.queries.hand import reviewed_hand
+from ingest.store.queries.leaks import (
+    calls_with_a_draw,
+    draws_beside_the_baseline,
+    leak_details,
+    leak_report,
+    one_leak,
+)
+from ingest.store.queries.listing import list_hands
+from ingest.store.queries.sessions import sessions_report, timeline
+from ingest.store.queries.statistics import opponents, starting_hand_results
 from ingest.store.selection import choices as filter_choices
-from ingest.store.sessions import sessions_report
-from ingest.store.starting_hands import starting_hand_results
 from tests.samples import CHASE, ROOMS, SHOWDOWN, SIDE_POTS, WALK, changed, imported, rows
 
 HERO = Selection("Hero")

@@ -1,0 +1,74 @@
+"""A ranking as a table, to rank hands by the million."""
+
+import hashlib
+import os
+from bisect import bisect_right
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.kernels.compiler import cache_folder
+from analysis.kernels.shapes import SHAPES, all_hands, shapes_of
+from analysis.poker import rankings
+from analysis.poker.cards import from_mask
+from analysis.poker.rankings import Ranking, Value
+
+Masks: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+
+
+class Places(NamedTuple):
+    # For each shape of a whole hand, its place at showdown. 0 is the best.
+    by_shape: NDArray[np.int16]
+    # The value of each place.
+    values: list[Value]
+
+    def of(self, hands: Masks) -> NDArray[np.int16]:
+        return self.by_shape[shapes_of(hands)]
+
+    def count_up_to(self, value: Value) -> int:
+        """How many places are that good or better. A short value stands for all that start so."""
+        return bisect_right(self.values, value, key=lambda whole: whole[: len(value)])
+
+    def shapes_up_to(self, value: Value) -> NDArray[np.bool_]:
+        """For each shape of a whole hand, whether it is that good or better."""
+        return self.by_shape < self.count_up_to(value)
+
+
+@cache
+def places(ranking: Ranking, cards: int) -> Places:
+    """A table takes a second or two to make, so it is kept beside the compiled code."""
+    source = Path(rankings.__file__).read_bytes() + f"{ranking.name}{cards}".encode()
+    folder = cache_folder()
+    path = folder and folder / f"places-{hashlib.sha256(source).hexdigest()[:16]}.npy"
+    if path:
+        with suppress(OSError, ValueError, EOFError):
+            return _from_table(np.load(path), ranking)
+    table = _make_table(ranking, cards)
+    if path:
+        with suppress(OSError):
+            np.save(draft := path.with_suffix(f".{os.getpid()}.npy"), table)
+            draft.replace(path)
+    return _from_table(table, ranking)
+
+
+def _make_table(ranking: Ranking, cards: int) -> Masks:
+    """Each shape's place, and then one hand of each place."""
+    examples = np.zeros(SHAPES, np.int64)
+    examples[shapes_of(all_hands(cards))] = all_hands(cards)
+    shapes = np.flatnonzero(examples)
+    values = [ranking.value(from_mask(hand)) for hand in examples[shapes].tolist()]
+    one_of_each = sorted(dict(zip(values, examples[shapes].tolist(), strict=True)).items())
+    place_of = {value: place for place, (value, _) in enumerate(one_of_each)}
+    by_shape = np.zeros(SHAPES, np.int64)
+    by_shape[shapes] = [place_of[value] for value in values]
+    return np.concatenate([by_shape, [hand for _, hand in one_of_each]])
+
+
+def _from_table(table: Masks, ranking: Ranking) -> Places:
+    values = [ranking.value(from_mask(hand)) for hand in table[SHAPES:].tolist()]
+    return Places(table[:SHAPES].astype(np.int16), values)

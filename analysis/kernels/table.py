@@ -1,0 +1,322 @@
+"""The rules of a limit triple-draw hand, compiled.
+
+`analysis.poker.replay` holds the same rules for reading histories, and a test plays hands
+through both. Seats count from the left of the button; sets of seats and of cards are bit masks.
+"""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from analysis.kernels.compiler import kernel, new_record
+from analysis.kernels.seeds import random_cards
+from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
+
+MAX_SEATS = 8
+LAST_ROUND = 3
+BET_CAP = 4
+NOBODY = -1
+_DECK = (1 << 52) - 1
+
+# A betting option. CALL is also a check, and RAISE a bet. At a draw, the option is the count.
+FOLD, CALL, RAISE = 0, 1, 2
+OPTIONS = 6
+
+BETTING, DRAWING, OVER = 0, 1, 2
+
+# What the table remembers of a seat's latest draw, strongest first.
+STILL_PAT, PAT, DREW_ONE, DREW_TWO, DREW_MORE, NOT_DRAWN = range(6)
+
+# A seat's story is one octal digit for its position, then one for each betting round and draw.
+# A round's digit is the seat's last action: 0 a check, 1 to 3 a call of that many bets or more, and
+# 4 to 7 the first to fourth bet. A draw's is 1 more than the cards taken.
+DIGIT_BITS, STORY_DIGITS = 3, 8
+
+# One flat record, so that a kernel can copy a table without allocating.
+TABLE = np.dtype(
+    [
+        ("seats", "i8"),
+        ("small_bet", "i8"),
+        ("big_bet", "i8"),
+        ("big_blind_seat", "i8"),
+        ("rake_rate", "f8"),
+        ("rake_cap", "f8"),
+        ("phase", "i8"),
+        ("street", "i8"),  # the betting round, which the draw after it shares
+        ("turn", "i8"),
+        ("live", "i8"),
+        ("all_in", "i8"),
+        ("waiting", "i8"),  # still to act in this round
+        ("acted", "i8"),  # since the last full bet, and so unable to raise a short all-in
+        ("entered", "i8"),  # put money in by choice
+        ("bets", "i8"),
+        ("full_bet", "i8"),  # the round total of the last full bet or raise
+        ("high_bet", "i8"),
+        ("aggressor", "i8"),
+        ("earlier_aggressor", "i8"),
+        ("pot", "i8"),
+        ("dead_money", "i8"),  # in the main pot, and nobody's stake
+        ("gone", "i8"),  # cards no longer in the deck
+        ("just_thrown", "i8"),  # discards of this draw
+        ("discards_return", "i8"),  # the room can deal players their own discards again
+        ("reshuffles", "i8"),
+        ("stack", "i8", MAX_SEATS),
+        ("in_round", "i8", MAX_SEATS),
+        ("paid", "i8", MAX_SEATS),
+        ("cards", "i8", MAX_SEATS),
+        ("thrown", "i8", MAX_SEATS),
+        ("shapes", "i4", MAX_SEATS),
+        ("drew", "i4", MAX_SEATS),
+        ("story", "i4", MAX_SEATS),
+    ]
+)
+Table: TypeAlias = Any
+
+
+def new_table(
+    *,
+    stacks: Sequence[int],
+    blinds: Sequence[int],
+    antes: Sequence[int] = (),
+    dead_money: int = 0,
+    big_blind_seat: int,
+    small_bet: int,
+    big_bet: int,
+) -> Table:
+    """A table with the blinds posted and no cards dealt, waiting for its first action.
+
+    `stacks` are from before the antes and blinds, and from after any dead money.
+    """
+    table = new_record(TABLE)
+    seats = len(stacks)
+    table.seats, table.big_blind_seat = seats, big_blind_seat
+    table.small_bet, table.big_bet = small_bet, big_bet
+    paid = [blind + ante for blind, ante in zip_longest(blinds, antes, fillvalue=0)]
+    left = [stack - posted for stack, posted in zip(stacks, paid, strict=True)]
+    table.in_round[:seats], table.paid[:seats], table.stack[:seats] = blinds, paid, left
+    table.drew[:] = NOT_DRAWN
+    table.dead_money = dead_money
+    table.pot = sum(paid) + dead_money
+    table.live = (1 << seats) - 1
+    table.all_in = sum(1 << seat for seat in range(seats) if left[seat] == 0)
+    table.waiting = table.live & ~table.all_in
+    table.bets, table.full_bet, table.high_bet = 1, small_bet, small_bet
+    table.aggressor = table.earlier_aggressor = NOBODY
+    table.turn = big_blind_seat
+    # The big blind is 7, the small blind 6, and the others count from the button.
+    table.story[:seats] = [
+        7 - (big_blind_seat - seat > 0) if seat <= big_blind_seat else min(seats - 1 - seat, 5)
+        for seat in range(seats)
+    ]
+    _pass_turn(table)
+    return table
+
+
+def blinds_table(
+    stacks: Sequence[int], *, small_blind: int, small_bet: int, newcomer: int = NOBODY
+) -> Table:
+    """A new table with the usual two blinds. Heads-up, the button posts the small one.
+
+    A `newcomer` outside the blinds posts a big blind as well.
+    """
+    seats = len(stacks)
+    blinds = [small_bet, small_blind] if seats == 2 else [small_blind, small_bet]
+    blinds += [small_bet if seat == newcomer else 0 for seat in range(2, seats)]
+    return new_table(
+        stacks=stacks,
+        blinds=[min(blind, stack) for blind, stack in zip(blinds, stacks, strict=True)],
+        big_blind_seat=0 if seats == 2 else 1,
+        small_bet=small_bet,
+        big_bet=2 * small_bet,
+    )
+
+
+@kernel
+def bet_size(table: Table) -> int:
+    return int(table.small_bet if table.street < 2 else table.big_bet)
+
+
+@kernel
+def owed(table: Table) -> int:
+    """What a call costs the player to act."""
+    return int(min(table.high_bet - table.in_round[table.turn], table.stack[table.turn]))
+
+
+@kernel
+def can_bet_on(table: Table) -> bool:
+    """Whether the player to act, after calling, and some opponent both still have chips."""
+    rivals = table.live & ~table.all_in & ~(1 << table.turn)
+    return bool(rivals != 0 and table.stack[table.turn] > owed(table))
+
+
+@kernel
+def allowed(table: Table, option: int) -> int:
+    """The betting option itself, or CALL in place of a barred raise or a needless fold."""
+    if option == FOLD and owed(table) > 0:
+        return FOLD
+    reopened = not table.acted >> table.turn & 1
+    if option == RAISE and table.bets < BET_CAP and reopened and can_bet_on(table):
+        return RAISE
+    return CALL
+
+
+@kernel
+def playable(table: Table, option: int) -> int:
+    """`allowed`, for a draw as well as a bet."""
+    return option if table.phase == DRAWING else allowed(table, option)
+
+
+@kernel
+def chips_for(table: Table, option: int) -> int:
+    if option == RAISE:
+        to_raise = table.full_bet + bet_size(table) - table.in_round[table.turn]
+        return int(min(to_raise, table.stack[table.turn]))
+    return owed(table) if option == CALL else 0
+
+
+@kernel
+def _next_seat(seats: int, after: int) -> int:
+    return (after + 1 + lowest_bit((seats | seats << MAX_SEATS) >> (after + 1))) & (MAX_SEATS - 1)
+
+
+@kernel
+def _pass_turn(table: Table) -> None:
+    """Move to the next player to bet, or close the round."""
+    with_chips = table.live & ~table.all_in
+    if count_bits(with_chips) == 1:
+        # The last player with chips need only match the all-ins, even under a big blind.
+        table.high_bet = 0
+        for seat in range(table.seats):
+            table.high_bet = max(table.high_bet, table.in_round[seat])
+        if table.in_round[_next_seat(with_chips, table.turn)] == table.high_bet:
+            table.waiting = 0
+    if count_bits(table.live) == 1 or (not table.waiting and table.street == LAST_ROUND):
+        table.phase = OVER
+    elif table.waiting:
+        table.turn = _next_seat(table.waiting, table.turn)
+    else:
+        table.phase = DRAWING
+        table.turn = _next_seat(table.live, table.seats - 1)
+        table.earlier_aggressor, table.aggressor = table.aggressor, NOBODY
+        table.full_bet = table.high_bet = table.acted = table.just_thrown = 0
+        for seat in range(MAX_SEATS):
+            table.in_round[seat] = 0
+
+
+@kernel
+def _tell(table: Table, stage: int, digit: int) -> None:
+    shift = DIGIT_BITS * (stage + 1)
+    table.story[table.turn] = table.story[table.turn] & ~(7 << shift) | digit << shift
+
+
+@kernel
+def bet(table: Table, option: int, chips: int) -> None:
+    """The player to act folds, or puts in `chips` to call or raise."""
+    seat = table.turn
+    me = 1 << seat
+    table.stack[seat] -= chips
+    table.in_round[seat] += chips
+    table.paid[seat] += chips
+    table.pot += chips
+    if chips:
+        table.entered |= me
+    if table.stack[seat] == 0:
+        table.all_in |= me
+    if option == FOLD:
+        table.live &= ~me
+    elif option == RAISE:
+        table.high_bet = table.in_round[seat]
+        table.waiting = table.live & ~table.all_in
+        table.aggressor = seat
+        # An all-in of half a bet or more reopens the betting; less can only be completed.
+        if 2 * (table.high_bet - table.full_bet) >= bet_size(table):
+            table.full_bet = table.high_bet
+            table.bets += 1
+            table.acted = 0
+    _tell(
+        table, 2 * table.street, min(table.bets, 4) + 3 if option == RAISE else min(table.bets, 3)
+    )
+    table.acted |= me
+    table.waiting &= ~me
+    _pass_turn(table)
+
+
+def fold_all_in(table: Table, seat: int) -> None:
+    """A room folds an absent player who is all-in on a post, though the table waits for no bet."""
+    table.live &= ~(1 << seat)
+    if count_bits(table.live) == 1:
+        table.phase = OVER
+    elif table.phase == DRAWING:
+        table.turn = lowest_bit(table.live)
+
+
+@kernel
+def announce_draw(table: Table, count: int) -> None:
+    """The public side of a draw: how many cards, and whose turn is next."""
+    seat = table.turn
+    _tell(table, 2 * table.street + 1, count + 1)
+    if count == 0:
+        table.drew[seat] = STILL_PAT if table.drew[seat] <= PAT else PAT
+    else:
+        table.drew[seat] = min(PAT + count, DREW_MORE)
+    if table.live >> (seat + 1):
+        table.turn = _next_seat(table.live, seat)
+    else:
+        table.phase = BETTING
+        table.street += 1
+        table.bets = 0
+        table.waiting = table.live & ~table.all_in
+        _pass_turn(table)
+
+
+@kernel
+def give(table: Table, seat: int, cards: int) -> None:
+    table.cards[seat] = cards
+    table.shapes[seat] = shape_of(cards)
+    table.gone |= cards
+
+
+@kernel
+def barred(table: Table, seat: int) -> int:
+    """The seat's own discards, if the room never deals those back."""
+    return 0 if table.discards_return else int(table.thrown[seat])
+
+
+@kernel
+def _reshuffle(table: Table, count: int) -> int:
+    """Make a new deck for a draw of `count`. Returns the cards dealt from the old one first.
+
+    PokerStars shuffles the stub with all the discards but the drawer's latest. Full Tilt deals out
+    the stub, and leaves out the discards of this draw unless it needs them.
+    """
+    table.reshuffles += 1
+    table.gone = stub = _DECK & ~table.gone if table.discards_return else 0
+    for seat in range(table.seats):
+        if table.live >> seat & 1:
+            table.gone |= table.cards[seat]
+    enough = count_bits(table.gone | table.just_thrown) + count - count_bits(stub) <= 52
+    if table.discards_return and enough:
+        table.gone |= table.just_thrown
+    return int(stub)
+
+
+@kernel
+def draw(table: Table, hold: int, seed: int) -> None:
+    """The player to act keeps `hold` and draws to it."""
+    seat = table.turn
+    thrown = table.cards[seat] & ~hold
+    count = count_bits(thrown)
+    if count:
+        table.just_thrown |= thrown
+        table.thrown[seat] |= thrown
+        stub, own = 0, barred(table, seat)
+        if count_bits(table.gone | own) + count > 52:
+            stub = _reshuffle(table, count)
+            # Only a table of more seats than the room spreads can need these as well.
+            if count_bits(table.gone | own) + count > 52:
+                own = 0
+        caught = random_cards(count - count_bits(stub), table.gone | own, seed)
+        give(table, seat, hold | stub | caught)
+    announce_draw(table, count)

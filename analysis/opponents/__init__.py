@@ -1,0 +1,1 @@
+"""What the opponents may hold, and how they stray from the baseline."""

@@ -1,0 +1,164 @@
+"""What each leak costs over many hands, how that moves, and whether the sample can tell."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+from math import ceil, sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.results.leaks import (
+    CONFIDENCE,
+    Change,
+    CostlyHand,
+    Direction,
+    LeakCost,
+    PatternShare,
+    Rate,
+    Stretch,
+)
+from analysis.review.leaks import LEAKS
+
+Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+# Resampling a play seen fewer times than this says little about the hands that were not seen.
+FEWEST_TIMES = 8
+# In big bets per 100. However many the hands, the model's own assumptions move a cost by more.
+FINEST_COST = 0.1
+
+# The grid on which resampled totals are counted, and its width in standard deviations.
+_STEPS, _WIDTH = 2**13, 24
+# Past this many hands, resampling only reproduces the normal curve, slowly.
+_NORMAL_ENOUGH = 1_000
+
+
+class Tally(NamedTuple):
+    # The signed cost in big bets of each hand that was charged or credited under the leak.
+    hand_costs: NDArray[np.float64] = np.empty(0)
+    times: int = 0
+    opportunities: int = 0
+    # By pattern: how often it was seen, and its total cost.
+    patterns: Sequence[tuple[str, int, float]] = ()
+
+
+def _interval(costs: NDArray[np.float64], hands: int) -> tuple[float, float]:
+    """Bounds on the total cost, from resampling whole hands. Hands not in `costs` cost 0.
+
+    No samples are drawn: the distribution of a resample's total is that of one hand, convolved
+    once for each hand.
+    """
+    total = float(costs.sum())
+    spread = np.sqrt(max((costs**2).sum() - total**2 / hands, 0))
+    if len(costs) > _NORMAL_ENOUGH or spread < 1e-6 * abs(total) or not spread:
+        return float(total - Z * spread), float(total + Z * spread)
+    step = _WIDTH * spread / _STEPS
+    # A cost is shared between the two points of the grid that it lies between.
+    below, rest = np.divmod(costs / step, 1)
+    points = np.concatenate([below, below + 1, [0]]).astype(np.int64) % _STEPS
+    one_hand = np.bincount(points, np.concatenate([1 - rest, rest, [hands - len(costs)]]), _STEPS)
+    start = round(total / step) - _STEPS // 2
+    totals = np.roll(np.fft.irfft(np.fft.rfft(one_hand / hands) ** hands), -start).cumsum()
+    low, high = np.searchsorted(totals, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]) + start
+    return float(low * step), float(high * step)
+
+
+def cost_per_100(hand_costs: NDArray[np.float64], hands: int) -> Rate:
+    scale = 100 / max(hands, 1)
+    # Sorted, so that the order in which hands were imported makes no difference.
+    costs = np.sort(hand_costs)
+    low, high = _interval(costs, hands) if len(costs) else (0.0, 0.0)
+    return Rate(float(costs.sum()) * scale, low * scale, high * scale)
+
+
+def cost_leaks(
+    tallies: Mapping[str, Tally], hands: int, worst: Mapping[str, list[CostlyHand]] | None = None
+) -> list[LeakCost]:
+    """Every leak over that many priced hands, costliest first."""
+    leaks = []
+    scale = 100 / max(hands, 1)
+    for leak in LEAKS:
+        costs, times, opportunities, patterns = tallies.get(leak, Tally())
+        cost, low, high = cost_per_100(costs, hands)
+        leaks.append(
+            LeakCost(
+                id=leak,
+                cost_per_100=cost,
+                low=low,
+                high=high,
+                count=times,
+                opportunities=opportunities,
+                significant=low > FINEST_COST and min(times, len(costs)) >= FEWEST_TIMES,
+                patterns=[
+                    PatternShare(id=pattern, count=seen, cost_per_100=total * scale)
+                    for pattern, seen, total in sorted(patterns, key=lambda row: -row[2])
+                ],
+                worst_hands=(worst or {}).get(leak, []),
+            )
+        )
+    return sorted(leaks, key=lambda leak: -leak.cost_per_100)
+
+
+# A shorter stretch's interval would be too wide to read, and more of them too many.
+_SHORTEST_STRETCH, _MOST_STRETCHES = 200, 12
+# The z of finding a change four times in five, when it is there.
+_POWER = 0.84
+
+
+def _rate(costs: NDArray[np.float64]) -> Rate:
+    return cost_per_100(costs[costs != 0], len(costs))
+
+
+def stretches(times: NDArray[np.datetime64], costs: NDArray[np.float64]) -> list[Stretch]:
+    """Of equal size, from each hand's time and cost in the order of play. None, or two or more."""
+    count = min(len(costs) // _SHORTEST_STRETCH, _MOST_STRETCHES)
+    if count < 2:
+        return []
+    edges = np.linspace(0, len(costs), count + 1).astype(int).tolist()
+    return [
+        Stretch(
+            start=times[first].astype("datetime64[us]").item(),
+            end=times[end - 1].astype("datetime64[us]").item(),
+            first_hand=first + 1,
+            hands=end - first,
+            **dict(zip(("cost_per_100", "low", "high"), _rate(costs[first:end]), strict=True)),
+        )
+        for first, end in pairwise(edges)
+    ]
+
+
+def compare(before: NDArray[np.float64], after: NDArray[np.float64]) -> Change:
+    """From each hand's cost."""
+    was, now = _rate(before), _rate(after)
+    moved = now.per_100 - was.per_100
+    # A few hands without the habit show no spread at all, so the earlier hands' is the least.
+    spread_before = 1e4 * float(before.var()) if len(before) else 0.0
+    spread_after = 1e4 * float(after.var()) if len(after) else 0.0
+    known = spread_before / max(len(before), 1)
+    spread = max(spread_after, spread_before / 2)
+    reach = Z * sqrt(known + spread / max(len(after), 1))
+    change = Rate(moved, moved - reach, moved + reach)
+
+    seen = np.count_nonzero(before) + np.count_nonzero(after)
+    enough = len(before) > 0 and len(after) > 0 and seen >= FEWEST_TIMES
+    direction, needed = Direction.UNCLEAR, None
+    if enough and change.high < -FINEST_COST:
+        direction = Direction.BETTER
+    elif enough and change.low > FINEST_COST:
+        direction = Direction.WORSE
+    elif enough and change.low > -was.per_100 / 2:
+        direction = Direction.SAME
+    else:
+        drop = max(was.per_100 / 2, -moved if len(after) else 0) - FINEST_COST
+        room = (max(drop, 0) / (Z + _POWER)) ** 2 - known
+        if room > 0 and spread:
+            needed = max(ceil((spread / room - len(after)) / 100), 1) * 100
+    return Change(
+        hands_before=len(before),
+        hands_after=len(after),
+        before=was,
+        after=now,
+        change=change,
+        direction=direction,
+        hands_needed=needed,
+    )

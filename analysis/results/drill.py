@@ -1,0 +1,68 @@
+"""A mistake as a question: its choices, which of them are right, and when to ask it again."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+# By the number of right answers in a row. A miss comes back in the same sitting.
+WAITS = (timedelta(minutes=3), *(timedelta(days=days) for days in (1, 3, 7, 21, 60)))
+LEARNED_AFTER = 3
+
+_ORDER = ("fold", "check", "call", "bet", "raise", "pat", "draw")
+
+
+def choices(decision: Mapping[str, Any]) -> list[str]:
+    """In an order that gives nothing away."""
+    actions = [option["action"] for option in decision["options"]] or _plain_plays(decision)
+    return sorted(actions, key=lambda action: (_ORDER.index(action.split()[0]), action))
+
+
+def _plain_plays(decision: Mapping[str, Any]) -> list[str]:
+    """Of a decision that has no priced options."""
+    if decision["kind"] == "draw":
+        plays = ["pat", "draw 1", "draw 2", "draw 3"]
+    elif decision["to_call"] != 0 and decision["action"] not in ("check", "bet"):
+        plays = ["fold", "call", "raise"]
+    else:
+        plays = ["check", "bet" if decision["round"] else "raise"]
+    # A named hold takes the place of its bare size.
+    named = {a.partition(",")[0]: a for a in (decision["best_action"], decision["action"]) if a}
+    return [*({play: play for play in plays} | named).values()]
+
+
+def best_answer(decision: Mapping[str, Any]) -> str | None:
+    """Where a coach faults the engine's best play, its next best. None if it priced no other."""
+    others = [decision["best_action"], *(option["action"] for option in decision["options"])]
+    return next((action for action in others if action not in (None, decision["action"])), None)
+
+
+def right_answers(decision: Mapping[str, Any]) -> list[str]:
+    """The best answer, and any other within its error. Never the play that was made."""
+    others = [action for action in choices(decision) if action != decision["action"]]
+    options = {option["action"]: option for option in decision["options"]}
+    if (best := best_answer(decision)) not in options:
+        return [best] if best else others
+    least = options[best]["gain"] - options[best]["error"]
+    return [action for action in others if options[action]["gain"] >= least]
+
+
+class Question(NamedTuple):
+    room: str
+    hand_no: str
+    hero: str
+    turn: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Drill:
+    # None if nothing is due and nothing is new.
+    question: Question | None
+    new: int
+    due: int
+    # Answered, and not yet due again. The learned ones are among them.
+    waiting: int
+    learned: int
+    next_due: datetime | None
+    answers: int
+    correct: int

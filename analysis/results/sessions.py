@@ -1,0 +1,99 @@
+"""A player's results by session and in all, split into luck and skill."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+
+from analysis.results.leaks import UNIT
+from analysis.results.selection import Selection
+
+BREAK_MINUTES = 30
+
+
+@dataclass(frozen=True, kw_only=True)
+class Session:
+    """One tournament, or hands in one currency with no break of over BREAK_MINUTES.
+
+    Filters choose among a session's hands, and never split it.
+    """
+
+    # The time of its first hand, whatever the filters. `start` and `end` are of the chosen hands.
+    began: datetime
+    start: datetime
+    end: datetime
+    currency: str
+    games: list[str]
+    hands: int
+    net: Decimal
+    # The part of `net` that was luck.
+    net_luck: Decimal
+    net_luck_error: Decimal | None
+    # Hands of that time that were rejected, and so are missing from every figure.
+    rejected_hands: int
+    # When a review last changed what was said of one of its hands.
+    repriced_at: datetime | None
+    # A tournament's number and buy-in and, from `with_finishes`, how it ended if a hand says so.
+    tournament: str | None
+    buy_in: str | None
+    place: int | None = None
+    prize: str | None = None
+    # The rest is in big bets, of the priced hands alone, and None if there are none.
+    priced_hands: int
+    result: float | None
+    luck: float | None
+    luck_error: float | None
+    deal_luck: float | None
+    draw_luck: float | None
+    all_in_luck: float | None
+    # The result without the luck.
+    adjusted: float | None
+    # What the decisions lost to the baseline's, and the half-width of its 95% interval.
+    loss: float | None
+    loss_error: float | None
+
+    def of(self, selection: Selection) -> Selection:
+        """The selection's hands that are in this session."""
+        return selection._replace(
+            since=self.start,
+            until=self.end,
+            currency=self.currency,
+            in_tournament=self.tournament is not None,
+            tournament=self.tournament,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Total:
+    """All sessions in one currency. Rates are per 100 priced hands, and errors as in Session."""
+
+    currency: str
+    hands: int
+    net: Decimal
+    net_luck: Decimal
+    net_luck_error: Decimal | None
+    # Bets grow in a tournament, so a win rate says little of its hands.
+    tournaments: int
+    priced_hands: int
+    win_rate: float | None
+    win_rate_error: float | None
+    adjusted_win_rate: float | None
+    adjusted_win_rate_error: float | None
+    loss_per_100: float | None
+    loss_per_100_error: float | None
+    # Pot-limit and no-limit hands, whose rate is in big blinds per 100.
+    big_blind_hands: int
+    big_blind_win_rate: float | None
+    big_blind_win_rate_error: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class SessionsReport:
+    player: str | None
+    game: str | None
+    unit: str = UNIT
+    simulated: bool
+    unreviewed_hands: int
+    # The player's, in the chosen days. Nothing else is known of them, so no other filter applies.
+    rejected_hands: int
+    totals: list[Total]
+    sessions: list[Session]

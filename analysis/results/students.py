@@ -1,0 +1,81 @@
+"""A coach's students: their screen names, standings, opens and homework."""
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import NamedTuple
+
+from analysis.results.leaks import Change, Direction, LeakCost
+
+
+class ScreenName(NamedTuple):
+    room: str
+    name: str
+    # None if it is nobody's.
+    student: str | None
+    hands: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Standing:
+    """Costs are in big bets per 100 hands, with intervals as in the leak report."""
+
+    student: str
+    # Those that are priced.
+    hands: int
+    last_played: datetime | None
+    loss_per_100: float
+    loss_low: float
+    loss_high: float
+    # From the earlier half of the hands to the later.
+    trend: Direction
+    change_per_100: float
+    # The costliest clear leak, if there is one.
+    top_leak: str | None
+    leaks: list[LeakCost]
+
+
+BASELINE = "the baseline"
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeatOpens:
+    seat: str
+    # Times that the player was first in. The three shares are of those.
+    chances: int
+    played: float
+    raised: float
+    chart_plays: float
+    # Hands played that the chart folds, and folded that it plays, and their commonest groups.
+    too_loose: int
+    too_tight: int
+    loose_with: list[str]
+    tight_with: list[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opens:
+    game: str
+    # BASELINE, or the name of the coach's file.
+    chart: str
+    seats: list[SeatOpens]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HowOften:
+    """The share is of the opportunities, with its 95% interval. None if there were none."""
+
+    count: int = 0
+    opportunities: int = 0
+    share: float | None = None
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Homework:
+    student: str
+    leak: str
+    since: date
+    cost: Change
+    rate_before: HowOften
+    rate_after: HowOften

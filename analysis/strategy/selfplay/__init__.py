@@ -1,0 +1,1 @@
+"""The sampled trainer, which learns a baseline by playing against itself."""

@@ -1,0 +1,105 @@
+"""Walk through a replayed hand on the compiled table, with no cards dealt."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analysis.kernels.table import (
+    BETTING,
+    CALL,
+    DRAWING,
+    FOLD,
+    MAX_SEATS,
+    RAISE,
+    Table,
+    announce_draw,
+    bet,
+    fold_all_in,
+    new_table,
+)
+from analysis.poker.hand import POSTS, Action, Betting, Hand, Move
+from analysis.poker.rake import Rake
+from analysis.poker.replay import Replay
+from analysis.strategy.shipped import has_baseline
+
+BETTING_OPTION = {
+    Move.FOLD: FOLD,
+    Move.CHECK: CALL,
+    Move.CALL: CALL,
+    Move.BET: RAISE,
+    Move.RAISE: RAISE,
+}
+# Of any other room, the usual card-room rule is assumed, which is Full Tilt's.
+_NEVER_DEAL_DISCARDS_BACK = ("PokerStars", "simulated")
+
+
+def discards_return(hand: Hand) -> bool:
+    """Whether a reshuffle can give players their own discards again."""
+    return hand.room not in _NEVER_DEAL_DISCARDS_BACK
+
+
+def option_of(action: Action) -> int:
+    return action.cards_drawn if action.move is Move.DRAW else BETTING_OPTION[action.move]
+
+
+def beyond_the_baseline(hand: Hand) -> str | None:
+    """Why the hand cannot be walked, if it cannot."""
+    if hand.betting is not Betting.LIMIT or not has_baseline(hand.game):
+        return f"there is no baseline for {hand.betting} {hand.game.name}"
+    if len(hand.seats) > MAX_SEATS:
+        return f"there is no baseline for more than {MAX_SEATS} players"
+    if any(action.move is Move.STRADDLE for action in hand.actions):
+        return "there is no baseline for a pot with a straddle"
+    if any(action.move is Move.HIDDEN_DRAW for action in hand.actions):
+        return "the history does not show how many cards were drawn"
+    return None
+
+
+def opening_table(hand: Hand, rake: Rake) -> Table:
+    players = hand.players
+    blinds, antes, dead = ([0] * len(players) for _ in range(3))
+    for action in hand.actions:
+        if action.move in POSTS:
+            posts = {Move.ANTE: antes, Move.DEAD_BLIND: dead}.get(action.move, blinds)
+            posts[players.index(action.player)] += action.amount
+    table = new_table(
+        stacks=[seat.stack - lost for seat, lost in zip(hand.seats, dead, strict=True)],
+        blinds=blinds,
+        antes=antes,
+        dead_money=sum(dead),
+        big_blind_seat=players.index(hand.big_blind_player),
+        small_bet=hand.big_blind,
+        big_bet=hand.big_bet or 0,
+    )
+    table.rake_rate, table.rake_cap = rake.rate, rake.cap or np.inf
+    table.discards_return = discards_return(hand)
+    return table
+
+
+def walk(replay: Replay, table: Table) -> Iterator[tuple[int, Action]]:
+    """Each turn and reshuffle with its step, while the table still waits for it.
+
+    It ends early if the betting takes a turn that the table cannot follow.
+    """
+    players = replay.hand.players
+    for step, action in enumerate(replay.hand.actions):
+        move = action.move
+        if move in POSTS or move is Move.RETURN:
+            continue
+        if move is Move.RESHUFFLE:
+            yield step, action
+            continue
+        if move is Move.FOLD and action.player in replay.folded_all_in:
+            fold_all_in(table, players.index(action.player))
+            continue
+        phase = DRAWING if move is Move.DRAW else BETTING
+        if table.phase != phase or players[table.turn] != action.player:
+            # Some rooms let the last player with chips check to nobody, which changes nothing.
+            if move is Move.CHECK:
+                continue
+            return
+        yield step, action
+        if move is Move.DRAW:
+            announce_draw(table, action.cards_drawn)
+        else:
+            bet(table, BETTING_OPTION[move], replay.chips[step])

@@ -1,0 +1,44 @@
+"""Links between pages. Each keeps the shared filters, so any view can be bookmarked."""
+
+from typing import Protocol
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from analysis.results.selection import OffChart
+from analysis.review.leaks import LEAKS
+
+SHARED = ("demo", "player", "game", "stakes", "format", "table", "seat", "from", "to")
+# An address shows a leak by its name.
+LEAK_IDS = {leak.name: leak.id for leak in LEAKS.values()}
+
+
+class NamesAHand(Protocol):
+    @property
+    def room(self) -> str: ...
+    @property
+    def hand_no(self) -> str: ...
+    @property
+    def player(self) -> str | None: ...
+
+
+def parameters(**own: object) -> dict[str, str]:
+    shared = {name: st.query_params[name] for name in SHARED if name in st.query_params}
+    return shared | {name: str(value) for name, value in own.items() if value is not None}
+
+
+def of(page: str, /, **own: object) -> str:
+    """The first page is ""."""
+    return f"./{page}?{urlencode(parameters(**own))}"
+
+
+def off_chart(which: OffChart) -> str:
+    """The value of `opens` on the Hands page."""
+    return (
+        f"too {'loose' if which.loose else 'tight'}{' for the baseline' if which.baseline else ''}"
+    )
+
+
+def of_hand(hand: NamesAHand, **more: object) -> str:
+    own = {"step": getattr(hand, "step", None)} | more
+    return of("replayer", hand=hand.hand_no, room=hand.room, hero=hand.player, **own)

@@ -1,0 +1,147 @@
+"""The filters that the pages share. Each is kept in the address."""
+
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
+from datetime import date
+from typing import cast
+
+import streamlit as st
+from streamlit.errors import StreamlitAPIException
+
+from analysis.errors import StandpatError
+from analysis.poker.games import GAMES
+from analysis.poker.hand import SEATS
+from analysis.results.selection import EVERYONE, Selection
+from analysis.zones import city_of
+from dashboard.state import addresses, clock, loaders
+from dashboard.widgets.text import literal
+
+_FORMATS = {"Cash": False, "Tournament": True}
+_ANY = None, None
+_TABLES = {"Heads-up": (2, 2), "3 to 4": (3, 4), "5 to 6": (5, 6), "7 or more": (7, None)}
+
+
+def selection() -> Selection:
+    return cast(Selection, st.session_state["selection"])
+
+
+def choose(
+    label: str, options: Sequence[str], key: str, everything: str, width: int = 190
+) -> str | None:
+    """One of the options, or None for everything."""
+    return st.selectbox(
+        label, options, None, key=key, placeholder=everything, bind="query-params", width=width
+    )
+
+
+def _day(label: str, key: str) -> date | None:
+    earliest, latest = date(1970, 1, 1), date(2100, 1, 1)
+    return st.date_input(label, None, earliest, latest, key=key, bind="query-params", width=130)
+
+
+def _clear() -> None:
+    for name in addresses.SHARED[2:]:
+        st.session_state[name] = None
+
+
+def note_the_first_address() -> None:
+    """Call it before the menu is drawn, since a click there can cut the first run short."""
+    loaders.in_demo()
+    st.session_state.setdefault("filters shown", (None, addresses.parameters()))
+
+
+def _put_back_what_the_menu_dropped(page: str) -> None:
+    """The menu keeps a filter in the address only if the browser has drawn its widget by then.
+
+    After a link or Back, Streamlit lets the address overrule what is set here.
+    """
+    last_page, shown = st.session_state["filters shown"]
+    for name in addresses.SHARED[1:]:
+        if page != last_page and name in shown and name not in st.query_params:
+            # Once a widget is bound, the address follows it and cannot be set directly.
+            with suppress(ValueError, StreamlitAPIException):
+                is_a_day = name in ("from", "to")
+                st.session_state[name] = (
+                    date.fromisoformat(shown[name]) if is_a_day else shown[name]
+                )
+                st.query_params[name] = shown[name]
+
+
+def _on_offer(name: str, theirs: Collection[str], everyones: Collection[str]) -> list[str]:
+    """The player's own, and the one that is chosen, so that a change of player keeps it."""
+    chosen = st.query_params.get(name), st.session_state.get(name)
+    return [option for option in everyones if option in theirs or option in chosen]
+
+
+def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
+    """What the address asks for in vain. The widgets drop it without a word."""
+    return [
+        f"{key} “{asked}”"
+        for key, options in offered.items()
+        if (asked := st.query_params.get(key)) and asked not in options
+    ]
+
+
+def show(page: str, *, visible: bool, of_one_player: bool) -> None:
+    """Where they do not apply they are hidden: Streamlit drops an undrawn widget's parameter."""
+    _put_back_what_the_menu_dropped(page)
+    choices, players = loaders.choices(EVERYONE), loaders.players()
+    if not players:
+        return
+    games = {GAMES[game].name: game for game in choices.games}
+    offered: dict[str, Collection[str]] = {
+        "player": players,
+        "game": games,
+        "stakes": choices.stakes,
+        "format": _FORMATS,
+        "table": _TABLES,
+        "seat": SEATS,
+    }
+    if not of_one_player:
+        del offered["player"]
+    dropped = _not_offered(offered)
+    if not visible or not of_one_player:
+        hidden = ".st-key-player" if visible else "div:has(> .st-key-filters)"
+        st.html(f"<style>{hidden} {{ display: none; }}</style>")
+    with st.container(key="filters", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
+        player = st.selectbox("Player", [*players], key="player", bind="query-params", width=140)
+        whose = players.get(player, next(iter(players.values())))
+        theirs = loaders.choices(whose if of_one_player else EVERYONE)
+        their_games = [GAMES[game].name for game in theirs.games]
+        game = choose("Game", _on_offer("game", their_games, games), "game", "All", 150)
+        stakes = choose(
+            "Stakes", _on_offer("stakes", theirs.stakes, choices.stakes), "stakes", "All", 125
+        )
+        played_as = choose("Format", [*_FORMATS], "format", "All", 135)
+        fewest, most = _TABLES.get(choose("Table", [*_TABLES], "table", "All", 110) or "", _ANY)
+        seat = choose("Seat", SEATS, "seat", "All", 115)
+        first, last = _day(f"From ({city_of(clock.zone())})", "from"), _day("To", "to")
+        chosen = whose._replace(
+            game=games.get(game or ""),
+            stakes=stakes,
+            in_tournament=_FORMATS.get(played_as or ""),
+            fewest_players=fewest,
+            most_players=most,
+            seat=seat,
+            zone=clock.zone(),
+            zone_of_days=clock.zone(),
+        )
+        st.session_state["selection"] = chosen.between(first, last)
+        clock.show_setting()
+        if selection().described():
+            st.button("Clear", type="tertiary", on_click=_clear)
+    st.session_state["filters shown"] = page, addresses.parameters()
+    if visible and first and last and first > last:
+        raise StandpatError(
+            f"From ({first:%d %b %Y}) is after To ({last:%d %b %Y}). Change one of them."
+        )
+    if dropped and visible:
+        missing = literal(" or ".join(dropped))
+        st.warning(f"There is no {missing} here, so this page shows what is chosen above instead.")
+
+
+def no_hands(what: str = "hands") -> None:
+    if selection().described():
+        st.info(f"No {what} match these filters. Widen them above, or clear them.")
+    else:
+        st.info(f"This player has no {what} yet. More hands come in on the Import page.")

@@ -1,0 +1,65 @@
+"""Changes that a user makes, and the line beside each control that says how the change went."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import streamlit as st
+
+from analysis.errors import StandpatError
+from dashboard.widgets.text import literal
+
+# The place above every page. Any other is a name that a page gives to `show_outcome`.
+TOP = "top"
+
+
+@dataclass
+class _Outcome:
+    place: str
+    text: str
+    failed: bool
+    # The address at which it was first shown.
+    address: object = None
+
+
+def confirm(place: str, text: str) -> None:
+    st.session_state["outcome"] = _Outcome(place, text, failed=False)
+
+
+def fail(place: str, text: str) -> None:
+    st.session_state["outcome"] = _Outcome(place, text, failed=True)
+
+
+@contextmanager
+def reporting(place: str) -> Iterator[None]:
+    """Around a change. Its failure is shown at that place, instead of any earlier outcome."""
+    st.session_state.pop("outcome", None)
+    try:
+        yield
+    except StandpatError as error:
+        fail(place, str(error))
+
+
+def attempt(change: Callable[..., object], *args: Any, **kwargs: Any) -> None:
+    """For a change whose success the page shows anyway."""
+    with reporting(TOP):
+        change(*args, **kwargs)
+
+
+def show_outcome(place: str) -> None:
+    """It stays until the next change, or until the user goes to another page, tab or filter."""
+    # A step in the replayer is not a move to somewhere else.
+    address = st.context.url, {k: v for k, v in st.query_params.items() if k != "step"}
+    # Taken even when there is nothing to say, so that the inputs below keep their places.
+    slot = st.empty()
+    if not (outcome := st.session_state.get("outcome")):
+        return
+    if outcome.address not in (None, address):
+        del st.session_state["outcome"]
+    elif outcome.place == place:
+        outcome.address = address
+        if outcome.failed:
+            slot.error(literal(outcome.text), icon=":material/error:")
+        else:
+            slot.success(literal(outcome.text), icon=":material/check:")

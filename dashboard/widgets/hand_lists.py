@@ -1,0 +1,74 @@
+"""Hands as tiles, rows and dots, each of which opens the replayer."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import streamlit as st
+
+from analysis.poker.games import GAMES
+from analysis.report import wording
+from analysis.report.charts import PICKED
+from analysis.report.markup import badge, cards, link, signed, with_cards
+from analysis.results.hands import ListedHand
+from analysis.results.selection import WORST_FIRST, Selection
+from analysis.review.decision import FAULTS
+from analysis.review.leaks import LEAKS
+from dashboard.state import addresses, clock, loaders
+from dashboard.widgets.panels import Column, number, panel, redirect, table, two_lines
+
+
+def chart_of_hands(chart: alt.LayerChart, key: str) -> None:
+    """A click on a hand opens it."""
+    # Under a new key the chart has nothing selected, so Back does not open the hand again.
+    key = f"{key} {st.session_state.setdefault('dots clicked', 0)}"
+    event: Any = st.altair_chart(chart, width="stretch", key=key, on_select="rerun")
+    for dot in (event.selection.get(PICKED) or ())[:1]:
+        st.session_state["dots clicked"] += 1
+        whose = {"hand": dot["hand_no"], "room": dot["room"], "hero": dot["hero"]}
+        redirect(addresses.of("replayer", **whose, step=dot["step"]))
+
+
+def hands_to_look_at(selection: Selection, key: str) -> None:
+    if hands := loaders.list_hands(selection, WORST_FIRST, 3).hands:
+        panel("hand_tiles", key, hands=hands)
+    else:
+        st.caption("No decision here was judged an inaccuracy or worse.")
+
+
+def hand_list(key: str, hands: Sequence[ListedHand], decision: str) -> None:
+    """`decision` heads the column of the decision that each hand is listed by."""
+    columns: list[Column | str] = [
+        clock.column("Played"),
+        Column("Seat", "and stakes", "whole roomy"),
+        "Dealt",
+        Column("Draws", kind="whole"),
+        number("Pot", "big bets*"),
+        number("Result"),
+        Column(decision, "and its cost, in big bets"),
+    ]
+    rows = (
+        [
+            two_lines(
+                link(clock.when(hand.played_at), addresses.of_hand(hand)), GAMES[hand.game].name
+            ),
+            two_lines(hand.seat or "", hand.stakes),
+            cards(hand.dealt),
+            wording.draws((hand.draws or "").split("-")),
+            f"{hand.pot:,.1f}",
+            signed(wording.net(hand.net, hand.currency)),
+            _worst_decision(hand),
+        ]
+        for hand in hands
+    )
+    table(key, columns, rows, opens=True)
+    st.caption("\\* Big blinds, in pot-limit and no-limit. Click a hand to replay it.")
+
+
+def _worst_decision(hand: ListedHand) -> object:
+    if hand.verdict not in FAULTS:
+        return badge(hand.verdict)
+    cost = " by the coach's ruling"
+    if hand.leak:
+        cost = f" {wording.estimate(hand.loss, hand.error, digits=2)} · {LEAKS[hand.leak].name}"
+    return two_lines(badge(hand.verdict) + cost, with_cards(wording.what_went_wrong(hand)))

@@ -1,0 +1,158 @@
+"""Notes, tags and rulings, beside the replayer. They are saved as they are typed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from zlib import crc32
+
+import streamlit as st
+
+from analysis.errors import StandpatError
+from analysis.results.hands import RULINGS, ReviewedHand, Subject, tags_from
+from dashboard.state import loaders, outcomes
+from ingest.store.coaching.notes import annotate
+from ingest.store.database import Database
+
+_ENGINES = "The engine's"
+_carrier = st.components.v2.component(
+    "note_carrier",
+    css="div:has(> .st-key-carrier) { display: none; }",
+    js=Path(__file__).with_suffix(".js").read_text("utf-8"),
+    isolate_styles=False,
+)
+
+
+@dataclass
+class _Editor:
+    database: Database
+    subject: Subject
+    # By field of the note, what is stored.
+    saved: dict[str, Any]
+    # Fixed while it is on the page, as a change would shut the expander under the user's hands.
+    began_empty: bool
+
+    def key(self, field: str) -> str:
+        """The script finds it again in the input's CSS class."""
+        return f"noted-{field}-{crc32(repr(self.subject).encode())}"
+
+    def typed(self) -> dict[str, Any]:
+        """Empty once its inputs have left the page."""
+        state = st.session_state
+        return {f: _READ[f](state[self.key(f)]) for f in self.saved if self.key(f) in state}
+
+
+# Between an input's value and the note's field.
+_READ: dict[str, Any] = {
+    "note": str.strip,
+    "tags": lambda text: tags_from([text]),
+    "ruling": lambda choice: None if choice == _ENGINES else choice,
+    "ticked": bool,
+}
+_SHOW: dict[str, Any] = {
+    "note": str,
+    "tags": ", ".join,
+    "ruling": lambda ruling: ruling or _ENGINES,
+    "ticked": bool,
+}
+
+
+def _editors() -> dict[Subject, _Editor]:
+    editors: dict[Subject, _Editor] = st.session_state.setdefault("note editors", {})
+    return editors
+
+
+def save_notes() -> None:
+    """For the entry script, so that what was typed just before a change of page is stored too."""
+    with st.container(key="carrier"):
+        _save_what_is_carried()
+
+
+@st.fragment
+def _save_what_is_carried() -> None:
+    left = _carrier(key="note carrier", on_left_change=lambda: None).left
+    if left and left != st.session_state.get("carried"):
+        key, text, _ = left
+        st.session_state.update({key: text, "carried": left})
+    _save(outcomes.TOP)
+
+
+def _save(place_of_failure: str) -> None:
+    """Store what differs in the inputs that were last on the page.
+
+    Every run calls it. A callback would not do, as a quick click on a link cuts one short.
+    """
+    for subject, editor in [*_editors().items()]:
+        if not (typed := editor.typed()):
+            del _editors()[subject]
+        if changes := {f: value for f, value in typed.items() if value != editor.saved[f]}:
+            about = f"decision {subject.turn} of hand" if subject.turn else "hand"
+            note = f"Your note on {about} #{subject.hand_no}"
+            try:
+                annotate(editor.database, subject, **changes)
+            except StandpatError as error:
+                text = f" It reads: {typed['note']}" if "note" in changes else ""
+                outcomes.fail(place_of_failure, f"{note} is not saved. {error}{text}")
+            else:
+                editor.saved |= changes
+                outcomes.confirm("notes", f"{note} is saved.")
+
+
+def show_notes(hand: ReviewedHand, decision: dict[str, Any] | None) -> None:
+    if not hand.player:
+        return
+    _save("notes")
+    whole = Subject(hand.room, hand.hand_no, hand.player)
+    # The replayer steps without loading the hand again, so the hand's own notes may be old.
+    latest = loaders.reviewed_hand(hand.hand_no, hand.player, hand.room)
+    if _rulings(latest) != _rulings(hand):
+        st.rerun()
+    notes = {note["turn"]: note for note in latest.notes}
+    with st.container():
+        if decision:
+            turn = decision["turn"]
+            _show_editor("this decision", whole._replace(turn=turn), notes.get(turn, {}))
+    _show_editor("the whole hand", whole, notes.get(0, {}))
+    outcomes.show_outcome("notes")
+
+
+def _rulings(hand: ReviewedHand) -> set[tuple[int, str | None, bool]]:
+    """What the rest of the replayer shows of the notes."""
+    return {(n["turn"], n["ruling"], n["ticked"]) for n in hand.notes if n["ruling"] or n["ticked"]}
+
+
+def _open_editor(subject: Subject, stored: dict[str, Any]) -> _Editor:
+    """Its inputs are filled when they come on the page, and when the note changes elsewhere."""
+    fields = {"note": stored.get("note", ""), "tags": tuple(stored.get("tags", ()))}
+    if subject.turn:
+        fields["ruling"] = stored.get("ruling")
+    else:
+        fields["ticked"] = stored.get("ticked", False)
+    editor = _editors().setdefault(
+        subject, _Editor(loaders.database(), subject, fields, began_empty=not stored)
+    )
+    for field, value in fields.items():
+        if editor.key(field) not in st.session_state or value != editor.saved[field]:
+            st.session_state[editor.key(field)] = _SHOW[field](value)
+    editor.saved = fields
+    return editor
+
+
+def _show_editor(about: str, subject: Subject, stored: dict[str, Any]) -> None:
+    editor = _open_editor(subject, stored)
+    title = f"Add a note on {about}" if editor.began_empty else f"Note on {about}"
+    with st.expander(title, expanded=not editor.began_empty, icon=":material/edit_note:"):
+        st.text_area(
+            f"Your note on {about}",
+            key=editor.key("note"),
+            placeholder="It is saved as you type.",
+            label_visibility="collapsed",
+        )
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.text_input("Tags", key=editor.key("tags"), placeholder="With commas between")
+            if subject.turn:
+                verdicts = [_ENGINES, *RULINGS]
+                st.selectbox(
+                    "Verdict", verdicts, key=editor.key("ruling"), filter_mode=None, width=140
+                )
+            else:
+                st.checkbox("Ticked off", key=editor.key("ticked"))

@@ -1,0 +1,95 @@
+"""Parts of a page that are drawn in HTML, since Streamlit's own cannot show cards."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import streamlit as st
+from markupsafe import Markup
+
+from analysis.report.markup import TEMPLATES, environment
+from dashboard.state import addresses
+
+_HERE = Path(__file__).parent
+_TEMPLATES = environment(_HERE / "templates")
+_TEMPLATES.globals["addresses"] = addresses
+STYLES = "\n".join(p.read_text("utf-8") for p in (TEMPLATES / "parts.css", _HERE / "panel.css"))
+_mount = st.components.v2.component(
+    "panel",
+    html='<div id="panel"></div>',
+    css=STYLES,
+    js=(_HERE / "panel.js").read_text("utf-8"),
+)
+
+
+def render(template: str, **values: Any) -> str:
+    return _TEMPLATES.get_template(f"{template}.html").render(values)
+
+
+def panel(
+    template: str, key: str = "", on_pick: Callable[[str], None] | None = None, **values: Any
+) -> None:
+    """`on_pick` is given the `data-pick` of the element that is clicked."""
+    key = f"panel-{key or template}"
+
+    def picked() -> None:
+        if on_pick and (value := st.session_state[key].picked):
+            on_pick(value)
+
+    _mount(key=key, data=render(template, **values), on_picked_change=picked)
+
+
+def page_link(label: str, address: str) -> None:
+    """Streamlit's own link adds the filters to an address that has them already."""
+    html = render("link", label=label, address=address)
+    _mount(key=f"link-{label}", data=html, width="content")
+
+
+def redirect(address: str) -> None:
+    """Streamlit's own switch of page first rewrites this page's address, which spoils Back."""
+    panel("redirect", address=address)
+
+
+class Column(NamedTuple):
+    name: str
+    unit: str = ""
+    # CSS classes: a "number", a "whole" that is not wrapped, or "roomy" to drop it on a tablet.
+    kind: str = ""
+
+
+def number(name: str, unit: str = "") -> Column:
+    return Column(name, unit, "number")
+
+
+def table(
+    key: str,
+    columns: Sequence[Column | str],
+    rows: Iterable[Sequence[object]],
+    *,
+    opens: bool = False,
+    chosen: int | None = None,
+    on_pick: Callable[[str], None] | None = None,
+) -> None:
+    """If it `opens`, a click anywhere in a row is one on its first link or `data-pick`."""
+    headings = [Column(column) if isinstance(column, str) else column for column in columns]
+    panel("table", key, on_pick, columns=headings, rows=rows, opens=opens, chosen=chosen)
+
+
+def two_lines(main: object, small: object) -> Markup:
+    return Markup("{}<small>{}</small>").format(main, small)
+
+
+class Cell(NamedTuple):
+    """Of a heat map."""
+
+    text: object
+    heat: float = 0.0
+    small: str = ""
+    kind: str = ""
+
+
+def heat_map(
+    key: str, columns: Sequence[str], rows: Sequence[tuple[object, Sequence[Cell]]]
+) -> None:
+    hottest = max((cell.heat for _, cells in rows for cell in cells), default=0)
+    panel("heat_map", key, columns=columns, rows=rows, hottest=max(hottest, 1e-9))

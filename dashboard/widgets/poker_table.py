@@ -1,0 +1,67 @@
+"""The drawn table, the buttons that step through a hand, and the decision beside it."""
+
+from collections.abc import Sequence
+from math import cos, pi, sin
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from analysis.poker.hand import Hand
+from analysis.report.frames import Frame
+from analysis.results.hands import ReviewedHand
+from dashboard.state import loaders
+from dashboard.widgets.panels import STYLES, panel
+
+
+def show_table(hand: Hand, frame: Frame) -> None:
+    """The hero sits at the bottom, and the play goes clockwise."""
+    turns = [2 * pi * at / len(frame.seats) for at in range(len(frame.seats))]
+    # Pushed toward the corners, the seats of a full table do not overlap.
+    places = [(round(_out(-sin(turn)), 3), round(_out(cos(turn)), 3)) for turn in turns]
+    panel("poker_table", hand=hand, frame=frame, places=places)
+
+
+def _out(position: float) -> float:
+    return float(position / max(abs(position), 1e-6) ** 0.15)
+
+
+def show_decision(hand: ReviewedHand, decision: dict[str, Any]) -> None:
+    panel("decision", game=hand.game, decision=decision)
+    if decision["options"] and hand.player:
+        with st.spinner("Working out the outs and the ranges"):
+            insight = loaders.insights(hand.text, hand.player).get(decision["step"])
+        if insight:
+            panel("insight", insight=insight)
+
+
+_HERE = Path(__file__).parent
+_mount = st.components.v2.component(
+    "stepper",
+    html=(_HERE / "templates" / "stepper.html").read_text("utf-8"),
+    css=STYLES,
+    js=(_HERE / "stepper.js").read_text("utf-8"),
+)
+
+
+def jump_to(at: int) -> None:
+    """Each jump has a name, so that a step that was sent before it cannot undo it."""
+    st.session_state["frame"] = uuid4().hex, at
+
+
+def current_frame() -> int:
+    return int(st.session_state["frame"][1])
+
+
+def _follow_the_browser() -> None:
+    jump, at = st.session_state["stepper"].reached or (None, None)
+    if jump == st.session_state["frame"][0]:
+        st.session_state["frame"] = jump, at
+
+
+def show_stepper(hand_no: str, steps: Sequence[str]) -> None:
+    """`steps` are the frames' names in the address."""
+    jump, at = st.session_state["frame"]
+    data = {"hand": hand_no, "steps": steps, "jump": jump, "at": at}
+    _mount(key="stepper", data=data, on_reached_change=_follow_the_browser)

@@ -1,0 +1,170 @@
+"""Write stored hands as their original text, or as PHH."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from analysis.errors import StandpatError
+from analysis.poker.dealer import IllegalHand
+from analysis.poker.hand import Action, Hand, Move
+from analysis.poker.replay import Replay, replay
+from analysis.results.selection import ALL_HANDS, EVERYONE, Picked, Selection
+from ingest.export import NO_MATCH
+from ingest.files.writing import must_be_new, replacing, writing_to
+from ingest.pipeline.workers import Progress, quietly
+from ingest.rooms.phh.writer import CODES, write_hand
+from ingest.rooms.registry import audit_again
+from ingest.store.database import Database
+from ingest.store.hands.texts import StoredText, hands_with_texts
+
+
+def export_text(database: Database, out: Path, selection: Selection, picked: Picked) -> int:
+    """Each selected player's own text of each hand. Returns the number of hands."""
+    total, hands = hands_with_texts(database, selection, picked)
+    if not total:
+        raise StandpatError(NO_MATCH)
+    with writing_to(out):
+        must_be_new(out)
+        with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+            for texts in hands:
+                for text in dict.fromkeys(stored.text for stored in texts):
+                    file.write(f"{text}\n\n\n")
+    return total
+
+
+class ExportSummary(NamedTuple):
+    hands: int
+    # By reason.
+    left_out: Counter[str]
+
+
+def export_phh(
+    database: Database,
+    out: Path,
+    selection: Selection = EVERYONE,
+    picked: Picked = ALL_HANDS,
+    progress: Progress = quietly,
+) -> ExportSummary:
+    """With a player in the selection, only that one's cards go out.
+
+    `out` is a .phhs file, a .phh file for one hand, or else a folder.
+    """
+    total, hands = hands_with_texts(database, selection, picked)
+    if not total:
+        raise StandpatError(NO_MATCH)
+    if out.suffix.lower() == ".phh" and total > 1:
+        raise StandpatError(
+            f"A .phh file holds one hand, and {total:,} match. Write to a .phhs file or to a "
+            "folder, or choose one with --hand."
+        )
+    left_out: Counter[str] = Counter()
+
+    def written() -> Iterator[tuple[str, str]]:
+        for done, texts in enumerate(hands, start=1):
+            try:
+                yield f"{texts[0].room}-{texts[0].hand_no}", _as_phh(texts)
+            except IllegalHand as fault:
+                left_out[str(fault)] += 1
+            progress(done, total)
+
+    with writing_to(out):
+        one_file = out.suffix.lower() in (".phh", ".phhs")
+        count = (_write_file if one_file else _write_folder)(out, written())
+    return ExportSummary(count, left_out)
+
+
+def _write_file(out: Path, hands: Iterator[tuple[str, str]]) -> int:
+    must_be_new(out)
+    if not (first := next(hands, None)):
+        return 0
+    count = 1
+    with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(first[1] if out.suffix.lower() == ".phh" else f"[1]\n{first[1]}")
+        for count, (_, text) in enumerate(hands, start=2):
+            file.write(f"\n[{count}]\n{text}")
+    return count
+
+
+def _write_folder(out: Path, hands: Iterator[tuple[str, str]]) -> int:
+    if out.is_dir() and any(out.glob("*.phh")):
+        raise StandpatError(f"{out} has PHH files already. Choose a new folder.")
+    out.mkdir(exist_ok=True)
+    names: Counter[str] = Counter()
+    written: list[Path] = []
+    try:
+        for label, text in hands:
+            # A room and a number are a file's own words, which must not lead out of the folder.
+            name = re.sub(r"[^A-Za-z0-9]+", "-", label)[:100]
+            names[name.lower()] += 1
+            again = f"_{names[name.lower()]}" if names[name.lower()] > 1 else ""
+            written.append(out / f"{name}{again}.phh")
+            written[-1].write_text(text, encoding="utf-8", newline="\n")
+    except BaseException:
+        # All or none, so that an export that was stopped can be run again.
+        for path in written:
+            path.unlink(missing_ok=True)
+        raise
+    return names.total()
+
+
+def _as_phh(texts: Sequence[StoredText]) -> str:
+    """Raises IllegalHand, with the reason, for a hand that PHH cannot hold."""
+    whole = _with_every_heros_cards(texts)
+    hand = whole.hand
+    if (hand.game, hand.betting) not in CODES:
+        raise IllegalHand(f"PHH has no code for {hand.betting} {hand.game.name}")
+    if hand.reruns or hand.cashouts:
+        raise IllegalHand("PHH has no notation for a cash-out, or a draw that is run twice")
+    if whole.folded_all_in:
+        raise IllegalHand("PHH has no notation for the fold of a player who is all-in")
+    if _short_of_a_post(hand):
+        raise IllegalHand("PHH has no notation for a newcomer's post beside a stack that short")
+    text = write_hand(whole)
+    with suppress(IllegalHand):
+        if _money(_read(text)) == _money(whole):
+            return text
+    raise IllegalHand("PHH's rules would give these blinds and bets another result")
+
+
+def _short_of_a_post(hand: Hand) -> bool:
+    """The writer's stand-ins for a newcomer's post keep the money only if all can cover it."""
+    big_blinds = [action for action in hand.actions if action.move is Move.BIG_BLIND]
+    dead = (action.amount for action in hand.actions if action.move in (Move.ANTE, Move.DEAD_BLIND))
+    most_owed = hand.big_blind + max(dead, default=0)
+    return len(big_blinds) > 1 and any(seat.stack <= most_owed for seat in hand.seats)
+
+
+def _money(told: Replay) -> object:
+    return told.net, told.vpip, told.hand.pot, told.hand.rake
+
+
+def _with_every_heros_cards(texts: Sequence[StoredText]) -> Replay:
+    """And with nobody else's, though a PHH text may show them."""
+    tellings = {text: _read(text).hand for text in {stored.text for stored in texts}}
+    hand, dealt = tellings[texts[0].text], {}
+    draws: dict[tuple[str, int], Action] = {}
+    for stored in texts:
+        told = tellings[stored.text]
+        # By seat, since one telling may mask the names.
+        names = dict(zip(told.players, hand.players, strict=False))
+        if stored.hero and stored.hero in told.dealt:
+            dealt[name := names[stored.hero]] = told.dealt[stored.hero]
+            for action in told.actions:
+                if action.move is Move.DRAW and action.player == stored.hero:
+                    draws[name, action.street] = action._replace(player=name)
+    actions = [
+        draws.get((action.player, action.street), action) if action.move is Move.DRAW else action
+        for action in hand.actions
+    ]
+    return replay(hand._replace(dealt=dealt, actions=tuple(actions)))
+
+
+def _read(text: str) -> Replay:
+    try:
+        return audit_again(text)
+    except IllegalHand:
+        # Without its own reason, so that such hands are counted together.
+        raise IllegalHand("the stored text no longer reads") from None

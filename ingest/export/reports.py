@@ -1,0 +1,158 @@
+"""Gather a player's leak report, and write it as a file."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from analysis.errors import StandpatError
+from analysis.report.document import Example, Report, render
+from analysis.report.frames import frames_of, story_of, up_to
+from analysis.results.hands import ListedHand
+from analysis.results.leaks import CostlyHand, LeakReport
+from analysis.results.selection import WORST_FIRST, Selection
+from analysis.review.decision import FAULTS, USUALLY
+from analysis.zones import today
+from ingest.export.masking import masked_notes
+from ingest.files.writing import replacing, writing_to
+from ingest.pipeline.workers import Progress, quietly
+from ingest.store.coaching.homework import homework
+from ingest.store.coaching.notes import list_notes
+from ingest.store.database import Database
+from ingest.store.queries.hand import replay_of, reviewed_hand
+from ingest.store.queries.leaks import costly_hands, leak_report, standings
+from ingest.store.queries.listing import list_hands
+from ingest.store.queries.sessions import sessions_and_graphs
+
+_EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 2, 4, 30
+
+
+def report_text(database: Database, selection: Selection, form: str, *, masked: bool) -> str:
+    """In "html" or "markdown". If `masked`, it has no opponent's name and no hand's number."""
+    leaks = leak_report(database, selection)
+    if not leaks.hands:
+        advice = "Check the filters." if selection.described() else "Import their hands first."
+        advice = "Run: standpat review" if leaks.unreviewed_hands else advice
+        raise StandpatError(f"{selection.player} has no priced hand to report on. {advice}")
+    played, graphs = sessions_and_graphs(database, selection)
+    priced = [session for session in played.sessions if session.priced_hands] or played.sessions
+    total = max(played.totals, key=lambda total: total.priced_hands)
+    examples = {
+        leak: [_example(database, hand, masked) for hand in hands]
+        for leak, hands in _to_show(database, selection, leaks)
+    }
+    shown = {(example.room, example.hand_no) for some in examples.values() for example in some}
+    worst = list_hands(database, selection, WORST_FIRST, 4 * _QUESTIONS + len(shown)).hands
+    notes = list_notes(database, selection)
+    latest = notes[:_MOST_NOTES]
+    report = Report(
+        filters=selection.described(),
+        zone=selection.zone,
+        written=today(selection.zone),
+        masked=masked,
+        leaks=leaks,
+        first_day=min(session.start for session in priced),
+        last_day=max(session.end for session in priced),
+        total=total,
+        other_totals=[other for other in played.totals if other is not total],
+        graph=graphs[total.currency],
+        examples=examples,
+        notes=masked_notes(database, selection, latest) if masked else latest,
+        notes_left_out=max(len(notes) - _MOST_NOTES, 0),
+        homework=homework(database, selection),
+        quiz=_quiz(
+            _example(database, h, masked)
+            for h in worst
+            if h.leak and (h.room, h.hand_no) not in shown
+        ),
+    )
+    return render(report, form)
+
+
+def _to_show(
+    database: Database, selection: Selection, leaks: LeakReport
+) -> Iterator[tuple[str, list[CostlyHand]]]:
+    """Hands of each clear leak on page one, or else of the costliest that has a real mistake."""
+    clear = [leak for leak in leaks.leaks[:3] if leak.significant]
+    for leak in clear or leaks.leaks[:1]:
+        hands = costly_hands(database, selection, leak.id, 10)
+        if faults := [hand for hand in hands if hand.verdict in FAULTS]:
+            yield leak.id, faults[: _EXAMPLES_A_LEAK + (len(clear) == 1)]
+
+
+def _quiz(candidates: Iterable[Example]) -> list[Example]:
+    """Questions on which the baseline and the play-outs agree, with answers as varied as can be."""
+    sure = [
+        example
+        for example in candidates
+        for option in example.decision["options"]
+        if option["action"] == example.decision["best_action"]
+        and option["baseline_share"] >= USUALLY
+    ]
+    answers = [example.decision["best_action"].partition(",")[0] for example in sure]
+    order = sorted(range(len(sure)), key=lambda at: answers[:at].count(answers[at]))
+    return sorted((sure[at] for at in order[:_QUESTIONS]), key=lambda example: example.played_at)
+
+
+def _example(database: Database, listed: CostlyHand | ListedHand, masked: bool) -> Example:
+    hand = reviewed_hand(database, listed.hand_no, listed.player, listed.room)
+    decision = next(d for d in hand.decisions if d["step"] == listed.step)
+    frames = frames_of(replay_of(hand.text), listed.player, masked=masked)
+    so_far = up_to(frames, decision["step"])
+    return Example(
+        room=hand.room,
+        hand_no=hand.hand_no,
+        game=hand.game,
+        played_at=hand.played_at,
+        frame=so_far[-1],
+        story=story_of(hand.game, so_far),
+        decision=decision,
+    )
+
+
+FORMS = {".html": "html", ".htm": "html", ".md": "markdown"}
+_SIGNATURE = "written by standpat"
+
+
+def write_report(
+    database: Database, selection: Selection, out: Path, form: str, *, masked: bool
+) -> None:
+    """It replaces an earlier report, but no other file."""
+    text = report_text(database, selection, form, masked=masked)
+    with writing_to(out):
+        if out.exists() and out.stat().st_size and _SIGNATURE.encode() not in out.read_bytes():
+            raise StandpatError(
+                f"{out} is not a leak report, and was left as it is. Choose another name."
+            )
+        with replacing(out) as draft:
+            draft.write_text(text, encoding="utf-8")
+
+
+def write_for_everyone(
+    database: Database,
+    filters: Selection,
+    folder: Path,
+    form: str,
+    masked: bool,
+    progress: Progress = quietly,
+) -> tuple[dict[str, Path], list[str]]:
+    """Returns each student's file, and the students who have no priced hand to report on."""
+    if not (everyone := standings(database, filters)):
+        raise StandpatError(
+            "There are no students. Start with: standpat import FOLDER --student NAME"
+        )
+    files: dict[str, Path] = {}
+    due = sorted(standing.student for standing in everyone if standing.hands)
+    for student in due:
+        name = file_name(student, form)
+        while name.casefold() in (path.name.casefold() for path in files.values()):
+            name = name.replace("-leaks.", "-2-leaks.")
+        files[student] = folder / name
+        theirs = filters._replace(player=student, is_student=True)
+        write_report(database, theirs, files[student], form, masked=masked)
+        progress(len(files), len(due))
+    return files, [standing.student for standing in everyone if not standing.hands]
+
+
+def file_name(player: str, form: str) -> str:
+    stem = re.sub(r"\W+", "-", player).strip("-")[:50] or "student"
+    return f"{stem}-leaks.{'md' if form == 'markdown' else 'html'}"

@@ -1,0 +1,1 @@
+"""The long jobs: import, review, rebuild and the demo, and their workers."""

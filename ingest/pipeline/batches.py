@@ -1,0 +1,145 @@
+"""From files to batches of hands' texts, and from those, in a worker, to rows to store."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import IO, NamedTuple
+
+from analysis.poker.dealer import IllegalHand
+from ingest.files.decoding import read_blocks
+from ingest.files.finding import Source, cannot_read, name_of
+from ingest.files.unpacking import Text, unpack
+from ingest.rooms.cutter import HandText, cut_hands
+from ingest.rooms.outcome import Refusal, Rejected, Skipped
+from ingest.rooms.registry import audit
+from ingest.rooms.unread import READABLE
+from ingest.store.rows import Columns, Row, arrival_columns, arrival_row
+
+HANDS_A_JOB = 500
+_CHARACTERS_A_JOB = 1_000_000
+_NO_HANDS = (
+    f"no hand was found in this file. standpat reads the histories of {READABLE}, as text in "
+    "English. Check that this is one"
+)
+
+
+class Passage(NamedTuple):
+    """Hands that follow each other in one file."""
+
+    # The name of the file on disk. `file` is longer for a file inside an archive.
+    source: str
+    file: str
+    hands: list[HandText]
+
+
+class Ending(NamedTuple):
+    """What is known of a source once it has all been read."""
+
+    source: Source
+    files: int
+    # With nothing like a hand in them.
+    other_files: list[str]
+    # Of whole files.
+    faults: list[Rejected]
+
+
+@dataclass
+class Job:
+    passages: list[Passage] = field(default_factory=list)
+    endings: list[Ending] = field(default_factory=list)
+    # Of all the sources, so far.
+    bytes_read: int = 0
+
+
+def read_jobs(sources: Iterable[Source]) -> Iterator[Job]:
+    job, hands, characters, done = Job(), 0, 0, 0
+    for source in sources:
+        reading, passage = _Reading(source), Passage("", "", [])
+        for file, hand in reading.hands():
+            if passage.file != file or not hands:
+                passage = Passage(source.name, file, [])
+                job.passages.append(passage)
+            passage.hands.append(hand)
+            hands, characters = hands + 1, characters + len(hand.text)
+            if hands == HANDS_A_JOB or characters > _CHARACTERS_A_JOB:
+                job.bytes_read = done + reading.position()
+                yield job
+                job, hands, characters = Job(), 0, 0
+        job.endings.append(reading.ending())
+        job.bytes_read = done = done + source.size
+    yield job
+
+
+class _Reading:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._stream: IO[bytes] | None = None
+        self._with_hands = 0
+        # Files with no hands, and why.
+        self._others: list[Rejected] = []
+        self._faults: list[Rejected] = []
+
+    def hands(self) -> Iterator[tuple[str, HandText]]:
+        source = self._source
+        if source.fault:
+            self._faults.append(Rejected(source.name, 1, source.fault))
+            return
+        try:
+            with source.path.open("rb") if source.path else nullcontext(sys.stdin.buffer) as stream:
+                self._stream = stream
+                for found in unpack(source.name, stream, source.size):
+                    name = name_of(found.name)
+                    if isinstance(found, Text):
+                        yield from self._hands_in(name, found.stream)
+                    else:
+                        listed = self._others if found.unrelated else self._faults
+                        listed.append(Rejected(name, 1, found.reason))
+        except OSError as error:
+            self._faults.append(Rejected(source.name, 1, cannot_read(error)))
+
+    def _hands_in(self, name: str, stream: IO[bytes]) -> Iterator[tuple[str, HandText]]:
+        hand = None
+        for hand in cut_hands(read_blocks(stream)):
+            yield name, hand
+        if hand:
+            self._with_hands += 1
+        else:
+            self._others.append(Rejected(name, 1, _NO_HANDS))
+
+    def position(self) -> int:
+        return self._stream.tell() if self._stream and self._source.state else 0
+
+    def ending(self) -> Ending:
+        source, others, faults = self._source, self._others, self._faults
+        files = max(self._with_hands + len(others) + len(faults), 1)
+        if source.named and not self._with_hands and not faults:
+            reason = others[0].reason if len(others) == 1 else _NO_HANDS
+            return Ending(source, files, [], [Rejected(source.name, 1, reason)])
+        return Ending(source, files, [other.file for other in others], faults)
+
+
+class Audited(NamedTuple):
+    arrivals: Columns
+    # By source and reason.
+    skipped: Counter[tuple[str, str]]
+    refusals: list[Refusal]
+
+
+def audit_passages(passages: Sequence[Passage], first_place: int = 0) -> Audited:
+    rows: list[Row] = []
+    refusals = []
+    skipped: Counter[tuple[str, str]] = Counter()
+    for source, file, hands in passages:
+        for line, text in hands:
+            try:
+                audited = audit(text)
+            except IllegalHand as fault:
+                refusals.append(Refusal(file, line + fault.line, str(fault), source, text, line))
+                continue
+            if isinstance(audited, Skipped):
+                skipped[source, audited.reason] += 1
+            else:
+                rows.append(arrival_row(first_place + len(rows), source, file, line, audited))
+    return Audited(arrival_columns(rows), skipped, refusals)

@@ -1,0 +1,251 @@
+"""An import: read the files that changed, audit their hands on every core, and store them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, tee
+from pathlib import Path
+from time import time_ns
+
+from analysis.errors import StandpatError
+from ingest.files.finding import STANDARD_INPUT, Source, find_files, missing_folders, name_of
+from ingest.pipeline.batches import HANDS_A_JOB, Audited, Job, Passage, audit_passages, read_jobs
+from ingest.pipeline.workers import Progress, in_order, quietly, usable_cores, workers
+from ingest.rooms.cutter import HandText, cut_hands
+from ingest.rooms.outcome import Refusal, Rejected
+from ingest.rooms.registry import reader_version
+from ingest.store.coaching.filing import Filing, Hero, file_under, heroes_in
+from ingest.store.coaching.roster import student_name, students
+from ingest.store.database import Database
+from ingest.store.hands.saving import Flagged, save_hands
+from ingest.store.hands.sources import (
+    Account,
+    Footing,
+    Known,
+    due_for_a_retry,
+    footing,
+    forget_earlier_refusals,
+    forget_refusals,
+    known_sources,
+    list_rejects,
+    remember_folders,
+    save_refusals,
+    save_sources,
+)
+
+# Each batch is one transaction, and one turn at the database.
+JOBS_A_BATCH = 30
+# Processes take about as long to start as this many jobs take to audit.
+_JOBS_FOR_PROCESSES = 4
+# Beyond this, cutting and storing cannot keep up.
+_MOST_PROCESSES = 6
+_MOST_LISTED = 1_000
+
+
+@dataclass
+class ImportSummary:
+    files: int = 0
+    # Of those, the files that were not read, since they have not changed.
+    unchanged: int = 0
+    imported: int = 0
+    duplicates: int = 0
+    # Of those, the hands that were stored only from other players' files.
+    new_to_player: int = 0
+    # Everyone whose cards the hands show, with the number of hands that are new to them.
+    heroes: Counter[Hero] = field(default_factory=Counter)
+    skipped: Counter[str] = field(default_factory=Counter)
+    rejections: int = 0
+    # These two hold only the first thousand.
+    rejected: list[Rejected] = field(default_factory=list)
+    flagged: list[Flagged] = field(default_factory=list)
+    # Found in a folder or an archive, with nothing like a hand in them.
+    other_files: list[str] = field(default_factory=list)
+    # Hands that an earlier release rejected, and that are now stored.
+    recovered: int = 0
+    # Hands that the user had removed.
+    left_out: int = 0
+    # Remembered folders that are not there.
+    missing: list[str] = field(default_factory=list)
+    filing: Filing | None = None
+
+    @property
+    def new_hands(self) -> int:
+        """As the player sees it, to whom another player's text of a hand is nothing."""
+        return self.imported + self.new_to_player
+
+    @property
+    def known_hands(self) -> int:
+        return self.duplicates - self.new_to_player
+
+    @property
+    def found_nothing(self) -> bool:
+        hands = self.imported + self.duplicates + self.recovered + self.rejections + self.left_out
+        return not hands and not self.unchanged
+
+    def ranked_heroes(self) -> list[Hero]:
+        """The most new hands first."""
+        return sorted(self.heroes, key=lambda hero: (-self.heroes[hero], hero))
+
+    def reject(self, rejected: Sequence[Rejected], count: int) -> None:
+        self.rejections += count
+        self.rejected += rejected[: _MOST_LISTED - len(self.rejected)]
+
+
+def import_paths(
+    database: Database,
+    paths: Sequence[Path],
+    progress: Progress = quietly,
+    *,
+    everyday: bool = False,
+    student: str | None = None,
+) -> ImportSummary:
+    """Import files and folders, and remember the folders. Progress is in bytes.
+
+    Unchanged files are not read, but count as if they were. An `everyday` import, of the
+    remembered folders, counts only what is new, and leaves out the hands that were removed.
+    A `student` is given the screen names whose cards the hands show. With none, no student is made.
+    """
+    missing = missing_folders(paths) if everyday else []
+    sources = find_files(path for path in paths if path not in missing)
+    known = known_sources(database)
+    student = student_name(database, student) if student is not None else None
+    if not everyday:
+        known = {name: source for name, source in known.items() if not source.removed}
+    # What has no size and time, such as a pipe, is different every time.
+    stamps = {s.name: f"{reader_version()}:{s.state or time_ns()}" for s in sources}
+    unchanged = {s.name for s in sources if _is_unchanged(s, stamps[s.name], known.get(s.name))}
+    changed = [source for source in sources if source.name not in unchanged]
+
+    run = _Import(database, stamps, everyday, student)
+    run.count_unchanged({name: known[name].account for name in sorted(unchanged)})
+    total = sum(source.size for source in changed)
+    batch: list[tuple[Job, Audited]] = []
+    for job, audited in audit_jobs(read_jobs(changed)) if changed else ():
+        batch.append((job, audited))
+        if len(batch) == JOBS_A_BATCH:
+            run.store(batch)
+            batch = []
+        progress(job.bytes_read, total)
+    if batch:
+        run.store(batch)
+    run.summary.recovered = retry_rejects(database)
+    run.summary.missing = [name_of(folder) for folder in missing]
+    # Without its student, the hands that come to a folder later would be taken for the user's own.
+    if not student or run.summary.heroes or student in students(database):
+        remember_folders(database, (name_of(path.resolve()) for path in paths if path.is_dir()))
+    if student:
+        names = [STANDARD_INPUT if str(p) == "-" else name_of(p.resolve()) for p in paths]
+        run.summary.filing = file_under(database, student, names, run.summary.heroes)
+    return run.summary
+
+
+def _is_unchanged(source: Source, stamp: str, known: Known | None) -> bool:
+    if not known or known.stamp != stamp:
+        return False
+    # A file with no hands is a fault when it is named, and reading it again says why.
+    return not source.named or bool(known.account.hands or known.account.skipped)
+
+
+def audit_jobs(jobs: Iterator[Job]) -> Iterator[tuple[Job, Audited]]:
+    first = list(islice(jobs, _JOBS_FOR_PROCESSES))
+    cores = min(usable_cores(), _MOST_PROCESSES)
+    with workers(cores if len(first) == _JOBS_FOR_PROCESSES else 1, 1) as pool:
+        sent, kept = tee(chain(first, jobs))
+        work = ((job.passages, at * HANDS_A_JOB) for at, job in enumerate(sent))
+        # Enough to keep the workers busy while a batch is stored.
+        yield from zip(kept, in_order(pool, audit_passages, work, 12 * cores), strict=True)
+
+
+class _Import:
+    def __init__(
+        self, database: Database, stamps: dict[str, str], everyday: bool, student: str | None
+    ) -> None:
+        self._database, self._stamps, self._began = database, stamps, time_ns()
+        self._accounts: defaultdict[str, Account] = defaultdict(Account)
+        self._everyday, self._student = everyday, student
+        self._with_removed_hands: set[str] = set()
+        self._footing: Footing | None = None
+        self.summary = ImportSummary()
+
+    def count_unchanged(self, accounts: dict[str, Account]) -> None:
+        summary = self.summary
+        summary.files = summary.unchanged = sum(account.files for account in accounts.values())
+        if accounts and not self._everyday:
+            rejected, counts = list_rejects(self._database, [*accounts], _MOST_LISTED)
+            summary.reject(rejected, counts.total())
+            summary.heroes.update(dict.fromkeys(heroes_in(self._database, accounts), 0))
+            for name, account in accounts.items():
+                summary.duplicates += max(account.hands - counts[name], 0)
+                summary.skipped.update(account.skipped)
+                summary.other_files += account.other_files
+
+    def store(self, batch: Sequence[tuple[Job, Audited]]) -> None:
+        """A source is marked as read in the transaction that stores the last of its hands."""
+        summary, refusals, read = self.summary, [], {}
+        for job, audited in batch:
+            self._count(job.passages, audited)
+            refusals += audited.refusals
+            for source, files, other_files, faults in job.endings:
+                account = self._accounts.pop(source.name, Account())
+                account.files, account.other_files = files, other_files
+                summary.files += files
+                summary.other_files += other_files
+                refusals += [Refusal(*fault, source.name) for fault in faults]
+                # A file that could not be read is tried again, though it has not changed.
+                read[source.name] = "" if faults else self._stamps[source.name], account
+        with self._database.writing() as connection:
+            if self._footing and footing(self._database, connection).is_lost_since(self._footing):
+                raise StandpatError(
+                    "The database was restored, or hands were removed, during this import. "
+                    "Run the import again."
+                )
+            arrivals = [audited.arrivals for _, audited in batch]
+            saved = save_hands(
+                connection, arrivals, asked_for=not self._everyday, student=self._student
+            )
+            refusals += saved.refusals
+            # With no text to retry, the file itself is read again next time.
+            self._stamps |= {r.source: "" for r in saved.refusals if r.text is None}
+            read = {n: (stamp and self._stamps[n], account) for n, (stamp, account) in read.items()}
+            forget_earlier_refusals(connection, [*read], self._began)
+            save_refusals(connection, refusals, reader_version())
+            self._with_removed_hands |= saved.left_out.keys()
+            save_sources(
+                connection, {n: Known(*read[n], n in self._with_removed_hands) for n in read}
+            )
+            self._footing = footing(self._database, connection)
+        summary.left_out += sum(saved.left_out.values())
+        summary.imported += saved.new
+        summary.duplicates += saved.duplicates
+        summary.new_to_player += saved.new_to_player
+        summary.heroes.update(saved.heroes)
+        summary.reject([refusal.rejected for refusal in refusals], len(refusals))
+        summary.flagged += saved.flagged[: _MOST_LISTED - len(summary.flagged)]
+
+    def _count(self, passages: Iterable[Passage], audited: Audited) -> None:
+        for source, _, hands in passages:
+            self._accounts[source].hands += len(hands)
+        for (source, reason), count in audited.skipped.items():
+            self._accounts[source].hands -= count
+            self._accounts[source].skipped[reason] += count
+            self.summary.skipped[reason] += count
+
+
+def retry_rejects(database: Database) -> int:
+    """Read again the stored text of what another release refused. Returns the hands gained."""
+    recovered = 0
+    while due := due_for_a_retry(database, reader_version()):
+        audited = audit_passages([_cut_again(refusal) for refusal in due])
+        with database.writing() as connection:
+            forget_refusals(connection, due)
+            saved = save_hands(connection, [audited.arrivals], asked_for=False, is_a_retry=True)
+            save_refusals(connection, audited.refusals + saved.refusals, reader_version())
+        recovered += saved.new
+    return recovered
+
+
+def _cut_again(refusal: Refusal) -> Passage:
+    """A newer release may find several hands in what was one stretch of unknown text."""
+    whole = HandText(refusal.first_line or 1, refusal.text or "")
+    found = [HandText(whole.line + at - 1, text) for at, text in cut_hands([f"{whole.text}\n"])]
+    return Passage(refusal.source, refusal.file, found or [whole])

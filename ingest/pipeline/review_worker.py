@@ -1,0 +1,36 @@
+"""The work that a review hands to its workers: stored texts in, values to store out."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from analysis.opponents.field import Field, fit_field, opponents_lines
+from analysis.poker.dealer import IllegalHand
+from analysis.poker.games import GAMES
+from analysis.results.hand_review import review_hand
+from analysis.review.decision import Review
+from analysis.strategy.tendencies import USUAL
+from ingest.rooms.registry import audit_again
+from ingest.store.hands.texts import StoredText
+from ingest.store.reviews.fields import DueFit
+from ingest.store.reviews.saving import Due, ReviewRows, review_rows
+
+
+def fit_texts(due: DueFit, texts: Sequence[StoredText]) -> Field:
+    lines = []
+    for stored in texts:
+        with suppress(IllegalHand):
+            lines += opponents_lines(audit_again(stored.text), due.hero)
+    return fit_field(GAMES[due.game], lines)
+
+
+def review_texts(engine: str, batch: Sequence[Due], texts: Sequence[StoredText]) -> ReviewRows:
+    reviews = [(due, _review(due, of.text)) for due, of in zip(batch, texts, strict=True)]
+    return review_rows(engine, reviews)
+
+
+def _review(due: Due, text: str) -> Review:
+    try:
+        replay = audit_again(text)
+    except IllegalHand as fault:
+        return Review(decisions=(), reason=f"the text no longer reads: {fault}")
+    return review_hand(replay, due.hero, due.rake, field=due.style or USUAL)

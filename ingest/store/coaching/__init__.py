@@ -1,0 +1,1 @@
+"""What users write: the roster, notes, homework, charts and drill answers."""

@@ -1,0 +1,76 @@
+"""The drill: which of a player's mistakes to ask next, and the answers given."""
+
+from datetime import datetime
+
+from analysis.results.drill import LEARNED_AFTER, WAITS, Drill, Question
+from analysis.results.selection import Selection
+from analysis.review.decision import FAULTS, USUALLY
+from ingest.store.database import Database
+from ingest.store.rows import records
+from ingest.store.selection import selecting
+
+_QUESTIONS = f"""
+CREATE TEMP TABLE questions AS
+WITH marked AS (
+    SELECT *, max(answered_at) FILTER (NOT correct)
+        OVER (PARTITION BY room, hand_no, hero, turn) AS missed_at
+    FROM stored_answers
+), answered AS (
+    SELECT text_id, turn, count(*) AS answers, count_if(correct) AS right_answers,
+        count_if(answered_at > missed_at OR missed_at IS NULL)::INTEGER AS streak,
+        max(answered_at) + $waits[least(streak + 1, len($waits))] AS due_at
+    FROM marked JOIN stored_plays USING (room, hand_no, hero) GROUP BY text_id, turn
+)
+SELECT text_id, turn, step, action, loss, answers, right_answers, streak, due_at,
+    engine_verdict IS NOT NULL AS ruled
+FROM stored_decisions SEMI JOIN selected_plays USING (text_id)
+LEFT JOIN answered USING (text_id, turn)
+WHERE verdict IN {tuple(map(str, FAULTS))} AND (
+    $leak IS NULL OR leak = $leak
+    -- The engine names no leak for a play that only the coach faults, but has charged it to some.
+    OR leak IS NULL AND (text_id, step) IN (
+        SELECT text_id, step FROM stored_charges WHERE took AND leak = $leak
+    )
+)
+"""
+
+
+def drill(database: Database, selection: Selection, leak: str | None, now: datetime) -> Drill:
+    """First what is due, then a coach's rulings, the costliest, and the baseline's own plays."""
+    with selecting(database, selection) as connection:
+        connection.execute(_QUESTIONS, {"waits": [*WAITS], "leak": leak})
+        [counts] = records(
+            connection,
+            f"""
+            SELECT count(*) - count(due_at) AS new, count(*) FILTER (due_at <= $now) AS due,
+                count(*) FILTER (due_at > $now) AS waiting,
+                count(*) FILTER (streak >= {LEARNED_AFTER}) AS learned,
+                min(due_at) FILTER (due_at > $now) AS next_due,
+                coalesce(sum(answers), 0) AS answers, coalesce(sum(right_answers), 0) AS correct
+            FROM questions
+            """,
+            {"now": now},
+        )
+        first = connection.execute(
+            f"""
+            SELECT room, hand_no, hero, turn FROM stored_plays JOIN (
+                FROM questions LEFT JOIN stored_options USING (text_id, step, action)
+                WHERE due_at IS NULL OR due_at <= ?
+                ORDER BY due_at NULLS LAST, NOT ruled, baseline_share >= {USUALLY}, loss DESC,
+                    text_id, turn
+                LIMIT 1
+            ) USING (text_id)
+            """,
+            [now],
+        ).fetchall()
+    return Drill(question=Question(*first[0]) if first else None, **counts)
+
+
+def save_answer(
+    database: Database, question: Question, answer: str, *, correct: bool, now: datetime
+) -> None:
+    with database.writing() as connection:
+        connection.execute(
+            "INSERT INTO stored_answers VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [*question, now, answer, correct],
+        )

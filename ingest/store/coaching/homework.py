@@ -1,0 +1,75 @@
+"""Leaks that a student was asked to work on, and whether that worked."""
+
+from datetime import date, time
+
+import numpy as np
+import polars as pl
+
+from analysis.errors import StandpatError
+from analysis.results.costs import compare
+from analysis.results.selection import Selection
+from analysis.results.statistics import share_interval
+from analysis.results.students import Homework, HowOften
+from analysis.zones import as_stored
+from ingest.store.database import Connection, Database
+from ingest.store.queries.leaks import costs_in_order
+from ingest.store.selection import selecting
+
+
+def assign(database: Database, student: str, leak: str, since: date) -> None:
+    """In place of any earlier homework on that leak."""
+    with database.writing() as connection:
+        connection.execute(
+            "DELETE FROM stored_homework WHERE student = ? AND leak = ?", [student, leak]
+        )
+        connection.execute("INSERT INTO stored_homework VALUES (?, ?, ?)", [student, leak, since])
+
+
+def cancel(database: Database, student: str, leak: str) -> None:
+    with database.writing() as connection:
+        gone = connection.execute(
+            "DELETE FROM stored_homework WHERE student = ? AND leak = ? RETURNING leak",
+            [student, leak],
+        ).fetchall()
+    if not gone:
+        raise StandpatError(f"{student} has no homework on {leak}. See: standpat homework")
+
+
+def homework(database: Database, selection: Selection) -> list[Homework]:
+    """Of the selection's student. Its dates are ignored, as they would cut off the hands before."""
+    if not selection.is_student or not selection.player:
+        return []
+    with selecting(database, selection.between(None, None)) as connection:
+        assigned = connection.execute(
+            "SELECT leak, since FROM stored_homework WHERE student = ? ORDER BY since, leak",
+            [selection.player],
+        ).fetchall()
+        return [
+            _progress(connection, selection.player, leak, since, selection.zone_of_days)
+            for leak, since in assigned
+        ]
+
+
+def _progress(connection: Connection, student: str, leak: str, since: date, zone: str) -> Homework:
+    start, hands = as_stored(since, time.min, zone), costs_in_order(connection, leak)
+    is_after = pl.col("played_at") >= start
+    before, after = (np.asarray(hands.filter(side)["cost"]) for side in (~is_after, is_after))
+    rows = connection.execute(
+        "SELECT played_at >= ?, count_if(took), count(*) FROM stored_charges "
+        "JOIN selected_plays USING (text_id) WHERE leak = ? GROUP BY 1",
+        [start, leak],
+    ).fetchall()
+    rates = {later: _how_often(count, chances) for later, count, chances in rows}
+    return Homework(
+        student=student,
+        leak=leak,
+        since=since,
+        cost=compare(before, after),
+        rate_before=rates.get(False, HowOften()),
+        rate_after=rates.get(True, HowOften()),
+    )
+
+
+def _how_often(count: int, chances: int) -> HowOften:
+    low, high = share_interval(count / chances, chances)
+    return HowOften(count=count, opportunities=chances, share=count / chances, low=low, high=high)

@@ -1,0 +1,125 @@
+"""The coach's opening charts, and a player's opens against them or the baseline's."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+import polars as pl
+
+from analysis.errors import StandpatError
+from analysis.poker.cards import parse_cards
+from analysis.poker.games import GAMES
+from analysis.poker.hand import SEATS
+from analysis.results.selection import OffChart, Selection
+from analysis.results.students import BASELINE, Opens, SeatOpens
+from ingest.store.database import Database
+from ingest.store.rows import frame
+from ingest.store.selection import selecting
+
+if TYPE_CHECKING:
+    from analysis.odds.coach_chart import CoachChart
+
+_LONGEST_CHART = 20_000
+
+
+@lru_cache(8)
+def chart_from(file: str, text: str) -> "CoachChart":
+    # It loads Numba, which the baseline's figures do not need.
+    from analysis.odds.coach_chart import read_chart
+
+    return read_chart(text, file)
+
+
+def save_chart(database: Database, file: str, text: str) -> str:
+    """In place of any other chart of its game, which is returned. A faulty one changes nothing."""
+    if len(text) > _LONGEST_CHART:
+        raise StandpatError(f"{file} is too long for a chart: over {_LONGEST_CHART:,} characters.")
+    game = chart_from(file, text).game.id
+    with database.writing() as connection:
+        connection.execute("DELETE FROM stored_charts WHERE game = ?", [game])
+        connection.execute("INSERT INTO stored_charts VALUES (?, ?, ?)", [game, file, text])
+    return game
+
+
+def forget_chart(database: Database, game: str) -> None:
+    with database.writing() as connection:
+        connection.execute("DELETE FROM stored_charts WHERE game = ?", [game])
+
+
+def charts(database: Database) -> dict[str, tuple[str, str]]:
+    """By game: the file's name, and its text."""
+    with database.reading() as connection:
+        rows = connection.execute("FROM stored_charts ORDER BY game").fetchall()
+    return {game: (file, text) for game, file, text in rows}
+
+
+# Between these the baseline mixes, and neither play is off its chart.
+_SELDOM, _NEARLY_ALWAYS = 0.1, 0.9
+_TOO_LOOSE = (pl.col("chart") < _SELDOM) & (pl.col("played") == 1)
+_TOO_TIGHT = (pl.col("chart") > _NEARLY_ALWAYS) & (pl.col("played") == 0)
+_GROUPS_NAMED = 3
+
+
+def opens(database: Database, selection: Selection, *, baseline: bool = False) -> list[Opens]:
+    """For each game: against the coach's chart, unless there is none or `baseline` is asked for."""
+    by_game = groupby(_first_in(database, selection, baseline), lambda found: found[:2])
+    return [
+        Opens(game=game, chart=chart, seats=[_of_a_seat(seat, hands) for *_, seat, hands in seats])
+        for (game, chart), seats in by_game
+    ]
+
+
+def hands_off_chart(database: Database, selection: Selection, which: OffChart) -> list[int]:
+    """Their text ids."""
+    return [
+        text_id
+        for *_, hands in _first_in(database, selection, which.baseline)
+        for text_id in hands.filter(_TOO_LOOSE if which.loose else _TOO_TIGHT)["text_id"]
+    ]
+
+
+def _first_in(
+    database: Database, selection: Selection, baseline: bool
+) -> Iterator[tuple[str, str, str, pl.DataFrame]]:
+    """For each game and seat: the game, its chart's name, the seat, and the hands."""
+    coachs = {} if baseline else charts(database)
+    with selecting(database, selection) as connection:
+        first_in = frame(
+            connection,
+            """
+            SELECT text_id, game, position, dealt, start_group, priced, a.did AS raised,
+                b.did AS played, b.baseline_did::DOUBLE AS chart
+            FROM (FROM stored_counts WHERE statistic = 'raise-first-in') a
+            JOIN (FROM stored_counts WHERE statistic = 'vpip') b USING (text_id)
+            JOIN selected USING (text_id) WHERE start_group IS NOT NULL
+            """,
+        )
+    for game in GAMES:
+        hands = first_in.filter(game=game)
+        chart = chart_from(*coachs[game]) if game in coachs and len(hands) else None
+        for seat in (seat for seat in SEATS if not chart or seat in chart.holds):
+            there = hands.filter(position=seat)
+            if chart:
+                opened = chart.opens(seat, [*map(parse_cards, there["dealt"])])
+                there = there.with_columns(chart=pl.Series(opened.astype(np.float64)))
+            if len(there := there if chart else there.filter("priced")):
+                yield game, coachs[game][0] if chart else BASELINE, seat, there
+
+
+def _of_a_seat(seat: str, hands: pl.DataFrame) -> SeatOpens:
+    loose, tight = (hands.filter(off)["start_group"] for off in (_TOO_LOOSE, _TOO_TIGHT))
+    played, raised, chart = hands.select("played", "raised", "chart").mean().row(0)
+    return SeatOpens(
+        seat=seat,
+        chances=len(hands),
+        played=played,
+        raised=raised,
+        chart_plays=chart,
+        too_loose=len(loose),
+        too_tight=len(tight),
+        loose_with=[name for name, _ in Counter(loose.sort()).most_common(_GROUPS_NAMED)],
+        tight_with=[name for name, _ in Counter(tight.sort()).most_common(_GROUPS_NAMED)],
+    )

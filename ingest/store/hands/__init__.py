@@ -1,0 +1,1 @@
+"""Hands, their texts, and the files that they came from."""

@@ -1,0 +1,151 @@
+"""Take hands out again: those of a file or folder, of a player, or of a student."""
+
+import os
+from pathlib import PurePath
+from typing import NamedTuple
+
+from analysis.plurals import counted
+from ingest.store.database import Connection, Database
+from ingest.store.hands.sources import forget_stale_dismissals
+from ingest.store.hands.texts import SAME_HERO, forget_hands, forget_texts
+
+_IN_THE_PATH = "(file = $path OR starts_with(file, rtrim($path, $slash) || $slash))"
+_THEIR_NAME = (
+    "(room, hero) IN (SELECT room, hero FROM stored_screen_names WHERE student = $student)"
+)
+_ITS_TEXT = f"({_IN_THE_PATH} OR hero = $player OR {_THEIR_NAME}) IS TRUE"
+_ITS_REJECT = f"""(
+    {_IN_THE_PATH} OR EXISTS (
+        FROM (
+            SELECT $player AS name
+            UNION SELECT hero FROM stored_screen_names WHERE student = $student
+        )
+        WHERE contains(text, 'Dealt to ' || name || ' [')
+            OR contains(text, 'Dealt to ' || name || ': [')
+    ) OR EXISTS (
+        FROM stored_folders WHERE student = $student AND starts_with(file, folder || $slash)
+    )
+)"""
+
+
+class Removal(NamedTuple):
+    hands: int
+    # Hands that stay, since another file or player has them too.
+    shared: int
+    rejects: int
+    # A few of those other files.
+    kept_by: list[str]
+
+
+def _choose(
+    connection: Connection, path: str | None, player: str | None, student: str | None = None
+) -> Removal:
+    """Fills temporary tables with the texts, copies and rejects that match.
+
+    `gone` has the hands that no other text keeps.
+    """
+    for statement in (
+        f"""
+        CREATE TEMP TABLE chosen AS SELECT a.id, a.room, a.hand_no, a.hero, a.file, b.heir
+        FROM (SELECT id, room, hand_no, hero, file FROM stored_texts WHERE {_ITS_TEXT}) a
+        LEFT JOIN (
+            SELECT room, hand_no, hero, min({{file: file, line: line}}) AS heir
+            FROM stored_copies WHERE NOT {_ITS_TEXT} GROUP BY ALL
+        ) b ON {SAME_HERO}
+        """,
+        f"CREATE TEMP TABLE copies AS SELECT rowid AS id, * FROM stored_copies WHERE {_ITS_TEXT}",
+        "CREATE TEMP TABLE refused AS "
+        f"SELECT rowid AS id, file FROM stored_rejects WHERE {_ITS_REJECT}",
+    ):
+        connection.execute(
+            statement, {"path": path, "slash": os.sep, "player": player, "student": student}
+        )
+    [removal] = connection.execute(
+        """
+        CREATE TEMP TABLE touched AS
+        SELECT room, hand_no FROM chosen UNION SELECT room, hand_no FROM copies;
+        CREATE TEMP TABLE staying AS
+        SELECT a.room, a.hand_no, coalesce(heir.file, a.file) AS file
+        FROM stored_texts a SEMI JOIN touched USING (room, hand_no) LEFT JOIN chosen b USING (id)
+        WHERE b.room IS NULL OR heir IS NOT NULL;
+        CREATE TEMP TABLE gone AS FROM touched ANTI JOIN staying USING (room, hand_no);
+        SELECT (SELECT count(*) FROM gone), count(DISTINCT (room, hand_no)),
+            (SELECT count(*) FROM refused), coalesce(list(DISTINCT file ORDER BY file)[:3], [])
+        FROM staying
+        """
+    ).fetchall()
+    return Removal(*removal)
+
+
+def plan_removal(
+    database: Database, path: str | None, player: str | None, student: str | None = None
+) -> Removal:
+    """What `remove` would do."""
+    with database.reading() as connection:
+        return _choose(connection, path, player, student)
+
+
+def remove(
+    database: Database, path: str | None, player: str | None, student: str | None = None
+) -> Removal:
+    with database.writing() as connection:
+        removal = _choose(connection, path, player, student)
+        _mark_sources(connection)
+        connection.execute(
+            f"""
+            DELETE FROM stored_rejects WHERE rowid IN (SELECT id FROM refused);
+            DELETE FROM stored_copies WHERE rowid IN (SELECT id FROM copies);
+            DELETE FROM stored_copies a USING chosen b WHERE {SAME_HERO} AND a.file = heir.file;
+            UPDATE stored_texts a SET file = heir.file, line = heir.line FROM chosen b
+            WHERE a.id = b.id AND heir IS NOT NULL;
+            INSERT INTO stored_removed SELECT room, hand_no, hero FROM chosen WHERE heir IS NULL;
+            DELETE FROM stored_fields
+            WHERE (room, hero) IN (SELECT room, hero FROM chosen WHERE heir IS NULL);
+            -- A hand that clashed with a removed one may now be imported.
+            UPDATE stored_sources SET stamp = '' WHERE source IN (SELECT source FROM stored_rejects)
+            """
+        )
+        forget_stale_dismissals(connection)
+        forget_texts(connection, "SELECT id FROM chosen WHERE heir IS NULL")
+        forget_hands(connection, "gone")
+        if student:
+            _forget_student(connection, student)
+    return removal
+
+
+def _forget_student(connection: Connection, student: str) -> None:
+    for table in ("notes", "answers"):
+        connection.execute(f"DELETE FROM stored_{table} WHERE {_THEIR_NAME}", {"student": student})
+    # A folder that others' hands came from is theirs from now on.
+    connection.execute(
+        """
+        UPDATE stored_folders f SET student = heir FROM (
+            SELECT folder, mode(n.student) AS heir FROM stored_folders d
+            JOIN stored_texts ON starts_with(file, folder || $slash) AND hero IS NOT NULL
+            LEFT JOIN stored_screen_names n USING (room, hero)
+            WHERE d.student = $student GROUP BY folder
+        ) kept WHERE f.folder = kept.folder
+        """,
+        {"student": student, "slash": os.sep},
+    )
+    for table in ("homework", "folders", "screen_names", "students"):
+        connection.execute(f"DELETE FROM stored_{table} WHERE student = ?", [student])
+
+
+def _mark_sources(connection: Connection) -> None:
+    """So that an import that names them reads them again, though they have not changed."""
+    files = connection.execute(
+        "SELECT file FROM chosen UNION SELECT file FROM copies UNION SELECT file FROM refused"
+    ).fetchall()
+    # A file may be inside an archive.
+    paths = {str(path) for (file,) in files for path in (file, *PurePath(file).parents)}
+    connection.execute(
+        "UPDATE stored_sources SET removed = true WHERE source IN (SELECT unnest(?::VARCHAR[]))",
+        [[*paths]],
+    )
+
+
+def student_in_words(student: str, removal: Removal) -> str:
+    hands = counted(removal.hands + removal.shared, "hand")
+    shared = f" (other players keep their own texts of {removal.shared:,})" * bool(removal.shared)
+    return f"{student}, with {hands}{shared}, and their notes, homework and drills"

@@ -1,0 +1,211 @@
+"""The files and folders that were read, and what was rejected in them."""
+
+import json
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from time import time_ns
+from typing import NamedTuple
+
+from ingest.files.finding import STANDARD_INPUT
+from ingest.rooms.outcome import Refusal, Rejected
+from ingest.store.database import Connection, Database
+from ingest.store.rows import insert
+
+
+@dataclass
+class Account:
+    """What a source held."""
+
+    files: int = 1
+    # Imported, duplicate or rejected.
+    hands: int = 0
+    # By reason.
+    skipped: dict[str, int] = field(default_factory=Counter)
+    other_files: list[str] = field(default_factory=list)
+
+
+class Known(NamedTuple):
+    stamp: str
+    account: Account
+    # It has hands that the user removed, which an import by its path brings back.
+    removed: bool
+
+
+def known_sources(database: Database) -> dict[str, Known]:
+    with database.reading() as connection:
+        rows = connection.execute("FROM stored_sources").fetchall()
+    return {
+        name: Known(stamp, Account(**json.loads(held)), gone) for name, stamp, held, gone in rows
+    }
+
+
+def save_sources(connection: Connection, read: Mapping[str, Known]) -> None:
+    connection.execute(
+        "DELETE FROM stored_sources WHERE source IN (SELECT unnest(?::VARCHAR[]))",
+        [[*read]],
+    )
+    rows = [(name, k.stamp, json.dumps(vars(k.account)), k.removed) for name, k in read.items()]
+    insert(connection, "stored_sources", rows)
+
+
+class Footing(NamedTuple):
+    """What shows that a restore or a removal has taken hands away under an import's feet."""
+
+    file: int
+    removed: int
+
+    def is_lost_since(self, earlier: "Footing") -> bool:
+        return self.file != earlier.file or self.removed > earlier.removed
+
+
+def footing(database: Database, connection: Connection) -> Footing:
+    [(removed,)] = connection.execute("SELECT count(*) FROM stored_removed").fetchall()
+    return Footing(database.path.stat().st_ino, removed)
+
+
+def remembered_folders(database: Database) -> list[str]:
+    with database.reading() as connection:
+        rows = connection.execute("SELECT folder FROM stored_folders ORDER BY folder").fetchall()
+    return [folder for (folder,) in rows]
+
+
+def remember_folders(database: Database, folders: Iterable[str]) -> None:
+    if new := sorted({*folders} - {*remembered_folders(database)}):
+        with database.writing() as connection:
+            connection.execute(
+                "INSERT INTO stored_folders (folder) "
+                "SELECT unnest(?) EXCEPT SELECT folder FROM stored_folders",
+                [new],
+            )
+
+
+def forget_folder(database: Database, folder: str) -> None:
+    with database.writing() as connection:
+        connection.execute("DELETE FROM stored_folders WHERE folder = ?", [folder])
+
+
+_RETRIED_AT_ONCE = 2_000
+_SAME_REJECT = "USING (file, line, reason)"
+
+
+def save_refusals(connection: Connection, refusals: Sequence[Refusal], reader: str) -> None:
+    """Each takes the place of any earlier refusal of the same hand."""
+    if refusals:
+        connection.execute("CREATE TEMP TABLE refused AS FROM stored_rejects LIMIT 0")
+        now = time_ns()
+        insert(connection, "refused", [(*refusal, reader, now) for refusal in refusals])
+        connection.execute(
+            """
+            DELETE FROM stored_rejects a USING refused b WHERE a.file = b.file
+                AND coalesce(a.first_line, a.line) = coalesce(b.first_line, b.line)
+                AND a.text IS NOT DISTINCT FROM b.text;
+            INSERT INTO stored_rejects FROM refused
+            """
+        )
+    forget_stale_dismissals(connection)
+
+
+def forget_stale_dismissals(connection: Connection) -> None:
+    connection.execute(
+        "DELETE FROM stored_dismissed "
+        "WHERE (file, line, reason) NOT IN (SELECT file, line, reason FROM stored_rejects)"
+    )
+
+
+def dismiss(database: Database, rejected: Rejected | None = None) -> None:
+    """Take that one, or all, off the dashboard's list. They stay stored, to be tried again."""
+    with database.writing() as connection:
+        connection.execute(
+            f"""
+            INSERT INTO stored_dismissed SELECT DISTINCT file, line, reason
+            FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}
+            WHERE $1::VARCHAR IS NULL OR (file = $1 AND line = $2 AND reason = $3)
+            """,
+            [*(rejected or (None, None, None))],
+        )
+
+
+def undo_dismissals(database: Database) -> None:
+    with database.writing() as connection:
+        connection.execute("DELETE FROM stored_dismissed")
+
+
+def undismissed(database: Database, most: int) -> tuple[list[Rejected], int, int]:
+    """The first of them, how many there are, and how many others are dismissed."""
+    listed = f"FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}"
+    with database.reading() as connection:
+        rows = connection.execute(
+            f"SELECT file, line, reason {listed} ORDER BY ALL LIMIT ?", [most]
+        ).fetchall()
+        [(count, in_all)] = connection.execute(
+            f"SELECT count(*), (SELECT count(*) FROM stored_rejects) {listed}"
+        ).fetchall()
+    return [Rejected(*row) for row in rows], count, in_all - count
+
+
+def forget_earlier_refusals(connection: Connection, sources: Sequence[str], began: int) -> None:
+    """Of sources that have been read to their end since that time, with the hands in `arrived`.
+
+    Standard input is other text each time, so a refusal from it stays until that hand arrives.
+    """
+    connection.execute(
+        """
+        DELETE FROM stored_rejects
+        WHERE refused_at < ? AND source IN (SELECT unnest(?::VARCHAR[]))
+            AND (source <> ? OR text IS NULL)
+        """,
+        [began, sources, STANDARD_INPUT],
+    )
+    if connection.execute(
+        "FROM stored_rejects WHERE source = ? LIMIT 1", [STANDARD_INPUT]
+    ).fetchall():
+        connection.execute(
+            "DELETE FROM stored_rejects WHERE source = ? AND split_part(text, chr(10), 1) IN "
+            "(SELECT split_part(text, chr(10), 1) FROM arrived WHERE contains(text, hand_no))",
+            [STANDARD_INPUT],
+        )
+
+
+def list_rejects(
+    database: Database, sources: Sequence[str] | None = None, most: int | None = None
+) -> tuple[list[Rejected], Counter[str]]:
+    """In the order of their files and lines, and how many each source has in all."""
+    chosen = (
+        "FROM stored_rejects WHERE $sources::VARCHAR[] IS NULL "
+        "OR source IN (SELECT unnest($sources::VARCHAR[]))"
+    )
+    with database.reading() as connection:
+        rows = connection.execute(
+            f"SELECT file, line, reason {chosen} ORDER BY ALL LIMIT $most",
+            {"sources": sources, "most": most},
+        ).fetchall()
+        counts = connection.execute(
+            f"SELECT source, count(*) {chosen} GROUP BY source", {"sources": sources}
+        ).fetchall()
+    return [Rejected(*row) for row in rows], Counter(dict(counts))
+
+
+def due_for_a_retry(database: Database, reader: str) -> list[Refusal]:
+    """Some of the hands that another reader refused."""
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT * EXCLUDE (reader, refused_at) FROM stored_rejects "
+            f"WHERE text IS NOT NULL AND reader <> ? LIMIT {_RETRIED_AT_ONCE}",
+            [reader],
+        ).fetchall()
+    return [Refusal(*row) for row in rows]
+
+
+def forget_refusals(connection: Connection, refusals: Sequence[Refusal]) -> None:
+    """By their text too, since standard input has other hands at the same line each time."""
+    connection.execute(
+        "DELETE FROM stored_rejects a "
+        "USING (SELECT unnest(?) AS file, unnest(?) AS first_line, unnest(?) AS text) b "
+        "WHERE a.file = b.file AND a.first_line = b.first_line AND a.text = b.text",
+        [
+            [refusal.file for refusal in refusals],
+            [refusal.first_line for refusal in refusals],
+            [refusal.text for refusal in refusals],
+        ],
+    )

@@ -1,0 +1,137 @@
+"""One hand in full: its text, its replay, and the review of each decision."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from analysis.errors import StandpatError
+from analysis.poker.dealer import IllegalHand
+from analysis.poker.replay import Replay
+from analysis.results.hands import ReviewedHand
+from analysis.results.selection import EVERYONE, Picked, Selection
+from analysis.review.decision import FAULTS
+from ingest.rooms.registry import audit_again
+from ingest.store.coaching.roster import find_player, heroes
+from ingest.store.database import Database
+from ingest.store.reviews.fields import fitted_style
+from ingest.store.rows import records
+from ingest.store.selection import selecting
+
+_FACTS = """
+SELECT game, played_at, currency, dispute,
+    (SELECT text FROM stored_texts WHERE id = $id) AS text,
+    (SELECT money(net) FROM stored_plays WHERE text_id = $id) AS net,
+    (
+        SELECT {deal: deal_luck, draws: draw_luck, all_in: all_in_luck} FROM stored_reviews
+        WHERE text_id = $id AND reason IS NULL AND deal_luck IS NOT NULL
+    ) AS luck,
+    (
+        SELECT coalesce(list(n ORDER BY turn), []) FROM (
+            SELECT turn, note, tags, ruling, ticked FROM stored_notes
+            WHERE room = $room AND hand_no = $hand_no AND hero = $player
+        ) n
+    ) AS notes
+FROM stored_hands WHERE room = $room AND hand_no = $hand_no
+"""
+
+
+def reviewed_hand(
+    database: Database, hand_no: str, player: str | None = None, room: str | None = None
+) -> ReviewedHand:
+    """From that hero's seat, or else from the seat of the first hero who has the hand."""
+    with database.reading() as connection:
+        # The id comes first: with it, only one of the packed texts has to be unpacked.
+        found = records(
+            connection,
+            """
+            SELECT id, room, hand_no, hero AS player FROM stored_texts
+            WHERE hand_no = $hand_no AND ($player IS NULL OR hero = $player)
+                AND ($room IS NULL OR room = $room)
+            ORDER BY hero IS NULL, id LIMIT 1
+            """,
+            {"hand_no": hand_no, "player": player, "room": room},
+        )
+        if not found:
+            raise _no_such_hand(hand_no, player, room)
+        [facts] = records(connection, _FACTS, found[0])
+        text = {"id": found[0].pop("id")}
+        decisions = records(
+            connection,
+            "SELECT * EXCLUDE (text_id) RENAME (street AS round) FROM stored_decisions "
+            "WHERE text_id = $id ORDER BY step",
+            text,
+        )
+        options = records(
+            connection,
+            "SELECT step, action, COLUMNS('baseline_share|gain|error')::DOUBLE "
+            "FROM stored_options WHERE text_id = $id ORDER BY gain DESC",
+            text,
+        )
+    for decision in decisions:
+        # A ruling of the coach's may have cleared it.
+        decision["leak"] = decision["leak"] if decision["verdict"] in FAULTS else None
+    by_step = {decision["step"]: decision.setdefault("options", []) for decision in decisions}
+    for option in options:
+        by_step[option.pop("step")].append(option)
+    return ReviewedHand(**found[0], **facts, decisions=decisions)
+
+
+def holders(
+    database: Database, hand_no: str, player: str | None, room: str | None = None
+) -> list[tuple[str, str, str]]:
+    """The room, number and hero of each text of that hand, or of that player's or student's."""
+    whose = EVERYONE
+    if player:
+        # Within one room a screen name is one person, whoever has it in another.
+        exact = room and player in heroes(database)
+        whose = Selection(player) if exact else find_player(database, player)
+    with selecting(database, whose._replace(room=room), Picked((hand_no,))) as connection:
+        found = connection.execute(
+            "SELECT room, hand_no, hero FROM selected ORDER BY text_id"
+        ).fetchall()
+    if not found:
+        if player:
+            others = ", ".join(hero for _, _, hero in holders(database, hand_no, None, room))
+            raise StandpatError(
+                f"Hand #{hand_no} has the cards of {others}, and not of {player}. Check the name."
+            )
+        raise _no_such_hand(hand_no, "a player", room)
+    return found
+
+
+def rooms_with(database: Database, hand_no: str) -> list[str]:
+    with database.reading() as connection:
+        rows = connection.execute(
+            "SELECT room FROM stored_hands WHERE hand_no = ? ORDER BY room", [hand_no]
+        ).fetchall()
+    return [room for (room,) in rows]
+
+
+def in_several_rooms(hand_no: str, rooms: Iterable[str]) -> str:
+    return f"#{hand_no} is a hand on each of {' and '.join(rooms)}. Choose with --room NAME."
+
+
+def _no_such_hand(hand_no: str, player: str | None, room: str | None) -> StandpatError:
+    where, whose = f" on {room}" if room else "", f" with the cards of {player}" if player else ""
+    return StandpatError(
+        f"There is no hand #{hand_no}{where}{whose}. Check the number, or import its file."
+    )
+
+
+if TYPE_CHECKING:
+    from analysis.review.insight import Insight
+
+
+def replay_of(text: str) -> Replay:
+    try:
+        return audit_again(text)
+    except IllegalHand as fault:
+        raise StandpatError(f"This hand's text no longer reads: {fault}.") from fault
+
+
+def insights_of(database: Database, text: str, hero: str) -> "dict[int, Insight]":
+    # Numba takes seconds to load, and the rest of the replayer need not wait for it.
+    from analysis.review.insight import insights
+
+    replay = replay_of(text)
+    style = fitted_style(database, hero, replay.hand)
+    return insights(replay, hero, style)

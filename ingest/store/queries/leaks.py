@@ -1,0 +1,273 @@
+"""What leaks cost: a player's report, one leak in depth, and the students' standings."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import polars as pl
+
+from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, stretches
+from analysis.results.leaks import (
+    FEWEST_HANDS_TO_RANK,
+    SMALL_SAMPLE_HANDS,
+    CostlyHand,
+    LeakCost,
+    LeakDetails,
+    LeakReport,
+    Place,
+)
+from analysis.results.selection import Selection
+from analysis.results.students import Standing
+from ingest.store.coaching.roster import students
+from ingest.store.database import Connection, Database
+from ingest.store.reviews.fields import field_summaries
+from ingest.store.rows import frame, records
+from ingest.store.selection import selecting
+from ingest.store.settings import is_simulated
+
+WORST_HANDS = 3
+
+
+def leak_report(
+    database: Database, selection: Selection, worst_hands: int = WORST_HANDS
+) -> LeakReport:
+    with selecting(database, selection) as connection:
+        [counts] = records(
+            connection,
+            """
+            SELECT count(*) FILTER (priced) AS hands,
+                count(*) FILTER (priced AND in_tournament) AS tournament_hands,
+                count(engine) FILTER (NOT priced) AS unjudged_hands,
+                count(*) - count(engine) AS unreviewed_hands
+            FROM selected
+            """,
+        )
+        gather_charges(connection)
+        tallies = _tallies(connection)
+        [labels] = records(
+            connection,
+            """
+            SELECT count(DISTINCT text_id) FILTER (snow) AS snows,
+                count(DISTINCT text_id) FILTER (snow AND net > 0 AND NOT showdown) AS snows_worked,
+                count(engine_verdict) AS overruled
+            FROM selected_plays JOIN stored_decisions USING (text_id)
+            WHERE snow OR engine_verdict IS NOT NULL
+            """,
+        )
+        [(excused,)] = connection.execute(
+            "SELECT coalesce(sum(excused), 0) FROM charged"
+        ).fetchall()
+        lost = connection.sql("SELECT lost FROM selected WHERE lost <> 0").fetchnumpy()["lost"]
+        fields = field_summaries(connection)
+        worst = _costly_hands(connection, worst_hands) if worst_hands else []
+        simulated = is_simulated(connection)
+    loss = cost_per_100(np.asarray(lost), counts["hands"])
+    by_leak: dict[str, list[CostlyHand]] = {}
+    for leak, hand in worst:
+        by_leak.setdefault(leak, []).append(hand)
+    return LeakReport(
+        player=selection.player,
+        game=selection.game,
+        **counts,
+        **labels,
+        excused_per_100=100 * excused / max(counts["hands"], 1),
+        simulated=simulated,
+        small_sample=counts["hands"] < SMALL_SAMPLE_HANDS,
+        loss_per_100=loss.per_100,
+        loss_low=loss.low,
+        loss_high=loss.high,
+        fields=fields,
+        leaks=cost_leaks(tallies, counts["hands"], by_leak),
+    )
+
+
+def one_leak(database: Database, selection: Selection, leak: str) -> tuple[int, LeakCost]:
+    """The number of priced hands, and that leak as the report has it. It is much quicker."""
+    with selecting(database, selection) as connection:
+        [(hands,)] = connection.execute("SELECT count(*) FROM selected WHERE priced").fetchall()
+        gather_charges(connection, leak)
+        tallies = _tallies(connection, leak)
+    return hands, next(cost for cost in cost_leaks(tallies, hands) if cost.id == leak)
+
+
+def gather_charges(connection: Connection, leak: str | None = None) -> None:
+    """Into `charged`. Most charges are opportunities that were passed up at no cost."""
+    connection.execute(
+        "CREATE TEMP TABLE charged AS FROM stored_charges "
+        "SEMI JOIN selected_plays USING (text_id) "
+        "WHERE (took OR cost <> 0 OR excused IS NOT NULL) AND ($leak IS NULL OR leak = $leak)",
+        {"leak": leak},
+    )
+
+
+def _tallies(connection: Connection, leak: str | None = None) -> dict[str, Tally]:
+    opportunities = connection.execute(
+        "SELECT leak, count(*), count_if(took) FROM stored_charges "
+        "SEMI JOIN selected_plays USING (text_id) "
+        "WHERE $leak IS NULL OR leak = $leak GROUP BY leak",
+        {"leak": leak},
+    ).fetchall()
+    patterns = connection.execute(
+        "SELECT leak, pattern, count(*), sum(cost) FROM charged WHERE pattern NOT NULL GROUP BY ALL"
+    ).fetchall()
+    by_hand = connection.sql(
+        "SELECT list_position($leaks, leak) - 1 AS leak, sum(cost) AS cost FROM charged "
+        "GROUP BY charged.leak, text_id",
+        params={"leaks": [leak for leak, *_ in opportunities] or [""]},
+    ).fetchnumpy()
+    return {
+        leak: Tally(
+            np.asarray(by_hand["cost"])[by_hand["leak"] == at],
+            times,
+            chances,
+            [pattern[1:] for pattern in patterns if pattern[0] == leak],
+        )
+        for at, (leak, chances, times) in enumerate(opportunities)
+    }
+
+
+def costly_hands(
+    database: Database, selection: Selection, leak: str, most: int
+) -> list[CostlyHand]:
+    """Those in which the leak cost the most."""
+    with selecting(database, selection) as connection:
+        gather_charges(connection, leak)
+        return [hand for _, hand in _costly_hands(connection, most)]
+
+
+def _costly_hands(connection: Connection, most: int) -> Sequence[tuple[str, CostlyHand]]:
+    connection.execute(
+        """
+        CREATE TEMP TABLE costly AS
+        SELECT leak, unnest(max_by(hand, hand.cost, $most), recursive := true)
+        FROM (
+            SELECT leak, {text_id: text_id, cost: sum(cost), step: arg_max(step, cost)} AS hand
+            FROM (FROM charged WHERE took)
+            -- A good decision's charge is noise. It counts in the total, but teaches nothing.
+            SEMI JOIN (FROM stored_decisions WHERE verdict <> 'good') USING (text_id, step)
+            GROUP BY leak, text_id HAVING sum(cost) > 0
+        ) GROUP BY leak
+        """,
+        {"most": most},
+    )
+    rows = records(
+        connection,
+        """
+        SELECT costly.leak, room, hand_no, hero AS player, game, played_at, cost, step,
+            street AS round, kind, cards, action, best_action, verdict, explanation
+        FROM costly JOIN stored_plays USING (text_id) JOIN stored_decisions USING (text_id, step)
+        ORDER BY cost DESC, hand_no
+        """,
+    )
+    return [(row.pop("leak"), CostlyHand(**row)) for row in rows]
+
+
+_MOST_CALLS = 600
+
+
+def leak_details(database: Database, selection: Selection, leak: str) -> LeakDetails:
+    with selecting(database, selection) as connection:
+        costs = costs_in_order(connection, leak)
+        places = records(
+            connection,
+            """
+            SELECT street AS round, kind, position AS seat, count_if(took) AS count,
+                100 * sum(cost) / $hands AS cost_per_100
+            FROM (FROM stored_charges WHERE leak = $leak AND (took OR cost <> 0))
+            JOIN selected USING (text_id) JOIN stored_decisions USING (text_id, step)
+            GROUP BY ALL ORDER BY ALL
+            """,
+            {"leak": leak, "hands": max(len(costs), 1)},
+        )
+    trend = stretches(costs["played_at"].to_numpy(), np.asarray(costs["cost"]))
+    return LeakDetails(places=[Place(**place) for place in places], trend=trend)
+
+
+def costs_in_order(connection: Connection, leak: str) -> pl.DataFrame:
+    """For each selected hand that is priced: `played_at`, and its `cost` under that leak."""
+    hands = frame(
+        connection,
+        """
+        SELECT text_id, played_at, coalesce(cost, 0) AS cost FROM selected LEFT JOIN (
+            SELECT text_id, sum(cost) AS cost FROM stored_charges
+            WHERE leak = $leak AND cost <> 0 GROUP BY text_id
+        ) USING (text_id) WHERE priced
+        """,
+        {"leak": leak},
+    )
+    return hands.sort("played_at", "text_id")
+
+
+def calls_with_a_draw(database: Database, selection: Selection) -> pl.DataFrame:
+    """The latest calls after a draw, still drawing: the equity that each `needs`, and `had`."""
+    with selecting(database, selection) as connection:
+        return frame(
+            connection,
+            f"""
+            WITH calls AS (
+                SELECT text_id, step, to_call / (d.pot + to_call) AS needs, equity AS had, verdict
+                FROM stored_decisions d JOIN selected USING (text_id)
+                WHERE action = 'call' AND street > 0 AND cards_needed > 0 AND equity IS NOT NULL
+                ORDER BY played_at DESC, text_id, step LIMIT {_MOST_CALLS}
+            )
+            SELECT room, hand_no, hero, step, needs, had, verdict
+            FROM calls JOIN stored_plays USING (text_id) ORDER BY played_at, step
+            """,
+        )
+
+
+def draws_beside_the_baseline(database: Database, selection: Selection) -> pl.DataFrame:
+    """The `draws` at which the player took `drawn` cards, and the baseline mostly takes `usual`."""
+    with selecting(database, selection) as connection:
+        return frame(
+            connection,
+            """
+            SELECT cards_drawn AS drawn, usual_draw AS usual, count(*) AS draws
+            FROM stored_decisions SEMI JOIN selected_plays USING (text_id)
+            WHERE usual_draw IS NOT NULL GROUP BY ALL ORDER BY ALL
+            """,
+        )
+
+
+def standings(database: Database, filters: Selection) -> list[Standing]:
+    """The biggest loss first, and students with too few hands last."""
+    with selecting(database, filters._replace(player=None, is_student=True)) as connection:
+        hands = frame(
+            connection,
+            "SELECT student, text_id, played_at, coalesce(lost, 0) AS cost FROM selected "
+            "WHERE priced",
+        ).sort("played_at", "text_id")
+        gather_charges(connection)
+        charges = frame(
+            connection,
+            "SELECT student, leak, sum(cost) AS cost, count_if(took)::BIGINT AS times "
+            "FROM charged JOIN selected_plays USING (text_id) GROUP BY student, leak, text_id",
+        )
+    found = [
+        _standing(student, hands.filter(student=student), charges.filter(student=student))
+        for student in students(database)
+    ]
+    return sorted(
+        found, key=lambda standing: (standing.hands < FEWEST_HANDS_TO_RANK, -standing.loss_per_100)
+    )
+
+
+def _standing(student: str, hands: pl.DataFrame, charges: pl.DataFrame) -> Standing:
+    costs = np.asarray(hands["cost"])
+    tallies = {
+        str(leak): Tally(np.asarray(rows["cost"]), int(rows["times"].sum()))
+        for (leak,), rows in charges.group_by("leak")
+    }
+    leaks, loss = cost_leaks(tallies, len(costs)), cost_per_100(costs[costs != 0], len(costs))
+    change = compare(*np.array_split(costs, 2))
+    return Standing(
+        student=student,
+        hands=len(costs),
+        last_played=hands["played_at"][-1] if len(costs) else None,
+        loss_per_100=loss.per_100,
+        loss_low=loss.low,
+        loss_high=loss.high,
+        trend=change.direction,
+        change_per_100=change.change.per_100,
+        top_leak=next((leak.id for leak in leaks if leak.significant), None),
+        leaks=leaks,
+    )

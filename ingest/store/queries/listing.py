@@ -1,0 +1,142 @@
+"""Lists of a player's hands: searched, sorted, and a page at a time."""
+
+import re
+from collections import Counter
+
+from analysis.errors import StandpatError
+from analysis.poker.cards import RANKS, SUITS
+from analysis.poker.typed_cards import ranks_and_suits
+from analysis.results.hands import ListedHand, Listing
+from analysis.results.selection import Search, Selection
+from analysis.review.decision import FAULTS
+from ingest.store.coaching.opens import hands_off_chart
+from ingest.store.database import Connection, Database
+from ingest.store.reviews.saving import NOT_CLEARED
+from ingest.store.rows import records
+from ingest.store.selection import selecting
+
+ORDERS = {
+    "newest": "played_at DESC",
+    "oldest": "played_at",
+    "worst": f"worst_verdict IN {tuple(map(str, FAULTS))} DESC, worst_loss DESC",
+    "pot": "pot / bet DESC",
+    "won": "net / bet DESC",
+    "lost": "net / bet",
+    "dealt": "game, translate(dealt, 'ATJQKcdhs ', '1ABCD')",
+    "draws": "nullif(draws, '')",
+}
+_A_HAND_NUMBER = re.compile(r"(?:hand|game)? *# *([^\s:]+):?", re.IGNORECASE)
+# No game deals more to a player at the start.
+_MOST_CARDS = 5
+# Each hand by its worst decision among those that pass a test.
+_BY_DECISION = f"""
+CREATE TEMP TABLE listed AS
+SELECT selected.* REPLACE (step AS worst_step, verdict AS worst_verdict, loss AS worst_loss)
+FROM selected JOIN (
+    SELECT text_id, step, verdict, loss, list_position({[*map(str, FAULTS)]}, verdict) AS badness
+    FROM stored_decisions SEMI JOIN selected_plays USING (text_id) WHERE {{}}
+    QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY badness DESC, loss DESC, step) = 1
+) USING (text_id)
+"""
+_TICKED = "(room, hand_no, hero) IN (SELECT room, hand_no, hero FROM stored_notes WHERE ticked)"
+
+
+def list_hands(
+    database: Database, selection: Selection, search: Search, most: int, skip: int = 0
+) -> Listing:
+    if search.cards.strip().isdecimal() and _is_a_hand_number(database, search.cards.strip()):
+        search = search._replace(cards=f"#{search.cards.strip()}")
+    tests, values = _tests(search)
+    matching = f"FROM listed WHERE {' AND '.join(['true', *tests])}"
+    order = f"{ORDERS[search.order]} NULLS LAST, text_id DESC"
+    off_chart = hands_off_chart(database, selection, search.off_chart) if search.off_chart else None
+    with selecting(database, selection) as connection:
+        _choose_decisions(connection, search.leak, off_chart)
+        [(total,)] = connection.execute(f"SELECT count(*) {matching}", values).fetchall()
+        ids = connection.execute(
+            f"SELECT text_id {matching} ORDER BY {order} LIMIT ? OFFSET ?", [*values, most, skip]
+        ).fetchall()
+        # Spelled out, the ids let DuckDB skip most of each table.
+        on_the_page = f"text_id IN ({', '.join(str(text_id) for (text_id,) in ids) or 'NULL'})"
+        rows = records(
+            connection,
+            f"""
+            WITH hands AS (FROM listed WHERE {on_the_page}),
+                worst AS (SELECT * EXCLUDE (pot) FROM stored_decisions WHERE {on_the_page})
+            SELECT room, hand_no, hero AS player, game, played_at, stakes, currency,
+                money(net) AS net, pot / bet AS pot, position AS seat, dealt, draws, step,
+                street AS round, kind, cards, action, best_action, verdict, loss, error,
+                CASE WHEN {NOT_CLEARED} THEN leak END AS leak, explanation
+            FROM hands LEFT JOIN worst ON hands.text_id = worst.text_id AND step = worst_step
+            ORDER BY list_position($ids, hands.text_id)
+            """,
+            {"ids": [text_id for (text_id,) in ids] or [0]},
+        )
+    return Listing(total, [ListedHand(**row) for row in rows])
+
+
+def _is_a_hand_number(database: Database, digits: str) -> bool:
+    """Such as 102345, which also reads as five cards. Fewer than five digits are always cards."""
+    with database.reading() as connection:
+        found = connection.execute(
+            "FROM stored_hands WHERE hand_no = ? LIMIT 1", [digits]
+        ).fetchall()
+    return bool(found) and len(digits) >= _MOST_CARDS
+
+
+def _choose_decisions(connection: Connection, leak: str | None, opened: list[int] | None) -> None:
+    """Make `listed` the selected hands that have such a decision, with it as their worst."""
+    tests = {
+        f"leak = ? AND {NOT_CLEARED}": leak,
+        "turn = 1 AND text_id IN (SELECT unnest(?::BIGINT[]))": opened,
+    }
+    if given := {test: value for test, value in tests.items() if value is not None}:
+        connection.execute(_BY_DECISION.format(" AND ".join(given)), [*given.values()])
+    else:
+        connection.execute("CREATE TEMP VIEW listed AS FROM selected")
+
+
+def _tests(search: Search) -> tuple[list[str], list[object]]:
+    """Conditions in SQL, and the one value that each takes."""
+    tests: list[tuple[str, object]] = [
+        *_card_tests(search.cards.strip()),
+        ("starts_with(draws, ?)", _read_draws(search.draws) or None),
+        ("start_group = ?", search.start_group),
+        ("list_contains(?, worst_verdict)", [*search.verdicts] or None),
+        ("pot >= bet * ?", search.least_pot),
+        (f"({_TICKED}) = ?", search.ticked),
+    ]
+    given = [(test, value) for test, value in tests if value is not None]
+    return [test for test, _ in given], [value for _, value in given]
+
+
+def _card_tests(text: str) -> list[tuple[str, object]]:
+    if number := _A_HAND_NUMBER.fullmatch(text):
+        return [("contains(hand_no, ?)", number[1])]
+    # Digits may be ranks, where a ten is written 10.
+    if text.isdecimal() and not re.fullmatch(f"([2-9]|10){{1,{_MOST_CARDS}}}", text):
+        return [("contains(hand_no, ?)", text)]
+    cards = ranks_and_suits(text)
+    ranks = Counter(RANKS[rank] for rank, _ in cards)
+    return [
+        *(("dealt LIKE ?", "%" + f"{rank}%" * times) for rank, times in ranks.items()),
+        *(("contains(dealt, ?)", RANKS[r] + SUITS[suit]) for r, suit in cards if suit is not None),
+    ]
+
+
+def _read_draws(text: str) -> str:
+    counts = re.sub(r"[\s,/-]", "", re.sub("pat|p", "0", text.lower()))
+    if not re.fullmatch("[0-5]{0,3}", counts):
+        raise StandpatError(
+            f"'{text}' is not a list of draws. Give the cards taken at each, such as: 2 1 pat"
+        )
+    return "-".join(counts)
+
+
+def verdict_counts(database: Database, selection: Selection) -> dict[str, int]:
+    with selecting(database, selection) as connection:
+        rows = connection.execute(
+            "SELECT verdict, count(*) FROM stored_decisions "
+            "SEMI JOIN selected_plays USING (text_id) GROUP BY verdict"
+        )
+        return dict(rows.fetchall())

@@ -1,0 +1,1 @@
+"""Reviews, and the fitted opponents that they were priced against."""

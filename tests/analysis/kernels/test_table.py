@@ -1,0 +1,125 @@
+"""The betting rules exist twice, compiled and for reading histories. These hold them together."""
+
+import random
+
+import pytest
+
+from analysis.kernels.table import (
+    CALL,
+    FOLD,
+    OVER,
+    RAISE,
+    allowed,
+    bet,
+    blinds_table,
+    chips_for,
+    draw,
+    give,
+)
+from analysis.poker.cards import to_mask
+from analysis.poker.games import GAMES
+from analysis.poker.hand import Move
+from analysis.poker.replay import replay
+from analysis.strategy.baseline import deal, take
+from analysis.strategy.playout import winnings
+from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.simulation import SimulatedTable
+from analysis.strategy.slips import slips_from
+from tests.games import every_priced_game
+
+WILD = slips_from(
+    {(stage, FOLD, CALL): 0.8 for stage in (0, 2, 4, 6)}
+    | {(stage, CALL, RAISE): 0.3 for stage in (0, 2, 4, 6)}
+    | {(stage, count, 4): 0.3 for stage in (1, 3, 5) for count in range(4)}
+)
+
+
+def wild_hands(game, count):
+    """Loose play on short stacks, at tables of every size."""
+    rng = random.Random(3)
+    for index in range(count):
+        players = [f"P{seat}" for seat in range(rng.randint(2, game.max_seats))]
+        stacks = {p: rng.choice([rng.randint(1, 300), rng.randint(1, 1500), 6000]) for p in players}
+        table = SimulatedTable(game=game, habits=dict.fromkeys(players, WILD), stacks=stacks)
+        yield table.play(index)
+
+
+@every_priced_game
+def test_both_sets_of_rules_agree_on_every_turn_and_pot(game):
+    side_pots = reshuffles = 0
+    for hand, table in wild_hands(game, 1_500):
+        replayed = replay(hand)
+        assert replayed.dispute is None
+        assert sum(replayed.net.values()) == 0
+        for seat, player in enumerate(hand.players):
+            won = winnings(shipped_baseline(game), table, seat) if table.live >> seat & 1 else 0
+            # The compiled rules split a pot exactly, with no odd chip.
+            assert won - table.paid[seat] == pytest.approx(replayed.net[player], abs=3)
+            assert replayed.holdings[player].fault is None
+        side_pots += any(payout.pot > 1 for payout in hand.payouts)
+        reshuffles += any(action.move is Move.RESHUFFLE for action in hand.actions)
+    assert side_pots > 50
+    assert reshuffles > 50
+
+
+@pytest.mark.parametrize("game", ["badugi", "27td"])
+def test_the_simulated_table_never_deals_players_their_own_discards(game):
+    for hand, _ in wild_hands(GAMES[game], 300):
+        thrown = dict.fromkeys(hand.players, 0)
+        for action in (action for action in hand.actions if action.move is Move.DRAW):
+            thrown[action.player] |= to_mask(action.thrown)
+            assert not to_mask(action.received) & thrown[action.player]
+
+
+@pytest.mark.parametrize("full_tilt", [False, True])
+def test_the_deck_is_made_again_by_the_rooms_rule(full_tilt):
+    own, this_draws, stub = to_mask(range(8, 16)), to_mask(range(16, 20)), 1 << 51
+    always, ever = -1, 0
+    for seed in range(1_000):
+        table = blinds_table([100, 100], small_blind=5, small_bet=10)
+        act(table, CALL, CALL)
+        give(table, 0, 0x0F)
+        give(table, 1, 0xF0)
+        table.discards_return, table.thrown[0], table.just_thrown = full_tilt, own, this_draws
+        table.gone = stub - 1
+        draw(table, 0x03, seed)
+        assert int(table.cards[0]).bit_count() == 4
+        always, ever = always & table.cards[0], ever | table.cards[0]
+    assert always == 0x03 | (stub if full_tilt else 0)
+    assert ever == to_mask(range(52)) & ~0xFC & ~(this_draws if full_tilt else own)
+
+
+def act(table, *options):
+    for option in options:
+        bet(table, option, chips_for(table, option))
+
+
+def test_betting_is_capped_at_four_bets():
+    table = blinds_table([100] * 3, small_blind=5, small_bet=10)
+    act(table, RAISE, RAISE)
+    assert allowed(table, RAISE) == RAISE
+    act(table, RAISE)
+    assert allowed(table, RAISE) == CALL
+
+
+@pytest.mark.parametrize(("stack", "reopened"), [(24, CALL), (25, RAISE)])
+def test_an_all_in_reopens_the_betting_from_half_a_bet(stack, reopened):
+    table = blinds_table([stack, 100, 100], small_blind=5, small_bet=10)
+    act(table, RAISE, RAISE, CALL)
+    assert (table.turn, allowed(table, RAISE)) == (2, reopened)
+
+
+@pytest.mark.parametrize(("cap", "paid_out"), [(100, 19), (0.5, 19.5)])
+def test_the_rake_comes_out_of_the_pot_up_to_its_cap(cap, paid_out):
+    baseline = shipped_baseline(GAMES["badugi"])
+    table = blinds_table([100, 100], small_blind=5, small_bet=10)
+    table.rake_rate, table.rake_cap = 0.05, cap
+    deal(baseline, table, 1)
+    while table.phase != OVER:
+        take(baseline, table, CALL, 1)
+    assert sum(winnings(baseline, table, seat) for seat in (0, 1)) == pytest.approx(paid_out)
+
+
+def test_a_table_has_its_fields_as_attributes_and_no_others():
+    table = blinds_table([100, 100], small_blind=5, small_bet=10)
+    assert (table.pot, hasattr(table, "ante")) == (15, False)

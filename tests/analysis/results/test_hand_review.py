@@ -1,0 +1,138 @@
+from collections import Counter
+
+import pytest
+
+from analysis.poker.rake import Rake
+from analysis.poker.replay import replay
+from analysis.results.hand_review import review_hand
+from tests.analysis.kernels.test_table import wild_hands
+from tests.games import every_priced_game
+from tests.samples import CHASE, IMPOSSIBLE_REDEAL, ROOT, SHOWDOWN, SIDE_POTS, WALK, replayed
+
+
+def review(text, *edits, rake=Rake(), seed=0):  # noqa: B008
+    return review_hand(replayed(text, *edits), "Hero", rake, seed)
+
+
+def find(reviewed, street, kind):
+    """The hero's last decision of that kind in that round."""
+    return [d for d in reviewed.decisions if (d.street, d.kind) == (street, kind)][-1]
+
+
+def test_drawing_two_against_a_pat_hand_is_a_chase():
+    call = find(review(CHASE), 2, "bet")
+    assert (call.action, call.best_action, call.leak) == ("call", "fold", "chasing")
+    assert (call.pot, call.to_call, call.verdict) == (4.25, 1, "mistake")
+    assert 0.5 < call.loss < 1
+
+
+def test_folding_junk_and_keeping_a_seven_are_good():
+    assert [d.verdict for d in review(WALK).decisions] == ["good"]
+    assert find(review(SHOWDOWN), 2, "draw").verdict == "good"
+
+
+def test_folding_a_premium_hand_is_tight_entry():
+    fold = find(review(WALK, ("Ks Qs Js 9h", "As 2h 3d 5c")), 0, "bet")
+    assert (fold.best_action, fold.verdict, fold.leak) == ("raise", "blunder", "tight-entry")
+
+
+def test_breaking_a_seven_is_over_drawing():
+    broke = ("stands pat on [As 2h 5d 7c]", "discards 1 card [7c]\nDealt to Hero [As 2h 5d] [6c]")
+    draw = find(review(SHOWDOWN, broke, ("[7c As 2h 5d]", "[6c As 2h 5d]")), 2, "draw")
+    # It came out better, and is a blunder all the same.
+    assert (draw.action, draw.best_action) == ("draw 1, keep As 2h 5d", "pat")
+    assert (draw.verdict, draw.leak) == ("blunder", "over-drawing")
+
+
+def test_keeping_a_clashing_suit_is_a_wrong_hold():
+    edits = [
+        ("[Qd Qc]\nDealt to Hero [3c 8d]", "[8d Qd]\nDealt to Hero [3c 4c]"),
+        ("[3c 8d Qd Qc]", "[3c 8d Qd 4c]"),
+        ("[3c 8d]", "[3c 4c]"),
+    ]
+    draw = find(review(CHASE, *edits), 0, "draw")
+    assert "wrong-hold" in {c.leak for c in draw.charges if c.took and c.cost > 0}
+
+
+def test_either_card_of_a_pair_is_the_same_hold():
+    def first_draw(thrown, kept):
+        edits = [("8h Kd]", "8h 8s]"), ("[Kd]", f"[{thrown}]"), ("6d 8h]", f"6d {kept}]")]
+        edits += [("8h 4s", f"{kept} 4s")]
+        return find(review(SIDE_POTS, *edits), 0, "draw")
+
+    for draw in (first_draw("8s", "8h"), first_draw("8h", "8s")):
+        assert not any(charge.took for charge in draw.charges if charge.leak == "wrong-hold")
+        assert sum(option.action.startswith("draw 1") for option in draw.options) == 1
+
+
+def test_later_cards_and_the_opponents_hand_change_no_earlier_verdict():
+    other_future = review(
+        SHOWDOWN,
+        ("[As 2h 5d] [7c]", "[As 2h 5d] [Qc]"),
+        ("As 2h 5d 7c", "As 2h 5d Qc"),
+        ("7c As 2h 5d", "Qc As 2h 5d"),
+        ("Ac 3h 6s Jd", "Kc Kh Ks Jd"),
+    ).decisions
+    decisions = review(SHOWDOWN).decisions
+    assert [d.street for d in decisions[:4]] == [0, 0, 1, 1]
+    assert other_future[:4] == decisions[:4]
+    assert other_future[4] != decisions[4]
+
+
+def test_the_seed_comes_from_the_hand():
+    assert review(CHASE) == review(CHASE)
+    assert review(CHASE) != review(CHASE, ("#900000000103", "#900000000104"))
+
+
+def test_rake_makes_a_hand_worth_less():
+    def worth(rake):
+        return find(review(WALK, ("Ks Qs Js 9h", "As 2h 3d 5c"), rake=rake), 0, "bet").loss
+
+    assert worth(Rake(0.2, 0)) < worth(Rake()) - 0.3
+
+
+@pytest.mark.parametrize(
+    ("text", "edits", "reason"),
+    [
+        (IMPOSSIBLE_REDEAL, [], "cards unknown"),
+        (WALK, [("Limit ($0.50/$1.00", "Pot Limit ($0.25/$0.50")], "no baseline for pot limit"),
+    ],
+    ids=["impossible redeal", "pot limit"],
+)
+def test_what_cannot_be_judged_says_why(text, edits, reason):
+    reviewed = review(text, *edits)
+    assert reason in reviewed.reason
+    assert {(d.verdict, d.loss, d.charges) for d in reviewed.decisions} == {("unjudged", None, ())}
+
+
+def test_a_fold_by_the_clock_is_not_the_players_mistake():
+    edits = ("Ks Qs Js 9h", "As 2h 3d 5c"), ("Hero: folds", "Hero has timed out\nHero: folds")
+    [fold] = review(WALK, *edits).decisions
+    assert (fold.verdict, "timed out" in fold.reason) == ("unjudged", True)
+
+
+@every_priced_game
+def test_wild_hands_with_all_ins_and_reshuffles_are_followed_to_the_end(game):
+    reasons = Counter()
+    for hand, _ in wild_hands(game, 60):
+        for decision in review_hand(replay(hand), "P0", Rake(0.05, 100)).decisions:
+            reasons[decision.reason] += 1
+            if not decision.reason:
+                assert sum(o.baseline_share for o in decision.options) == pytest.approx(1)
+    assert reasons[None] > 0.9 * reasons.total()
+    assert all("cannot explain" in reason for reason in reasons if reason)
+
+
+def test_the_play_goes_on_being_priced_after_the_room_folds_an_all_in_player():
+    text = (ROOT / "tests/ingest/rooms/dialects/allin-absent-folds.txt").read_text("utf-8")
+    decisions = review_hand(replayed(text), "wren77", Rake()).decisions
+    assert [(d.street, d.kind, d.reason) for d in decisions] == [
+        (0, "bet", None),
+        (0, "draw", None),
+        (1, "bet", None),
+    ]
+    as_absent = replayed(
+        text, (" [Kh]\nDealt to wren77 [Ac 3d 6h] [8s]", ""), ("to wren77 [", "to finchy [")
+    )
+    [fold] = review_hand(as_absent, "finchy", Rake()).decisions
+    assert fold.reason.startswith("the room acted")
