@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import streamlit as st
 
+from ingest.pipeline import reviewing
 from ingest.store import selection, settings
 from ingest.store.coaching import homework as store_homework
 from ingest.store.coaching import notes as store_notes
@@ -14,6 +15,7 @@ from ingest.store.coaching import opens as coach_charts
 from ingest.store.coaching import opens as store_opens
 from ingest.store.coaching import roster
 from ingest.store.database import Database
+from ingest.store.hands import finishes
 from ingest.store.locations import choose_database, demo_database
 from ingest.store.queries import hand, leaks, listing, sessions
 from ingest.store.queries import leaks as leak_details
@@ -73,7 +75,7 @@ details = _cached(leak_details.leak_details)
 calls_with_a_draw = _cached(leak_details.calls_with_a_draw)
 draws_beside_the_baseline = _cached(leak_details.draws_beside_the_baseline)
 sessions_and_graphs = _cached(sessions.sessions_and_graphs)
-with_finishes = _cached(sessions.with_finishes)
+with_finishes = _cached(finishes.with_finishes)
 timeline = _cached(graphs.timeline)
 list_hands = _cached(listing.list_hands)
 verdict_counts = _cached(listing.verdict_counts)
@@ -81,7 +83,7 @@ statistics = _cached(store_statistics.statistics_report)
 starting_hands = _cached(store_starting_hands.starting_hand_results)
 opponents = _cached(store_opponents.opponents)
 reviewed_hand = _cached(hand.reviewed_hand)
-insights = _cached(hand.insights_of)
+insights = _cached(reviewing.insights_of)
 screen_names = _cached(roster.screen_names)
 standings = _cached(leaks.standings)
 opens = _cached(store_opens.opens)

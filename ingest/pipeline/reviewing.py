@@ -2,13 +2,18 @@
 
 from collections.abc import Callable, Iterator
 from itertools import tee
+from typing import TYPE_CHECKING
 
 from analysis.results.version import engine_version
 from ingest.pipeline.workers import Progress, in_order, quietly, usable_cores, workers
 from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, texts_by_id
-from ingest.store.reviews.fields import due_for_a_fit, save_field, texts_to_fit
+from ingest.store.queries.hand import replay_of
+from ingest.store.reviews.fields import due_for_a_fit, fitted_style, save_field, texts_to_fit
 from ingest.store.reviews.saving import Due, ReviewRows, ReviewSummary, due_for_review, save_reviews
+
+if TYPE_CHECKING:
+    from analysis.review.insight import Insight
 
 # Each batch is one transaction, and one turn at the database.
 _REVIEW_BATCH = 2_000
@@ -83,3 +88,12 @@ def _store_reviews(
         if unsaved:
             save()
     return ReviewSummary(*map(sum, zip(*saved, strict=True)))
+
+
+def insights_of(database: Database, text: str, hero: str) -> "dict[int, Insight]":
+    # Numba takes seconds to load, and the rest of the replayer need not wait for it.
+    from analysis.review.insight import insights
+
+    replay = replay_of(text)
+    style = fitted_style(database, hero, replay.hand)
+    return insights(replay, hero, style)

@@ -14,11 +14,11 @@ from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND
 from dashboard.widgets.panels import render
 from ingest.pipeline.importing import import_paths
-from ingest.pipeline.reviewing import review_due
+from ingest.pipeline.reviewing import insights_of, review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.coaching.roster import players
 from ingest.store.database import Database
-from ingest.store.queries.hand import insights_of, replay_of, reviewed_hand
+from ingest.store.queries.hand import replay_of, reviewed_hand
 from tests.pages import open_page
 from tests.samples import REAL, ROOMS, SAMPLES, needs_real_files, rows
 

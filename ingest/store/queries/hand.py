@@ -1,7 +1,6 @@
 """One hand in full: its text, its replay, and the review of each decision."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
@@ -12,7 +11,6 @@ from analysis.review.decision import FAULTS
 from ingest.rooms.registry import audit_again
 from ingest.store.coaching.roster import find_player, heroes
 from ingest.store.database import Database
-from ingest.store.reviews.fields import fitted_style
 from ingest.store.rows import records
 from ingest.store.selection import selecting
 
@@ -117,21 +115,8 @@ def _no_such_hand(hand_no: str, player: str | None, room: str | None) -> Standpa
     )
 
 
-if TYPE_CHECKING:
-    from analysis.review.insight import Insight
-
-
 def replay_of(text: str) -> Replay:
     try:
         return audit_again(text)
     except IllegalHand as fault:
         raise StandpatError(f"This hand's text no longer reads: {fault}.") from fault
-
-
-def insights_of(database: Database, text: str, hero: str) -> "dict[int, Insight]":
-    # Numba takes seconds to load, and the rest of the replayer need not wait for it.
-    from analysis.review.insight import insights
-
-    replay = replay_of(text)
-    style = fitted_style(database, hero, replay.hand)
-    return insights(replay, hero, style)

@@ -12,10 +12,9 @@ import polars as pl
 from analysis.results.selection import EVERYONE, Selection
 from analysis.results.sessions import BREAK_MINUTES, Session, SessionsReport, Total
 from analysis.review.decision import FAULTS
-from ingest.rooms.finishes import finish_of
 from ingest.rooms.refused import legible_facts
 from ingest.store.database import Connection, Database
-from ingest.store.hands.texts import texts_by_id
+from ingest.store.hands.finishes import TOURNAMENT_HANDS, with_finishes
 from ingest.store.rows import frame
 from ingest.store.selection import select, selecting
 from ingest.store.settings import is_simulated
@@ -93,9 +92,6 @@ def timeline(
 
 
 _BREAK = timedelta(minutes=BREAK_MINUTES)
-_TOURNAMENT_HANDS = (
-    "(FROM selected_plays WHERE in_tournament) JOIN stored_hands USING (room, hand_no)"
-)
 
 
 def _rate(column: str, name: str) -> list[pl.Expr]:
@@ -151,7 +147,7 @@ def _in_sessions(
         if is_filtered
         else played
     )
-    tournaments = frame(connection, f"SELECT text_id, tournament, buy_in FROM {_TOURNAMENT_HANDS}")
+    tournaments = frame(connection, f"SELECT text_id, tournament, buy_in FROM {TOURNAMENT_HANDS}")
     gap = pl.col("played_at").diff()
     begins = gap.is_null() | (gap > _BREAK) & pl.col("tournament").is_null()
     marked = times.join(tournaments, "text_id", "left", maintain_order="left").with_columns(
@@ -245,25 +241,3 @@ def _totals(played: pl.DataFrame) -> list[Total]:
         .sort("hands", "currency", descending=[True, False])
     )
     return [Total(**_in_money(total)) for total in totals.iter_rows(named=True)]
-
-
-def with_finishes(
-    database: Database, selection: Selection, sessions: Sequence[Session]
-) -> list[Session]:
-    """A finish is in the text of the player's last hand. Texts are slow to read, so ask for few."""
-    if not (numbers := [session.tournament for session in sessions if session.tournament]):
-        return [*sessions]
-    with selecting(database, EVERYONE.of(selection)) as connection:
-        last_hands = connection.execute(
-            "SELECT arg_max(text_id, (stored_hands.played_at, hand_no)), tournament "
-            f"FROM {_TOURNAMENT_HANDS} WHERE list_contains(?, tournament) GROUP BY tournament",
-            [numbers],
-        ).fetchall()
-        tournament_of = dict(last_hands)
-        texts = texts_by_id(connection, [*tournament_of])
-    finishes = {
-        tournament_of[text_id]: finish._asdict()
-        for text_id, stored in texts.items()
-        if (finish := finish_of(stored.text, stored.hero or ""))
-    }
-    return [replace(session, **finishes.get(session.tournament, {})) for session in sessions]
