@@ -1,14 +1,17 @@
 """The project's own sample hands, and ways to vary and read them."""
 
 import io
+import zipfile
 from pathlib import Path
 
 import pytest
 
+from analysis.results.selection import Selection
 from ingest.files.decoding import read_blocks
 from ingest.pipeline.importing import import_paths
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.registry import audit
+from ingest.store.queries.sessions import sessions_report
 from ingest.store.queries.sql import run_query
 
 ROOT = Path(__file__).parents[1]
@@ -34,6 +37,8 @@ SINGLE_DRAW, CASH_OUT, RUN_TWICE, PHENOM = _hands(ROOMS / "pokerstars.txt")
 TILT_CASH, TILT_TOURNAMENT, TILT_UNDEALT = _hands(ROOMS / "fulltilt.txt")
 BADEUCEY, DRAWN_TWICE, DRAWMAHA, RAZZ = _hands(ROOMS / "kingsclub.txt")
 [PHH] = _hands(ROOMS / "badugi.phh")
+HERO = Selection("Hero")
+BADUGI = Selection("Hero", "badugi")
 
 
 def changed(text, *edits):
@@ -42,6 +47,15 @@ def changed(text, *edits):
         assert old in text, old
         text = text.replace(old, new)
     return text
+
+
+GARBLED = changed(WALK, ("Hero: folds", "Hero: flods"))
+RATS_WALK = changed(WALK, ("Hero [Ks Qs Js 9h]", "river rat [Kd Kh Kc 8d]"))
+THREE_HANDS = "\n\n".join([SHOWDOWN, WALK, CHASE]) + "\n"
+
+
+def chase_at(time, number):
+    return changed(CHASE, ("20:06:58 ET", f"{time} ET"), ("0103", number))
 
 
 def replayed(text, *edits):
@@ -74,3 +88,25 @@ def file_for(database, student, *texts, folder=None):
     folder.mkdir(exist_ok=True)
     (folder / f"{len([*folder.iterdir()])}.txt").write_text("\n\n".join(texts), encoding="utf-8")
     return import_paths(database, [folder], student=student)
+
+
+def hands_in(database):
+    return run_query(database, "SELECT count(*) FROM hands").rows[0][0]
+
+
+def stored_numbers(database):
+    return [int(no[-3:]) for (no,) in rows(database, "SELECT hand_no FROM hands ORDER BY 1")]
+
+
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", method) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return packed.getvalue()
+
+
+def hands_of(database, student):
+    return sum(
+        t.hands for t in sessions_report(database, Selection(student, is_student=True)).totals
+    )

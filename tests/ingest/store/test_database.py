@@ -1,3 +1,4 @@
+import ctypes
 import os
 import signal
 import sys
@@ -8,26 +9,11 @@ import duckdb
 import pytest
 
 from ingest.pipeline.importing import import_paths
-from ingest.pipeline.rebuilding import rebuild
-from ingest.pipeline.reviewing import review_due
 from ingest.store.database import DatabaseError
-from ingest.store.locations import choose_database, data_folder
-from ingest.store.queries.sql import run_query
-from ingest.store.schema import MIGRATIONS
+from tests.ingest.faults import files_up_to, one_line_error, posix_only
 from tests.older_formats import write_older_format
 from tests.running import standpat_json, standpat_process
-from tests.samples import ROOMS, SAMPLES, rows
-
-
-def hands_in(database):
-    return run_query(database, "SELECT count(*) FROM hands").rows[0][0]
-
-
-def test_the_database_is_the_flag_then_the_variable_then_the_data_folder(tmp_path, monkeypatch):
-    assert choose_database().path.parent == data_folder().resolve()
-    monkeypatch.setenv("STANDPAT_DB", str(tmp_path / "variable.duckdb"))
-    assert choose_database().path.name == "variable.duckdb"
-    assert choose_database(tmp_path / "flag.duckdb").path.name == "flag.duckdb"
+from tests.samples import ROOMS, SAMPLES, WALK, hands_in, imported
 
 
 def test_reading_creates_no_database(database):
@@ -76,45 +62,6 @@ def test_a_file_that_is_not_ours_to_write_is_refused_untouched(database, make, m
     assert database.path.read_bytes() == before
 
 
-def test_an_older_database_is_migrated_whole_and_a_failed_migration_changes_nothing(
-    database, monkeypatch
-):
-    import_paths(database, [SAMPLES])
-    added = "CREATE TABLE added (x INTEGER);"
-    monkeypatch.setattr("ingest.store.database.MIGRATIONS", [*MIGRATIONS, added + "FROM missing"])
-    with pytest.raises(DatabaseError, match="missing"):
-        hands_in(database)
-    monkeypatch.setattr("ingest.store.database.MIGRATIONS", [*MIGRATIONS, added])
-    assert hands_in(database) == 7
-    assert run_query(database, "SELECT version FROM standpat_format").rows == [
-        (len(MIGRATIONS) + 1,)
-    ]
-
-
-@pytest.mark.parametrize("version", [1, 2, 3, 4])
-def test_a_database_of_an_older_format_is_backed_up_and_opens_whole(
-    database, sample_database, version
-):
-    write_older_format(sample_database, database.path, version)
-    before = database.path.read_bytes()
-    kept = "SELECT * EXCLUDE (stack, bounty) FROM results ORDER BY ALL"
-    assert rows(database, kept) == rows(sample_database, kept)
-    # The first two formats have no buy-in to name a tournament's stakes by.
-    for filled in (
-        "SELECT * EXCLUDE (stakes) FROM stored_plays",
-        "SELECT text_id, step, turn FROM stored_decisions",
-        "SELECT text_id, worst_step, round(lost, 6) FROM stored_reviews WHERE worst_loss > 0.3",
-    ):
-        assert sorted(rows(database, filled)) == sorted(rows(sample_database, filled))
-    assert database.beside(f"format-{version}.backup").read_bytes() == before
-    # The first format's reviews lack the luck, so they are made again.
-    assert review_due(database).hands == (7 if version == 1 else 0)
-    assert import_paths(database, [SAMPLES, ROOMS / "badugi.phh"]).imported == 1
-    assert rows(database, "SELECT count(DISTINCT id), count(*) FROM stored_texts") == [(9, 9)]
-    rebuild(database)
-    assert rows(database, "SELECT count(*) FROM results WHERE stack IS NULL") == [(0,)]
-
-
 def test_work_that_fails_halfway_stores_nothing(database):
     import_paths(database, [SAMPLES])
 
@@ -139,13 +86,6 @@ def test_two_imports_and_a_busy_reader_take_turns(database):
     assert seen <= {0, 7}
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a backslash is fine there")
-@pytest.mark.parametrize("name", ["back\\slash", "not text \udcff"])
-def test_a_path_that_duckdb_would_misread_is_refused(tmp_path, name):
-    with pytest.raises(DatabaseError, match="Choose another"):
-        choose_database(tmp_path / name)
-
-
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")
 def test_ctrl_c_during_a_query_is_ctrl_c(database):
     def busy():
@@ -161,3 +101,47 @@ def test_ctrl_c_during_a_query_is_ctrl_c(database):
             busy()
     finally:
         signal.signal(signal.SIGINT, previous)
+
+
+@posix_only
+def test_a_full_disk_leaves_no_half_database_backup_or_migration(sample_database, tmp_path):
+    write_older_format(sample_database, tmp_path / "old.duckdb", 2)
+    before, full = (tmp_path / "old.duckdb").read_bytes(), {"preexec_fn": files_up_to(9_000)}
+    one_line_error("import", SAMPLES, "--db", tmp_path / "new.duckdb", **full)
+    one_line_error("leaks", "--db", tmp_path / "old.duckdb", **full)
+    one_line_error("backup", "--db", tmp_path / "old.duckdb", **full)
+    assert {p.name: p.read_bytes() for p in tmp_path.iterdir() if p.stat().st_size} == {
+        "old.duckdb": before
+    }
+
+
+def _bound_by_file_modes():
+    if os.geteuid() == 0:
+        drop_capability, override_modes = 24, 1
+        assert ctypes.CDLL(None).prctl(drop_capability, override_modes, 0, 0, 0) == 0
+
+
+@posix_only
+def test_a_database_in_a_read_only_folder_can_be_read_and_not_written(database, tmp_path):
+    imported(database, WALK)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    options = {"preexec_fn": _bound_by_file_modes}
+    tmp_path.chmod(0o555)
+    try:
+        for path in (database.path, tmp_path / "new.duckdb"):
+            assert "read-only" in one_line_error("import", SAMPLES, "--db", path, **options)
+        assert standpat_json(
+            "sql", "FROM hands", "--db", database.path, run=standpat_process, **options
+        )
+    finally:
+        tmp_path.chmod(0o755)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+@pytest.mark.parametrize(("make", "message"), REFUSED)
+def test_a_database_that_is_not_ours_to_write_gets_one_line(database, make, message):
+    make(database)
+    before = database.path.read_bytes()
+    for command in (["import", ROOMS], ["backup"]):
+        assert message in one_line_error(*command, "--db", database.path)
+    assert database.path.read_bytes() == before

@@ -1,5 +1,3 @@
-"""What the options choose: one room's hand, and never everything by an empty value."""
-
 import pytest
 
 from ingest.pipeline.reviewing import review_due
@@ -7,6 +5,11 @@ from tests.running import standpat, standpat_json
 from tests.samples import CHASE, changed, imported, rows
 
 NUMBER = "900000000103"
+
+
+def test_filters_take_a_players_shorthand(sample_database):
+    short = "--seat", "BTN", "--stakes", "0.50/1", "--game", "Badugi"
+    assert standpat_json("leaks", *short, "--db", sample_database.path)["hands"] == 1
 
 
 @pytest.fixture

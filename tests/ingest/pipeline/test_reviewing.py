@@ -1,24 +1,20 @@
-"""A review of many hands: its field, what goes stale, and its processes."""
-
 import os
 import random
-import re
 import shutil
 import signal
 import subprocess
 import sys
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
 from analysis.errors import StandpatError
-from analysis.kernels.table import CALL, FOLD
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Payout
 from analysis.results.selection import Selection
 from analysis.strategy.simulation import SimulatedTable
-from analysis.strategy.slips import SOUND, slips_from
+from analysis.strategy.slips import SOUND
 from ingest.pipeline import rebuilding, reviewing
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.rebuilding import rebuild
@@ -27,48 +23,58 @@ from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.backups import back_up, restore
 from ingest.store.database import Database
 from ingest.store.hands.texts import hands_with_texts
-from ingest.store.queries.leaks import leak_report
 from ingest.store.queries.sql import run_query
+from tests.ingest.faults import fingerprint, kill_again_and_again, write_hands
+from tests.ingest.simulated import LOOSE, fields, import_hands
 from tests.running import COMMAND, standpat, standpat_json
-from tests.samples import CHASE, SHOWDOWN, WALK, contents, imported, rows
+from tests.samples import SAMPLES, THREE_HANDS, WALK, changed, contents, imported, rows
 
-LOOSE = slips_from({(0, FOLD, CALL): 0.6})
 # Enough for two processes, and for one batch to be stored while others are still to do.
 MANY = 3_000
 
 
-def import_hands(database, hands, hero="Hero", others=LOOSE, first_number=1, seed=0):
-    habits = {hero: SOUND} | {f"P{seat}": others for seat in range(5)}
-    table = SimulatedTable(
-        game=GAMES["badugi"], habits=habits, first_number=first_number, seed=seed
-    )
-    path = database.path.with_name("hands.txt")
-    path.write_text("\n\n".join(write_hand(table.play(at)[0], hero) for at in hands))
-    import_paths(database, [path])
+def test_a_watched_hand_is_stored_and_not_reviewed(database):
+    assert imported(database, changed(WALK, ("Dealt to Hero [Ks Qs Js 9h]\n", ""))).imported == 1
+    assert review_due(database) == (0, 0, 0)
 
 
-def fields(database, hero="Hero"):
-    return leak_report(database, Selection(hero)).fields
+def test_only_new_and_stale_hands_are_reviewed(database):
+    imported(database, THREE_HANDS)
+    assert review_due(database) == (3, 18, 0)
+    before = rows(database, "FROM decisions ORDER BY ALL")
+    assert review_due(database) == (0, 0, 0)
+    with database.writing() as connection:
+        connection.execute("UPDATE stored_reviews SET engine = 'older' WHERE text_id = 1")
+    assert review_due(database) == (1, 7, 0)
+    assert rows(database, "FROM decisions ORDER BY ALL") == before
+
+
+def test_reviews_do_not_depend_on_the_order_of_import(database, sample_database):
+    # The first hand shows no rake, so its review goes stale when the others arrive.
+    imported(database, WALK)
+    review_due(database)
+    import_paths(database, sorted(SAMPLES.iterdir(), reverse=True))
+    assert review_due(database).hands == 7
+    query = "FROM decisions ORDER BY hand_no, step"
+    assert rows(database, query) == rows(sample_database, query)
+
+
+@pytest.mark.long
+def test_a_review_killed_at_random_points_ends_with_the_clean_result(database, tmp_path):
+    write_hands(tmp_path / "hands.txt", range(1, 100))
+    clean = Database(tmp_path / "clean.duckdb")
+    for each in (database, clean):
+        import_paths(each, [tmp_path / "hands.txt"])
+    review_due(clean)
+    # The first write stores the field and the second the reviews.
+    command = [COMMAND, "review", "--db", database.path]
+    assert kill_again_and_again(command, database.last_change, 0.05, lambda: None) >= 2
+    standpat("review", "--db", database.path)
+    assert fingerprint(database, "decisions", "luck") == fingerprint(clean, "decisions", "luck")
 
 
 def decisions(database):
     return run_query(database, "FROM decisions ORDER BY hand_no, player, step").rows
-
-
-def test_the_field_is_fitted_again_only_when_the_hands_have_doubled(database):
-    def add(start, stop):
-        import_hands(database, range(start, stop))
-        return review_due(database).hands, [field.hands for field in fields(database)]
-
-    assert add(0, 29) == (29, [])
-    assert add(29, 35) == (35, [30])
-    assert add(35, 59) == (24, [30])
-    assert add(59, 61) == (61, [60])
-    assert review_due(database).hands == 0
-    loose = fields(database)[0].tendencies["loose-entry"]
-    assert loose == pytest.approx(0.6, abs=0.15)
-    told = re.search(r"they\splay\s(\d+)%", standpat("leaks", "--db", database.path).stdout)
-    assert int(told[1]) == pytest.approx(100 * loose, abs=2.5)
 
 
 def test_the_reviews_do_not_depend_on_how_the_hands_arrived(database, tmp_path):
@@ -79,17 +85,6 @@ def test_the_reviews_do_not_depend_on_how_the_hands_arrived(database, tmp_path):
     import_hands(at_once, range(80))
     review_due(at_once)
     assert decisions(database) == decisions(at_once)
-
-
-def test_one_heros_hands_never_shape_anothers_field(database):
-    import_hands(database, range(60))
-    review_due(database)
-    alone = fields(database)
-    import_hands(database, range(120), hero="Other", others=SOUND, first_number=1_000)
-    assert review_due(database).hands == 120
-    assert fields(database) == alone
-    [soft], [sound] = alone, fields(database, "Other")
-    assert sound.tendencies["loose-entry"] < 0.05 < 0.4 < soft.tendencies["loose-entry"]
 
 
 def raked(hand, rate, cap):
@@ -131,31 +126,6 @@ def test_a_players_results_depend_on_their_own_hands_alone(database, tmp_path, s
     assert results_of(database, "Ann") == results_of(alone, "Ann")
     standpat("remove", "--player", "Bob", "--yes", "--db", database.path)
     assert review_due(database).hands == 0
-
-
-def test_a_hand_is_marked_as_repriced_only_when_its_review_shows_a_change(database):
-    def marked():
-        query = "SELECT text_id, repriced_at FROM stored_reviews WHERE repriced_at IS NOT NULL"
-        return dict(rows(database, query))
-
-    imported(database, f"{SHOWDOWN}\n{WALK}\n{CHASE}")
-    assert (review_due(database).repriced, marked()) == (0, {})
-    with database.writing() as connection:
-        connection.execute(
-            """
-            UPDATE stored_reviews SET engine = 'older';
-            UPDATE stored_reviews SET deal_luck = deal_luck + 1 WHERE text_id = 1;
-            UPDATE stored_decisions SET explanation = 'Other words.' WHERE text_id = 2;
-            UPDATE stored_decisions SET verdict = 'blunder' WHERE text_id = 3 AND turn = 1
-            """
-        )
-    began = datetime.now(UTC).replace(tzinfo=None)
-    assert standpat_json("review", "--db", database.path)["repriced"] == 2
-    first = marked()
-    assert first.keys() == {1, 3}
-    assert began <= first[1] <= datetime.now(UTC).replace(tzinfo=None)
-    rebuild(database)
-    assert (review_due(database), marked()) == ((3, 18, 0), first)
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from datetime import date, datetime
+from datetime import datetime
 from decimal import Decimal
 
 import pytest
@@ -7,12 +7,32 @@ from analysis.results.selection import Selection
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.store.queries.leaks import leak_report
-from ingest.store.queries.sessions import sessions_report
-from ingest.store.queries.statistics import statistics_report
+from ingest.store.queries.sessions import sessions_and_graphs, sessions_report
 from tests.running import standpat, standpat_json
-from tests.samples import CHASE, SHOWDOWN, SIDE_POTS, SPLIT_POT, WALK, changed, imported
+from tests.samples import (
+    CHASE,
+    HERO,
+    ROOMS,
+    SHOWDOWN,
+    SIDE_POTS,
+    SPLIT_POT,
+    WALK,
+    changed,
+    chase_at,
+    imported,
+    rows,
+)
 
-HERO = Selection("Hero")
+
+def test_currencies_are_never_summed(sample_database):
+    results = sessions_report(sample_database, Selection("Hero")).totals
+    assert [(p.currency, p.hands, p.net) for p in results] == [
+        ("USD", 4, Decimal("-2.60")),
+        ("chips", 3, Decimal(-163)),
+    ]
+    graph = sessions_and_graphs(sample_database, Selection("Hero"))[1]["USD"]
+    assert graph["profit"].to_list() == pytest.approx([0, -4, -0.1, -0.1, -2.6])
+    assert graph["without_luck"][-1] == pytest.approx(float(-results[0].net_luck) - 2.6, abs=0.01)
 
 
 @pytest.mark.parametrize(("time", "hands"), [("20:36:30 ET", [3]), ("20:36:31 ET", [2, 1])])
@@ -47,10 +67,6 @@ def test_an_unjudged_hand_keeps_its_money_and_stays_out_of_the_rates(sample_data
     assert (dollars.hands, dollars.priced_hands, dollars.net) == (4, 3, Decimal("-2.60"))
     assert dollars.win_rate == pytest.approx(100 * 1.4 / 3)
     assert (chips.currency, chips.hands) == ("chips", 3)
-
-
-def chase_at(time, number):
-    return changed(CHASE, ("20:06:58 ET", f"{time} ET"), ("0103", number))
 
 
 def test_a_filter_chooses_among_a_sessions_hands_and_never_splits_it(database):
@@ -94,40 +110,19 @@ def test_a_session_counts_its_rejected_hands_until_a_file_supplies_them(database
     assert (report.sessions[0].rejected_hands, report.rejected_hands) == (0, 1)
 
 
-def test_an_evening_is_one_day_in_its_own_zone_and_two_in_utc(database):
-    imported(database, "\n\n".join([chase_at("19:50:00", "0106"), chase_at("20:10:00", "0107")]))
-    options = "--from", "2025-07-03", "--to", "2025-07-03", "--db", database.path
-    [in_utc] = standpat_json("sessions", *options)["sessions"]
-    [at_home] = standpat_json("sessions", *options, "--zone", "new york")["sessions"]
-    assert (in_utc["hands"], at_home["hands"], at_home["start"]) == (1, 2, "2025-07-03T23:50:00")
-
-    assert standpat_json("zone", "Tokyo", "--db", database.path) == {
-        "zone": "Asia/Tokyo",
-        "saved": True,
-    }
-    assert standpat_json("sessions", *options)["sessions"] == [in_utc]
-    printed = standpat("sessions", *options).stdout
-    assert all(part in printed for part in ("Tokyo time", "2025-07-04 08:50", "03 Jul 2025 UTC"))
-    hand = standpat("hand", "900000000106", "--db", database.path, "--zone", "America/Chicago")
-    assert "03 Jul 2025 18:50 Chicago time" in hand.stdout
-    assert not standpat_json("zone", "--forget", "--db", database.path)["saved"]
-    wrong = standpat("sessions", "--zone", "Berlim", "--db", database.path, status=2)
-    assert "Did you mean Europe/Berlin?" in wrong.stderr
+def test_one_session_over_two_files_is_one_session(database):
+    imported(database, SHOWDOWN, "first.txt")
+    imported(database, f"{WALK}\n{CHASE}", "second.txt")
+    [session] = standpat_json("sessions", "--db", database.path)["sessions"]
+    assert (session["hands"], session["net"]) == (3, 1.4)
 
 
-def test_a_day_on_which_the_clocks_change_has_23_hours():
-    day = HERO._replace(zone_of_days="America/New_York").between(date(2025, 3, 9), date(2025, 3, 9))
-    assert (f"{day.since:%d %H:%M}", f"{day.until:%d %H:%M}") == ("09 05:00", "10 03:59")
-
-
-def test_statistics_add_up_by_seat_and_street(sample_database):
-    report = statistics_report(sample_database, Selection("Hero", "badugi"))
-    by_id = {statistic.id: statistic for statistic in report.statistics}
-    vpip, drawn = by_id["vpip"], by_id["cards-drawn"]
-    assert (vpip.chances, vpip.value, vpip.by_street) == (3, pytest.approx(2 / 3), {})
-    assert 0 < vpip.low < vpip.value < vpip.high < 1
-    seats = {seat: figure.value for seat, figure in vpip.by_seat.items()}
-    assert seats == {"cutoff": 0, "button": 1, "big blind": 1}
-    assert (vpip.by_seat["cutoff"].baseline, vpip.by_seat["button"].baseline) == (0, 1)
-    assert {draw: f.value for draw, f in drawn.by_street.items()} == {"1": 1.5, "2": 1.5, "3": 1}
-    assert list(by_id["fold-to-pat"].by_street) == ["1", "2", "3"]
+def test_no_limit_hands_have_their_rate_in_big_blinds(database):
+    import_paths(database, [ROOMS / "pokerstars.txt"])
+    [total] = sessions_report(database, Selection("Hero", "27sd", currency="USD")).totals
+    [(rate,)] = rows(
+        database,
+        "SELECT 100 * avg(net / big_blind) FROM results JOIN hands USING (room, hand_no) "
+        "WHERE player = 'Hero' AND game = '27sd' AND hands.currency = 'USD'",
+    )
+    assert (total.win_rate, total.big_blind_win_rate) == (None, pytest.approx(rate))

@@ -3,10 +3,6 @@ from decimal import Decimal
 import pytest
 
 from analysis.errors import StandpatError
-from analysis.results.selection import Selection
-from ingest.store.coaching.roster import find_hero
-from ingest.store.queries.leaks import leak_report
-from ingest.store.queries.sessions import sessions_and_graphs, sessions_report
 from ingest.store.queries.sql import run_query
 
 VIEWS = {
@@ -74,37 +70,3 @@ def test_sql_can_pivot_and_give_zoned_times(sample_database):
 
 def test_columns_of_one_name_all_survive(sample_database):
     assert run_query(sample_database, "SELECT 1 AS a, 2 AS a").columns == ["a", "a_1"]
-
-
-def test_currencies_are_never_summed(sample_database):
-    results = sessions_report(sample_database, Selection("Hero")).totals
-    assert [(p.currency, p.hands, p.net) for p in results] == [
-        ("USD", 4, Decimal("-2.60")),
-        ("chips", 3, Decimal(-163)),
-    ]
-    graph = sessions_and_graphs(sample_database, Selection("Hero"))[1]["USD"]
-    assert graph["profit"].to_list() == pytest.approx([0, -4, -0.1, -0.1, -2.6])
-    assert graph["without_luck"][-1] == pytest.approx(float(-results[0].net_luck) - 2.6, abs=0.01)
-
-
-def test_the_leak_report_counts_only_priced_hands(sample_database):
-    report = leak_report(sample_database, Selection("Hero"))
-    assert (report.hands, report.tournament_hands, report.unjudged_hands) == (6, 3, 1)
-    assert report.small_sample
-    assert not any(leak.significant for leak in report.leaks)
-
-
-def test_a_leaks_cost_is_its_hands_costs_per_100(sample_database):
-    report = leak_report(sample_database, Selection("Hero", "badugi"))
-    chasing = next(leak for leak in report.leaks if leak.id == "chasing")
-    [worst] = chasing.worst_hands
-    assert (report.hands, chasing.count, worst.hand_no) == (3, 2, "900000000103")
-    assert "two-at-last-draw" in {part.id for part in chasing.patterns}
-    assert chasing.cost_per_100 == pytest.approx(100 * worst.cost / 3)
-
-
-def test_finding_a_hero():
-    known = {"Ann": 9, "bo": 2}
-    assert [find_hero(known, name) for name in ("Ann", "bo", "BO")] == ["Ann", "bo", "bo"]
-    with pytest.raises(StandpatError, match="Choose one of: Ann, bo"):
-        find_hero(known, "Cy")

@@ -1,0 +1,32 @@
+from tests.running import standpat, standpat_json
+from tests.samples import chase_at, imported
+
+
+def test_an_evening_is_one_day_in_its_own_zone_and_two_in_utc(database):
+    imported(database, "\n\n".join([chase_at("19:50:00", "0106"), chase_at("20:10:00", "0107")]))
+    options = "--from", "2025-07-03", "--to", "2025-07-03", "--db", database.path
+    [in_utc] = standpat_json("sessions", *options)["sessions"]
+    [at_home] = standpat_json("sessions", *options, "--zone", "new york")["sessions"]
+    assert (in_utc["hands"], at_home["hands"], at_home["start"]) == (1, 2, "2025-07-03T23:50:00")
+
+    assert standpat_json("zone", "Tokyo", "--db", database.path) == {
+        "zone": "Asia/Tokyo",
+        "saved": True,
+    }
+    assert standpat_json("sessions", *options)["sessions"] == [in_utc]
+    printed = standpat("sessions", *options).stdout
+    assert all(part in printed for part in ("Tokyo time", "2025-07-04 08:50", "03 Jul 2025 UTC"))
+    hand = standpat("hand", "900000000106", "--db", database.path, "--zone", "America/Chicago")
+    assert "03 Jul 2025 18:50 Chicago time" in hand.stdout
+    assert not standpat_json("zone", "--forget", "--db", database.path)["saved"]
+    wrong = standpat("sessions", "--zone", "Berlim", "--db", database.path, status=2)
+    assert "Did you mean Europe/Berlin?" in wrong.stderr
+
+
+def test_sessions_are_printed_with_their_luck(sample_database):
+    options = ("--game", "badugi", "--db", sample_database.path)
+    [session] = standpat_json("sessions", *options)["sessions"]
+    parts = [f"{session[key]:+.1f}" for key in ("result", "luck", "deal_luck", "draw_luck")]
+    parts[2:2] = "±", f"{session['luck_error']:.1f}"
+    [line] = [line for line in standpat("sessions", *options).stdout.split("\n") if "2025" in line]
+    assert line.split()[:11] == ["2025-07-04", "00:05", "3", "+1.40", "USD", *parts]

@@ -1,0 +1,145 @@
+import lzma
+import shutil
+from pathlib import Path
+
+import duckdb
+import pytest
+
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.reviewing import review_due
+from ingest.store.database import Database, DatabaseError
+from ingest.store.queries.sql import run_query
+from ingest.store.schema import MIGRATIONS
+from tests.ingest.faults import fingerprint, kill_again_and_again
+from tests.older_formats import write_older_format
+from tests.running import COMMAND, standpat, standpat_json
+from tests.samples import ROOMS, SAMPLES, hands_in, rows
+
+RELEASED = lzma.decompress(Path(__file__).with_name("format-5.duckdb.xz").read_bytes())
+WRITTEN_BY_USERS = [
+    "students",
+    "screen_names",
+    "notes",
+    "homework",
+    "charts",
+    "answers",
+    "folders",
+    "removed",
+]
+
+
+def test_an_older_database_is_migrated_whole_and_a_failed_migration_changes_nothing(
+    database, monkeypatch
+):
+    import_paths(database, [SAMPLES])
+    added = "CREATE TABLE added (x INTEGER);"
+    monkeypatch.setattr("ingest.store.database.MIGRATIONS", [*MIGRATIONS, added + "FROM missing"])
+    with pytest.raises(DatabaseError, match="missing"):
+        hands_in(database)
+    monkeypatch.setattr("ingest.store.database.MIGRATIONS", [*MIGRATIONS, added])
+    assert hands_in(database) == 7
+    assert run_query(database, "SELECT version FROM standpat_format").rows == [
+        (len(MIGRATIONS) + 1,)
+    ]
+
+
+@pytest.mark.parametrize("version", [1, 2, 3, 4])
+def test_a_database_of_an_older_format_is_backed_up_and_opens_whole(
+    database, sample_database, version
+):
+    write_older_format(sample_database, database.path, version)
+    before = database.path.read_bytes()
+    kept = "SELECT * EXCLUDE (stack, bounty) FROM results ORDER BY ALL"
+    assert rows(database, kept) == rows(sample_database, kept)
+    # The first two formats have no buy-in to name a tournament's stakes by.
+    for filled in (
+        "SELECT * EXCLUDE (stakes) FROM stored_plays",
+        "SELECT text_id, step, turn FROM stored_decisions",
+        "SELECT text_id, worst_step, round(lost, 6) FROM stored_reviews WHERE worst_loss > 0.3",
+    ):
+        assert sorted(rows(database, filled)) == sorted(rows(sample_database, filled))
+    assert database.beside(f"format-{version}.backup").read_bytes() == before
+    # The first format's reviews lack the luck, so they are made again.
+    assert review_due(database).hands == (7 if version == 1 else 0)
+    assert import_paths(database, [SAMPLES, ROOMS / "badugi.phh"]).imported == 1
+    assert rows(database, "SELECT count(DISTINCT id), count(*) FROM stored_texts") == [(9, 9)]
+    rebuild(database)
+    assert rows(database, "SELECT count(*) FROM results WHERE stack IS NULL") == [(0,)]
+
+
+def test_a_migration_killed_at_random_points_ends_with_the_clean_result(many, database, tmp_path):
+    older, clean = tmp_path / "older.duckdb", Database(tmp_path / "clean.duckdb")
+    write_older_format(many[1], older, 1)
+    shutil.copy(older, clean.path)
+    expected, backup = fingerprint(clean), database.beside("format-1.backup")
+
+    def rerun_and_start_afresh():
+        assert fingerprint(database) == expected
+        assert rows(database, "SELECT version FROM standpat_format") == [(len(MIGRATIONS),)]
+        assert backup.read_bytes() == older.read_bytes()
+        start_afresh()
+
+    def start_afresh():
+        for path in tmp_path.glob(f"{database.path.name}*"):
+            path.unlink()
+        for draft in tmp_path.glob(".standpat-draft-*"):
+            shutil.rmtree(draft)
+        shutil.copy(older, database.path)
+
+    def backing_up():
+        return any(tmp_path.glob(".standpat-draft-*")) or backup.exists()
+
+    start_afresh()
+    command = [COMMAND, "sql", "SELECT 1", "--db", database.path]
+    assert kill_again_and_again(command, backing_up, 0.08, rerun_and_start_afresh) >= 3
+
+
+@pytest.fixture
+def as_released(database):
+    """Each table's rows, before this release has opened the file."""
+    database.path.write_bytes(RELEASED)
+    with duckdb.connect(database.path, read_only=True) as connection:
+        tables = connection.execute("SELECT table_name FROM duckdb_tables()").fetchall()
+        return {t: connection.execute(f"FROM {t} ORDER BY ALL").fetchall() for (t,) in tables}
+
+
+def test_it_opens_whole_and_is_kept_as_it_was(database, as_released):
+    assert as_released.pop("standpat_format") == [(5, False, 16)]
+    assert rows(database, "FROM standpat_format") == [(len(MIGRATIONS), False, 16)]
+    for table, earlier in as_released.items():
+        now = rows(database, f"FROM {table} ORDER BY ALL")
+        assert [row[: len(was)] for row, was in zip(now, earlier, strict=True)] == earlier
+    assert database.beside("format-5.backup").read_bytes() == RELEASED
+
+
+def test_an_upgrade_replaces_no_other_backup(database, as_released):
+    database.beside("format-5.backup").write_text("An earlier one")
+    rows(database, "FROM hands")
+    assert database.beside("format-5.backup").read_text() == "An earlier one"
+    assert database.beside("format-5-1.backup").read_bytes() == RELEASED
+
+
+def test_what_users_wrote_survives_a_review_a_rebuild_and_a_restore(database, as_released):
+    db = "--db", database.path
+
+    def all_is_there():
+        for table in (f"stored_{name}" for name in WRITTEN_BY_USERS):
+            assert rows(database, f"FROM {table} ORDER BY ALL") == as_released[table] != []
+        assert rows(database, "FROM rejects WHERE file = '/histories/ann/broken.txt'")
+        assert not rows(database, "FROM hands WHERE hand_no = '900000000301'")
+        ruled = standpat_json("hand", "900000000103", *db)["decisions"][6]
+        assert (ruled["action"], ruled["verdict"]) == ("call", "good")
+        assert ruled["engine_verdict"]
+
+    assert standpat_json("review", *db)["hands"] == len(as_released["stored_plays"])
+    all_is_there()
+    assert standpat_json("rebuild", *db)["unread"] == []
+    all_is_there()
+    backup = standpat_json("backup", *db)["path"]
+    standpat("remove", "--student", "Ann", "--yes", *db)
+    standpat("import", SAMPLES, "--no-review", *db)
+    standpat("restore", backup, "--yes", *db)
+    all_is_there()
+    standpat("restore", database.beside("format-5.backup"), "--yes", *db)
+    all_is_there()
