@@ -10,7 +10,7 @@ from analysis.results.selection import Selection
 from ingest.files.decoding import read_blocks
 from ingest.pipeline.importing import import_paths
 from ingest.rooms.cutter import cut_hands
-from ingest.rooms.registry import audit
+from ingest.rooms.registry import read_hand
 from ingest.store.queries.sessions import sessions_report
 from ingest.store.queries.sql import run_query
 
@@ -59,7 +59,7 @@ def chase_at(time, number):
 
 
 def replayed(text, *edits):
-    return audit(changed(text, *edits))
+    return read_hand(changed(text, *edits))
 
 
 def line_of(text, part):

@@ -19,7 +19,7 @@ from ingest.files.finding import check_exists, missing_folders, path_of, usual_f
 from ingest.pipeline import jobs
 from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.jobs import Task, short_name
-from ingest.rooms.outcome import Rejected
+from ingest.rooms.room import Rejected
 from ingest.store.coaching.filing import as_filed
 from ingest.store.coaching.roster import student_name, students
 from ingest.store.database import Database

@@ -16,7 +16,7 @@ from ingest.export import NO_MATCH
 from ingest.files.writing import must_be_new, replacing, writing_to
 from ingest.pipeline.workers import Progress, quietly
 from ingest.rooms.phh.writer import CODES, write_hand
-from ingest.rooms.registry import audit_again
+from ingest.rooms.registry import read_stored_hand
 from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, hands_with_texts
 
@@ -164,7 +164,7 @@ def _with_every_heros_cards(texts: Sequence[StoredText]) -> Replay:
 
 def _read(text: str) -> Replay:
     try:
-        return audit_again(text)
+        return read_stored_hand(text)
     except IllegalHand:
         # Without its own reason, so that such hands are counted together.
         raise IllegalHand("the stored text no longer reads") from None

@@ -12,8 +12,8 @@ from ingest.files.decoding import read_blocks
 from ingest.files.finding import Source, cannot_read, name_of
 from ingest.files.unpacking import Text, unpack
 from ingest.rooms.cutter import HandText, cut_hands
-from ingest.rooms.outcome import Refusal, Rejected, Skipped
-from ingest.rooms.registry import audit
+from ingest.rooms.registry import read_hand
+from ingest.rooms.room import Rejected, Skipped, StoredReject
 from ingest.rooms.unread import READABLE
 from ingest.store.rows import Columns, Row, arrival_columns, arrival_row
 
@@ -25,7 +25,7 @@ _NO_HANDS = (
 )
 
 
-class Passage(NamedTuple):
+class FileHands(NamedTuple):
     """Hands that follow each other in one file."""
 
     # The name of the file on disk. `file` is longer for a file inside an archive.
@@ -34,7 +34,7 @@ class Passage(NamedTuple):
     hands: list[HandText]
 
 
-class Ending(NamedTuple):
+class FinishedSource(NamedTuple):
     """What is known of a source once it has all been read."""
 
     source: Source
@@ -47,8 +47,8 @@ class Ending(NamedTuple):
 
 @dataclass
 class Job:
-    passages: list[Passage] = field(default_factory=list)
-    endings: list[Ending] = field(default_factory=list)
+    files: list[FileHands] = field(default_factory=list)
+    finished: list[FinishedSource] = field(default_factory=list)
     # Of all the sources, so far.
     bytes_read: int = 0
 
@@ -56,18 +56,18 @@ class Job:
 def read_jobs(sources: Iterable[Source]) -> Iterator[Job]:
     job, hands, characters, done = Job(), 0, 0, 0
     for source in sources:
-        reading, passage = _Reading(source), Passage("", "", [])
+        reading, passage = _Reading(source), FileHands("", "", [])
         for file, hand in reading.hands():
             if passage.file != file or not hands:
-                passage = Passage(source.name, file, [])
-                job.passages.append(passage)
+                passage = FileHands(source.name, file, [])
+                job.files.append(passage)
             passage.hands.append(hand)
             hands, characters = hands + 1, characters + len(hand.text)
             if hands == HANDS_A_JOB or characters > _CHARACTERS_A_JOB:
                 job.bytes_read = done + reading.position()
                 yield job
                 job, hands, characters = Job(), 0, 0
-        job.endings.append(reading.ending())
+        job.finished.append(reading.ending())
         job.bytes_read = done = done + source.size
     yield job
 
@@ -111,35 +111,37 @@ class _Reading:
     def position(self) -> int:
         return self._stream.tell() if self._stream and self._source.state else 0
 
-    def ending(self) -> Ending:
+    def ending(self) -> FinishedSource:
         source, others, faults = self._source, self._others, self._faults
         files = max(self._with_hands + len(others) + len(faults), 1)
         if source.named and not self._with_hands and not faults:
             reason = others[0].reason if len(others) == 1 else _NO_HANDS
-            return Ending(source, files, [], [Rejected(source.name, 1, reason)])
-        return Ending(source, files, [other.file for other in others], faults)
+            return FinishedSource(source, files, [], [Rejected(source.name, 1, reason)])
+        return FinishedSource(source, files, [other.file for other in others], faults)
 
 
-class Audited(NamedTuple):
+class ParsedJob(NamedTuple):
     arrivals: Columns
     # By source and reason.
     skipped: Counter[tuple[str, str]]
-    refusals: list[Refusal]
+    rejects: list[StoredReject]
 
 
-def audit_passages(passages: Sequence[Passage], first_place: int = 0) -> Audited:
+def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedJob:
     rows: list[Row] = []
-    refusals = []
+    rejects = []
     skipped: Counter[tuple[str, str]] = Counter()
-    for source, file, hands in passages:
+    for source, file, hands in files:
         for line, text in hands:
             try:
-                audited = audit(text)
+                parsed = read_hand(text)
             except IllegalHand as fault:
-                refusals.append(Refusal(file, line + fault.line, str(fault), source, text, line))
+                rejects.append(
+                    StoredReject(file, line + fault.line, str(fault), source, text, line)
+                )
                 continue
-            if isinstance(audited, Skipped):
-                skipped[source, audited.reason] += 1
+            if isinstance(parsed, Skipped):
+                skipped[source, parsed.reason] += 1
             else:
-                rows.append(arrival_row(first_place + len(rows), source, file, line, audited))
-    return Audited(arrival_columns(rows), skipped, refusals)
+                rows.append(arrival_row(first_place + len(rows), source, file, line, parsed))
+    return ParsedJob(arrival_columns(rows), skipped, rejects)

@@ -9,27 +9,27 @@ from time import time_ns
 
 from analysis.errors import StandpatError
 from ingest.files.finding import STANDARD_INPUT, Source, find_files, missing_folders, name_of
-from ingest.pipeline.batches import HANDS_A_JOB, Audited, Job, Passage, audit_passages, read_jobs
+from ingest.pipeline.batches import HANDS_A_JOB, FileHands, Job, ParsedJob, parse_hands, read_jobs
 from ingest.pipeline.workers import Progress, in_order, quietly, usable_cores, workers
 from ingest.rooms.cutter import HandText, cut_hands
-from ingest.rooms.outcome import Refusal, Rejected
 from ingest.rooms.registry import reader_version
+from ingest.rooms.room import Rejected, StoredReject
 from ingest.store.coaching.filing import Filing, Hero, file_under, heroes_in
 from ingest.store.coaching.roster import student_name, students
 from ingest.store.database import Database
 from ingest.store.hands.saving import Flagged, save_hands
 from ingest.store.hands.sources import (
-    Account,
-    Footing,
-    Known,
+    Contents,
+    ImportedSource,
+    RemovalMark,
     due_for_a_retry,
-    footing,
-    forget_earlier_refusals,
-    forget_refusals,
-    known_sources,
+    forget_earlier_rejects,
+    forget_rejects,
+    imported_sources,
     list_rejects,
     remember_folders,
-    save_refusals,
+    removal_mark,
+    save_rejects,
     save_sources,
 )
 
@@ -107,7 +107,7 @@ def import_paths(
     """
     missing = missing_folders(paths) if everyday else []
     sources = find_files(path for path in paths if path not in missing)
-    known = known_sources(database)
+    known = imported_sources(database)
     student = student_name(database, student) if student is not None else None
     if not everyday:
         known = {name: source for name, source in known.items() if not source.removed}
@@ -119,9 +119,9 @@ def import_paths(
     run = _Import(database, stamps, everyday, student)
     run.count_unchanged({name: known[name].account for name in sorted(unchanged)})
     total = sum(source.size for source in changed)
-    batch: list[tuple[Job, Audited]] = []
-    for job, audited in audit_jobs(read_jobs(changed)) if changed else ():
-        batch.append((job, audited))
+    batch: list[tuple[Job, ParsedJob]] = []
+    for job, parsed in parse_jobs(read_jobs(changed)) if changed else ():
+        batch.append((job, parsed))
         if len(batch) == JOBS_A_BATCH:
             run.store(batch)
             batch = []
@@ -139,21 +139,21 @@ def import_paths(
     return run.summary
 
 
-def _is_unchanged(source: Source, stamp: str, known: Known | None) -> bool:
+def _is_unchanged(source: Source, stamp: str, known: ImportedSource | None) -> bool:
     if not known or known.stamp != stamp:
         return False
     # A file with no hands is a fault when it is named, and reading it again says why.
     return not source.named or bool(known.account.hands or known.account.skipped)
 
 
-def audit_jobs(jobs: Iterator[Job]) -> Iterator[tuple[Job, Audited]]:
+def parse_jobs(jobs: Iterator[Job]) -> Iterator[tuple[Job, ParsedJob]]:
     first = list(islice(jobs, _JOBS_FOR_PROCESSES))
     cores = min(usable_cores(), _MOST_PROCESSES)
     with workers(cores if len(first) == _JOBS_FOR_PROCESSES else 1, 1) as pool:
         sent, kept = tee(chain(first, jobs))
-        work = ((job.passages, at * HANDS_A_JOB) for at, job in enumerate(sent))
+        work = ((job.files, at * HANDS_A_JOB) for at, job in enumerate(sent))
         # Enough to keep the workers busy while a batch is stored.
-        yield from zip(kept, in_order(pool, audit_passages, work, 12 * cores), strict=True)
+        yield from zip(kept, in_order(pool, parse_hands, work, 12 * cores), strict=True)
 
 
 class _Import:
@@ -161,13 +161,13 @@ class _Import:
         self, database: Database, stamps: dict[str, str], everyday: bool, student: str | None
     ) -> None:
         self._database, self._stamps, self._began = database, stamps, time_ns()
-        self._accounts: defaultdict[str, Account] = defaultdict(Account)
+        self._contents: defaultdict[str, Contents] = defaultdict(Contents)
         self._everyday, self._student = everyday, student
         self._with_removed_hands: set[str] = set()
-        self._footing: Footing | None = None
+        self._removal_mark: RemovalMark | None = None
         self.summary = ImportSummary()
 
-    def count_unchanged(self, accounts: dict[str, Account]) -> None:
+    def count_unchanged(self, accounts: dict[str, Contents]) -> None:
         summary = self.summary
         summary.files = summary.unchanged = sum(account.files for account in accounts.values())
         if accounts and not self._everyday:
@@ -179,55 +179,58 @@ class _Import:
                 summary.skipped.update(account.skipped)
                 summary.other_files += account.other_files
 
-    def store(self, batch: Sequence[tuple[Job, Audited]]) -> None:
+    def store(self, batch: Sequence[tuple[Job, ParsedJob]]) -> None:
         """A source is marked as read in the transaction that stores the last of its hands."""
-        summary, refusals, read = self.summary, [], {}
-        for job, audited in batch:
-            self._count(job.passages, audited)
-            refusals += audited.refusals
-            for source, files, other_files, faults in job.endings:
-                account = self._accounts.pop(source.name, Account())
+        summary, rejects, read = self.summary, [], {}
+        for job, parsed in batch:
+            self._count(job.files, parsed)
+            rejects += parsed.rejects
+            for source, files, other_files, faults in job.finished:
+                account = self._contents.pop(source.name, Contents())
                 account.files, account.other_files = files, other_files
                 summary.files += files
                 summary.other_files += other_files
-                refusals += [Refusal(*fault, source.name) for fault in faults]
+                rejects += [StoredReject(*fault, source.name) for fault in faults]
                 # A file that could not be read is tried again, though it has not changed.
                 read[source.name] = "" if faults else self._stamps[source.name], account
         with self._database.writing() as connection:
-            if self._footing and footing(self._database, connection).is_lost_since(self._footing):
+            if self._removal_mark and removal_mark(self._database, connection).lost_hands_since(
+                self._removal_mark
+            ):
                 raise StandpatError(
                     "The database was restored, or hands were removed, during this import. "
                     "Run the import again."
                 )
-            arrivals = [audited.arrivals for _, audited in batch]
+            arrivals = [parsed.arrivals for _, parsed in batch]
             saved = save_hands(
                 connection, arrivals, asked_for=not self._everyday, student=self._student
             )
-            refusals += saved.refusals
+            rejects += saved.rejects
             # With no text to retry, the file itself is read again next time.
-            self._stamps |= {r.source: "" for r in saved.refusals if r.text is None}
+            self._stamps |= {r.source: "" for r in saved.rejects if r.text is None}
             read = {n: (stamp and self._stamps[n], account) for n, (stamp, account) in read.items()}
-            forget_earlier_refusals(connection, [*read], self._began)
-            save_refusals(connection, refusals, reader_version())
+            forget_earlier_rejects(connection, [*read], self._began)
+            save_rejects(connection, rejects, reader_version())
             self._with_removed_hands |= saved.left_out.keys()
             save_sources(
-                connection, {n: Known(*read[n], n in self._with_removed_hands) for n in read}
+                connection,
+                {n: ImportedSource(*read[n], n in self._with_removed_hands) for n in read},
             )
-            self._footing = footing(self._database, connection)
+            self._removal_mark = removal_mark(self._database, connection)
         summary.left_out += sum(saved.left_out.values())
         summary.imported += saved.new
         summary.duplicates += saved.duplicates
         summary.new_to_player += saved.new_to_player
         summary.heroes.update(saved.heroes)
-        summary.reject([refusal.rejected for refusal in refusals], len(refusals))
+        summary.reject([reject.rejected for reject in rejects], len(rejects))
         summary.flagged += saved.flagged[: _MOST_LISTED - len(summary.flagged)]
 
-    def _count(self, passages: Iterable[Passage], audited: Audited) -> None:
-        for source, _, hands in passages:
-            self._accounts[source].hands += len(hands)
-        for (source, reason), count in audited.skipped.items():
-            self._accounts[source].hands -= count
-            self._accounts[source].skipped[reason] += count
+    def _count(self, files: Iterable[FileHands], parsed: ParsedJob) -> None:
+        for source, _, hands in files:
+            self._contents[source].hands += len(hands)
+        for (source, reason), count in parsed.skipped.items():
+            self._contents[source].hands -= count
+            self._contents[source].skipped[reason] += count
             self.summary.skipped[reason] += count
 
 
@@ -235,17 +238,17 @@ def retry_rejects(database: Database) -> int:
     """Read again the stored text of what another release refused. Returns the hands gained."""
     recovered = 0
     while due := due_for_a_retry(database, reader_version()):
-        audited = audit_passages([_cut_again(refusal) for refusal in due])
+        parsed = parse_hands([_cut_again(reject) for reject in due])
         with database.writing() as connection:
-            forget_refusals(connection, due)
-            saved = save_hands(connection, [audited.arrivals], asked_for=False, is_a_retry=True)
-            save_refusals(connection, audited.refusals + saved.refusals, reader_version())
+            forget_rejects(connection, due)
+            saved = save_hands(connection, [parsed.arrivals], asked_for=False, is_a_retry=True)
+            save_rejects(connection, parsed.rejects + saved.rejects, reader_version())
         recovered += saved.new
     return recovered
 
 
-def _cut_again(refusal: Refusal) -> Passage:
+def _cut_again(reject: StoredReject) -> FileHands:
     """A newer release may find several hands in what was one stretch of unknown text."""
-    whole = HandText(refusal.first_line or 1, refusal.text or "")
+    whole = HandText(reject.first_line or 1, reject.text or "")
     found = [HandText(whole.line + at - 1, text) for at, text in cut_hands([f"{whole.text}\n"])]
-    return Passage(refusal.source, refusal.file, found or [whole])
+    return FileHands(reject.source, reject.file, found or [whole])

@@ -9,7 +9,7 @@ from analysis.poker.games import GAMES
 from analysis.results.hand_review import review_hand
 from analysis.review.decision import Review
 from analysis.strategy.tendencies import USUAL
-from ingest.rooms.registry import audit_again
+from ingest.rooms.registry import read_stored_hand
 from ingest.store.hands.texts import StoredText
 from ingest.store.reviews.fields import DueFit
 from ingest.store.reviews.saving import Due, ReviewRows, review_rows
@@ -19,7 +19,7 @@ def fit_texts(due: DueFit, texts: Sequence[StoredText]) -> Field:
     lines = []
     for stored in texts:
         with suppress(IllegalHand):
-            lines += opponents_lines(audit_again(stored.text), due.hero)
+            lines += opponents_lines(read_stored_hand(stored.text), due.hero)
     return fit_field(GAMES[due.game], lines)
 
 
@@ -30,7 +30,7 @@ def review_texts(engine: str, batch: Sequence[Due], texts: Sequence[StoredText])
 
 def _review(due: Due, text: str) -> Review:
     try:
-        replay = audit_again(text)
+        replay = read_stored_hand(text)
     except IllegalHand as fault:
         return Review(decisions=(), reason=f"the text no longer reads: {fault}")
     return review_hand(replay, due.hero, due.rake, field=due.style or USUAL)

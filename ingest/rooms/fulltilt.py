@@ -23,7 +23,7 @@ from ingest.rooms.notation import (
     hand_number,
     hundredths,
 )
-from ingest.rooms.outcome import Skipped
+from ingest.rooms.room import Skipped
 from ingest.rooms.sheet import Play, PlayerLine, discard, wagering
 from ingest.rooms.times import DATE, TIME, WORDED_DATE, in_utc
 from ingest.rooms.totals import TotalledSheet

@@ -22,7 +22,7 @@ from ingest.rooms.notation import (
     hundredths,
     well_known_game,
 )
-from ingest.rooms.outcome import Skipped
+from ingest.rooms.room import Skipped
 from ingest.rooms.sheet import AGAIN, Play, PlayerLine, Sheet, wagering
 from ingest.rooms.times import DATE, TIME, in_utc
 

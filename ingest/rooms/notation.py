@@ -11,7 +11,7 @@ from analysis.poker.games import GAMES, Game
 from analysis.poker.hand import Betting
 from analysis.poker.money import PLAY_MONEY, SIGNS
 from ingest.files.limits import AMOUNT_DIGITS, HAND_NUMBER_CHARACTERS
-from ingest.rooms.outcome import Skipped
+from ingest.rooms.room import Skipped
 
 SUMMARY = "*** SUMMARY ***"
 RESHUFFLE = "The deck is reshuffled"

@@ -15,7 +15,7 @@ from analysis.strategy.tendencies import USUAL, slips_of
 from analysis.strategy.walk import beyond_the_baseline, walk
 from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
-from ingest.rooms.registry import audit
+from ingest.rooms.registry import read_hand
 from tests.benchmarks.players import Player
 from tests.benchmarks.sample import Sample, cost_of, findings_of, on_every_core
 from tests.samples import REAL, needs_real_files
@@ -39,7 +39,7 @@ def real_hands():
     """Each with its hero, if the baseline can follow it."""
     for path in sorted((REAL / "pokerstars").iterdir()):
         with path.open("rb") as file:
-            hands = [audit(text) for _, text in cut_hands(read_blocks(file))]
+            hands = [read_hand(text) for _, text in cut_hands(read_blocks(file))]
         for hand in hands:
             if isinstance(hand, Replay) and not beyond_the_baseline(hand.hand):
                 yield from ((hand, hero) for hero, held in hand.holdings.items() if not held.fault)

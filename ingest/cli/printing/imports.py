@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from analysis.plurals import counted
 from ingest.cli.terminal import say
 from ingest.pipeline.importing import ImportSummary
-from ingest.rooms.outcome import Rejected
+from ingest.rooms.room import Rejected
 from ingest.store.reviews.saving import ReviewSummary
 from ingest.summaries import review_in_words
 

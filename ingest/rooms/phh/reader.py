@@ -10,10 +10,10 @@ from analysis.poker.pots import build_pots, split, winners
 from analysis.poker.shorthand import payouts_from_results, spell_out
 from ingest.rooms import fulltilt, kingsclub, pokerstars
 from ingest.rooms.notation import CURRENCY_BY_SIGN, SIGN, hand_number
-from ingest.rooms.outcome import Skipped
 from ingest.rooms.phh import ROOM, VARIANTS
 from ingest.rooms.phh.actions import Transcript
 from ingest.rooms.phh.fields import ENDLESS, Fields
+from ingest.rooms.room import Skipped
 
 _OTHER_GAMES = {
     **dict.fromkeys(("FT", "NT", "NS"), "hold'em"),

@@ -20,8 +20,8 @@ from ingest.rooms.notation import (
     hand_number,
     hundredths,
 )
-from ingest.rooms.outcome import Skipped
 from ingest.rooms.pokerstars import ROOM
+from ingest.rooms.room import Skipped
 from ingest.rooms.times import DATE, TIME, in_utc
 
 _AFTER_THE_NAME = r" (?:Zoom |Home |Home Game )?(?:Hand|Game) (?:#|(?=[0-9]))([0-9a-z-]*):"

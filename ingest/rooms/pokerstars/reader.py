@@ -8,8 +8,8 @@ from analysis.poker.cards import parse_cards
 from analysis.poker.hand import Hand, Move, Payout
 from analysis.poker.money import CLUB_CHIPS, PLAY_MONEY
 from ingest.rooms.notation import AMOUNT, CARDS, RESHUFFLE, SEAT_NUMBER, hundredths
-from ingest.rooms.outcome import Skipped
 from ingest.rooms.pokerstars.header import read_header
+from ingest.rooms.room import Skipped
 from ingest.rooms.sheet import Play, PlayerLine, discard
 from ingest.rooms.totals import TotalledSheet
 

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ingest.rooms import phh
-from ingest.rooms.outcome import Refusal
+from ingest.rooms.room import StoredReject
 from ingest.store.database import Connection
 from ingest.store.hands.texts import (
     SAME_HERO,
@@ -42,7 +42,7 @@ class Flagged(NamedTuple):
 class Saved(NamedTuple):
     new: int
     duplicates: int
-    refusals: list[Refusal]
+    rejects: list[StoredReject]
     flagged: list[Flagged]
     # By source.
     left_out: dict[str, int]
@@ -70,7 +70,7 @@ def save_hands(
     _forget_unfinished_phh(connection)
     connection.execute("CREATE TEMP TABLE repeats (place BIGINT, clash VARCHAR)")
     insert(connection, "repeats", repeats := _repeats(connection))
-    refusals = _refuse_clashes(connection) if any(clash for _, clash in repeats) else []
+    rejects = _refuse_clashes(connection) if any(clash for _, clash in repeats) else []
     heroes, new_to_player = _count_by_hero(connection)
     new = "(FROM arrived ANTI JOIN repeats USING (place))"
     derive(connection, new)
@@ -88,8 +88,8 @@ def save_hands(
         """
     ).fetchall()
     flagged = [Flagged(*row) for row in rows]
-    duplicates = len(repeats) - len(refusals)
-    return Saved(count, duplicates, misnamed + refusals, flagged, left_out, heroes, new_to_player)
+    duplicates = len(repeats) - len(rejects)
+    return Saved(count, duplicates, misnamed + rejects, flagged, left_out, heroes, new_to_player)
 
 
 def _count_by_hero(connection: Connection) -> tuple[dict[tuple[str, str], int], int]:
@@ -186,7 +186,7 @@ def _repeats(connection: Connection) -> list[tuple[int, str | None]]:
     ).fetchall()
 
 
-def _refuse_clashes(connection: Connection) -> list[Refusal]:
+def _refuse_clashes(connection: Connection) -> list[StoredReject]:
     rows = connection.execute(
         "SELECT file, line, 'hand #' || hand_no || ' is stored already ' || clash, source, text, "
         "line FROM arrived JOIN repeats USING (place) WHERE clash IS NOT NULL ORDER BY place"
@@ -194,7 +194,7 @@ def _refuse_clashes(connection: Connection) -> list[Refusal]:
     connection.execute(
         "DELETE FROM arrived WHERE place IN (SELECT place FROM repeats WHERE clash IS NOT NULL)"
     )
-    return [Refusal(*row) for row in rows]
+    return [StoredReject(*row) for row in rows]
 
 
 def _save_texts_of_repeats(connection: Connection) -> None:
@@ -259,7 +259,7 @@ _ADVICE = (
 )
 
 
-def refuse_another_hero(connection: Connection, student: str | None) -> list[Refusal]:
+def refuse_another_hero(connection: Connection, student: str | None) -> list[StoredReject]:
     """Take out of `arrived` the new hands of a Hero who is not this student, or not nobody's.
 
     Their text is not kept, since a retry would not know whose it was.
@@ -296,7 +296,7 @@ def refuse_another_hero(connection: Connection, student: str | None) -> list[Ref
     places = [place for place, *_ in rows]
     connection.execute("DELETE FROM arrived WHERE place IN (SELECT unnest(?::BIGINT[]))", [places])
     return [
-        Refusal(file, line, _advice(owner), source, None, line)
+        StoredReject(file, line, _advice(owner), source, None, line)
         for _, file, line, source, owner in rows
     ]
 

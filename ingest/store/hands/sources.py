@@ -8,13 +8,13 @@ from time import time_ns
 from typing import NamedTuple
 
 from ingest.files.finding import STANDARD_INPUT
-from ingest.rooms.outcome import Refusal, Rejected
+from ingest.rooms.room import Rejected, StoredReject
 from ingest.store.database import Connection, Database
 from ingest.store.rows import insert
 
 
 @dataclass
-class Account:
+class Contents:
     """What a source held."""
 
     files: int = 1
@@ -25,22 +25,23 @@ class Account:
     other_files: list[str] = field(default_factory=list)
 
 
-class Known(NamedTuple):
+class ImportedSource(NamedTuple):
     stamp: str
-    account: Account
+    account: Contents
     # It has hands that the user removed, which an import by its path brings back.
     removed: bool
 
 
-def known_sources(database: Database) -> dict[str, Known]:
+def imported_sources(database: Database) -> dict[str, ImportedSource]:
     with database.reading() as connection:
         rows = connection.execute("FROM stored_sources").fetchall()
     return {
-        name: Known(stamp, Account(**json.loads(held)), gone) for name, stamp, held, gone in rows
+        name: ImportedSource(stamp, Contents(**json.loads(held)), gone)
+        for name, stamp, held, gone in rows
     }
 
 
-def save_sources(connection: Connection, read: Mapping[str, Known]) -> None:
+def save_sources(connection: Connection, read: Mapping[str, ImportedSource]) -> None:
     connection.execute(
         "DELETE FROM stored_sources WHERE source IN (SELECT unnest(?::VARCHAR[]))",
         [[*read]],
@@ -49,19 +50,19 @@ def save_sources(connection: Connection, read: Mapping[str, Known]) -> None:
     insert(connection, "stored_sources", rows)
 
 
-class Footing(NamedTuple):
+class RemovalMark(NamedTuple):
     """What shows that a restore or a removal has taken hands away under an import's feet."""
 
     file: int
     removed: int
 
-    def is_lost_since(self, earlier: "Footing") -> bool:
+    def lost_hands_since(self, earlier: "RemovalMark") -> bool:
         return self.file != earlier.file or self.removed > earlier.removed
 
 
-def footing(database: Database, connection: Connection) -> Footing:
+def removal_mark(database: Database, connection: Connection) -> RemovalMark:
     [(removed,)] = connection.execute("SELECT count(*) FROM stored_removed").fetchall()
-    return Footing(database.path.stat().st_ino, removed)
+    return RemovalMark(database.path.stat().st_ino, removed)
 
 
 def remembered_folders(database: Database) -> list[str]:
@@ -89,12 +90,12 @@ _RETRIED_AT_ONCE = 2_000
 _SAME_REJECT = "USING (file, line, reason)"
 
 
-def save_refusals(connection: Connection, refusals: Sequence[Refusal], reader: str) -> None:
-    """Each takes the place of any earlier refusal of the same hand."""
-    if refusals:
+def save_rejects(connection: Connection, rejects: Sequence[StoredReject], reader: str) -> None:
+    """Each takes the place of any earlier reject of the same hand."""
+    if rejects:
         connection.execute("CREATE TEMP TABLE refused AS FROM stored_rejects LIMIT 0")
         now = time_ns()
-        insert(connection, "refused", [(*refusal, reader, now) for refusal in refusals])
+        insert(connection, "refused", [(*reject, reader, now) for reject in rejects])
         connection.execute(
             """
             DELETE FROM stored_rejects a USING refused b WHERE a.file = b.file
@@ -144,10 +145,10 @@ def undismissed(database: Database, most: int) -> tuple[list[Rejected], int, int
     return [Rejected(*row) for row in rows], count, in_all - count
 
 
-def forget_earlier_refusals(connection: Connection, sources: Sequence[str], began: int) -> None:
+def forget_earlier_rejects(connection: Connection, sources: Sequence[str], began: int) -> None:
     """Of sources that have been read to their end since that time, with the hands in `arrived`.
 
-    Standard input is other text each time, so a refusal from it stays until that hand arrives.
+    Standard input is other text each time, so a reject from it stays until that hand arrives.
     """
     connection.execute(
         """
@@ -186,7 +187,7 @@ def list_rejects(
     return [Rejected(*row) for row in rows], Counter(dict(counts))
 
 
-def due_for_a_retry(database: Database, reader: str) -> list[Refusal]:
+def due_for_a_retry(database: Database, reader: str) -> list[StoredReject]:
     """Some of the hands that another reader refused."""
     with database.reading() as connection:
         rows = connection.execute(
@@ -194,18 +195,18 @@ def due_for_a_retry(database: Database, reader: str) -> list[Refusal]:
             f"WHERE text IS NOT NULL AND reader <> ? LIMIT {_RETRIED_AT_ONCE}",
             [reader],
         ).fetchall()
-    return [Refusal(*row) for row in rows]
+    return [StoredReject(*row) for row in rows]
 
 
-def forget_refusals(connection: Connection, refusals: Sequence[Refusal]) -> None:
+def forget_rejects(connection: Connection, rejects: Sequence[StoredReject]) -> None:
     """By their text too, since standard input has other hands at the same line each time."""
     connection.execute(
         "DELETE FROM stored_rejects a "
         "USING (SELECT unnest(?) AS file, unnest(?) AS first_line, unnest(?) AS text) b "
         "WHERE a.file = b.file AND a.first_line = b.first_line AND a.text = b.text",
         [
-            [refusal.file for refusal in refusals],
-            [refusal.first_line for refusal in refusals],
-            [refusal.text for refusal in refusals],
+            [reject.file for reject in rejects],
+            [reject.first_line for reject in rejects],
+            [reject.text for reject in rejects],
         ],
     )

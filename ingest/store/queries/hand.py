@@ -8,7 +8,7 @@ from analysis.poker.replay import Replay
 from analysis.results.hands import ReviewedHand
 from analysis.results.selection import EVERYONE, Picked, Selection
 from analysis.review.decision import FAULTS
-from ingest.rooms.registry import audit_again
+from ingest.rooms.registry import read_stored_hand
 from ingest.store.coaching.roster import find_player, heroes
 from ingest.store.database import Database
 from ingest.store.rows import records
@@ -117,6 +117,6 @@ def _no_such_hand(hand_no: str, player: str | None, room: str | None) -> Standpa
 
 def replay_of(text: str) -> Replay:
     try:
-        return audit_again(text)
+        return read_stored_hand(text)
     except IllegalHand as fault:
         raise StandpatError(f"This hand's text no longer reads: {fault}.") from fault

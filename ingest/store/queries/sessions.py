@@ -12,7 +12,7 @@ import polars as pl
 from analysis.results.selection import EVERYONE, Selection
 from analysis.results.sessions import BREAK_MINUTES, Session, SessionsReport, Total
 from analysis.review.decision import FAULTS
-from ingest.rooms.refused import legible_facts
+from ingest.rooms.registry import legible_facts
 from ingest.store.database import Connection, Database
 from ingest.store.hands.finishes import TOURNAMENT_HANDS, with_finishes
 from ingest.store.rows import frame

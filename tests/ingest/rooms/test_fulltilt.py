@@ -5,7 +5,7 @@ import pytest
 from analysis.poker.cards import parse_cards
 from analysis.poker.dealer import IllegalHand
 from analysis.report.frames import frames_of
-from ingest.rooms.outcome import Skipped
+from ingest.rooms.room import Skipped
 from tests.samples import (
     TILT_CASH,
     TILT_TOURNAMENT,

@@ -4,7 +4,7 @@ from analysis.poker.dealer import IllegalHand
 from analysis.report.wording import moment
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
-from ingest.rooms.outcome import Skipped
+from ingest.rooms.room import Skipped
 from tests.samples import BADEUCEY, DRAWMAHA, DRAWN_TWICE, RAZZ, ROOMS, changed, replayed, rows
 
 

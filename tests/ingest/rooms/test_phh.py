@@ -20,7 +20,7 @@ from analysis.results.selection import Selection
 from ingest.export.hands import export_phh
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
-from ingest.rooms.outcome import Skipped
+from ingest.rooms.room import Skipped
 from ingest.store.database import Database
 from tests.running import standpat_json
 from tests.samples import (

@@ -4,8 +4,8 @@ import pytest
 
 from analysis.poker.cards import parse_cards
 from analysis.poker.dealer import IllegalHand
-from ingest.rooms.outcome import Skipped
-from ingest.rooms.registry import audit
+from ingest.rooms.registry import read_hand
+from ingest.rooms.room import Skipped
 from tests.samples import (
     CANCELLED,
     CASH_OUT,
@@ -95,7 +95,7 @@ def test_a_cash_player_who_sits_out_is_not_dealt_in():
 @pytest.mark.parametrize("player", ["tri:corn", "Hero"])
 def test_any_screen_name(player, name):
     [text] = texts_in(changed(SHOWDOWN, (player, name)))
-    replay, plain = audit(text), replayed(SHOWDOWN)
+    replay, plain = read_hand(text), replayed(SHOWDOWN)
     assert replay.net[name] == plain.net[player]
     assert replay.hand.shown[name] == plain.hand.shown[player]
     assert [holding.fault for holding in replay.holdings.values()] == [None]
@@ -117,7 +117,7 @@ def test_any_screen_name(player, name):
 def test_noise_changes_nothing_even_inside_a_draw(noise):
     text = changed(SHOWDOWN, ("1 card [Kd]\n", f"1 card [Kd]\n{noise}\n"))
     assert texts_in(text) == [text]
-    assert audit(text).holdings == replayed(SHOWDOWN).holdings
+    assert read_hand(text).holdings == replayed(SHOWDOWN).holdings
 
 
 @pytest.mark.parametrize(
@@ -274,7 +274,7 @@ def test_the_local_time_tells_new_yorks_two_half_past_ones_apart(hour):
 
 def test_chat_may_come_in_the_summary():
     [text] = texts_in(changed(WALK, ("Rake $0\n", 'Rake $0\nHero said, "gg"\n')))
-    assert audit(text).net == replayed(WALK).net
+    assert read_hand(text).net == replayed(WALK).net
 
 
 def test_a_fold_may_show_a_card_or_come_when_a_check_was_free():
@@ -292,7 +292,7 @@ def test_an_ante_may_follow_the_blinds():
 def test_a_line_in_the_summary_is_not_passed_over_either():
     [text] = texts_in(changed(WALK, ("Rake $0\n", "Rake $0\nJackpot $5 to Hero\n")))
     with pytest.raises(IllegalHand, match=r"not understood.*Jackpot"):
-        audit(text)
+        read_hand(text)
 
 
 def test_another_rooms_stakes_may_be_its_blinds_and_its_draws_line_is_no_second_draw():

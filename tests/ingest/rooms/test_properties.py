@@ -13,7 +13,7 @@ from analysis.poker.replay import Replay, replay
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.phh import writer as phh
 from ingest.rooms.pokerstars.writer import write_hand
-from ingest.rooms.registry import audit
+from ingest.rooms.registry import read_hand
 from tests import samples
 from tests.analysis.kernels.test_table import wild_hands
 from tests.games import every_priced_game
@@ -30,7 +30,7 @@ HANDS = [
 @every_priced_game
 def test_hands_written_as_pokerstars_read_back_the_same(game):
     for hand, _ in wild_hands(game, 300):
-        read, dealt = audit(write_hand(hand, "P0")), replay(hand)
+        read, dealt = read_hand(write_hand(hand, "P0")), replay(hand)
         assert (read.net, read.chips, read.dispute) == (dealt.net, dealt.chips, None)
         assert read.holdings == {"P0": dealt.holdings["P0"]}
         same_but_for_hidden_cards = read.hand._replace(
@@ -50,7 +50,7 @@ def test_hands_written_as_phh_read_back_the_same(game):
         # Against a short big blind PHH's calls cost less, and an export leaves such a hand out.
         if not any(action.all_in for action in hand.actions if action.move in POSTS):
             dealt = replay(hand)
-            read = audit(phh.write_hand(dealt))
+            read = read_hand(phh.write_hand(dealt))
             assert (read.net, read.holdings, read.dispute) == (dealt.net, dealt.holdings, None)
             assert (turns(read), read.hand.shown) == (turns(dealt), hand.shown)
             assert read.hand[:12] == hand._replace(table=read.hand.table)[:12]
@@ -68,7 +68,7 @@ def test_hands_written_as_phh_read_back_the_same(game):
 def test_a_screen_name_in_any_script_reads_back(text, letters):
     name = f"{letters}!".strip()
     [renamed] = texts_in(text.replace("Hero", name))
-    assert audit(renamed).net[name] == audit(text).net["Hero"]
+    assert read_hand(renamed).net[name] == read_hand(text).net["Hero"]
 
 
 @st.composite
@@ -91,7 +91,7 @@ def test_a_damaged_hand_is_refused_or_balances(damaged):
     assert texts
     for text in texts:
         with suppress(IllegalHand):
-            if isinstance(told := audit(text), Replay):
+            if isinstance(told := read_hand(text), Replay):
                 hand = told.hand
                 outside = sum(amount for _, amount in hand.cashouts)
                 kept = sum(payout.amount for payout in hand.payouts if not payout.awarded)

@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import given, settings
 
-from ingest.rooms.refused import Legible, legible_facts
+from ingest.rooms.registry import Legible, legible_facts
 from tests.ingest.rooms.test_properties import HANDS, damaged_hands
 from tests.samples import PHH, SHOWDOWN, changed, replayed
 

@@ -15,7 +15,7 @@ class Rejected(NamedTuple):
     reason: str
 
 
-class Refusal(NamedTuple):
+class StoredReject(NamedTuple):
     """A rejection as it is stored."""
 
     file: str
