@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
+from enum import StrEnum
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -22,6 +23,12 @@ from analysis.poker.rankings import (
     Ranking,
     Value,
 )
+
+
+class Betting(StrEnum):
+    LIMIT = "limit"
+    POT_LIMIT = "pot limit"
+    NO_LIMIT = "no limit"
 
 
 class Deal(NamedTuple):

@@ -6,13 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from analysis.poker.cards import Cards
-from analysis.poker.games import Game
-
-
-class Betting(StrEnum):
-    LIMIT = "limit"
-    POT_LIMIT = "pot limit"
-    NO_LIMIT = "no limit"
+from analysis.poker.games import Betting, Game
 
 
 class Move(StrEnum):

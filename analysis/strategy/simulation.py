@@ -18,8 +18,8 @@ from analysis.kernels.table import (
     draw,
 )
 from analysis.poker.cards import Cards, from_mask
-from analysis.poker.games import Game
-from analysis.poker.hand import Action, Betting, Hand, Move, Payout, Seat
+from analysis.poker.games import Betting, Game
+from analysis.poker.hand import Action, Hand, Move, Payout, Seat
 from analysis.poker.pots import Pot, build_pots, chips, settle
 from analysis.strategy.baseline import Baseline, deal, dice, hold_for
 from analysis.strategy.shipped import shipped_baseline

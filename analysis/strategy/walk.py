@@ -17,7 +17,8 @@ from analysis.kernels.table import (
     fold_all_in,
     new_table,
 )
-from analysis.poker.hand import POSTS, Action, Betting, Hand, Move
+from analysis.poker.games import Betting
+from analysis.poker.hand import POSTS, Action, Hand, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.strategy.shipped import has_baseline

@@ -7,8 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.games import GAMES, Game
-from analysis.poker.hand import Betting
+from analysis.poker.games import GAMES, Betting, Game
 from analysis.poker.money import PLAY_MONEY, SIGNS
 from ingest.files.limits import AMOUNT_DIGITS, HAND_NUMBER_CHARACTERS
 from ingest.rooms.room import Skipped

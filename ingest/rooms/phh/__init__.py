@@ -1,7 +1,6 @@
 """PHH, the open hand-history format: TOML, in which no player is the hero."""
 
-from analysis.poker.games import GAMES
-from analysis.poker.hand import Betting
+from analysis.poker.games import GAMES, Betting
 
 ROOM = "PHH"
 # The draw games that the format has a code for.

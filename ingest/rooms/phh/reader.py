@@ -4,7 +4,8 @@ import hashlib
 import re
 
 from analysis.poker.dealer import Dealer, IllegalHand
-from analysis.poker.hand import Action, Betting, Hand, Move, Payout, Seat
+from analysis.poker.games import Betting
+from analysis.poker.hand import Action, Hand, Move, Payout, Seat
 from analysis.poker.money import CHIPS, CLUB_CHIPS, PLAY_MONEY, show_money
 from analysis.poker.pots import build_pots, split, winners
 from analysis.poker.shorthand import payouts_from_results, spell_out

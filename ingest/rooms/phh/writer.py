@@ -7,7 +7,8 @@ from decimal import Decimal
 import tomli_w
 
 from analysis.poker.cards import Cards, show_cards
-from analysis.poker.hand import BETS, POSTS, Action, Betting, Hand, Move
+from analysis.poker.games import Betting
+from analysis.poker.hand import BETS, POSTS, Action, Hand, Move
 from analysis.poker.replay import Replay
 from ingest.rooms.notation import RESHUFFLE
 from ingest.rooms.phh import ROOM, ROOM_ACTED, UNKNOWN_CARD, VARIANTS

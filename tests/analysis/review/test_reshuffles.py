@@ -5,7 +5,7 @@ import pytest
 from analysis.kernels.compiler import new_record
 from analysis.kernels.table import LAST_ROUND, TABLE, draw
 from analysis.poker.cards import parse_cards, to_mask
-from analysis.poker.hand import Betting
+from analysis.poker.games import Betting
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
 from analysis.results.hand_review import review_hand
