@@ -12,17 +12,12 @@ from ingest.files.decoding import read_blocks
 from ingest.files.finding import Source, cannot_read, name_of
 from ingest.files.unpacking import Text, unpack
 from ingest.rooms.cutter import HandText, cut_hands
-from ingest.rooms.registry import read_hand
+from ingest.rooms.registry import read_hand, readable_rooms
 from ingest.rooms.room import Rejected, Skipped, StoredReject
-from ingest.rooms.unread import READABLE
 from ingest.store.rows import Columns, Row, arrival_columns, arrival_row
 
 HANDS_A_JOB = 500
 _CHARACTERS_A_JOB = 1_000_000
-_NO_HANDS = (
-    f"no hand was found in this file. standpat reads the histories of {READABLE}, as text in "
-    "English. Check that this is one"
-)
 
 
 class FileHands(NamedTuple):
@@ -106,7 +101,7 @@ class _Reading:
         if hand:
             self._with_hands += 1
         else:
-            self._others.append(Rejected(name, 1, _NO_HANDS))
+            self._others.append(Rejected(name, 1, _no_hands()))
 
     def position(self) -> int:
         return self._stream.tell() if self._stream and self._source.state else 0
@@ -115,9 +110,16 @@ class _Reading:
         source, others, faults = self._source, self._others, self._faults
         files = max(self._with_hands + len(others) + len(faults), 1)
         if source.named and not self._with_hands and not faults:
-            reason = others[0].reason if len(others) == 1 else _NO_HANDS
+            reason = others[0].reason if len(others) == 1 else _no_hands()
             return FinishedSource(source, files, [], [Rejected(source.name, 1, reason)])
         return FinishedSource(source, files, [other.file for other in others], faults)
+
+
+def _no_hands() -> str:
+    return (
+        f"no hand was found in this file. standpat reads the histories of {readable_rooms()}, as "
+        "text in English. Check that this is one"
+    )
 
 
 class ParsedJob(NamedTuple):

@@ -5,16 +5,13 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ingest.files.limits import LONGEST_HAND
-from ingest.rooms import fulltilt, kingsclub, unread
+from ingest.rooms import registry
 from ingest.rooms.notation import SUMMARY
-from ingest.rooms.phh import cutter as phh
-from ingest.rooms.pokerstars.header import ANY_OPENING, OPENING
+from ingest.rooms.phh import reader as phh
+from ingest.rooms.phh.reader import KEY, QUOTE
 
 # Every room's header has this, and few other lines do.
 _NUMBERED = re.compile(r"#[0-9A-Za-z-]*:")
-# Some converters drop the #. One pattern for both would search three times as slowly.
-_HASHLESS = (re.compile(r"Hand \d+:"), re.compile(r"Game \d+:"))
-_ANY_NUMBERED = re.compile("|".join(form.pattern for form in (_NUMBERED, *_HASHLESS)))
 _LONGEST_HEADER = 1_000
 _DATED = re.compile(r" - \d{4}[/-]\d")
 _HEADER_WORDS = re.compile(r"(?:#|Hand |Game )\d+: .*(?:Limit|Tournament #|Table )")
@@ -29,6 +26,21 @@ _SUMMARY_OF_A_RUN = re.compile(r"\*\*\* SUMMARY \d \*\*\*")
 _WHOLE_SUMMARY = re.compile(rf"(?:\n+{_SUMMARY_LINE})*")
 _SUMMARY_SEAT = re.compile(r"Seat (\d{1,2}):")
 
+# PHH has no header. Its hands come alone, under the headings of a .phhs file, or end to end.
+_PHH_SIGN = re.compile(
+    rf"^{QUOTE}(?:starting_stacks|blinds_or_straddles){QUOTE}\s*=\s*\[", re.MULTILINE
+)
+# A file need not end in a line end, so the next one's first key may follow on that line.
+_KEY_OR_HEADING = re.compile(
+    rf"^{QUOTE}({KEY}){QUOTE}[ \t]*="
+    r"""|(?<=[^\s_])(variant|"variant"|'variant') *= *['"][\w/]+['"]$"""
+    r"|^\[[^\[\]\n]+\](?: *#.*)?$",
+    re.MULTILINE,
+)
+_LAST_PHH_LINE = re.compile(
+    r"""(?:[\w."'-]+|["'].*["'])\s*=|(?:["'0-9].*)?\](?: *#.*)?$|.*(?:'''|\"\"\")$"""
+)
+
 
 class HandText(NamedTuple):
     # The file's line on which it starts, counting from 1.
@@ -42,30 +54,35 @@ def cut_hands(blocks: Iterable[str]) -> Iterator[HandText]:
     A block is whole lines, each stripped at both ends. Blank lines mean nothing. Of a hand that
     runs past the limit, just enough is kept to show that it does.
     """
-    rest, line, in_a_hand, strays_told = "", 1, False, False
-    for block in _then_nothing(blocks):
+    rest, line, in_a_hand, stray_reported = "", 1, False, False
+    for block in _with_an_empty_last(blocks):
         text, start = rest + block, 0
-        ends = sorted({*_header_starts(text), *phh.hand_starts(text)})
+        ends = sorted({*_header_starts(text), *_phh_starts(text)})
         if not block or len(text) - max(ends, default=0) > LONGEST_HAND:
             ends.append(len(text))
         for end in ends:
             for at, piece, stray in _divide(text[start:end], in_a_hand):
                 # A file from an unknown room is one fault however long, and so is an endless hand.
-                if not (stray and strays_told):
+                if not (stray and stray_reported):
                     yield HandText(line + at, piece)
-                strays_told = stray or len(piece) > LONGEST_HAND
+                stray_reported = stray or len(piece) > LONGEST_HAND
             line += text.count("\n", start, end)
             start, in_a_hand = end, end < len(text)
         rest = text[start:]
 
 
-def _then_nothing(blocks: Iterable[str]) -> Iterator[str]:
+def _with_an_empty_last(blocks: Iterable[str]) -> Iterator[str]:
     yield from filter(None, blocks)
     yield ""
 
 
 def _header_starts(text: str) -> Iterator[int]:
-    numbered = _ANY_NUMBERED if any(form.search(text) for form in _HASHLESS) else _NUMBERED
+    # One pattern for every form of number searches three times as slowly, and most are rare.
+    forms = sorted({form for room in registry.ROOMS for form in room.other_numbers})
+    rare = any(re.search(form, text) for form in forms)
+    numbered = re.compile("|".join([_NUMBERED.pattern, *forms])) if rare else _NUMBERED
+    # Most lines that are found are plain headers of the first room.
+    opens = registry.ROOMS[0].opening.match
     found, last = numbered.search(text), None
     while found:
         end = text.find("\n", found.end())
@@ -73,7 +90,7 @@ def _header_starts(text: str) -> Iterator[int]:
         start = max(text.rfind("\n", 0, found.start()) + 1, end - _LONGEST_HEADER)
         line, after_number = text[start:end], max(found.end() - start, 0)
         usual = _DATED.search(line, after_number) and not numbered.search(line, after_number)
-        column = 0 if usual and OPENING.match(line) else _header_in(line, last)
+        column = 0 if usual and opens(line) else _header_in(line, last)
         if column is not None:
             last = line[column:]
             yield start + column
@@ -87,18 +104,25 @@ def _header_in(line: str, last_header: str | None) -> int | None:
     # A header that a mail program has wrapped has no date, but is still no screen name.
     dated = _DATED.search(line)
     headed = dated or (_HEADER_WORDS.search(line) and not line.startswith("Seat "))
-    openings = (OPENING, fulltilt.OPENING, kingsclub.OPENING) if headed else (kingsclub.OPENING,)
-    starts = [found.start() for opening in openings for found in opening.finditer(line)]
+    rooms = [
+        r for r in registry.ROOMS if r is not phh.ROOM and (headed or not r.needs_date_or_game)
+    ]
+    starts = [found.start() for room in rooms for found in room.opening.finditer(line)]
     indent = quote.end() if (quote := _QUOTED.match(line)) else 0
     if dated and not starts and (nameless := _NAMELESS.search(line)):
         # Another room's name can be told from the words before it only if it has just been seen.
-        last = ANY_OPENING.match(last_header or "")
+        last = _copied_opening(last_header or "", 0)
         at = line.rfind(f"{last[1]} ", 0, nameless.start()) if last else -1
         if at < 0:
-            at = indent if ANY_OPENING.match(line, indent) else nameless.start()
+            at = indent if _copied_opening(line, indent) else nameless.start()
         starts = [at]
     start = max(starts, default=None)
     return 0 if start == indent else start
+
+
+def _copied_opening(line: str, at: int) -> re.Match[str] | None:
+    found = (room.copies.match(line, at) for room in registry.ROOMS if room.copies)
+    return next(filter(None, found), None)
 
 
 def _divide(text: str, in_a_hand: bool) -> Iterator[tuple[int, str, bool]]:
@@ -110,9 +134,9 @@ def _divide(text: str, in_a_hand: bool) -> Iterator[tuple[int, str, bool]]:
     if in_a_hand and text:
         if quote := _QUOTED.match(text):
             text = re.sub(rf"(?m)^(?:> *){{1,{quote[0].count('>')}}}", "", text)
-        end = phh.hand_end(text) if phh.OPENING.match(text) else _hand_end(text)
+        end = _phh_end(text) if phh.OPENING.match(text) else _hand_end(text)
         yield 0, text[:end].rstrip("\n")[: LONGEST_HAND + 1], False
-    if text[end:].strip() and (sign := unread.SIGN.search(text, end)):
+    if text[end:].strip() and (sign := registry.sign_of_a_hand(registry.ROOMS).search(text, end)):
         start = sign.start()
         yield text.count("\n", 0, start), text[start : start + LONGEST_HAND].rstrip("\n"), True
 
@@ -136,10 +160,33 @@ def _hand_end(text: str) -> int:
             seat, unbroken = int(numbered[1]), True
         elif _SUMMARY_OF_A_RUN.fullmatch(line):
             seat = -1
-        elif unread.SIGN.match(line):
+        elif registry.sign_of_a_hand(registry.ROOMS).match(line):
             break
         if re.match(_SUMMARY_LINE, line) and (unbroken or seat < 0):
             end = at - 1
         elif line:
             unbroken = False
     return end
+
+
+def _phh_starts(text: str) -> Iterator[int]:
+    """A hand starts at its first key, and ends at a heading or where a key comes again."""
+    if ("_stacks" not in text and "_straddles" not in text) or not _PHH_SIGN.search(text):
+        return
+    keys: set[str] = set()
+    for found in _KEY_OR_HEADING.finditer(text):
+        key = (found[1] or found[2] or "").strip("'\"")
+        if not found[1] or key in keys:
+            keys.clear()
+        if key:
+            if not keys:
+                yield found.start()
+            keys.add(key)
+
+
+def _phh_end(text: str) -> int:
+    """Before the next hand's heading and comments, or the rest of a mail."""
+    lines = text.split("\n")
+    while len(lines) > 1 and not _LAST_PHH_LINE.match(lines[-1]):
+        lines.pop()
+    return len("\n".join(lines))

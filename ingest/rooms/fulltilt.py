@@ -10,10 +10,13 @@ from ingest.rooms.notation import (
     AMOUNT,
     BETTING,
     CARDS,
+    DATE,
     DRAW_GAME,
     GAMES_BY_NAME,
     RESHUFFLE,
     SEAT_NUMBER,
+    TIME,
+    WORDED_DATE,
     Header,
     Terms,
     another_game,
@@ -21,15 +24,15 @@ from ingest.rooms.notation import (
     betting_of,
     currency_of,
     hand_number,
+    heroes_dealt_to,
     hundredths,
+    in_utc,
 )
-from ingest.rooms.room import Skipped
-from ingest.rooms.sheet import Play, PlayerLine, discard, wagering
-from ingest.rooms.times import DATE, TIME, WORDED_DATE, in_utc
-from ingest.rooms.totals import TotalledSheet
+from ingest.rooms.room import Room, Skipped
+from ingest.rooms.sheet import Play, PlayerLine, TotalledSheet, discard, wagering
 
-ROOM = "Full Tilt"
-OPENING = re.compile(r"Full ?Tilt ?Poker Game (?:#|(?=[0-9]))([0-9]*):")
+NAME = "Full Tilt"
+_OPENING = re.compile(r"Full ?Tilt ?Poker Game (?:#|(?=[0-9]))([0-9]*):")
 
 _GAME = re.compile(rf" - ({BETTING}) ({DRAW_GAME}) - ", re.I | re.ASCII)
 _STAKES = re.compile(rf" - ({AMOUNT})/({AMOUNT})(?: Ante {AMOUNT})? - ")
@@ -63,7 +66,7 @@ _ANNOUNCEMENT = re.compile(
 )
 
 
-def read_hand(text: str) -> Hand | Skipped:
+def _read(text: str) -> Hand | Skipped:
     line = text.partition("\n")[0]
     header = _read_header(line)
     if isinstance(header, Skipped):
@@ -79,7 +82,7 @@ def read_hand(text: str) -> Hand | Skipped:
 
 
 def _read_header(line: str) -> Header | Skipped:
-    _, number, words = OPENING.split(line, 1)
+    _, number, words = _OPENING.split(line, 1)
     if not (game := _GAME.search(words)):
         if re.search(rf" Cap .*(?:{DRAW_GAME})", words, re.IGNORECASE):
             raise IllegalHand("this table has a cap on the betting, which standpat cannot read")
@@ -89,10 +92,11 @@ def _read_header(line: str) -> Header | Skipped:
     sizes, tournament = bet_sizes(stakes, betting), table[1] if table else None
     currency = currency_of(stakes[1]) if stakes and not tournament else CHIPS
     terms = Terms(GAMES_BY_NAME[game[2].lower()], betting, currency, tournament, *sizes)
-    return Header(ROOM, hand_number(number), read_time(words), terms)
+    return Header(NAME, hand_number(number), _read_time(words), terms)
 
 
-def read_time(line: str) -> datetime:
+def _read_time(text: str) -> datetime:
+    line = text.partition("\n")[0]
     return in_utc([stamp for form in _TIMES for stamp in form.finditer(line)])
 
 
@@ -167,4 +171,15 @@ _PLAYER_LINES = (*_BETTING_LINES, *_DRAW_LINES, *_SHOWDOWN_LINES)
 _LINES_OF_A_RERUN = (
     *((form, _Sheet._says_nothing_new) for form, _ in _DRAW_LINES),
     *_SHOWDOWN_LINES,
+)
+
+ROOM = Room(
+    NAME,
+    _OPENING,
+    _read,
+    _read_time,
+    heroes_dealt_to,
+    other_numbers=(r"Game \d+:",),
+    needs_date_or_game=True,
+    other_names=("Full Tilt Poker",),
 )

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from datetime import datetime
+from functools import partial
 
 from analysis.poker.cards import Cards, parse_cards
 from analysis.poker.hand import Action, Hand, Move
@@ -12,22 +13,25 @@ from ingest.rooms.notation import (
     AMOUNT,
     BETTING,
     CARDS,
+    DATE,
     GAMES_BY_NAME,
     SEAT_NUMBER,
+    TIME,
     Header,
     Terms,
     bet_sizes,
     betting_of,
     hand_number,
+    heroes_dealt_to,
     hundredths,
+    in_utc,
     well_known_game,
 )
-from ingest.rooms.room import Skipped
+from ingest.rooms.room import Room, Skipped
 from ingest.rooms.sheet import AGAIN, Play, PlayerLine, Sheet, wagering
-from ingest.rooms.times import DATE, TIME, in_utc
 
-ROOM = "KingsClub"
-OPENING = re.compile(rf"#([0-9]+): ({BETTING}) (?=([^#\n]+) - (\S+/\S+)$)", re.M)
+NAME = "KingsClub"
+_OPENING = re.compile(rf"#([0-9]+): ({BETTING}) (?=([^#\n]+) - (\S+/\S+)$)", re.M)
 
 _STAKES = re.compile(rf"({AMOUNT})/({AMOUNT})")
 _TIME = re.compile(rf"^{DATE} {TIME}(?: (?P<zone>[A-Z]+))?$", re.ASCII | re.MULTILINE)
@@ -57,20 +61,20 @@ _STRADDLE = rf"(?:posts (?:a |the )?)?straddles? ({AMOUNT})(, and is all in)?"
 _HIDDEN = "X"
 
 
-def read_hand(text: str) -> Hand | Skipped:
-    _, number, limit, name, stakes, _ = OPENING.split(text, 1)
+def _read(text: str) -> Hand | Skipped:
+    _, number, limit, name, stakes, _ = _OPENING.split(text, 1)
     # The header sets the game's name apart, and the club keeps adding games.
     if not (game := GAMES_BY_NAME.get(name.lower())):
         return Skipped(well_known_game(name) or name[:40])
     betting, tournament = betting_of(limit), _TOURNAMENT.search(text)
     currency, event = (CHIPS, tournament[1]) if tournament else (CLUB_CHIPS, None)
     terms = Terms(game, betting, currency, event, *bet_sizes(_STAKES.fullmatch(stakes), betting))
-    sheet = _Sheet(Header(ROOM, hand_number(number), read_time(text), terms), text)
+    sheet = _Sheet(Header(NAME, hand_number(number), _read_time(text), terms), text)
     sheet.read_lines()
     return sheet.settled_hand()
 
 
-def read_time(text: str) -> datetime:
+def _read_time(text: str) -> datetime:
     return in_utc([*_TIME.finditer(text)][:1])
 
 
@@ -190,3 +194,5 @@ _PLAYER_LINES: tuple[PlayerLine, ...] = (
     (re.compile(rf"(.+): {_STRADDLE}"), _Sheet.straddles),
     (re.compile(rf"(.+) {_STRADDLE}"), _Sheet.straddles),
 )
+
+ROOM = Room(NAME, _OPENING, _read, _read_time, partial(heroes_dealt_to, after_name=":"))

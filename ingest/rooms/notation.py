@@ -1,10 +1,13 @@
-"""How rooms write amounts, games and stakes."""
+"""How rooms write amounts, games, stakes, deals and times."""
 
 import re
-from datetime import datetime
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime, tzinfo
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES, Betting, Game
@@ -27,6 +30,9 @@ _AMOUNT_PARTS = re.compile(rf"(\D*)([0-9,.]+)([{''.join(_ZEROS)}]?)(.*)")
 BETTING = r"(?i:(?:fixed[ -]|pot[ -]|no[ -])?limit|[fpn]l)"
 CARDS = r"\[([^\[\]]*)\]"
 SEAT_NUMBER = r"([0-9]{1,2})"
+CARD = "(?:10|[2-9TJQKA])[cdhs]"
+# In stud, an opponent's line has one card or starts with a hidden one.
+_DEALT = re.compile(rf"^Dealt to (.+) \[{CARD}(?: {CARD}){{2,}}\]$", re.MULTILINE)
 
 _NAMES = {
     "badugi": ("Badugi",),
@@ -65,6 +71,45 @@ CURRENCY_BY_SIGN = {
     **{"R$": "BRL", "₽": "RUB", "₩": "KRW", "円": "JPY", "₮": "USDT", "₿": "BTC"},
 }
 _BETTING_BY_INITIAL = {"p": Betting.POT_LIMIT, "n": Betting.NO_LIMIT}
+
+EASTERN = ZoneInfo("America/New_York")
+# Rooms write CET in June too, so a label stands for a place and not for an offset.
+# They write China's time as CCT, which leaves CST for Chicago.
+_LABELS = {
+    "UTC": "UTC GMT",
+    "Pacific/Honolulu": "HT HST",
+    "America/Anchorage": "AKT AKST AKDT",
+    "America/Los_Angeles": "PT PST PDT",
+    "America/Denver": "MT MST MDT",
+    "America/Chicago": "CT CST CDT",
+    "America/New_York": "ET EST EDT",
+    "America/Halifax": "AT AST ADT",
+    "America/St_Johns": "NT NST NDT",
+    "America/Argentina/Buenos_Aires": "ART",
+    "America/Sao_Paulo": "BRT BRST",
+    "Europe/Lisbon": "WET WEST BST",
+    "Europe/Paris": "CET CEST MEZ MESZ",
+    "Europe/Athens": "EET EEST",
+    "Europe/Moscow": "MSK MSD",
+    "Asia/Kolkata": "IST",
+    "Asia/Shanghai": "CCT",
+    "Asia/Hong_Kong": "HKT",
+    "Asia/Singapore": "SGT",
+    "Asia/Seoul": "KST",
+    "Asia/Tokyo": "JST",
+    "Australia/Perth": "AWT AWST",
+    "Australia/Adelaide": "ACT ACST ACDT",
+    "Australia/Sydney": "AET AEST AEDT",
+    "Pacific/Auckland": "NZT NZST NZDT",
+}
+PLACES_BY_LABEL = {label: place for place, labels in _LABELS.items() for label in labels.split()}
+# Not from `calendar`, whose names follow the user's language.
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+DATE = r"(?P<Y>\d{4})[/-](?P<m>\d\d?)[/-](?P<d>\d\d?)"
+WORDED_DATE = rf"(?:\w+,? )?(?P<m>{'|'.join(_MONTHS)})[a-z]*\.? (?P<d>\d\d?),? (?P<Y>\d{{4}})"
+# A time without seconds needs a zone after it, to show that it was not cut short.
+TIME = r"(?P<H>\d\d?):(?P<M>\d\d?)(?::(?P<S>\d\d?)|(?= \(?[A-Z]))"
 
 
 class Terms(NamedTuple):
@@ -139,3 +184,55 @@ def hand_number(text: str) -> str:
     if not 0 < len(text) <= HAND_NUMBER_CHARACTERS:
         raise IllegalHand(f"the hand number is not 1 to {HAND_NUMBER_CHARACTERS} characters long")
     return text
+
+
+def heroes_dealt_to(text: str, after_name: str = "") -> list[str]:
+    """The players whose starting cards the text shows, even if it is damaged."""
+    heroes: list[str] = []
+    for name in (found.removesuffix(after_name) for found in _DEALT.findall(text)):
+        # After a draw, the cards kept come between the name and the new ones.
+        if not any(name == hero or name.startswith(f"{hero} [") for hero in heroes):
+            heroes.append(name)
+    return heroes
+
+
+def zone_of(label: str) -> tzinfo:
+    if label not in PLACES_BY_LABEL:
+        raise IllegalHand(
+            f"the time is in {label:.20}, a zone that standpat does not know. Have the client "
+            "write ET or UTC"
+        )
+    return ZoneInfo(PLACES_BY_LABEL[label])
+
+
+def in_utc(stamps: Sequence[re.Match[str]]) -> datetime:
+    """The time of a header, from its matches of a date, TIME and a group `zone`, which may be None.
+
+    Of two stamps, one in ET or UTC is the surer, since a player can set any zone.
+    """
+    if not stamps:
+        raise IllegalHand(
+            "the header has no time such as 2024/01/31 20:15:00 ET. If a mail program has broken "
+            "long lines in two, ask for the file as an attachment"
+        )
+    other, stamp = stamps[0], stamps[-1]
+    if other["zone"] in ("ET", "UTC") and stamp["zone"] != "ET":
+        other, stamp = stamp, other
+    played_at = _moment(stamp)
+    # Once a year New York has the hour from one to two twice, and then the local time tells.
+    if other is not stamp and stamp["H"] in ("1", "01"):
+        later = played_at.astimezone(EASTERN).replace(fold=1).astimezone(UTC)
+        with suppress(IllegalHand):
+            return later if _moment(other) == later else played_at
+    return played_at
+
+
+def _moment(stamp: re.Match[str]) -> datetime:
+    zone = zone_of(stamp["zone"]) if stamp["zone"] else UTC
+    month = _MONTHS.index(stamp["m"]) + 1 if stamp["m"] in _MONTHS else int(stamp["m"])
+    year, day, hour, minute = map(int, stamp.group("Y", "d", "H", "M"))
+    second = int(stamp["S"] or 0)
+    try:
+        return datetime(year, month, day, hour, minute, second, 0, zone).astimezone(UTC)
+    except (ValueError, OverflowError):
+        raise IllegalHand(f"the header's time, {stamp[0]}, is not a real one") from None

@@ -1,4 +1,4 @@
-"""From one hand's text to its checked replay."""
+"""The list of rooms. From a text to its room and its checked replay, or to why it has none."""
 
 import hashlib
 import re
@@ -8,56 +8,141 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from analysis import poker
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.hand import Hand
 from analysis.poker.replay import Replay, replay
-from ingest import files, rooms
 from ingest.files.limits import LONGEST_HAND, LONGEST_LINE
-from ingest.rooms import fulltilt, kingsclub, unread
-from ingest.rooms.phh import cutter as phh_cutter
+from ingest.rooms import fulltilt, kingsclub
 from ingest.rooms.phh import reader as phh
-from ingest.rooms.phh.fields import Fields
-from ingest.rooms.pokerstars import header as pokerstars_header
 from ingest.rooms.pokerstars import reader as pokerstars
-from ingest.rooms.room import Skipped
+from ingest.rooms.room import Room, Skipped
 
-# Each room's first words, and its reader. Full Tilt's would also pass for PokerStars' layout.
-_ROOMS = (
-    (fulltilt.OPENING, fulltilt.read_hand),
-    (pokerstars_header.ANY_OPENING, pokerstars.read_hand),
-    (kingsclub.OPENING, kingsclub.read_hand),
-    (phh_cutter.OPENING, phh.read_hand),
+ROOMS = (pokerstars.ROOM, fulltilt.ROOM, kingsclub.ROOM, phh.ROOM)
+
+_ROOT = Path(__file__).parents[2]
+# The code that decides what becomes of a file.
+_READING_CODE = (
+    "analysis/poker/**/*.py",
+    "ingest/files/**/*.py",
+    "ingest/rooms/**/*.py",
+    "ingest/pipeline/batches.py",
+    "ingest/pipeline/importing.py",
+    "ingest/store/hands/**/*.py",
 )
+
+_TRANSLATED = (
+    "this history is not in English, the only language that standpat reads. Set the client to "
+    "save hand histories in English; for past hands, ask the room for an English copy"
+)
+_MISREAD = "a file in another encoding is joined to UTF-16 text here. Import the files apart"
+
+# A header in any language has the room's name beside a long number, and then a time.
+_FOREIGN_HEADER = (
+    r"(?:(?:PokerStars|Full ?Tilt).{0,40}?\d{6}|\d{6}.{0,9}PokerStars).{0,9}?:.{0,300}?\d:\d\d:\d\d"
+)
+_OTHER_ROOMS = (
+    r"\*{5} .{0,40}Hand History|#Game No|Winamax Poker - |\{? ?\"ohh\""
+    r"|(?:\w+ )?(?:Game|Hand|GAME) #\d+.{0,200}\d:\d\d:\d\d"
+    # The rooms that write XML, such as iPoker, Merge, Boss and Everest.
+    r"|(?:<[^<>\n]*> *){0,5}(?i:<(?:session|game|hand|history) [\w-]+ ?=|<description type=)"
+)
+_IN_A_HAND = r"Table '.*' \d+-max|\*\*\* (?:DEALING HANDS|HOLE CARDS|\w+ DRAW|SUMMARY) \*\*\*"
+_SEAT = r"Seat \d+: .+ \( ?[^\d()\n]{0,5}\d[^()\n]*\).{0,80}\n+Seat \d"
+_QUOTED_PHH = r"""[> ]*['"]?starting_stacks['"]? *="""
+_ENCODED = "(?i:Content-Transfer-Encoding: base64)"
+# A file with no byte-order mark that is joined after a UTF-16 one is read as UTF-16 too.
+_MISREAD_WORDS = re.compile(
+    "|".join(
+        letters.decode(encoding)
+        for letters in (b"Seat", b"eat ", b"stacks", b"_stack")
+        for encoding in ("utf-16-le", "utf-16-be")
+    )
+)
+_ENGLISH_SEAT = re.compile(r"^Seat \d", re.MULTILINE)
+_ANY_SEAT = re.compile(r"^\w+ ?\d{1,2} ?[:：] ?.+[(（].*\d", re.MULTILINE)  # noqa: RUF001
+_KNOWN_LAYOUT = re.compile(
+    r" in [cC]hips[,)]|^The button is in seat|BETTING ROUND \*\*\*", re.MULTILINE
+)
+_ANOTHER_ROOM = re.compile(_OTHER_ROOMS)
+
+
+class Legible(NamedTuple):
+    # In UTC with no zone, as the database has it.
+    played_at: datetime | None
+    # Whose starting cards it shows.
+    heroes: list[str]
 
 
 def read_hand(text: str) -> Replay | Skipped:
     """Read and replay one hand's text. Raises IllegalHand."""
-    hand = _read(text)
+    if not (room := _room_of(text)):
+        raise IllegalHand(_why_unread(text))
+    if _ends_misread(text):
+        raise IllegalHand(_MISREAD, text.count("\n"))
+    if len(text) > LONGEST_LINE:
+        _check_size(text)
+    try:
+        hand = room.read(text)
+    except IllegalHand:
+        if room is not phh.ROOM and _is_translated(text):
+            raise IllegalHand(_TRANSLATED) from None
+        raise
     return hand if isinstance(hand, Skipped) else replay(hand)
 
 
 def read_stored_hand(text: str) -> Replay:
-    """Of a stored text, which a later release may no longer take. Raises IllegalHand then."""
-    if isinstance(parsed := read_hand(text), Skipped):
-        raise IllegalHand(parsed.reason)
-    return parsed
+    """Raises IllegalHand if this release no longer takes the text."""
+    if isinstance(hand := read_hand(text), Skipped):
+        raise IllegalHand(hand.reason)
+    return hand
 
 
-def _read(text: str) -> Hand | Skipped:
-    for opening, read in _ROOMS:
-        if opening.match(text):
-            if unread.ends_misread(text):
-                raise IllegalHand(unread.MISREAD, text.count("\n"))
-            if len(text) > LONGEST_LINE:
-                _check_size(text)
-            try:
-                return read(text)
-            except IllegalHand:
-                if read is not phh.read_hand and unread.is_translated(text):
-                    raise IllegalHand(unread.TRANSLATED) from None
-                raise
-    raise IllegalHand(unread.why_unread(text))
+def legible_facts(text: str) -> Legible:
+    """What can still be read of a rejected text, to tell whose session lacks it."""
+    room, played_at, heroes = _room_of(text) or pokerstars.ROOM, None, []
+    with suppress(IllegalHand):
+        played_at = room.played_at(text)
+    with suppress(IllegalHand):
+        heroes = room.heroes(text)
+    return Legible(played_at and played_at.replace(tzinfo=None), heroes)
+
+
+def readable_rooms() -> str:
+    *others, last = (
+        f"{room.name} and rooms that copy its layout" if room.copies else room.name
+        for room in ROOMS
+    )
+    return f"{', '.join(others)} and {last}"
+
+
+@cache
+def reader_version() -> str:
+    """Changes with any code that decides what becomes of a file, so that an upgrade tries again."""
+    digest = hashlib.sha256()
+    for pattern in _READING_CODE:
+        if not (paths := sorted(_ROOT.glob(pattern))):
+            raise FileNotFoundError(f"standpat's own {pattern} is missing")
+        for path in paths:
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:8]
+
+
+@cache
+def sign_of_a_hand(rooms: tuple[Room, ...]) -> re.Pattern[str]:
+    """Matches where text starts to look like a hand, though it has no header that was found."""
+    openings = "|".join(room.opening.pattern for room in rooms if room is not phh.ROOM)
+    return re.compile(
+        rf"^(?:{_IN_A_HAND}|{_SEAT}|{_ENCODED}|{_QUOTED_PHH}|{openings}"
+        rf"|(?!Subject:).{{0,60}}?{_FOREIGN_HEADER}|{_OTHER_ROOMS}|.*(?:{_MISREAD_WORDS.pattern}))",
+        re.MULTILINE,
+    )
+
+
+def _room_of(text: str) -> Room | None:
+    for room in ROOMS:
+        if room.opening.match(text):
+            return room
+    # Only now, since Full Tilt's opening would pass for a copy of PokerStars' too.
+    return next((room for room in ROOMS if room.copies and room.copies.match(text)), None)
 
 
 def _check_size(text: str) -> None:
@@ -70,64 +155,35 @@ def _check_size(text: str) -> None:
         raise IllegalHand(f"the hand runs on past the limit of {LONGEST_HAND:,} characters")
 
 
-@cache
-def reader_version() -> str:
-    """Changes with any code that decides what becomes of a file, so that an upgrade tries again."""
-    digest = hashlib.sha256()
-    for package in (poker, rooms, files):
-        for path in sorted(Path(*package.__path__).rglob("*.py")):
-            digest.update(path.read_bytes())
-    return digest.hexdigest()[:8]
+def _is_translated(text: str) -> bool:
+    return not _ENGLISH_SEAT.search(text) and bool(_ANY_SEAT.search(text))
 
 
-_CARD = "(?:10|[2-9TJQKA])[cdhs]"
-# In stud, an opponent's line has one card or starts with a hidden one.
-_DEALT = re.compile(rf"^Dealt to (.+) \[{_CARD}(?: {_CARD}){{2,}}\]$", re.MULTILINE)
-_DEALT_IN_PHH = re.compile(r"d dh p([1-9][0-9]?) +([^\s#]+)")
+def _ends_misread(text: str) -> bool:
+    """What is misread as UTF-16 has no line ends, so it is all in the last line."""
+    return not text.isascii() and bool(_MISREAD_WORDS.search(text, text.rfind("\n") + 1))
 
 
-class Legible(NamedTuple):
-    # In UTC with no zone, as the database has it.
-    played_at: datetime | None
-    # Whose starting cards it shows.
-    heroes: list[str]
-
-
-def legible_facts(text: str) -> Legible:
-    """Of any text. What does not read is left out."""
-    played_at, heroes = None, []
-    with suppress(IllegalHand):
-        played_at = _played_at(text)
-    with suppress(IllegalHand):
-        heroes = _phh_heroes(Fields(text)) if phh_cutter.OPENING.match(text) else _heroes(text)
-    return Legible(played_at and played_at.replace(tzinfo=None), heroes)
-
-
-def _played_at(text: str) -> datetime | None:
-    if phh_cutter.OPENING.match(text):
-        fields = Fields(text)
-        return fields.played_at() if "year" in fields.values else None
-    if kingsclub.OPENING.match(text):
-        return kingsclub.read_time(text)
-    read_time = fulltilt.read_time if fulltilt.OPENING.match(text) else pokerstars_header.read_time
-    return read_time(text.partition("\n")[0])
-
-
-def _heroes(text: str) -> list[str]:
-    after_name = ":" if kingsclub.OPENING.match(text) else ""
-    heroes: list[str] = []
-    for name in (found.removesuffix(after_name) for found in _DEALT.findall(text)):
-        # After a draw, the cards kept come between the name and the new ones.
-        if not any(name == hero or name.startswith(f"{hero} [") for hero in heroes):
-            heroes.append(name)
-    return heroes
-
-
-def _phh_heroes(fields: Fields) -> list[str]:
-    first_cards: dict[int, str] = {}
-    for action in fields.listed("actions", str, "actions"):
-        if dealt := _DEALT_IN_PHH.match(action):
-            first_cards.setdefault(int(dealt[1]), dealt[2])
-    names = fields.listed("players", str, "names") if "players" in fields.values else []
-    named = dict(enumerate(names, start=1))
-    return [named.get(at) or f"p{at}" for at, cards in first_cards.items() if "?" not in cards]
+def _why_unread(text: str) -> str:
+    first = text.partition("\n")[0]
+    if re.match(_ENCODED, first):
+        return "an encoded mail is joined to other text here. Import it as a file of its own"
+    if _ends_misread(first):
+        return _MISREAD
+    if "starting_stacks" in first:
+        return "this PHH hand has marks before its lines, as in a reply. Take them out"
+    if _is_translated(text) or (
+        re.search(_FOREIGN_HEADER, first) and not _KNOWN_LAYOUT.search(text)
+    ):
+        return _TRANSLATED
+    if re.match(_IN_A_HAND, first) or (
+        _KNOWN_LAYOUT.search(text) and not _ANOTHER_ROOM.search(text)
+    ):
+        return (
+            "this part of a hand has no header that standpat knows. If its first line is lost, "
+            f"put it back. The histories that can be read are those of {readable_rooms()}"
+        )
+    return (
+        f"this looks like a hand from an unknown room. standpat reads {readable_rooms()}. "
+        "Export or convert the hands to one of those, and import again"
+    )

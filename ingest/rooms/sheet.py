@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 from analysis.poker.cards import CardError, Cards, parse_cards
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.hand import BY_CHOICE, POSTS, Action, Hand, Move, Payout, Seat
-from ingest.rooms.notation import SUMMARY, Header, hundredths
+from ingest.rooms.notation import AMOUNT, CARDS, SEAT_NUMBER, SUMMARY, Header, hundredths
 
 AGAIN = "If the client was still writing it, import again"
 
@@ -33,6 +33,13 @@ _ROUNDS_BY_HEADING = {
 }
 # Half the time of calling the class, which is worth having for every line of a million hands.
 _new = tuple.__new__
+
+_TOTAL = re.compile(rf"Total pot ({AMOUNT})(?: [^|]*?)?(?: ?\| Rake ({AMOUNT})(?: .*)?)?")
+_SEAT = re.compile(rf"Seat {SEAT_NUMBER}: ")
+_SEEN = re.compile(rf".* (?:mucked|showed) {CARDS}(?: (?:and|-) .*)?")
+_WON = re.compile(rf" (?:won|collected) \(({AMOUNT})\)")
+_RUN = re.compile(r"\*\*\* SUMMARY ([1-9]) \*\*\*")
+_NOISE = re.compile(rf"Duration \d+s|Hand was run \w+(?: times)?|Pot \d {AMOUNT}")
 
 
 class Play(NamedTuple):
@@ -311,3 +318,61 @@ class Sheet:
             rake=self.rake,
             text=self.text,
         )
+
+
+class TotalledSheet(Sheet):
+    """With a summary as PokerStars and Full Tilt write it: the total pot, then each seat."""
+
+    def read_noise(self, line: str) -> bool:
+        """Whether the line is chat or a notice, which may come anywhere."""
+        raise NotImplementedError
+
+    def read_summary(self, line: str) -> None:
+        if line.startswith("Seat ") and line[5].isdigit():
+            # The only place where a mucked hand appears.
+            if "[" in line and (seat := _SEAT.match(line)):
+                player = self.player_in_seat(seat[1])
+                if player and player not in [self.shown, *self.reruns][self.run]:
+                    self._read_cards(player, line)
+        elif self.pot is None and (total := _TOTAL.fullmatch(line)):
+            self.pot, self.rake = hundredths(total[1]), hundredths(total[2] or "0")
+            self.run = 0
+        elif run := _RUN.fullmatch(line):
+            self.come_to_run(int(run[1]) - 1)
+        elif not _NOISE.fullmatch(line) and not self.read_noise(line):
+            raise self.not_understood(line)
+
+    def _read_cards(self, player: str, line: str) -> None:
+        if seen := _SEEN.fullmatch(line):
+            self.shows(player, seen[1])
+        elif " mucked [" in line.partition(player)[2]:
+            raise self.illegal(f"the cards that {player} mucked are cut off or garbled. {AGAIN}")
+
+    def outcome(self, player: str) -> str | None:
+        """What the summary says after the player's name, of every run."""
+        opening = f"Seat {self.seats[player].number}: {player}"
+        _, *rests = self.text.partition(f"\n{SUMMARY}\n")[2].split(opening)
+        return "".join(rest.partition("\n")[0] for rest in rests) if rests else None
+
+    def was_dealt_in(self, player: str) -> bool:
+        # Whoever has an outcome and no action has lost a line, which the replay will then miss.
+        outcome = None if player in self.absent else self.outcome(player)
+        return bool(outcome and "sitting out" not in outcome) or super().was_dealt_in(player)
+
+    def hand(self) -> Hand:
+        for player in self.mucked:
+            # Stored now, the hand would lack the loser's cards.
+            if player not in self.shown and self.outcome(player) is None:
+                raise self.illegal(f"the summary stops before a mucked hand. {AGAIN}")
+        if sum([payout.amount for payout in self.payouts]) + self.rake < (self.pot or 0):
+            self._note_wins_only_in_the_summary()
+        return super().hand()
+
+    def _note_wins_only_in_the_summary(self) -> None:
+        """A room may drop the winner's line, and has none for a player who cashed out."""
+        for player in self.seats:
+            paid = sum(payout.amount for payout in self.payouts if payout.player == player)
+            more = sum(map(hundredths, _WON.findall(self.outcome(player) or ""))) - paid
+            cashed_out = player in self.cashouts
+            if more > 0 and (cashed_out or not paid):
+                self.payouts.append(Payout(player, None, more, awarded=not cashed_out))

@@ -2,19 +2,62 @@
 
 import hashlib
 import re
+import tomllib
+from datetime import UTC, datetime, time, tzinfo
+from decimal import Decimal, InvalidOperation
+from typing import Any, TypeAlias, TypeVar
+from zoneinfo import ZoneInfo
 
+from analysis.poker.cards import CardError, Cards, parse_cards
 from analysis.poker.dealer import Dealer, IllegalHand
-from analysis.poker.games import Betting
+from analysis.poker.games import GAMES, Betting, Game
 from analysis.poker.hand import Action, Hand, Move, Payout, Seat
 from analysis.poker.money import CHIPS, CLUB_CHIPS, PLAY_MONEY, show_money
 from analysis.poker.pots import build_pots, split, winners
-from analysis.poker.shorthand import payouts_from_results, spell_out
-from ingest.rooms import fulltilt, kingsclub, pokerstars
-from ingest.rooms.notation import CURRENCY_BY_SIGN, SIGN, hand_number
-from ingest.rooms.phh import ROOM, VARIANTS
-from ingest.rooms.phh.actions import Transcript
-from ingest.rooms.phh.fields import ENDLESS, Fields
-from ingest.rooms.room import Skipped
+from analysis.poker.shorthand import WHAT_IT_COSTS, payouts_from_results, spell_out
+from ingest.files.limits import AMOUNT_DIGITS
+from ingest.rooms.notation import (
+    CURRENCY_BY_SIGN,
+    PLACES_BY_LABEL,
+    RESHUFFLE,
+    SIGN,
+    hand_number,
+    zone_of,
+)
+from ingest.rooms.room import Room, Skipped
+
+Kind = TypeVar("Kind")
+
+NAME = "PHH"
+# The draw games that the format has a code for.
+VARIANTS = {
+    "FB": (GAMES["badugi"], Betting.LIMIT),
+    "F2L3D": (GAMES["27td"], Betting.LIMIT),
+    "N2L1D": (GAMES["27sd"], Betting.NO_LIMIT),
+}
+UNKNOWN_CARD = "??"
+# The format has no notation for this, so it travels as an action's commentary.
+ROOM_ACTED = "timed out or away"
+
+KEY = (
+    "(?:variant|antes|blinds_or_straddles|bring_in|small_bet|big_bet|min_bet|starting_stacks"
+    "|actions|ante_trimming_status|author|event|url|venue|address|city|region|postal_code|country"
+    "|time|time_zone|time_zone_abbreviation|day|month|year|hand|level|seats|seat_count|table"
+    r"|players|finishing_stacks|winnings|currency|currency_symbol|time_limit|time_banks|_\w+)"
+)
+# TOML lets any key be quoted.
+QUOTE = "['\"]?"
+OPENING = re.compile(rf"{QUOTE}{KEY}{QUOTE}[ \t]*=")
+
+# What `inf`, an unknown stack, stands for.
+ENDLESS = 10**AMOUNT_DIGITS * 100
+# The parser's memory grows with the square of a dotted key's length.
+_MOST_DOTS_IN_A_LINE = 200
+
+# None is a card that nobody saw.
+Held: TypeAlias = list[int | None]
+
+_NUMBER = re.compile(r"[0-9]{1,20}(?:\.[0-9]{1,20})?")
 
 _OTHER_GAMES = {
     **dict.fromkeys(("FT", "NT", "NS"), "hold'em"),
@@ -22,14 +65,212 @@ _OTHER_GAMES = {
     **dict.fromkeys(("F7S", "F7S/8"), "stud"),
     "FR": "razz",
 }
-_ROOMS_BY_VENUE = {
-    **{room.ROOM: room.ROOM for room in (pokerstars, fulltilt, kingsclub)},
-    "Full Tilt Poker": fulltilt.ROOM,
-}
+_DEALT = re.compile(r"d dh p([1-9][0-9]?) +([^\s#]+)")
 _MOST_PLAYERS = 12
 
 
-def read_hand(text: str) -> Hand | Skipped:
+def to_hundredths(value: object) -> int | None:
+    """None unless it is an amount."""
+    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+        return None
+    exact = Decimal(value)
+    if not exact.is_finite():
+        return ENDLESS if exact.is_infinite() and not exact.is_signed() else None
+    if exact.adjusted() >= AMOUNT_DIGITS:
+        return None
+    # A writer that works in floating point leaves such as 0.30000000000000004.
+    chips = round(exact * 100)
+    return chips if abs(exact * 100 - chips) < Decimal("1e-4") else None
+
+
+class Fields:
+    """The fields of a PHH hand, each checked for its type as it is asked for."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        try:
+            if any(line.count(".") > _MOST_DOTS_IN_A_LINE for line in text.split("\n")):
+                raise RecursionError
+            self.values: dict[str, Any] = tomllib.loads(text, parse_float=Decimal)
+        except RecursionError:
+            raise IllegalHand("this PHH hand is nested too deeply") from None
+        except (ValueError, InvalidOperation) as error:
+            reason, _, place = str(error).partition(" (at ")
+            line = int(found[1]) - 1 if (found := re.match(r"line (\d+)", place)) else 0
+            raise IllegalHand(f"this PHH hand is not valid TOML: {reason:.120}", line) from None
+
+    def line_of(self, key: str) -> int:
+        found = re.search(rf"^{QUOTE}{key}{QUOTE}\s*=", self._text, re.MULTILINE)
+        return self._text.count("\n", 0, found.start()) if found else 0
+
+    def wrong(self, key: str, wanted: str) -> IllegalHand:
+        fault = "must be" if key in self.values else "is missing; it must be"
+        return IllegalHand(f"the PHH field {key} {fault} {wanted}", self.line_of(key))
+
+    def optional(self, key: str, kind: type[Kind], wanted: str) -> Kind | None:
+        value = self.values.get(key)
+        if value is not None and type(value) is not kind:
+            raise self.wrong(key, wanted)
+        return value
+
+    def words(self, key: str) -> str | None:
+        """Text, or a whole number as text."""
+        value = self.values.get(key)
+        return str(value) if type(value) is int else self.optional(key, str, "text")
+
+    def listed(self, key: str, kind: type[Kind], wanted: str, count: int = 0) -> list[Kind]:
+        values = self.values.get(key)
+        fits = isinstance(values, list) and all(type(value) is kind for value in values)
+        if not values or not fits or len(values) != (count or len(values)):
+            raise self.wrong(key, f"a list of {wanted}")
+        return list(values)
+
+    def amount(self, key: str) -> int:
+        chips = to_hundredths(self.values.get(key))
+        if chips is None or not 0 < chips < ENDLESS:
+            raise self.wrong(key, f"an amount of up to {AMOUNT_DIGITS} digits and 2 decimals")
+        return chips
+
+    def amounts(self, key: str, count: int = 0, least: int = 0) -> list[int]:
+        values = self.values.get(key)
+        found = [to_hundredths(value) for value in values] if isinstance(values, list) else [None]
+        chips = [amount for amount in found if amount is not None and amount >= least]
+        if not len(chips) == len(found) == (count or len(found)):
+            each = f"one amount for each player, of up to {AMOUNT_DIGITS} digits and 2 decimals"
+            raise self.wrong(key, f"a list of {each}")
+        return chips
+
+    def played_at(self) -> datetime:
+        """A hand with no date is put at the start of 1970."""
+        year, month, day = (self.optional(k, int, "a number") for k in ("year", "month", "day"))
+        clock = self.optional("time", time, "a time such as 20:15:00") or time()
+        try:
+            date = datetime(year or 1970, month or 1, day or 1, tzinfo=UTC)
+            return datetime.combine(date, clock, self._zone()).astimezone(UTC)
+        except (ValueError, OverflowError):
+            raise self.wrong("day", "part of a real date") from None
+
+    def _zone(self) -> tzinfo:
+        if not (name := self.words("time_zone")):
+            return zone_of(self.words("time_zone_abbreviation") or "UTC")
+        try:
+            return ZoneInfo(name)
+        except (KeyError, ValueError, OSError, TypeError, ImportError, RecursionError):
+            if name in PLACES_BY_LABEL:
+                return zone_of(name)
+            raise self.wrong("time_zone", "a zone such as America/Toronto") from None
+
+
+def _cards(text: str) -> Held:
+    names = re.findall(r"10.|..?", text)
+    seen = iter(parse_cards(" ".join(name for name in names if "?" not in name)))
+    return [None if "?" in name else next(seen, None) for name in names]
+
+
+def _all_known(held: Held) -> Cards | None:
+    cards = tuple(card for card in held if card is not None)
+    return cards if len(set(cards)) == len(held) else None
+
+
+class Transcript:
+    """Reads the `actions` one at a time. It leaves the turns and the money to the dealer."""
+
+    def __init__(self, game: Game, players: list[str]) -> None:
+        self._game = game
+        self._players = {f"p{at}": player for at, player in enumerate(players, start=1)}
+        self.actions: list[Action] = []
+        self.shown: dict[str, Cards] = {}
+        self.mucked: set[str] = set()
+        self._first: dict[str, Held] = {player: [] for player in players}
+        self._held: dict[str, Held] = {player: [] for player in players}
+        # For a player who has discarded: that action's place, and the new cards so far.
+        self._drawing: dict[str, tuple[int, Held]] = {}
+
+    @property
+    def dealt(self) -> dict[str, Cards]:
+        return {p: cards for p, first in self._first.items() if (cards := _all_known(first))}
+
+    def last_cards(self, player: str) -> Cards | None:
+        return self.shown.get(player) or _all_known(self._held[player])
+
+    def read(self, text: str, line: int) -> None:
+        notation, _, commentary = (part.strip() for part in text.partition("#"))
+        try:
+            match notation.split():
+                case []:
+                    if commentary == RESHUFFLE:
+                        self.actions.append(Action(Move.RESHUFFLE, "", 0, line=line))
+                case ["d", "dh", label, cards] if label in self._players:
+                    self._deal(self._players[label], _cards(cards), line)
+                case [label, *words] if label in self._players:
+                    away = commentary == ROOM_ACTED
+                    blank = Action(Move.FOLD, self._players[label], 0, away=away, line=line)
+                    self._act(blank, words, text)
+                case _:
+                    raise IllegalHand(f"this action is not understood: {text:.120}", line)
+        except CardError as error:
+            raise IllegalHand(str(error), line) from None
+
+    def _act(self, action: Action, words: list[str], text: str) -> None:
+        player = action.player
+        if len(self._held[player]) != self._game.cards:
+            reason = f"{player} acts while holding {len(self._held[player])} cards"
+            raise IllegalHand(reason, action.line)
+        match words:
+            case ["f"]:
+                self.actions.append(action)
+                # After a reshuffle these cards may be dealt again.
+                self._held[player] = [None] * self._game.cards
+            case ["cc"]:
+                self.actions.append(action._replace(move=Move.CALL, amount=WHAT_IT_COSTS))
+            case ["cbr", to] if _NUMBER.fullmatch(to) and (total := to_hundredths(Decimal(to))):
+                self.actions.append(action._replace(move=Move.RAISE, amount=total))
+            case ["sd"] | ["sd", _]:
+                self._discard(action, _cards("".join(words[1:])))
+            case ["sm"]:
+                self.mucked.add(player)
+            case ["sm", cards]:
+                shown = _all_known(self._held[player] if cards == "-" else _cards(cards))
+                if shown and len(shown) == self._game.cards:
+                    self.shown[player] = shown
+            case _:
+                raise IllegalHand(f"this action is not understood: {text:.120}", action.line)
+
+    def _discard(self, action: Action, thrown: Held) -> None:
+        player, held = action.player, self._held[action.player]
+        for card in thrown:
+            if card not in held and None not in held:
+                raise IllegalHand(f"{player} discards a card that is not held", action.line)
+            held.remove(card if card in held else None)
+        if thrown:
+            # All-in hands may be turned up before the draw.
+            self.shown.pop(player, None)
+            self._drawing[player] = len(self.actions), []
+        self.actions.append(
+            action._replace(move=Move.DRAW, cards_drawn=len(thrown), thrown=_all_known(thrown))
+        )
+
+    def _deal(self, player: str, cards: Held, line: int) -> None:
+        self._held[player] += cards
+        if len(self._held[player]) > self._game.cards:
+            raise IllegalHand(f"{player} is dealt more than {self._game.cards} cards", line)
+        if player in self._drawing:
+            at, received = self._drawing[player]
+            received += cards
+            self.actions[at] = self.actions[at]._replace(received=_all_known(received))
+        else:
+            self._first[player] += cards
+        known = [card for held in self._held.values() for card in held if card is not None]
+        if len(set(known)) < len(known):
+            raise IllegalHand(f"{player} is dealt a card that is already held", line)
+
+    def finish(self, line: int) -> None:
+        for player, held in self._held.items():
+            if len(held) != self._game.cards:
+                raise IllegalHand(f"the hand ends while {player} holds {len(held)} cards", line)
+
+
+def _read(text: str) -> Hand | Skipped:
     fields = Fields(text)
     variant = fields.words("variant") or ""
     if variant in _OTHER_GAMES:
@@ -144,7 +385,7 @@ def _currency(fields: Fields) -> str:
 def _identity(fields: Fields) -> tuple[str, str]:
     """Only a room's numbers are unique: every event has a hand 55. Others get their own digest."""
     number = fields.words("hand")
-    room = fields.words("_room") or _ROOMS_BY_VENUE.get(fields.words("venue") or "")
+    room = fields.words("_room") or _room_at(fields.words("venue"))
     if room and number:
         return room, hand_number(number)
     facts = [
@@ -154,7 +395,15 @@ def _identity(fields: Fields) -> tuple[str, str]:
         [words for action in fields.values["actions"] if (words := action.split("#")[0].split())],
     ]
     digest = hashlib.sha256(ascii(facts).encode()).hexdigest()[:12]
-    return ROOM, f"{number:.20}-{digest}" if number else digest
+    return NAME, f"{number:.20}-{digest}" if number else digest
+
+
+def _room_at(venue: str | None) -> str | None:
+    # The registry imports this module.
+    from ingest.rooms.registry import ROOMS
+
+    rooms = (room for room in ROOMS if room is not ROOM)
+    return next((room.name for room in rooms if venue in (room.name, *room.other_names)), None)
 
 
 def _payouts(
@@ -188,3 +437,22 @@ def _by_the_cards(hand: Hand, dealer: Dealer, transcript: Transcript) -> tuple[P
         shares = split(pot.amount, best, 1 if pot.amount % 100 or hand.big_blind % 100 else 100)
         payouts += [Payout(player, None, amount) for player, amount in shares.items()]
     return tuple(payouts)
+
+
+def _played_at(text: str) -> datetime | None:
+    fields = Fields(text)
+    return fields.played_at() if "year" in fields.values else None
+
+
+def _heroes(text: str) -> list[str]:
+    fields = Fields(text)
+    first_cards: dict[int, str] = {}
+    for action in fields.listed("actions", str, "actions"):
+        if dealt := _DEALT.match(action):
+            first_cards.setdefault(int(dealt[1]), dealt[2])
+    names = fields.listed("players", str, "names") if "players" in fields.values else []
+    named = dict(enumerate(names, start=1))
+    return [named.get(at) or f"p{at}" for at, cards in first_cards.items() if "?" not in cards]
+
+
+ROOM = Room(NAME, OPENING, _read, _played_at, _heroes)

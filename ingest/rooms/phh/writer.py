@@ -11,7 +11,7 @@ from analysis.poker.games import Betting
 from analysis.poker.hand import BETS, POSTS, Action, Hand, Move
 from analysis.poker.replay import Replay
 from ingest.rooms.notation import RESHUFFLE
-from ingest.rooms.phh import ROOM, ROOM_ACTED, UNKNOWN_CARD, VARIANTS
+from ingest.rooms.phh.reader import NAME, ROOM_ACTED, UNKNOWN_CARD, VARIANTS
 
 CODES = {terms: code for code, terms in VARIANTS.items()}
 
@@ -39,7 +39,7 @@ def write_hand(replay: Replay) -> str:
         "seats": [seat.number for seat in hand.seats],
         "finishing_stacks": [_number(seat.stack + replay.net[seat.player]) for seat in hand.seats],
         "winnings": [_number(amount) for amount in won],
-        "venue": hand.room if hand.room != ROOM else None,
+        "venue": hand.room if hand.room != NAME else None,
         "event": hand.tournament,
         "table": hand.table or None,
         "hand": hand.number,

@@ -1,3 +1,1 @@
 """PokerStars, and the rooms and converters that write its layout."""
-
-ROOM = "PokerStars"

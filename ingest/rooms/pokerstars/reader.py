@@ -2,16 +2,58 @@
 
 import re
 from collections.abc import Iterable
+from datetime import datetime
 from functools import lru_cache
+from typing import NamedTuple
 
 from analysis.poker.cards import parse_cards
+from analysis.poker.dealer import IllegalHand
 from analysis.poker.hand import Hand, Move, Payout
-from analysis.poker.money import CLUB_CHIPS, PLAY_MONEY
-from ingest.rooms.notation import AMOUNT, CARDS, RESHUFFLE, SEAT_NUMBER, hundredths
-from ingest.rooms.pokerstars.header import read_header
-from ingest.rooms.room import Skipped
-from ingest.rooms.sheet import Play, PlayerLine, discard
-from ingest.rooms.totals import TotalledSheet
+from analysis.poker.money import CHIPS, CLUB_CHIPS, PLAY_MONEY
+from ingest.rooms.notation import (
+    AMOUNT,
+    BETTING,
+    CARDS,
+    DATE,
+    DRAW_GAME,
+    GAMES_BY_NAME,
+    RESHUFFLE,
+    SEAT_NUMBER,
+    TIME,
+    Header,
+    Terms,
+    another_game,
+    bet_sizes,
+    betting_of,
+    currency_of,
+    hand_number,
+    heroes_dealt_to,
+    hundredths,
+    in_utc,
+)
+from ingest.rooms.room import Room, Skipped
+from ingest.rooms.sheet import Play, PlayerLine, TotalledSheet, discard
+
+NAME = "PokerStars"
+
+_AFTER_THE_NAME = r" (?:Zoom |Home |Home Game )?(?:Hand|Game) (?:#|(?=[0-9]))([0-9a-z-]*):"
+_WORD = r"[\w.&'!+-]{1,30}"
+# These names are known even in mid-line. Any other counts only at the start of one.
+_OPENING = re.compile(
+    rf"(?i:(PokerStars(?:\.[a-z]{{2,3}})?|Phenom Poker|PPPoker){_AFTER_THE_NAME})", re.ASCII
+)
+_ANY_OPENING = re.compile(rf"(?=[^\W_])({_WORD}(?: {_WORD}){{0,20}}?){_AFTER_THE_NAME}", re.I)
+
+_CLUB = re.compile(r" *(?:\{.*\} +)?")
+_GAME = re.compile(rf"({DRAW_GAME}) ({BETTING})\b", re.I | re.ASCII)
+_STAKES = re.compile(rf"[( ]({AMOUNT})/({AMOUNT})(?: ([A-Z]{{2,4}}))?(?:\)| - )")
+_TOURNAMENT = re.compile(
+    rf"(?i:Tournament) #([\w-]+)"
+    rf"(?:, +((?:{AMOUNT}(?:\+{AMOUNT})+(?= )|\S+\+\S+|(?i:Freeroll))(?: [A-Z]{{3}}T?\b)?))?"
+)
+_TERMS_END = re.compile(r" - \d{4}[/-]")
+_TIME = re.compile(rf"{DATE}(?: -)? {TIME}(?: \(?(?P<zone>[A-Z]+))?", re.ASCII)
+_BLIND = re.compile(rf": posts (small|big) blind ({AMOUNT})$", re.MULTILINE)
 
 WAGERS = {
     "posts the ante": Move.ANTE,
@@ -42,11 +84,23 @@ _NOTICE = re.compile(
     r"|wins .{1,30} for (?:eliminating|splitting).*|re-buys and receives .*|takes the add-on.*"
     r"|(?P<away>sits out|is sitting out)|(?P<late>has timed out.*)|(?P<back>has returned))$"
 )
+_MISSED = r"(?:a |the )?miss(?:ed|ing) (?:small |big )?blinds?"
+_DEAD = r"(?:(?:a )?dead (?:small )?blind|small blind \(dead\))"
+
+# A prize holds no quotation mark, and chat always does.
+_FINISHED = re.compile(
+    r"finished the tournament(?: in (?P<place>\d{1,9})(?:st|nd|rd|th) place)?"
+    r'(?: and (?:received|won) (?P<prize>[^"]+?))?\.?'
+)
+_WON = re.compile(
+    r'wins the tournament(?: and receives (?P<prize>[^"]+?))?(?: - congratulations)?[.!]?'
+)
+_QUALIFIED = re.compile(r"""wins (?P<prize>an entry [^"]+?|a '[^"]+' ticket)\.?""")
 
 
-def read_hand(text: str) -> Hand | Skipped:
+def _read(text: str) -> Hand | Skipped:
     """Raises IllegalHand at the first line that cannot be read: none is passed over."""
-    header = read_header(text)
+    header = _read_header(text)
     if isinstance(header, Skipped):
         return header
     if "\nHand cancelled\n" in f"{text}\n":
@@ -54,6 +108,50 @@ def read_hand(text: str) -> Hand | Skipped:
     sheet = _Sheet(header, text)
     sheet.read_lines()
     return sheet.hand()
+
+
+def _read_header(text: str) -> Header | Skipped:
+    """From the text of a hand that starts with _ANY_OPENING."""
+    line = text.partition("\n")[0]
+    opening = _ANY_OPENING.match(line)
+    if not opening:
+        raise IllegalHand("the header is not understood")
+    room = NAME if opening[1].lower().startswith("pokerstars") else opening[1]
+    end = _TERMS_END.search(line, opening.end())
+    terms = _read_terms(line[opening.end() : end.start() + 3 if end else None])
+    if isinstance(terms, Skipped):
+        return terms
+    if room != NAME and terms.big_bet:
+        terms = _by_the_blinds(terms, terms.big_bet, text)
+    played_at = _read_time(line, end.start() if end else 0)
+    return Header(room, hand_number(opening[2]), played_at, terms)
+
+
+def _read_time(text: str, at: int = 0) -> datetime:
+    line = text.partition("\n")[0]
+    return in_utc([*_TIME.finditer(line, at)][:2])
+
+
+@lru_cache(1024)
+def _read_terms(words: str) -> Terms | Skipped:
+    words = _CLUB.sub("", words, count=1)
+    if not (game := _GAME.search(words)):
+        return another_game(words)
+    betting, stakes = betting_of(game[2]), _STAKES.search(words, game.end())
+    sizes, tournament = bet_sizes(stakes, betting), _TOURNAMENT.search(words)
+    cash = stakes[3] or currency_of(stakes[1]) if stakes else CHIPS
+    number, buy_in = tournament.groups() if tournament else (None, None)
+    currency = CHIPS if tournament else cash
+    return Terms(GAMES_BY_NAME[game[1].lower()], betting, currency, number, *sizes, buy_in)
+
+
+def _by_the_blinds(terms: Terms, high: int, text: str) -> Terms:
+    """Another room's pair may be the blinds even in limit. The posts tell which."""
+    # The first of each: a later big blind may be a straddle.
+    posts = {blind: hundredths(amount) for blind, amount in _BLIND.findall(text)[::-1]}
+    if posts.get("big") == high or posts == {"small": terms.big_blind}:
+        return terms._replace(big_blind=high, big_bet=2 * high)
+    return terms
 
 
 @lru_cache(16_384)
@@ -168,8 +266,6 @@ _ENDINGS: dict[str, tuple[PlayerLine, ...]] = {
         (re.compile(r"(.+): mucks hand"), _Sheet.mucks),
     ),
 }
-_MISSED = r"(?:a |the )?miss(?:ed|ing) (?:small |big )?blinds?"
-_DEAD = r"(?:(?:a )?dead (?:small )?blind|small blind \(dead\))"
 _RARE_LINES: tuple[PlayerLine, ...] = (
     # A name may end in something like a bracket of cards.
     (re.compile(rf"Dealt to (.+) {CARDS}"), _Sheet.is_dealt),
@@ -183,4 +279,39 @@ _RARE_LINES: tuple[PlayerLine, ...] = (
         re.compile(rf"(.+) cashed out the hand for ({AMOUNT})(?: \| Cash Out Fee {AMOUNT})?"),
         _Sheet._cashes_out,
     ),
+)
+
+
+class Finish(NamedTuple):
+    # None if the room does not say, as while registration is open.
+    place: int | None
+    # As the room wrote it, such as "$1.60". Bounties are not in it.
+    prize: str | None
+
+
+def finish_of(text: str, player: str) -> Finish | None:
+    """None unless the player's tournament ends with this hand, and the room says so.
+
+    Only PokerStars' layout has such lines. Full Tilt keeps them for a file of its own.
+    """
+    lines = [line.strip() for line in text.split("\n")]
+    for said in (line[len(player) + 1 :] for line in lines if line.startswith(f"{player} ")):
+        if found := _FINISHED.fullmatch(said):
+            return Finish(int(found["place"]) if found["place"] else None, found["prize"])
+        if found := _WON.fullmatch(said):
+            return Finish(1, found["prize"])
+        if found := _QUALIFIED.fullmatch(said):
+            return Finish(None, found["prize"])
+    return None
+
+
+ROOM = Room(
+    NAME,
+    _OPENING,
+    _read,
+    _read_time,
+    heroes_dealt_to,
+    other_numbers=(r"Hand \d+:", r"Game \d+:"),
+    needs_date_or_game=True,
+    copies=_ANY_OPENING,
 )

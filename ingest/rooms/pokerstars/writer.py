@@ -6,9 +6,8 @@ from analysis.plurals import counted
 from analysis.poker.cards import Cards, show_cards
 from analysis.poker.hand import POSTS, Action, Hand, Move
 from analysis.poker.money import show_money
-from ingest.rooms.notation import RESHUFFLE, SUMMARY, name_of
+from ingest.rooms.notation import EASTERN, RESHUFFLE, SUMMARY, name_of
 from ingest.rooms.pokerstars.reader import WAGERS
-from ingest.rooms.times import EASTERN
 
 _VERBS = {move: verb for verb, move in WAGERS.items()}
 _STREETS = ("DEALING HANDS", "FIRST DRAW", "SECOND DRAW", "THIRD DRAW")

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from analysis.results.selection import EVERYONE, Selection
 from analysis.results.sessions import Session
-from ingest.rooms.finishes import finish_of
+from ingest.rooms.pokerstars.reader import finish_of
 from ingest.store.database import Database
 from ingest.store.hands.texts import texts_by_id
 from ingest.store.selection import selecting

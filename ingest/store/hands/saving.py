@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ingest.rooms import phh
+from ingest.rooms.phh import reader
 from ingest.rooms.room import StoredReject
 from ingest.store.database import Connection
 from ingest.store.hands.texts import (
@@ -138,7 +138,7 @@ def _forget_unfinished_phh(connection: Connection) -> None:
         FROM stored_texts a JOIN arrived b USING (file, line)
         WHERE a.room = ? AND a.length < length(b.text)
         """,
-        [phh.ROOM],
+        [reader.NAME],
     )
     if connection.execute("FROM unfinished LIMIT 1").fetchall():
         connection.execute(

@@ -1,6 +1,6 @@
 import pytest
 
-from ingest.rooms.finishes import Finish, finish_of
+from ingest.rooms.pokerstars.reader import Finish, finish_of
 from tests.samples import SPLIT_POT, changed
 
 

@@ -59,7 +59,7 @@ def test_an_upgrade_tries_rejects_again_though_their_file_is_gone(database, fold
     with monkeypatch.context() as older:
         for module in (importing,):
             older.setattr(module, "reader_version", lambda: "older")
-        older.setattr("ingest.rooms.registry._ROOMS", ())
+        older.setattr("ingest.rooms.registry._room_of", lambda text: None)
         (folder / "kept.txt").write_text(CHASE)
         assert import_paths(database, [folder]).rejections == 1
         assert imported(database, f"{SHOWDOWN}\n{GARBLED}").rejections == 2
