@@ -82,6 +82,11 @@ def findings_of(sample):
     )
 
 
+def price_room(leak):
+    """How far a price may be from the figure reached: its 99% interval, and the rounding."""
+    return (leak.high - leak.low) / 2 + 0.05
+
+
 def decisions_of(sample):
     return [decision for _, review in reviews_of(sample) for decision in review.decisions]
 

@@ -10,29 +10,42 @@ from analysis.poker.cards import to_mask
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.review.seat import HeroSeat
-from analysis.strategy.shipped import priced_games, shipped_baseline
+from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.tendencies import USUAL, slips_of
 from analysis.strategy.walk import beyond_the_baseline, walk
 from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.registry import read_hand
+from tests.benchmarks.figures import Bounds, Figure, around, at_least, check
 from tests.benchmarks.players import Player
-from tests.benchmarks.sample import Sample, cost_of, findings_of, on_every_core
+from tests.benchmarks.sample import Sample, cost_of, findings_of, on_every_core, price_room
 from tests.samples import REAL, needs_real_files
 
+# The figures reached: measured, priced, and priced without the fit.
+REACHED = {
+    ("badugi", "loose-entry"): (1.9, 2.1, 5.2),
+    ("27td", "loose-entry"): (2.3, 2.5, 5.8),
+    ("badugi", "missed-value"): (7.6, 8.3, 6.3),
+    ("27td", "missed-value"): (7.4, 8.3, 6.4),
+}
 
-@pytest.mark.parametrize("game", priced_games())
-@pytest.mark.parametrize("leak", ["loose-entry", "missed-value"])
+
+@pytest.mark.parametrize(("game", "leak"), REACHED)
 def test_a_habit_at_a_loose_passive_table_is_priced_at_its_cost(game, leak):
     sample = Sample(game, Player(leak), Player("loose-passive"), 10_000)
     both = on_every_core(findings_of, [sample, sample._replace(fitted=False)])
     fitted, unfitted = (found.leaks[leak] for found in both)
     [(measured, error)] = on_every_core(cost_of, [sample])
-    print(
-        f"\n{game} {leak}: measured {measured:.1f} ± {error:.1f}, priced {fitted.cost_per_100:.1f} "
-        f"({fitted.low:.1f} to {fitted.high:.1f}), and {unfitted.cost_per_100:.1f} without the fit"
+    cost, with_fit, without = REACHED[game, leak]
+    target = around(measured, 0.25 * measured)
+    check(
+        f"{game}, {leak}",
+        Figure("measured", measured, around(cost, 0.4), error=error),
+        Figure(
+            "priced", fitted.cost_per_100, around(with_fit, price_room(fitted)) & target, target
+        ),
+        Figure("without the fit", unfitted.cost_per_100, around(without, price_room(unfitted))),
     )
-    assert fitted.cost_per_100 == pytest.approx(measured, rel=0.25)
 
 
 def real_hands():
@@ -77,18 +90,22 @@ def shown_hands(others, fitted, case):
 
 
 @needs_real_files
-def test_real_players_show_hands_from_the_predicted_range():
+@pytest.mark.parametrize(
+    ("fitted", "inside", "better", "worse"), [(True, 0.73, 0.15, 0.12), (False, 0.62, 0.14, 0.25)]
+)
+def test_real_players_show_hands_from_the_predicted_range(fitted, inside, better, worse):
     hands = list(real_hands())
     showdowns = [case for case in hands if case[0].at_showdown]
-    inside = {}
-    for fitted in (False, True):
-        found = [shown for case in showdowns for shown in shown_hands(hands, fitted, case)]
-        # A hand is placed in the middle of those that it ties. With no range, it is a miss.
-        places = np.array([np.mean(shares) if shares else np.nan for shares in found])
-        inside[fitted] = np.mean((places >= 0.1) & (places <= 0.9))
-        print(
-            f"\n{'with' if fitted else 'without'} the fit: {inside[fitted]:.0%} of {len(found)} "
-            f"inside the central 80%, {np.mean(places < 0.1):.0%} better, "
-            f"{np.mean(places > 0.9):.0%} worse, {found.count(None)} with no range"
-        )
-    assert 0.7 <= inside[True] <= 0.9
+    found = [shown for case in showdowns for shown in shown_hands(hands, fitted, case)]
+    # A hand is placed in the middle of those that it ties. With no range, it is a miss.
+    places = np.array([np.mean(shares) if shares else np.nan for shares in found])
+    central = np.mean((places >= 0.1) & (places <= 0.9))
+    # The hands are always the same, so only the sampling of the ranges moves these shares.
+    room, target = 0.03, Bounds(0.7, 0.9) if fitted else None
+    check(
+        f"real showdowns, {'with' if fitted else 'without'} the fit",
+        Figure("hands", len(found), at_least(155), form="d"),
+        Figure("inside the central 80%", central, around(inside, room), target, ".0%"),
+        Figure("better", np.mean(places < 0.1), around(better, room), form=".0%"),
+        Figure("worse", np.mean(places > 0.9), around(worse, room), form=".0%"),
+    )

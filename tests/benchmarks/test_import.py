@@ -15,6 +15,7 @@ from analysis.strategy.simulation import SimulatedTable
 from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.pokerstars.writer import write_hand
+from tests.benchmarks.figures import TIMING_ROOM, Figure, at_least, at_most, check
 from tests.benchmarks.players import Player, at_the_table
 from tests.benchmarks.test_speed import TIMED_GAMES, in_a_process, timed
 from tests.running import COMMAND, standpat_process
@@ -88,11 +89,12 @@ def test_a_hundred_thousand_hands(kind, request, tmp_path):
         splits.append(timed(lambda: len(path.read_text(encoding="utf-8").split()))[1])
         imports.append(measured_import(path, 100_000)[0])
     seconds, ratio = median(imports), median(imports) / median(splits)
-    print(
-        f"\n{kind}, {path.stat().st_size / 1e5:.0f} bytes a hand: {seconds:.1f} s "
-        f"({min(imports):.1f} to {max(imports):.1f}), {1e5 / seconds:,.0f} hands/s, {ratio:.1f}x"
+    check(
+        f"100,000 {kind} hands, {path.stat().st_size / 1e5:,.0f} bytes each",
+        Figure("seconds", seconds, None),
+        Figure("hands a second", 1e5 / seconds, None, at_least(6_000), ",.0f"),
+        Figure("ratio", ratio, at_most(12), at_most(12)),
     )
-    assert ratio <= 12
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the processes' memory from /proc")
@@ -100,10 +102,14 @@ def test_a_million_hands(simulated, tmp_path):
     tenth, _, _ = measured_import(write_file(tmp_path / "a.txt", simulated, 100_000), 100_000)
     seconds, memory, size = measured_import(write_file(tmp_path / "a.txt", simulated, 10**6), 10**6)
     (tmp_path / "a.txt").unlink()
-    print(
-        f"\n{seconds:.0f} s, {seconds / tenth:.1f}x 100,000, {memory:.0f} MB, {size:.0f} B a hand"
+    check(
+        "a million hands",
+        Figure("seconds", seconds, None),
+        Figure("times as long as 100,000", seconds / tenth, at_most(12), at_most(12)),
+        # Memory depends on how many batches happen to be waiting.
+        Figure("MB of memory", memory, at_most(1.5 * 430), at_most(1_000), ",.0f"),
+        Figure("bytes a hand on disk", size, at_most(1.1 * 340), at_most(1_000), ",.0f"),
     )
-    assert (seconds / tenth <= 12, memory < 1_000, size < 1_000) == (True, True, True)
 
 
 def test_unchanged_files(simulated, tmp_path):
@@ -111,10 +117,15 @@ def test_unchanged_files(simulated, tmp_path):
         text = "\n".join(simulated[10 * at : 10 * at + 10]).replace("Hand #", f"Hand #{at}x")
         (tmp_path / f"{at}.txt").write_text(text, encoding="utf-8")
     command = ("import", "--no-review", "--db", tmp_path / ".hands.duckdb")
-    _, first = timed(lambda: in_a_process(*command, tmp_path))
-    counts, again = timed(lambda: in_a_process(*command))
-    _, start_up = timed(lambda: in_a_process("rejects", *command[2:]))
-    print(f"\n2,000 files: {first:.1f} s, unchanged {again:.2f} s, any command {start_up:.2f} s")
+    in_a_process(*command, tmp_path)
+    counts = in_a_process(*command)
+    again = median(timed(lambda: in_a_process(*command))[1] for _ in range(5))
+    start_up = median(timed(lambda: in_a_process("rejects", *command[2:]))[1] for _ in range(5))
+    check(
+        "2,000 unchanged files",
+        Figure("seconds", again, None, form=".2f"),
+        Figure("times the start of a command", again / start_up, at_most(TIMING_ROOM * 1.2)),
+    )
     assert counts["unchanged"] == 2_000
 
 
@@ -123,5 +134,9 @@ def test_help():
     bare = median(
         timed(lambda: subprocess.run([sys.executable, "-c", ""], check=True))[1] for _ in range(9)
     )
-    print(f"\n--help: {seconds:.2f} s, {seconds / bare:.0f}x a Python that does nothing")
+    check(
+        "--help",
+        Figure("seconds", seconds, None, form=".2f"),
+        Figure("times a Python that does nothing", seconds / bare, at_most(TIMING_ROOM * 9)),
+    )
     assert "import" in standpat_process("--help").stdout

@@ -1,5 +1,7 @@
 """Ranking and equity, beside pokerkit and the Rust package poker-equity, each on one core."""
 
+from functools import partial
+
 import numpy as np
 import poker_equity
 import pokerkit
@@ -10,6 +12,7 @@ from analysis.kernels.shapes import all_hands
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.games import GAMES
 from analysis.report.calculations import hand_equity
+from tests.benchmarks.figures import TIMING_ROOM, Figure, around, at_least, at_most, check
 from tests.benchmarks.test_speed import timed
 
 THEIRS = {"badugi": "badugi", "27td": "deuce_seven", "5cd": "five_card_draw"}
@@ -23,8 +26,10 @@ def as_text(hands):
     return [show_cards(from_mask(hand)).replace(" ", "") for hand in hands.tolist()]
 
 
-@pytest.mark.parametrize("game_id", ["badugi", "27td"])
-def test_ranking_in_batches(game_id):
+@pytest.mark.parametrize(
+    ("game_id", "reached"), [("badugi", (8_700, 44, 21)), ("27td", (7_800, 33, 9))]
+)
+def test_ranking_in_batches(game_id, reached):
     """poker-equity's batches take text, so its own dealing of showdowns is timed as well."""
     game, rng = GAMES[game_id], np.random.default_rng(0)
     hands, table = rng.choice(all_hands(game.cards), 2_000_000), places(game.ranking, game.cards)
@@ -38,14 +43,19 @@ def test_ranking_in_batches(game_id):
         ),
         2 * 10**6,
     )
-    print(
-        f"\n{game_id}: {ours / 1e6:.0f} million hands/s, {ours / slow:,.0f}x pokerkit's badugi, "
-        f"{ours / batch:.0f}x poker-equity's batches, {ours / dealt:.0f}x its dealt showdowns"
+    # Ours waits on memory, so a busy neighbour slows it more than it does the others.
+    others = {"pokerkit's badugi": slow, "poker-equity's batches": batch, "its showdowns": dealt}
+    check(
+        f"{game_id}, ranking",
+        Figure("million hands a second", ours / 1e6, None),
+        *(
+            Figure(f"times {name}", ours / others[name], at_least(was / 2))
+            for name, was in zip(others, reached, strict=True)
+        ),
     )
     theirs = np.array(poker_equity.score_batch(THEIRS[game_id], texts))
     in_order = [np.unique(s, return_inverse=True)[1] for s in (theirs, table.of(hands[:200_000]))]
     assert np.array_equal(*in_order)
-    assert ours > max(1_000 * slow, batch, dealt)
 
 
 @pytest.mark.parametrize(
@@ -76,20 +86,30 @@ def test_one_draw_equity_agrees(game_id, hands, dead):
     ],
 )
 def test_three_draws_heads_up(game_id, hands):
-    found, seconds = [
-        timed(lambda: hand_equity(GAMES[game_id], hands, 3, "", 0)) for _ in range(2)
-    ][1]
-    print(f"\n{game_id} {hands}: {found.equity[0]:.1%} ± {found.error:.2%} in {seconds:.2f} s")
-    assert found.error <= 0.001
+    equity = partial(hand_equity, GAMES[game_id], hands, 3, "", 0)
+    words = "one two three " * 1_000_000
+    found = equity()
+    seconds, split = (min(timed(work)[1] for _ in range(3)) for work in (equity, words.split))
+    check(
+        f"{game_id} {hands}, three draws",
+        Figure("error", found.error, at_most(0.001), at_most(0.001), ".2%"),
+        Figure("seconds", seconds, None, form=".2f"),
+        Figure("times splitting 3 million words", seconds / split, at_most(TIMING_ROOM * 1.0)),
+    )
 
 
-def test_the_published_approximate_equities():
-    for game_id, hands, draws, published in [
-        ("badugi", ["A23", "256"], 1, 0.81),
-        ("badugi", ["A23", "256"], 2, 0.69),
-        ("27td", ["97542", "8652"], 2, 0.57),
-        ("27td", ["7542", "8652"], 2, 0.56),
-    ]:
-        ours = hand_equity(GAMES[game_id], hands, draws, "", 0).equity[0]
-        print(f"\n{game_id} {hands}, {draws} to come: {ours:.1%}, published {published:.0%}")
-        assert ours > 0.5
+@pytest.mark.parametrize(
+    ("game_id", "hands", "draws", "reached", "published"),
+    [
+        ("badugi", ["A23", "256"], 1, 0.807, 0.81),
+        ("badugi", ["A23", "256"], 2, 0.688, 0.69),
+        ("27td", ["97542", "8652"], 2, 0.585, 0.57),
+        ("27td", ["7542", "8652"], 2, 0.561, 0.56),
+    ],
+)
+def test_the_published_approximate_equities(game_id, hands, draws, reached, published):
+    ours = hand_equity(GAMES[game_id], hands, draws, "", 0).equity[0]
+    check(
+        f"{game_id} {hands}, {draws} to come, published as {published:.0%}",
+        Figure("equity", ours, around(reached, 0.002), form=".1%"),
+    )

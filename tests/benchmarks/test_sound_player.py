@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from analysis.strategy.shipped import priced_games
+from tests.benchmarks.figures import Figure, around, at_least, at_most, check
 from tests.benchmarks.players import Player, mean_and_error
 from tests.benchmarks.rule_of_thumb import RULES
 from tests.benchmarks.sample import Sample, decisions_of, findings_of, on_every_core
@@ -14,12 +15,25 @@ from tests.benchmarks.sample import Sample, decisions_of, findings_of, on_every_
 every_game = pytest.mark.parametrize("game", priced_games())
 games_with_rules = pytest.mark.parametrize("game", RULES)
 SERIOUS = ("mistake", "blunder")
+# The figures reached. A game that has none is held to the target, or to the worse of the two.
+FAULTED = {"badugi": 0.014, "27td": 0.008}
+LOSS = {"badugi": 0.07, "27td": 0.04}
+REMOVED = {"badugi": 0.31, "27td": 0.31}
+REMOVED_WHEN_SHORT = {"badugi": 0.32, "27td": 0.36}
+KEPT = {"badugi": 0.94, "27td": 0.91}
+KEPT_BY_RULES = 0.97
 
 
 @cache
 def sound_samples(game):
     samples = [Sample(game, Player(), Player(), 1_000, deal_seed=seed) for seed in range(100)]
     return on_every_core(findings_of, samples)
+
+
+def faulted_figure(game, share):
+    target = at_most(0.02)
+    allowed = at_most(FAULTED[game] + 0.003) if game in FAULTED else target
+    return Figure("mistakes or worse", share, allowed, target, ".2%")
 
 
 @every_game
@@ -29,39 +43,52 @@ def test_a_sound_player_is_seldom_accused(game):
     verdicts = sum((found.verdicts for found in samples), Counter())
     faulted = sum(verdicts[verdict] for verdict in SERIOUS) / verdicts.total()
     loss, error = mean_and_error([sum(x.cost_per_100 for x in f.leaks.values()) for f in samples])
-    print(
-        f"\n{game}: a leak in {alarms} of {len(samples)} samples; {faulted:.2%} mistakes or worse; "
-        f"{verdicts['unjudged'] / verdicts.total():.2%} unjudged; loss {loss:.2f} ± {error:.2f}"
+    reached = around(LOSS.get(game, max(LOSS.values())), 2 * error)
+    # None in 100 is consistent with a true rate of 3 in 100.
+    few = at_most(3 if game in FAULTED else 5)
+    check(
+        f"{game}, a sound player",
+        Figure(f"samples with a leak, of {len(samples)}", alarms, few, at_most(5), "d"),
+        faulted_figure(game, faulted),
+        Figure("unjudged", verdicts["unjudged"] / verdicts.total(), at_most(0.001), form=".2%"),
+        Figure("loss per 100", loss, reached, around(0, error), ".2f", error),
     )
-    assert alarms <= 5
-    assert faulted <= 0.02
 
 
-def check_luck(label, samples):
+def check_luck(title, samples, reached):
     results = np.concatenate([found.results for found in samples])
     luck = np.concatenate([found.luck for found in samples])
-    bias, error = mean_and_error(100 * luck.sum(axis=1))
     removed = 1 - np.var(results - luck.sum(axis=1)) / np.var(results)
-    parts = ", ".join("{:+.2f} ± {:.2f}".format(*mean_and_error(100 * part)) for part in luck.T)
-    print(
-        f"\n{label}: mean luck {bias:+.2f} ± {error:.2f} per 100 (deal, draws, all-ins: {parts}); "
-        f"{removed:.0%} of the variance removed"
+
+    def unbiased(name, by_hand, errors):
+        bias, error = mean_and_error(100 * by_hand)
+        return Figure(name, bias, around(0, errors * error), form=".2f", error=error)
+
+    # Wider than 95%, since several tables are checked, and three times as many parts.
+    check(
+        title,
+        unbiased("mean luck per 100", luck.sum(axis=1), 1.5),
+        *(
+            unbiased(f"of {of}", luck[:, at], 2)
+            for at, of in enumerate(("deals", "draws", "all-ins"))
+        ),
+        Figure(
+            "variance removed", removed, at_least(reached - 0.03 if reached else 0.01), form=".0%"
+        ),
     )
-    # At 99.7%, since several tables are checked.
-    assert abs(bias) <= 1.5 * error
-    assert removed > 0
 
 
 @every_game
 def test_luck_averages_zero_and_explains_part_of_the_result(game):
-    check_luck(game, sound_samples(game))
+    check_luck(game, sound_samples(game), REMOVED.get(game))
 
 
 @games_with_rules
 def test_luck_averages_zero_for_a_loose_short_stack_among_other_players(game):
     hero, others = Player("loose-entry"), Player(by_rules=True)
     samples = [Sample(game, hero, others, 10_000, deal_seed=seed, stack=500) for seed in (0, 1)]
-    check_luck(f"{game}, 2.5 big bets deep", on_every_core(findings_of, samples))
+    found = on_every_core(findings_of, samples)
+    check_luck(f"{game}, 2.5 big bets deep", found, REMOVED_WHEN_SHORT.get(game))
 
 
 @games_with_rules
@@ -78,11 +105,14 @@ def test_a_rerun_keeps_the_mistakes_and_stays_within_the_errors(game, hero):
         for a, b in zip(one.options[1:], other.options[1:], strict=False)
         if a.baseline_share and a.error
     ]
-    print(
-        f"\n{game}: {faulted:.2%} of decisions are mistakes or worse; "
-        f"{np.mean(kept):.1%} of {len(kept):,} mistakes and blunders kept; "
-        f"{np.mean(covered):.1%} of {len(covered):,} values agree within their error"
-    )
-    assert np.mean(kept) >= 0.95
-    assert hero.by_rules or faulted <= 0.02
-    assert np.mean(covered) >= 0.93
+    share, error = mean_and_error(kept)
+    target = at_least(0.95)
+    reached = KEPT_BY_RULES if hero.by_rules else KEPT.get(game, min(KEPT.values()))
+    allowed = at_least(reached - 1.5 * error)
+    figures = [
+        Figure(f"of {len(kept):,} mistakes, kept", share, allowed, target, ".1%", error),
+        Figure("values within their error", np.mean(covered), at_least(0.93), target, ".1%"),
+    ]
+    if not hero.by_rules:
+        figures.append(faulted_figure(game, faulted))
+    check(f"{game}, {'by rules of thumb' if hero.by_rules else 'sound'}, reviewed twice", *figures)

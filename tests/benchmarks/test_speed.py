@@ -9,6 +9,7 @@ from time import perf_counter
 from analysis.poker.games import GAMES
 from analysis.strategy.simulation import SimulatedTable
 from ingest.rooms.pokerstars.writer import write_hand
+from tests.benchmarks.figures import TIMING_ROOM, Figure, at_most, check
 from tests.benchmarks.players import Player, at_the_table
 from tests.running import standpat_json, standpat_process
 
@@ -23,13 +24,16 @@ def timed(work):
     return result, perf_counter() - start
 
 
-def report(files, hands, times):
-    yardstick = min(timed(lambda: [f.read_text().split() for f in files])[1] for _ in range(5))
-    print(f"\nsplitting {hands:,} hands into words: {yardstick:.3f} s")
-    for name, seconds in times.items():
-        print(
-            f"{name}: {seconds:.1f} s, {hands / seconds:,.0f} hands/s, {seconds / yardstick:.0f}x"
-        )
+def check_speed(files, hands, *times):
+    """Each of the times is a name, its seconds, and the ratio reached."""
+    split = min(timed(lambda: [f.read_text().split() for f in files])[1] for _ in range(5))
+    figures = []
+    for name, seconds, reached in times:
+        figures += [
+            Figure(f"{name}, seconds", seconds, None),
+            Figure(f"{name}, ratio", seconds / split, at_most(TIMING_ROOM * reached), form=".0f"),
+        ]
+    check(f"{hands:,} hands, split into words in {split:.3f} s", *figures)
 
 
 def test_the_demo_on_its_first_run(tmp_path):
@@ -37,7 +41,7 @@ def test_the_demo_on_its_first_run(tmp_path):
     demo, seconds = timed(lambda: in_a_process("demo", "--no-serve", env=cold))
     files = sorted(Path(demo["database"]).parent.glob("*.txt"))
     hands = sum(found["hands"] for found in demo["reports"])
-    report(files, hands, {"demo, compilation included": seconds})
+    check_speed(files, hands, ("demo, compilation included", seconds, 550))
     assert hands == sum(file.read_text().count("PokerStars Hand") for file in files)
 
 
@@ -52,13 +56,11 @@ def test_a_review(tmp_path, sample_database):
         table = SimulatedTable(game=game, habits=players, first_number=1 + number * HANDS_A_GAME)
         files.append(tmp_path / f"{game.id}.txt")
         files[-1].write_text("\n\n".join(write_hand(h, "A") for h in table.deal(HANDS_A_GAME)))
-    db, copy, times = tmp_path / "hands.duckdb", tmp_path / "copy.duckdb", {}
+    db, copy = tmp_path / "hands.duckdb", tmp_path / "copy.duckdb"
     counts = in_a_process("import", *files, "--no-review", "--db", db)
     shutil.copy(db, copy)
-    on_all, times["review"] = timed(lambda: in_a_process("review", "--db", db))
-    on_one, times["review on one core"] = timed(
-        lambda: in_a_process("review", "--cores", 1, "--db", copy)
-    )
-    report(files, counts["imported"], times)
+    on_all, seconds = timed(lambda: in_a_process("review", "--db", db))
+    on_one, alone = timed(lambda: in_a_process("review", "--cores", 1, "--db", copy))
+    check_speed(files, counts["imported"], ("review", seconds, 200), ("on one core", alone, 350))
     assert on_all == on_one
     assert on_all["hands"] == counts["imported"] == len(TIMED_GAMES) * HANDS_A_GAME

@@ -16,52 +16,108 @@ from analysis.strategy.shipped import shipped_baseline, table_path
 from analysis.strategy.situations import stage_of
 from tests.analysis.strategy.test_baseline import shares_after
 from tests.benchmarks.deviator import deviations
+from tests.benchmarks.figures import Figure, around, at_least, at_most, check
 from tests.benchmarks.players import Player, mean_and_error, results
 from tests.benchmarks.rule_of_thumb import RULES
 from tests.games import every_priced_game
 
 games_with_rules = pytest.mark.parametrize("game", [GAMES[name] for name in RULES], ids=list(RULES))
-
-
-def win_rate(game, seats):
-    rate, error = mean_and_error(results(game, Player(), Player(by_rules=True), seats))
-    print(f"\n{game.id}, {seats} seats: {rate:+.1f} ± {error:.1f} big bets per 100")
-    return rate, error
+# The figures reached. Win rates are by the number of seats.
+WIN_RATES = {
+    "badugi": {2: 8.1, 4: 3.6, 6: 2.5, 8: 2.1},
+    "27td": {2: 10.5, 4: 4.5, 6: 4.6},
+    "a5td": {6: 7.8},
+    "badeucey": {6: 10.0},
+    "badacey": {6: 10.1},
+}
+# One deviation at a time, and deviating throughout.
+DEVIATORS_GAINS = {"badugi": (6.7, 7.2), "27td": (5.1, 5.6)}
+# In percent. They are read from the table, so they have no sampling error.
+SHARES = {
+    "badugi": {
+        "raises in seat 1": 20,
+        "raises in seat 2": 28,
+        "raises in seat 3": 32,
+        "raises in seat 4": 44,
+    },
+    "27td": {
+        "raises in seat 1": 23,
+        "raises in seat 2": 25,
+        "raises in seat 3": 30,
+        "raises in seat 4": 44,
+        "raises in seat 5": 40,
+        "the small blind limps": 23,
+        "heads-up, the button raises": 82,
+        "heads-up, the big blind folds": 4,
+        "heads-up, the big blind re-raises": 26,
+    },
+}
+# By the hand and the opponent's line: how often it is kept, and how often it is ahead.
+KEPT = {
+    ("an eight or better", "bet"): 1.0,
+    ("an eight or better", "check-called"): 1.0,
+    ("a 9-8", "bet"): 0.64,
+    ("a smooth nine", "check-called"): 0.77,
+}
+AHEAD = {("a 9-8", "bet"): 0.30, ("a smooth nine", "check-called"): 0.23}
 
 
 @games_with_rules
 def test_the_baseline_beats_rule_of_thumb_players_at_every_table_size(game):
-    print(f"\n{game.id}: {table_path(game).stat().st_size / 1e6:.1f} MB", end="")
+    figures = []
     for seats in sorted({2, 4, 6, game.max_seats}):
-        rate, error = win_rate(game, seats)
-        assert rate > error
-
-
-@games_with_rules
-def test_the_baseline_wins_8_per_100_among_five_of_them(game):
-    assert win_rate(game, 6)[0] >= 8
+        rate, error = mean_and_error(results(game, Player(), Player(by_rules=True), seats))
+        reached = WIN_RATES[game.id].get(seats)
+        allowed = at_least(reached - 2 * error if reached else error)
+        target = at_least(8) if seats == 6 else None
+        figures.append(Figure(f"{seats} seats", rate, allowed, target, error=error))
+    check(f"{game.id}, big bets per 100 among rule-of-thumb players", *figures)
 
 
 @every_priced_game
-def test_a_player_who_deviates_gains_at_most_4_per_100(game):
+def test_a_table_is_under_5_megabytes(game):
+    check(game.id, Figure("MB", table_path(game).stat().st_size / 1e6, at_most(5), at_most(5)))
+
+
+@pytest.mark.parametrize("game", DEVIATORS_GAINS)
+def test_what_a_player_who_deviates_gains(game):
     with ThreadPoolExecutor(2) as pool:
-        runs = pool.map(lambda keeps: deviations(game, 8_000, keeps), (False, True))
-        singly, throughout = (mean_and_error(100 * gains.sum(axis=(1, 2, 3))) for gains in runs)
-    print(f"\n{game.id}: one deviation at a time gains {singly[0]:.1f} ± {singly[1]:.1f}", end="")
-    print(f"; deviating throughout, {throughout[0]:.1f} ± {throughout[1]:.1f}")
-    assert singly[0] <= 4
+        runs = pool.map(lambda keeps: deviations(GAMES[game], 8_000, keeps), (False, True))
+        found = [mean_and_error(100 * gains.sum(axis=(1, 2, 3))) for gains in runs]
+    targets = {"one deviation at a time": at_most(4), "deviating throughout": None}
+    check(
+        f"{game}, big bets per 100 gained",
+        *(
+            Figure(name, gain, at_most(reached + 2 * error), targets[name], error=error)
+            for name, (gain, error), reached in zip(
+                targets, found, DEVIATORS_GAINS[game], strict=True
+            )
+        ),
+    )
 
 
 @every_priced_game
 def test_the_baseline_opens_wider_toward_the_button_and_defends_most_hands_heads_up(game):
+    played = [1 - shares_after(game, 6, *[FOLD] * folds)[FOLD] for folds in range(5)]
+    assert played == sorted(played)
+    assert shares_after(game, 2, RAISE)[FOLD] < 0.5
+
+
+@pytest.mark.parametrize("game_id", SHARES)
+def test_the_shares_that_are_set_beside_published_strategies(game_id):
+    game = GAMES[game_id]
     opens = [shares_after(game, 6, *[FOLD] * folds) for folds in range(5)]
     button, big_blind = shares_after(game, 2), shares_after(game, 2, RAISE)
-    print(f"\n{game.id} raises first in:", " / ".join(f"{shares[RAISE]:.0%}" for shares in opens))
-    print(f"the small blind limps {opens[-1][CALL]:.0%}; heads-up, the button raises ", end="")
-    print(f"{button[RAISE]:.0%}, and the big blind folds, calls, raises {big_blind.round(2)}")
-    played = [1 - shares[FOLD] for shares in opens]
-    assert played == sorted(played)
-    assert big_blind[FOLD] < 0.5
+    found = {f"raises in seat {at}": shares[RAISE] for at, shares in enumerate(opens, 1)} | {
+        "the small blind limps": opens[-1][CALL],
+        "heads-up, the button raises": button[RAISE],
+        "heads-up, the big blind folds": big_blind[FOLD],
+        "heads-up, the big blind re-raises": big_blind[RAISE],
+    }
+    check(
+        f"{game_id}, percent",
+        *(Figure(name, 100 * found[name], around(was, 1)) for name, was in SHARES[game_id].items()),
+    )
 
 
 @numba.njit
@@ -96,7 +152,7 @@ def test_the_rougher_a_pat_hand_the_more_often_it_is_broken():
         baseline.place[shape_of(to_mask(parse_cards(worst)))]
         for worst in ("8s7h6d5c3s", "9s7h6d5c4s", "9s8h7d6c4s")
     )
-    shares = {}
+    shares, figures = {}, []
     for name, better, worst in (
         ("an eight or better", -1, eight),
         ("a smooth nine", eight, nine_seven),
@@ -105,6 +161,11 @@ def test_the_rougher_a_pat_hand_the_more_often_it_is_broken():
         for line, bet_it in (("bet", 1), ("check-called", 0)):
             spots = (place > better) & (place <= worst) & (they_bet == bet_it)
             shares.setdefault(line, []).append(kept[spots].mean())
-            print(f"\n{name}, after they {line}: kept {kept[spots].mean():.0%} of ", end="")
-            print(f"{spots.sum():,}, and is ahead {(place < theirs)[spots].mean():.0%}", end="")
+            for what, happened, reached in ("kept", kept, KEPT), ("ahead", place < theirs, AHEAD):
+                if (name, line) in reached:
+                    share, error = mean_and_error(happened[spots])
+                    allowed = around(reached[name, line], 2 * error + 0.005)
+                    label = f"{name}, after they {line}: {what}"
+                    figures.append(Figure(label, share, allowed, form=".1%", error=error))
+    check("27td, the last draw against a pat hand", *figures)
     assert all(found == sorted(found, reverse=True) for found in shares.values())
