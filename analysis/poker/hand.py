@@ -1,4 +1,4 @@
-"""The record of one hand, as a room told it. Amounts are in hundredths."""
+"""The record of one hand, as a room wrote it. Amounts are in hundredths."""
 
 from collections.abc import Mapping
 from datetime import datetime

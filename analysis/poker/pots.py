@@ -12,6 +12,8 @@ from analysis.poker.hand import Hand, Payout
 from analysis.poker.money import CHIPS, PLAY_MONEY, show_money
 from analysis.poker.rankings import Ranking, Value
 
+_ANY_VALUE = (-99,), (99,)
+
 
 class Part(NamedTuple):
     # None if nobody qualifies and the house splits the pot among all.
@@ -96,9 +98,6 @@ def split(amount: int, players: Sequence[str], chip: int) -> dict[str, int]:
 def dealt_out(chips: int, ways: int) -> list[int]:
     each, odd = divmod(chips, ways)
     return [each + (at < odd) for at in range(ways)]
-
-
-_ANY_VALUE = (-99,), (99,)
 
 
 def payout_dispute(hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Cards]) -> str | None:

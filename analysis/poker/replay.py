@@ -11,18 +11,17 @@ from analysis.poker.hand import BETS, BY_CHOICE, DRAWS, POSTS, Action, Hand, Mov
 from analysis.poker.money import show_money
 from analysis.poker.pots import Pot, build_pots, payout_dispute
 
+# A live dealer burns a card before each draw, and never deals the last.
+_CARDS_DEALT_FROM_A_DECK = 48
+_MOVE_CARDS = DRAWS | {Move.RESHUFFLE}
+_FOLD, _HIDDEN_DRAW = Move.FOLD, Move.HIDDEN_DRAW
+
 
 class Holdings(NamedTuple):
     # The hand as dealt, and after each draw. Empty if there is a fault.
     by_street: tuple[Cards, ...]
     # Why the history's cards cannot be right, if they cannot.
     fault: str | None = None
-
-
-# A live dealer burns a card before each draw, and never deals the last.
-_CARDS_DEALT_FROM_A_DECK = 48
-_MOVE_CARDS = DRAWS | {Move.RESHUFFLE}
-_FOLD, _HIDDEN_DRAW = Move.FOLD, Move.HIDDEN_DRAW
 
 
 def follow_cards(hand: Hand, hero: str) -> Holdings:

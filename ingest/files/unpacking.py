@@ -16,74 +16,11 @@ from typing import IO, NamedTuple
 from ingest.files import limits
 from ingest.files.decoding import decode, encoding_of
 
-OPENING = re.compile(
+_MAIL_HEADERS = re.compile(
     rb"(?:From .*\n)?(?:[\w-]+: .*\n(?:[ \t].*\n)*)*?(?:mime-version|content-type): ", re.I
 )
 _NEXT_IN_A_MAILBOX = re.compile(rb"\n(?=From \S+ .*\n[\w-]+: )")
 _BASE64 = re.compile(r"(?:[A-Za-z0-9+/=]*\r?\n)*(?:[A-Za-z0-9+/=]*\Z)?")
-
-
-def mail_parts(data: bytes) -> Iterator[tuple[str | None, bytes]]:
-    """Each with its file name, if it has one. Raises RecursionError if they nest without end."""
-    for mail in _NEXT_IN_A_MAILBOX.split(data) if data.startswith(b"From ") else [data]:
-        yield from _parts(message_from_bytes(mail))
-
-
-def _parts(part: Message) -> Iterator[tuple[str | None, bytes]]:
-    payload = part.get_payload()
-    # Whatever was joined to the mail comes after its last part, or after its base64.
-    joined = part.epilogue or ""
-    if isinstance(payload, list):
-        inner = [each for each in payload if isinstance(each, Message)]
-        if part.get_content_subtype() == "alternative":
-            inner = [each for each in inner if each.get_content_type() == "text/plain"] or inner
-        for each in inner:
-            yield from _parts(each)
-    else:
-        encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
-        if isinstance(payload, str) and encoding == "base64" and (own := _BASE64.match(payload)):
-            part.set_payload(own[0])
-            joined = payload[own.end() :]
-        yield part.get_filename(), _content(part)
-    if joined.strip():
-        yield None, joined.lstrip().encode(errors="surrogateescape")
-
-
-def _content(part: Message) -> bytes:
-    content = part.get_payload(decode=True)
-    content = content if isinstance(content, bytes) else b""
-    is_html = part.get_content_subtype() == "html"
-    # An attachment's label is the mail program's guess, and the bytes are the room's own.
-    if part.get_content_maintype() != "text" or (part.get_filename() and not is_html):
-        return content
-    try:
-        text = content.decode(part.get_content_charset(""))
-    except (LookupError, ValueError):
-        # It has no label, or a wrong one.
-        text = "".join(decode(io.BytesIO(content)))
-    return (_Page(text).text if is_html else text).encode(errors="replace")
-
-
-class _Page(HTMLParser):
-    """The words of a mail that has only an HTML body."""
-
-    def __init__(self, html: str) -> None:
-        super().__init__()
-        self._words: list[str] = []
-        self._line_end = "\n" if "<pre" in html.lower() else " "
-        self.feed(html)
-        self.close()
-        self.text = "".join(self._words)
-
-    def handle_starttag(self, tag: str, attrs: object) -> None:
-        self.handle_endtag(tag)
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in ("br", "div", "p", "pre", "tr", "li", "blockquote"):
-            self._words.append("\n")
-
-    def handle_data(self, data: str) -> None:
-        self._words.append(re.sub(r"\r?\n", self._line_end, data))
 
 
 _SNIFFED = 16_384
@@ -154,7 +91,7 @@ def _unpack(
     name: str, stream: IO[bytes], left: _Allowance, depth: int
 ) -> Iterator[Text | Unopened]:
     start = stream.read(_SNIFFED)
-    is_zip, is_mail = start.startswith((b"PK\3\4", b"PK\5\6")), OPENING.match(start)
+    is_zip, is_mail = start.startswith((b"PK\3\4", b"PK\5\6")), _MAIL_HEADERS.match(start)
     if (is_zip or is_mail) and depth == limits.DEEPEST_ARCHIVE:
         yield Unopened(name, f"is past the limit of {depth} archives in each other. {_UNPACK}")
     elif is_zip and depth == 0 and stream.seekable():
@@ -237,10 +174,73 @@ def _open_mail(name: str, data: bytes, left: _Allowance, depth: int) -> Iterator
         )
         return
     try:
-        parts = list(mail_parts(data))
+        parts = list(_mail_parts(data))
     except RecursionError:
         yield Unopened(name, f"is a mail that is nested too deeply. {advice}")
         return
     for at, (file, content) in enumerate(parts, start=1):
         inner = f"{name}{os.sep}{file or f'part {at}'}"
         yield from _unpack(inner, io.BytesIO(content), left, depth + 1)
+
+
+def _mail_parts(data: bytes) -> Iterator[tuple[str | None, bytes]]:
+    """Each with its file name, if it has one. Raises RecursionError if they nest without end."""
+    for mail in _NEXT_IN_A_MAILBOX.split(data) if data.startswith(b"From ") else [data]:
+        yield from _parts(message_from_bytes(mail))
+
+
+def _parts(part: Message) -> Iterator[tuple[str | None, bytes]]:
+    payload = part.get_payload()
+    # Whatever was joined to the mail comes after its last part, or after its base64.
+    joined = part.epilogue or ""
+    if isinstance(payload, list):
+        inner = [each for each in payload if isinstance(each, Message)]
+        if part.get_content_subtype() == "alternative":
+            inner = [each for each in inner if each.get_content_type() == "text/plain"] or inner
+        for each in inner:
+            yield from _parts(each)
+    else:
+        encoding = str(part.get("Content-Transfer-Encoding", "")).strip().lower()
+        if isinstance(payload, str) and encoding == "base64" and (own := _BASE64.match(payload)):
+            part.set_payload(own[0])
+            joined = payload[own.end() :]
+        yield part.get_filename(), _content(part)
+    if joined.strip():
+        yield None, joined.lstrip().encode(errors="surrogateescape")
+
+
+def _content(part: Message) -> bytes:
+    content = part.get_payload(decode=True)
+    content = content if isinstance(content, bytes) else b""
+    is_html = part.get_content_subtype() == "html"
+    # An attachment's label is the mail program's guess, and the bytes are the room's own.
+    if part.get_content_maintype() != "text" or (part.get_filename() and not is_html):
+        return content
+    try:
+        text = content.decode(part.get_content_charset(""))
+    except (LookupError, ValueError):
+        # It has no label, or a wrong one.
+        text = "".join(decode(io.BytesIO(content)))
+    return (_Page(text).text if is_html else text).encode(errors="replace")
+
+
+class _Page(HTMLParser):
+    """The words of a mail that has only an HTML body."""
+
+    def __init__(self, html: str) -> None:
+        super().__init__()
+        self._words: list[str] = []
+        self._line_end = "\n" if "<pre" in html.lower() else " "
+        self.feed(html)
+        self.close()
+        self.text = "".join(self._words)
+
+    def handle_starttag(self, tag: str, attrs: object) -> None:
+        self.handle_endtag(tag)
+
+    def handle_endtag(self, tag: str) -> None:
+        if tag in ("br", "div", "p", "pre", "tr", "li", "blockquote"):
+            self._words.append("\n")
+
+    def handle_data(self, data: str) -> None:
+        self._words.append(re.sub(r"\r?\n", self._line_end, data))

@@ -14,7 +14,8 @@ from ingest.files.unpacking import Text, unpack
 from ingest.rooms.cutter import HandText, cut_hands
 from ingest.rooms.registry import read_hand, readable_rooms
 from ingest.rooms.room import Rejected, Skipped, StoredReject
-from ingest.store.rows import Columns, Row, arrival_columns, arrival_row
+from ingest.store.hands.arrivals import Arrival, arrival
+from ingest.store.rows import Columns, to_columns
 
 HANDS_A_JOB = 500
 _CHARACTERS_A_JOB = 1_000_000
@@ -51,23 +52,23 @@ class Job:
 def read_jobs(sources: Iterable[Source]) -> Iterator[Job]:
     job, hands, characters, done = Job(), 0, 0, 0
     for source in sources:
-        reading, passage = _Reading(source), FileHands("", "", [])
-        for file, hand in reading.hands():
-            if passage.file != file or not hands:
-                passage = FileHands(source.name, file, [])
-                job.files.append(passage)
-            passage.hands.append(hand)
+        reader, in_file = _SourceReader(source), FileHands("", "", [])
+        for file, hand in reader.hands():
+            if in_file.file != file or not hands:
+                in_file = FileHands(source.name, file, [])
+                job.files.append(in_file)
+            in_file.hands.append(hand)
             hands, characters = hands + 1, characters + len(hand.text)
             if hands == HANDS_A_JOB or characters > _CHARACTERS_A_JOB:
-                job.bytes_read = done + reading.position()
+                job.bytes_read = done + reader.position()
                 yield job
                 job, hands, characters = Job(), 0, 0
-        job.finished.append(reading.ending())
+        job.finished.append(reader.finished())
         job.bytes_read = done = done + source.size
     yield job
 
 
-class _Reading:
+class _SourceReader:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._stream: IO[bytes] | None = None
@@ -106,7 +107,7 @@ class _Reading:
     def position(self) -> int:
         return self._stream.tell() if self._stream and self._source.state else 0
 
-    def ending(self) -> FinishedSource:
+    def finished(self) -> FinishedSource:
         source, others, faults = self._source, self._others, self._faults
         files = max(self._with_hands + len(others) + len(faults), 1)
         if source.named and not self._with_hands and not faults:
@@ -130,7 +131,7 @@ class ParsedJob(NamedTuple):
 
 
 def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedJob:
-    rows: list[Row] = []
+    rows: list[Arrival] = []
     rejects = []
     skipped: Counter[tuple[str, str]] = Counter()
     for source, file, hands in files:
@@ -145,5 +146,5 @@ def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedJob:
             if isinstance(parsed, Skipped):
                 skipped[source, parsed.reason] += 1
             else:
-                rows.append(arrival_row(first_place + len(rows), source, file, line, parsed))
-    return ParsedJob(arrival_columns(rows), skipped, rejects)
+                rows.append(arrival(first_place + len(rows), source, file, line, parsed))
+    return ParsedJob(to_columns(rows, plain="text"), skipped, rejects)

@@ -1,4 +1,4 @@
-"""An import: read the files that changed, audit their hands on every core, and store them."""
+"""An import: read the files that changed, parse their hands on every core, and store them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -35,7 +35,7 @@ from ingest.store.hands.sources import (
 
 # Each batch is one transaction, and one turn at the database.
 JOBS_A_BATCH = 30
-# Processes take about as long to start as this many jobs take to audit.
+# Processes take about as long to start as this many jobs take to parse.
 _JOBS_FOR_PROCESSES = 4
 # Beyond this, cutting and storing cannot keep up.
 _MOST_PROCESSES = 6
@@ -70,7 +70,7 @@ class ImportSummary:
 
     @property
     def new_hands(self) -> int:
-        """As the player sees it, to whom another player's text of a hand is nothing."""
+        """New to the player, even if another player's text of the hand was stored."""
         return self.imported + self.new_to_player
 
     @property
@@ -117,7 +117,7 @@ def import_paths(
     changed = [source for source in sources if source.name not in unchanged]
 
     run = _Import(database, stamps, everyday, student)
-    run.count_unchanged({name: known[name].account for name in sorted(unchanged)})
+    run.count_unchanged({name: known[name].contents for name in sorted(unchanged)})
     total = sum(source.size for source in changed)
     batch: list[tuple[Job, ParsedJob]] = []
     for job, parsed in parse_jobs(read_jobs(changed)) if changed else ():
@@ -143,7 +143,7 @@ def _is_unchanged(source: Source, stamp: str, known: ImportedSource | None) -> b
     if not known or known.stamp != stamp:
         return False
     # A file with no hands is a fault when it is named, and reading it again says why.
-    return not source.named or bool(known.account.hands or known.account.skipped)
+    return not source.named or bool(known.contents.hands or known.contents.skipped)
 
 
 def parse_jobs(jobs: Iterator[Job]) -> Iterator[tuple[Job, ParsedJob]]:
@@ -167,17 +167,17 @@ class _Import:
         self._removal_mark: RemovalMark | None = None
         self.summary = ImportSummary()
 
-    def count_unchanged(self, accounts: dict[str, Contents]) -> None:
+    def count_unchanged(self, unchanged: dict[str, Contents]) -> None:
         summary = self.summary
-        summary.files = summary.unchanged = sum(account.files for account in accounts.values())
-        if accounts and not self._everyday:
-            rejected, counts = list_rejects(self._database, [*accounts], _MOST_LISTED)
+        summary.files = summary.unchanged = sum(contents.files for contents in unchanged.values())
+        if unchanged and not self._everyday:
+            rejected, counts = list_rejects(self._database, [*unchanged], _MOST_LISTED)
             summary.reject(rejected, counts.total())
-            summary.heroes.update(dict.fromkeys(heroes_in(self._database, accounts), 0))
-            for name, account in accounts.items():
-                summary.duplicates += max(account.hands - counts[name], 0)
-                summary.skipped.update(account.skipped)
-                summary.other_files += account.other_files
+            summary.heroes.update(dict.fromkeys(heroes_in(self._database, unchanged), 0))
+            for name, contents in unchanged.items():
+                summary.duplicates += max(contents.hands - counts[name], 0)
+                summary.skipped.update(contents.skipped)
+                summary.other_files += contents.other_files
 
     def store(self, batch: Sequence[tuple[Job, ParsedJob]]) -> None:
         """A source is marked as read in the transaction that stores the last of its hands."""
@@ -186,17 +186,16 @@ class _Import:
             self._count(job.files, parsed)
             rejects += parsed.rejects
             for source, files, other_files, faults in job.finished:
-                account = self._contents.pop(source.name, Contents())
-                account.files, account.other_files = files, other_files
+                contents = self._contents.pop(source.name, Contents())
+                contents.files, contents.other_files = files, other_files
                 summary.files += files
                 summary.other_files += other_files
                 rejects += [StoredReject(*fault, source.name) for fault in faults]
                 # A file that could not be read is tried again, though it has not changed.
-                read[source.name] = "" if faults else self._stamps[source.name], account
+                read[source.name] = "" if faults else self._stamps[source.name], contents
         with self._database.writing() as connection:
-            if self._removal_mark and removal_mark(self._database, connection).lost_hands_since(
-                self._removal_mark
-            ):
+            mark = self._removal_mark
+            if mark and removal_mark(self._database, connection).lost_hands_since(mark):
                 raise StandpatError(
                     "The database was restored, or hands were removed, during this import. "
                     "Run the import again."
@@ -208,7 +207,7 @@ class _Import:
             rejects += saved.rejects
             # With no text to retry, the file itself is read again next time.
             self._stamps |= {r.source: "" for r in saved.rejects if r.text is None}
-            read = {n: (stamp and self._stamps[n], account) for n, (stamp, account) in read.items()}
+            read = {n: (stamp and self._stamps[n], held) for n, (stamp, held) in read.items()}
             forget_earlier_rejects(connection, [*read], self._began)
             save_rejects(connection, rejects, reader_version())
             self._with_removed_hands |= saved.left_out.keys()

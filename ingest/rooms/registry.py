@@ -27,6 +27,7 @@ _READING_CODE = (
     "ingest/pipeline/batches.py",
     "ingest/pipeline/importing.py",
     "ingest/store/hands/**/*.py",
+    "ingest/store/rows.py",
 )
 
 _TRANSLATED = (

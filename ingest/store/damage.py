@@ -23,6 +23,12 @@ AFTER_DAMAGE = (
     "import your files into a new --db."
 )
 
+# DuckDB's file layout: three headers, of which the last two take turns, and then the blocks.
+_HEADER_BYTES = 4096
+_HEADER = struct.Struct("<8xQ8xqQQ")
+_CHECKSUM_BYTES, _PAGES_A_BLOCK = 8, 64
+_NO_PAGE = -1
+
 
 def advice_for(error: Exception) -> str:
     if _NO_ROOM.search(str(error)):
@@ -37,13 +43,6 @@ def advice_for(error: Exception) -> str:
         if isinstance(error, duckdb.InvalidInputException | duckdb.BinderException):
             return "Check the names that you gave the command."
     return AFTER_DAMAGE
-
-
-# DuckDB's file layout: three headers, of which the last two take turns, and then the blocks.
-_HEADER_BYTES = 4096
-_HEADER = struct.Struct("<8xQ8xqQQ")
-_CHECKSUM_BYTES, _PAGES_A_BLOCK = 8, 64
-_NO_PAGE = -1
 
 
 def is_cut_short(path: Path) -> bool:

@@ -12,6 +12,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -36,8 +37,6 @@ _CONFIG: dict[str, Any] = {
     # Lets users open the file with the older DuckDB that their other tools may have.
     "storage_compatibility_version": "v1.4.0",
 }
-# How this process left each file that it wrote to. While that holds, it needs no new check.
-_LEFT_AS: dict[Path, tuple[int, ...]] = {}
 
 
 class DatabaseError(StandpatError):
@@ -55,6 +54,11 @@ class Database:
                 f"A database cannot be at {name}: the path has a backslash, or bytes that are "
                 "not text. Choose another."
             )
+
+    @cached_property
+    def _left_as(self) -> list[int]:
+        """`last_change` after this object's last write. Until it differs, no damage is sought."""
+        return []
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
@@ -85,7 +89,7 @@ class Database:
                     connection.begin()
                     yield connection
                     connection.commit()
-                _LEFT_AS[self.path] = self.last_change()
+                self._left_as[:] = self.last_change()
 
     def exists(self) -> bool:
         """An empty file has nothing to lose, and makes way for a database."""
@@ -191,7 +195,7 @@ class Database:
         # Merely opening it for writing can change a file that is not ours to change.
         with self.connect(read_only=True) as connection:
             version = self.version(connection)
-            if _LEFT_AS.get(self.path) != self.last_change():
+            if tuple(self._left_as) != self.last_change():
                 # Any write packs these rows again.
                 read_values(connection, last_rows=_ROWS_A_GROUP)
         self.must_be_whole()

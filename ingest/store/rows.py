@@ -1,108 +1,83 @@
-"""Rows into a table, and out of a query. Workers import this, so it must not load DuckDB."""
+"""Records into a table, and rows out of a query. A record's fields are named as the columns are."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, TypeAlias
+from itertools import chain
+from typing import TYPE_CHECKING, Any, NamedTuple, NewType, TypeAlias, get_args, get_origin
 
-from analysis.poker.cards import show_cards
-from analysis.poker.hand import Move
-from analysis.poker.replay import Replay
-from ingest.store.database import Connection
+# Workers import this module. DuckDB and Polars are slow to load, and they need neither.
+if TYPE_CHECKING:
+    import polars as pl
 
-Row: TypeAlias = tuple[object, ...]
-# One JSON array a column. That crosses between processes and into DuckDB about as fast as a data
-# frame does, and spares each process the second that it takes to load a library for those.
-# A column of long texts is quicker still as a plain list.
-Columns: TypeAlias = list[str | list[str]]
+    from ingest.store.database import Connection
 
-# One row for each hand that arrives. The lists become the rows of its results and draws.
-ARRIVAL = """
-    text VARCHAR, place BIGINT, source VARCHAR, file VARCHAR, line BIGINT, heroes VARCHAR[],
-    room VARCHAR, hand_no VARCHAR, game VARCHAR, betting VARCHAR, played_at TIMESTAMP,
-    currency VARCHAR, tournament VARCHAR, buy_in VARCHAR, table_name VARCHAR,
-    big_blind BIGINT, big_bet BIGINT, pot BIGINT, rake BIGINT,
-    showdown BOOLEAN, dispute VARCHAR, card_faults VARCHAR[],
-    seats TINYINT[], names VARCHAR[], stacks BIGINT[], bounties BIGINT[], nets BIGINT[],
-    vpips BOOLEAN[], shown VARCHAR[], drawers VARCHAR[], draws TINYINT[], cards_drawn TINYINT[]
-"""
+# One JSON array for each column's name. That crosses between processes and into DuckDB about as
+# fast as a data frame does. A column of long texts is quicker still as a plain list.
+Columns: TypeAlias = dict[str, str | list[str]]
+# Such as 2025-01-31T20:15:00, in UTC.
+Timestamp = NewType("Timestamp", str)
 
-_DRAW = Move.DRAW
-# The heroes of a hand that has none.
-_WATCHED = [None]
+_SQL_TYPES = {str: "VARCHAR", int: "BIGINT", bool: "BOOLEAN", Timestamp: "TIMESTAMP"}
 # NumPy's numbers have `item`.
 _encode = json.JSONEncoder(
     separators=(",", ":"), check_circular=False, default=lambda number: number.item()
 ).encode
 
 
-def to_columns(rows: Sequence[Sequence[object]]) -> Columns:
-    return [_encode(column) for column in zip(*rows, strict=True)]
+def to_columns(
+    rows: Sequence[NamedTuple], *, plain: str = "", only: Sequence[str] = (), **more: list[Any]
+) -> Columns:
+    """Of all the fields, or `only` those, and `more` columns. `plain` names one of long texts."""
+    if not rows:
+        return {}
+    fields = dict(zip(rows[0]._fields, zip(*rows, strict=True), strict=True))
+    columns = {**{name: fields[name] for name in only or fields}, **more}
+    return {name: [*held] if name == plain else _encode(held) for name, held in columns.items()}
 
 
-def arrival_columns(rows: Sequence[Row]) -> Columns:
-    columns = zip(*rows, strict=True)
-    return [list(next(columns)), *map(_encode, columns)] if rows else []
+def create_temporary(connection: "Connection", table: str, record: type[NamedTuple]) -> None:
+    """With a column for each of the record's fields."""
+    columns = (f"{name} {_sql_type(kind)}" for name, kind in record.__annotations__.items())
+    connection.execute(f"CREATE TEMP TABLE {table} ({', '.join(columns)})")
 
 
-def arrival_row(place: int, source: str, file: str, line: int, replay: Replay) -> Row:
-    """`place` orders the hands of a batch."""
-    hand = replay.hand
-    seats, names, stacks, bounties = zip(*sorted(hand.seats), strict=True)
-    shown, first_draw = hand.shown, min(hand.game.deal.draws_after, default=0)
-    draws = [action for action in hand.actions if action.move is _DRAW]
-    faults = [held.fault for held in replay.holdings.values() if held.fault]
-    return (
-        hand.text, place, source, file, line, [*hand.dealt] or _WATCHED,
-        hand.room, hand.number, hand.game.id, hand.betting, hand.played_at.isoformat()[:19],
-        hand.currency, hand.tournament, hand.buy_in, hand.table,
-        hand.big_blind, hand.big_bet, hand.pot, hand.rake,
-        bool(replay.at_showdown), replay.dispute, faults,
-        seats, names, stacks, bounties if any(bounties) else None,
-        [*map(replay.net.get, names)],
-        [*map(replay.vpip.__contains__, names)],
-        [show_cards(shown[name]) if name in shown else None for name in names] if shown else None,
-        [draw.player for draw in draws],
-        [draw.street - first_draw + 1 for draw in draws],
-        [draw.cards_drawn for draw in draws],
-    )  # fmt: skip
+def _sql_type(kind: Any) -> str:
+    if not get_args(kind):
+        return _SQL_TYPES[kind]
+    # A sequence, or an optional value.
+    inner = _sql_type(get_args(kind)[0])
+    return f"{inner}[]" if get_origin(kind) is Sequence else inner
 
 
-# An import has no use for Polars, which is slow to load.
-if TYPE_CHECKING:
-    import polars as pl
-
-# Binding a statement takes a while, but a large one takes memory.
-_PARTS_A_STATEMENT = 5
-
-
-def insert(connection: Connection, table: str, rows: Sequence[Sequence[object]]) -> None:
-    """Append rows whose values are in the order of the table's columns."""
+def insert(connection: "Connection", table: str, rows: Sequence[NamedTuple]) -> None:
+    """A column for which the records have no field gets its default."""
     insert_columns(connection, table, [to_columns(rows)])
 
 
-def insert_columns(connection: Connection, table: str, parts: Iterable[Columns]) -> None:
-    filled = (columns for columns in parts if columns)
-    while some := list(islice(filled, _PARTS_A_STATEMENT)):
-        _insert(connection, table, some)
-
-
-def _insert(connection: Connection, table: str, parts: Sequence[Columns]) -> None:
-    types = [column[1] for column in connection.execute(f"FROM {table} LIMIT 0").description]
+def insert_columns(
+    connection: "Connection", table: str, parts: Iterable[Columns], where: str = "true"
+) -> None:
+    """The rows of all the parts that pass the test, in one statement."""
+    if not (filled := [part for part in parts if part]):
+        return
+    names = ", ".join(filled[0])
     selected = []
     values: list[object] = []
-    for kind, column in zip(types, zip(*parts, strict=True), strict=True):
+    for name, kind, *_ in connection.execute(f"SELECT {names} FROM {table} LIMIT 0").description:
+        column = [part[name] for part in filled]
         if isinstance(column[0], str):
-            selected.append(f"""unnest(from_json_strict(?, '["{kind}"]'))""")
-            values.append(f"[{','.join(part[1:-1] for part in column)}]")
+            selected.append(f"""unnest(from_json_strict(?, '["{kind}"]')) AS {name}""")
+            values.append(f"[{','.join(str(array[1:-1]) for array in column)}]")
         else:
-            selected.append("unnest(?)")
+            selected.append(f"unnest(?) AS {name}")
             values.append([*chain(*column)])
-    connection.execute(f"INSERT INTO {table} SELECT {', '.join(selected)}", values)
+    connection.execute(
+        f"INSERT INTO {table} ({names}) FROM (SELECT {', '.join(selected)}) WHERE {where}", values
+    )
 
 
 def records(
-    connection: Connection, query: str, values: Mapping[str, object] | None = None
+    connection: "Connection", query: str, values: Mapping[str, object] | None = None
 ) -> list[dict[str, Any]]:
     result = connection.execute(query, values)
     names = [column[0] for column in result.description]
@@ -110,7 +85,7 @@ def records(
 
 
 def frame(
-    connection: Connection, query: str, values: Mapping[str, object] | None = None
+    connection: "Connection", query: str, values: Mapping[str, object] | None = None
 ) -> "pl.DataFrame":
     rows: pl.DataFrame = connection.sql(query, params=values).pl()
     return rows

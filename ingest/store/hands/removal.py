@@ -54,7 +54,7 @@ def _choose(
         ) b ON {SAME_HERO}
         """,
         f"CREATE TEMP TABLE copies AS SELECT rowid AS id, * FROM stored_copies WHERE {_ITS_TEXT}",
-        "CREATE TEMP TABLE refused AS "
+        "CREATE TEMP TABLE chosen_rejects AS "
         f"SELECT rowid AS id, file FROM stored_rejects WHERE {_ITS_REJECT}",
     ):
         connection.execute(
@@ -70,7 +70,8 @@ def _choose(
         WHERE b.room IS NULL OR heir IS NOT NULL;
         CREATE TEMP TABLE gone AS FROM touched ANTI JOIN staying USING (room, hand_no);
         SELECT (SELECT count(*) FROM gone), count(DISTINCT (room, hand_no)),
-            (SELECT count(*) FROM refused), coalesce(list(DISTINCT file ORDER BY file)[:3], [])
+            (SELECT count(*) FROM chosen_rejects),
+            coalesce(list(DISTINCT file ORDER BY file)[:3], [])
         FROM staying
         """
     ).fetchall()
@@ -93,12 +94,13 @@ def remove(
         _mark_sources(connection)
         connection.execute(
             f"""
-            DELETE FROM stored_rejects WHERE rowid IN (SELECT id FROM refused);
+            DELETE FROM stored_rejects WHERE rowid IN (SELECT id FROM chosen_rejects);
             DELETE FROM stored_copies WHERE rowid IN (SELECT id FROM copies);
             DELETE FROM stored_copies a USING chosen b WHERE {SAME_HERO} AND a.file = heir.file;
             UPDATE stored_texts a SET file = heir.file, line = heir.line FROM chosen b
             WHERE a.id = b.id AND heir IS NOT NULL;
-            INSERT INTO stored_removed SELECT room, hand_no, hero FROM chosen WHERE heir IS NULL;
+            INSERT INTO stored_removed BY NAME
+            SELECT room, hand_no, hero FROM chosen WHERE heir IS NULL;
             DELETE FROM stored_fields
             WHERE (room, hero) IN (SELECT room, hero FROM chosen WHERE heir IS NULL);
             -- A hand that clashed with a removed one may now be imported.
@@ -135,7 +137,8 @@ def _forget_student(connection: Connection, student: str) -> None:
 def _mark_sources(connection: Connection) -> None:
     """So that an import that names them reads them again, though they have not changed."""
     files = connection.execute(
-        "SELECT file FROM chosen UNION SELECT file FROM copies UNION SELECT file FROM refused"
+        "SELECT file FROM chosen UNION SELECT file FROM copies "
+        "UNION SELECT file FROM chosen_rejects"
     ).fetchall()
     # A file may be inside an archive.
     paths = {str(path) for (file,) in files for path in (file, *PurePath(file).parents)}
@@ -147,5 +150,6 @@ def _mark_sources(connection: Connection) -> None:
 
 def student_in_words(student: str, removal: Removal) -> str:
     hands = counted(removal.hands + removal.shared, "hand")
-    shared = f" (other players keep their own texts of {removal.shared:,})" * bool(removal.shared)
-    return f"{student}, with {hands}{shared}, and their notes, homework and drills"
+    if removal.shared:
+        hands += f" (other players keep their own texts of {removal.shared:,})"
+    return f"{student}, with {hands}, and their notes, homework and drills"

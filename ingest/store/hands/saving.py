@@ -1,32 +1,29 @@
-"""Store the hands that arrive, once each.
-
-Some tools write that for whoever saved the hand. Elsewhere a screen name in a room is one person,
-so a second person's hands under it would be pooled with the first's.
-"""
+"""Store the hands that arrive, once each."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from ingest.rooms.phh import reader
+from ingest.rooms.phh import reader as phh
 from ingest.rooms.room import StoredReject
 from ingest.store.database import Connection
-from ingest.store.hands.texts import (
-    SAME_HERO,
-    derive,
-    forget_hands,
-    forget_texts,
-    name_heroes,
-    receive,
-    save_texts,
-)
-from ingest.store.rows import Columns, insert
+from ingest.store.hands.arrivals import derive, name_heroes, receive, save_texts
+from ingest.store.hands.texts import SAME_HERO, forget_hands, forget_texts
+from ingest.store.rows import Columns, create_temporary, insert
 
 _BY_HERO = "PARTITION BY room, hand_no, hero"
 _ANOTHER_RESULT = "with another result; that one stays"
 _ANOTHER_SEAT = (
     "with this player's name in another seat. If two players' files both say Hero, put each "
     "player's own name in its place"
+)
+
+# Some tools write this for whoever saved the hand. Elsewhere a screen name in a room is one person,
+# so a second person's hands under it would be pooled with the first's.
+PLACEHOLDER = "Hero"
+_ADVICE = (
+    "Hero is already the screen name of {}. If this is another player, put their own name in place "
+    "of Hero in the file. If it is the same one, {}"
 )
 
 
@@ -52,9 +49,15 @@ class Saved(NamedTuple):
     new_to_player: int
 
 
+class _Repeat(NamedTuple):
+    place: int
+    # How it differs from the earlier text of the same hand, if it does.
+    clash: str | None
+
+
 def save_hands(
     connection: Connection,
-    arrivals: Iterable[Columns],
+    arrivals: Sequence[Columns],
     *,
     asked_for: bool,
     student: str | None = None,
@@ -65,19 +68,19 @@ def save_hands(
     Hands that the user has removed come back only if they are `asked_for` by their path.
     """
     receive(connection, arrivals)
-    misnamed = [] if is_a_retry else refuse_another_hero(connection, student)
-    left_out = _mind_removals(connection, asked_for)
+    misnamed = [] if is_a_retry else _reject_another_hero(connection, student)
+    left_out = _leave_out_removed(connection, asked_for)
     _forget_unfinished_phh(connection)
-    connection.execute("CREATE TEMP TABLE repeats (place BIGINT, clash VARCHAR)")
+    create_temporary(connection, "repeats", _Repeat)
     insert(connection, "repeats", repeats := _repeats(connection))
-    rejects = _refuse_clashes(connection) if any(clash for _, clash in repeats) else []
+    rejects = _reject_clashes(connection) if any(repeat.clash for repeat in repeats) else []
     heroes, new_to_player = _count_by_hero(connection)
     new = "(FROM arrived ANTI JOIN repeats USING (place))"
     derive(connection, new)
     if repeats:
         _save_texts_of_repeats(connection)
     else:
-        save_texts(connection, "told")
+        save_texts(connection, "arrived_by_hero")
     [(count,)] = connection.execute(f"SELECT count(*) FROM {new}").fetchall()
     rows = connection.execute(
         f"""
@@ -98,7 +101,7 @@ def _count_by_hero(connection: Connection) -> tuple[dict[tuple[str, str], int], 
         """
         CREATE TEMP TABLE firsts AS
         SELECT room, hero, min(place) AS place, text_id IS NULL AS is_new
-        FROM told LEFT JOIN stored_plays USING (room, hand_no, hero)
+        FROM arrived_by_hero LEFT JOIN stored_plays USING (room, hand_no, hero)
         WHERE hero IS NOT NULL GROUP BY room, hand_no, hero, text_id;
         SELECT room, hero, count(*) FILTER (is_new) FROM firsts GROUP BY ALL
         """
@@ -109,24 +112,26 @@ def _count_by_hero(connection: Connection) -> tuple[dict[tuple[str, str], int], 
     return {(room, hero): new for room, hero, new in rows}, new_to_player
 
 
-def _mind_removals(connection: Connection, asked_for: bool) -> dict[str, int]:
+def _leave_out_removed(connection: Connection, asked_for: bool) -> dict[str, int]:
     """Returns, for each source that has removed hands, how many are left out altogether."""
     if not connection.execute("FROM stored_removed LIMIT 1").fetchall():
         return {}
     if asked_for:
-        connection.execute(f"DELETE FROM stored_removed a USING told b WHERE {SAME_HERO}")
+        connection.execute(
+            f"DELETE FROM stored_removed a USING arrived_by_hero b WHERE {SAME_HERO}"
+        )
         return {}
     connection.execute(
         f"""
-        CREATE TEMP TABLE unwanted AS
+        CREATE TEMP TABLE removed AS
         SELECT place, source, list(a.hero) FILTER (b.room IS NULL) AS others
-        FROM told a LEFT JOIN stored_removed b ON {SAME_HERO}
+        FROM arrived_by_hero a LEFT JOIN stored_removed b ON {SAME_HERO}
         GROUP BY place, source HAVING count(b.room) > 0;
-        DELETE FROM arrived WHERE place IN (SELECT place FROM unwanted WHERE others IS NULL);
-        UPDATE arrived a SET heroes = others FROM unwanted b WHERE a.place = b.place
+        DELETE FROM arrived WHERE place IN (SELECT place FROM removed WHERE others IS NULL);
+        UPDATE arrived a SET heroes = others FROM removed b WHERE a.place = b.place
         """
     )
-    counts = "SELECT source, count(*) FILTER (others IS NULL) FROM unwanted GROUP BY source"
+    counts = "SELECT source, count(*) FILTER (others IS NULL) FROM removed GROUP BY source"
     return dict(connection.execute(counts).fetchall())
 
 
@@ -138,7 +143,7 @@ def _forget_unfinished_phh(connection: Connection) -> None:
         FROM stored_texts a JOIN arrived b USING (file, line)
         WHERE a.room = ? AND a.length < length(b.text)
         """,
-        [reader.NAME],
+        [phh.NAME],
     )
     if connection.execute("FROM unfinished LIMIT 1").fetchall():
         connection.execute(
@@ -150,10 +155,10 @@ def _forget_unfinished_phh(connection: Connection) -> None:
         forget_hands(connection, "unfinished")
 
 
-def _repeats(connection: Connection) -> list[tuple[int, str | None]]:
-    """The hands that were stored or arrived earlier, and how they clash with that telling.
+def _repeats(connection: Connection) -> list[_Repeat]:
+    """The hands that were stored or arrived earlier.
 
-    Two tellings of one hand agree on each seat's result, even if one masks the names.
+    Two texts of one hand agree on each seat's result, even if one masks the names.
     """
     connection.execute(
         "CREATE TEMP TABLE known AS SELECT room, hand_no, game FROM stored_hands "
@@ -164,9 +169,9 @@ def _repeats(connection: Connection) -> list[tuple[int, str | None]]:
     ).fetchall()
     if not any_known and not any_twice:
         return []
-    return connection.execute(
+    rows = connection.execute(
         """
-        WITH tellings AS (
+        WITH versions AS (
             SELECT -1 AS place, room, hand_no, game, list(net ORDER BY seat) AS nets,
                 list(player ORDER BY seat) AS names, [] AS heroes
             FROM known JOIN stored_results USING (room, hand_no) GROUP BY ALL
@@ -174,7 +179,7 @@ def _repeats(connection: Connection) -> list[tuple[int, str | None]]:
         ), later AS (
             SELECT *, first(game) OVER hand AS its_game, first(nets) OVER hand AS its_nets,
                 first(names) OVER hand AS its_names
-            FROM tellings WINDOW hand AS (PARTITION BY room, hand_no ORDER BY place)
+            FROM versions WINDOW hand AS (PARTITION BY room, hand_no ORDER BY place)
             QUALIFY row_number() OVER hand > 1
         )
         SELECT place, CASE
@@ -184,9 +189,10 @@ def _repeats(connection: Connection) -> list[tuple[int, str | None]]:
         """,
         {"result": _ANOTHER_RESULT, "seat": _ANOTHER_SEAT},
     ).fetchall()
+    return [_Repeat(*row) for row in rows]
 
 
-def _refuse_clashes(connection: Connection) -> list[StoredReject]:
+def _reject_clashes(connection: Connection) -> list[StoredReject]:
     rows = connection.execute(
         "SELECT file, line, 'hand #' || hand_no || ' is stored already ' || clash, source, text, "
         "line FROM arrived JOIN repeats USING (place) WHERE clash IS NOT NULL ORDER BY place"
@@ -206,7 +212,10 @@ def _save_texts_of_repeats(connection: Connection) -> None:
     connection.execute(
         f"""
         CREATE TEMP TABLE fullest AS
-        FROM (FROM told QUALIFY starts_with(text, first(text) OVER ({_BY_HERO} ORDER BY place)))
+        FROM (
+            FROM arrived_by_hero
+            QUALIFY starts_with(text, first(text) OVER ({_BY_HERO} ORDER BY place))
+        )
         QUALIFY row_number() OVER ({_BY_HERO} ORDER BY length DESC, place) = 1;
         CREATE TEMP TABLE held AS
         SELECT id, place, a.length < b.length AS shorter
@@ -222,7 +231,7 @@ def _save_texts_of_repeats(connection: Connection) -> None:
         ids = {"ids": [text_id for (text_id,) in cut_short]}
         # The file that had the start of the text still has the hand.
         connection.execute(
-            "INSERT INTO stored_copies SELECT a.room, a.hand_no, hero, a.file, a.line "
+            "INSERT INTO stored_copies BY NAME SELECT a.room, a.hand_no, hero, a.file, a.line "
             "FROM stored_texts a JOIN held USING (id) JOIN arrived b USING (place) "
             "WHERE list_contains($ids::BIGINT[], id) AND a.file <> b.file",
             ids,
@@ -244,23 +253,17 @@ def _save_texts_of_repeats(connection: Connection) -> None:
     name_heroes(connection, "kept")
     connection.execute(
         f"""
-        INSERT INTO stored_copies SELECT room, hand_no, hero, file, min(line) FROM (
-            SELECT a.* FROM told a JOIN stored_texts b ON {SAME_HERO} AND a.file <> b.file
+        INSERT INTO stored_copies BY NAME SELECT room, hand_no, hero, file, min(line) AS line
+        FROM (
+            SELECT a.* FROM arrived_by_hero a
+            JOIN stored_texts b ON {SAME_HERO} AND a.file <> b.file
         ) a ANTI JOIN stored_copies b ON {SAME_HERO} AND a.file = b.file GROUP BY ALL
         """
     )
 
 
-PLACEHOLDER = "Hero"
-
-_ADVICE = (
-    "Hero is already the screen name of {}. If this is another player, put their own name in place "
-    "of Hero in the file. If it is the same one, {}"
-)
-
-
-def refuse_another_hero(connection: Connection, student: str | None) -> list[StoredReject]:
-    """Take out of `arrived` the new hands of a Hero who is not this student, or not nobody's.
+def _reject_another_hero(connection: Connection, student: str | None) -> list[StoredReject]:
+    """Take out of `arrived` the new hands of a Hero whom the roster has as someone else.
 
     Their text is not kept, since a retry would not know whose it was.
     """
@@ -274,18 +277,18 @@ def refuse_another_hero(connection: Connection, student: str | None) -> list[Sto
                 SELECT arg_max(student, length(folder)) FROM stored_folders
                 WHERE starts_with(source, folder || $slash)
             )) AS whose
-        FROM told WHERE hero = $hero
+        FROM arrived_by_hero WHERE hero = $hero
         """,
         {"student": student, "slash": os.sep, "hero": PLACEHOLDER},
     )
     rows = connection.execute(
         """
-        INSERT INTO stored_screen_names
+        INSERT INTO stored_screen_names (room, hero, student)
         SELECT room, hero, arg_min(whose, place) FROM claimed
         ANTI JOIN stored_screen_names USING (room, hero) ANTI JOIN stored_plays USING (room, hero)
         WHERE whose IS NOT NULL AND alone GROUP BY room, hero;
-        INSERT INTO stored_students
-        SELECT student FROM stored_screen_names EXCEPT FROM stored_students;
+        INSERT INTO stored_students (student)
+        SELECT student FROM stored_screen_names EXCEPT SELECT student FROM stored_students;
         SELECT place, file, line, source, student FROM claimed
         LEFT JOIN stored_screen_names USING (room, hero)
         ANTI JOIN stored_plays USING (room, hand_no, hero)

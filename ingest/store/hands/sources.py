@@ -10,7 +10,10 @@ from typing import NamedTuple
 from ingest.files.finding import STANDARD_INPUT
 from ingest.rooms.room import Rejected, StoredReject
 from ingest.store.database import Connection, Database
-from ingest.store.rows import insert
+from ingest.store.rows import create_temporary, insert
+
+_RETRIED_AT_ONCE = 2_000
+_SAME_REJECT = "USING (file, line, reason)"
 
 
 @dataclass
@@ -26,38 +29,48 @@ class Contents:
 
 
 class ImportedSource(NamedTuple):
+    # The reader's version, and the file's size and time. Empty if it must be read again.
     stamp: str
-    account: Contents
+    contents: Contents
     # It has hands that the user removed, which an import by its path brings back.
+    removed: bool
+
+
+class _SourceRow(NamedTuple):
+    source: str
+    stamp: str
+    # Its contents, as JSON.
+    account: str
     removed: bool
 
 
 def imported_sources(database: Database) -> dict[str, ImportedSource]:
     with database.reading() as connection:
-        rows = connection.execute("FROM stored_sources").fetchall()
-    return {
-        name: ImportedSource(stamp, Contents(**json.loads(held)), gone)
-        for name, stamp, held, gone in rows
-    }
+        rows = connection.execute("SELECT source, stamp, account, removed FROM stored_sources")
+        return {
+            source: ImportedSource(stamp, Contents(**json.loads(account)), removed)
+            for source, stamp, account, removed in rows.fetchall()
+        }
 
 
 def save_sources(connection: Connection, read: Mapping[str, ImportedSource]) -> None:
     connection.execute(
-        "DELETE FROM stored_sources WHERE source IN (SELECT unnest(?::VARCHAR[]))",
-        [[*read]],
+        "DELETE FROM stored_sources WHERE source IN (SELECT unnest(?::VARCHAR[]))", [[*read]]
     )
-    rows = [(name, k.stamp, json.dumps(vars(k.account)), k.removed) for name, k in read.items()]
+    rows = [
+        _SourceRow(n, s.stamp, json.dumps(vars(s.contents)), s.removed) for n, s in read.items()
+    ]
     insert(connection, "stored_sources", rows)
 
 
 class RemovalMark(NamedTuple):
-    """What shows that a restore or a removal has taken hands away under an import's feet."""
+    """Changes if a restore or a removal takes hands away while an import runs."""
 
-    file: int
+    inode: int
     removed: int
 
     def lost_hands_since(self, earlier: "RemovalMark") -> bool:
-        return self.file != earlier.file or self.removed > earlier.removed
+        return self.inode != earlier.inode or self.removed > earlier.removed
 
 
 def removal_mark(database: Database, connection: Connection) -> RemovalMark:
@@ -86,23 +99,19 @@ def forget_folder(database: Database, folder: str) -> None:
         connection.execute("DELETE FROM stored_folders WHERE folder = ?", [folder])
 
 
-_RETRIED_AT_ONCE = 2_000
-_SAME_REJECT = "USING (file, line, reason)"
-
-
 def save_rejects(connection: Connection, rejects: Sequence[StoredReject], reader: str) -> None:
     """Each takes the place of any earlier reject of the same hand."""
     if rejects:
-        connection.execute("CREATE TEMP TABLE refused AS FROM stored_rejects LIMIT 0")
-        now = time_ns()
-        insert(connection, "refused", [(*reject, reader, now) for reject in rejects])
+        create_temporary(connection, "rejected", StoredReject)
+        insert(connection, "rejected", rejects)
         connection.execute(
             """
-            DELETE FROM stored_rejects a USING refused b WHERE a.file = b.file
+            DELETE FROM stored_rejects a USING rejected b WHERE a.file = b.file
                 AND coalesce(a.first_line, a.line) = coalesce(b.first_line, b.line)
                 AND a.text IS NOT DISTINCT FROM b.text;
-            INSERT INTO stored_rejects FROM refused
-            """
+            INSERT INTO stored_rejects BY NAME SELECT *, ? AS reader, ? AS refused_at FROM rejected
+            """,
+            [reader, time_ns()],
         )
     forget_stale_dismissals(connection)
 
@@ -119,7 +128,7 @@ def dismiss(database: Database, rejected: Rejected | None = None) -> None:
     with database.writing() as connection:
         connection.execute(
             f"""
-            INSERT INTO stored_dismissed SELECT DISTINCT file, line, reason
+            INSERT INTO stored_dismissed BY NAME SELECT DISTINCT file, line, reason
             FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}
             WHERE $1::VARCHAR IS NULL OR (file = $1 AND line = $2 AND reason = $3)
             """,
@@ -191,7 +200,7 @@ def due_for_a_retry(database: Database, reader: str) -> list[StoredReject]:
     """Some of the hands that another reader refused."""
     with database.reading() as connection:
         rows = connection.execute(
-            "SELECT * EXCLUDE (reader, refused_at) FROM stored_rejects "
+            f"SELECT {', '.join(StoredReject._fields)} FROM stored_rejects "
             f"WHERE text IS NOT NULL AND reader <> ? LIMIT {_RETRIED_AT_ONCE}",
             [reader],
         ).fetchall()

@@ -1,92 +1,23 @@
-"""The stored texts, and the rows that are derived from them."""
+"""The stored texts: read them back, derive their hands again, or delete them."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.results.selection import ALL_HANDS, EVERYONE, Picked, Selection
 from ingest.store.database import Connection, Database
-from ingest.store.rows import ARRIVAL, Columns, insert_columns
+from ingest.store.hands.arrivals import derive, name_heroes, receive, save_plays
+from ingest.store.rows import Columns
 from ingest.store.schema import REVIEW_TABLES
 from ingest.store.selection import selecting
 
 SAME_HERO = "a.room = b.room AND a.hand_no = b.hand_no AND a.hero IS NOT DISTINCT FROM b.hero"
 
-
-def receive(connection: Connection, arrivals: Iterable[Columns]) -> None:
-    """Put the hands in the temporary table `arrived`. The view `told` has each once a hero."""
-    connection.execute(f"CREATE TEMP TABLE arrived ({ARRIVAL})")
-    insert_columns(connection, "arrived", arrivals)
-    connection.execute(
-        "CREATE TEMP VIEW told AS SELECT *, seats[list_position(names, hero)] AS hero_seat "
-        "FROM (SELECT *, unnest(heroes) AS hero, length(text) AS length FROM arrived)"
-    )
-
-
-def save_texts(connection: Connection, told: str) -> None:
-    """An id is never used twice: a review that is under way may still hold a removed one."""
-    numbered = (
-        "(SELECT (SELECT last_text_id FROM standpat_format) + row_number() OVER () AS id, * "
-        f"FROM (FROM {told} ORDER BY place, hero))"
-    )
-    save_plays(connection, numbered)
-    connection.execute(
-        f"""
-        INSERT INTO stored_texts
-        SELECT id, room, hand_no, hero, file, line, text, length(text) FROM {numbered};
-        UPDATE standpat_format
-        SET last_text_id = greatest(last_text_id, (SELECT max(id) FROM stored_texts))
-        """
-    )
-
-
-def save_plays(connection: Connection, told: str) -> None:
-    """From rows of `told` that also have their text's `id`."""
-    connection.execute(
-        f"""
-        INSERT INTO stored_plays
-        SELECT id, room, hand_no, hero, game, played_at, currency,
-            stakes_of(betting, currency, tournament, buy_in, big_blind, big_bet),
-            tournament IS NOT NULL, len(seats), big_bet IS NOT NULL, coalesce(big_bet, big_blind),
-            pot, showdown, nets[list_position(names, hero)], vpips[list_position(names, hero)]
-        FROM {told} WHERE hero IS NOT NULL
-        """
-    )
-
-
-def derive(connection: Connection, arrived: str) -> None:
-    """Add the hands, results and draws of those rows of `arrived`."""
-    connection.execute(
-        f"""
-        INSERT INTO stored_hands
-        SELECT room, hand_no, game, betting, played_at, currency, tournament, table_name,
-            len(seats), big_blind, big_bet, pot, rake, len(draws) > 0, showdown, dispute, buy_in
-        FROM {arrived};
-        INSERT INTO stored_results
-        SELECT room, hand_no, unnest(names), unnest(seats), unnest(nets), unnest(vpips),
-            unnest(shown), unnest(stacks), unnest(bounties)
-        FROM {arrived};
-        INSERT INTO stored_draws
-        SELECT room, hand_no, unnest(drawers), unnest(draws), unnest(cards_drawn) FROM {arrived}
-        """
-    )
-
-
-def name_heroes(connection: Connection, told: str) -> None:
-    """The text that a hand was derived from may mask the name of another text's hero."""
-    connection.execute(
-        f"""
-        CREATE TEMP TABLE masked AS SELECT DISTINCT room, hand_no, player AS mask, hero
-        FROM {told} JOIN stored_results USING (room, hand_no)
-        WHERE seat = hero_seat AND player <> hero
-        """
-    )
-    if connection.execute("FROM masked LIMIT 1").fetchall():
-        for table in ("results", "draws"):
-            connection.execute(
-                f"UPDATE stored_{table} a SET player = hero FROM masked b "
-                "WHERE a.room = b.room AND a.hand_no = b.hand_no AND player = mask"
-            )
+_READ_AT_ONCE = 8_000
+_FINGERPRINT = "hash(room, hand_no, hero)"
+_CHANGED = (
+    "The database was restored, or its hands were changed, while this command ran. Run it again."
+)
 
 
 def forget_hands(connection: Connection, which: str) -> None:
@@ -103,13 +34,6 @@ def forget_texts(connection: Connection, query: str, **values: object) -> None:
     for table in (*REVIEW_TABLES, "plays"):
         connection.execute(f"DELETE FROM stored_{table} WHERE text_id IN ({query})", values)
     connection.execute(f"DELETE FROM stored_texts WHERE id IN ({query})", values)
-
-
-_READ_AT_ONCE = 8_000
-_FINGERPRINT = "hash(room, hand_no, hero)"
-_CHANGED = (
-    "The database was restored, or its hands were changed, while this command ran. Run it again."
-)
 
 
 class StoredText(NamedTuple):
@@ -186,7 +110,7 @@ def _in_batches(
 
 
 def derive_again(
-    database: Database, texts: Sequence[StoredText], arrivals: Iterable[Columns]
+    database: Database, texts: Sequence[StoredText], arrivals: Sequence[Columns]
 ) -> int:
     """From all the texts of some hands. One transaction, so no stop leaves a hand without rows."""
     with database.writing() as connection:
@@ -199,16 +123,18 @@ def derive_again(
         )
         forget_hands(connection, "held")
         derive(connection, "held")
-        name_heroes(connection, f"(FROM told a SEMI JOIN stored_texts b ON {SAME_HERO})")
+        stored = f"(FROM arrived_by_hero a SEMI JOIN stored_texts b ON {SAME_HERO})"
+        name_heroes(connection, stored)
         connection.execute(
             f"""
-            CREATE TEMP TABLE retold AS
-            SELECT id, a.* EXCLUDE (text) FROM told a JOIN stored_texts b ON {SAME_HERO}
+            CREATE TEMP TABLE replayed AS
+            SELECT id, a.* EXCLUDE (text)
+            FROM arrived_by_hero a JOIN stored_texts b ON {SAME_HERO}
             QUALIFY row_number() OVER (PARTITION BY id ORDER BY place) = 1;
-            DELETE FROM stored_plays WHERE text_id IN (SELECT id FROM retold)
+            DELETE FROM stored_plays WHERE text_id IN (SELECT id FROM replayed)
             """
         )
-        save_plays(connection, "(FROM retold ORDER BY id)")
+        save_plays(connection, "(FROM replayed ORDER BY id)")
         [(count,)] = connection.execute("SELECT count(*) FROM held").fetchall()
     return int(count)
 

@@ -30,10 +30,22 @@ class DueFit(NamedTuple):
     hands: int
 
 
+class _FieldRow(NamedTuple):
+    hero: str
+    game: str
+    currency: str
+    room: str
+    sample: str
+    hands: int
+    # Both are JSON.
+    style: str
+    shares: str
+
+
 def sample_of(plays: str, group: str) -> str:
     """SQL for the sample of each group of those plays. A group of under 30 is sampled whole.
 
-    `stored_plays` has a hand as its hero's own text tells it. `stored_hands` may have another's.
+    `stored_plays` has a hand from its hero's own text. `stored_hands` may have another's.
     """
     return f"""(
         SELECT *, count(*) OVER whose AS hands,
@@ -100,15 +112,17 @@ def save_field(
             return
         connection.execute(
             "DELETE FROM stored_fields WHERE hero = ? AND game = ? AND currency = ? AND room = ?",
-            due[:4],
+            [due.hero, due.game, due.currency, due.room],
         )
-        row = (
-            *due[:3],
-            due.sample,
-            len(due.text_ids),
-            json.dumps(style),
-            json.dumps(shares),
-            due.room,
+        row = _FieldRow(
+            hero=due.hero,
+            game=due.game,
+            currency=due.currency,
+            room=due.room,
+            sample=due.sample,
+            hands=len(due.text_ids),
+            style=json.dumps(style),
+            shares=json.dumps(shares),
         )
         insert(connection, "stored_fields", [row])
 

@@ -1,7 +1,7 @@
 """Find the hands that need a review, store reviews, and apply a coach's rulings to them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from analysis.poker.rake import Rake, infer_rake
 from analysis.review.decision import Review
@@ -9,7 +9,7 @@ from analysis.zones import utc_now
 from ingest.store.database import Connection, Database
 from ingest.store.hands.texts import StoredText, still_stored
 from ingest.store.reviews.fields import Style, read_style, sample_of
-from ingest.store.rows import Row, insert
+from ingest.store.rows import Columns, insert_columns, to_columns
 from ingest.store.schema import REVIEW_TABLES
 
 # A stored decision keeps the engine's `leak` under a ruling, so a query must ask this as well.
@@ -50,15 +50,11 @@ FROM (
 WHERE a.text_id = b.text_id
 """
 
-
-def grade_hands(connection: Connection, hands: str) -> None:
-    """`hands` is a table of text ids. Run it after any change to their reviews or rulings."""
-    connection.execute(_RULINGS.format(hands=hands))
-    connection.execute(_SUMS.format(hands=hands))
-
-
-# What `grade_hands` fills in, and `repriced_at`.
-_UNGRADED = (None,) * 5
+_DECISION_COLUMNS = (
+    *("step", "street", "kind", "cards", "pot", "to_call", "action", "best_action", "loss"),
+    *("error", "verdict", "leak", "reason", "explanation", "snow", "equity", "cards_needed"),
+    *("cards_drawn", "usual_draw"),
+)
 # What a user sees of each review in `redone`, to the two places that it is shown to.
 _AS_SHOWN = """
 SELECT text_id, repriced_at, {
@@ -70,6 +66,15 @@ FROM stored_reviews LEFT JOIN (
     FROM stored_decisions WHERE text_id IN (FROM redone) GROUP BY text_id
 ) USING (text_id) WHERE text_id IN (FROM redone)
 """
+
+# Reviews on their way from a worker, by the name of each of the REVIEW_TABLES.
+ReviewRows: TypeAlias = dict[str, Columns]
+
+
+def grade_hands(connection: Connection, hands: str) -> None:
+    """`hands` is a table of text ids. Run it after any change to their reviews or rulings."""
+    connection.execute(_RULINGS.format(hands=hands))
+    connection.execute(_SUMS.format(hands=hands))
 
 
 class Due(NamedTuple):
@@ -83,14 +88,21 @@ class Due(NamedTuple):
     field: str
 
 
-class ReviewRows(NamedTuple):
-    """Reviews, as the rows of each `stored_` table. They cross between processes quickly."""
-
-    reviews: list[Row]
-    decisions: list[Row]
-    options: list[Row]
-    charges: list[Row]
-    counts: list[Row]
+class _ReviewRow(NamedTuple):
+    text_id: int
+    engine: str
+    rake_rate: float
+    rake_cap: int
+    field: str
+    reason: str | None
+    position: str | None
+    deal_luck: float
+    draw_luck: float
+    all_in_luck: float
+    luck_error: float
+    dealt: str | None
+    start_group: str | None
+    draws: str
 
 
 class ReviewSummary(NamedTuple):
@@ -133,29 +145,50 @@ def due_for_review(database: Database, engine: str) -> list[Due]:
 
 
 def review_rows(engine: str, reviews: Sequence[tuple[Due, Review]]) -> ReviewRows:
+    """The fields of Decision, OptionValue, Charge and Count are their tables' columns."""
     made = [(due.text_id, d) for due, review in reviews for d in review.decisions]
-    turns = [turn for _, review in reviews for turn in range(1, len(review.decisions) + 1)]
-    return ReviewRows(
-        reviews=[
-            (
-                *(due.text_id, engine, *due.rake, review.reason, due.field, review.seat),
-                *(*review.luck, review.dealt, review.start_group, review.draws, *_UNGRADED),
-                review.luck_error,
-            )
-            for due, review in reviews
-        ],
-        decisions=[
-            (
-                *(text_id, d.step, d.street, d.kind, d.cards, d.pot, d.to_call, d.action),
-                *(d.best_action, d.loss, d.error, str(d.verdict), d.leak, d.reason),
-                *(d.explanation, d.snow, turn, d.equity, d.cards_needed),
-                *(d.cards_drawn, d.usual_draw, None),
-            )
-            for (text_id, d), turn in zip(made, turns, strict=True)
-        ],
-        options=[(at, d.step, *option) for at, d in made for option in d.options],
-        charges=[(at, d.step, *charge, None) for at, d in made for charge in d.charges],
-        counts=[(due.text_id, *count) for due, review in reviews for count in review.counts],
+    decisions = to_columns(
+        [decision for _, decision in made],
+        only=_DECISION_COLUMNS,
+        text_id=[text_id for text_id, _ in made],
+        turn=[turn for _, review in reviews for turn in range(1, len(review.decisions) + 1)],
+    )
+    return {
+        "reviews": to_columns([_review_row(engine, due, review) for due, review in reviews]),
+        "decisions": decisions,
+        "options": _by_step([(at, d.step, option) for at, d in made for option in d.options]),
+        "charges": _by_step([(at, d.step, charge) for at, d in made for charge in d.charges]),
+        "counts": to_columns(
+            [count for _, review in reviews for count in review.counts],
+            text_id=[due.text_id for due, review in reviews for _ in review.counts],
+        ),
+    }
+
+
+def _review_row(engine: str, due: Due, review: Review) -> _ReviewRow:
+    return _ReviewRow(
+        text_id=due.text_id,
+        engine=engine,
+        rake_rate=due.rake.rate,
+        rake_cap=due.rake.cap,
+        field=due.field,
+        reason=review.reason,
+        position=review.seat,
+        deal_luck=review.luck.deal,
+        draw_luck=review.luck.draws,
+        all_in_luck=review.luck.all_in,
+        luck_error=review.luck_error,
+        dealt=review.dealt,
+        start_group=review.start_group,
+        draws=review.draws,
+    )
+
+
+def _by_step(rows: Sequence[tuple[int, int, NamedTuple]]) -> Columns:
+    return to_columns(
+        [record for _, _, record in rows],
+        text_id=[text_id for text_id, _, _ in rows],
+        step=[step for _, step, _ in rows],
     )
 
 
@@ -165,16 +198,20 @@ def save_reviews(
     """The reviews of those texts, but for any that a removal or a restore has taken away."""
     with database.writing() as connection:
         ids = still_stored(connection, texts)
-        connection.execute("CREATE TEMP TABLE redone (text_id BIGINT)")
-        insert(connection, "redone", [(text_id,) for text_id in ids])
+        connection.execute(
+            "CREATE TEMP TABLE redone AS SELECT unnest(?::BIGINT[]) AS text_id", [[*ids]]
+        )
         connection.execute(f"CREATE TEMP TABLE earlier AS {_AS_SHOWN}")
-        stored = {}
+        redone = "text_id IN (FROM redone)"
+        # A join with `redone` would not keep the rows in their order.
+        kept = f"NOT list_contains({[t.id for t in texts if t.id not in ids]}, text_id)"
         for name in REVIEW_TABLES:
-            connection.execute(f"DELETE FROM stored_{name} WHERE text_id IN (FROM redone)")
-            stored[name] = [row for part in parts for row in getattr(part, name) if row[0] in ids]
-            insert(connection, f"stored_{name}", stored[name])
+            connection.execute(f"DELETE FROM stored_{name} WHERE {redone}")
+            insert_columns(connection, f"stored_{name}", [part[name] for part in parts], kept)
         grade_hands(connection, "redone")
-        return ReviewSummary(len(ids), len(stored["decisions"]), _mark_repriced(connection))
+        counted = connection.execute(f"SELECT count(*) FROM stored_decisions WHERE {redone}")
+        [(decisions,)] = counted.fetchall()
+        return ReviewSummary(len(ids), decisions, _mark_repriced(connection))
 
 
 def _mark_repriced(connection: Connection) -> int:
