@@ -13,7 +13,7 @@ from ingest.files.finding import Source, cannot_read, name_of
 from ingest.files.unpacking import Text, unpack
 from ingest.rooms.cutter import HandText, cut_hands
 from ingest.rooms.registry import read_hand, readable_rooms
-from ingest.rooms.room import Rejected, Skipped, StoredReject
+from ingest.rooms.room import Rejected, Skipped, SkippedFinish, StoredReject
 from ingest.store.hands.arrivals import Arrival, arrival
 from ingest.store.rows import Columns, to_columns
 
@@ -128,11 +128,13 @@ class ParsedJob(NamedTuple):
     # By source and reason.
     skipped: Counter[tuple[str, str]]
     rejects: list[StoredReject]
+    # Each with its source and file.
+    finishes: list[tuple[SkippedFinish, str, str]]
 
 
 def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedJob:
     rows: list[Arrival] = []
-    rejects = []
+    rejects, finishes = [], []
     skipped: Counter[tuple[str, str]] = Counter()
     for source, file, hands in files:
         for line, text in hands:
@@ -145,6 +147,7 @@ def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedJob:
                 continue
             if isinstance(parsed, Skipped):
                 skipped[source, parsed.reason] += 1
+                finishes += [(finish, source, file) for finish in parsed.finishes]
             else:
                 rows.append(arrival(first_place + len(rows), source, file, line, parsed))
-    return ParsedJob(to_columns(rows, plain="text"), skipped, rejects)
+    return ParsedJob(to_columns(rows, plain="text"), skipped, rejects, finishes)

@@ -17,6 +17,7 @@ from ingest.rooms.room import Rejected, StoredReject
 from ingest.store.coaching.filing import Filing, Hero, file_under, heroes_in
 from ingest.store.coaching.roster import student_name, students
 from ingest.store.database import Database
+from ingest.store.hands.finishes import save_finishes
 from ingest.store.hands.saving import Flagged, save_hands
 from ingest.store.hands.sources import (
     Contents,
@@ -210,7 +211,12 @@ class _Import:
             read = {n: (stamp and self._stamps[n], held) for n, (stamp, held) in read.items()}
             forget_earlier_rejects(connection, [*read], self._began)
             save_rejects(connection, rejects, reader_version())
-            self._with_removed_hands |= saved.left_out.keys()
+            self._with_removed_hands |= saved.left_out.keys() | save_finishes(
+                connection,
+                [finish for _, parsed in batch for finish in parsed.finishes],
+                asked_for=not self._everyday,
+                student=self._student,
+            )
             save_sources(
                 connection,
                 {n: ImportedSource(*read[n], n in self._with_removed_hands) for n in read},
@@ -242,6 +248,7 @@ def retry_rejects(database: Database) -> int:
             forget_rejects(connection, due)
             saved = save_hands(connection, [parsed.arrivals], asked_for=False, is_a_retry=True)
             save_rejects(connection, parsed.rejects + saved.rejects, reader_version())
+            save_finishes(connection, parsed.finishes, asked_for=False)
         recovered += saved.new
     return recovered
 

@@ -8,10 +8,24 @@ from typing import NamedTuple
 from analysis.poker.hand import Hand
 
 
+class SkippedFinish(NamedTuple):
+    """The end of a hero's tournament, in a hand of another game."""
+
+    room: str
+    hand_no: str
+    hero: str
+    tournament: str
+    # Such as 2025-01-31T20:15:00, in UTC.
+    played_at: str
+    place: int | None
+    prize: str | None
+
+
 class Skipped(NamedTuple):
     """Sound, but nothing to analyse: another game, or a cancelled hand."""
 
     reason: str
+    finishes: tuple[SkippedFinish, ...] = ()
 
 
 class Room(NamedTuple):

@@ -255,6 +255,14 @@ CREATE TABLE stored_dismissed (
 ALTER TABLE stored_reviews ADD COLUMN repriced_at TIMESTAMP;
 -- Half the width of a 95% interval around the hand's luck, which is sampled.
 ALTER TABLE stored_reviews ADD COLUMN luck_error DOUBLE;
+
+-- A hero's finish in a hand that was skipped, once for each file that has it. The hand's text is
+-- not kept, so a rebuild leaves these rows as they are.
+CREATE TABLE stored_finishes (
+    room VARCHAR NOT NULL, hand_no VARCHAR NOT NULL, hero VARCHAR NOT NULL,
+    tournament VARCHAR NOT NULL, played_at TIMESTAMP NOT NULL, place BIGINT, prize VARCHAR,
+    source VARCHAR NOT NULL, file VARCHAR NOT NULL
+);
 """
 
 MIGRATIONS = [

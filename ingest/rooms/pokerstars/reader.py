@@ -13,6 +13,7 @@ from analysis.poker.money import CHIPS, CLUB_CHIPS, PLAY_MONEY
 from ingest.rooms.notation import (
     AMOUNT,
     BETTING,
+    CARD,
     CARDS,
     DATE,
     DRAW_GAME,
@@ -31,7 +32,7 @@ from ingest.rooms.notation import (
     hundredths,
     in_utc,
 )
-from ingest.rooms.room import Room, Skipped
+from ingest.rooms.room import Room, Skipped, SkippedFinish
 from ingest.rooms.sheet import Play, PlayerLine, TotalledSheet, discard
 
 NAME = "PokerStars"
@@ -87,6 +88,8 @@ _NOTICE = re.compile(
 _MISSED = r"(?:a |the )?miss(?:ed|ing) (?:small |big )?blinds?"
 _DEAD = r"(?:(?:a )?dead (?:small )?blind|small blind \(dead\))"
 
+# Of any game. In stud, an opponent's line ends in a bracket of one card.
+_STARTING_CARDS = re.compile(rf"^Dealt to (.+) \[{CARD}(?: {CARD})+\]$", re.MULTILINE)
 # A prize holds no quotation mark, and chat always does.
 _FINISHED = re.compile(
     r"finished the tournament(?: in (?P<place>\d{1,9})(?:st|nd|rd|th) place)?"
@@ -102,7 +105,9 @@ def _read(text: str) -> Hand | Skipped:
     """Raises IllegalHand at the first line that cannot be read: none is passed over."""
     header = _read_header(text)
     if isinstance(header, Skipped):
-        return header
+        # In a mixed game, a tournament often ends in a game that is not ours.
+        may_end = " the tournament" in text or " wins a" in text
+        return header._replace(finishes=_finishes_in(text)) if may_end else header
     if "\nHand cancelled\n" in f"{text}\n":
         return Skipped("cancelled")
     sheet = _Sheet(header, text)
@@ -116,7 +121,7 @@ def _read_header(text: str) -> Header | Skipped:
     opening = _ANY_OPENING.match(line)
     if not opening:
         raise IllegalHand("the header is not understood")
-    room = NAME if opening[1].lower().startswith("pokerstars") else opening[1]
+    room = _room_named(opening[1])
     end = _TERMS_END.search(line, opening.end())
     terms = _read_terms(line[opening.end() : end.start() + 3 if end else None])
     if isinstance(terms, Skipped):
@@ -125,6 +130,10 @@ def _read_header(text: str) -> Header | Skipped:
         terms = _by_the_blinds(terms, terms.big_bet, text)
     played_at = _read_time(line, end.start() if end else 0)
     return Header(room, hand_number(opening[2]), played_at, terms)
+
+
+def _room_named(name: str) -> str:
+    return NAME if name.lower().startswith("pokerstars") else name
 
 
 def _read_time(text: str, at: int = 0) -> datetime:
@@ -303,6 +312,26 @@ def finish_of(text: str, player: str) -> Finish | None:
         if found := _QUALIFIED.fullmatch(said):
             return Finish(None, found["prize"])
     return None
+
+
+def _finishes_in(text: str) -> tuple[SkippedFinish, ...]:
+    """Only of players whose starting cards it shows. A header that does not read gives none."""
+    line = text.partition("\n")[0]
+    # A club's name, in braces, may hold anything.
+    terms_start = line.rfind("}") + 1
+    opening, tournament = _ANY_OPENING.match(line), _TOURNAMENT.search(line, terms_start)
+    if not opening or not tournament:
+        return ()
+    try:
+        hand = _room_named(opening[1]), hand_number(opening[2])
+        played_at = _read_time(line, terms_start).isoformat()[:19]
+    except IllegalHand:
+        return ()
+    return tuple(
+        SkippedFinish(*hand, hero, tournament[1], played_at, *finish)
+        for hero in dict.fromkeys(_STARTING_CARDS.findall(text))
+        if (finish := finish_of(text, hero))
+    )
 
 
 ROOM = Room(

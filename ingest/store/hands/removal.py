@@ -35,12 +35,14 @@ class Removal(NamedTuple):
     rejects: int
     # A few of those other files.
     kept_by: list[str]
+    # Of tournaments that ended in a skipped hand.
+    finishes: int
 
 
 def _choose(
     connection: Connection, path: str | None, player: str | None, student: str | None = None
 ) -> Removal:
-    """Fills temporary tables with the texts, copies and rejects that match.
+    """Fills temporary tables with the texts, copies, finishes and rejects that match.
 
     `gone` has the hands that no other text keeps.
     """
@@ -54,6 +56,8 @@ def _choose(
         ) b ON {SAME_HERO}
         """,
         f"CREATE TEMP TABLE copies AS SELECT rowid AS id, * FROM stored_copies WHERE {_ITS_TEXT}",
+        "CREATE TEMP TABLE chosen_finishes AS "
+        f"SELECT rowid AS id, room, hand_no, hero, file FROM stored_finishes WHERE {_ITS_TEXT}",
         "CREATE TEMP TABLE chosen_rejects AS "
         f"SELECT rowid AS id, file FROM stored_rejects WHERE {_ITS_REJECT}",
     ):
@@ -71,7 +75,8 @@ def _choose(
         CREATE TEMP TABLE gone AS FROM touched ANTI JOIN staying USING (room, hand_no);
         SELECT (SELECT count(*) FROM gone), count(DISTINCT (room, hand_no)),
             (SELECT count(*) FROM chosen_rejects),
-            coalesce(list(DISTINCT file ORDER BY file)[:3], [])
+            coalesce(list(DISTINCT file ORDER BY file)[:3], []),
+            (SELECT count(*) FROM chosen_finishes)
         FROM staying
         """
     ).fetchall()
@@ -101,6 +106,9 @@ def remove(
             WHERE a.id = b.id AND heir IS NOT NULL;
             INSERT INTO stored_removed BY NAME
             SELECT room, hand_no, hero FROM chosen WHERE heir IS NULL;
+            DELETE FROM stored_finishes WHERE rowid IN (SELECT id FROM chosen_finishes);
+            INSERT INTO stored_removed BY NAME SELECT DISTINCT room, hand_no, hero
+            FROM chosen_finishes ANTI JOIN stored_finishes USING (room, hand_no, hero);
             DELETE FROM stored_fields
             WHERE (room, hero) IN (SELECT room, hero FROM chosen WHERE heir IS NULL);
             -- A hand that clashed with a removed one may now be imported.
@@ -138,7 +146,7 @@ def _mark_sources(connection: Connection) -> None:
     """So that an import that names them reads them again, though they have not changed."""
     files = connection.execute(
         "SELECT file FROM chosen UNION SELECT file FROM copies "
-        "UNION SELECT file FROM chosen_rejects"
+        "UNION SELECT file FROM chosen_rejects UNION SELECT file FROM chosen_finishes"
     ).fetchall()
     # A file may be inside an archive.
     paths = {str(path) for (file,) in files for path in (file, *PurePath(file).parents)}

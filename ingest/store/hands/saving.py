@@ -13,7 +13,7 @@ from ingest.store.rows import Columns, create_temporary, insert
 
 _BY_HERO = "PARTITION BY room, hand_no, hero"
 _ANOTHER_RESULT = "with another result; that one stays"
-_ANOTHER_SEAT = (
+ANOTHER_SEAT = (
     "with this player's name in another seat. If two players' files both say Hero, put each "
     "player's own name in its place"
 )
@@ -21,6 +21,11 @@ _ANOTHER_SEAT = (
 # Some tools write this for whoever saved the hand. Elsewhere a screen name in a room is one person,
 # so a second person's hands under it would be pooled with the first's.
 PLACEHOLDER = "Hero"
+# SQL for whose file `source` is: the import's student, or else that of the nearest folder.
+STUDENT_OF_SOURCE = """coalesce($student, (
+    SELECT arg_max(student, length(folder)) FROM stored_folders
+    WHERE starts_with(source, folder || $slash)
+))"""
 _ADVICE = (
     "Hero is already the screen name of {}. If this is another player, put their own name in place "
     "of Hero in the file. If it is the same one, {}"
@@ -187,7 +192,7 @@ def _repeats(connection: Connection) -> list[_Repeat]:
             WHEN list_position(its_names, heroes[1]) <> list_position(names, heroes[1]) THEN $seat
         END FROM later
         """,
-        {"result": _ANOTHER_RESULT, "seat": _ANOTHER_SEAT},
+        {"result": _ANOTHER_RESULT, "seat": ANOTHER_SEAT},
     ).fetchall()
     return [_Repeat(*row) for row in rows]
 
@@ -270,13 +275,10 @@ def _reject_another_hero(connection: Connection, student: str | None) -> list[St
     if not student and not connection.execute("FROM stored_students LIMIT 1").fetchall():
         return []
     connection.execute(
-        """
+        f"""
         CREATE TEMP TABLE claimed AS
         SELECT place, file, line, source, room, hand_no, hero, len(heroes) = 1 AS alone,
-            coalesce($student, (
-                SELECT arg_max(student, length(folder)) FROM stored_folders
-                WHERE starts_with(source, folder || $slash)
-            )) AS whose
+            {STUDENT_OF_SOURCE} AS whose
         FROM arrived_by_hero WHERE hero = $hero
         """,
         {"student": student, "slash": os.sep, "hero": PLACEHOLDER},
