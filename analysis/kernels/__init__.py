@@ -1,1 +1,1 @@
-"""What all compiled code stands on: seeds, hand shapes, ranking tables and the betting rules."""
+"""The base of compiled code: records, seeds, hand shapes, ranking tables and the betting rules."""

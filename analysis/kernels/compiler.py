@@ -1,16 +1,15 @@
 """Compile a function with Numba, and keep the machine code between runs."""
 
 import hashlib
+import inspect
 import os
 import tempfile
 from collections.abc import Callable
 from functools import cache
-from operator import itemgetter
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
@@ -18,28 +17,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 @cache
-def _with_attributes(fields: np.dtype[np.void]) -> np.dtype[np.void]:
-    """Fields as attributes, as inside a kernel. `np.record` does the same several times slower.
-
-    Numba recognises a type at once only if it is the very same object, so each is made once.
-    """
-    attributes = {name: property(itemgetter(name)) for name in fields.names or ()}
-    record = type(
-        "Record", (np.void,), {**attributes, "__setattr__": np.void.__setitem__, "data": None}
-    )
-    return np.dtype((record, fields))
-
-
-def new_record(fields: np.dtype[np.void], copy_of: Any = None) -> Any:
-    """A record that kernels take by reference: zeroed, or a copy."""
-    array = np.zeros(1, _with_attributes(fields))
-    if copy_of is not None:
-        array[0] = copy_of
-    record = array[0]
-    # Numba asks for `data` at every call. NumPy's own answer spells out each field, and takes
-    # longer than most kernels do.
-    vars(record)["data"] = array.view(np.uint8).data
-    return record
+def _kernel_sources() -> dict[Path, bytes]:
+    """This folder's files, and every other file of the engine that has a kernel."""
+    here = Path(__file__).parent
+    sources = {path: path.read_bytes() for path in sorted(here.parent.rglob("*.py"))}
+    return {p: text for p, text in sources.items() if p.parent == here or b"@kernel" in text}
 
 
 @cache
@@ -47,13 +29,9 @@ def cache_folder() -> Path | None:
     """A writable folder named after every kernel's source, or None if there is none.
 
     Numba notices a change only in a function's own file, and would run stale code after a
-    change to a callee. So constants that kernels read must live in a file that has a kernel.
+    change to a callee. So constants that kernels read must live in one of those sources.
     """
-    digest = hashlib.sha256()
-    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
-        source = path.read_bytes()
-        if b"@kernel" in source:
-            digest.update(source)
+    digest = hashlib.sha256(b"".join(_kernel_sources().values()))
     root = Path(os.environ.get("STANDPAT_CACHE") or user_cache_path("standpat", appauthor=False))
     folder = root / f"kernels-{digest.hexdigest()[:16]}"
     try:
@@ -87,6 +65,8 @@ class _HealingCache(FunctionCache):  # type: ignore[misc]
 
 def kernel(function: Function) -> Function:
     """Mark a function as compiled. Kernels release the GIL, so threads can share the work."""
+    if (source := Path(inspect.getfile(function))) not in _kernel_sources():
+        raise RuntimeError(f"{source} has a kernel, but is not in the hash that names the cache.")
     folder = cache_folder()
     previous = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(folder or "")

@@ -21,7 +21,7 @@ Masks: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 
 
-class Places(NamedTuple):
+class RankingTable(NamedTuple):
     # For each shape of a whole hand, its place at showdown. 0 is the best.
     by_shape: NDArray[np.int16]
     # The value of each place.
@@ -40,7 +40,7 @@ class Places(NamedTuple):
 
 
 @cache
-def places(ranking: Ranking, cards: int) -> Places:
+def ranking_table(ranking: Ranking, cards: int) -> RankingTable:
     """A table takes a second or two to make, so it is kept beside the compiled code."""
     source = Path(rankings.__file__).read_bytes() + f"{ranking.name}{cards}".encode()
     folder = cache_folder()
@@ -69,6 +69,6 @@ def _make_table(ranking: Ranking, cards: int) -> Masks:
     return np.concatenate([by_shape, [hand for _, hand in one_of_each]])
 
 
-def _from_table(table: Masks, ranking: Ranking) -> Places:
+def _from_table(table: Masks, ranking: Ranking) -> RankingTable:
     values = [ranking.value(from_mask(hand)) for hand in table[SHAPES:].tolist()]
-    return Places(table[:SHAPES].astype(np.int16), values)
+    return RankingTable(table[:SHAPES].astype(np.int16), values)

@@ -1,6 +1,6 @@
 """Randomness without state: every number is a function of a seed and a key.
 
-Two play-outs with one seed therefore deal each seat the same cards and roll the same dice,
+Two play-outs with one seed therefore deal each seat the same cards and use the same random numbers,
 whatever was chosen before, and their difference is far less noisy than either one.
 """
 

@@ -1,22 +1,27 @@
-"""The rules of a limit triple-draw hand, compiled.
+"""The rules of a limit draw hand, compiled.
 
-`analysis.poker.replay` holds the same rules for reading histories, and a test plays hands
+`analysis.poker.dealer` holds the same rules for reading histories, and a test plays hands
 through both. Seats count from the left of the button; sets of seats and of cards are bit masks.
 """
 
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any, TypeAlias
 
 import numpy as np
 
-from analysis.kernels.compiler import kernel, new_record
+from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Record, array_field, new_record
 from analysis.kernels.seeds import random_cards
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
+from analysis.poker.games import Deal
 
-MAX_SEATS = 8
-LAST_ROUND = 3
-BET_CAP = 4
+# The bounds of arrays and encodings. A hand's own limits are in its table, from the game's row.
+MAX_SEATS, MAX_DRAWS, MAX_BETS = 8, 3, 4
+MAX_ROUNDS = MAX_DRAWS + 1
+# A stage is a step of the hand: betting round r is stage 2r, and the draw after it 2r + 1.
+STAGES = MAX_ROUNDS + MAX_DRAWS
+DRAW_STAGES, LATER_BET_STAGES = range(1, STAGES, 2), range(2, STAGES, 2)
+
 NOBODY = -1
 _DECK = (1 << 52) - 1
 
@@ -29,53 +34,59 @@ BETTING, DRAWING, OVER = 0, 1, 2
 # What the table remembers of a seat's latest draw, strongest first.
 STILL_PAT, PAT, DREW_ONE, DREW_TWO, DREW_MORE, NOT_DRAWN = range(6)
 
-# A seat's story is one octal digit for its position, then one for each betting round and draw.
-# A round's digit is the seat's last action: 0 a check, 1 to 3 a call of that many bets or more, and
-# 4 to 7 the first to fourth bet. A draw's is 1 more than the cards taken.
-DIGIT_BITS, STORY_DIGITS = 3, 8
+# A seat's history is one octal digit for its position, then one for each betting round and draw.
+# A round's digit is the seat's last action: 0 a check, 1 to 3 a call of that many bets or more,
+# and 4 to 7 the first to fourth bet. A draw's is 1 more than the cards taken.
+DIGIT_BITS, HISTORY_DIGITS = 3, 1 + STAGES
 
-# One flat record, so that a kernel can copy a table without allocating.
-TABLE = np.dtype(
-    [
-        ("seats", "i8"),
-        ("small_bet", "i8"),
-        ("big_bet", "i8"),
-        ("big_blind_seat", "i8"),
-        ("rake_rate", "f8"),
-        ("rake_cap", "f8"),
-        ("phase", "i8"),
-        ("street", "i8"),  # the betting round, which the draw after it shares
-        ("turn", "i8"),
-        ("live", "i8"),
-        ("all_in", "i8"),
-        ("waiting", "i8"),  # still to act in this round
-        ("acted", "i8"),  # since the last full bet, and so unable to raise a short all-in
-        ("entered", "i8"),  # put money in by choice
-        ("bets", "i8"),
-        ("full_bet", "i8"),  # the round total of the last full bet or raise
-        ("high_bet", "i8"),
-        ("aggressor", "i8"),
-        ("earlier_aggressor", "i8"),
-        ("pot", "i8"),
-        ("dead_money", "i8"),  # in the main pot, and nobody's stake
-        ("gone", "i8"),  # cards no longer in the deck
-        ("just_thrown", "i8"),  # discards of this draw
-        ("discards_return", "i8"),  # the room can deal players their own discards again
-        ("reshuffles", "i8"),
-        ("stack", "i8", MAX_SEATS),
-        ("in_round", "i8", MAX_SEATS),
-        ("paid", "i8", MAX_SEATS),
-        ("cards", "i8", MAX_SEATS),
-        ("thrown", "i8", MAX_SEATS),
-        ("shapes", "i4", MAX_SEATS),
-        ("drew", "i4", MAX_SEATS),
-        ("story", "i4", MAX_SEATS),
-    ]
-)
-Table: TypeAlias = Any
+
+class Table(Record):
+    """A hand in progress. It is flat, so that a kernel can copy it without allocating."""
+
+    seats: int
+    last_round: int
+    big_bets_from: int
+    bet_cap: int
+    small_bet: int
+    big_bet: int
+    big_blind_seat: int
+    rake_rate: float
+    rake_cap: float
+    phase: int
+    street: int  # the betting round, which the draw after it shares
+    turn: int
+    live: int
+    all_in: int
+    waiting: int  # seats still to act in this round
+    acted: int  # since the last full bet, and so unable to raise a short all-in
+    entered: int  # put money in by choice
+    bets: int
+    full_bet: int  # the round total of the last full bet or raise
+    high_bet: int
+    aggressor: int
+    earlier_aggressor: int
+    pot: int
+    dead_money: int  # in the main pot, and nobody's stake
+    gone: int  # cards no longer in the deck
+    just_thrown: int  # discards of this draw
+    discards_return: int  # the room can deal players their own discards again
+    reshuffles: int
+    stack = array_field(np.int64, MAX_SEATS)
+    in_round = array_field(np.int64, MAX_SEATS)
+    paid = array_field(np.int64, MAX_SEATS)
+    cards = array_field(np.int64, MAX_SEATS)
+    thrown = array_field(np.int64, MAX_SEATS)
+    shapes = array_field(np.int32, MAX_SEATS)
+    drew = array_field(np.int32, MAX_SEATS)
+    history = array_field(np.int32, MAX_SEATS)
+
+
+# Kernels can read a dtype from a global, but not from a class.
+TABLE = Table.DTYPE
 
 
 def new_table(
+    deal: Deal,
     *,
     stacks: Sequence[int],
     blinds: Sequence[int],
@@ -89,7 +100,12 @@ def new_table(
 
     `stacks` are from before the antes and blinds, and from after any dead money.
     """
-    table = new_record(TABLE)
+    draws = tuple(range(deal.rounds - 1))
+    if deal.draws_after != draws or deal.board or len(draws) > MAX_DRAWS or deal.bet_cap > MAX_BETS:
+        raise ValueError(f"The compiled table cannot play {deal}.")
+    table = new_record(Table)
+    table.last_round, table.big_bets_from = deal.rounds - 1, deal.big_bets_from
+    table.bet_cap = deal.bet_cap
     seats = len(stacks)
     table.seats, table.big_blind_seat = seats, big_blind_seat
     table.small_bet, table.big_bet = small_bet, big_bet
@@ -106,7 +122,7 @@ def new_table(
     table.aggressor = table.earlier_aggressor = NOBODY
     table.turn = big_blind_seat
     # The big blind is 7, the small blind 6, and the others count from the button.
-    table.story[:seats] = [
+    table.history[:seats] = [
         7 - (big_blind_seat - seat > 0) if seat <= big_blind_seat else min(seats - 1 - seat, 5)
         for seat in range(seats)
     ]
@@ -115,7 +131,12 @@ def new_table(
 
 
 def blinds_table(
-    stacks: Sequence[int], *, small_blind: int, small_bet: int, newcomer: int = NOBODY
+    deal: Deal,
+    stacks: Sequence[int],
+    *,
+    small_blind: int = 5,
+    small_bet: int = 10,
+    newcomer: int = NOBODY,
 ) -> Table:
     """A new table with the usual two blinds. Heads-up, the button posts the small one.
 
@@ -125,6 +146,7 @@ def blinds_table(
     blinds = [small_bet, small_blind] if seats == 2 else [small_blind, small_bet]
     blinds += [small_bet if seat == newcomer else 0 for seat in range(2, seats)]
     return new_table(
+        deal,
         stacks=stacks,
         blinds=[min(blind, stack) for blind, stack in zip(blinds, stacks, strict=True)],
         big_blind_seat=0 if seats == 2 else 1,
@@ -135,7 +157,7 @@ def blinds_table(
 
 @kernel
 def bet_size(table: Table) -> int:
-    return int(table.small_bet if table.street < 2 else table.big_bet)
+    return table.small_bet if table.street < table.big_bets_from else table.big_bet
 
 
 @kernel
@@ -157,7 +179,7 @@ def allowed(table: Table, option: int) -> int:
     if option == FOLD and owed(table) > 0:
         return FOLD
     reopened = not table.acted >> table.turn & 1
-    if option == RAISE and table.bets < BET_CAP and reopened and can_bet_on(table):
+    if option == RAISE and table.bets < table.bet_cap and reopened and can_bet_on(table):
         return RAISE
     return CALL
 
@@ -192,7 +214,7 @@ def _pass_turn(table: Table) -> None:
             table.high_bet = max(table.high_bet, table.in_round[seat])
         if table.in_round[_next_seat(with_chips, table.turn)] == table.high_bet:
             table.waiting = 0
-    if count_bits(table.live) == 1 or (not table.waiting and table.street == LAST_ROUND):
+    if count_bits(table.live) == 1 or (not table.waiting and table.street == table.last_round):
         table.phase = OVER
     elif table.waiting:
         table.turn = _next_seat(table.waiting, table.turn)
@@ -206,9 +228,9 @@ def _pass_turn(table: Table) -> None:
 
 
 @kernel
-def _tell(table: Table, stage: int, digit: int) -> None:
+def _record_action(table: Table, stage: int, digit: int) -> None:
     shift = DIGIT_BITS * (stage + 1)
-    table.story[table.turn] = table.story[table.turn] & ~(7 << shift) | digit << shift
+    table.history[table.turn] = table.history[table.turn] & ~(7 << shift) | digit << shift
 
 
 @kernel
@@ -235,9 +257,8 @@ def bet(table: Table, option: int, chips: int) -> None:
             table.full_bet = table.high_bet
             table.bets += 1
             table.acted = 0
-    _tell(
-        table, 2 * table.street, min(table.bets, 4) + 3 if option == RAISE else min(table.bets, 3)
-    )
+    digit = min(table.bets, MAX_BETS) + 3 if option == RAISE else min(table.bets, 3)
+    _record_action(table, 2 * table.street, digit)
     table.acted |= me
     table.waiting &= ~me
     _pass_turn(table)
@@ -256,7 +277,7 @@ def fold_all_in(table: Table, seat: int) -> None:
 def announce_draw(table: Table, count: int) -> None:
     """The public side of a draw: how many cards, and whose turn is next."""
     seat = table.turn
-    _tell(table, 2 * table.street + 1, count + 1)
+    _record_action(table, 2 * table.street + 1, count + 1)
     if count == 0:
         table.drew[seat] = STILL_PAT if table.drew[seat] <= PAT else PAT
     else:
@@ -279,7 +300,7 @@ def give(table: Table, seat: int, cards: int) -> None:
 
 
 @kernel
-def barred(table: Table, seat: int) -> int:
+def barred_discards(table: Table, seat: int) -> int:
     """The seat's own discards, if the room never deals those back."""
     return 0 if table.discards_return else int(table.thrown[seat])
 
@@ -299,7 +320,7 @@ def _reshuffle(table: Table, count: int) -> int:
     enough = count_bits(table.gone | table.just_thrown) + count - count_bits(stub) <= 52
     if table.discards_return and enough:
         table.gone |= table.just_thrown
-    return int(stub)
+    return stub
 
 
 @kernel
@@ -311,7 +332,7 @@ def draw(table: Table, hold: int, seed: int) -> None:
     if count:
         table.just_thrown |= thrown
         table.thrown[seat] |= thrown
-        stub, own = 0, barred(table, seat)
+        stub, own = 0, barred_discards(table, seat)
         if count_bits(table.gone | own) + count > 52:
             stub = _reshuffle(table, count)
             # Only a table of more seats than the room spreads can need these as well.

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel
-from analysis.kernels.ranking_tables import Floats, Masks, places
+from analysis.kernels.ranking_tables import Floats, Masks, ranking_table
 from analysis.kernels.shapes import MAX_CARDS, all_catches, all_hands, count_bits, lowest_bit, pick
 from analysis.poker.cards import RANKS, Cards, from_mask, to_mask
 from analysis.poker.games import Game
@@ -23,6 +23,9 @@ from analysis.poker.rankings import Ranking, Value
 
 _WORDS = "deuce three four five six seven eight nine ten jack queen king ace"
 _RANKS_BY_WORD = {**dict(zip(_WORDS.split(), RANKS, strict=True)), "10": "T"}
+_CHOOSE = np.array([[comb(n, k) for k in range(MAX_CARDS + 1)] for n in range(53)])
+# Sets of cards are numbered by size, and within a size in the order of `all_hands`.
+_FIRST = np.cumsum([0, *_CHOOSE[52]])
 
 
 class Target(NamedTuple):
@@ -33,7 +36,7 @@ class Target(NamedTuple):
     name: str
 
     def reached_by(self, hands: Masks, *, or_better: bool = True) -> NDArray[np.bool_]:
-        table = places(self.ranking, self.cards)
+        table = ranking_table(self.ranking, self.cards)
         found = table.of(hands)
         best = 0 if or_better else table.count_up_to((*self.value[:-1], self.value[-1] - 1))
         return (best <= found) & (found < table.count_up_to(self.value))
@@ -58,16 +61,11 @@ def read_target(game: Game, text: str, *, whole: bool = True) -> Target:
         raise StandpatError(f"'{text}' is not a target. Give its cards from the highest down.")
     kind, noun = (-game.cards, "badugi") if ranking.suits_must_differ else (0, "low")
     target = Target(ranking, game.cards, (kind, *ranks), f"{'-'.join(letters)} {noun}")
-    table = places(ranking, game.cards)
+    table = ranking_table(ranking, game.cards)
     if whole and not table.count_up_to(target.value):
         best = ranking.name_value(table.values[0])
         raise StandpatError(f"No hand is a {target.name} or better. The best is {best}.")
     return target
-
-
-_CHOOSE = np.array([[comb(n, k) for k in range(MAX_CARDS + 1)] for n in range(53)])
-# Sets of cards are numbered by size, and within a size in the order of `all_hands`.
-_FIRST = np.cumsum([0, *_CHOOSE[52]])
 
 
 class Odds(NamedTuple):

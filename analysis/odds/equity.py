@@ -8,12 +8,13 @@ import numpy as np
 
 from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel
-from analysis.kernels.ranking_tables import Floats, Masks, places
+from analysis.kernels.ranking_tables import Floats, Masks, ranking_table
 from analysis.kernels.seeds import branch, random_cards
 from analysis.kernels.shapes import all_catches, count_bits, shapes_of
+from analysis.margins import Z95
 from analysis.odds.plans import Plan, discard, make_plan, worth_against
 from analysis.poker.games import Game, Side
-from analysis.strategy.halves import qualifying_places
+from analysis.strategy.showdowns import qualifying_places
 
 _MOST_ERROR = 0.001
 
@@ -61,17 +62,17 @@ def equity(game: Game, holds: Sequence[Masks], draws: int, dead: int = 0, seed: 
         count += shares.shape[1]
         mean, square = sums / count
         # The rule of three keeps a share that was never seen from looking certain.
-        reached = max(1.96 * np.sqrt(max((square - mean**2).max(), 0) / count), 3 / count)
+        reached = max(Z95 * np.sqrt(max((square - mean**2).max(), 0) / count), 3 / count)
         if reached <= _MOST_ERROR:
             return Equity(mean.tolist(), False, float(reached), count)
 
 
 def shares_of(game: Game, hands: Masks) -> Floats:
-    """What `showdown.settle` gives, for many showdowns at once."""
+    """What `pots.settle` gives, for many showdowns at once."""
     shapes = np.array([shapes_of(each) for each in hands])
 
     def won(side: Side) -> Floats:
-        found = places(side.ranking, game.cards).by_shape[shapes]
+        found = ranking_table(side.ranking, game.cards).by_shape[shapes]
         best = (found == found.min(axis=0)) & (found < qualifying_places(game, side))
         return np.asarray(best / np.maximum(best.sum(axis=0), 1))
 

@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
-from analysis.kernels.ranking_tables import Floats, Masks, places
+from analysis.kernels.ranking_tables import Floats, Masks, ranking_table
 from analysis.kernels.shapes import HOLD_SHAPES, all_catches, shape_of, shapes_of
 from analysis.poker.games import Game, Side
-from analysis.strategy.halves import qualifying_places
+from analysis.strategy.showdowns import qualifying_places
 
 # More catches than this make no difference to a plan, and take seconds.
 _MOST_CATCHES = 200_000
@@ -33,7 +33,7 @@ def worth_against(game: Game, others: Sequence[Masks]) -> Floats:
 
     def wins(side: Side) -> tuple[Floats, Floats]:
         """By shape: the chance of taking that side, and that nobody qualifies for it."""
-        table, qualify = places(side.ranking, game.cards), qualifying_places(game, side)
+        table, qualify = ranking_table(side.ranking, game.cards), qualifying_places(game, side)
         beats, none = np.ones(len(table.values)), 1.0
         for hands in others:
             held = np.bincount(table.of(hands), minlength=len(beats)) / len(hands)

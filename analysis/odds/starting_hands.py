@@ -23,7 +23,7 @@ REST = Group((9,), "Everything else")
 
 
 def outside_a_chart(name: str) -> str:
-    """There "everything else" would say nothing."""
+    """A group's name where the others are not listed, and "everything else" would say nothing."""
     return "Weak hands" if name == REST.name else name
 
 
@@ -57,7 +57,7 @@ def _badugi(cards: Cards) -> Group:
     size, top, *_ = BADUGI.value(cards)
     if size == -4:
         top = max(top, 6)
-        return Group((0, top), f"{_rank(BADUGI, top)} badugi{' or better' * (top == 6)}")
+        return Group((0, top), f"{_rank(BADUGI, top)} badugi{' or better' if top == 6 else ''}")
     if size == -3 and top <= 8:
         return Group((1, top), f"Three-card {_rank(BADUGI, top)}")
     # A high third card is thrown, which leaves a two-card draw.

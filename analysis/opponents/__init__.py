@@ -1,1 +1,1 @@
-"""What the opponents may hold, and how they stray from the baseline."""
+"""What the opponents may hold, how they stray from the baseline, and play against them."""

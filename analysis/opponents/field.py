@@ -7,6 +7,7 @@ the slips that those weights imply. A prior keeps a small sample near the usual 
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +15,14 @@ from numpy.typing import NDArray
 
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.shapes import shape_of
-from analysis.kernels.table import LAST_ROUND, OPTIONS, PAT
-from analysis.opponents.ranges import LEAST_LIKELIHOOD, look_alikes
+from analysis.kernels.table import MAX_DRAWS, MAX_ROUNDS, OPTIONS, PAT, STAGES
+from analysis.opponents.ranges import LEAST_LIKELIHOOD, equivalent_options
 from analysis.poker.cards import to_mask
-from analysis.poker.games import Game
 from analysis.poker.hand import Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.strategy.baseline import BARRED, BUCKETS, PARTS, row_of
-from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.situations import STAGES, stage_of
+from analysis.strategy.baseline import BARRED, BUCKETS, PARTS, Baseline, row_of
+from analysis.strategy.situations import stage_of
 from analysis.strategy.slips import kind_of
 from analysis.strategy.tendencies import (
     COSTLINESS,
@@ -34,7 +33,17 @@ from analysis.strategy.tendencies import (
     Style,
     tendency_numbers,
 )
-from analysis.strategy.walk import beyond_the_baseline, opening_table, option_of, walk
+from analysis.strategy.walk import opening_table, option_of, walk, why_unpriced
+
+_STEPS = BARRED + 1
+# The prior's standard deviations, of a lean and of a care.
+_PRIOR_SPREAD = np.array([1.5, 2.5])
+_MOST_CYCLES, _SETTLED = 15, 0.03
+_LONGEST_LEAP = 12
+# With fewer, a share would reflect the prior more than these players.
+_FEWEST_CHANCES = 15
+# The baseline has not seen the rarest draws, and a shown hand must never be impossible.
+_RAREST_DRAW = 1e-6
 
 
 class Turn(NamedTuple):
@@ -46,7 +55,7 @@ class Turn(NamedTuple):
 
 
 class Line(NamedTuple):
-    """One opponent's way through one hand."""
+    """One opponent's actions in one hand."""
 
     turns: tuple[Turn, ...]
     cards_drawn: tuple[int, ...]
@@ -54,11 +63,11 @@ class Line(NamedTuple):
     shown: int | None
 
 
-def opponents_lines(replay: Replay, hero: str) -> list[Line]:
+def opponents_lines(replay: Replay, hero: str, baseline: Baseline) -> list[Line]:
     hand = replay.hand
-    if beyond_the_baseline(hand):
+    if why_unpriced(hand, baseline):
         return []
-    baseline, table = shipped_baseline(hand.game), opening_table(hand, Rake())
+    table = opening_table(hand, Rake())
     turns: dict[str, list[Turn]] = {}
     draws: dict[str, list[int]] = {}
     for _, action in walk(replay, table):
@@ -68,7 +77,7 @@ def opponents_lines(replay: Replay, hero: str) -> list[Line]:
             draws.setdefault(action.player, []).append(action.cards_drawn)
         if not action.away:
             row, stood_pat = row_of(baseline, table), table.drew[table.turn] <= PAT
-            seen = look_alikes(table, option_of(action))
+            seen = equivalent_options(table, option_of(action))
             turn = Turn(int(row), stage_of(table), bool(stood_pat), seen)
             turns.setdefault(action.player, []).append(turn)
     # A hand shown by choice is no fair sample, nor is the winner's if the loser's stays hidden.
@@ -78,22 +87,10 @@ def opponents_lines(replay: Replay, hero: str) -> list[Line]:
     lines = []
     for player, taken in turns.items():
         drawn, shown = tuple(draws.get(player, ())), None
-        if fair and player in replay.at_showdown and len(drawn) == LAST_ROUND:
-            shown = int(baseline.bucket[shape_of(to_mask(hand.shown[player])), LAST_ROUND])
+        if fair and player in replay.at_showdown and len(drawn) == hand.game.draws:
+            shown = int(baseline.bucket[shape_of(to_mask(hand.shown[player])), len(drawn)])
         lines.append(Line(tuple(taken), drawn, shown))
     return lines
-
-
-_ROUNDS = LAST_ROUND + 1
-_STEPS = BARRED + 1
-# The prior's standard deviations, of a lean and of a care.
-_PRIOR_SPREAD = np.array([1.5, 2.5])
-_MOST_CYCLES, _SETTLED = 15, 0.03
-_LONGEST_LEAP = 12
-# With fewer, a share would tell more of the prior than of these players.
-_FEWEST_CHANCES = 15
-# The baseline has not seen the rarest draws, and a shown hand must never be impossible.
-_RAREST_DRAW = 1e-6
 
 
 class Field(NamedTuple):
@@ -109,8 +106,8 @@ def _totals(groups: NDArray[np.int64], amounts: Floats, size: int = 0) -> Floats
 class _Evidence:
     """Lines, arranged so that both steps are a few array operations."""
 
-    def __init__(self, game: Game, lines: Sequence[Line]) -> None:
-        baseline, counted = shipped_baseline(game), Counter(lines)
+    def __init__(self, baseline: Baseline, lines: Sequence[Line]) -> None:
+        counted = Counter(lines)
         # In order, so that the sums do not depend on the order of the hands.
         distinct = sorted(counted, key=lambda line: (line[:2], line.shown or 0))
         self._repeats = np.array([counted[line] for line in distinct])
@@ -123,14 +120,14 @@ class _Evidence:
             [(at, t.stage >> 1, number[t]) for at, line in enumerate(distinct) for t in line.turns]
         ).T
         self._shown = np.ones((len(distinct), BUCKETS))
-        drawn = np.full((len(distinct), LAST_ROUND), -1)
+        drawn = np.full((len(distinct), MAX_DRAWS), -1)
         for at, line in enumerate(distinct):
             drawn[at, : len(line.cards_drawn)] = line.cards_drawn
             if line.shown is not None:
                 self._shown[at] = np.arange(BUCKETS) == line.shown
         self._draws = [
             (street, count, np.flatnonzero(drawn[:, street] == count))
-            for street in range(LAST_ROUND)
+            for street in range(MAX_DRAWS)
             for count in range(OPTIONS)
         ]
 
@@ -139,7 +136,8 @@ class _Evidence:
         turn, bucket, meant = np.nonzero(baseline.parts[row])
         self._cell, self._cells = turn * BUCKETS + bucket, len(turns) * BUCKETS
         self._share = baseline.parts[row[turn], bucket, meant] / PARTS
-        kinds = np.array([kind_of(baseline, *where) for where in _every_holding()])
+        holdings = product(range(STAGES), range(BUCKETS), (False, True))
+        kinds = np.array([kind_of(baseline, *holding) for holding in holdings])
         kind = kinds.reshape(STAGES, BUCKETS, 2)[stage[turn], bucket, stood_pat[turn]]
         regrets = baseline.regret[row[turn], bucket]
         facts = (stage[turn], kind, meant, seen[turn], *regrets.T)
@@ -167,10 +165,10 @@ class _Evidence:
 
     def _weigh_buckets(self, likelihood: Floats) -> Floats:
         """By turn: how many of those who took it held each bucket, given all that they did."""
-        cells = (self._line * _ROUNDS + self._round)[:, None] * BUCKETS + np.arange(BUCKETS)
-        fits = np.exp(_totals(cells, np.log(likelihood)[self._turn], self._shown.size * _ROUNDS))
-        fits = fits.reshape(-1, _ROUNDS, BUCKETS)
-        fits[:, LAST_ROUND] *= self._shown
+        cells = (self._line * MAX_ROUNDS + self._round)[:, None] * BUCKETS + np.arange(BUCKETS)
+        fits = np.exp(_totals(cells, np.log(likelihood)[self._turn], self._shown.size * MAX_ROUNDS))
+        fits = fits.reshape(-1, MAX_ROUNDS, BUCKETS)
+        fits[:, -1] *= self._shown
         so_far, to_come = fits.copy(), np.ones_like(fits)
         so_far[:, 0] *= self._dealt
         for street, count, lines in self._draws:
@@ -182,12 +180,6 @@ class _Evidence:
         held *= (self._repeats[self._line] / held.sum(axis=1))[:, None]
         cells = self._turn[:, None] * BUCKETS + np.arange(BUCKETS)
         return _totals(cells, held, self._cells)
-
-
-def _every_holding() -> list[tuple[int, int, bool]]:
-    return [
-        (stage, b, pat) for stage in range(STAGES) for b in range(BUCKETS) for pat in (False, True)
-    ]
 
 
 def _leanings_for(slipped: Floats, passed: Floats, leanings: Floats) -> Floats:
@@ -204,10 +196,10 @@ def _leanings_for(slipped: Floats, passed: Floats, leanings: Floats) -> Floats:
     return leanings
 
 
-def fit_field(game: Game, lines: Sequence[Line]) -> Field:
+def fit_field(baseline: Baseline, lines: Sequence[Line]) -> Field:
     if not lines:
         return Field(USUAL, {})
-    evidence = _Evidence(game, lines)
+    evidence = _Evidence(baseline, lines)
 
     def improve(leanings: Floats) -> Floats:
         return _leanings_for(*evidence.count_slips(leanings), leanings)

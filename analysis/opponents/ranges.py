@@ -1,18 +1,26 @@
 """What each opponent may hold, given only what the hero has seen."""
 
 from functools import cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.kernels.compiler import kernel, new_record
+from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Record, array_field, new_record
 from analysis.kernels.seeds import below, branch, fraction, random_cards
 from analysis.kernels.shapes import all_hands, shape_of, shapes_of
-from analysis.kernels.table import DRAWING, LAST_ROUND, MAX_SEATS, OPTIONS, PAT, Table, playable
-from analysis.poker.games import Game
+from analysis.kernels.table import (
+    DRAWING,
+    MAX_DRAWS,
+    MAX_ROUNDS,
+    MAX_SEATS,
+    OPTIONS,
+    PAT,
+    Table,
+    playable,
+)
 from analysis.strategy.baseline import BUCKETS, PARTS, Baseline, hold_for, row_of
-from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.situations import stage_of
 from analysis.strategy.slips import Slips, kind_of
 
@@ -24,22 +32,20 @@ _LENIENCE = 50
 # No action has zero likelihood, whatever the field: real people do anything.
 LEAST_LIKELIHOOD = 1e-4
 
-# Everything that the hero knows about the other seats. It only ever holds the past.
-READS = np.dtype(
-    [
-        # By seat, round and bucket: the chance of the seat's actions, scaled so that 1 is the top.
-        ("likelihood", "f8", (MAX_SEATS, LAST_ROUND + 1, BUCKETS)),
-        ("cards_drawn", "i8", (MAX_SEATS, LAST_ROUND)),
-        ("draws_made", "i8", MAX_SEATS),
-        ("has_acted", "i8"),
-        # By round: the hero's cards that an opponent cannot have been dealt for it.
-        ("dead", "i8", LAST_ROUND + 1),
-        ("reshuffled", "i8"),
-        # By round: an opponent can have been dealt their own earlier discards for it.
-        ("discards_back", "i8", LAST_ROUND + 1),
-    ]
-)
-Reads: TypeAlias = Any
+
+class Reads(Record):
+    """Everything that the hero knows about the other seats. It only ever holds the past."""
+
+    # By seat, round and bucket: the chance of the seat's actions, scaled so that 1 is the top.
+    likelihood = array_field(np.float64, MAX_SEATS, MAX_ROUNDS, BUCKETS)
+    cards_drawn = array_field(np.int64, MAX_SEATS, MAX_DRAWS)
+    draws_made = array_field(np.int64, MAX_SEATS)
+    has_acted: int
+    # By round: the hero's cards that an opponent cannot have been dealt for it.
+    dead = array_field(np.int64, MAX_ROUNDS)
+    reshuffled: int
+    # By round: an opponent can have been dealt their own earlier discards for it.
+    discards_back = array_field(np.int64, MAX_ROUNDS)
 
 
 class Deals(NamedTuple):
@@ -50,21 +56,21 @@ class Deals(NamedTuple):
 
 
 @cache
-def deals_of(game: Game) -> Deals:
-    hands = all_hands(game.cards)
-    buckets = shipped_baseline(game).bucket[shapes_of(hands), 0]
+def deals_of(baseline: Baseline) -> Deals:
+    hands = all_hands(int(baseline.hand_size))
+    buckets = baseline.bucket[shapes_of(hands), 0]
     first = np.concatenate([[0], np.bincount(buckets, minlength=BUCKETS).cumsum()])
     return Deals(hands[np.argsort(buckets, kind="stable")], first)
 
 
 def no_reads() -> Reads:
-    reads = new_record(READS)
+    reads = new_record(Reads)
     reads.likelihood[:] = 1
     return reads
 
 
 @kernel
-def look_alikes(table: Table, option: int) -> int:
+def equivalent_options(table: Table, option: int) -> int:
     """As bits, the options that come to the same action here, such as a barred raise and a call."""
     alike = 0
     for other in range(OPTIONS):
@@ -76,7 +82,7 @@ def look_alikes(table: Table, option: int) -> int:
 def observe(baseline: Baseline, table: Table, field: Slips, option: int, reads: Reads) -> None:
     """Note that the opponent to act takes `option`."""
     seat, stage, row = table.turn, stage_of(table), row_of(baseline, table)
-    seen = look_alikes(table, option)
+    seen = equivalent_options(table, option)
     likelihood = reads.likelihood[seat, table.street]
     top = 0.0
     for bucket in range(BUCKETS):

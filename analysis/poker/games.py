@@ -39,6 +39,8 @@ class Deal(NamedTuple):
     draws_after: tuple[int, ...]
     # In limit, the first round with the big bet.
     big_bets_from: int
+    # In limit, the most bets and raises in a round that pricing allows. Histories may have more.
+    bet_cap: int = 4
     board: int = 0
     # No button and no blinds: the open cards say who is first.
     stud: bool = False
@@ -103,7 +105,9 @@ class Game:
     name: str
     sides: tuple[Side, ...]
     deal: Deal = TRIPLE_DRAW
-    # In a finished hand.
+    # The betting structures for which a baseline is shipped.
+    priced_in: tuple[Betting, ...] = ()
+    # The number of cards in a finished hand.
     cards: int = 5
     max_seats: int = 6
     # What wins if nobody qualifies for any side. With none, all split the pot.
@@ -116,7 +120,7 @@ class Game:
 
     @property
     def ranking(self) -> Ranking:
-        """Of the hand as a whole."""
+        """The first side's, by which a whole hand is arranged and named."""
         return self.sides[0].ranking
 
     @property
@@ -153,13 +157,16 @@ class Game:
 
 
 _27, _A5, _HIGH, _BADUGI = map(Side, (DEUCE_SEVEN, ACE_FIVE, HIGH, BADUGI))
+_LIMIT = (Betting.LIMIT,)
 _OMAHA = Side(HIGH, with_board=True)
 
 _EIGHT_LOW = Side(ACE_FIVE, qualifier="8s 7h 6d 5c 4s", qualifier_name="eight")
 _SIXES = Side(HIGH, qualifier="6s 6h 4d 3c 2s", qualifier_name="sixes")
 _NINES = Side(HIGH, qualifier="9s 9h 4d 3c 2s", qualifier_name="nines")
 _FLUSH = Side(HIGH, qualifier="7s 5s 4s 3s 2s", qualifier_name="a flush")
-_OUR_READING = "No full high badugi ranking is published. Ours is the most cards, then the highest."
+_HIGH_BADUGI_NOTE = (
+    "No full high badugi ranking is published. Ours is the most cards, then the highest."
+)
 
 
 def _drawmaha(ending: str, name: str, hand: Ranking, deal: Deal = DRAWMAHA) -> Game:
@@ -169,7 +176,7 @@ def _drawmaha(ending: str, name: str, hand: Ranking, deal: Deal = DRAWMAHA) -> G
         sides=(Side(hand), _OMAHA),
         deal=deal,
         aliases=(f"dramaha{ending}",),
-        note=_OUR_READING if hand is HIGH_BADUGI else "",
+        note=_HIGH_BADUGI_NOTE if hand is HIGH_BADUGI else "",
     )
 
 
@@ -188,13 +195,23 @@ def _stud(game_id: str, name: str, *sides: Side, odd_chip_to_first_side: bool = 
 GAMES = {
     game.id: game
     for game in (
-        Game(id="badugi", name="Badugi", sides=(_BADUGI,), cards=4, max_seats=8),
-        Game(id="27td", name="2-7 triple draw", sides=(_27,)),
-        Game(id="a5td", name="A-5 triple draw", sides=(_A5,)),
+        Game(id="badugi", name="Badugi", sides=(_BADUGI,), cards=4, max_seats=8, priced_in=_LIMIT),
+        Game(id="27td", name="2-7 triple draw", sides=(_27,), priced_in=_LIMIT),
+        Game(id="a5td", name="A-5 triple draw", sides=(_A5,), priced_in=_LIMIT),
         Game(
-            id="badeucey", name="Badeucey", sides=(_27, Side(ACE_HIGH_BADUGI)), aliases=("badeucy",)
+            id="badeucey",
+            name="Badeucey",
+            sides=(_27, Side(ACE_HIGH_BADUGI)),
+            priced_in=_LIMIT,
+            aliases=("badeucy",),
         ),
-        Game(id="badacey", name="Badacey", sides=(_A5, _BADUGI), aliases=("badacy",)),
+        Game(
+            id="badacey",
+            name="Badacey",
+            sides=(_A5, _BADUGI),
+            priced_in=_LIMIT,
+            aliases=("badacy",),
+        ),
         Game(
             id="archie",
             name="Archie",
@@ -205,14 +222,21 @@ GAMES = {
                 "all-split": {"without_a_qualifier": None},
             },
         ),
-        Game(id="duck-flush", name="Duck Flush", sides=(_FLUSH,), without_a_qualifier=_27),
+        Game(
+            id="duck-flush",
+            name="Duck Flush",
+            sides=(_FLUSH,),
+            without_a_qualifier=_27,
+            priced_in=_LIMIT,
+        ),
         Game(
             id="badugi-hilo",
             name="Badugi High-Low",
             sides=(_BADUGI, Side(HIGH_BADUGI)),
             cards=4,
             max_seats=8,
-            note=_OUR_READING,
+            priced_in=_LIMIT,
+            note=_HIGH_BADUGI_NOTE,
         ),
         Game(id="27sd", name="2-7 single draw", sides=(_27,), deal=SINGLE_DRAW, max_seats=7),
         Game(id="a5sd", name="A-5 single draw", sides=(_A5,), deal=SINGLE_DRAW, max_seats=7),
@@ -244,14 +268,14 @@ _BY_SPELLING = {
 }
 
 
-def _instead_of(typed: str) -> str:
+def _suggestion(typed: str) -> str:
     """A short name such as 2-7 fits several games, so it is never guessed at."""
     typed = re.sub("^deuce(to)?(seven)?", "27", typed)
     fitting = [name for name in _BY_SPELLING if len(typed) > 1 and typed in name]
     near = fitting or get_close_matches(typed, _BY_SPELLING, 2, cutoff=0.7)
     if not (games := [*dict.fromkeys(_BY_SPELLING[name] for name in near)][:3]):
         return f"Choose one of: {', '.join(GAMES)}."
-    named = " or ".join(g.id + f" ({g.name})" * (g.id != g.name.lower()) for g in games)
+    named = " or ".join(g.id if g.id == g.name.lower() else f"{g.id} ({g.name})" for g in games)
     return f"Did you mean {named}? For the list: standpat games"
 
 
@@ -262,7 +286,7 @@ def find_game(typed: str, house_options: Sequence[str] = ()) -> Game:
     '27td'
     """
     if not (game := _BY_SPELLING.get(_spelling(typed))):
-        raise StandpatError(f"There is no game '{typed}'. {_instead_of(_spelling(typed))}")
+        raise StandpatError(f"There is no game '{typed}'. {_suggestion(_spelling(typed))}")
     for option in house_options:
         if option not in game.house_options:
             known = " and ".join(game.house_options) or "none"

@@ -1,4 +1,4 @@
-"""Odds, equity and opening charts, from what a player typed to what is told."""
+"""Odds, equity and opening charts, from what a player typed to the answer that is shown."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from analysis.poker.games import Game
 from analysis.poker.rankings import Ranking
 from analysis.poker.typed_cards import lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
-from analysis.strategy.shipped import priced_games
+from analysis.strategy.shipped import priced_games, shipped_baseline
 
 _MOST_HANDS = 6
 _LATE_SEATS = ("hijack", "cutoff", "button", "small blind")
@@ -95,7 +95,7 @@ def draw_odds(game: Game, text: str, goal: str, draws: int | None, dead_text: st
     draws, whole = _draws(game, draws, 1), len(hold) == game.cards
     found = rank_holds(target, hold, draws, dead) if whole else [odds_of(target, hold, draws, dead)]
     holds = [_hold_odds(odds, target.ranking, game.cards) for odds in found]
-    notes = [SUITS_CHOSEN] * lacks_suits(text)
+    notes = [SUITS_CHOSEN] if lacks_suits(text) else []
     if not whole and not found[0].outs:
         notes.append(_CANNOT_GET_THERE)
     if len(game.sides) > 1 or game.without_a_qualifier:
@@ -103,7 +103,11 @@ def draw_odds(game: Game, text: str, goal: str, draws: int | None, dead_text: st
             f"This is the {target.ranking.name} low alone, which is not all of {game.name}."
         )
     return DrawOdds(
-        **vars(holds[0]), game=game.id, target=target.name, holds=holds * whole, notes=notes
+        **vars(holds[0]),
+        game=game.id,
+        target=target.name,
+        holds=holds if whole else [],
+        notes=notes,
     )
 
 
@@ -138,12 +142,12 @@ def hand_equity(
         short = texts[np.flatnonzero(drawn)[0]]
         raise StandpatError(f"With no draw to come, '{short}' needs {counted(game.cards, 'card')}.")
     found = equity(game, holds, draws, to_mask(dead), seed)
-    notes = [
-        _DRAWING_RULE * (draws > 1 and any(drawn)),
-        _STANDS_PAT
-        * bool(draws and any(len(c) == game.cards and not game.is_pat(c) for c in cards)),
-        SUITS_CHOSEN * any(map(lacks_suits, typed)),
-    ]
+    notes = {
+        _DRAWING_RULE: draws > 1 and any(drawn),
+        _STANDS_PAT: draws and any(len(c) == game.cards and not game.is_pat(c) for c in cards),
+        SUITS_CHOSEN: any(map(lacks_suits, typed)),
+        game.note: game.note,
+    }
     return HandEquity(
         game=game.id,
         hands=names,
@@ -154,12 +158,12 @@ def hand_equity(
         error=found.error,
         deals=found.deals,
         seed=None if found.exact else seed,
-        notes=[*filter(None, [*notes, game.note])],
+        notes=[note for note, applies in notes.items() if applies],
     )
 
 
 def chart_of(game: Game, players: int) -> Chart:
-    if game.id not in priced_games():
+    if not game.priced_in:
         raise StandpatError(
             f"{game.name} has no baseline to chart. These have: {', '.join(priced_games())}."
         )
@@ -167,4 +171,6 @@ def chart_of(game: Game, players: int) -> Chart:
         raise StandpatError(f"{game.name} is dealt to at most {game.max_seats} players.")
     early = [f"early {at}" for at in range(1, players - len(_LATE_SEATS))]
     seats = [*(["early"] if len(early) == 1 else early), *_LATE_SEATS][1 - players :]
-    return Chart(game=game.id, seats=seats, groups=opening_chart(game, players))
+    return Chart(
+        game=game.id, seats=seats, groups=opening_chart(game, shipped_baseline(game), players)
+    )

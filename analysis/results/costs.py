@@ -31,6 +31,10 @@ FINEST_COST = 0.1
 _STEPS, _WIDTH = 2**13, 24
 # Past this many hands, resampling only reproduces the normal curve, slowly.
 _NORMAL_ENOUGH = 1_000
+# A shorter stretch's interval would be too wide to read, and more of them too many.
+_SHORTEST_STRETCH, _MOST_STRETCHES = 200, 12
+# The z of finding a change four times in five, when it is there.
+_POWER = 0.84
 
 
 class Tally(NamedTuple):
@@ -97,12 +101,6 @@ def cost_leaks(
             )
         )
     return sorted(leaks, key=lambda leak: -leak.cost_per_100)
-
-
-# A shorter stretch's interval would be too wide to read, and more of them too many.
-_SHORTEST_STRETCH, _MOST_STRETCHES = 200, 12
-# The z of finding a change four times in five, when it is there.
-_POWER = 0.84
 
 
 def _rate(costs: NDArray[np.float64]) -> Rate:

@@ -1,6 +1,5 @@
 """Review one hand from one hero's seat, walking forward so that the future stays unknown."""
 
-from dataclasses import replace
 from functools import lru_cache
 
 from analysis.odds.starting_hands import group_of
@@ -8,78 +7,85 @@ from analysis.poker.cards import show_cards
 from analysis.poker.hand import Action, Move, seat_names
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.results.counting import count_hand
 from analysis.results.luck import LuckMeter
-from analysis.review.by_odds import can_be_told_by_odds, review_by_odds
-from analysis.review.decision import ROOM_ACTED, Decision, Review
+from analysis.results.statistic_counts import count_hand
+from analysis.review.decision import ROOM_ACTED, Decision, Luck, Review
+from analysis.review.hero_view import HeroView
 from analysis.review.options import name_draw
-from analysis.review.seat import HeroSeat
+from analysis.review.playouts import PlayOuts
+from analysis.review.unpriced import has_one_target, with_exact_odds
+from analysis.review.values import NewValuer, Valuer
+from analysis.review.verdicts import judge
+from analysis.strategy.baseline import Baseline
 from analysis.strategy.tendencies import USUAL, Style, slips_of
-from analysis.strategy.walk import BETTING_OPTION, beyond_the_baseline, walk
+from analysis.strategy.walk import BETTING_OPTION, walk, why_unpriced
 
-_LOST = "the betting took a turn that the model cannot follow"
+_CANNOT_FOLLOW = "the betting took a turn that the model cannot follow"
 _slips_of = lru_cache(64)(slips_of)
 
 
 def review_hand(
-    replay: Replay, hero: str, rake: Rake, seed: int = 0, field: Style = USUAL
+    replay: Replay,
+    hero: str,
+    rake: Rake,
+    baseline: Baseline | None,
+    field: Style = USUAL,
+    new_valuer: NewValuer = PlayOuts,
 ) -> Review:
-    """A verdict on each of the hero's decisions. The same arguments give the same review."""
-    game, dealt = replay.hand.game, replay.hand.dealt[hero]
-    review = _review(replay, hero, rake, seed, field)
-    grouped = game.only_draws and len(dealt) == game.cards
-    return replace(
-        review,
-        dealt=show_cards(game.ranking.arrange(dealt)),
-        start_group=group_of(game, dealt).name if grouped else None,
-        draws="-".join(str(d.cards_drawn) for d in review.decisions if d.kind == "draw"),
-    )
+    """A verdict on each of the hero's decisions. The same arguments give the same review.
 
-
-def _review(replay: Replay, hero: str, rake: Rake, seed: int, field: Style) -> Review:
-    hand = replay.hand
+    Without a baseline there are no verdicts, only exact odds.
+    """
+    hand, dealt = replay.hand, replay.hand.dealt[hero]
     decisions = {
-        step: _undecided(step, action)
+        step: _unjudged(step, action)
         for step, action in enumerate(hand.actions)
         if action.player == hero and (action.move in BETTING_OPTION or action.move is Move.DRAW)
     }
     fault = replay.holdings[hero].fault
-    if reason := beyond_the_baseline(hand) or (fault and f"cards unknown: {fault}"):
+    reason = why_unpriced(hand, baseline) or (fault and f"cards unknown: {fault}")
+    meter = None
+    if reason or baseline is None:
         decisions = {step: made._replace(reason=reason) for step, made in decisions.items()}
-        unjudged = tuple(decisions.values())
-        if not fault and can_be_told_by_odds(hand.game):
-            unjudged = tuple(review_by_odds(replay, hero, decisions))
-        # The statistics are defined by draws and blinds.
-        if not hand.game.only_draws:
-            return Review(decisions=unjudged, reason=reason)
-        return Review(
-            decisions=unjudged,
-            reason=reason,
-            seat=seat_names(hand)[hero],
-            counts=count_hand(replay, hero, decisions, None),
-        )
+        if not fault and has_one_target(hand.game):
+            decisions = {made.step: made for made in with_exact_odds(replay, hero, decisions)}
+    else:
+        view = HeroView(replay, hero, rake, baseline, _slips_of(field))
+        meter = _judge_all(replay, decisions, view, new_valuer(view))
+        if (snow := _snow(replay, hero)) is not None:
+            decisions[snow] = decisions[snow]._replace(snow=True)
+    # Seats, statistics and starting groups are defined by draws and blinds.
+    game, counted = hand.game, hand.game.only_draws
+    first_draw = meter.first_draw if meter else None
+    return Review(
+        decisions=tuple(decisions.values()),
+        reason=reason,
+        luck=meter.luck if meter else Luck(),
+        luck_error=meter.error if meter else 0.0,
+        seat=seat_names(hand)[hero] if counted else None,
+        counts=count_hand(replay, hero, decisions, first_draw) if counted else (),
+        dealt=show_cards(game.ranking.arrange(dealt)),
+        start_group=group_of(game, dealt).name if counted and len(dealt) == game.cards else None,
+        draws="-".join(str(d.cards_drawn) for d in decisions.values() if d.kind == "draw"),
+    )
 
-    seat = HeroSeat(replay, hero, rake, _slips_of(field), seed)
-    meter, last_step = LuckMeter(replay, seat), max(decisions, default=-1)
-    for step, action in walk(replay, seat.table):
+
+def _judge_all(
+    replay: Replay, decisions: dict[int, Decision], view: HeroView, valuer: Valuer
+) -> LuckMeter:
+    """Replace each of `decisions` with its judged form, and measure the luck on the way."""
+    meter, last_step = LuckMeter(view, valuer), max(decisions, default=-1)
+    for step, action in walk(replay, view.table):
         meter.after_draw()
         if step in decisions:
-            decisions[step] = seat.judge(decisions[step], action)
+            decisions[step] = judge(decisions[step], action, view, valuer)
             if action.move is Move.DRAW:
                 meter.before_draw(step, action)
         if step > last_step:
             break
-        seat.see(action)
+        view.see(action)
     meter.after_draw()
-    if (snow := _snow(replay, hero)) is not None:
-        decisions[snow] = decisions[snow]._replace(snow=True)
-    return Review(
-        decisions=tuple(decisions.values()),
-        luck=meter.luck,
-        luck_error=meter.error,
-        seat=seat_names(hand)[hero],
-        counts=count_hand(replay, hero, decisions, meter.first_prospects),
-    )
+    return meter
 
 
 def _snow(replay: Replay, hero: str) -> int | None:
@@ -96,13 +102,13 @@ def _snow(replay: Replay, hero: str) -> int | None:
     return None
 
 
-def _undecided(step: int, action: Action) -> Decision:
+def _unjudged(step: int, action: Action) -> Decision:
     drawing = action.move is Move.DRAW
     return Decision(
         step=step,
         street=action.street,
         kind="draw" if drawing else "bet",
         action=name_draw(action.cards_drawn) if drawing else str(action.move),
-        reason=ROOM_ACTED if action.away else _LOST,
+        reason=ROOM_ACTED if action.away else _CANNOT_FOLLOW,
         cards_drawn=action.cards_drawn if drawing else None,
     )

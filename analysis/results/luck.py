@@ -13,54 +13,49 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.poker.cards import to_mask
-from analysis.poker.games import Game
 from analysis.poker.hand import Action
-from analysis.poker.replay import Replay
 from analysis.review.decision import Luck
-from analysis.review.seat import HeroSeat, Prospects
-from analysis.strategy.shipped import shipped_baseline
+from analysis.review.hero_view import HeroView
+from analysis.review.values import DrawResult, Valuer
+from analysis.strategy.baseline import Baseline
 
 
 @cache
-def _deal_luck(game: Game) -> NDArray[np.float64]:
+def _deal_luck(baseline: Baseline) -> NDArray[np.float32]:
     """By table size, seat and bucket: what a hand is worth over the average deal."""
-    values, dealt = shipped_baseline(game).deal_value, shipped_baseline(game).dealt
-    luck: NDArray[np.float64] = values - (values @ dealt)[..., None]
-    return luck
+    return baseline.deal_value - (baseline.deal_value @ baseline.dealt)[..., None]
 
 
 class LuckMeter:
-    """Follows one hand. Tell it of each of the hero's draws, before and after."""
+    """Follows one hand. Call it before and after each of the hero's draws."""
 
-    def __init__(self, replay: Replay, seat: HeroSeat) -> None:
-        hand = replay.hand
-        bucket = shipped_baseline(hand.game).bucket[seat.table.shapes[seat.number], 0]
-        self.luck = Luck(deal=float(_deal_luck(hand.game)[len(hand.seats), seat.number, bucket]))
+    def __init__(self, view: HeroView, valuer: Valuer) -> None:
+        bucket = view.baseline.bucket[view.table.shapes[view.seat], 0]
+        self.luck = Luck(deal=float(_deal_luck(view.baseline)[view.table.seats, view.seat, bucket]))
         self.error = 0.0
-        # From just after the first draw, if the hero made it.
-        self.first_prospects: Prospects | None = None
-        self._seat = seat
-        self._draw: tuple[int, Action, Prospects | None] | None = None
+        self.first_draw: DrawResult | None = None
+        self._view, self._valuer = view, valuer
+        self._draw: tuple[int, HeroView, int] | None = None
 
     def before_draw(self, step: int, draw: Action) -> None:
-        hold = int(self._seat.table.cards[self._seat.number]) & ~to_mask(draw.thrown or ())
-        self._draw = step, draw, self._seat.prospects(step, hold) if draw.cards_drawn else None
+        # Standing pat has no luck, but the statistics need the result of every first draw.
+        if draw.cards_drawn or draw.street == 0:
+            hold = int(self._view.table.cards[self._view.seat]) & ~to_mask(draw.thrown or ())
+            self._draw = step, self._view.snapshot(), hold
 
     def after_draw(self) -> None:
         """Does nothing unless the action just gone was the hero's draw."""
         if self._draw is None:
             return
-        (step, draw, before), self._draw = self._draw, None
-        after = self._seat.prospects(step) if before or draw.street == 0 else None
-        if draw.street == 0:
-            self.first_prospects = after
-        if before and after:
-            table, me = self._seat.table, 1 << self._seat.number
-            gave, (deal, draws, all_in) = after.stack - before.stack, self.luck
-            # The two share their seed, so the samples are compared in pairs.
-            paired = (after.samples - before.samples).std(ddof=1) / len(after.samples) ** 0.5
-            self.error = hypot(self.error, 1.96 * paired)
-            if table.all_in & me or not table.live & ~table.all_in & ~me:
-                self.luck = Luck(deal, draws, all_in + gave)
-            else:
-                self.luck = Luck(deal, draws + gave, all_in)
+        (step, before, hold), self._draw = self._draw, None
+        if not (result := self._valuer.draw_result(step, before, hold)):
+            return
+        if before.table.street == 0:
+            self.first_draw = result
+        table, me = self._view.table, 1 << self._view.seat
+        (gain, error), (deal, draws, all_in) = result.luck, self.luck
+        self.error = hypot(self.error, error)
+        if table.all_in & me or not table.live & ~table.all_in & ~me:
+            self.luck = Luck(deal, draws, all_in + gain)
+        else:
+            self.luck = Luck(deal, draws + gain, all_in)

@@ -2,15 +2,17 @@
 
 import hashlib
 from functools import cache
-from pathlib import Path
+
+from analysis.poker.games import GAMES
+from analysis.strategy.tables import table_path
 
 # Raise this with any change that can alter a review. Stored reviews are then made again.
 _METHOD = 7
-_TABLES = Path(__file__).parents[1] / "strategy" / "tables"
 
 
 @cache
 def engine_version() -> str:
-    """Changes with the method and with any shipped baseline."""
-    tables = b"".join(path.read_bytes() for path in sorted(_TABLES.glob("*.npz")))
+    """Changes with the method and with any shipped baseline. A missing one is an error."""
+    paths = sorted(table_path(game) for game in GAMES.values() if game.priced_in)
+    tables = b"".join(path.read_bytes() for path in paths)
     return f"{_METHOD}-{hashlib.sha256(tables).hexdigest()[:8]}"

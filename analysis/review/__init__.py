@@ -1,1 +1,1 @@
-"""Ranges, the price of each decision, and the cost of each leak."""
+"""One decision: its options, their values, the verdict and the explanation."""

@@ -10,21 +10,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.kernels.ranking_tables import Masks, places
+from analysis.kernels.ranking_tables import Masks, ranking_table
 from analysis.kernels.shapes import all_catches, shapes_of
-from analysis.kernels.table import LAST_ROUND
 from analysis.odds.starting_hands import Group, group_of, outside_a_chart
-from analysis.opponents.ranges import Reads, deals_of, sample_range
 from analysis.poker.cards import Cards, from_mask, show_cards, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.hand import Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.review.seat import HeroSeat
+from analysis.review.hero_view import HeroView
 from analysis.review.spot import Spot, read_spot
-from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.baseline import Baseline
 from analysis.strategy.tendencies import USUAL, Style, slips_of
-from analysis.strategy.walk import beyond_the_baseline, walk
+from analysis.strategy.walk import walk, why_unpriced
 
 # Enough for each share to within a few points.
 _SAMPLES = 1_000
@@ -32,7 +30,7 @@ _MOST_KINDS = 7
 _STILL_DRAWING = ("", "drawing one", "drawing two", "drawing three or more")
 
 
-class Prospect(NamedTuple):
+class DrawChance(NamedTuple):
     """What the next draw to a hold can make."""
 
     hold: str
@@ -53,64 +51,69 @@ class LikelyHands(NamedTuple):
 
 
 class Insight(NamedTuple):
-    prospects: list[Prospect]
+    prospects: list[DrawChance]
     ranges: list[LikelyHands]
 
 
-def insights(replay: Replay, hero: str, style: Style | None) -> dict[int, Insight]:
-    """By the step of each of the hero's decisions. None for a hand that is not priced."""
+def insights(
+    replay: Replay, hero: str, baseline: Baseline | None, style: Style | None
+) -> dict[int, Insight]:
+    """By the step of each of the hero's decisions. Empty for a hand that is not priced."""
     hand, found = replay.hand, {}
-    if beyond_the_baseline(hand) or replay.holdings[hero].fault:
+    if baseline is None or why_unpriced(hand, baseline) or replay.holdings[hero].fault:
         return {}
-    seat = HeroSeat(replay, hero, Rake(), slips_of(style or USUAL), seed=0)
-    for step, action in walk(replay, seat.table):
+    view = HeroView(replay, hero, Rake(), baseline, slips_of(style or USUAL))
+    for step, action in walk(replay, view.table):
         if action.player == hero:
-            spot = read_spot(hand.game, seat.table, seat.reads, None)
+            spot = read_spot(view)
             kept = tuple(card for card in spot.cards if card not in (action.thrown or ()))
             holds = dict.fromkeys([kept, spot.hold] if action.move is Move.DRAW else [spot.hold])
-            in_the_pot = int(seat.table.live) & int(seat.reads.has_acted)
+            in_the_pot = int(view.table.live) & int(view.reads.has_acted)
             found[step] = Insight(
-                [prospect for hold in holds for prospect in _prospects(spot, hold)],
+                [chance for hold in holds for chance in _draw_chances(spot, hold)],
                 [
                     LikelyHands(player, *kinds)
                     for at, player in enumerate(hand.players)
                     if in_the_pot >> at & 1
-                    for kinds in _range(hand.game, seat.reads, at)
+                    for kinds in _range(view, at)
                 ],
             )
-        seat.see(action)
+        view.see(action)
     return found
 
 
-def _prospects(spot: Spot, hold: Cards) -> list[Prospect]:
+def _draw_chances(spot: Spot, hold: Cards) -> list[DrawChance]:
     count = len(spot.cards) - len(hold)
     if not count:
         return []
     catches = all_catches(count, spot.seen)
     found = {}
     for side in spot.game.ways_to_win:
-        table, (good, aim) = places(side.ranking, spot.game.cards), side.good
+        table, (good, aim) = ranking_table(side.ranking, spot.game.cards), side.good
         chance = float(np.mean(table.of(catches | to_mask(hold)) < table.count_up_to(good)))
         outs = show_cards(spot.game.ranking.arrange(spot.outs(hold, side))) if count == 1 else ""
         # What the hold has already needs no outs.
         if chance < 1:
-            found[aim] = Prospect(show_cards(hold), count, aim, chance, outs)
+            found[aim] = DrawChance(show_cards(hold), count, aim, chance, outs)
     return [*found.values()]
 
 
-def _range(game: Game, reads: Reads, seat: int) -> list[tuple[str, list[tuple[str, float]]]]:
-    baseline, sampled = shipped_baseline(game), np.zeros((_SAMPLES, 2), np.int64)
-    if not sample_range(baseline, deals_of(game), reads, seat, sampled, 0):
+def _range(view: HeroView, seat: int) -> list[tuple[str, list[tuple[str, float]]]]:
+    game, baseline, reads = view.game, view.baseline, view.reads
+    if (hands := view.sample_hands(seat, _SAMPLES, seed=0)) is None:
         return [("", [])]
-    hands, draws = sampled[:, 0].copy(), int(reads.draws_made[seat])
+    draws = int(reads.draws_made[seat])
     if not draws:
         return [("", _shares([_start(game, hand) for hand in hands.tolist()]))]
     needs = np.zeros(len(hands), np.int64)
-    if draws < LAST_ROUND and reads.cards_drawn[seat, draws - 1]:
+    if draws < game.draws and reads.cards_drawn[seat, draws - 1]:
         needs = baseline.natural_draw[draws, baseline.bucket[shapes_of(hands), draws]]
     sides = game.sides if len(game.sides) > 1 else game.ways_to_win
     return [
-        (side.ranking.name * (len(sides) > 1), _shares(_kinds(game, side, hands, needs.tolist())))
+        (
+            side.ranking.name if len(sides) > 1 else "",
+            _shares(_kinds(game, side, hands, needs.tolist())),
+        )
         for side in sides
     ]
 
@@ -124,7 +127,7 @@ def _kinds(
     game: Game, side: Side, hands: Masks, needs: list[int]
 ) -> list[tuple[tuple[int, ...], str]]:
     """For each hand: a key that sorts the best first, and the name of its kind."""
-    table = places(side.ranking, game.cards)
+    table = ranking_table(side.ranking, game.cards)
     kinds: list[tuple[tuple[int, ...], str]] = []
     for place, needed in zip(table.of(hands).tolist(), needs, strict=True):
         value = table.values[place]
@@ -138,4 +141,4 @@ def _shares(kinds: Sequence[tuple[tuple[int, ...], str]]) -> list[tuple[str, flo
     common = dict(counts.most_common(_MOST_KINDS - (len(counts) > _MOST_KINDS)))
     shares = [(name, count / len(kinds)) for name, count in counts.items() if name in common]
     rest = len(kinds) - sum(common.values())
-    return shares + [("other kinds", rest / len(kinds))] * bool(rest)
+    return [*shares, ("other kinds", rest / len(kinds))] if rest else shares

@@ -51,7 +51,7 @@ def _straight_draw(spot: Spot, move: Move, kept: Cards) -> bool:
 
 
 def _two_at_the_last_draw(spot: Spot, move: Move, kept: Cards) -> bool:
-    return spot.street == 2 and spot.cards_needed >= 2
+    return spot.street == spot.game.draws - 1 and spot.cards_needed >= 2
 
 
 def _rough_draw_against_pat(spot: Spot, move: Move, kept: Cards) -> bool:
@@ -68,7 +68,7 @@ def _smooth_nine_patted_early(spot: Spot, move: Move, kept: Cards) -> bool:
     top, second, *_ = _ranks(spot, spot.cards)
     ranking = spot.game.ranking
     pat = len(kept) == len(spot.cards) and ranking.straights_count and ranking.value(kept)[0] == 0
-    return pat and spot.street < 2 and top == _NINE and second <= _SEVEN
+    return pat and spot.street < spot.game.draws - 1 and top == _NINE and second <= _SEVEN
 
 
 def _draw_to_one_half(spot: Spot, move: Move, kept: Cards) -> bool:

@@ -1,17 +1,15 @@
 """A decision's circumstances in a player's terms, read off the compiled table."""
 
 from dataclasses import dataclass
-from functools import cache
 
-from analysis.kernels.ranking_tables import places
+from analysis.kernels.ranking_tables import ranking_table
 from analysis.kernels.shapes import all_catches, shape_of
-from analysis.kernels.table import DRAWING, FOLD, LAST_ROUND, Table, barred, owed
-from analysis.opponents.ranges import Reads
+from analysis.kernels.table import DRAWING, FOLD, barred_discards, owed
 from analysis.poker.cards import Cards, from_mask, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.rankings import Value
+from analysis.review.hero_view import HeroView
 from analysis.strategy.baseline import PARTS, bucket_of, hold_for, row_of
-from analysis.strategy.shipped import shipped_baseline
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -52,40 +50,26 @@ class Spot:
 
     def outs(self, hold: Cards, side: Side, to_beat: Value | None = None) -> Cards:
         """The unseen cards with which a one-card draw beats that hand, or else is a good one."""
-        table, unseen = places(side.ranking, self.game.cards), all_catches(1, self.seen)
+        table, unseen = ranking_table(side.ranking, self.game.cards), all_catches(1, self.seen)
         enough = table.count_up_to(to_beat) - 1 if to_beat else table.count_up_to(side.good[0])
         return from_mask(int(unseen[table.of(unseen | to_mask(hold)) < enough].sum()))
 
 
-def latest_draws(table: Table, reads: Reads) -> dict[int, int]:
-    """By seat, the cards that each live opponent took last, for those who have drawn."""
-    opponents = int(table.live) & ~(1 << int(table.turn))
-    made, drawn = reads.draws_made.tolist(), reads.cards_drawn.tolist()
-    return {
-        seat: drawn[seat][draws - 1]
-        for seat, draws in enumerate(made)
-        if draws and opponents >> seat & 1
-    }
-
-
-@cache
-def _hands_played(game: Game, row: int) -> float:
-    baseline = shipped_baseline(game)
-    return 1 - float(baseline.parts[row, :, FOLD] @ baseline.dealt) / PARTS
-
-
-def read_spot(game: Game, table: Table, reads: Reads, my_draw: int | None) -> Spot:
-    baseline = shipped_baseline(game)
+def read_spot(view: HeroView) -> Spot:
+    """At the hero's turn."""
+    game, baseline, table = view.game, view.baseline, view.table
     seat, street, live = int(table.turn), int(table.street), int(table.live)
     cards = hold = int(table.cards[seat])
-    if street < LAST_ROUND:
+    if street < game.draws:
         count = int(baseline.natural_draw[street, bucket_of(baseline, table)])
         hold = hold_for(baseline, cards, shape_of(cards), street, count)
     drawing = table.phase == DRAWING
     to_call = 0 if drawing else owed(table)
     hands_played = None
     if street == 0 and to_call:
-        hands_played = _hands_played(game, row_of(baseline, table))
+        hands_played = (
+            1 - float(baseline.parts[row_of(baseline, table), :, FOLD] @ baseline.dealt) / PARTS
+        )
     arranged = game.ranking.arrange(from_mask(cards))
     return Spot(
         game=game,
@@ -97,9 +81,9 @@ def read_spot(game: Game, table: Table, reads: Reads, my_draw: int | None) -> Sp
         first_in=not table.entered,
         acts_last=not live >> (seat + 1),
         opponents=live.bit_count() - 1,
-        my_draw=my_draw,
-        their_draw=min(latest_draws(table, reads).values(), default=None),
+        my_draw=view.cards_drawn,
+        their_draw=min(view.latest_draws().values(), default=None),
         hold=tuple(card for card in arranged if hold >> card & 1),
-        seen=int(reads.dead[LAST_ROUND]) | barred(table, seat),
+        seen=int(view.reads.dead[game.draws]) | barred_discards(table, seat),
         hands_played=hands_played,
     )

@@ -1,130 +1,58 @@
-"""Play a decision's options out against sampled opponents."""
+"""All that a review asks about what plays are worth. Play-outs answer it, and a solver could."""
 
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple, Protocol, TypeAlias
 
-from analysis.kernels.compiler import kernel
-from analysis.kernels.seeds import below, branch, fraction, random_cards
-from analysis.kernels.shapes import count_bits, shape_of
-from analysis.kernels.table import (
-    DRAWING,
-    LAST_ROUND,
-    MAX_SEATS,
-    TABLE,
-    Table,
-    bet,
-    chips_for,
-    draw,
-    give,
-)
-from analysis.opponents.ranges import Deals, Reads, sample_range
-from analysis.strategy.baseline import Baseline, dice
-from analysis.strategy.playout import play_out
-from analysis.strategy.slips import Slips
-
-# In place of an option: whoever is to act plays as usual.
-PLAY_ON = -1
-# What each play-out records: the big bets won from here on, and whether the hero reached a
-# showdown, and took money from it.
-WON, SHOWED_DOWN, WON_SHOWDOWN = OUTCOMES = range(3)
-_OUTCOMES = len(OUTCOMES)
-
-_TRIES_FOR_A_FREE_HAND = 40
-_TRIES_FOR_A_FOLDED_HAND = 6
+from analysis.kernels.ranking_tables import Masks
+from analysis.review.hero_view import HeroView
+from analysis.review.options import Option
 
 
-@kernel
-def _muck_folded_hands(baseline: Baseline, table: Table, reads: Reads, seed: int) -> None:
-    """Take the folded players' first cards out of the deck. They leave it rich in low cards."""
-    for seat in range(table.seats):
-        if not table.live >> seat & 1 and count_bits(table.gone) + baseline.hand_size <= 52:
-            for attempt in range(_TRIES_FOR_A_FOLDED_HAND):
-                roll = branch(branch(seed, 16 + seat), attempt)
-                cards = random_cards(baseline.hand_size, table.gone, roll)
-                bucket = baseline.bucket[shape_of(cards), 0]
-                if fraction(branch(roll, -2)) < reads.likelihood[seat, 0, bucket]:
-                    break
-            table.gone |= cards
+class Gain(NamedTuple):
+    """In big bets, with the half-width of its 95% interval, which is 0 for an exact value."""
+
+    gain: float
+    error: float
 
 
-@kernel
-def _seat_opponents(
-    baseline: Baseline,
-    table: Table,
-    hero: int,
-    reads: Reads,
-    ranges: NDArray[np.int64],
-    at: int,
-    seed: int,
-) -> None:
-    """Give each live opponent a hand from their range, with no card in two places."""
-    opponents = table.live & ~(1 << hero)
-    held = table.gone = reads.dead[LAST_ROUND]
-    # Whoever picks first is not crowded by the others, so the first pick goes round.
-    for step in range(MAX_SEATS):
-        seat = (at + step) & (MAX_SEATS - 1)
-        if (opponents & reads.has_acted) >> seat & 1:
-            pick = at
-            for attempt in range(_TRIES_FOR_A_FREE_HAND):
-                if not ranges[seat, pick, 0] & held:
-                    break
-                pick = below(branch(branch(seed, seat), attempt), ranges.shape[1])
-            cards = ranges[seat, pick, 0]
-            clashes = count_bits(cards & held)
-            cards = cards & ~held | random_cards(clashes, held | cards, branch(seed, 8 + seat))
-            give(table, seat, cards)
-            held |= cards
-            table.thrown[seat] = ranges[seat, pick, 1]
-            if not reads.reshuffled:
-                table.gone |= ranges[seat, pick, 1]
-    if not reads.reshuffled and table.street < LAST_ROUND:
-        _muck_folded_hands(baseline, table, reads, seed)
-    for seat in range(table.seats):
-        if (opponents & ~reads.has_acted) >> seat & 1:
-            give(table, seat, random_cards(baseline.hand_size, table.gone, branch(seed, seat)))
+class Comparison(NamedTuple):
+    """Options by their index, each against the one taken, which is option 0."""
+
+    # Never a trick, and 0 unless another option gains.
+    best: int
+    gains: Mapping[int, Gain]
+    # For the other options that the baseline plays. Habits add up these, so none may be biased.
+    unbiased_gains: Mapping[int, float]
+    # The options that lose. Near a tie, which of two loses must not depend on which was taken.
+    worse: Collection[int]
 
 
-@kernel
-def play_options(
-    baseline: Baseline,
-    field: Slips,
-    deals: Deals,
-    table: Table,
-    hero: int,
-    reads: Reads,
-    options: NDArray[np.int64],
-    samples: int,
-    seed: int,
-) -> NDArray[np.float64]:
-    """Results by outcome, option and sample; no samples if an opponent's line cannot be explained.
+class DrawResult(NamedTuple):
+    """What a draw did for the hero, who is assumed to play on by the baseline."""
 
-    An option is PLAY_ON, or FOLD, CALL or RAISE, or at a draw the cards kept. Every option of a
-    sample meets the same hands, cards and dice.
+    # The hand's value just after the draw, less its value just before.
+    luck: Gain
+    # The chances of a showdown, and of taking money from one.
+    showdown: float
+    winning_showdown: float
+
+
+class Valuer(Protocol):
+    """Values one hand, at the point that its `HeroView` has reached.
+
+    `step` numbers the hero's action. An answer is None if an opponent's line cannot be explained.
     """
-    ranges = np.empty((MAX_SEATS, samples, 2), np.int64)
-    for seat in range(table.seats):
-        read = seat != hero and (table.live & reads.has_acted) >> seat & 1
-        if read and not sample_range(
-            baseline, deals, reads, seat, ranges[seat], branch(seed, -2 - seat)
-        ):
-            samples = 0
-            break
-    results = np.empty((_OUTCOMES, len(options), samples))
-    tables = np.empty(2, TABLE)
-    for sample in range(samples):
-        luck = branch(seed, sample)
-        tables[0] = table
-        _seat_opponents(baseline, tables[0], hero, reads, ranges, sample, branch(luck, -2))
-        for at in range(len(options)):
-            tables[1] = tables[0]
-            played = tables[1]
-            if options[at] != PLAY_ON and table.phase == DRAWING:
-                draw(played, options[at], dice(table, luck))
-            elif options[at] != PLAY_ON:
-                bet(played, options[at], chips_for(table, options[at]))
-            final_stack = play_out(baseline, field, played, hero, luck)
-            showed = played.live >> hero & 1 and count_bits(played.live) > 1
-            results[WON, at, sample] = (final_stack - table.stack[hero]) / table.big_bet
-            results[SHOWED_DOWN, at, sample] = showed
-            results[WON_SHOWDOWN, at, sample] = showed and final_stack > played.stack[hero]
-    return results
+
+    def compare(self, step: int, options: Sequence[Option]) -> Comparison | None: ...
+
+    def equities(self, step: int, options: Sequence[int]) -> Sequence[float] | None:
+        """By `Option.code`: the share of the pot won if nobody bet or folded again."""
+
+    def range_of(self, step: int, seat: int) -> Masks | None:
+        """Equally likely hands, which may repeat, that stand for the opponent's range."""
+
+    def draw_result(self, step: int, before: HeroView, hold: int) -> DrawResult | None:
+        """Asked just after the hero's draw."""
+
+
+NewValuer: TypeAlias = Callable[[HeroView], Valuer]

@@ -1,1 +1,1 @@
-"""The baseline: its abstraction, trainer and tables, and the simulated table."""
+"""The baseline: how it is stored, played and trained, and the simulated table."""

@@ -1,19 +1,20 @@
 """A game's baseline strategy, and how a seat plays by it."""
 
-from typing import Any, TypeAlias
-
 import numpy as np
 
-from analysis.kernels.compiler import kernel, new_record
+from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Record, array_field
 from analysis.kernels.seeds import below, branch, random_cards
 from analysis.kernels.shapes import HOLD_SHAPES, SHAPES, pick
 from analysis.kernels.table import (
     BETTING,
     DIGIT_BITS,
     DRAWING,
-    LAST_ROUND,
+    MAX_DRAWS,
+    MAX_ROUNDS,
     MAX_SEATS,
     OPTIONS,
+    STAGES,
     Table,
     bet,
     chips_for,
@@ -21,7 +22,7 @@ from analysis.kernels.table import (
     give,
     playable,
 )
-from analysis.strategy.situations import SITUATIONS, STAGES, details_of, situation_of, stage_of
+from analysis.strategy.situations import SITUATIONS, details_of, situation_of, stage_of
 
 BUCKETS = 80
 ROWS = 36_000
@@ -33,40 +34,33 @@ PARTS = 100
 REGRETS = np.array([0, 0.015, 0.03, 0.05, 0.08, 0.12, 0.17, 0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3])
 BARRED = len(REGRETS)
 
-# One record of fixed size: kernels pass it as a single pointer, and compile once for all games.
-BASELINE = np.dtype(
-    [
-        ("hand_size", "i8"),
-        ("hold_chance", "f4", (LAST_ROUND, HOLD_SHAPES)),
-        # What a dealt hand wins in self-play, in big bets: by table size, seat and bucket.
-        ("deal_value", "f4", (MAX_SEATS + 1, MAX_SEATS, BUCKETS)),
-        ("dealt", "f4", BUCKETS),  # each bucket's share of the starting hands
-        # By draw, cards drawn and bucket: the chance of each bucket after it, in self-play.
-        ("changes", "f4", (LAST_ROUND, OPTIONS, BUCKETS, BUCKETS)),
-        ("row", "u2", SITUATIONS),  # rare situations share a row
-        # A row may ask for one digit of the details, which then leads to another row.
-        ("asks", "u1", ROWS),  # the digit's place, from 1; 0 if the row asks nothing
-        ("leads_to", "u2", (ROWS, 8)),
-        ("place", "u2", SHAPES),  # at showdown; 0 is the best hand
-        # In a split game only: the place for the other half, and how many qualify for each.
-        ("second_place", "u2", SHAPES),
-        ("qualifying", "u2", 2),
-        ("bucket", "u1", (SHAPES, LAST_ROUND + 1)),
-        ("keep", "u1", (SHAPES, LAST_ROUND, OPTIONS)),  # positions held, by cards drawn
-        ("natural_draw", "u1", (LAST_ROUND, BUCKETS)),  # the count with the best chance
-        ("sensible", "u1", (LAST_ROUND, BUCKETS, OPTIONS)),
-        ("made", "u1", (LAST_ROUND + 1, BUCKETS)),  # good enough that a pat is no snow
-        ("neighbours", "u1", (LAST_ROUND + 1, BUCKETS, NEIGHBOURS)),  # the buckets most alike
-        ("parts", "u1", (ROWS, BUCKETS, OPTIONS)),
-        ("regret", "u1", (ROWS, BUCKETS, OPTIONS)),
-    ],
-    align=True,
-)
-Baseline: TypeAlias = Any
 
+class Baseline(Record):
+    """Of fixed size: kernels pass it as a single pointer, and compile once for all games."""
 
-def blank_baseline() -> Baseline:
-    return new_record(BASELINE)
+    hand_size: int
+    hold_chance = array_field(np.float32, MAX_DRAWS, HOLD_SHAPES)
+    # What a dealt hand wins in self-play, in big bets: by table size, seat and bucket.
+    deal_value = array_field(np.float32, MAX_SEATS + 1, MAX_SEATS, BUCKETS)
+    dealt = array_field(np.float32, BUCKETS)  # each bucket's share of the starting hands
+    # By draw, cards drawn and bucket: the chance of each bucket after it, in self-play.
+    changes = array_field(np.float32, MAX_DRAWS, OPTIONS, BUCKETS, BUCKETS)
+    row = array_field(np.uint16, SITUATIONS)  # rare situations share a row
+    # A row may ask for one digit of the details, which then leads to another row.
+    asks = array_field(np.uint8, ROWS)  # the digit's place, from 1; 0 if the row asks nothing
+    leads_to = array_field(np.uint16, ROWS, 8)
+    place = array_field(np.uint16, SHAPES)  # at showdown; 0 is the best hand
+    # In a split game only: the place for the other half, and how many qualify for each.
+    second_place = array_field(np.uint16, SHAPES)
+    qualifying = array_field(np.uint16, 2)
+    bucket = array_field(np.uint8, SHAPES, MAX_ROUNDS)
+    keep = array_field(np.uint8, SHAPES, MAX_DRAWS, OPTIONS)  # positions held, by cards drawn
+    natural_draw = array_field(np.uint8, MAX_DRAWS, BUCKETS)  # the count with the best chance
+    sensible = array_field(np.uint8, MAX_DRAWS, BUCKETS, OPTIONS)
+    made = array_field(np.uint8, MAX_ROUNDS, BUCKETS)  # good enough that a pat is no snow
+    neighbours = array_field(np.uint8, MAX_ROUNDS, BUCKETS, NEIGHBOURS)  # the buckets most alike
+    parts = array_field(np.uint8, ROWS, BUCKETS, OPTIONS)
+    regret = array_field(np.uint8, ROWS, BUCKETS, OPTIONS)
 
 
 @kernel
@@ -97,7 +91,7 @@ def hold_for(baseline: Baseline, cards: int, shape: int, round_: int, count: int
 
 
 @kernel
-def dice(table: Table, seed: int) -> int:
+def decision_seed(table: Table, seed: int) -> int:
     """The seed of the decision at hand. It does not depend on the path that led here."""
     bets = table.bets if table.phase == BETTING else 0
     return branch(seed, (bets * STAGES + stage_of(table)) * MAX_SEATS + table.turn)
@@ -117,7 +111,7 @@ def meant_option(baseline: Baseline, row: int, bucket: int, roll: int) -> int:
 @kernel
 def choose(baseline: Baseline, table: Table, seed: int) -> int:
     row, bucket = row_of(baseline, table), bucket_of(baseline, table)
-    return playable(table, meant_option(baseline, row, bucket, dice(table, seed)))
+    return playable(table, meant_option(baseline, row, bucket, decision_seed(table, seed)))
 
 
 @kernel
@@ -125,6 +119,6 @@ def take(baseline: Baseline, table: Table, option: int, seed: int) -> None:
     seat = table.turn
     if table.phase == DRAWING:
         hold = hold_for(baseline, table.cards[seat], table.shapes[seat], table.street, option)
-        draw(table, hold, dice(table, seed))
+        draw(table, hold, decision_seed(table, seed))
     else:
         bet(table, option, chips_for(table, option))

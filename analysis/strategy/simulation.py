@@ -21,14 +21,14 @@ from analysis.poker.cards import Cards, from_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand, Move, Payout, Seat
 from analysis.poker.pots import Pot, build_pots, chips, settle
-from analysis.strategy.baseline import Baseline, deal, dice, hold_for
+from analysis.strategy.baseline import Baseline, deal, decision_seed, hold_for
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.slips import Slips, choose_with_slips
 
 # Given the table and the hand's seed: FOLD, CALL or RAISE, or at a draw the cards to keep.
 Player: TypeAlias = Callable[[Table, int], int]
 
-_SMALL_BLIND, _SMALL_BET = 50, 100
+_SMALL_BLIND, _SMALL_BET, _DEEP_STACK = 50, 100, 6000
 _SECONDS_A_HAND = 45
 
 
@@ -39,6 +39,8 @@ class SimulatedTable:
     game: Game
     # By player: how they stray from the baseline, or a way of playing that is all their own.
     habits: Mapping[str, Slips | Player]
+    # By default, the game's shipped one.
+    baseline: Baseline | None = None
     # In cents, by player. Unlisted players have more than one hand can cost.
     stacks: Mapping[str, int] | None = None
     seed: int = 0
@@ -51,16 +53,19 @@ class SimulatedTable:
 
     def play(self, index: int) -> tuple[Hand, Table]:
         """One hand, and the compiled table as that hand left it."""
-        baseline = shipped_baseline(self.game)
+        baseline = shipped_baseline(self.game) if self.baseline is None else self.baseline
         seated = [
-            Seat(number, player, (self.stacks or {}).get(player, 6000))
+            Seat(number, player, (self.stacks or {}).get(player, _DEEP_STACK))
             for number, player in enumerate(self.habits, start=1)
         ]
         first = index % len(seated)
         seats = seated[first:] + seated[:first]
         players = [seat.player for seat in seats]
         table = blinds_table(
-            [seat.stack for seat in seats], small_blind=_SMALL_BLIND, small_bet=_SMALL_BET
+            self.game.deal,
+            [seat.stack for seat in seats],
+            small_blind=_SMALL_BLIND,
+            small_bet=_SMALL_BET,
         )
         seed = branch(self.seed, index)
         deal(baseline, table, seed)
@@ -142,7 +147,7 @@ def _bet(table: Table, player: str, option: int) -> Action:
 def _draw(table: Table, player: str, hold: int, seed: int) -> list[Action]:
     seat, street, reshuffles = table.turn, int(table.street), table.reshuffles
     before = table.cards[seat]
-    draw(table, hold, dice(table, seed))
+    draw(table, hold, decision_seed(table, seed))
     after = table.cards[seat]
     drawn = Action(
         Move.DRAW,

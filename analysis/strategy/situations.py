@@ -4,6 +4,7 @@ The outline is a few small features, which blur into a commoner outline for a ra
 from. The details are octal digits. Training finds out which of them matter in each outline.
 """
 
+import string
 from math import prod
 
 import numpy as np
@@ -12,15 +13,18 @@ from numpy.typing import NDArray
 from analysis.kernels.compiler import kernel
 from analysis.kernels.shapes import count_bits, lowest_bit
 from analysis.kernels.table import (
-    BET_CAP,
     DIGIT_BITS,
+    DRAW_STAGES,
     DRAWING,
     DREW_ONE,
     DREW_TWO,
+    HISTORY_DIGITS,
+    LATER_BET_STAGES,
+    MAX_BETS,
+    MAX_DRAWS,
     NOBODY,
     NOT_DRAWN,
     PAT,
-    STORY_DIGITS,
     Table,
     bet_size,
     can_bet_on,
@@ -29,6 +33,7 @@ from analysis.kernels.table import (
 
 # Digit i of a feature is what its value i blurs into. They are in the order in which the kernels
 # below pack them.
+_ROUND = string.digits[:MAX_DRAWS]
 _ENTRY = (
     "0011112345",  # seat
     "0122",  # bets
@@ -38,16 +43,16 @@ _ENTRY = (
     "01",  # more betting possible
 )
 _BET = (
-    "012",  # round
-    "001122",  # company
+    _ROUND,
+    "001122",  # position
     "01223",  # action faced
     "001",  # pot odds
     "0011",  # own draw
     "00122",  # the opponents' strongest draw
 )
 _DRAW = (
-    "012",  # round
-    "001111",  # company
+    _ROUND,
+    "001111",  # position
     "01",  # own draw before this one was a pat
     "0111",  # strongest draw just made
     "011",  # strongest earlier draw among those still to draw
@@ -55,11 +60,8 @@ _DRAW = (
 _KINDS = (_ENTRY, _BET, _DRAW)
 _ENTRIES, _BETS, _DRAWS = (prod(map(len, kind)) for kind in _KINDS)
 SITUATIONS = _ENTRIES + _BETS + _DRAWS
-# The player's story, the chief rival's, and four more.
-DETAILS = 2 * STORY_DIGITS + 4
-
-# A stage is a step of the hand: betting round r is stage 2r, and the draw after it 2r + 1.
-STAGES = 7
+# The player's history, the main opponent's, and four more.
+DETAILS = 2 * HISTORY_DIGITS + 4
 
 
 def blurred() -> NDArray[np.int64]:
@@ -76,7 +78,8 @@ def blurred() -> NDArray[np.int64]:
 
 def stages() -> NDArray[np.int64]:
     """The stage of each situation."""
-    bets, draws = np.repeat([2, 4, 6], _BETS // 3), np.repeat([1, 3, 5], _DRAWS // 3)
+    bets = np.repeat(LATER_BET_STAGES, _BETS // MAX_DRAWS)
+    draws = np.repeat(DRAW_STAGES, _DRAWS // MAX_DRAWS)
     return np.concatenate([np.zeros(_ENTRIES, np.int64), bets, draws])
 
 
@@ -87,14 +90,14 @@ def stage_of(table: Table) -> int:
 
 @kernel
 def _entry(table: Table) -> int:
-    seat, price = table.story[table.turn] & 7, owed(table)
+    seat, price = table.history[table.turn] & 7, owed(table)
     if table.seats == 2:
         seat = 9 if table.turn == table.big_blind_seat else 8
     raiser = 2
     if table.aggressor != NOBODY:
-        position = table.story[table.aggressor] & 7
+        position = table.history[table.aggressor] & 7
         raiser = 2 if position >= 6 else position < 2
-    index = seat * 4 + min(table.bets, BET_CAP) - 1
+    index = seat * 4 + min(table.bets, MAX_BETS) - 1
     index = index * 3 + min(count_bits(table.entered & table.live & ~(1 << table.turn)), 2)
     index = index * 4 + (price > 0) + (price > table.small_bet) + (price > 2 * table.small_bet)
     index = index * 3 + raiser
@@ -102,7 +105,7 @@ def _entry(table: Table) -> int:
 
 
 @kernel
-def _company(table: Table) -> int:
+def _position(table: Table) -> int:
     """Not last or last: with no betting left, heads-up, and among more."""
     last = table.live >> (table.turn + 1) == 0
     return int(2 * can_bet_on(table) * (1 + (count_bits(table.live) > 2)) + last)
@@ -121,9 +124,9 @@ def _strongest_draw(table: Table, seats: int) -> int:
 @kernel
 def _bet(table: Table) -> int:
     price = owed(table)
-    faced = min(max(table.bets, 1), BET_CAP) * (price > 0)
+    faced = min(max(table.bets, 1), MAX_BETS) * (price > 0)
     stake = price if price else bet_size(table)
-    index = (table.street - 1) * 6 + _company(table)
+    index = (table.street - 1) * 6 + _position(table)
     index = index * 5 + faced
     index = index * 3 + (table.pot >= 5 * stake) + (table.pot >= 10 * stake)
     index = index * 4 + min(table.drew[table.turn], DREW_TWO)
@@ -134,7 +137,7 @@ def _bet(table: Table) -> int:
 def _draw(table: Table) -> int:
     earlier = (1 << table.turn) - 1
     before, behind = _strongest_draw(table, earlier), _strongest_draw(table, ~earlier << 1)
-    index = table.street * 6 + _company(table)
+    index = table.street * 6 + _position(table)
     index = index * 2 + (table.drew[table.turn] <= PAT)
     index = index * 4 + (before > PAT) + (before > DREW_ONE) + (before == NOT_DRAWN)
     return int(index * 3 + (behind > PAT) + (behind > DREW_ONE))
@@ -149,7 +152,7 @@ def situation_of(table: Table) -> int:
 
 @kernel
 def details_of(table: Table) -> int:
-    """The chief rival is the last to bet in this round, or else the one who drew fewest."""
+    """The main opponent is the last to bet in this round, or else the one who drew fewest."""
     others = table.live & ~(1 << table.turn)
     rival, next_draw = lowest_bit(others), NOT_DRAWN
     if others & (others - 1):
@@ -165,5 +168,5 @@ def details_of(table: Table) -> int:
     details = details * 8 + 2 * min(count_bits(others) - 1, 3) + (table.waiting & others != 0)
     details = details * 8 + next_draw
     details = details * 8 + min(count_bits(table.entered), 7)
-    story = DIGIT_BITS * STORY_DIGITS
-    return int((details << story | table.story[rival]) << story | table.story[table.turn])
+    history = DIGIT_BITS * HISTORY_DIGITS
+    return int((details << history | table.history[rival]) << history | table.history[table.turn])

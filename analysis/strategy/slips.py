@@ -1,4 +1,4 @@
-"""How people stray from the baseline.
+"""How people stray from the baseline, and a hand played out with those slips.
 
 Where the baseline means one option, a player takes another at odds that depend on the stage, the
 kind of hand, and how much worse that option is. Slips are the model of real opponents, the habits
@@ -6,37 +6,60 @@ of the simulated players, and what leads the trainer into spots that sound play 
 """
 
 from collections.abc import Mapping
-from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.kernels.compiler import kernel, new_record
+from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Record, array_field, new_record
 from analysis.kernels.seeds import branch, fraction
-from analysis.kernels.table import CALL, FOLD, LAST_ROUND, OPTIONS, PAT, RAISE, Table, playable
-from analysis.strategy.baseline import BARRED, Baseline, bucket_of, dice, meant_option, row_of
-from analysis.strategy.situations import STAGES, stage_of
+from analysis.kernels.table import (
+    CALL,
+    DRAW_STAGES,
+    FOLD,
+    LATER_BET_STAGES,
+    MAX_DRAWS,
+    OPTIONS,
+    OVER,
+    PAT,
+    RAISE,
+    STAGES,
+    Table,
+    playable,
+)
+from analysis.strategy.baseline import (
+    BARRED,
+    Baseline,
+    bucket_of,
+    decision_seed,
+    meant_option,
+    row_of,
+    take,
+)
+from analysis.strategy.showdowns import winnings
+from analysis.strategy.situations import stage_of
 
 # Kinds of hand: still drawing; made; and busted, though standing pat or out of draws.
 A_DRAW, MADE, BUSTED = KINDS = range(3)
 
 # By stage, kind of hand, option meant, option taken, and the regret of the one taken.
 ODDS_SHAPE = (STAGES, len(KINDS), OPTIONS, OPTIONS, BARRED + 1)
-SLIPS = np.dtype(
-    [
-        ("odds", "f8", ODDS_SHAPE),
-        ("at_most", "f8", ODDS_SHAPE[:3]),  # the chance of any slip, whatever the regrets
-    ]
-)
-Slips: TypeAlias = Any
+
+
+class Slips(Record):
+    """The odds at which a player takes another option than the one that the baseline means."""
+
+    odds = array_field(np.float64, *ODDS_SHAPE)
+    # The chance of any slip, whatever the regrets.
+    at_most = array_field(np.float64, *ODDS_SHAPE[:3])
 
 
 def slips_with(odds: NDArray[np.float64]) -> Slips:
-    slips = new_record(SLIPS)
+    slips = new_record(Slips)
     slips.odds[..., :BARRED] = odds[..., :BARRED]
     slips.odds[:, :, range(OPTIONS), range(OPTIONS)] = 0
     most = slips.odds.max(axis=4).sum(axis=3)
-    slips.at_most = most / (1 + most)
+    slips.at_most[:] = most / (1 + most)
     return slips
 
 
@@ -54,7 +77,7 @@ def slips_from(
 def kind_of(baseline: Baseline, stage: int, bucket: int, stood_pat: bool) -> int:
     street = stage >> 1
     made = baseline.made[street, bucket]
-    if stood_pat or street == LAST_ROUND:
+    if stood_pat or street == MAX_DRAWS:
         return MADE if made else BUSTED
     # A rough made hand is a draw while betting, but to pat it is no snow.
     return MADE if baseline.natural_draw[street, bucket] == 0 or made & stage & 1 else A_DRAW
@@ -62,7 +85,7 @@ def kind_of(baseline: Baseline, stage: int, bucket: int, stood_pat: bool) -> int
 
 @kernel
 def slip(baseline: Baseline, slips: Slips, table: Table, row: int, meant: int, roll: int) -> int:
-    """What the player to act does on meaning that option. `roll` is the decision's dice."""
+    """What the player to act does on meaning that option. `roll` is the decision's seed."""
     stage, bucket = stage_of(table), bucket_of(baseline, table)
     kind = kind_of(baseline, stage, bucket, table.drew[table.turn] <= PAT)
     chance = fraction(branch(roll, -2))
@@ -81,17 +104,35 @@ def slip(baseline: Baseline, slips: Slips, table: Table, row: int, meant: int, r
 
 @kernel
 def choose_with_slips(baseline: Baseline, table: Table, slips: Slips, seed: int) -> int:
-    row, roll = row_of(baseline, table), dice(table, seed)
+    row, roll = row_of(baseline, table), decision_seed(table, seed)
     meant = meant_option(baseline, row, bucket_of(baseline, table), roll)
     return playable(table, slip(baseline, slips, table, row, meant, roll))
 
 
+@kernel
+def play_out(baseline: Baseline, field: Slips, table: Table, seat: int, seed: int) -> float:
+    """The seat plays on by the baseline, and the others with the field's slips.
+
+    Returns the seat's final stack.
+    """
+    while table.live >> seat & 1:
+        if table.phase == OVER:
+            return float(table.stack[seat] + winnings(baseline, table, seat))
+        row, bucket = row_of(baseline, table), bucket_of(baseline, table)
+        roll = decision_seed(table, seed)
+        option = meant_option(baseline, row, bucket, roll)
+        if table.turn != seat:
+            option = slip(baseline, field, table, row, option, roll)
+        take(baseline, table, playable(table, option), seed)
+    return float(table.stack[seat])
+
+
 SOUND = slips_from({})
 # Never lets go of a draw after the first or the second.
-CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in (2, 4)}, kinds=(A_DRAW,))
+CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in LATER_BET_STAGES[:-1]}, kinds=(A_DRAW,))
 # Throws one card too many, one time in three.
-OVER_DRAWER = slips_from({(stage, n, n + 1): 1 / 3 for stage in (1, 3, 5) for n in (0, 1, 2)})
+OVER_DRAWER = slips_from({(stage, n, n + 1): 1 / 3 for stage in DRAW_STAGES for n in (0, 1, 2)})
 # Calls with a third of the hands that should be folded before the first draw.
 LOOSE = slips_from({(0, FOLD, CALL): 1 / 3})
 # Misses most bets and raises after a draw.
-PASSIVE = slips_from({(stage, RAISE, CALL): 0.8 for stage in (2, 4, 6)})
+PASSIVE = slips_from({(stage, RAISE, CALL): 0.8 for stage in LATER_BET_STAGES})

@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.kernels.table import CALL, FOLD, OPTIONS, RAISE
+from analysis.kernels.table import CALL, DRAW_STAGES, FOLD, LATER_BET_STAGES, OPTIONS, RAISE
 from analysis.strategy.baseline import BARRED
 from analysis.strategy.slips import A_DRAW, BUSTED, KINDS, MADE, ODDS_SHAPE, Slips, slips_with
 
@@ -39,7 +39,8 @@ class Tendency:
     usual: Leaning
 
 
-_ENTRY, _MIDDLE, _END, _LATER, _DRAWS = (0,), (2, 4), (6,), (2, 4, 6), (1, 3, 5)
+_ENTRY, _LATER, _DRAWS = (0,), LATER_BET_STAGES, DRAW_STAGES
+_MIDDLE, _END = _LATER[:-1], _LATER[-1:]
 _UNMADE = (A_DRAW, BUSTED)
 _CALLS, _HOLDS_BACK = [(FOLD, CALL)], [(RAISE, CALL)]
 _FOLDS, _RAISES = [(CALL, FOLD), (RAISE, FOLD)], [(CALL, RAISE), (FOLD, RAISE)]

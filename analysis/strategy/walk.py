@@ -21,7 +21,7 @@ from analysis.poker.games import Betting
 from analysis.poker.hand import POSTS, Action, Hand, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.strategy.shipped import has_baseline
+from analysis.strategy.baseline import Baseline
 
 BETTING_OPTION = {
     Move.FOLD: FOLD,
@@ -43,9 +43,9 @@ def option_of(action: Action) -> int:
     return action.cards_drawn if action.move is Move.DRAW else BETTING_OPTION[action.move]
 
 
-def beyond_the_baseline(hand: Hand) -> str | None:
-    """Why the hand cannot be walked, if it cannot."""
-    if hand.betting is not Betting.LIMIT or not has_baseline(hand.game):
+def why_unpriced(hand: Hand, baseline: Baseline | None) -> str | None:
+    """Why the baseline cannot price the hand, or None if it can."""
+    if baseline is None or hand.betting is not Betting.LIMIT:
         return f"there is no baseline for {hand.betting} {hand.game.name}"
     if len(hand.seats) > MAX_SEATS:
         return f"there is no baseline for more than {MAX_SEATS} players"
@@ -64,6 +64,7 @@ def opening_table(hand: Hand, rake: Rake) -> Table:
             posts = {Move.ANTE: antes, Move.DEAD_BLIND: dead}.get(action.move, blinds)
             posts[players.index(action.player)] += action.amount
     table = new_table(
+        hand.game.deal,
         stacks=[seat.stack - lost for seat, lost in zip(hand.seats, dead, strict=True)],
         blinds=blinds,
         antes=antes,

@@ -8,6 +8,7 @@ from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES
 from analysis.results.hand_review import review_hand
 from analysis.review.decision import Review
+from analysis.strategy.shipped import shipped_baseline, shipped_for
 from analysis.strategy.tendencies import USUAL
 from ingest.rooms.registry import read_stored_hand
 from ingest.store.hands.texts import StoredText
@@ -16,11 +17,11 @@ from ingest.store.reviews.saving import Due, ReviewRows, review_rows
 
 
 def fit_texts(due: DueFit, texts: Sequence[StoredText]) -> Field:
-    lines = []
+    baseline, lines = shipped_baseline(GAMES[due.game]), []
     for stored in texts:
         with suppress(IllegalHand):
-            lines += opponents_lines(read_stored_hand(stored.text), due.hero)
-    return fit_field(GAMES[due.game], lines)
+            lines += opponents_lines(read_stored_hand(stored.text), due.hero, baseline)
+    return fit_field(baseline, lines)
 
 
 def review_texts(engine: str, batch: Sequence[Due], texts: Sequence[StoredText]) -> ReviewRows:
@@ -33,4 +34,4 @@ def _review(due: Due, text: str) -> Review:
         replay = read_stored_hand(text)
     except IllegalHand as fault:
         return Review(decisions=(), reason=f"the text no longer reads: {fault}")
-    return review_hand(replay, due.hero, due.rake, field=due.style or USUAL)
+    return review_hand(replay, due.hero, due.rake, shipped_for(replay.hand), due.style or USUAL)

@@ -93,7 +93,8 @@ def _store_reviews(
 def insights_of(database: Database, text: str, hero: str) -> "dict[int, Insight]":
     # Numba takes seconds to load, and the rest of the replayer need not wait for it.
     from analysis.review.insight import insights
+    from analysis.strategy.shipped import shipped_for
 
     replay = replay_of(text)
     style = fitted_style(database, hero, replay.hand)
-    return insights(replay, hero, style)
+    return insights(replay, hero, shipped_for(replay.hand), style)

@@ -21,9 +21,16 @@ from analysis.kernels.table import (
     chips_for,
     draw,
 )
-from analysis.strategy.baseline import bucket_of, deal, dice, hold_for, meant_option, row_of
-from analysis.strategy.playout import winnings
+from analysis.strategy.baseline import (
+    bucket_of,
+    deal,
+    decision_seed,
+    hold_for,
+    meant_option,
+    row_of,
+)
 from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.showdowns import winnings
 from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND, slip, slips_from
 from tests.benchmarks.rule_of_thumb import notes_for, rule_bet, rule_hold
 
@@ -78,7 +85,7 @@ def _next_best_hold(baseline, table, hold):
 def choice(baseline, notes, traits, table, seed):
     """FOLD, CALL or RAISE, or at a draw the cards to keep."""
     slips, by_rules, holds_wrong = traits
-    row, roll, cards = row_of(baseline, table), dice(table, seed), table.cards[table.turn]
+    row, roll, cards = row_of(baseline, table), decision_seed(table, seed), table.cards[table.turn]
     meant = meant_option(baseline, row, bucket_of(baseline, table), roll)
     if table.phase != DRAWING:
         meant = allowed(table, rule_bet(notes, table) if by_rules else meant)
@@ -113,7 +120,7 @@ def _results(baseline, notes, start, hero_traits, their_traits, deals):
                 traits = hero_traits if table.turn == hero else their_traits
                 chosen = choice(baseline, notes, traits, table, luck)
                 if table.phase == DRAWING:
-                    draw(table, chosen, dice(table, luck))
+                    draw(table, chosen, decision_seed(table, luck))
                 else:
                     bet(table, chosen, chips_for(table, chosen))
             won = winnings(baseline, table, hero) if table.live >> hero & 1 else 0
@@ -124,7 +131,7 @@ def _results(baseline, notes, start, hero_traits, their_traits, deals):
 @cache
 def results(game, hero, others, seats=6, deals=200_000):
     """The hero's big bets per 100 from each deal, played from every seat to cancel its luck."""
-    start = blinds_table([1000] * seats, small_blind=5, small_bet=10)
+    start = blinds_table(game.deal, [1000] * seats)
     baseline, notes = shipped_baseline(game), notes_for(game)
     return 100 * _results(baseline, notes, start, hero.traits(), others.traits(), deals).mean(1)
 

@@ -13,11 +13,12 @@ from analysis.poker.games import GAMES
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
 from analysis.results.costs import Tally, cost_leaks
-from analysis.results.hand_review import review_hand
+from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.tendencies import USUAL
 from ingest.pipeline.workers import usable_cores
 from ingest.store.reviews.fields import FEWEST_HANDS, MOST_HANDS
+from tests.analysis.reviews import review_of
 from tests.benchmarks.players import Player, at_the_table, measured_cost
 
 
@@ -54,13 +55,15 @@ def reviews_of(sample):
         first_number=1 + sample.deal_seed * sample.hands,
     )
     replays = [replay(hand) for hand in table.deal(sample.hands)]
-    style = USUAL
+    baseline, style = shipped_baseline(game), USUAL
     if sample.fitted:
         # As many as the product would read.
         read = min(FEWEST_HANDS << (sample.hands // FEWEST_HANDS).bit_length() - 1, MOST_HANDS)
-        lines = [line for hand in replays[:read] for line in opponents_lines(hand, "Hero")]
-        style = fit_field(game, lines).style
-    return [(r, review_hand(r, "Hero", Rake(), sample.review_seed, style)) for r in replays]
+        lines = [
+            line for hand in replays[:read] for line in opponents_lines(hand, "Hero", baseline)
+        ]
+        style = fit_field(baseline, lines).style
+    return [(r, review_of(r, "Hero", Rake(), sample.review_seed, style)) for r in replays]
 
 
 def findings_of(sample):

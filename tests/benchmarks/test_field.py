@@ -5,14 +5,13 @@ import pytest
 
 from analysis.kernels.shapes import shape_of, shapes_of
 from analysis.opponents.field import fit_field, opponents_lines
-from analysis.opponents.ranges import deals_of, sample_range
 from analysis.poker.cards import to_mask
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.review.seat import HeroSeat
-from analysis.strategy.shipped import shipped_baseline
+from analysis.review.hero_view import HeroView
+from analysis.strategy.shipped import shipped_for
 from analysis.strategy.tendencies import USUAL, slips_of
-from analysis.strategy.walk import beyond_the_baseline, walk
+from analysis.strategy.walk import walk, why_unpriced
 from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.registry import read_hand
@@ -54,7 +53,7 @@ def real_hands():
         with path.open("rb") as file:
             hands = [read_hand(text) for _, text in cut_hands(read_blocks(file))]
         for hand in hands:
-            if isinstance(hand, Replay) and not beyond_the_baseline(hand.hand):
+            if isinstance(hand, Replay) and not why_unpriced(hand.hand, shipped_for(hand.hand)):
                 yield from ((hand, hero) for hero, held in hand.holdings.items() if not held.fault)
 
 
@@ -62,7 +61,7 @@ def shown_hands(others, fitted, case):
     """For each hand that an opponent showed down, the share of the predicted range that beats it
     and the share that beats or ties it. None if there was no range."""
     replay, hero = case
-    hand, style = replay.hand, USUAL
+    hand, baseline, style = replay.hand, shipped_for(replay.hand), USUAL
     if fitted:
         field = (hero, hand.game, hand.currency)
         lines = [
@@ -70,20 +69,20 @@ def shown_hands(others, fitted, case):
             for other, whose in others
             if (whose, other.hand.game, other.hand.currency) == field
             and other.hand.number != hand.number
-            for line in opponents_lines(other, hero)
+            for line in opponents_lines(other, hero, baseline)
         ]
-        style = fit_field(hand.game, lines).style
-    seat, baseline = HeroSeat(replay, hero, Rake(), slips_of(style), 0), shipped_baseline(hand.game)
-    for _, action in walk(replay, seat.table):
-        seat.see(action)
+        style = fit_field(baseline, lines).style
+    view = HeroView(replay, hero, Rake(), baseline, slips_of(style))
+    for _, action in walk(replay, view.table):
+        view.see(action)
     found = []
     for player in replay.at_showdown:
         if player != hero and len(hand.shown.get(player, ())) == hand.game.cards:
-            sampled, number = np.zeros((4_000, 2), np.int64), hand.players.index(player)
-            if not sample_range(baseline, deals_of(hand.game), seat.reads, number, sampled, 1):
+            sampled = view.sample_hands(hand.players.index(player), 4_000, seed=1)
+            if sampled is None:
                 found.append(None)
                 continue
-            places = baseline.place[shapes_of(sampled[:, 0].copy())]
+            places = baseline.place[shapes_of(sampled)]
             place = baseline.place[shape_of(to_mask(hand.shown[player]))]
             found.append(((places < place).mean(), (places <= place).mean()))
     return found

@@ -7,7 +7,7 @@ import poker_equity
 import pokerkit
 import pytest
 
-from analysis.kernels.ranking_tables import places
+from analysis.kernels.ranking_tables import ranking_table
 from analysis.kernels.shapes import all_hands
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.games import GAMES
@@ -32,7 +32,10 @@ def as_text(hands):
 def test_ranking_in_batches(game_id, reached):
     """poker-equity's batches take text, so its own dealing of showdowns is timed as well."""
     game, rng = GAMES[game_id], np.random.default_rng(0)
-    hands, table = rng.choice(all_hands(game.cards), 2_000_000), places(game.ranking, game.cards)
+    hands, table = (
+        rng.choice(all_hands(game.cards), 2_000_000),
+        ranking_table(game.ranking, game.cards),
+    )
     texts, badugis = as_text(hands[:200_000]), as_text(rng.choice(all_hands(4), 3_000))
     ours = rate(lambda: table.of(hands), len(hands))
     slow = rate(lambda: [pokerkit.BadugiHand.from_game(text) for text in badugis], len(badugis))

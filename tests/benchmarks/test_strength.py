@@ -1,6 +1,7 @@
 """How well the shipped baselines play, and how they play beside published strategies."""
 
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numba
 import numpy as np
@@ -9,13 +10,14 @@ import pytest
 from analysis.kernels.seeds import branch
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
 from analysis.kernels.table import CALL, FOLD, OVER, RAISE, TABLE, blinds_table
+from analysis.opponents.deviator import deviations
 from analysis.poker.cards import parse_cards, to_mask
-from analysis.poker.games import GAMES
+from analysis.poker.games import GAMES, TRIPLE_DRAW
 from analysis.strategy.baseline import choose, deal, take
-from analysis.strategy.shipped import shipped_baseline, table_path
+from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.situations import stage_of
+from analysis.strategy.tables import table_path
 from tests.analysis.strategy.test_baseline import shares_after
-from tests.benchmarks.deviator import deviations
 from tests.benchmarks.figures import Figure, around, at_least, at_most, check
 from tests.benchmarks.players import Player, mean_and_error, results
 from tests.benchmarks.rule_of_thumb import RULES
@@ -81,8 +83,9 @@ def test_a_table_is_under_5_megabytes(game):
 
 @pytest.mark.parametrize("game", DEVIATORS_GAINS)
 def test_what_a_player_who_deviates_gains(game):
+    measure = partial(deviations, GAMES[game], shipped_baseline(GAMES[game]), 8_000)
     with ThreadPoolExecutor(2) as pool:
-        runs = pool.map(lambda keeps: deviations(GAMES[game], 8_000, keeps), (False, True))
+        runs = pool.map(lambda keeps: measure(keeps_deviating=keeps), (False, True))
         found = [mean_and_error(100 * gains.sum(axis=(1, 2, 3))) for gains in runs]
     targets = {"one deviation at a time": at_most(4), "deviating throughout": None}
     check(
@@ -135,18 +138,18 @@ def _last_draws(baseline, start, hands):
         while table.phase != OVER:
             option, seat = choose(baseline, table, luck), table.turn
             if stage_of(table) == 5 and count_bits(table.live) == 2:
-                story = table.story[lowest_bit(table.live)] >> 12
-                if seat != lowest_bit(table.live) and story in (0o112, 0o142):
+                history = table.history[lowest_bit(table.live)] >> 12
+                if seat != lowest_bit(table.live) and history in (0o112, 0o142):
                     mine = baseline.place[table.shapes[seat]]
                     theirs = baseline.place[table.shapes[lowest_bit(table.live)]]
-                    found.append((mine, theirs, story == 0o142, option == 0))
+                    found.append((mine, theirs, history == 0o142, option == 0))
             take(baseline, table, option, luck)
     return found
 
 
 def test_the_rougher_a_pat_hand_the_more_often_it_is_broken():
     baseline = shipped_baseline(GAMES["27td"])
-    start = blinds_table([1000] * 6, small_blind=5, small_bet=10)
+    start = blinds_table(TRIPLE_DRAW, [1000] * 6)
     place, theirs, they_bet, kept = np.array(_last_draws(baseline, start, 5_000_000)).T
     eight, nine_seven, nine_eight = (
         baseline.place[shape_of(to_mask(parse_cards(worst)))]

@@ -13,21 +13,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.records import new_record
 from analysis.kernels.shapes import HOLD_SHAPES, SHAPES, all_hands, shapes_of
-from analysis.kernels.table import LAST_ROUND
 from analysis.poker.games import Game
-from analysis.strategy.baseline import BUCKETS, NEIGHBOURS, Baseline, blank_baseline
-from analysis.strategy.halves import Showdowns, pat_shapes, write_places
+from analysis.strategy.baseline import BUCKETS, NEIGHBOURS, Baseline
+from analysis.strategy.showdowns import Showdowns, pat_shapes, write_places
 
 Ints: TypeAlias = NDArray[np.int64]
 
-# The yardstick opponent plays this share of the best starting hands and draws to the end.
+# The reference opponent plays this share of the best starting hands and draws to the end.
 _PLAYED = 0.35
 # Holds are chosen to beat two such opponents: strong hands also win the later bets.
 _RIVALS = 2
 # A draw this much worse than the hand's best is no option, so its exact chance is ignored.
 _HOPELESS = 0.12
-# Weight left on hands that the yardstick would not hold; blinds and loose players do.
+# Weight left on hands that the reference opponent would not hold; blinds and loose players do.
 _STRAYS = 0.15
 
 
@@ -40,7 +40,8 @@ def _best(holds: NDArray[np.int32], chance: Floats) -> Ints:
 class _Draws:
     """Every shape of a full hand, and the holds that lead from one to another."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, game: Game) -> None:
+        size, self._draws = game.cards, game.draws
         hands = all_hands(size)
         self.shapes, first, counts = np.unique(
             shapes_of(hands), return_index=True, return_counts=True
@@ -59,7 +60,7 @@ class _Draws:
         """For each draw, every hold's mean final value when the later draws are played well."""
         by_draw: list[Floats] = []
         value = at_showdown
-        for _ in range(LAST_ROUND):
+        for _ in range(self._draws):
             # Rounded, so that holds that differ only in their suits' names tie exactly.
             by_draw.insert(0, (self._onto_holds(self.dealt * value) / self._reach).round(9))
             value = by_draw[0][self.holds].max(axis=0)
@@ -76,7 +77,7 @@ class _Draws:
         return by_draw
 
     def in_play(self, chances: list[Floats]) -> list[Floats]:
-        """How often the yardstick opponent has each hand in each round."""
+        """How often the reference opponent has each hand in each round."""
         start = chances[0][self.holds].max(axis=0)
         cut = np.quantile(start, 1 - _PLAYED, weights=self.dealt, method="inverted_cdf")
         played = self.dealt * (start >= cut)
@@ -139,9 +140,9 @@ def _sensible_counts(natural: int, size: int) -> list[int]:
 
 def sort_hands(game: Game) -> Baseline:
     """A baseline that knows the game's hands and has no strategy yet."""
-    draws = _Draws(game.cards)
+    draws = _Draws(game)
 
-    # The yardstick and the best draws against it depend on each other, and settle in a few turns.
+    # The reference opponent and the best draws against it depend on each other, and soon settle.
     in_play = [draws.dealt]
     for _ in range(4):
         showdowns = Showdowns(game, draws.shapes, in_play[-1])
@@ -151,11 +152,11 @@ def sort_hands(game: Game) -> Baseline:
     against_one, against_many = draws.chances(beats), draws.chances(showdowns.share(6))
     weights = [(1 - _STRAYS) * held + _STRAYS * draws.dealt for held in in_play]
     # In a split game: which half a draw plays for.
-    leanings = [
+    side_bias = [
         draws.along(chances, (sides[0] ** _RIVALS - other**_RIVALS) / 2) for other in sides[1:]
     ]
 
-    baseline = blank_baseline()
+    baseline = new_record(Baseline)
     baseline.hand_size = game.cards
     write_places(baseline, game)
     made = pat_shapes(game)[draws.shapes].astype(float)
@@ -182,11 +183,11 @@ def sort_hands(game: Game) -> Baseline:
         natural = by_count.argmax(axis=0)
         features = [
             # Standing pat is rarely the plan with three draws to come, so it counts for less.
-            *(side * (round_ + 1) / LAST_ROUND for side in as_it_stands(0.5)),
+            *(side * (round_ + 1) / game.draws for side in as_it_stands(0.5)),
             *as_it_stands(_RIVALS),
             *np.maximum(by_count[1:4], by_count.max(axis=0) - _HOPELESS),
             *(c[round_][draws.holds[:-1]].max(axis=0) for c in (against_one, against_many)),
-            *(leaning[round_] for leaning in leanings),
+            *(bias[round_] for bias in side_bias),
         ]
         buckets = fill_buckets(round_, np.array(features), natural)
         baseline.keep[draws.shapes, round_, : len(keeps)] = keeps.T
@@ -195,6 +196,6 @@ def sort_hands(game: Game) -> Baseline:
             baseline.natural_draw[round_, bucket] = count
             baseline.sensible[round_, bucket, _sensible_counts(count, game.cards)] = True
     at_showdown = np.array([*as_it_stands(0.5), *as_it_stands(3)])
-    fill_buckets(LAST_ROUND, at_showdown, np.zeros(len(beats), np.int64))
-    baseline.dealt = np.bincount(baseline.bucket[draws.shapes, 0], draws.dealt)
+    fill_buckets(game.draws, at_showdown, np.zeros(len(beats), np.int64))
+    baseline.dealt[:] = np.bincount(baseline.bucket[draws.shapes, 0], draws.dealt)
     return baseline

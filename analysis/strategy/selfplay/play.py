@@ -1,13 +1,16 @@
-"""The trainer's inner loop: play hands, and try the options at decisions on the way."""
+"""The trainer's inner loop: play hands, try the options on the way, and tally them in a ledger."""
 
 import numpy as np
 
 from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Record, Records, array_field
 from analysis.kernels.seeds import below, branch, fraction
 from analysis.kernels.table import (
     CALL,
+    DIGIT_BITS,
     DRAWING,
     FOLD,
+    MAX_DRAWS,
     MAX_SEATS,
     OPTIONS,
     OVER,
@@ -18,26 +21,21 @@ from analysis.kernels.table import (
     playable,
 )
 from analysis.strategy.baseline import (
+    BUCKETS,
+    ROWS,
     Baseline,
     bucket_of,
     deal,
-    dice,
+    decision_seed,
     meant_option,
     row_of,
     take,
 )
-from analysis.strategy.playout import play_out
-from analysis.strategy.selfplay.ledger import (
-    GAIN,
-    SQUARED_WEIGHT,
-    WEIGHT,
-    Ledger,
-    note_surprise,
-    surprise_kind,
-)
-from analysis.strategy.situations import details_of, situation_of, stage_of
-from analysis.strategy.slips import Slips, slip
+from analysis.strategy.situations import DETAILS, SITUATIONS, details_of, situation_of, stage_of
+from analysis.strategy.slips import Slips, play_out, slip
 
+GAIN, WEIGHT, SQUARED_WEIGHT = range(3)
+SURPRISE_KINDS = 6
 # In big bets, and enough to rule it out. Left free, self-play limps first in with its best hands
 # to trap, which gains little and makes poor advice. A small blind who is not the button may limp.
 _OPEN_LIMP_HANDICAP = 0.5
@@ -48,8 +46,51 @@ _SECOND_LOOK = 6
 _AFTER_AN_ENTRY_SLIP, _AFTER_A_LATER_SLIP = 0.4, 0.08
 
 
+class Ledger(Record):
+    """Training's tallies, and its estimates from them so far."""
+
+    # By row, option and bucket: the weighted GAIN over the plainest option, which is calling
+    # or the natural draw, and the sums of the weights.
+    gains = array_field(np.float32, ROWS, OPTIONS, BUCKETS, 3)
+    # By row, place and digit of the details: how far gains were off their estimates, and the
+    # WEIGHT of that. `noise` has the sums of their weighted squares, and of the weights.
+    surprises = array_field(np.float32, ROWS, DETAILS, 8, SURPRISE_KINDS, 2)
+    noise = array_field(np.float64, ROWS, 2)
+    situation_visits = array_field(np.float64, SITUATIONS)
+    visits = array_field(np.float32, ROWS, BUCKETS)  # in this epoch
+    legal = array_field(np.uint8, ROWS)  # the options that were ever legal there, as bits
+    # By draw, cards drawn, bucket before and bucket after.
+    draws = array_field(np.float64, MAX_DRAWS, OPTIONS, BUCKETS, BUCKETS)
+    estimates = array_field(np.float32, ROWS, OPTIONS, BUCKETS)  # of the gains
+    # The options that may yet be the best, as bits.
+    contenders = array_field(np.uint8, ROWS, BUCKETS)
+    # The share of a row's visits at which the options are tried.
+    effort = array_field(np.float32, ROWS)
+    growing: int  # whether surprises are still wanted
+
+
 @kernel
-def _result(baseline: Baseline, sound: Slips, tables: Table, option: int, seed: int) -> float:
+def _surprise_kind(option: int, plain: int, made: int) -> int:
+    """Surprises that could cancel are kept apart: by option, with a made hand and without."""
+    return 2 * ((option > 0) + (option > plain)) + made
+
+
+@kernel
+def _note_surprise(
+    ledger: Ledger, row: int, details: int, kind: int, surprise: float, weight: float
+) -> None:
+    ledger.noise[row, 0] += (weight * surprise) ** 2
+    ledger.noise[row, 1] += weight
+    for place in range(DETAILS):
+        digit = details >> (DIGIT_BITS * place) & 7
+        ledger.surprises[row, place, digit, kind, GAIN] += weight * surprise
+        ledger.surprises[row, place, digit, kind, WEIGHT] += weight
+
+
+@kernel
+def _result(
+    baseline: Baseline, sound: Slips, tables: Records[Table], option: int, seed: int
+) -> float:
     """One play-out of an option at `tables[0]`, in big bets. `tables[1]` is scratch."""
     tables[1] = tables[0]
     take(baseline, tables[1], option, seed)
@@ -71,7 +112,7 @@ def _options(baseline: Baseline, table: Table) -> int:
 def _try_options(
     baseline: Baseline,
     sound: Slips,
-    tables: Table,
+    tables: Records[Table],
     ledger: Ledger,
     counts_for: float,
     recency: float,
@@ -102,28 +143,29 @@ def _try_options(
             ledger.gains[row, option, bucket, WEIGHT] += weight
             ledger.gains[row, option, bucket, SQUARED_WEIGHT] += weight * weight
             if ledger.growing and contenders >> option & 1:
-                kind = surprise_kind(option, plain, baseline.made[table.street, bucket])
+                kind = _surprise_kind(option, plain, baseline.made[table.street, bucket])
                 surprise = gain - ledger.estimates[row, option, bucket]
-                note_surprise(ledger, row, details_of(table), kind, surprise, counts_for)
+                _note_surprise(ledger, row, details_of(table), kind, surprise, counts_for)
 
 
 @kernel
 def play_hands(
     baseline: Baseline,
-    starts: Table,
-    moods: Slips,
+    starts: Records[Table],
+    fields: Records[Slips],
     ledger: Ledger,
     hands: int,
     recency: float,
     seed: int,
 ) -> None:
-    """Each hand is played in one of `moods`. The first has no slips, and plays the options out."""
-    tables, counts_for = np.zeros(2, TABLE), np.ones(MAX_SEATS)
-    table, sound = tables[0], moods[0]
+    """Each hand is played with the slips of one of `fields`. The first has none, for play-outs."""
+    tables: Records[Table] = np.zeros(2, TABLE)
+    counts_for = np.ones(MAX_SEATS)
+    table, sound = tables[0], fields[0]
     for hand in range(hands):
         hand_seed = branch(seed, hand)
         tables[0] = starts[below(branch(hand_seed, -20), len(starts))]
-        mood = moods[below(branch(hand_seed, -21), len(moods))]
+        field = fields[below(branch(hand_seed, -21), len(fields))]
         deal(baseline, table, hand_seed)
         for seat in range(MAX_SEATS):
             counts_for[seat] = 1
@@ -131,14 +173,14 @@ def play_hands(
         while table.phase != OVER:
             step += 1
             seat, stage, bucket = table.turn, stage_of(table), bucket_of(baseline, table)
-            row, roll = row_of(baseline, table), dice(table, hand_seed)
+            row, roll = row_of(baseline, table), decision_seed(table, hand_seed)
             ledger.situation_visits[situation_of(table)] += 1
             ledger.visits[row, bucket] += 1
             luck = branch(hand_seed, -30 - step)
             if fraction(luck) < ledger.effort[row]:
                 _try_options(baseline, sound, tables, ledger, counts_for[seat], recency, luck)
             meant = meant_option(baseline, row, bucket, roll)
-            option = playable(table, slip(baseline, mood, table, row, meant, roll))
+            option = playable(table, slip(baseline, field, table, row, meant, roll))
             if option != playable(table, meant) and (option != FOLD or stage & 1):
                 left = _AFTER_A_LATER_SLIP if stage else _AFTER_AN_ENTRY_SLIP
                 for other in range(table.seats):

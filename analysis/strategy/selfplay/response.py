@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from analysis.kernels.compiler import kernel
 from analysis.kernels.table import CALL, OPTIONS, RAISE
 from analysis.strategy.baseline import BARRED, BUCKETS, PARTS, REGRETS, Baseline
-from analysis.strategy.selfplay.ledger import GAIN, SQUARED_WEIGHT, WEIGHT, Ledger
+from analysis.strategy.selfplay.play import GAIN, SQUARED_WEIGHT, WEIGHT, Ledger
 
 # By a row's depth: the results that its neighbouring buckets need in order to outweigh its parent,
 # and that a bucket needs in order to outweigh both.

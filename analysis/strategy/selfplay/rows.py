@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
 from analysis.strategy.baseline import ROWS, Baseline
-from analysis.strategy.selfplay.ledger import GAIN, SURPRISE_KINDS, WEIGHT, Ledger
+from analysis.strategy.selfplay.play import GAIN, SURPRISE_KINDS, WEIGHT, Ledger
 from analysis.strategy.situations import DETAILS, SITUATIONS, blurred, stages
 
 _VISITS_FOR_A_ROW = 5_000
@@ -23,28 +23,28 @@ _LEAST_FOR_A_SPLIT, _LEAST_FOR_A_DIGIT = 200, 10
 # Chance alone explains one variance for each digit. Half as much again allows for heavy tails.
 _BY_CHANCE = 1.5
 _TRIES_A_HAND = 3.0
-# Rows are told apart only as blurred, sharp, or split.
+# Rows are explained apart only as blurred, sharp, or split.
 _DEEPEST = 2
 
 
 @kernel
 def _best_splits(ledger: Ledger, rows: NDArray[np.int64], out: NDArray[np.float64]) -> None:
-    """For each row: the most telling place in the details, and how much it tells beyond chance."""
+    """For each row: the digit of the details that explains most, and how much beyond chance."""
     for at, row in enumerate(rows):
         noise = ledger.noise[row, 0] / ledger.noise[row, 1]
         for place in range(DETAILS):
-            told = 0.0
+            explained = 0.0
             for kind in range(SURPRISE_KINDS):
                 total = weight = 0.0
                 for digit in range(8):
                     part = ledger.surprises[row, place, digit, kind, GAIN]
                     part_weight = ledger.surprises[row, place, digit, kind, WEIGHT]
                     if part_weight > _LEAST_FOR_A_DIGIT:
-                        told += part * part / part_weight - _BY_CHANCE * noise
+                        explained += part * part / part_weight - _BY_CHANCE * noise
                         total, weight = total + part, weight + part_weight
-                told -= total * total / weight - _BY_CHANCE * noise if weight else 0
-            if told > max(out[at, 1], _CLEAR_SPLIT * noise):
-                out[at, 0], out[at, 1] = place, told
+                explained -= total * total / weight - _BY_CHANCE * noise if weight else 0
+            if explained > max(out[at, 1], _CLEAR_SPLIT * noise):
+                out[at, 0], out[at, 1] = place, explained
 
 
 class Rows:
@@ -52,7 +52,6 @@ class Rows:
 
     def __init__(self, baseline: Baseline, ledger: Ledger) -> None:
         self._baseline, self._ledger = baseline, ledger
-        self.count = 0
         self.parent = np.full(ROWS, -1)
         self.depth, self.stage, self._born = np.zeros((3, ROWS), np.int64)
         self._visits = np.zeros(ROWS)

@@ -11,13 +11,14 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.kernels.compiler import kernel, new_record
+from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Records, new_record
 from analysis.kernels.seeds import branch, random_cards
 from analysis.kernels.shapes import shape_of
 from analysis.kernels.table import (
     CALL,
     FOLD,
-    LAST_ROUND,
+    MAX_DRAWS,
     MAX_SEATS,
     NOBODY,
     OPTIONS,
@@ -41,52 +42,13 @@ from analysis.strategy.baseline import (
     row_of,
     take,
 )
-from analysis.strategy.playout import winnings
 from analysis.strategy.selfplay.buckets import sort_hands
-from analysis.strategy.selfplay.ledger import LEDGER
-from analysis.strategy.selfplay.play import play_hands
+from analysis.strategy.selfplay.play import Ledger, play_hands
 from analysis.strategy.selfplay.response import respond
 from analysis.strategy.selfplay.rows import Rows
-from analysis.strategy.slips import SLIPS, SOUND
+from analysis.strategy.showdowns import winnings
+from analysis.strategy.slips import SOUND, Slips
 from analysis.strategy.tendencies import USUAL, Leaning, slips_of, style_with
-
-
-@kernel
-def tally_draws(baseline: Baseline, tally: NDArray[np.float64], hands: int, seed: int) -> None:
-    """Count how random hands change bucket, at every draw and with every number of cards."""
-    for hand in range(hands):
-        cards = random_cards(baseline.hand_size, 0, branch(seed, hand))
-        shape = shape_of(cards)
-        for street in range(LAST_ROUND):
-            for count in range(baseline.hand_size + 1):
-                hold = hold_for(baseline, cards, shape, street, count)
-                luck = branch(branch(seed, hand), -2 - 8 * street - count)
-                after = baseline.bucket[
-                    shape_of(hold | random_cards(count, cards, luck)), street + 1
-                ]
-                tally[street, count, baseline.bucket[shape, street], after] += 1
-
-
-@kernel
-def value_deals(baseline: Baseline, start: Table, hands: int, seed: int) -> None:
-    """Fill in `deal_value` for the table size of `start`."""
-    tables = np.zeros(1, TABLE)
-    values = np.zeros((2, *baseline.deal_value.shape[1:]))
-    dealt = np.zeros(MAX_SEATS, np.int64)
-    for hand in range(hands):
-        tables[0] = start
-        table = tables[0]
-        deal(baseline, table, branch(seed, hand))
-        for seat in range(table.seats):
-            dealt[seat] = baseline.bucket[table.shapes[seat], 0]
-        while table.phase != OVER:
-            take(baseline, table, choose(baseline, table, branch(seed, hand)), branch(seed, hand))
-        for seat in range(table.seats):
-            won = winnings(baseline, table, seat) if table.live >> seat & 1 else 0.0
-            values[0, seat, dealt[seat]] += (won - table.paid[seat]) / table.big_bet
-            values[1, seat, dealt[seat]] += 1
-    baseline.deal_value[start.seats] = values[0] / np.maximum(values[1], 1)
-
 
 # In big bets: an option that is this much worse is played e times less often.
 _FIRST_SOFTNESS, _LAST_SOFTNESS = 0.15, 0.02
@@ -104,7 +66,44 @@ _PARTS_A_STEP, _CHANCE_STEPS = 2, 2**14
 _HANDS_TO_SAMPLE, _RANDOM_DRAW_WEIGHT = 1_000_000, 0.01
 
 
-def _starts(game: Game) -> Table:
+@kernel
+def tally_draws(baseline: Baseline, tally: NDArray[np.float64], hands: int, seed: int) -> None:
+    """Count how random hands change bucket, at every draw and with every number of cards."""
+    for hand in range(hands):
+        cards = random_cards(baseline.hand_size, 0, branch(seed, hand))
+        shape = shape_of(cards)
+        for street in range(MAX_DRAWS):
+            for count in range(baseline.hand_size + 1):
+                hold = hold_for(baseline, cards, shape, street, count)
+                luck = branch(branch(seed, hand), -2 - 8 * street - count)
+                after = baseline.bucket[
+                    shape_of(hold | random_cards(count, cards, luck)), street + 1
+                ]
+                tally[street, count, baseline.bucket[shape, street], after] += 1
+
+
+@kernel
+def value_deals(baseline: Baseline, start: Table, hands: int, seed: int) -> None:
+    """Fill in `deal_value` for the table size of `start`."""
+    tables: Records[Table] = np.zeros(1, TABLE)
+    values = np.zeros((2, *baseline.deal_value.shape[1:]))
+    dealt = np.zeros(MAX_SEATS, np.int64)
+    for hand in range(hands):
+        tables[0] = start
+        table = tables[0]
+        deal(baseline, table, branch(seed, hand))
+        for seat in range(table.seats):
+            dealt[seat] = baseline.bucket[table.shapes[seat], 0]
+        while table.phase != OVER:
+            take(baseline, table, choose(baseline, table, branch(seed, hand)), branch(seed, hand))
+        for seat in range(table.seats):
+            won = winnings(baseline, table, seat) if table.live >> seat & 1 else 0.0
+            values[0, seat, dealt[seat]] += (won - table.paid[seat]) / table.big_bet
+            values[1, seat, dealt[seat]] += 1
+    baseline.deal_value[start.seats] = values[0] / np.maximum(values[1], 1)
+
+
+def _starts(game: Game) -> Records[Table]:
     """Tables to deal at: every size, and some with a short stack or a newcomer's post."""
     rng = np.random.default_rng(0)
     sizes = [*range(2, game.max_seats + 1), 6, 6, 6, 6]
@@ -114,7 +113,7 @@ def _starts(game: Game) -> Table:
         if rng.random() < 0.1:
             stacks[rng.integers(seats)] = rng.integers(11, 80)
         newcomer = int(rng.integers(seats)) if rng.random() < 0.05 else NOBODY
-        starts.append(blinds_table(stacks.tolist(), small_blind=5, small_bet=10, newcomer=newcomer))
+        starts.append(blinds_table(game.deal, stacks.tolist(), newcomer=newcomer))
     return np.array(starts, TABLE)
 
 
@@ -134,7 +133,7 @@ def _settle(baseline: Baseline, average: NDArray[np.float32]) -> None:
 def _never_open_limp(baseline: Baseline, game: Game) -> None:
     """The handicap leaves a few traps with the very best hands, which are poor advice too."""
     for seats in range(2, game.max_seats + 1):
-        table = blinds_table([1000] * seats, small_blind=5, small_bet=10)
+        table = blinds_table(game.deal, [1000] * seats)
         while table.turn > table.big_blind_seat and table.phase != OVER:
             parts = baseline.parts[row_of(baseline, table)]
             instead = np.where(parts[:, FOLD] > parts[:, RAISE], FOLD, RAISE)
@@ -145,11 +144,11 @@ def _never_open_limp(baseline: Baseline, game: Game) -> None:
 
 def train(game: Game, hands: int, seed: int, progress: Callable[[int, int], None]) -> Baseline:
     """A baseline learned from that many hands. `progress` is told how many are played."""
-    baseline, ledger, starts = sort_hands(game), new_record(LEDGER), _starts(game)
+    baseline, ledger, starts = sort_hands(game), new_record(Ledger), _starts(game)
     rows = Rows(baseline, ledger)
     # One table in eight is loose: real games are, and limped many-way pots need a strategy too.
     loose = style_with(loose_entry=Leaning(1.5, 4), limping=Leaning(0.5, 2))
-    moods = np.array([SOUND] * 4 + [slips_of(USUAL)] * 3 + [slips_of(loose)], SLIPS)
+    fields = np.array([SOUND] * 4 + [slips_of(USUAL)] * 3 + [slips_of(loose)], Slips.DTYPE)
     sums = np.zeros(ledger.gains.shape, np.float32)
     average = np.zeros((ROWS, BUCKETS, OPTIONS), np.float32)
     # Real draws soon outweigh these, which only fill in for the draws that nobody makes.
@@ -164,11 +163,13 @@ def train(game: Game, hands: int, seed: int, progress: Callable[[int, int], None
         if ledger.growing:
             rows.grow(played, played / (_GROWN_AT * hands))
         rows.start_epoch(played)
-        baseline.changes = ledger.draws / np.maximum(ledger.draws.sum(axis=3, keepdims=True), 1e-9)
+        baseline.changes[:] = ledger.draws / np.maximum(
+            ledger.draws.sum(axis=3, keepdims=True), 1e-9
+        )
         used = slice(rows.count)
         respond(baseline, ledger, rows.parent[used], rows.depth, rows.stage, softness, sums)
         weight = ((played + epoch) / hands) ** _RECENCY
-        play_hands(baseline, starts, moods, ledger, epoch, weight, branch(seed, played))
+        play_hands(baseline, starts, fields, ledger, epoch, weight, branch(seed, played))
         if played + epoch > _AVERAGED_FROM * hands:
             # By use: how a snow is followed up matters in the epochs that snowed.
             use = (ledger.visits[used] + 1) * np.float32(weight)
@@ -177,8 +178,8 @@ def train(game: Game, hands: int, seed: int, progress: Callable[[int, int], None
         progress(played, hands)
     _settle(baseline, average[: rows.count])
     _never_open_limp(baseline, game)
-    baseline.changes = np.rint(baseline.changes * _CHANCE_STEPS) / _CHANCE_STEPS
+    baseline.changes[:] = np.rint(baseline.changes * _CHANCE_STEPS) / _CHANCE_STEPS
     for seats in range(2, game.max_seats + 1):
-        start = blinds_table([1000] * seats, small_blind=5, small_bet=10)
+        start = blinds_table(game.deal, [1000] * seats)
         value_deals(baseline, start, min(hands // 10, _HANDS_TO_SAMPLE), branch(seed, -seats))
     return baseline

@@ -6,10 +6,12 @@ import pytest
 
 from analysis.kernels.table import (
     CALL,
+    DRAWING,
     FOLD,
     OVER,
     RAISE,
     allowed,
+    announce_draw,
     bet,
     blinds_table,
     chips_for,
@@ -17,12 +19,12 @@ from analysis.kernels.table import (
     give,
 )
 from analysis.poker.cards import to_mask
-from analysis.poker.games import GAMES
+from analysis.poker.games import DRAWMAHA, GAMES, SINGLE_DRAW, STUD, TRIPLE_DRAW, TRIPLE_DRAWMAHA
 from analysis.poker.hand import Move
 from analysis.poker.replay import replay
 from analysis.strategy.baseline import deal, take
-from analysis.strategy.playout import winnings
 from analysis.strategy.shipped import shipped_baseline
+from analysis.strategy.showdowns import winnings
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import slips_from
 from tests.games import every_priced_game
@@ -76,7 +78,7 @@ def test_the_deck_is_made_again_by_the_rooms_rule(full_tilt):
     own, this_draws, stub = to_mask(range(8, 16)), to_mask(range(16, 20)), 1 << 51
     always, ever = -1, 0
     for seed in range(1_000):
-        table = blinds_table([100, 100], small_blind=5, small_bet=10)
+        table = blinds_table(TRIPLE_DRAW, [100, 100])
         act(table, CALL, CALL)
         give(table, 0, 0x0F)
         give(table, 1, 0xF0)
@@ -95,7 +97,7 @@ def act(table, *options):
 
 
 def test_betting_is_capped_at_four_bets():
-    table = blinds_table([100] * 3, small_blind=5, small_bet=10)
+    table = blinds_table(TRIPLE_DRAW, [100] * 3)
     act(table, RAISE, RAISE)
     assert allowed(table, RAISE) == RAISE
     act(table, RAISE)
@@ -104,7 +106,7 @@ def test_betting_is_capped_at_four_bets():
 
 @pytest.mark.parametrize(("stack", "reopened"), [(24, CALL), (25, RAISE)])
 def test_an_all_in_reopens_the_betting_from_half_a_bet(stack, reopened):
-    table = blinds_table([stack, 100, 100], small_blind=5, small_bet=10)
+    table = blinds_table(TRIPLE_DRAW, [stack, 100, 100])
     act(table, RAISE, RAISE, CALL)
     assert (table.turn, allowed(table, RAISE)) == (2, reopened)
 
@@ -112,7 +114,7 @@ def test_an_all_in_reopens_the_betting_from_half_a_bet(stack, reopened):
 @pytest.mark.parametrize(("cap", "paid_out"), [(100, 19), (0.5, 19.5)])
 def test_the_rake_comes_out_of_the_pot_up_to_its_cap(cap, paid_out):
     baseline = shipped_baseline(GAMES["badugi"])
-    table = blinds_table([100, 100], small_blind=5, small_bet=10)
+    table = blinds_table(TRIPLE_DRAW, [100, 100])
     table.rake_rate, table.rake_cap = 0.05, cap
     deal(baseline, table, 1)
     while table.phase != OVER:
@@ -120,6 +122,28 @@ def test_the_rake_comes_out_of_the_pot_up_to_its_cap(cap, paid_out):
     assert sum(winnings(baseline, table, seat) for seat in (0, 1)) == pytest.approx(paid_out)
 
 
-def test_a_table_has_its_fields_as_attributes_and_no_others():
-    table = blinds_table([100, 100], small_blind=5, small_bet=10)
-    assert (table.pot, hasattr(table, "ante")) == (15, False)
+@pytest.mark.parametrize(
+    ("streets", "bets"),
+    [
+        (TRIPLE_DRAW, [40, 40, 80, 80]),
+        (TRIPLE_DRAW._replace(big_bets_from=3, bet_cap=3), [30, 30, 30, 60]),
+        (SINGLE_DRAW, [40, 80]),
+    ],
+)
+def test_the_rounds_the_big_bet_and_the_cap_come_from_the_games_row(streets, bets):
+    table, by_round = blinds_table(streets, [1000, 1000]), [0] * 4
+    while table.phase != OVER:
+        if table.phase == DRAWING:
+            announce_draw(table, 0)
+        else:
+            by_round[table.street] = table.high_bet
+            act(table, allowed(table, RAISE))
+    assert (by_round[: table.street + 1], table.pot) == (bets, 2 * sum(bets))
+
+
+@pytest.mark.parametrize(
+    "streets", [DRAWMAHA, TRIPLE_DRAWMAHA, STUD, TRIPLE_DRAW._replace(bet_cap=5)]
+)
+def test_a_deal_that_the_table_cannot_play_is_refused(streets):
+    with pytest.raises(ValueError, match="cannot play"):
+        blinds_table(streets, [100, 100])

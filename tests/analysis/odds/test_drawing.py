@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from analysis.errors import StandpatError
-from analysis.kernels.ranking_tables import places
+from analysis.kernels.ranking_tables import ranking_table
 from analysis.kernels.shapes import all_hands
 from analysis.odds.drawing import odds_of, read_target
 from analysis.poker.cards import parse_cards
@@ -45,14 +45,14 @@ def test_the_published_chances(game, holds, target, dead, outs, percents):
     ids=lambda value: getattr(value, "name", ""),
 )
 def test_the_published_numbers_of_different_hands(ranking, cards, values):
-    assert len(np.unique(places(ranking, cards).of(all_hands(cards)))) == values
+    assert len(np.unique(ranking_table(ranking, cards).of(all_hands(cards)))) == values
 
 
 def test_the_published_shares_of_pat_hands():
     targets = [read_target(GAMES["27td"], top) for top in "89T"]
     shares = [round(100 * target.reached_by(all_hands(5)).mean(), 2) for target in targets]
     assert shares == [0.71, 2.04, 4.75]
-    table = places(DEUCE_SEVEN, 5)
+    table = ranking_table(DEUCE_SEVEN, 5)
     eights = table.values[: table.count_up_to(targets[0].value)]
     assert (len(eights), sum(value[-1] > 0 for value in eights)) == (18, 4)
 

@@ -15,9 +15,7 @@ from analysis.kernels.table import (
 from analysis.opponents.ranges import deals_of, no_reads, observe, sample_range
 from analysis.poker.cards import from_mask, parse_cards, to_mask
 from analysis.poker.games import GAMES
-from analysis.review.values import WON, play_options
 from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.slips import SOUND
 from analysis.strategy.tendencies import USUAL, slips_of
 
 BADUGI = GAMES["badugi"]
@@ -27,7 +25,7 @@ FIELD = slips_of(USUAL)
 
 def after(options, cards="As2h3dKd", stacks=(1000, 1000), game=BADUGI):
     """Heads-up, with the hero in the big blind: the table and the reads after those options."""
-    table, reads = blinds_table(stacks, small_blind=5, small_bet=10), no_reads()
+    table, reads = blinds_table(game.deal, stacks), no_reads()
     give(table, HERO, to_mask(parse_cards(cards)))
     reads.dead[:] = table.cards[HERO]
     for option in options:
@@ -43,7 +41,9 @@ def after(options, cards="As2h3dKd", stacks=(1000, 1000), game=BADUGI):
 def villains_range(options):
     _, reads = after(options)
     out = np.zeros((2_000, 2), np.int64)
-    assert sample_range(shipped_baseline(BADUGI), deals_of(BADUGI), reads, VILLAIN, out, 5)
+    assert sample_range(
+        shipped_baseline(BADUGI), deals_of(shipped_baseline(BADUGI)), reads, VILLAIN, out, 5
+    )
     return out
 
 
@@ -86,18 +86,3 @@ def test_a_line_that_the_baseline_never_takes_still_has_a_range():
 def test_a_pat_hand_that_caps_and_then_checks_down_still_has_a_range():
     checked_down = [RAISE, RAISE, RAISE, CALL, *[1, 0, CALL, CALL] * 3]
     assert badugis(villains_range(checked_down)) > 0.1
-
-
-def test_play_outs_reproduce_the_exact_odds_of_a_last_draw():
-    # All-in, against a range pinned to the best badugis: only 4-3-2-A can win, with one card.
-    table, reads = after([RAISE, CALL, 0, 0, 0, 0], stacks=(20, 20))
-    baseline, hand = shipped_baseline(BADUGI), to_mask(parse_cards("5s3h2dAc"))
-    deals = deals_of(BADUGI)
-    only_that_hand = deals._replace(hands=np.full_like(deals.hands, hand))
-    reads.likelihood[:] = 1
-    holds = np.array([to_mask(parse_cards(hold)) for hold in ("As2h3d", "As2h3dKd")])
-    results = play_options(baseline, SOUND, only_that_hand, table, HERO, reads, holds, 40_000, 1)[
-        WON
-    ]
-    # Of 44 unseen cards the 4c wins the pot of 2 big bets, and the 5c splits it.
-    assert results.mean(axis=1) == pytest.approx([2 * 1.5 / 44, 0], abs=0.005)

@@ -1,7 +1,6 @@
 import pytest
 
 from analysis.poker.cards import parse_cards
-from analysis.poker.dealer import IllegalHand
 from tests.samples import (
     CHASE,
     FIVE_NEW_CARDS,
@@ -10,8 +9,6 @@ from tests.samples import (
     SIDE_POTS,
     SPLIT_POT,
     WALK,
-    changed,
-    line_of,
     replayed,
 )
 
@@ -54,69 +51,6 @@ def test_a_dead_small_blind_goes_in_the_pot_but_not_toward_the_call():
         ("$7.75", "$8"),
     )
     assert (replay.net["Late [x]"], replay.net["Hero"], replay.dispute) == (-75, 415, None)
-
-
-@pytest.mark.parametrize(
-    ("text", "edits", "reason", "at"),
-    [
-        (WALK, [("Hero: folds\n", "")], "it is Hero's turn to bet", "river rat: folds"),
-        (SHOWDOWN, [("tri:corn: discards 2 cards\n", "")], "tri:corn's turn to draw", "Hero: disc"),
-        (SHOWDOWN, [("tri:corn: calls $0.50\n***", "***")], "turn to bet", "corn: discards 1"),
-        (CHASE, [("Hero: calls $1", "Hero: calls $0.50")], "a call is \\$1", None),
-        (CHASE, [("Hero: calls $1", "Hero: checks")], "a call is \\$1", None),
-        (CHASE, [("bets $0.50", "bets $1")], "stakes do not allow", "bets $1"),
-        (CHASE, [("bets $0.50", "bets $0.25")], "stakes do not allow", "bets $0.25"),
-        (CHASE, [("rat ($14.75", "rat ($2")], "with only \\$0.50 left", "rat: bets $1"),
-        (CHASE, [("Hero: calls $1", "Hero: calls $1 and is all-in")], "all-in with", "all-in"),
-        (CHASE, [("bet ($1) returned", "bet ($2) returned")], "uncalled bet is \\$1", "Uncalled"),
-        (CHASE, [("2 cards [Qd Qc]", "5 cards [Qd Qc]")], "draws 5 cards", "5 cards"),
-        (CHASE, [("Hero: folds\nUncalled bet ($1) returned to river rat\n", "")], "still", None),
-        (WALK, [("big blind $0.50", "big blind $7")], "does not fit", "blind $7"),
-        (WALK, [("big blind $0.50", "big blind $0.30")], "does not fit", "blind $0.30"),
-        (WALK, [("Late [x]: posts big blind $0.50\n", "")], "nobody posts", None),
-        (CHASE, [("raises $0.50 to $1", "bets $1")], "stakes do not allow", "bets $1"),
-        (SIDE_POTS, [("Hero: bets 100", "Hero: bets 7")], "stakes do not allow", "bets 7"),
-        (CHASE, [("pot $5.25", "pot $5.50")], "bets add up to \\$5.25.*pot is \\$5.50", None),
-        (CHASE, [("collected $5 ", "collected $4 ")], "add up to \\$4.25.*pot is \\$5.25", None),
-    ],
-    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
-)
-def test_an_impossible_hand_is_refused_at_its_line(text, edits, reason, at):
-    with pytest.raises(IllegalHand, match=reason) as refusal:
-        replayed(text, *edits)
-    if at:
-        assert refusal.value.line == line_of(changed(text, *edits), at)
-
-
-def test_a_mucked_winner_is_flagged_and_the_rooms_money_kept():
-    replay = replayed(SHOWDOWN, ("mucked [Ac 3h 6s Jd]", "mucked [Ac 3h 6s 4d]"))
-    assert replay.dispute == "we pay the pot to tri:corn ($7.40), but the room paid Hero ($7.40)"
-    assert replay.net["Hero"] == 390
-
-
-def test_each_side_pot_is_checked_on_its_own():
-    assert "side pot 1 to Hero (960)" in replayed(SIDE_POTS, ("8c 5d 4d", "9s 5d 4d")).dispute
-
-
-def test_a_side_pot_of_the_wrong_size_is_flagged():
-    edits = ("collected 460", "collected 470"), ("collected 960", "collected 950")
-    assert "side pot 1 holds 960" in replayed(SIDE_POTS, *edits).dispute
-
-
-def test_the_odd_chip_belongs_left_of_the_button():
-    edits = ("Deep collected 38", "Deep collected 37"), ("Hero collected 37", "Hero collected 38")
-    assert "we pay the pot to Deep (38) and Hero (37)" in replayed(SPLIT_POT, *edits).dispute
-
-
-def test_a_pot_paid_to_a_folded_player_is_flagged():
-    assert "we pay" in replayed(CHASE, ("river rat collected $5", "Hero collected $5")).dispute
-
-
-def test_a_card_shown_by_two_players_is_flagged():
-    replay = replayed(
-        SHOWDOWN, ("mucked [Ac 3h 6s Jd]", "mucked [Ac 3h 6s 5d]"), ("3h 6s", "3h Js")
-    )
-    assert replay.dispute == "5d is in more than one hand"
 
 
 def test_the_heros_cards_are_followed_through_the_draws():

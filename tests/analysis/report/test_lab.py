@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from analysis.poker.games import GAMES
+from analysis.report.calculations import hand_equity
 from analysis.report.frames import frames_of
-from analysis.report.lab import clicked, spot_of
+from analysis.report.lab import clicked, spot_of, stock_range
 from tests.samples import SHOWDOWN, replayed
 
 
@@ -40,3 +41,9 @@ def test_a_click_never_doubles_a_bare_rank_or_leaves_a_card_in_both_places(card)
     assert len(ranks) == len(set(ranks))
     assert not set(held.split()) & set(dead.split())
     assert (card in held) == (card not in ("Ac", "2d"))
+
+
+@pytest.mark.parametrize("game", ["badugi", "badeucey", "archie", "duck-flush", "a5sd"])
+def test_the_labs_stock_ranges_are_ranges_of_their_game(game):
+    ranges = [stock_range(GAMES[game], drawn) for drawn in (0, 1)]
+    assert hand_equity(GAMES[game], ranges, 1, "", 0).cards_drawn == [0, 1]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from analysis.poker.rake import Rake, infer_rake
-from analysis.results.costs import Tally, cost_leaks
+from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, stretches
+from analysis.results.leaks import Direction
 
 
 def chasing(costs, hands):
@@ -46,22 +46,48 @@ def test_costs_that_cancel_are_not_significant():
     assert not chasing([1.0, -0.9] * 50, 1_000).significant
 
 
-@pytest.mark.parametrize(
-    ("pots", "rake"),
-    [
-        ([(500, 0)], Rake()),
-        ([(211, 10), (130, 6), (400, 20)], Rake(0.05, 0)),
-        ([(1000, 45), (2000, 90), (3000, 100), (4000, 100), (9000, 100)], Rake(0.045, 100)),
-    ],
-    ids=["none", "rounded down to cents", "capped"],
-)
-def test_the_rake_schedule_is_read_from_the_pots(pots, rake):
-    assert infer_rake(pots) == rake
+def costs(rng, hands, often):
+    """A habit that costs half a big bet, on average, in that share of the hands."""
+    return (rng.random(hands) < often) * rng.exponential(0.5, hands)
 
 
-@pytest.mark.parametrize("schedule", [Rake(), Rake(0.05, 0), Rake(0.05, 50), Rake(0.025, 30)])
-@pytest.mark.parametrize("odd", [(2550, 100), (300, 50), (9000, 50), (9000, 1), (2000, 0)])
-def test_odd_hands_change_neither_the_rate_nor_the_cap(schedule, odd):
-    rate, cap = schedule
-    pots = [(pot, min(int(pot * rate), cap or pot)) for pot in range(400, 2600, 100)]
-    assert infer_rake(pots) == infer_rake([*pots, odd]) == infer_rake([*pots, odd, odd]) == schedule
+def test_an_interval_is_that_of_resampling_the_hands():
+    rng = np.random.default_rng(0)
+    hands = costs(rng, 500, 0.03) - costs(rng, 500, 0.02)
+    resampled = 100 * rng.choice(hands, (40_000, 500)).mean(axis=1)
+    rate = cost_per_100(hands[hands != 0], 500)
+    assert [rate.low, rate.high] == pytest.approx(np.quantile(resampled, [0.005, 0.995]), abs=0.08)
+
+
+def test_stretches_cover_every_hand_and_average_to_the_whole():
+    hands = costs(np.random.default_rng(1), 1_003, 0.1)
+    times = np.datetime64("2026-01-01") + np.arange(1_003).astype("timedelta64[m]")
+    parts = stretches(times, hands)
+    assert sum(part.hands for part in parts) == 1_003
+    assert sum(p.cost_per_100 * p.hands for p in parts) == pytest.approx(100 * hands.sum())
+    assert stretches(times[:399], hands[:399]) == []
+
+
+def test_a_habit_that_stays_is_seldom_said_to_have_changed():
+    rng = np.random.default_rng(2)
+    found = [compare(costs(rng, 1_000, 0.05), costs(rng, n, 0.05)) for n in (20, 200, 1_000) * 200]
+    assert sum(c.direction in (Direction.BETTER, Direction.WORSE) for c in found) <= 12
+
+
+def test_a_habit_that_goes_or_grows_is_seen_to():
+    rng = np.random.default_rng(3)
+    much, little = costs(rng, 1_000, 0.2), costs(rng, 1_000, 0.02)
+    assert compare(much, little).direction is Direction.BETTER
+    assert compare(little, much).direction is Direction.WORSE
+    assert compare(costs(rng, 9_000, 0.2), costs(rng, 9_000, 0.2)).direction is Direction.SAME
+
+
+def test_the_hands_needed_usually_show_a_halved_cost():
+    rng = np.random.default_rng(4)
+    before = costs(rng, 3_000, 0.15)
+    needed = compare(before, np.zeros(0)).hands_needed
+    halved = [
+        compare(before, rng.choice(before, needed) * (rng.random(needed) < 0.5)) for _ in range(200)
+    ]
+    assert 0.65 < np.mean([change.direction is Direction.BETTER for change in halved]) < 0.95
+    assert compare(before[:60], np.zeros(0)).hands_needed is None

@@ -1,22 +1,20 @@
+import random
 from collections import Counter
 
 import pytest
 
+from analysis.poker.hand import Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
 from analysis.results.hand_review import review_hand
+from analysis.review.decision import Play
+from analysis.strategy.simulation import SimulatedTable
+from analysis.strategy.slips import SOUND
+from analysis.strategy.tendencies import Leaning, style_with
 from tests.analysis.kernels.test_table import wild_hands
+from tests.analysis.reviews import always_calls, find, review, review_of
 from tests.games import every_priced_game
 from tests.samples import CHASE, IMPOSSIBLE_REDEAL, ROOT, SHOWDOWN, SIDE_POTS, WALK, replayed
-
-
-def review(text, *edits, rake=Rake(), seed=0):  # noqa: B008
-    return review_hand(replayed(text, *edits), "Hero", rake, seed)
-
-
-def find(reviewed, street, kind):
-    """The hero's last decision of that kind in that round."""
-    return [d for d in reviewed.decisions if (d.street, d.kind) == (street, kind)][-1]
 
 
 def test_drawing_two_against_a_pat_hand_is_a_chase():
@@ -115,7 +113,7 @@ def test_a_fold_by_the_clock_is_not_the_players_mistake():
 def test_wild_hands_with_all_ins_and_reshuffles_are_followed_to_the_end(game):
     reasons = Counter()
     for hand, _ in wild_hands(game, 60):
-        for decision in review_hand(replay(hand), "P0", Rake(0.05, 100)).decisions:
+        for decision in review_of(replay(hand), "P0", Rake(0.05, 100)).decisions:
             reasons[decision.reason] += 1
             if not decision.reason:
                 assert sum(o.baseline_share for o in decision.options) == pytest.approx(1)
@@ -125,7 +123,7 @@ def test_wild_hands_with_all_ins_and_reshuffles_are_followed_to_the_end(game):
 
 def test_the_play_goes_on_being_priced_after_the_room_folds_an_all_in_player():
     text = (ROOT / "tests/ingest/rooms/dialects/allin-absent-folds.txt").read_text("utf-8")
-    decisions = review_hand(replayed(text), "wren77", Rake()).decisions
+    decisions = review_of(replayed(text), "wren77").decisions
     assert [(d.street, d.kind, d.reason) for d in decisions] == [
         (0, "bet", None),
         (0, "draw", None),
@@ -134,5 +132,58 @@ def test_the_play_goes_on_being_priced_after_the_room_folds_an_all_in_player():
     as_absent = replayed(
         text, (" [Kh]\nDealt to wren77 [Ac 3d 6h] [8s]", ""), ("to wren77 [", "to finchy [")
     )
-    [fold] = review_hand(as_absent, "finchy", Rake()).decisions
+    [fold] = review_of(as_absent, "finchy").decisions
     assert fold.reason.startswith("the room acted")
+
+
+FIELD = style_with(loose_entry=Leaning(1, 2), passivity=Leaning(0, 1))
+
+
+def with_other_cards(hand, step, rng):
+    """Every card that the hero has not seen by that step becomes another such card."""
+    seen = set(hand.dealt["Hero"])
+    seen.update(*(a.received or () for a in hand.actions[:step] if a.player == "Hero"))
+    unseen = sorted(set(range(52)) - seen)
+    other = dict(zip(unseen, rng.sample(unseen, len(unseen)), strict=True))
+
+    def swap(cards):
+        return cards and tuple(other.get(card, card) for card in cards)
+
+    return hand._replace(
+        dealt={player: swap(cards) for player, cards in hand.dealt.items()},
+        shown={player: swap(cards) for player, cards in hand.shown.items()},
+        actions=tuple(
+            a._replace(thrown=swap(a.thrown), kept=swap(a.kept), received=swap(a.received))
+            for a in hand.actions
+        ),
+    )
+
+
+def verdicts(hand):
+    reviewed = review_of(replay(hand), "Hero", Rake(0.05, 100), field=FIELD)
+    # The snow label alone looks ahead, to whether the hero went on to bet.
+    return [decision._replace(snow=False) for decision in reviewed.decisions]
+
+
+@every_priced_game
+def test_later_cards_and_the_opponents_cards_change_no_verdict(game):
+    rng, later_changed, showdowns = random.Random(1), 0, 0
+    table = SimulatedTable(game=game, habits={"Hero": SOUND, "A": SOUND, "B": SOUND})
+    for hand in table.deal(60):
+        made = verdicts(hand)
+        if not made or any(action.move is Move.RESHUFFLE for action in hand.actions):
+            continue
+        kept = rng.randint(1, len(made))
+        again = verdicts(with_other_cards(hand, made[kept - 1].step, rng))
+        assert again[:kept] == made[:kept]
+        later_changed += again != made
+        showdowns += bool(hand.shown)
+    assert min(later_changed, showdowns) >= 10
+
+
+def test_a_hand_is_reviewed_by_the_baseline_that_it_is_given():
+    [shipped] = review(WALK).decisions
+    [other] = review_hand(replayed(WALK), "Hero", Rake(), always_calls()).decisions
+    assert (shipped.usual, other.usual) == (((Play(Move.FOLD), 1),), ((Play(Move.CALL), 1),))
+    assert "plays 100% of hands" in other.explanation
+    assert "no baseline" in review_hand(replayed(WALK), "Hero", Rake(), None).reason

@@ -5,30 +5,27 @@ import pytest
 from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Move
-from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
-from analysis.results.hand_review import review_hand
 from analysis.review.decision import Decision, Play, Verdict
-from analysis.review.explanations import explain
+from analysis.review.explanations import Matchup, explain
 from analysis.review.options import Option
-from analysis.review.outlook import Outlook
 from analysis.review.spot import Spot
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER
-from tests.analysis.results.test_hand_review import find, review
+from tests.analysis.reviews import find, review, review_of
 from tests.samples import CHASE, SHOWDOWN, WALK
 
 
 def test_a_chase_is_told_its_price_its_equity_and_the_better_play():
     call = find(review(CHASE), 2, "bet")
-    told = re.fullmatch(
+    text = re.fullmatch(
         r"Calling 1 big bet to win 4\.25 needs 19%\. Drawing two against a pat hand "
         r"\(mostly \w+ to \w+(?:, with about \d+% snows)?\), you had (\d+)%\. "
         r"Folding saves (\S+) ± (\S+) big bets\.",
         call.explanation,
     )
-    assert 0 < int(told[1]) < 12
-    assert told.groups()[1:] == (f"{call.loss:.2f}", f"{call.error:.2f}")
+    assert 0 < int(text[1]) < 12
+    assert text.groups()[1:] == (f"{call.loss:.2f}", f"{call.error:.2f}")
 
 
 def test_outs_leave_out_the_cards_already_seen():
@@ -60,21 +57,21 @@ def test_a_fold_before_the_draw_is_set_beside_the_baselines_range():
 
 def test_outs_against_a_pat_hand_are_the_cards_that_beat_it():
     one_card = ("[Jc Jd]", "[7h Jd]"), ("discards 2 cards [7h Jd]", "discards 1 card [Jd]")
-    told = find(
+    text = find(
         review(CHASE, *one_card, ("[3c 8d] [Tc 9d]", "[3c 8d 7h] [Tc]")), 2, "bet"
     ).explanation
     # Ten spades make a badugi of 8-7-3, but a king or a queen is behind most pat hands.
-    outs = int(re.search(r"\((\d+) outs to beat a typical \S+ badugi\)", told)[1])
+    outs = int(re.search(r"\((\d+) outs to beat a typical \S+ badugi\)", text)[1])
     assert 4 <= outs <= 8
 
 
 def test_a_split_game_is_priced_and_explained_by_both_halves():
     table = SimulatedTable(game=GAMES["badeucey"], habits=dict.fromkeys("ABC", CHASER))
-    reviews = [review_hand(replay(hand), "A", Rake()) for hand in table.deal(60)]
-    told = " ".join(d.explanation for review in reviews for d in review.decisions)
-    assert re.search(r"holding \S+ low and (\S+ badugi|\d-card \S+)", told, re.IGNORECASE)
-    assert re.search(r"outs? to a nine or better, \d+ outs? to a badugi", told)
-    assert re.search(r"you had \d+% of the pot", told)
+    reviews = [review_of(replay(hand), "A") for hand in table.deal(60)]
+    text = " ".join(d.explanation for review in reviews for d in review.decisions)
+    assert re.search(r"holding \S+ low and (\S+ badugi|\d-card \S+)", text, re.IGNORECASE)
+    assert re.search(r"outs? to a nine or better, \d+ outs? to a badugi", text)
+    assert re.search(r"you had \d+% of the pot", text)
 
 
 @pytest.mark.parametrize(
@@ -103,5 +100,5 @@ def test_a_verdict_against_the_odds_or_the_baseline_says_so(opponents, share, sa
     fold = Decision(
         0, 3, "bet", "fold", verdict=Verdict.BLUNDER, best_action="call", loss=2, error=1
     )
-    told = explain(fold, spot, options, Outlook([0.01]))
-    assert (said in told, unsaid in told) == (True, False)
+    text = explain(fold, spot, options, Matchup([0.01]))
+    assert (said in text, unsaid in text) == (True, False)

@@ -1,25 +1,24 @@
-from analysis.poker.rake import Rake
-from analysis.results.hand_review import review_hand
 from analysis.results.selection import Selection
 from ingest.pipeline.reviewing import review_due
 from ingest.store.queries.leaks import leak_report
+from tests.analysis.reviews import review_of
 from tests.samples import BADEUCEY, CHASE, DRAWN_TWICE, SINGLE_DRAW, changed, imported, replayed
 
 POT_LIMIT = changed(CHASE, ("Badugi Limit ($0.50/$1.00", "Badugi Pot Limit ($0.25/$0.50"))
 
 
-def told(text, *edits):
-    return review_hand(replayed(text, *edits), "Hero", Rake()).decisions
+def decisions_in(text, *edits):
+    return review_of(replayed(text, *edits)).decisions
 
 
 def test_a_draw_is_set_beside_the_best_of_its_size():
-    _, draw, _ = told(SINGLE_DRAW)
+    _, draw, _ = decisions_in(SINGLE_DRAW)
     # 2358 needs a 4, 6, 7 or 9: 16 of 47.
     assert draw.explanation == (
         "Not priced. This draw makes a nine or better 34.0% of the time. "
         "No hold of that size does better."
     )
-    _, worse, _ = told(
+    _, worse, _ = decisions_in(
         SINGLE_DRAW,
         ("1 card [Kd]", "1 card [8s]"),
         ("5h 8s] [", "5h Kd] ["),
@@ -34,13 +33,13 @@ def test_a_draw_is_set_beside_the_best_of_its_size():
 
 
 def test_a_draw_that_cannot_make_a_good_hand_has_the_odds_of_what_it_can():
-    _, draw, _ = told(SINGLE_DRAW, ("8s", "Ts"))
+    _, draw, _ = decisions_in(SINGLE_DRAW, ("8s", "Ts"))
     # A 4, 6, 7, 8 or 9: 20 of 47.
     assert "makes tens or better 42.6% of the time" in draw.explanation
 
 
 def test_a_call_for_less_is_priced_against_the_pot_that_it_can_win():
-    _, call, _ = told(DRAWN_TWICE)
+    _, call, _ = decisions_in(DRAWN_TWICE)
     assert (call.to_call, call.pot) == (235 / 20, 365 / 20)
     assert call.explanation == (
         "Not priced. The call needs 39% of the pot. Keeping 2s 4c 6d 7d has 16 outs of 47 to a "
@@ -49,15 +48,15 @@ def test_a_call_for_less_is_priced_against_the_pot_that_it_can_win():
 
 
 def test_discards_are_dead_and_later_cards_are_not_known():
-    decisions = told(POT_LIMIT)
+    decisions = decisions_in(POT_LIMIT)
     draws = [d.explanation.split("%")[0][-3:] for d in decisions if d.kind == "draw"]
     # A heart and a spade of two new ranks: 11 * 10 catches, of 48, 46 and 44 cards.
     assert draws == [f"{110 / (n * (n - 1) / 2):.1%}"[-4:-1] for n in (48, 46, 44)]
-    assert told(POT_LIMIT, ("Tc 9d", "Ah 2s"))[:8] == decisions[:8]
+    assert decisions_in(POT_LIMIT, ("Tc 9d", "Ah 2s"))[:8] == decisions[:8]
 
 
 def test_a_split_game_is_not_told_by_one_half():
-    decisions = told(BADEUCEY, ("Limit Badeucey", "Limit Archie"))
+    decisions = decisions_in(BADEUCEY, ("Limit Badeucey", "Limit Archie"))
     assert {(decision.verdict, decision.explanation) for decision in decisions} == {
         ("unjudged", None)
     }

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
+from analysis.kernels.records import new_record
 from analysis.kernels.shapes import shapes_of
 from analysis.kernels.table import blinds_table, give
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
 from analysis.poker.pots import settle, shares
-from analysis.strategy.baseline import blank_baseline
-from analysis.strategy.halves import Showdowns, pat_shapes, write_places
-from analysis.strategy.playout import winnings
+from analysis.strategy.baseline import Baseline
+from analysis.strategy.showdowns import Showdowns, pat_shapes, winnings, write_places
 
 TRIPLE_DRAWS = {game.id: game for game in GAMES.values() if game.deal == TRIPLE_DRAW}
 TRIPLE_DRAWS["archie, all split"] = find_game("archie", ["all-split"])
@@ -27,11 +27,11 @@ def shapes(hands):
 
 @every_game
 def test_the_compiled_showdown_pays_as_the_rules_do(game):
-    baseline, rng = blank_baseline(), np.random.default_rng(0)
+    baseline, rng = new_record(Baseline), np.random.default_rng(0)
     write_places(baseline, game)
     for players in [2, 3, 5] * 300:
         hands = deal(game, players, rng)
-        table = blinds_table([10] * players, small_blind=10, small_bet=10)
+        table = blinds_table(game.deal, [10] * players, small_blind=10, small_bet=10)
         table.paid[:players], table.pot = 10, 10 * players
         for seat, hand in enumerate(hands):
             give(table, seat, to_mask(hand))

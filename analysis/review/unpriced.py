@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.kernels.ranking_tables import places
+from analysis.kernels.ranking_tables import ranking_table
 from analysis.kernels.shapes import all_catches
 from analysis.plurals import counted
 from analysis.poker.cards import Cards, show_cards, to_mask
@@ -41,12 +41,12 @@ class _Draw(NamedTuple):
         return f"{self.hits / self.catches:.1%}"
 
 
-def can_be_told_by_odds(game: Game) -> bool:
+def has_one_target(game: Game) -> bool:
     """One target says too little where a pot has halves or a qualifier."""
     return game.only_draws and len(game.sides) == 1 and not game.without_a_qualifier
 
 
-def review_by_odds(
+def with_exact_odds(
     replay: Replay, hero: str, decisions: Mapping[int, Decision]
 ) -> Iterator[Decision]:
     """The decisions, by step, with the cards, the pot and the odds. It looks only backward."""
@@ -67,20 +67,23 @@ def review_by_odds(
             pot = sum(min(amount, most) for amount in paid.values())
             decision = decision._replace(cards=show_cards(cards), pot=pot / unit)
             if action.move is Move.DRAW:
-                decision = _of_a_draw(decision, hand.game, cards, seen, action)
+                decision = _with_draw_odds(decision, hand.game, cards, seen, action)
                 cards = held[action.street + 1]
             elif calling:
                 decision = decision._replace(
                     to_call=chips / unit,
                     explanation=f"Not priced. The call needs {chips / (pot + chips):.0%} of the "
-                    f"pot. {_prospects(hand.game, cards, seen, action.street)}",
+                    f"pot. {_about_the_hand(hand.game, cards, seen, action.street)}",
                 )
             yield decision
         paid[action.player] += chips
 
 
 def _draw_to(game: Game, hold: Cards, seen: int, goal: Value) -> _Draw:
-    table, catches = places(game.ranking, game.cards), all_catches(game.cards - len(hold), seen)
+    table, catches = (
+        ranking_table(game.ranking, game.cards),
+        all_catches(game.cards - len(hold), seen),
+    )
     made = table.of(catches | to_mask(hold))
     hits = int(np.count_nonzero(made < table.count_up_to(goal)))
     return _Draw(hold, hits, len(made), float(made.mean()), table.values[made.min()])
@@ -93,7 +96,9 @@ def _best_draws(game: Game, cards: Cards, count: int, seen: int, goal: Value) ->
     return sorted(draws, key=lambda draw: draw.merit, reverse=True)
 
 
-def _of_a_draw(decision: Decision, game: Game, cards: Cards, seen: int, draw: Action) -> Decision:
+def _with_draw_odds(
+    decision: Decision, game: Game, cards: Cards, seen: int, draw: Action
+) -> Decision:
     ranking, count = game.ranking, draw.cards_drawn
     if not count:
         return decision._replace(explanation=f"Not priced. Pat with {ranking.describe(cards)}.")
@@ -103,20 +108,22 @@ def _of_a_draw(decision: Decision, game: Game, cards: Cards, seen: int, draw: Ac
     if not draws[0].hits:
         # Such as one card to a ten: the odds are then of the best kind of hand that can come.
         kind = ranking.family(min(draw.best_case for draw in draws))
-        goal = max(v for v in places(ranking, game.cards).values if ranking.family(v) == kind)
+        goal = max(
+            v for v in ranking_table(ranking, game.cards).values if ranking.family(v) == kind
+        )
         draws = _best_draws(game, cards, count, seen, goal)
         name = f"{kind} or better".replace(" or worse", "")
     best, chosen = draws[0], next(draw for draw in draws if draw.hold == kept)
-    told = f"Not priced. This draw makes {name} {chosen.chance} of the time."
+    text = f"Not priced. This draw makes {name} {chosen.chance} of the time."
     if best.merit == chosen.merit:
-        told += " No hold of that size does better."
+        text += " No hold of that size does better."
     else:
         same = " as often, and a better hand on average" if best.hits == chosen.hits else ""
-        told += f" Keeping {show_cards(best.hold)} makes it{same or f' {best.chance} of the time'}."
-    return decision._replace(action=name_draw(count, show_cards(kept)), explanation=told)
+        text += f" Keeping {show_cards(best.hold)} makes it{same or f' {best.chance} of the time'}."
+    return decision._replace(action=name_draw(count, show_cards(kept)), explanation=text)
 
 
-def _prospects(game: Game, cards: Cards, seen: int, street: int) -> str:
+def _about_the_hand(game: Game, cards: Cards, seen: int, street: int) -> str:
     ranking, left = game.ranking, game.draws - street
     goal = ranking.value(ranking.worst_good)
     if not left or ranking.value(cards) <= goal:

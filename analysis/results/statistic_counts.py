@@ -7,7 +7,7 @@ from operator import or_
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.kernels.ranking_tables import places
+from analysis.kernels.ranking_tables import ranking_table
 from analysis.kernels.shapes import all_catches, shape_of, shapes_of
 from analysis.poker.cards import Cards, to_mask
 from analysis.poker.games import Game
@@ -15,16 +15,16 @@ from analysis.poker.hand import Action, Move, seat_names
 from analysis.poker.replay import Replay
 from analysis.results.statistics import STATISTICS, Moment
 from analysis.review.decision import Count, Decision, Play
-from analysis.review.seat import Prospects
+from analysis.review.values import DrawResult
 from analysis.strategy.walk import BETTING_OPTION
 
 _OF_DECISIONS = [(s.id, s.chance, s.counts) for s in STATISTICS.values() if s.chance]
 
 
 def count_hand(
-    replay: Replay, hero: str, decisions: Mapping[int, Decision], prospects: Prospects | None
+    replay: Replay, hero: str, decisions: Mapping[int, Decision], first_draw: DrawResult | None
 ) -> tuple[Count, ...]:
-    """`decisions` are by step, and `prospects` from just after the hero's first draw."""
+    """`decisions` are by step."""
     counts = []
     for step, moment in _moments(replay, hero):
         action, usual = replay.hand.actions[step], decisions[step].usual
@@ -36,7 +36,7 @@ def count_hand(
                 counts.append(
                     Count(statistic, moment.street, did, 1.0, expected, float(bool(usual)))
                 )
-    return (*counts, *_showdowns(replay, hero, prospects), *_hits(replay, hero))
+    return (*counts, *_showdowns(replay, hero, first_draw), *_hits(replay, hero))
 
 
 def _moments(replay: Replay, hero: str) -> Iterator[tuple[int, Moment]]:
@@ -74,20 +74,21 @@ def _moments(replay: Replay, hero: str) -> Iterator[tuple[int, Moment]]:
         elif move is Move.FOLD:
             drew.pop(player, None)
         elif move is not Move.CHECK:
-            bettors += [player] * (move is not Move.CALL)
+            if move is not Move.CALL:
+                bettors.append(player)
             if action.street == 0:
                 entered[player] = seats[player]
 
 
-def _showdowns(replay: Replay, hero: str, prospects: Prospects | None) -> list[Count]:
+def _showdowns(replay: Replay, hero: str, first_draw: DrawResult | None) -> list[Count]:
     hand = replay.hand
     if not any(action.move is Move.DRAW and action.player == hero for action in hand.actions):
         return []
     showed = float(hero in replay.at_showdown)
     won = showed * any(payout.player == hero and payout.amount for payout in hand.payouts)
-    shows, wins = (prospects.showdown, prospects.winning_showdown) if prospects else (0.0, 0.0)
+    shows, wins = (first_draw.showdown, first_draw.winning_showdown) if first_draw else (0.0, 0.0)
     return [
-        Count("went-to-showdown", hand.game.draws, showed, 1.0, shows, float(bool(prospects))),
+        Count("went-to-showdown", hand.game.draws, showed, 1.0, shows, float(bool(first_draw))),
         Count("won-at-showdown", hand.game.draws, won, showed, wins, shows),
     ]
 
@@ -120,4 +121,6 @@ def _hit(game: Game, draw: Action, after: Cards, seen: int) -> Count:
 def _good_shapes(game: Game) -> NDArray[np.bool_]:
     # The badugi in five cards is left out: the hold alone often has one.
     sides = [s for s in game.ways_to_win if game.cards == 4 or not s.ranking.suits_must_differ]
-    return reduce(or_, (places(s.ranking, game.cards).shapes_up_to(s.good[0]) for s in sides))
+    return reduce(
+        or_, (ranking_table(s.ranking, game.cards).shapes_up_to(s.good[0]) for s in sides)
+    )

@@ -2,17 +2,18 @@
 
 import pytest
 
-from analysis.kernels.compiler import new_record
-from analysis.kernels.table import LAST_ROUND, TABLE, draw
+from analysis.kernels.records import new_record
+from analysis.kernels.table import MAX_DRAWS, Table, draw
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import Betting
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
-from analysis.results.hand_review import review_hand
+from analysis.review.hero_view import HeroView
 from analysis.review.insight import insights
-from analysis.review.seat import HeroSeat
+from analysis.strategy.shipped import shipped_for
 from analysis.strategy.tendencies import USUAL, slips_of
 from analysis.strategy.walk import walk
+from tests.analysis.reviews import review_of
 from tests.samples import CHASE, replayed
 
 # The hero throws the 4h and 5h, draws to 3c 8d Ks, and at the last draw needs a heart.
@@ -37,13 +38,13 @@ def played_on(room, **changes):
 def test_the_outs_follow_the_rooms_rule(room, outs, unseen):
     hand = played_on(room)
     last_draw = max(at for at, action in enumerate(hand.hand.actions) if action.thrown)
-    prospect = insights(hand, "Hero", None)[last_draw].prospects[0]
+    prospect = insights(hand, "Hero", shipped_for(hand.hand), None)[last_draw].prospects[0]
     assert (len(prospect.outs.split()), prospect.chance) == (outs, outs / unseen)
 
 
 @pytest.mark.parametrize(("room", "outs", "unseen"), ROOMS)
 def test_the_odds_of_an_unpriced_hand_follow_the_rooms_rule(room, outs, unseen):
-    decisions = review_hand(played_on(room, betting=Betting.POT_LIMIT), "Hero", Rake()).decisions
+    decisions = review_of(played_on(room, betting=Betting.POT_LIMIT)).decisions
     last_draw = [decision for decision in decisions if decision.kind == "draw"][-1]
     assert f"{outs / unseen:.1%} of the time" in last_draw.explanation
 
@@ -51,17 +52,17 @@ def test_the_odds_of_an_unpriced_hand_follow_the_rooms_rule(room, outs, unseen):
 @pytest.mark.parametrize(("room", "come_back"), [("PokerStars", False), ("Full Tilt", True)])
 def test_play_outs_deal_the_heros_discards_back_only_where_the_room_does(room, come_back):
     hand, thrown = played_on(room), to_mask(parse_cards("4h5h"))
-    seat = HeroSeat(hand, "Hero", Rake(), slips_of(USUAL), seed=0)
-    for _, action in walk(hand, seat.table):
+    view = HeroView(hand, "Hero", Rake(), shipped_for(hand.hand), slips_of(USUAL))
+    for _, action in walk(hand, view.table):
         if action.street == 2 and action.thrown:
             break
-        seat.see(action)
+        view.see(action)
     # They are in the new deck, for an opponent to draw.
-    assert not seat.reads.dead[LAST_ROUND] & thrown
+    assert not view.reads.dead[MAX_DRAWS] & thrown
     caught = 0
     for seed in range(200):
-        table = new_record(TABLE, copy_of=seat.table)
-        table.gone = seat.reads.dead[LAST_ROUND]
+        table = new_record(Table, copy_of=view.table)
+        table.gone = view.reads.dead[MAX_DRAWS]
         draw(table, 0, seed)
-        caught |= table.cards[seat.number]
+        caught |= table.cards[view.seat]
     assert bool(caught & thrown) == come_back

@@ -1,0 +1,230 @@
+"""Values by play-outs against sampled opponents.
+
+The best option is found on one set of samples, and its gain is measured on another.
+"""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Masks
+from analysis.kernels.records import new_record
+from analysis.kernels.seeds import branch
+from analysis.kernels.table import Table
+from analysis.margins import Z95
+from analysis.opponents.play_options import PLAY_ON, WON, play_options
+from analysis.opponents.ranges import deals_of
+from analysis.review.decision import MISTAKE_BIG_BETS
+from analysis.review.hero_view import HeroView
+from analysis.review.options import Option
+from analysis.review.values import Comparison, DrawResult, Gain
+
+Results: TypeAlias = NDArray[np.float64]
+# Plays the numbered options out that many times, on samples that no earlier call has used.
+Sampler: TypeAlias = Callable[[list[int], int], Results]
+
+# Enough for equity to within 4 points, 19 times in 20.
+_EQUITY_SAMPLES = 600
+_RANGE_SAMPLES, _LUCK_SAMPLES = 400, 96
+_GLANCE, _FIRST_LOOK = 24, 96
+_LONGER_LOOKS = (128, 256)
+# The smallest loss worth the samples to find, in big bets. A usual play, which the baseline often
+# makes or hardly regrets, is only searched for a real mistake.
+_FINE, _COARSE = 0.15, MISTAKE_BIG_BETS
+_USUAL_SHARE, _SLIGHT_REGRET = 0.3, 0.1
+# By round, in big bets: an option with this regret in self-play is unlikely to beat a usual play
+# by a mistake's margin at any table. The early pots are too small for any option to.
+_HOPELESS = (0.0, 0.1, 0.3, 0.3)
+_FEWEST_MEASURED, _MOST_MEASURED, _MOST_TO_CONFIRM = 128, 1024, 4096
+# How many times its own error a loss is meant to be, and a mistake must be, so that other samples
+# would find it too. For the same reason a loss is let go only when it is well short of a mistake.
+_ERRORS_IN_A_LOSS, _ERRORS_IN_A_MISTAKE = 2.5, 2.8
+_WELL_SHORT = 0.8 * MISTAKE_BIG_BETS
+
+
+class _Unexplained(Exception):
+    """No hand in an opponent's range would have played this way."""
+
+
+@kernel
+def _paired(results: Results, against: int) -> Results:
+    """For each row: its mean gain over row `against`, and the standard error of that."""
+    options, samples = results.shape
+    gains = np.empty((options, 2))
+    for option in range(options):
+        total = squares = 0.0
+        for sample in range(samples):
+            gain = results[option, sample] - results[against, sample]
+            total, squares = total + gain, squares + gain * gain
+        variance = max(squares / samples - (total / samples) ** 2, 0.0)
+        gains[option] = total / samples, np.sqrt(variance / (samples - 1))
+    return gains
+
+
+def _gains(played: list[int], results: Results, against: int) -> dict[int, Gain]:
+    gains = _paired(np.ascontiguousarray(results), played.index(against)).tolist()
+    return {at: Gain(gain, Z95 * error) for at, (gain, error) in zip(played, gains, strict=True)}
+
+
+def _is_usual(option: Option) -> bool:
+    return option.share >= _USUAL_SHARE or option.regret < _SLIGHT_REGRET
+
+
+def _is_routine(street: int, options: Sequence[Option]) -> bool:
+    if street and any(option.share for option in options[1:]):
+        return False
+    rivals = (option for option in options[1:] if not option.is_trick)
+    return _is_usual(options[0]) and all(rival.regret >= _HOPELESS[street] for rival in rivals)
+
+
+def _better(gains: dict[int, Gain], options: Sequence[Option], *, clearly: bool) -> int:
+    """The best of the options that beat the one taken, or else 0. `clearly` is by their error."""
+    better = [at for at, (gain, error) in gains.items() if gain > (error if clearly else 0)]
+    better = [at for at in better if not options[at].is_trick]
+    return max(better, key=lambda at: gains[at].gain, default=0)
+
+
+def _search(
+    first: Results, sample: Sampler, options: Sequence[Option], precision: float
+) -> tuple[int, dict[int, Gain], int]:
+    """The leading option, each option's gain over the one taken, and the samples spent.
+
+    An option is dropped once it cannot beat the leader by `precision`.
+    """
+    played = list(range(len(options)))
+    results = first
+    gains: dict[int, Gain] = {}
+    for size in (0, *_LONGER_LOOKS):
+        if size:
+            results = np.concatenate([results, sample(played, size)], axis=1)
+        gains |= _gains(played, results, 0)
+        rivals = [at for at in played if at == 0 or not options[at].is_trick]
+        leader = max(rivals, key=lambda at: gains[at].gain)
+        behind = _gains(played, results, leader)
+        contenders = [at for at in rivals if sum(behind[at]) >= precision]
+        if not contenders:
+            break
+        kept = sorted({0, leader, *contenders})
+        played, results = kept, results[[played.index(at) for at in kept]]
+    return leader, gains, results.shape[1]
+
+
+def _samples_to_measure(error: float, searched: int, wanted: float) -> int:
+    """Enough to bring an error seen in `searched` samples down to the one wanted."""
+    return min(max(int(searched * (error / wanted) ** 2), _FEWEST_MEASURED), _MOST_MEASURED)
+
+
+def _confirm(best: int, results: Results, sample: Sampler) -> Gain:
+    """Add to the two rows of results until the loss is clear, or clearly small."""
+    while True:
+        found = _gains([0, best], results, 0)[best]
+        errors = _ERRORS_IN_A_MISTAKE if found.gain >= MISTAKE_BIG_BETS else 1
+        settled = sum(found) < _WELL_SHORT or found.gain > errors * found.error
+        if settled or results.shape[1] >= _MOST_TO_CONFIRM:
+            return found
+        results = np.concatenate([results, sample([0, best], results.shape[1])], axis=1)
+
+
+def compare_by_sampling(street: int, options: Sequence[Option], sample: Sampler) -> Comparison:
+    everything = list(range(len(options)))
+    routine = _is_routine(street, options)
+    first_look = sample(everything, _GLANCE if routine else _FIRST_LOOK)
+    gains = _gains(everything, first_look, 0)
+    # Only from as many samples as there would be whichever option was taken.
+    first = gains if street or routine else _gains(everything, first_look[:, :_GLANCE], 0)
+    worse = [at for at in everything if first[at].gain < 0]
+    best, size = 0, _FEWEST_MEASURED
+    if not routine or _better(gains, options, clearly=street == 0):
+        precision = _COARSE if _is_usual(options[0]) else _FINE
+        best, gains, searched = _search(first_look, sample, options, precision)
+        wanted = max(gains[best].gain / _ERRORS_IN_A_LOSS, precision)
+        size = _samples_to_measure(gains[best].error, searched, wanted)
+
+    measured = sorted({0, best, *(at for at in everything if options[at].share)})
+    if len(measured) == 1:
+        return Comparison(0, gains, {}, worse)
+    # The search's samples favour their own leader, and decided when to stop. Fresh ones do not.
+    results = sample(measured, size)
+    fresh = _gains(measured, results, 0)
+    gains = gains | fresh
+    if best:
+        gains[best] = _confirm(best, results[[0, measured.index(best)]], sample)
+    elif best := _better(fresh, options, clearly=True):
+        gains[best] = _confirm(best, sample([0, best], 2 * size), sample)
+    unbiased = {at: found.gain for at, found in fresh.items()}
+    return Comparison(best if gains[best].gain > 0 else 0, gains, unbiased, worse)
+
+
+def _play(view: HeroView, table: Table, codes: Sequence[int], samples: int, seed: int) -> Results:
+    """By outcome, option and sample."""
+    baseline, deals, options = view.baseline, deals_of(view.baseline), np.array(codes)
+    return play_options(
+        baseline, view.field, deals, table, view.seat, view.reads, options, samples, seed
+    )
+
+
+class PlayOuts:
+    """A `Valuer`. The same hand and seed give the same values."""
+
+    def __init__(self, view: HeroView, seed: int = 0) -> None:
+        self._view = view
+        # Not the hero's name: renaming a player must not change a verdict.
+        identity = f"{view.hand_number}/{view.seat}/{seed}".encode()
+        self._seed = int.from_bytes(hashlib.sha256(identity).digest()[:7])
+        # By step, how many batches of samples `compare` has used.
+        self._batches = Counter[int]()
+
+    def _unused_seed(self, step: int) -> int:
+        return branch(branch(self._seed, step), self._batches[step])
+
+    def compare(self, step: int, options: Sequence[Option]) -> Comparison | None:
+        view = self._view
+
+        def sample(played: list[int], samples: int) -> Results:
+            codes = [options[at].code for at in played]
+            won: Results = _play(view, view.table, codes, samples, self._unused_seed(step))[WON]
+            self._batches[step] += 1
+            if not won.size:
+                raise _Unexplained
+            return won
+
+        try:
+            return compare_by_sampling(int(view.table.street), options, sample)
+        except _Unexplained:
+            return None
+
+    def equities(self, step: int, options: Sequence[int]) -> Sequence[float] | None:
+        # Everyone all-in for the same stake: the draws go on, and the betting does not.
+        table = new_record(Table, copy_of=self._view.table)
+        players = int(table.live).bit_count()
+        stake = max(int(table.pot) // players, 1)
+        table.paid[:] = [stake * (table.live >> seat & 1) for seat in range(len(table.paid))]
+        table.stack[:] = table.in_round[:] = 0
+        table.pot, table.all_in = stake * players, table.live
+        table.waiting = table.high_bet = table.dead_money = table.rake_rate = 0
+        won = _play(self._view, table, options, _EQUITY_SAMPLES, self._unused_seed(step))[WON]
+        return (won.mean(axis=1) * table.big_bet / table.pot).tolist() if won.size else None
+
+    def range_of(self, step: int, seat: int) -> Masks | None:
+        return self._view.sample_hands(seat, _RANGE_SAMPLES, self._unused_seed(step))
+
+    def draw_result(self, step: int, before: HeroView, hold: int) -> DrawResult | None:
+        view, seed = self._view, branch(self._seed, -2 - step)
+        after = _play(view, view.table, [PLAY_ON], _LUCK_SAMPLES, seed)[:, 0]
+        if not after.size:
+            return None
+        won, showdown, winning_showdown = after.mean(axis=1).tolist()
+        luck = Gain(0.0, 0.0)
+        if view.cards_drawn:
+            drawing = _play(before, before.table, [hold], _LUCK_SAMPLES, seed)[WON, 0]
+            if drawing.size:
+                stack = view.table.stack[view.seat] / view.table.big_bet
+                # The two share their seed, so the samples are compared in pairs.
+                error = (after[WON] - drawing).std(ddof=1) / _LUCK_SAMPLES**0.5
+                luck = Gain((stack + won) - (stack + drawing.mean()), Z95 * error)
+        return DrawResult(luck, showdown, winning_showdown)

@@ -1,0 +1,147 @@
+"""Any draw game's showdown as two tables, one for each half of the pot, and the money that it pays.
+
+A half that nobody qualifies for goes with the other. When nobody qualifies for either, the first
+table settles the pot, so it ranks the hands that do not qualify by the game's last resort. A game
+that is never split has a second half that no hand qualifies for.
+"""
+
+from functools import cache, reduce
+from operator import or_
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Floats, ranking_table
+from analysis.kernels.shapes import SHAPES, lowest_bit
+from analysis.kernels.table import Table
+from analysis.poker.games import Game, Side
+from analysis.strategy.baseline import Baseline
+
+
+class Half(NamedTuple):
+    # For each shape of a whole hand. 0 is the best.
+    place: NDArray[np.int16]
+    # The number of places that qualify.
+    qualifying: int
+
+
+def qualifying_places(game: Game, side: Side) -> int:
+    table = ranking_table(side.ranking, game.cards)
+    return table.count_up_to(side.worst) if side.worst else len(table.values)
+
+
+@cache
+def pot_halves(game: Game) -> tuple[Half, Half]:
+    first, *rest = (
+        Half(ranking_table(side.ranking, game.cards).by_shape, qualifying_places(game, side))
+        for side in game.sides
+    )
+    last_resort = game.without_a_qualifier
+    after = ranking_table(last_resort.ranking, game.cards).by_shape if last_resort else 0
+    place = np.where(first.place < first.qualifying, first.place, first.qualifying + after)
+    unclaimed = Half(np.zeros(SHAPES, np.int16), 0)
+    return Half(place.astype(np.int16), first.qualifying), rest[0] if rest else unclaimed
+
+
+def write_places(baseline: Baseline, game: Game) -> None:
+    first, second = pot_halves(game)
+    baseline.place[:] = first.place
+    if second.qualifying:
+        baseline.second_place[:] = second.place
+        baseline.qualifying[:] = first.qualifying, second.qualifying
+
+
+@cache
+def pat_shapes(game: Game) -> NDArray[np.bool_]:
+    """`Game.is_pat`, for every shape."""
+    pat = (ranking_table(s.ranking, game.cards).shapes_up_to(s.worst_pat) for s in game.ways_to_win)
+    return reduce(or_, pat)
+
+
+def _chance_to_beat(place: NDArray[np.int16], opponent: Floats, out: NDArray[np.bool_]) -> Floats:
+    """A tie is half a win, and the opponent's hands that are `out` are never beaten."""
+    by_place = np.bincount(place, opponent * ~out)
+    chances: Floats = np.clip(1 - opponent[out].sum() - by_place.cumsum() + by_place / 2, 0, 1)
+    return chances[place]
+
+
+class Showdowns:
+    """How hands of these shapes fare against an opponent who has each with these chances."""
+
+    def __init__(self, game: Game, shapes: NDArray[np.int32], opponent: Floats) -> None:
+        place = [half.place[shapes] for half in pot_halves(game)]
+        self._qualifies = [half.place[shapes] < half.qualifying for half in pot_halves(game)]
+        self._beats = [_chance_to_beat(each, opponent, np.zeros(len(each), bool)) for each in place]
+        # The same, where the opponent also has nothing for the other half.
+        self._scoops = [
+            _chance_to_beat(each, opponent, other)
+            for each, other in zip(place, self._qualifies[::-1], strict=True)
+        ]
+        self._sides = len(game.sides)
+
+    def by_side(self) -> list[Floats]:
+        """The chance of having the better hand, for each of the game's sides."""
+        if self._sides == 1:
+            return self._beats[:1]
+        return [beats * counts for beats, counts in zip(self._beats, self._qualifies, strict=True)]
+
+    def share(self, opponents: int) -> Floats:
+        """The mean share of the pot against that many such opponents."""
+        first, second = self._qualifies
+        won, scooped = ([c**opponents for c in each] for each in (self._beats, self._scoops))
+        share: Floats = (
+            first * (won[0] + ~second * scooped[0]) / 2
+            + second * (won[1] + ~first * scooped[1]) / 2
+            + ~(first | second) * scooped[0]
+        )
+        return share
+
+
+@kernel
+def _share(baseline: Baseline, table: Table, seat: int, rivals: int) -> float:
+    """The seat's share of a pot that those rivals also play for."""
+    first = best_first = baseline.place[table.shapes[seat]]
+    split = baseline.qualifying[1] > 0
+    second = best_second = baseline.second_place[table.shapes[seat]] if split else first
+    first_ways = second_ways = 1
+    while rivals:
+        shape = table.shapes[lowest_bit(rivals)]
+        rivals &= rivals - 1
+        first_ways += baseline.place[shape] == first
+        best_first = min(best_first, baseline.place[shape])
+        if split:
+            second_ways += baseline.second_place[shape] == second
+            best_second = min(best_second, baseline.second_place[shape])
+    of_first, of_second = (first == best_first) / first_ways, (second == best_second) / second_ways
+    if best_second >= baseline.qualifying[1]:
+        return float(of_first)
+    return float((of_first + of_second) / 2 if best_first < baseline.qualifying[0] else of_second)
+
+
+@kernel
+def winnings(baseline: Baseline, table: Table, seat: int) -> float:
+    """What a live seat takes from a finished hand: returned bet, and pots less rake."""
+    mine = table.paid[seat]
+    called = 0
+    for other in range(table.seats):
+        if other != seat:
+            called = max(called, min(table.paid[other], mine))
+    won = 0.0
+    floor = 0
+    while floor < called:
+        ceiling, rivals = called, 0
+        for other in range(table.seats):
+            if other != seat and table.live >> other & 1 and table.paid[other] > floor:
+                ceiling = min(ceiling, table.paid[other])
+                rivals |= 1 << other
+        pot = table.dead_money if floor == 0 else 0
+        for other in range(table.seats):
+            pot += max(min(table.paid[other], ceiling) - floor, 0)
+        won += pot * _share(baseline, table, seat, rivals)
+        floor = ceiling
+    # Rooms take no rake from a hand that ends before the first draw.
+    if table.street > 0:
+        won *= 1 - min(table.rake_rate, table.rake_cap / (table.pot - mine + called))
+    return float(won + mine - called)

@@ -1,0 +1,80 @@
+from collections import Counter
+
+import pytest
+
+from analysis.poker.games import GAMES
+from analysis.poker.replay import replay
+from analysis.results.statistics import STATISTICS
+from analysis.strategy.simulation import SimulatedTable
+from analysis.strategy.slips import SOUND
+from tests.analysis.reviews import review, review_of
+from tests.samples import CHASE, SHOWDOWN, WALK
+
+
+def counted(text, *edits):
+    """By statistic: what the hero did at each chance."""
+    found = {}
+    for count in review(text, *edits).counts:
+        if count.chances:
+            found.setdefault(count.statistic, []).append(count.did)
+    return found
+
+
+def test_a_steal_that_goes_to_showdown():
+    assert counted(SHOWDOWN) == {
+        "vpip": [1],
+        "raise-first-in": [1],
+        "steal": [1],
+        "aggression": [1, 1, 1],
+        "cards-drawn": [1, 1, 0],
+        "pat": [0, 0, 1],
+        "break": [0],
+        "improvement": [0, 1],
+        "bet-after-drawing-fewer": [1, 1],
+        "went-to-showdown": [1],
+        "won-at-showdown": [1],
+    }
+
+
+def test_a_defence_that_chases_a_pat_hand():
+    assert counted(CHASE) == {
+        "vpip": [1],
+        "three-bet": [0],
+        "defence": [1],
+        "aggression": [0] * 6,
+        "cards-drawn": [2, 2, 2],
+        "pat": [0, 0, 0],
+        "improvement": [0, 0, 0],
+        "fold-to-pat": [0, 0, 1],
+        "went-to-showdown": [0],
+    }
+
+
+def test_a_draws_chance_leaves_out_the_cards_seen():
+    chances = [c.baseline_did for c in review(SHOWDOWN).counts if c.statistic == "improvement"]
+    assert chances == pytest.approx([10 / 48, 10 / 47])
+
+
+def test_a_fold_by_the_clock_counts_for_nothing():
+    assert counted(WALK) == {"vpip": [0], "raise-first-in": [0], "steal": [0]}
+    assert counted(WALK, ("Hero: folds", "Hero has timed out\nHero: folds")) == {}
+
+
+def test_a_game_with_no_baseline_is_still_counted():
+    counts = review(WALK, ("Limit ($0.50/$1.00", "Pot Limit ($0.25/$0.50")).counts
+    assert {(c.statistic, c.chances, c.baseline_chances) for c in counts} == {
+        (statistic, 1, 0) for statistic in ("vpip", "raise-first-in", "steal")
+    }
+
+
+def test_a_player_who_plays_the_baseline_has_its_statistics():
+    table = SimulatedTable(game=GAMES["27td"], habits={"Hero": SOUND, "A": SOUND, "B": SOUND})
+    sums = {statistic: Counter() for statistic in STATISTICS}
+    for hand in table.deal(600):
+        for count in review_of(replay(hand)).counts:
+            sums[count.statistic].update(dict(zip(count._fields[2:], count[2:], strict=True)))
+    for total in sums.values():
+        assert total["chances"] > 30
+        assert total["did"] / total["chances"] == pytest.approx(
+            total["baseline_did"] / total["baseline_chances"], abs=1.5 / total["chances"] ** 0.5
+        )

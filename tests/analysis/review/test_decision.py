@@ -1,0 +1,17 @@
+import pytest
+
+from analysis.review.decision import grade
+
+
+@pytest.mark.parametrize(
+    ("loss", "error", "verdict"),
+    [
+        (0, 0, "good"),
+        (1.5, 1.6, "close"),
+        (0.29, 0.1, "inaccuracy"),
+        (0.3, 0.1, "mistake"),
+        (1.0, 0.1, "blunder"),
+    ],
+)
+def test_grades(loss, error, verdict):
+    assert grade(loss, error) == verdict

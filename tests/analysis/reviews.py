@@ -1,0 +1,37 @@
+"""Review a hand as the pipeline does: by the shipped baseline, with play-outs."""
+
+from functools import cache, partial
+
+from analysis.kernels.records import new_record
+from analysis.kernels.table import CALL
+from analysis.poker.games import GAMES
+from analysis.poker.rake import Rake
+from analysis.results.hand_review import review_hand
+from analysis.review.playouts import PlayOuts
+from analysis.strategy.baseline import PARTS, Baseline
+from analysis.strategy.shipped import shipped_baseline, shipped_for
+from analysis.strategy.tendencies import USUAL
+from tests.samples import replayed
+
+
+def review_of(replay, hero="Hero", rake=Rake(), seed=0, field=USUAL):  # noqa: B008
+    baseline = shipped_for(replay.hand)
+    return review_hand(replay, hero, rake, baseline, field, partial(PlayOuts, seed=seed))
+
+
+def review(text, *edits, **options):
+    return review_of(replayed(text, *edits), **options)
+
+
+def find(reviewed, street, kind):
+    """The hero's last decision of that kind in that round."""
+    return [d for d in reviewed.decisions if (d.street, d.kind) == (street, kind)][-1]
+
+
+@cache
+def always_calls():
+    """A badugi baseline that checks, calls and draws one card, whatever it holds."""
+    baseline = new_record(Baseline, copy_of=shipped_baseline(GAMES["badugi"]))
+    baseline.parts[:] = 0
+    baseline.parts[..., CALL] = PARTS
+    return baseline
