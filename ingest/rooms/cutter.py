@@ -55,13 +55,14 @@ def cut_hands(blocks: Iterable[str]) -> Iterator[HandText]:
     runs past the limit, just enough is kept to show that it does.
     """
     rest, line, in_a_hand, stray_reported = "", 1, False, False
+    sign = registry.sign_of_a_hand()
     for block in _with_an_empty_last(blocks):
         text, start = rest + block, 0
         ends = sorted({*_header_starts(text), *_phh_starts(text)})
         if not block or len(text) - max(ends, default=0) > LONGEST_HAND:
             ends.append(len(text))
         for end in ends:
-            for at, piece, stray in _divide(text[start:end], in_a_hand):
+            for at, piece, stray in _divide(text[start:end], in_a_hand, sign):
                 # A file from an unknown room is one fault however long, and so is an endless hand.
                 if not (stray and stray_reported):
                     yield HandText(line + at, piece)
@@ -125,7 +126,7 @@ def _copied_opening(line: str, at: int) -> re.Match[str] | None:
     return next(filter(None, found), None)
 
 
-def _divide(text: str, in_a_hand: bool) -> Iterator[tuple[int, str, bool]]:
+def _divide(text: str, in_a_hand: bool, sign: re.Pattern[str]) -> Iterator[tuple[int, str, bool]]:
     """The hand that the text starts with, and any stray part of another after it.
 
     Each with the number of lines before it, and whether it is a stray.
@@ -134,14 +135,14 @@ def _divide(text: str, in_a_hand: bool) -> Iterator[tuple[int, str, bool]]:
     if in_a_hand and text:
         if quote := _QUOTED.match(text):
             text = re.sub(rf"(?m)^(?:> *){{1,{quote[0].count('>')}}}", "", text)
-        end = _phh_end(text) if phh.OPENING.match(text) else _hand_end(text)
+        end = _phh_end(text) if phh.OPENING.match(text) else _hand_end(text, sign)
         yield 0, text[:end].rstrip("\n")[: LONGEST_HAND + 1], False
-    if text[end:].strip() and (sign := registry.sign_of_a_hand(registry.ROOMS).search(text, end)):
-        start = sign.start()
+    if text[end:].strip() and (stray := sign.search(text, end)):
+        start = stray.start()
         yield text.count("\n", 0, start), text[start : start + LONGEST_HAND].rstrip("\n"), True
 
 
-def _hand_end(text: str) -> int:
+def _hand_end(text: str, sign: re.Pattern[str]) -> int:
     """Before what follows the summary: an archive's banner, the rest of a mail, a stray."""
     summary = text.find(f"\n{SUMMARY}\n")
     if summary < 0:
@@ -160,7 +161,7 @@ def _hand_end(text: str) -> int:
             seat, unbroken = int(numbered[1]), True
         elif _SUMMARY_OF_A_RUN.fullmatch(line):
             seat = -1
-        elif registry.sign_of_a_hand(registry.ROOMS).match(line):
+        elif sign.match(line):
             break
         if re.match(_SUMMARY_LINE, line) and (unbroken or seat < 0):
             end = at - 1

@@ -127,10 +127,9 @@ def reader_version() -> str:
     return digest.hexdigest()[:8]
 
 
-@cache
-def sign_of_a_hand(rooms: tuple[Room, ...]) -> re.Pattern[str]:
+def sign_of_a_hand() -> re.Pattern[str]:
     """Matches where text starts to look like a hand, though it has no header that was found."""
-    openings = "|".join(room.opening.pattern for room in rooms if room is not phh.ROOM)
+    openings = "|".join(room.opening.pattern for room in ROOMS if room is not phh.ROOM)
     return re.compile(
         rf"^(?:{_IN_A_HAND}|{_SEAT}|{_ENCODED}|{_QUOTED_PHH}|{openings}"
         rf"|(?!Subject:).{{0,60}}?{_FOREIGN_HEADER}|{_OTHER_ROOMS}|.*(?:{_MISREAD_WORDS.pattern}))",

@@ -106,7 +106,7 @@ def _read(text: str) -> Hand | Skipped:
     header = _read_header(text)
     if isinstance(header, Skipped):
         # In a mixed game, a tournament often ends in a game that is not ours.
-        may_end = " the tournament" in text or " wins a" in text
+        may_end = "the tournament" in text or "wins a" in text
         return header._replace(finishes=_finishes_in(text)) if may_end else header
     if "\nHand cancelled\n" in f"{text}\n":
         return Skipped("cancelled")
