@@ -5,9 +5,13 @@ from pathlib import Path
 import streamlit as st
 
 from analysis.errors import StandpatError
-from dashboard.state import clock, filters, loaders
+from dashboard.state import clock, filters
+from dashboard.state.visit import workspace
 from dashboard.widgets import notes, notices
 from dashboard.widgets.text import literal
+
+# Streamlit cuts a long figure short, which on a tablet would lose its margin and unit.
+_WRAPPED_FIGURES = "<style>[data-testid=stMetric] * { white-space: normal; }</style>"
 
 
 def _page(name: str, title: str, **options: object) -> st.Page:
@@ -17,6 +21,7 @@ def _page(name: str, title: str, **options: object) -> st.Page:
 def main() -> None:
     st.set_page_config(page_icon="♠", layout="wide")
     st.logo(str(Path(__file__).with_name("logo.svg")), size="large")
+    st.html(_WRAPPED_FIGURES)
     playing = [
         _page("overview", "Overview", default=True),
         _page("leaks", "Leaks"),
@@ -35,8 +40,8 @@ def main() -> None:
     is_filtered = page in playing + coaching
     st.set_page_config(page_title=f"{page.title} · standpat")
     try:
-        seen = loaders.database().last_change()
-        if is_filtered and not loaders.heroes():
+        seen = workspace().last_change()
+        if is_filtered and not workspace().heroes():
             st.switch_page(importing)
         clock.read_zone()
         notes.save_notes()

@@ -22,6 +22,7 @@ _SETTINGS = {
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "logger.hideWelcomeMessage": True,
+    "global.disableWidgetStateDuplicationWarning": True,
     "logger.level": "warning",
     # With Rich a fault would go to standard output, which is not shown.
     "logger.enableRich": False,

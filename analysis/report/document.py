@@ -2,23 +2,22 @@
 
 import base64
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cache
-from typing import Any
 
-import altair as alt
 import polars as pl
-import vl_convert
 from jinja2 import Environment
 
-from analysis.report import coaching
-from analysis.report.charts import leak_chart, profit_chart
+from analysis.report import coaching, tables
 from analysis.report.frames import Frame
 from analysis.report.markup import environment, with_suits
 from analysis.results import drill
+from analysis.results.hands import ListedNote, ReviewedDecision
 from analysis.results.leaks import LeakReport
+from analysis.results.sessions import Total
+from analysis.results.students import Homework
 
 _CHART_WIDTH = 600
 _CHART_STYLE = {
@@ -38,13 +37,11 @@ class Example:
     played_at: datetime
     frame: Frame
     story: list[tuple[str, list[str]]]
-    decision: Mapping[str, Any]
+    decision: ReviewedDecision
 
 
 @dataclass(frozen=True, kw_only=True)
 class Report:
-    """The totals, the notes and the homework are the store's records of those."""
-
     filters: list[str]
     zone: str
     written: date
@@ -53,15 +50,15 @@ class Report:
     first_day: datetime
     last_day: datetime
     # Of the currency with the most priced hands, which the graph is of too.
-    total: Any
-    other_totals: Sequence[Any]
+    total: Total
+    other_totals: Sequence[Total]
     graph: pl.DataFrame
     # By leak.
     examples: dict[str, list[Example]]
     # Already masked, if the report is.
-    notes: Sequence[Any]
+    notes: Sequence[ListedNote]
     notes_left_out: int
-    homework: Sequence[Any]
+    homework: Sequence[Homework]
     quiz: list[Example]
 
 
@@ -75,20 +72,28 @@ def _templates(form: str) -> Environment:
     made = environment()
     made.autoescape = form == "html"
     made.filters |= {"typed": _as_typed, "with_suits": with_suits}
-    made.globals |= {"coaching": coaching, "drill": drill}
+    made.globals |= {"coaching": coaching, "drill": drill, "tables": tables}
     return made
 
 
-def _picture(chart: alt.LayerChart) -> str:
+def _pictures(report: Report) -> dict[str, str]:
     """As an image, an SVG can neither run a script nor fetch anything."""
-    spec = chart.properties(width=_CHART_WIDTH).to_dict() | {"config": _CHART_STYLE}
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
-    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+    # These take a second to load, and only a report in HTML needs them.
+    import vl_convert
+
+    from analysis.report.charts import leak_chart, profit_chart
+
+    profit = profit_chart(report.graph, report.total.currency, report.zone, height=190)
+    pictures = {}
+    for name, chart in (("profit", profit), ("leaks", leak_chart(report.leaks.leaks))):
+        spec = chart.properties(width=_CHART_WIDTH).to_dict() | {"config": _CHART_STYLE}
+        svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+        pictures[name] = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+    return pictures
 
 
 def render(report: Report, form: str) -> str:
     if form != "html":
         return _templates(form).get_template("report.md").render(vars(report))
-    profit = profit_chart(report.graph, report.total.currency, report.zone, height=190)
-    pictures = {"profit": _picture(profit), "leaks": _picture(leak_chart(report.leaks.leaks))}
-    return _templates(form).get_template("report.html").render(vars(report), pictures=pictures)
+    template = _templates(form).get_template("report.html")
+    return template.render(vars(report), pictures=_pictures(report))

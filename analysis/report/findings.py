@@ -3,8 +3,14 @@
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.report.wording import figure, games
-from analysis.results.costs import FEWEST_TIMES
-from analysis.results.leaks import SMALL_SAMPLE_HANDS, UNIT, FieldSummary, LeakCost, LeakReport
+from analysis.results.leaks import (
+    FEWEST_TIMES,
+    SMALL_SAMPLE_HANDS,
+    UNIT,
+    FieldSummary,
+    LeakCost,
+    LeakReport,
+)
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS
 

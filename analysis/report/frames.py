@@ -210,7 +210,7 @@ def _did(action: Action, hand: Hand) -> str:
 
 def story_of(game: str, frames: Sequence[Frame]) -> list[tuple[str, list[str]]]:
     """What happened up to the last of those frames, by round and draw."""
-    told: dict[str, list[str]] = {}
+    story: dict[str, list[str]] = {}
     for before, after in pairwise(frames):
-        told.setdefault(street_name(game, before.street, before.drawing), []).append(after.caption)
-    return [*told.items()]
+        story.setdefault(street_name(game, before.street, before.drawing), []).append(after.caption)
+    return [*story.items()]

@@ -30,7 +30,7 @@ def cards(names: str | None, marked: str = "") -> Markup:
     """Four-colour cards, from names such as "As 2h"."""
     tile = Markup('<span class="card {}{}">{}<i>{}</i></span>')
     tiles = [
-        tile.format(suit, " marked" * (rank + suit in marked), rank, _SUITS[suit])
+        tile.format(suit, " marked" if rank + suit in marked else "", rank, _SUITS[suit])
         for rank, suit in _CARD.findall(names or "")
     ]
     return Markup('<span class="cards">{}</span>').format(Markup().join(tiles))

@@ -3,14 +3,20 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
-from typing import Any
 
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.poker.money import CHIPS
+from analysis.results.hands import ListedHand
+from analysis.results.leaks import CostlyHand
+from analysis.results.sessions import BREAK_MINUTES
 from analysis.zones import city_of, in_zone
 
 SIMULATED = "Simulated hands: these are computer players with planted habits, not real people."
+SESSIONS = (
+    f"A session is one tournament, or cash play up to a break of over {BREAK_MINUTES} minutes. "
+    "Figures in big bets are of the hands that are priced, and ± is a 95% interval."
+)
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
 _BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
 
@@ -81,13 +87,16 @@ def zone_name(zone: str) -> str:
     return "UTC" if city_of(zone) == "UTC" else f"{city_of(zone)} time"
 
 
-def what_went_wrong(hand: Any) -> str:
-    """Of a listed hand's worst decision."""
-    better = "" if hand.best_action in (None, hand.action) else f" Better: {hand.best_action}."
-    played = (
-        hand.action.partition(",")[0] if "keep" not in (hand.best_action or "") else hand.action
-    )
-    return f"{moment(hand.game, hand.round, hand.kind).capitalize()}: {played}.{better}"
+def what_went_wrong(hand: CostlyHand | ListedHand) -> str:
+    """Of the decision that a hand is listed by."""
+    made, best = hand.action or "", hand.best_action or ""
+    better = "" if best in ("", made) else f" Better: {best}."
+    played = made if "keep" in best else made.partition(",")[0]
+    return f"{moment(hand.game, hand.round or 0, hand.kind or '').capitalize()}: {played}.{better}"
+
+
+def starred(text: str, has_a_star: bool) -> str:
+    return f"*{text}" if has_a_star else text
 
 
 def net(amount: Decimal, currency: str) -> str:
@@ -162,3 +171,7 @@ def occasion(game: str, street: int, kind: str, cards: str | None) -> str:
 def figure(value: float, digits: int = 1) -> str:
     """Rounded, and never a negative zero."""
     return f"{value:z,.{digits}f}"
+
+
+def in_several_rooms(hand_no: str, rooms: Iterable[str]) -> str:
+    return f"#{hand_no} is a hand on each of {' and '.join(rooms)}. Choose with --room NAME."

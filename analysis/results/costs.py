@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from analysis.results.leaks import (
     CONFIDENCE,
+    FEWEST_TIMES,
     Change,
     CostlyHand,
     Direction,
@@ -22,8 +23,6 @@ from analysis.results.leaks import (
 from analysis.review.leaks import LEAKS
 
 Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-# Resampling a play seen fewer times than this says little about the hands that were not seen.
-FEWEST_TIMES = 8
 # In big bets per 100. However many the hands, the model's own assumptions move a cost by more.
 FINEST_COST = 0.1
 

@@ -1,9 +1,10 @@
 """A mistake as a question: its choices, which of them are right, and when to ask it again."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from analysis.results.hands import ReviewedDecision
 
 # By the number of right answers in a row. A miss comes back in the same sitting.
 WAITS = (timedelta(minutes=3), *(timedelta(days=days) for days in (1, 3, 7, 21, 60)))
@@ -12,39 +13,37 @@ LEARNED_AFTER = 3
 _ORDER = ("fold", "check", "call", "bet", "raise", "pat", "draw")
 
 
-def choices(decision: Mapping[str, Any]) -> list[str]:
+def choices(decision: ReviewedDecision) -> list[str]:
     """In an order that gives nothing away."""
-    actions = [option["action"] for option in decision["options"]] or _plain_plays(decision)
+    actions = [option.action for option in decision.options] or _plain_plays(decision)
     return sorted(actions, key=lambda action: (_ORDER.index(action.split()[0]), action))
 
 
-def _plain_plays(decision: Mapping[str, Any]) -> list[str]:
+def _plain_plays(decision: ReviewedDecision) -> list[str]:
     """Of a decision that has no priced options."""
-    if decision["kind"] == "draw":
+    if decision.kind == "draw":
         plays = ["pat", "draw 1", "draw 2", "draw 3"]
-    elif decision["to_call"] != 0 and decision["action"] not in ("check", "bet"):
+    elif decision.to_call != 0 and decision.action not in ("check", "bet"):
         plays = ["fold", "call", "raise"]
     else:
-        plays = ["check", "bet" if decision["round"] else "raise"]
+        plays = ["check", "bet" if decision.round else "raise"]
     # A named hold takes the place of its bare size.
-    named = {a.partition(",")[0]: a for a in (decision["best_action"], decision["action"]) if a}
+    named = {a.partition(",")[0]: a for a in (decision.best_action, decision.action) if a}
     return [*({play: play for play in plays} | named).values()]
 
 
-def best_answer(decision: Mapping[str, Any]) -> str | None:
-    """Where a coach faults the engine's best play, its next best. None if it priced no other."""
-    others = [decision["best_action"], *(option["action"] for option in decision["options"])]
-    return next((action for action in others if action not in (None, decision["action"])), None)
+def best_answer(decision: ReviewedDecision) -> str | None:
+    """None where only a coach faults the play: the engine cannot tell what the coach would do."""
+    return None if decision.best_action == decision.action else decision.best_action
 
 
-def right_answers(decision: Mapping[str, Any]) -> list[str]:
-    """The best answer, and any other within its error. Never the play that was made."""
-    others = [action for action in choices(decision) if action != decision["action"]]
-    options = {option["action"]: option for option in decision["options"]}
-    if (best := best_answer(decision)) not in options:
-        return [best] if best else others
-    least = options[best]["gain"] - options[best]["error"]
-    return [action for action in others if options[action]["gain"] >= least]
+def right_answers(decision: ReviewedDecision) -> list[str]:
+    """The best answer and any within its error, or with none, any play but the one made."""
+    others = [action for action in choices(decision) if action != decision.action]
+    options = {option.action: option for option in decision.options}
+    if not (best := options.get(best_answer(decision) or "")):
+        return others
+    return [action for action in others if options[action].gain >= best.gain - best.error]
 
 
 class Question(NamedTuple):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from analysis.review.decision import FAULTS, Verdict
 
@@ -45,6 +45,65 @@ class Listing(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
+class PricedOption:
+    action: str
+    baseline_share: float
+    # In big bets against the play made, and the half-width of its 95% interval.
+    gain: float
+    error: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReviewedDecision:
+    """A stored `Decision`, with any ruling applied. Its fields are the keys of its JSON."""
+
+    step: int
+    round: int
+    kind: str
+    cards: str | None
+    pot: float | None
+    to_call: float | None
+    action: str
+    best_action: str | None
+    loss: float | None
+    error: float | None
+    verdict: str
+    leak: str | None
+    reason: str | None
+    explanation: str | None
+    snow: bool
+    turn: int
+    equity: float | None
+    cards_needed: int | None
+    cards_drawn: int | None
+    usual_draw: int | None
+    # Only where a coach has overruled it.
+    engine_verdict: str | None
+    # The best first.
+    options: list[PricedOption]
+
+
+@dataclass(frozen=True, kw_only=True)
+class HandLuck:
+    """In big bets."""
+
+    deal: float
+    draws: float
+    all_in: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredNote:
+    """A `Note` on the hero's decision of that number, or with 0 on the whole hand."""
+
+    turn: int
+    note: str
+    tags: list[str]
+    ruling: str | None
+    ticked: bool
+
+
+@dataclass(frozen=True, kw_only=True)
 class ReviewedHand:
     room: str
     hand_no: str
@@ -55,12 +114,10 @@ class ReviewedHand:
     net: Decimal | None
     dispute: str | None
     text: str
-    # In big bets: the keys `deal`, `draws` and `all_in`. None unless the hand was priced.
-    luck: dict[str, float] | None
-    # Each has the columns of the view `decisions`, and its `options`, best first.
-    decisions: list[dict[str, Any]]
-    # Each has a `turn`, which is 0 for the whole hand, and `note`, `tags`, `ruling` and `ticked`.
-    notes: list[dict[str, Any]]
+    # None unless the hand was priced.
+    luck: HandLuck | None
+    decisions: list[ReviewedDecision]
+    notes: list[StoredNote]
 
 
 RULINGS = tuple(map(str, (Verdict.GOOD, *FAULTS)))

@@ -156,3 +156,7 @@ class Place:
 class LeakDetails:
     places: list[Place]
     trend: list[Stretch]
+
+
+# Resampling a play seen fewer times than this says little about the hands that were not seen.
+FEWEST_TIMES = 8

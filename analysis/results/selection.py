@@ -51,7 +51,7 @@ class Selection(NamedTuple):
         ['2-7 triple draw', '3 to 4 players']
         """
         sizes = sorted({self.fewest_players, self.most_players} - {None}, key=str)
-        size = " to ".join(map(str, sizes)) + " or more" * (self.most_players is None)
+        size = " to ".join(map(str, sizes)) + (" or more" if self.most_players is None else "")
         words = (
             self.game and GAMES[self.game].name,
             self.stakes,

@@ -6,6 +6,7 @@ from datetime import datetime
 from math import sqrt
 from typing import NamedTuple
 
+from analysis.margins import Z95
 from analysis.poker.hand import BIG_BLIND, BUTTON, CUTOFF, SEATS, SMALL_BLIND, Move
 from analysis.review.decision import Play
 
@@ -55,7 +56,7 @@ def share_interval(share: float, chances: int) -> tuple[float, float]:
     >>> [round(bound, 3) for bound in share_interval(0, 10)]
     [0.0, 0.278]
     """
-    pull = 1.96**2 / chances
+    pull = Z95**2 / chances
     reach = sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = ((share + pull / 2 + side * reach) / (1 + pull) for side in (-1, 1))
     return max(low, 0.0), min(high, 1.0)

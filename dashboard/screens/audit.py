@@ -1,6 +1,5 @@
 """One student: the costliest leaks, the hands to go through, the opens, homework and notes."""
 
-import io
 from datetime import date
 
 import streamlit as st
@@ -9,21 +8,20 @@ from markupsafe import Markup
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
-from analysis.report import coaching, findings, wording
+from analysis.report import coaching, findings, tables, wording
 from analysis.report.markup import badge, cards, link, with_cards
+from analysis.report.tables import Column, number
 from analysis.results.hands import Subject
 from analysis.results.selection import WORST_FIRST, OffChart, Selection
-from analysis.results.students import BASELINE, Opens, SeatOpens
+from analysis.results.students import BASELINE, Opens
 from analysis.review.leaks import LEAKS
 from analysis.zones import today
-from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state import addresses, clock, filters
 from dashboard.state.outcomes import confirm, reporting, show_outcome
+from dashboard.state.visit import workspace
 from dashboard.widgets import figures
-from dashboard.widgets.panels import Column, number, panel, table, two_lines
+from dashboard.widgets.panels import panel, shared_table, table, two_lines
 from dashboard.widgets.text import literal
-from ingest.files.decoding import read_blocks
-from ingest.store.coaching import homework, opens
-from ingest.store.coaching.notes import annotate
 
 _QUEUE, _MOST_NOTES = 10, 200
 _A_CHART = (
@@ -33,7 +31,7 @@ _A_CHART = (
 
 def show_queue(selection: Selection) -> None:
     done = st.toggle("Show those that are ticked off")
-    total, hands = loaders.list_hands(
+    total, hands = workspace().list_hands(
         selection, WORST_FIRST._replace(ticked=done), 20 * _QUEUE if done else _QUEUE
     )
     if not total:
@@ -52,7 +50,7 @@ def show_queue(selection: Selection) -> None:
     def tick(name: str) -> None:
         if name in subjects:
             with reporting("queue"):
-                annotate(loaders.database(), subjects[name], ticked=not done)
+                workspace().annotate(subjects[name], ticked=not done)
                 did = "Put back" if done else "Ticked off"
                 confirm("queue", f"{did} hand #{subjects[name].hand_no}.")
 
@@ -89,43 +87,36 @@ def show_queue(selection: Selection) -> None:
 def _use_chart() -> None:
     with reporting("chart"):
         if file := st.session_state["chart"]:
-            text = "".join(read_blocks(io.BytesIO(file.getvalue())))
-            game = GAMES[opens.save_chart(loaders.database(), file.name, text)]
+            game = GAMES[workspace().use_chart(file.name, file.getvalue())]
             confirm("chart", f"Audits of {game.name} now use your chart, from {file.name}.")
 
 
 def _forget_chart(game_id: str) -> None:
     with reporting("chart"):
-        opens.forget_chart(loaders.database(), game_id)
+        workspace().forget_chart(game_id)
         confirm("chart", f"Audits of {GAMES[game_id].name} use the baseline's chart again.")
 
 
-def _opens_row(game: Opens, seat: SeatOpens) -> list[object]:
-    def listed(cell: str, count: int, *, loose: bool) -> object:
+def _show_opens_of(game: Opens) -> None:
+    def listed(cell: object, seat: str, *, loose: bool) -> object:
         which = addresses.off_chart(OffChart(loose, baseline=game.chart == BASELINE))
-        address = addresses.of("hands", game=GAMES[game.game].name, seat=seat.seat, opens=which)
-        return link(cell, address) if count else cell
+        address = addresses.of("hands", game=GAMES[game.game].name, seat=seat, opens=which)
+        return cell if cell == "0" else link(cell, address)
 
-    *figures, loose, tight = coaching.opens_row(seat)
-    return [
-        *figures,
-        listed(loose, seat.too_loose, loose=True),
-        listed(tight, seat.too_tight, loose=False),
-    ]
+    columns, rows = tables.opens(game)
+    linked = (
+        [*figures, listed(loose, at.seat, loose=True), listed(tight, at.seat, loose=False)]
+        for at, (*figures, loose, tight) in zip(game.seats, rows, strict=True)
+    )
+    table(f"opens {game.game}", columns, linked)
 
 
 def _show_entries(selection: Selection) -> None:
-    baseline = bool(loaders.charts()) and st.toggle("Against the baseline's chart, not yours")
-    found = loaders.opens(selection, baseline=baseline)
+    baseline = bool(workspace().charts()) and st.toggle("Against the baseline's chart, not yours")
+    found = workspace().opens(selection, baseline=baseline)
     for game in found:
         st.markdown(f"**{GAMES[game.game].name}**, first in, against {literal(game.chart)}")
-        seat, *figures, loose, tight = coaching.OPENS_HEADINGS
-        columns = [
-            Column(seat, kind="whole"),
-            *map(number, figures),
-            *(Column(name, "and mostly with") for name in (loose, tight)),
-        ]
-        table(f"opens {game.game}", columns, (_opens_row(game, seat) for seat in game.seats))
+        _show_opens_of(game)
     if found:
         st.caption(f"{coaching.OPENS} Click a count for its hands.")
     else:
@@ -143,7 +134,7 @@ def show_opens(selection: Selection) -> None:
         )
         st.code(_A_CHART, language=None)
         st.file_uploader("Your chart", key="chart", on_change=_use_chart, max_upload_size=1)
-        for game_id in loaders.charts():
+        for game_id in workspace().charts():
             label = f"Forget your chart of {GAMES[game_id].name}"
             st.button(label, on_click=_forget_chart, args=[game_id])
         show_outcome("chart")
@@ -162,13 +153,13 @@ def _assign(student: str) -> None:
     with reporting("homework"):
         name = st.session_state[f"leak of {student}"]
         since = _typed_day(st.session_state["starting"])
-        homework.assign(loaders.database(), student, addresses.LEAK_IDS[name], since)
+        workspace().assign(student, addresses.LEAK_IDS[name], since)
         confirm("homework", f"Assigned {name} to {student}, from {since:%d %b %Y}.")
 
 
 def _cancel(student: str, leak: str) -> None:
     with reporting("homework"):
-        homework.cancel(loaders.database(), student, leak)
+        workspace().cancel(student, leak)
         confirm("homework", f"Cancelled the homework on {LEAKS[leak].name}.")
 
 
@@ -182,7 +173,9 @@ def show_homework(selection: Selection) -> None:
         st.form("assigning", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        names = [LEAKS[leak.id].name for leak in loaders.leak_report(selection).leaks]
+        names = [
+            LEAKS[leak.id].name for leak in workspace().leak_report(selection, worst_hands=0).leaks
+        ]
         st.selectbox(
             "Leak to work on", names, key=f"leak of {student}", filter_mode=None, width=200
         )
@@ -190,16 +183,10 @@ def show_homework(selection: Selection) -> None:
         st.text_input("Starting", str(today(clock.zone())), key="starting", width=140)
         st.form_submit_button("Assign", type="primary", on_click=_assign, args=[student])
     show_outcome("homework")
-    for work in (assigned := loaders.homework(selection)):
+    for work in (assigned := workspace().homework(selection)):
         with st.card(f"{LEAKS[work.leak].name}, from {work.since:%d %b %Y}"):
             st.markdown(coaching.did_it_work(work.cost))
-            columns = [
-                Column(""),
-                number("Hands"),
-                number("How often"),
-                number("Cost", "big bets per 100"),
-            ]
-            table(f"homework {work.leak}", columns, coaching.before_and_after(work))
+            shared_table(f"homework {work.leak}", tables.before_and_after(work))
             st.button(
                 "Cancel this homework",
                 work.leak,
@@ -215,7 +202,7 @@ def show_homework(selection: Selection) -> None:
 
 
 def show_notes(selection: Selection) -> None:
-    if not (notes := loaders.notes(selection)):
+    if not (notes := workspace().list_notes(selection)):
         st.info("No notes yet. Open a hand, and write one under the table.")
         return
     tags = sorted({tag for note in notes for tag in note.tags})
@@ -236,7 +223,7 @@ def show_notes(selection: Selection) -> None:
                 note.note,
                 Markup(" ").join(badge(tag, "plain") for tag in note.tags),
                 two_lines(
-                    badge(note.ruling), f"was: {note.engine_verdict}" * bool(note.engine_verdict)
+                    badge(note.ruling), f"was: {note.engine_verdict}" if note.engine_verdict else ""
                 ),
             ]
             for note in [note for note in notes if not wanted or wanted in note.tags][:_MOST_NOTES]
@@ -253,7 +240,7 @@ TABS = {
 }
 
 selection = filters.selection()
-report = loaders.leak_report(selection)
+report = workspace().leak_report(selection, worst_hands=0)
 st.header(f"Audit of {literal(str(selection.player))}", anchor=False)
 if report.hands:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")

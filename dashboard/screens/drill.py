@@ -6,19 +6,18 @@ from analysis.report.frames import frames_of, story_of, up_to
 from analysis.report.markup import with_suits
 from analysis.results.drill import LEARNED_AFTER, best_answer, choices, right_answers
 from analysis.zones import utc_now
-from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state import addresses, clock, filters
 from dashboard.state.addresses import LEAK_IDS
+from dashboard.state.visit import workspace
 from dashboard.widgets.panels import page_link, panel
 from dashboard.widgets.poker_table import show_decision, show_table
 from dashboard.widgets.text import literal
-from ingest.store.coaching.drills import drill, save_answer
-from ingest.store.queries.hand import replay_of
 
 selection = filters.selection()
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("Drill", anchor=False, width="content")
     leak = LEAK_IDS.get(filters.choose("Practise", [*LEAK_IDS], "practise", "Every leak") or "")
-    progress = drill(loaders.database(), selection, leak, utc_now())
+    progress = workspace().drill(selection, leak, utc_now())
     st.caption(
         f"{progress.due:,} due · {progress.new:,} new · {progress.learned:,} learned · "
         f"{progress.correct:,} of {progress.answers:,} answers right",
@@ -26,7 +25,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         f"and {LEARNED_AFTER} in a row count as learned.",
     )
 # The question stays until the player moves on, though its answer has changed what is due.
-key = f"drill of {loaders.database().path} {selection} {leak}"
+key = f"drill of {workspace().path} {selection} {leak}"
 question, answer = st.session_state.get(key) or (progress.question, None)
 if not question:
     if progress.next_due:
@@ -35,15 +34,15 @@ if not question:
         filters.no_hands("mistakes of this kind" if leak else "mistakes")
     st.stop()
 
-hand = loaders.reviewed_hand(question.hand_no, question.hero, question.room)
-decision, replay = hand.decisions[question.turn - 1], replay_of(hand.text)
-frames = up_to(frames_of(replay, question.hero), decision["step"])
+hand = workspace().reviewed_hand(question.hand_no, question.hero, question.room)
+decision, replay = hand.decisions[question.turn - 1], workspace().replay_of(hand.text)
+frames = up_to(frames_of(replay, question.hero), decision.step)
 right = right_answers(decision)
 
 
 def give(choice: str) -> None:
     if question and key not in st.session_state:
-        save_answer(loaders.database(), question, choice, correct=choice in right, now=utc_now())
+        workspace().save_answer(question, choice, correct=choice in right, now=utc_now())
         st.session_state[key] = question, choice
 
 
@@ -59,17 +58,17 @@ with grid.cell():
                 st.button(label, f"{question} {at}", on_click=give, args=[choice], shortcut=str(at))
         panel("story", story=story_of(replay.hand.game.id, frames))
     else:
-        best = best_answer(decision) or "any other play"
-        told = f"You chose: {answer}. Best: {best}. At the table: {decision['action']}."
-        if decision["engine_verdict"]:
-            told += f" The coach's verdict on that: {decision['verdict']}."
+        best = best_answer(decision) or "any other play, by the coach's ruling"
+        outcome = f"You chose: {answer}. Best: {best}. At the table: {decision.action}."
+        if decision.engine_verdict:
+            outcome += f" The coach's verdict on that: {decision.verdict}."
         if answer in right:
-            st.success(with_suits(f"**Right.** {told}"))
+            st.success(with_suits(f"**Right.** {outcome}"))
         else:
-            st.error(with_suits(f"**Not quite.** {told}"))
+            st.error(with_suits(f"**Not quite.** {outcome}"))
         for note in hand.notes:
-            if note["turn"] == question.turn and note["note"]:
-                st.info(f"**Note.** {literal(note['note'])}")
+            if note.turn == question.turn and note.note:
+                st.info(f"**Note.** {literal(note.note)}")
         with st.container(horizontal=True, vertical_alignment="center"):
             st.button(
                 "Next question",
@@ -78,5 +77,5 @@ with grid.cell():
                 type="primary",
                 shortcut="Right",
             )
-            page_link("Replay the hand →", addresses.of_hand(hand, step=decision["step"]))
+            page_link("Replay the hand →", addresses.of_hand(hand, step=decision.step))
         show_decision(hand, decision)

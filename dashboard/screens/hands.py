@@ -5,8 +5,9 @@ import streamlit as st
 from analysis.plurals import counted
 from analysis.results.selection import OffChart, Search
 from analysis.review.decision import Verdict
-from dashboard.state import addresses, filters, loaders
+from dashboard.state import addresses, filters
 from dashboard.state.addresses import LEAK_IDS
+from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
 from dashboard.widgets.panels import page_link
 
@@ -68,12 +69,12 @@ for name, label in (("group", "Only the group"), ("opens", "Only opens that were
         rest = st.query_params.to_dict() | {name: None, "page": None}
         page_link(f"✕ {label}: {value}", addresses.of("hands", **rest))
 
-total, hands = loaders.list_hands(selection, search, HANDS_A_PAGE)
+total, hands = workspace().list_hands(selection, search, HANDS_A_PAGE)
 if total:
     st.caption(counted(total, "hand"))
     listing = st.container()
     if skip := figures.page_to_show(total, HANDS_A_PAGE, f"hands {selection} {search}"):
-        hands = loaders.list_hands(selection, search, HANDS_A_PAGE, skip).hands
+        hands = workspace().list_hands(selection, search, HANDS_A_PAGE, skip).hands
     with listing:
         decision = leak or ("The open" if search.off_chart else "Worst decision")
         hand_lists.hand_list("hands", hands, decision)

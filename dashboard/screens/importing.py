@@ -1,6 +1,7 @@
 """Bring hands in: files, a folder, or the demo. With no hands yet, every page leads here."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
@@ -10,30 +11,24 @@ from markupsafe import Markup
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
-from dashboard.state import loaders, tasks
+from analysis.report.tables import Column, number
+from dashboard.state import visit
 from dashboard.state.outcomes import confirm, reporting, show_outcome
+from dashboard.state.visit import workspace
 from dashboard.widgets.figures import figure
-from dashboard.widgets.panels import Column, number, page_link, table
+from dashboard.widgets.panels import page_link, table
 from dashboard.widgets.text import literal
-from ingest.files.finding import check_exists, missing_folders, path_of, usual_folders
-from ingest.pipeline import jobs
-from ingest.pipeline.importing import ImportSummary
-from ingest.pipeline.jobs import Task, short_name
-from ingest.rooms.room import Rejected
-from ingest.store.coaching.filing import as_filed
-from ingest.store.coaching.roster import student_name, students
-from ingest.store.database import Database
-from ingest.store.hands import sources
-from ingest.store.hands.sources import forget_folder, remembered_folders
-from ingest.store.locations import choose_database
-from ingest.summaries import review_in_words, whose_in_words
+from ingest.workspace import ImportSummary, Job, Rejected
 
 _MOST_LISTED = 100
 
+# Never the demo's.
+own = visit.own_workspace()
 
-def show_result(task: Task, database: Database) -> None:
+
+def show_result(job: Job) -> None:
     """In any tab, until other hands come or go."""
-    if not (summary := task.imported) or task.heroes != loaders.heroes():
+    if not (summary := job.imported) or job.heroes != workspace().heroes():
         return
     st.subheader("The last import", anchor=False)
     for folder in summary.missing:
@@ -44,64 +39,56 @@ def show_result(task: Task, database: Database) -> None:
         figure("Already here", f"{summary.known_hands:,}")
         figure("Skipped", f"{summary.skipped.total():,}", "other games, or cancelled")
         figure("Refused", f"{summary.rejections:,}", "see below" if summary.rejections else "")
-    for line in whose_in_words(database, summary):
+    for line in own.import_in_words(summary):
         st.markdown(literal(line))
-    if task.reviewed and task.reviewed.hands:
-        st.markdown(" ".join(review_in_words(task.reviewed)))
-    if summary.skipped:
-        kinds = ", ".join(f"{kind} {hands:,}" for kind, hands in summary.skipped.most_common())
-        st.caption(literal(f"Skipped: {kinds}."))
-    if others := [short_name(database, file) for file in summary.other_files]:
+    if job.reviewed and job.reviewed.hands:
+        st.markdown(" ".join(job.review_in_words()))
+    if others := [own.short_name(file) for file in summary.other_files]:
         more = f" and {len(others) - 5:,} more" if len(others) > 5 else ""
         st.caption(literal(f"No hands in: {', '.join(others[:5])}{more}."))
-    if summary.left_out:
-        st.caption(f"Left out {counted(summary.left_out, 'hand')} that you had removed.")
     if summary.flagged:
         with st.expander(
             f"{counted(len(summary.flagged), 'hand')} imported with the room's own result, "
             "but flagged"
         ):
-            rows = [
-                [short_name(database, file), *rest]
-                for file, *rest in summary.flagged[:_MOST_LISTED]
-            ]
+            rows = [[own.short_name(file), *rest] for file, *rest in summary.flagged[:_MOST_LISTED]]
             table("flagged", ["File", number("Line"), "Hand", "Why"], rows)
     if summary.found_nothing:
         st.info("No hand of a draw game was found. Are these your client's hand histories?")
     elif summary.imported and not summary.heroes:
         st.info("None of these hands shows a player's own cards, so there is nothing to review.")
-    elif summary.heroes or (summary.unchanged and task.heroes):
-        page_link("See your review →", f"./?{urlencode(_player_of(summary, database))}")
+    elif summary.heroes or (summary.unchanged and job.heroes):
+        page_link("See your review →", f"./?{urlencode(_player_of(summary))}")
 
 
-def _player_of(summary: ImportSummary, database: Database) -> dict[str, str]:
+def _player_of(summary: ImportSummary) -> dict[str, str]:
     """As a filter: the import's student, or else whoever has the most new hands."""
-    names = as_filed(database, summary.ranked_heroes())
+    names = own.as_filed(summary.ranked_heroes())
     if filing := summary.filing:
         names.sort(key=lambda each: each.student != filing.student)
     for each in names[:1]:
-        for label, whose in loaders.players().items():
+        for label, whose in workspace().players().items():
             if (whose.player, whose.is_student) == (each.student or each.name, bool(each.student)):
                 return {"player": label}
     return {}
 
 
-def show_rejects(database: Database) -> None:
+def show_rejects() -> None:
     def dismiss(picked: str = "") -> None:
         with reporting("rejects"):
-            sources.dismiss(database, Rejected(*json.loads(picked)) if picked else None)
+            own.dismiss(Rejected(*json.loads(picked)) if picked else None)
             confirm("rejects", "Dismissed. An upgrade still tries what is dismissed again.")
 
     def show_again() -> None:
         with reporting("rejects"):
-            sources.undo_dismissals(database)
+            own.undo_dismissals()
 
-    listed, count, dismissed = sources.undismissed(database, _MOST_LISTED)
+    listed, count, dismissed = own.undismissed(_MOST_LISTED)
     if listed:
         st.subheader("Refused", anchor=False)
         button = Markup('<button class="badge" data-pick="{}">Dismiss</button>')
         rows = [
-            [short_name(database, one.file), one.line, one.reason, button.format(json.dumps(one))]
+            [own.short_name(one.file), one.line, one.reason, button.format(json.dumps(one))]
             for one in listed
         ]
         columns: list[Column | str] = [Column("File", kind="typed"), number("Line"), "Why", ""]
@@ -117,27 +104,25 @@ def show_rejects(database: Database) -> None:
     show_outcome("rejects")
 
 
-# Never the demo's.
-database = choose_database()
 uploads = f"uploads-{st.session_state.get('uploaded', 0)}"
 
 
-def start(work: "partial[None]") -> None:
-    loaders.leave_the_demo()
+def start(work: Callable[[Job], object]) -> None:
+    visit.leave_the_demo()
     st.query_params.pop("demo", None)
-    tasks.start(work)
+    visit.start(work)
 
 
 def whose() -> str | None:
     typed = st.session_state["student"].strip()
-    return student_name(database, typed) if typed else None
+    return own.student_name(typed) if typed else None
 
 
 def import_uploads() -> None:
     if files := [(file.name, file.getvalue()) for file in st.session_state[uploads]]:
         st.session_state["uploaded"] = st.session_state.get("uploaded", 0) + 1
         with reporting("uploads"):
-            start(partial(jobs.import_uploads, database, files, whose()))
+            start(partial(own.import_uploads, files=files, student=whose()))
 
 
 def import_folder() -> None:
@@ -145,19 +130,19 @@ def import_folder() -> None:
         # Windows' "Copy as path" adds the quotes.
         if not (typed := st.session_state["folder"].strip().strip('"')):
             raise StandpatError("Type or paste the folder's path first.")
-        check_exists(path_of(typed))
-        start(partial(jobs.import_folders, database, [path_of(typed)], whose()))
+        own.check_exists(own.path_of(typed))
+        start(partial(own.import_paths, paths=[own.path_of(typed)], student=whose()))
 
 
 def look_again(folders: list[Path]) -> None:
     with reporting("folder"):
-        missing_folders(folders)
-        start(partial(jobs.import_what_is_new, database, folders))
+        own.missing_folders(folders)
+        start(partial(own.import_paths, paths=folders, everyday=True))
 
 
 def forget(folder: Path) -> None:
     with reporting("folder"):
-        forget_folder(database, str(folder))
+        own.forget_folder(str(folder))
         confirm("folder", f"Forgot {folder}. Its hands stay.")
 
 
@@ -165,7 +150,7 @@ def choose_student() -> None:
     st.session_state["student"] = st.session_state["listed student"]
 
 
-if loaders.heroes():
+if workspace().heroes():
     st.header("Import", anchor=False)
 else:
     st.title("Review your draw poker", anchor=False)
@@ -176,10 +161,10 @@ else:
     )
 # In a container, so that the inputs below keep their places, and their text, as it comes and goes.
 with st.container():
-    if (task := tasks.latest()) and not task.running and not loaders.in_demo():
-        show_result(task, database)
+    if (job := own.latest_job) and not job.running and not visit.in_demo():
+        show_result(job)
 
-busy = tasks.busy()
+busy = workspace().busy
 with st.container(horizontal=True, vertical_alignment="bottom"):
     # Each key press is held ready, since dropping a file need not take the focus from here.
     st.text_input(
@@ -190,7 +175,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         on_change="ignore",
         width=460,
     )
-    if listed := students(database):
+    if listed := own.students():
         st.menu_button(
             "Students", listed, key="listed student", on_click=choose_student, format_func=literal
         )
@@ -209,11 +194,11 @@ with st.grid(3, min_column_width=290):
         with st.form("naming", border=False):
             st.text_input(
                 "Your client's HandHistory folder",
-                str(next(iter(usual_folders()), "")),
+                str(next(iter(own.usual_folders()), "")),
                 key="folder",
             )
             st.form_submit_button("Import the folder", on_click=import_folder, disabled=busy)
-        if folders := [Path(folder) for folder in remembered_folders(database)]:
+        if folders := [Path(folder) for folder in own.remembered_folders()]:
             st.button(
                 "Look for new hands",
                 type="primary",
@@ -230,6 +215,6 @@ with st.grid(3, min_column_width=290):
         show_outcome("folder")
     with st.card("Try the demo", icon=":material/playing_cards:"):
         st.markdown("Simulated players with planted habits. They stay apart from your own hands.")
-        st.button("Open the demo", on_click=tasks.start, args=[jobs.make_the_demo], disabled=busy)
+        st.button("Open the demo", on_click=visit.start, args=[own.build_demo], disabled=busy)
 st.caption("standpat is for study after play. Close your poker client first, as the rooms require.")
-show_rejects(database)
+show_rejects()

@@ -14,7 +14,8 @@ from analysis.report import lab
 from analysis.report.calculations import DrawOdds, HandEquity, HoldOdds, draw_odds, hand_equity
 from analysis.report.lab import NOTHING
 from analysis.report.markup import cards, with_cards
-from dashboard.widgets.panels import number, panel, table
+from analysis.report.tables import number
+from dashboard.widgets.panels import panel, table
 from dashboard.widgets.text import literal
 
 _HOLDS_SHOWN = 6
@@ -109,7 +110,7 @@ def show_holds(spot: Spot, target: str | None) -> str:
         " ".join(
             [
                 "Exact. Misses stay dead, and helpful cards are kept.",
-                *["Click a hold for its outs and equity."] * whole,
+                *(["Click a hold for its outs and equity."] if whole else []),
                 *odds.notes,
             ]
         )

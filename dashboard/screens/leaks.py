@@ -4,23 +4,25 @@ import streamlit as st
 
 from analysis.plurals import counted
 from analysis.poker.hand import SEATS
-from analysis.report import findings, wording
+from analysis.report import findings, tables, wording
 from analysis.report.charts import chase_chart, leak_chart, trend_chart
 from analysis.report.markup import badge, cards, link, with_cards
+from analysis.report.tables import number
 from analysis.results.leaks import CONFIDENCE, Place
 from analysis.results.selection import Selection
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS
-from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state import addresses, clock, filters
+from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
-from dashboard.widgets.panels import Cell, Column, heat_map, number, page_link, table
+from dashboard.widgets.panels import Cell, heat_map, page_link, shared_table, table
 from dashboard.widgets.text import literal
 
 _MOST_HANDS, _HANDS_A_PAGE = 200, 10
 
 
 def show_leak(selection: Selection, leak_id: str) -> None:
-    leak, (hands, cost) = LEAKS[leak_id], loaders.one_leak(selection, leak_id)
+    leak, (hands, cost) = LEAKS[leak_id], workspace().one_leak(selection, leak_id)
     page_link("← All leaks", addresses.of("leaks"))
     st.header(leak.name, anchor=False)
     st.markdown(leak.meaning)
@@ -44,7 +46,7 @@ def show_leak(selection: Selection, leak_id: str) -> None:
             st.caption("This is not a clear leak of yours, so do not change your play for it yet.")
         page_link("Drill these hands →", addresses.of("drill", practise=leak.name))
 
-    details = loaders.details(selection, cost.id)
+    details = workspace().leak_details(selection, cost.id)
     with st.grid(2, min_column_width=480):
         with st.card("Where it happens", caption="Big bets per 100 hands, and how many times"):
             _show_places(details.places)
@@ -90,7 +92,7 @@ def _show_places(places: list[Place]) -> None:
 
 
 def _show_chases(selection: Selection) -> None:
-    calls = loaders.calls_with_a_draw(selection)
+    calls = workspace().calls_with_a_draw(selection)
     with st.card("Your equity against the price you paid"):
         hand_lists.chart_of_hands(chase_chart(calls), "chases")
         st.caption(
@@ -103,13 +105,15 @@ def _show_chases(selection: Selection) -> None:
 def _show_draws(selection: Selection) -> None:
     counts = {
         (drawn, usual): draws
-        for drawn, usual, draws in loaders.draws_beside_the_baseline(selection).iter_rows()
+        for drawn, usual, draws in workspace().draws_beside_the_baseline(selection).iter_rows()
     }
     sizes = range(max((max(pair) for pair in counts), default=0) + 1)
 
     def cell(drawn: int, usual: int) -> Cell:
         draws, agreed = counts.get((drawn, usual), 0), drawn == usual
-        return Cell(f"{draws:,}" if draws else "", draws * (not agreed), kind="agreed" * agreed)
+        return Cell(
+            f"{draws:,}" if draws else "", 0 if agreed else draws, kind="agreed" if agreed else ""
+        )
 
     with st.card("Cards you drew, against cards that the baseline draws"):
         heat_map(
@@ -128,7 +132,7 @@ def _show_draws(selection: Selection) -> None:
 
 def _show_hands(selection: Selection, leak: str) -> None:
     st.subheader("Its hands, worst first", anchor=False)
-    hands = loaders.costly_hands(selection, leak, _MOST_HANDS)
+    hands = workspace().costly_hands(selection, leak, _MOST_HANDS)
     if not hands:
         st.caption("No hand lost anything to this leak.")
         return
@@ -166,8 +170,7 @@ selection = filters.selection()
 if chosen := addresses.LEAK_IDS.get(st.query_params.get("leak", "")):
     show_leak(selection, chosen)
     st.stop()
-report = loaders.leak_report(selection)
-by_name = {LEAKS[leak.id].name: leak for leak in report.leaks}
+report = workspace().leak_report(selection, worst_hands=0)
 
 st.header("Leaks", anchor=False)
 if not report.hands:
@@ -182,29 +185,8 @@ else:
         f"{report.confidence:.0%} interval. Click a leak below to see where it happens, how to fix "
         "it, and its hands."
     )
-    table(
-        "leaks",
-        [
-            Column("Leak", kind="whole"),
-            number("Cost", "big bets per 100"),
-            number(f"{report.confidence:.0%} interval"),
-            number("Times", "of your chances"),
-            "Finding",
-            Column("What it is", kind="roomy"),
-        ],
-        [
-            [
-                link(name, addresses.of("leaks", leak=name)),
-                wording.figure(leak.cost_per_100, 2),
-                findings.interval(leak),
-                f"{leak.count:,} of {leak.opportunities:,}",
-                badge(findings.finding(leak), "leak" if leak.significant else "plain"),
-                LEAKS[leak.id].meaning,
-            ]
-            for name, leak in by_name.items()
-        ],
-        opens=True,
-    )
+    links = [addresses.of("leaks", leak=LEAKS[leak.id].name) for leak in report.leaks]
+    shared_table("leaks", tables.leaks(report), links)
     for field in report.fields:
         st.caption(literal(findings.opponents(field)))
     st.caption(findings.LIMITS)

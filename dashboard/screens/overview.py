@@ -6,14 +6,15 @@ from analysis.plurals import counted
 from analysis.report import findings, wording
 from analysis.report.charts import profit_chart
 from analysis.review.decision import Verdict
-from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state import addresses, clock, filters
+from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
 from dashboard.widgets import session as one_session
 from dashboard.widgets.figures import figure
 from dashboard.widgets.panels import page_link, panel
 
 selection = filters.selection()
-played, graphs = loaders.sessions_and_graphs(selection)
+played, graphs = workspace().sessions_and_graphs(selection)
 if not played.sessions:
     filters.no_hands()
     st.stop()
@@ -43,7 +44,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
             key="currency",
             bind="query-params",
         )
-total, report = totals[currency], loaders.leak_report(selection)
+total, report = totals[currency], workspace().leak_report(selection, worst_hands=0)
 per_100, interval = "big bets per 100 hands", "The ± is a 95% interval."
 if played.rejected_hands > latest.rejected_hands:
     one_session.warn_of_rejects(played.rejected_hands, "of yours")
@@ -72,7 +73,7 @@ if costly := figures.costliest(report):
     panel("leak_tiles", leaks=costly)
 figures.caveats(report)
 
-if verdicts := loaders.verdict_counts(selection):
+if verdicts := workspace().verdict_counts(selection):
     st.subheader("Decisions", anchor=False)
     panel(
         "verdicts",

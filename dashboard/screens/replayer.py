@@ -8,25 +8,24 @@ from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
 from analysis.results.hands import Subject
 from analysis.results.selection import WORST_FIRST
-from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state import addresses, clock, filters
+from dashboard.state.visit import workspace
 from dashboard.widgets import poker_table
 from dashboard.widgets.notes import show_notes
 from dashboard.widgets.panels import page_link, panel, redirect
 from dashboard.widgets.poker_table import show_decision, show_table
 from dashboard.widgets.text import literal
-from ingest.store.coaching.notes import annotate
-from ingest.store.queries.hand import replay_of
 
 asked = st.query_params
 if "hand" not in asked:
     st.info("Click a hand on any page to replay it here.")
     page_link("Find a hand →", addresses.of("hands"))
     st.stop()
-hand = loaders.reviewed_hand(asked["hand"], asked.get("hero"), asked.get("room"))
-replay = replay_of(hand.text)
+hand = workspace().reviewed_hand(asked["hand"], asked.get("hero"), asked.get("room"))
+replay = workspace().replay_of(hand.text)
 frames = frames_of(replay, hand.player or replay.hand.players[0])
 places = {frame.step: at for at, frame in enumerate(frames)}
-decisions = {places[d["step"]]: d for d in hand.decisions if d["step"] in places}
+decisions = {places[d.step]: d for d in hand.decisions if d.step in places}
 steps = [f"end{frame.run or ''}" if frame.step is None else str(frame.step) for frame in frames]
 
 
@@ -37,25 +36,32 @@ def go_to(step: str) -> None:
 first = asked.get("step", "")
 if st.session_state.get("replaying") != (link := (hand.room, hand.hand_no, hand.player, first)):
     st.session_state["replaying"] = link
+    st.session_state["going on to"] = None
     go_to(first)
+if address := st.session_state["going on to"]:
+    # Nothing else is drawn, since a rerun of this page would take the browser back to it.
+    redirect(address)
+    st.stop()
+
+
+def tick_off(going_to: str) -> None:
+    workspace().annotate(Subject(hand.room, hand.hand_no, str(hand.player)), ticked=True)
+    st.session_state["going on to"] = going_to
 
 
 def show_the_queue(place: int) -> None:
     """`place` is the hand's in the audit's queue, from 0. If it leaves, the next one takes it."""
     queue = WORST_FIRST._replace(ticked=False)
-    total, hands = loaders.list_hands(filters.selection(), queue, 2, place)
+    total, hands = workspace().list_hands(filters.selection(), queue, 2, place)
     is_queued = bool(hands) and (hands[0].room, hands[0].hand_no) == (hand.room, hand.hand_no)
     following = hands[is_queued:]
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        page_link("← The queue", addresses.of("audit"))
+        page_link("← The queue", onward := addresses.of("audit"))
         if following:
             page_link("Next hand →", addresses.of_hand(following[0], queue=place + is_queued))
-        if is_queued and hand.player and st.button("Tick off, and go on", size="small"):
-            subject = Subject(hand.room, hand.hand_no, hand.player)
-            annotate(loaders.database(), subject, ticked=True)
-            redirect(
-                addresses.of_hand(following[0], queue=place) if following else addresses.of("audit")
-            )
+            onward = addresses.of_hand(following[0], queue=place)
+        if is_queued:
+            st.button("Tick off, and go on", size="small", on_click=tick_off, args=[onward])
         st.caption(f"{counted(total, 'hand')} to go through", width="content")
 
 
@@ -70,13 +76,13 @@ def show_the_turn() -> None:
         poker_table.show_stepper(hand.hand_no, steps)
         show_notes(hand, decisions[latest] if latest is not None else None)
     with grid.cell():
-        chosen = decisions[latest]["step"] if latest is not None else None
+        chosen = decisions[latest].step if latest is not None else None
         panel("turns", on_pick=go_to, hand=hand, chosen=chosen)
         if latest is not None:
             decision = decisions[latest]
             show_decision(hand, decision)
             if replay.hand.game.only_draws and frames[latest].seats[0].cards:
-                spot = spot_of(replay.hand.game, frames[latest], decision["action"])
+                spot = spot_of(replay.hand.game, frames[latest], decision.action)
                 page_link("Open this spot in the odds lab →", addresses.of("lab", **spot))
         elif decisions:
             st.caption("Step on to your first decision, or click one above.")
@@ -86,7 +92,7 @@ def show_the_turn() -> None:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header(f"Hand {literal('#' + hand.hand_no)}", anchor=False, width="content")
-    luck = f" {wording.luck(**hand.luck)}" if hand.luck else ""
+    luck = f" {wording.luck(**vars(hand.luck))}" if hand.luck else ""
     facts = hand.game, hand.played_at, clock.zone(), hand.net, hand.currency
     st.caption(literal(wording.hand_caption(*facts) + luck))
 if asked.get("queue", "").isdecimal():

@@ -5,10 +5,9 @@ from functools import partial
 import streamlit as st
 
 from analysis.results.selection import Picked
-from dashboard.state import filters, loaders
+from dashboard.state import filters
+from dashboard.state.visit import workspace
 from dashboard.widgets.text import literal
-from ingest.export import reports, zips
-from ingest.export import reports as report_files
 
 FORMS = {"Web page, which prints to PDF": "html", "Markdown, for forums and chat": "markdown"}
 EXPORTS = {
@@ -18,8 +17,8 @@ EXPORTS = {
     "The hands as PHH": "phh",
 }
 
-selection, database = filters.selection(), loaders.database()
-player, report = str(selection.player), loaders.leak_report(selection)
+selection = filters.selection()
+player, report = str(selection.player), workspace().leak_report(selection, worst_hands=0)
 
 st.header("Report and export", anchor=False)
 with st.grid(2, min_column_width=430):
@@ -35,16 +34,16 @@ with st.grid(2, min_column_width=430):
         with st.container(horizontal=True):
             st.download_button(
                 f"{'Masked report' if masked else 'Report'} for {literal(player)}",
-                partial(reports.report_text, database, selection, form, masked=masked),
-                report_files.file_name(player, form),
+                partial(workspace().report_text, selection, form, masked=masked),
+                workspace().report_name(player, form),
                 type="primary",
                 icon=":material/download:",
                 disabled=not report.hands,
             )
-            if any(whose.is_student for whose in loaders.players().values()):
+            if any(whose.is_student for whose in workspace().players().values()):
                 st.download_button(
                     "One for each student, masked" if masked else "One for each student",
-                    partial(zips.every_report, database, selection, form, masked),
+                    partial(workspace().zipped_reports, selection, form, masked),
                     "leak-reports.zip",
                 )
         st.caption(
@@ -56,7 +55,7 @@ with st.grid(2, min_column_width=430):
         "Export", icon=":material/table:", caption="The hands that the filters select, in a zip"
     ):
         kind = EXPORTS[st.radio("What", [*EXPORTS], label_visibility="collapsed")]
-        tags = sorted({tag for note in loaders.notes(selection) for tag in note.tags})
+        tags = sorted({tag for note in workspace().list_notes(selection) for tag in note.tags})
         tag = (
             st.selectbox(
                 "Only hands with the tag",
@@ -75,7 +74,7 @@ with st.grid(2, min_column_width=430):
         )
         st.download_button(
             "Export",
-            partial(zips.export, database, kind, selection, Picked(tag=tag)),
+            partial(workspace().zipped_export, kind, selection, Picked(tag=tag)),
             f"standpat-{kind}.zip",
             icon=":material/download:",
             disabled=not (report.hands or report.unjudged_hands or report.unreviewed_hands),

@@ -3,22 +3,22 @@
 import streamlit as st
 
 from analysis.errors import StandpatError
-from analysis.report import coaching, wording
-from analysis.report.markup import badge, link
+from analysis.report import coaching, tables, wording
+from analysis.report.markup import link
+from analysis.report.tables import Column, number
 from analysis.results.students import ScreenName
 from analysis.review.leaks import LEAKS
-from dashboard.state import addresses, clock, filters, loaders
+from dashboard.state import addresses, clock, filters
 from dashboard.state.outcomes import TOP, confirm, reporting, show_outcome
-from dashboard.widgets.panels import Cell, Column, heat_map, number, table
+from dashboard.state.visit import workspace
+from dashboard.widgets.panels import Cell, heat_map, shared_table, table
 from dashboard.widgets.text import literal
-from ingest.store.coaching import roster
-from ingest.store.hands import removal
 
 # The keys of the inputs, on any page, that hold a student's name.
 _HOLD_A_STUDENT = ("player", "first", "second", "which student")
 
 
-def show_upkeep(students: list[str]) -> None:
+def show_roster(students: list[str]) -> None:
     st.subheader("The roster", anchor=False)
     with st.grid(2, min_column_width=430):
         with st.card("Screen names"):
@@ -32,7 +32,7 @@ def show_upkeep(students: list[str]) -> None:
 
 
 def _show_screen_names() -> None:
-    names = {f"{each.name} on {each.room}": each for each in loaders.screen_names()}
+    names = {f"{each.name} on {each.room}": each for each in workspace().screen_names()}
     rows = [[n.name, n.room, f"{n.hands:,}", n.student or "-"] for n in names.values()]
     table(
         "screen names",
@@ -58,18 +58,18 @@ def _chosen(what: str, key: str) -> str:
 
 def _file(names: dict[str, ScreenName]) -> None:
     with reporting("screen name"):
-        name, database = _chosen("screen name", "screen name"), loaders.database()
+        name = _chosen("screen name", "screen name")
         if not st.session_state["owner"].strip():
             raise StandpatError("Type the student's name. To make it nobody's, click Unfile.")
-        student = roster.add_student(database, st.session_state["owner"])
-        roster.give_screen_names(database, [names[name]], student)
+        student = workspace().add_student(st.session_state["owner"])
+        workspace().give_screen_names([names[name]], student)
         confirm("screen name", f"Saved: {name} belongs to {student}.")
 
 
 def _unfile(names: dict[str, ScreenName]) -> None:
     with reporting("screen name"):
         name = _chosen("screen name", "screen name")
-        roster.give_screen_names(loaders.database(), [names[name]], None)
+        workspace().give_screen_names([names[name]], None)
         confirm("screen name", f"{name} is now no student's. Its hands stay.")
 
 
@@ -90,7 +90,7 @@ def _rename() -> None:
     state = st.session_state
     with reporting("student"):
         old = _chosen("student", "which student")
-        new = roster.rename_student(loaders.database(), old, state["new name"])
+        new = workspace().rename_student(old, state["new name"])
         state.update({key: new for key in _HOLD_A_STUDENT if state.get(key) == old})
         state["new name"] = ""
         confirm("student", f"Renamed {old} to {new}.")
@@ -98,22 +98,24 @@ def _rename() -> None:
 
 @st.dialog("Remove this student?")
 def _confirm_removal(student: str) -> None:
-    plan = removal.plan_removal(loaders.database(), None, None, student)
-    what = literal(removal.student_in_words(student, plan))
+    plan = workspace().plan_removal(None, None, student)
+    what = literal(workspace().student_in_words(student, plan))
     st.markdown(f"This removes {what}. It cannot be undone. Their files are not touched.")
     with st.container(horizontal=True):
         if st.button("Cancel"):
             st.rerun()
         if st.button("Remove for good", type="primary"):
             with reporting("student"):
-                removal.remove(loaders.database(), None, None, student)
+                workspace().remove(None, None, student)
+                if st.session_state.get("player") == student:
+                    filters.reset(["player"])
                 # With no hands left, this page gives way to Import.
-                confirm("student" if loaders.heroes() else TOP, f"Removed {student}.")
+                confirm("student" if workspace().heroes() else TOP, f"Removed {student}.")
             st.rerun()
 
 
 selection = filters.selection()
-standings = loaders.standings(selection._replace(player=None, is_student=True))
+standings = workspace().standings(selection._replace(player=None, is_student=True))
 priced = [standing for standing in standings if standing.hands]
 
 st.header("Students", anchor=False)
@@ -123,29 +125,8 @@ if not standings:
         "or give a screen name to a student below."
     )
 else:
-    table(
-        "standings",
-        [
-            "Student",
-            number("Hands", "priced"),
-            number("Lost to mistakes", "big bets per 100"),
-            Column("Trend", kind="whole"),
-            Column("Top leak", "and its cost", "whole"),
-            clock.column("Last played", "number roomy"),
-        ],
-        [
-            [
-                link(s.student, addresses.of("audit", player=s.student)) if s.hands else s.student,
-                f"{s.hands:,}",
-                coaching.loss(s),
-                badge(coaching.trend(s), s.trend if s.trend in ("better", "worse") else "plain"),
-                coaching.top_leak(s),
-                clock.when(s.last_played) if s.last_played else "",
-            ]
-            for s in standings
-        ],
-        opens=True,
-    )
+    links = [addresses.of("audit", player=s.student) if s.hands else None for s in standings]
+    shared_table("standings", tables.standings(standings, clock.zone()), links)
     st.caption(f"Click a student to audit them. {coaching.TREND}")
 
 if priced:
@@ -178,10 +159,10 @@ if len(priced) > 1:
         ]
     both = [selection._replace(player=name, is_student=True) for name in pair]
     with st.grid(2, min_column_width=430, gap="large"):
-        costs_of_both = coaching.leaks_side_by_side([loaders.leak_report(each) for each in both])
-        table("pair of leaks", ["Big bets per 100", *map(number, pair)], costs_of_both)
-        figures = coaching.statistics_side_by_side([loaders.statistics(each) for each in both])
-        table("pair of statistics", ["Statistic", *map(number, pair)], figures)
+        leaks = [workspace().leak_report(each, worst_hands=0) for each in both]
+        shared_table("pair of leaks", tables.leaks_side_by_side(leaks))
+        statistics = [workspace().statistics_report(each) for each in both]
+        shared_table("pair of statistics", tables.statistics_side_by_side(statistics))
     st.caption(coaching.SIDE_BY_SIDE)
 
-show_upkeep([standing.student for standing in standings])
+show_roster([standing.student for standing in standings])

@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from analysis.poker.games import GAMES
-from analysis.report import wording
+from analysis.report import tables, wording
 from analysis.report.charts import profit_chart
-from analysis.report.markup import link, signed
-from analysis.results.sessions import BREAK_MINUTES, Session
-from dashboard.state import addresses, clock, filters, loaders
+from analysis.results.sessions import Session
+from dashboard.state import addresses, clock, filters
+from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
 from dashboard.widgets import session as one_session
-from dashboard.widgets.panels import Column, number, table, two_lines
+from dashboard.widgets.panels import shared_table
 
 SESSIONS_A_PAGE, MOST_MARKED = 15, 150
 
@@ -39,7 +38,7 @@ def show_session(session: Session) -> None:
         st.header(title, anchor=False, width="content")
         st.caption(one_session.session_title(session), width="content")
     one_session.session_summary(session, selection)
-    graph, faults = loaders.timeline(its_hands, MOST_MARKED)
+    graph, faults = workspace().timeline(its_hands, MOST_MARKED)
     if len(faults):
         timeline = profit_chart(graph, session.currency, clock.zone(), faults)
         hand_lists.chart_of_hands(timeline, f"timeline {name_of(session)}")
@@ -54,33 +53,8 @@ def show_session(session: Session) -> None:
         hand_lists.hands_to_look_at(its_hands, "session")
 
 
-def row_of(session: Session) -> list[object]:
-    address = addresses.of("sessions", session=name_of(session), page=st.query_params.get("page"))
-    games: object = ", ".join(GAMES[game].name for game in session.games)
-    result = signed(wording.net(session.net, session.currency))
-    in_bets = [
-        wording.estimate(session.result, sign="+"),
-        wording.estimate(session.luck, session.luck_error, "+"),
-        wording.estimate(session.adjusted, sign="+"),
-    ]
-    if session.tournament:
-        games = two_lines(games, wording.tournament(session.tournament, session.buy_in))
-        result = two_lines(result, wording.finish(session.place, session.prize))
-        in_bets = ["-"] * len(in_bets)
-    elif session.rejected_hands:
-        result = two_lines(result, "incomplete")
-    return [
-        link(clock.when(session.start), address),
-        games,
-        f"{session.hands:,}",
-        result,
-        *in_bets,
-        wording.estimate(session.loss, session.loss_error),
-    ]
-
-
 selection = filters.selection()
-played, _ = loaders.sessions_and_graphs(selection)
+played, _ = workspace().sessions_and_graphs(selection)
 sessions = sorted(played.sessions, key=lambda session: session.end, reverse=True)
 if not sessions:
     filters.no_hands()
@@ -101,19 +75,11 @@ listing = st.container()
 skip = figures.page_to_show(len(sessions), SESSIONS_A_PAGE, f"sessions {selection}")
 listed = sessions[skip : skip + SESSIONS_A_PAGE]
 with listing:
-    table(
+    page = st.query_params.get("page")
+    shared_table(
         "sessions",
-        [
-            clock.column("Start"),
-            Column("Games", kind="roomy"),
-            *(number("Hands"), number("Result"), number("Result", "big bets")),
-            *(number(name, "big bets") for name in ("Luck", "Without luck", "Lost to mistakes")),
-        ],
-        map(row_of, loaders.with_finishes(selection, listed)),
-        opens=True,
+        tables.sessions(workspace().with_finishes(selection, listed), clock.zone()),
+        [addresses.of("sessions", session=name_of(session), page=page) for session in listed],
         chosen=listed.index(chosen) if chosen in listed else None,
     )
-st.caption(
-    f"A session is one tournament, or cash play up to a break of over {BREAK_MINUTES} minutes. "
-    "Figures in big bets are of the hands that are priced, and ± is a 95% interval."
-)
+st.caption(wording.SESSIONS)

@@ -1,6 +1,7 @@
 """Statistics beside the baseline's, results by starting hand, and the opponents."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from itertools import groupby
 
 import streamlit as st
@@ -8,14 +9,15 @@ from markupsafe import Markup
 
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
-from analysis.poker.hand import SEATS
-from analysis.report import wording
+from analysis.report import tables, wording
 from analysis.report.markup import link, signed
+from analysis.report.tables import number
 from analysis.results.selection import Selection
-from analysis.results.statistics import FEW_CHANCES, HANDS_FOR_OPPONENTS, Figure, PlayerStatistic
-from dashboard.state import addresses, clock, filters, loaders
+from analysis.results.statistics import FEW_CHANCES, HANDS_FOR_OPPONENTS, PlayerStatistic
+from dashboard.state import addresses, clock, filters
+from dashboard.state.visit import workspace
 from dashboard.widgets import figures as showing
-from dashboard.widgets.panels import number, table, two_lines
+from dashboard.widgets.panels import shared_table, table, two_lines
 
 _OPPONENTS_A_PAGE = 25
 _BASELINE = (
@@ -25,7 +27,7 @@ _BASELINE = (
 
 
 def _statistics(selection: Selection) -> list[PlayerStatistic]:
-    report = loaders.statistics(selection)
+    report = workspace().statistics_report(selection)
     if not (counted_ones := [statistic for statistic in report.statistics if statistic.chances]):
         filters.no_hands("reviewed hands of a game without a board or open cards")
     elif report.other_hands:
@@ -36,54 +38,23 @@ def _statistics(selection: Selection) -> list[PlayerStatistic]:
 
 def show_overall(selection: Selection) -> None:
     if statistics := _statistics(selection):
-        table(
-            "statistics",
-            ["Statistic", *map(number, ("You", "95% interval", "Baseline", "Chances"))],
-            [
-                [
-                    two_lines(s.name, s.definition),
-                    Markup("<b>{}</b>").format(s.shown(s.value)),
-                    s.shown_interval(),
-                    s.shown(s.baseline),
-                    f"{s.chances:,}",
-                ]
-                for s in statistics
-            ],
+        columns, rows = tables.statistics(statistics)
+        named = (
+            [two_lines(s.name, s.definition), *row[1:]]
+            for s, row in zip(statistics, rows, strict=True)
         )
+        table("statistics", columns, named)
         st.caption(_BASELINE)
 
 
-def _show_cells(
-    selection: Selection,
-    headings: Mapping[str, str],
-    figures: Callable[[PlayerStatistic], Mapping[str, Figure]],
-) -> None:
-    def cell(statistic: PlayerStatistic, figure: Figure | None) -> object:
-        if not figure:
-            return ""
-        few = "*" * (figure.chances < FEW_CHANCES)
-        return two_lines(few + statistic.shown(figure.value), statistic.shown(figure.baseline))
-
-    if statistics := [statistic for statistic in _statistics(selection) if figures(statistic)]:
-        keys = [key for key in headings if any(key in figures(s) for s in statistics)]
-        table(
-            "cells",
-            ["You, over the baseline", *(number(headings[key]) for key in keys)],
-            [[s.name, *(cell(s, figures(s).get(key)) for key in keys)] for s in statistics],
-        )
+def show_split(selection: Selection, *, by_seat: bool) -> None:
+    if (split := tables.statistics_split(_statistics(selection), by_seat=by_seat)).rows:
+        shared_table("cells", split)
         st.caption(f"A star marks fewer than {FEW_CHANCES} chances. {_BASELINE}")
 
 
-def show_by_seat(selection: Selection) -> None:
-    _show_cells(selection, {seat: seat.capitalize() for seat in SEATS}, lambda s: s.by_seat)
-
-
-def show_by_street(selection: Selection) -> None:
-    _show_cells(selection, {n: f"At or after draw {n}" for n in "123"}, lambda s: s.by_street)
-
-
 def show_starting_hands(selection: Selection) -> None:
-    if not (groups := loaders.starting_hands(selection)):
+    if not (groups := workspace().starting_hand_results(selection)):
         filters.no_hands("reviewed hands of a game without a board or open cards")
         return
     for (game, in_limit), rows in groupby(groups, lambda group: (group.game, group.in_limit)):
@@ -112,7 +83,7 @@ def show_starting_hands(selection: Selection) -> None:
 
 
 def show_opponents(selection: Selection) -> None:
-    if not (opponents := loaders.opponents(selection)):
+    if not (opponents := workspace().opponents(selection)):
         filters.no_hands()
         return
     wanted = st.text_input(
@@ -134,7 +105,7 @@ def show_opponents(selection: Selection) -> None:
                 [
                     two_lines(Markup('<span class="typed">{}</span>').format(o.name), o.room),
                     f"{o.hands:,}",
-                    f"{'*' * (o.hands < FEW_CHANCES)}{o.vpip:.0%}",
+                    wording.starred(f"{o.vpip:.0%}", o.hands < FEW_CHANCES),
                     wording.estimate(o.first_draw),
                     "-" if o.pat is None else f"{o.pat:.0%}",
                     f"{o.shown:,}",
@@ -151,10 +122,10 @@ def show_opponents(selection: Selection) -> None:
 
 selection = filters.selection()
 st.header("Statistics", anchor=False)
-TABS = {
+TABS: dict[str, Callable[[Selection], None]] = {
     "You and the baseline": show_overall,
-    "By seat": show_by_seat,
-    "By street": show_by_street,
+    "By seat": partial(show_split, by_seat=True),
+    "By street": partial(show_split, by_seat=False),
     "Starting hands": show_starting_hands,
     "Opponents": show_opponents,
 }

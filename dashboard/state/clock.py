@@ -1,28 +1,19 @@
 """Times in the user's zone, and the setting that chooses it."""
 
 from datetime import datetime
-from zoneinfo import available_timezones
 
 import streamlit as st
 
 from analysis.report import wording
+from analysis.report.tables import Column
 from analysis.zones import all_zones, city_of
-from dashboard.state import loaders
-from dashboard.state.outcomes import attempt
-from dashboard.widgets.panels import Column
-from ingest.store.settings import save_zone
-
-_KNOWN = available_timezones()
-
-
-def _browsers_zone() -> str:
-    zone = st.context.timezone
-    return zone if zone in _KNOWN else "UTC"
+from dashboard.state.outcomes import TOP, reporting
+from dashboard.state.visit import workspace
 
 
 def read_zone() -> None:
     """Once a run: a table asks for it in every row."""
-    st.session_state["zone"] = loaders.saved_zone() or _browsers_zone()
+    st.session_state["zone"] = workspace().zone()
 
 
 def zone() -> str:
@@ -38,10 +29,11 @@ def column(name: str, kind: str = "whole") -> Column:
 
 
 def show_setting() -> None:
-    def save() -> None:
-        attempt(save_zone, loaders.database(), st.session_state[key])
+    def save(chosen: str | None) -> None:
+        with reporting(TOP):
+            workspace().save_zone(chosen)
 
-    saved = loaders.saved_zone()
+    saved = workspace().saved_zone()
     zones = [*dict.fromkeys([*all_zones(), zone()])]
     key = f"zone setting {saved}"
     with st.popover("Zone", type="tertiary"):
@@ -51,11 +43,9 @@ def show_setting() -> None:
             zones.index(saved) if saved else None,
             lambda name: name.replace("_", " "),
             key=key,
-            on_change=save,
-            placeholder=f"This computer's: {city_of(_browsers_zone())}",
+            on_change=lambda: save(st.session_state[key]),
+            placeholder=f"This computer's: {city_of(workspace().viewers_zone)}",
             width=280,
         )
         if saved:
-            st.button(
-                "Use this computer's", on_click=attempt, args=[save_zone, loaders.database(), None]
-            )
+            st.button("Use this computer's", on_click=save, args=[None])

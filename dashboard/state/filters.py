@@ -13,7 +13,8 @@ from analysis.poker.games import GAMES
 from analysis.poker.hand import SEATS
 from analysis.results.selection import EVERYONE, Selection
 from analysis.zones import city_of
-from dashboard.state import addresses, clock, loaders
+from dashboard.state import addresses, clock, visit
+from dashboard.state.visit import workspace
 from dashboard.widgets.text import literal
 
 _FORMATS = {"Cash": False, "Tournament": True}
@@ -36,17 +37,17 @@ def choose(
 
 def _day(label: str, key: str) -> date | None:
     earliest, latest = date(1970, 1, 1), date(2100, 1, 1)
-    return st.date_input(label, None, earliest, latest, key=key, bind="query-params", width=130)
+    return st.date_input(label, None, earliest, latest, key=key, bind="query-params", width=148)
 
 
-def _clear() -> None:
-    for name in addresses.SHARED[2:]:
-        st.session_state[name] = None
+def reset(names: Collection[str] = addresses.SHARED[1:]) -> None:
+    """From anywhere in a run. It takes effect when the filters are next drawn."""
+    st.session_state["filters to reset"] = names
 
 
 def note_the_first_address() -> None:
     """Call it before the menu is drawn, since a click there can cut the first run short."""
-    loaders.in_demo()
+    visit.in_demo()
     st.session_state.setdefault("filters shown", (None, addresses.parameters()))
 
 
@@ -85,9 +86,11 @@ def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
 def show(page: str, *, visible: bool, of_one_player: bool) -> None:
     """Where they do not apply they are hidden: Streamlit drops an undrawn widget's parameter."""
     _put_back_what_the_menu_dropped(page)
-    choices, players = loaders.choices(EVERYONE), loaders.players()
+    choices, players = workspace().choices(EVERYONE), workspace().players()
     if not players:
         return
+    for name in (resetting := st.session_state.pop("filters to reset", ())):
+        st.session_state[name] = next(iter(players)) if name == "player" else None
     games = {GAMES[game].name: game for game in choices.games}
     offered: dict[str, Collection[str]] = {
         "player": players,
@@ -99,16 +102,16 @@ def show(page: str, *, visible: bool, of_one_player: bool) -> None:
     }
     if not of_one_player:
         del offered["player"]
-    dropped = _not_offered(offered)
+    dropped = [] if resetting else _not_offered(offered)
     if not visible or not of_one_player:
         hidden = ".st-key-player" if visible else "div:has(> .st-key-filters)"
         st.html(f"<style>{hidden} {{ display: none; }}</style>")
     with st.container(key="filters", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        player = st.selectbox("Player", [*players], key="player", bind="query-params", width=140)
+        player = st.selectbox("Player", [*players], key="player", bind="query-params", width=130)
         whose = players.get(player, next(iter(players.values())))
-        theirs = loaders.choices(whose if of_one_player else EVERYONE)
+        theirs = workspace().choices(whose if of_one_player else EVERYONE)
         their_games = [GAMES[game].name for game in theirs.games]
-        game = choose("Game", _on_offer("game", their_games, games), "game", "All", 150)
+        game = choose("Game", _on_offer("game", their_games, games), "game", "All", 140)
         stakes = choose(
             "Stakes", _on_offer("stakes", theirs.stakes, choices.stakes), "stakes", "All", 125
         )
@@ -129,7 +132,7 @@ def show(page: str, *, visible: bool, of_one_player: bool) -> None:
         st.session_state["selection"] = chosen.between(first, last)
         clock.show_setting()
         if selection().described():
-            st.button("Clear", type="tertiary", on_click=_clear)
+            st.button("Clear", type="tertiary", on_click=reset, args=[addresses.SHARED[2:]])
     st.session_state["filters shown"] = page, addresses.parameters()
     if visible and first and last and first > last:
         raise StandpatError(

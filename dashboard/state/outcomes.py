@@ -1,9 +1,8 @@
 """Changes that a user makes, and the line beside each control that says how the change went."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import streamlit as st
 
@@ -39,12 +38,6 @@ def reporting(place: str) -> Iterator[None]:
         yield
     except StandpatError as error:
         fail(place, str(error))
-
-
-def attempt(change: Callable[..., object], *args: Any, **kwargs: Any) -> None:
-    """For a change whose success the page shows anyway."""
-    with reporting(TOP):
-        change(*args, **kwargs)
 
 
 def show_outcome(place: str) -> None:

@@ -10,12 +10,14 @@ from analysis.poker.games import GAMES
 from analysis.report import wording
 from analysis.report.charts import PICKED
 from analysis.report.markup import badge, cards, link, signed, with_cards
+from analysis.report.tables import Column, number
 from analysis.results.hands import ListedHand
 from analysis.results.selection import WORST_FIRST, Selection
 from analysis.review.decision import FAULTS
 from analysis.review.leaks import LEAKS
-from dashboard.state import addresses, clock, loaders
-from dashboard.widgets.panels import Column, number, panel, redirect, table, two_lines
+from dashboard.state import addresses, clock
+from dashboard.state.visit import workspace
+from dashboard.widgets.panels import panel, redirect, table, two_lines
 
 
 def chart_of_hands(chart: alt.LayerChart, key: str) -> None:
@@ -30,7 +32,7 @@ def chart_of_hands(chart: alt.LayerChart, key: str) -> None:
 
 
 def hands_to_look_at(selection: Selection, key: str) -> None:
-    if hands := loaders.list_hands(selection, WORST_FIRST, 3).hands:
+    if hands := workspace().list_hands(selection, WORST_FIRST, 3).hands:
         panel("hand_tiles", key, hands=hands)
     else:
         st.caption("No decision here was judged an inaccuracy or worse.")

@@ -13,13 +13,20 @@ export default function ({ setStateValue }) {
   };
 
   // On a change of page, Streamlit drops the old page's inputs, but still sends this component's.
+  let left;
   const carry = (field) => {
-    if (field?.edited) setStateValue("left", [keyOf(field), field.value, Date.now()]);
-    if (field) field.edited = false;
+    if (!field?.edited || !field.isConnected) return;
+    setStateValue("left", [keyOf(field), field.value, Date.now()]);
+    field.edited = false;
+  };
+  // Within the page the field sends its own text, and a second message could displace the click's.
+  const leave = ({ target, relatedTarget }) => {
+    if (target.edited) left = target;
+    if (!relatedTarget?.closest("[data-testid=stMain]")) carry(target);
   };
   const listening = new AbortController();
   const options = { capture: true, signal: listening.signal };
-  addEventListener("focusout", ({ target }) => carry(target), options);
-  addEventListener("popstate", () => carry(document.activeElement), options);
+  addEventListener("focusout", leave, options);
+  addEventListener("popstate", () => [left, document.activeElement].forEach(carry), options);
   return () => listening.abort();
 }

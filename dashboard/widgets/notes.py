@@ -8,10 +8,18 @@ from zlib import crc32
 import streamlit as st
 
 from analysis.errors import StandpatError
-from analysis.results.hands import RULINGS, ReviewedHand, Subject, tags_from
-from dashboard.state import loaders, outcomes
-from ingest.store.coaching.notes import annotate
-from ingest.store.database import Database
+from analysis.results.hands import (
+    RULINGS,
+    Note,
+    ReviewedDecision,
+    ReviewedHand,
+    StoredNote,
+    Subject,
+    tags_from,
+)
+from dashboard.state import outcomes
+from dashboard.state.visit import workspace
+from ingest.workspace import Workspace
 
 _ENGINES = "The engine's"
 _carrier = st.components.v2.component(
@@ -24,7 +32,7 @@ _carrier = st.components.v2.component(
 
 @dataclass
 class _Editor:
-    database: Database
+    workspace: Workspace
     subject: Subject
     # By field of the note, what is stored.
     saved: dict[str, Any]
@@ -88,7 +96,7 @@ def _save(place_of_failure: str) -> None:
             about = f"decision {subject.turn} of hand" if subject.turn else "hand"
             note = f"Your note on {about} #{subject.hand_no}"
             try:
-                annotate(editor.database, subject, **changes)
+                editor.workspace.annotate(subject, **changes)
             except StandpatError as error:
                 text = f" It reads: {typed['note']}" if "note" in changes else ""
                 outcomes.fail(place_of_failure, f"{note} is not saved. {error}{text}")
@@ -97,38 +105,36 @@ def _save(place_of_failure: str) -> None:
                 outcomes.confirm("notes", f"{note} is saved.")
 
 
-def show_notes(hand: ReviewedHand, decision: dict[str, Any] | None) -> None:
+def show_notes(hand: ReviewedHand, decision: ReviewedDecision | None) -> None:
     if not hand.player:
         return
     _save("notes")
     whole = Subject(hand.room, hand.hand_no, hand.player)
     # The replayer steps without loading the hand again, so the hand's own notes may be old.
-    latest = loaders.reviewed_hand(hand.hand_no, hand.player, hand.room)
+    latest = workspace().reviewed_hand(hand.hand_no, hand.player, hand.room)
     if _rulings(latest) != _rulings(hand):
         st.rerun()
-    notes = {note["turn"]: note for note in latest.notes}
+    notes = {note.turn: note for note in latest.notes}
     with st.container():
         if decision:
-            turn = decision["turn"]
-            _show_editor("this decision", whole._replace(turn=turn), notes.get(turn, {}))
-    _show_editor("the whole hand", whole, notes.get(0, {}))
+            turn = decision.turn
+            _show_editor("this decision", whole._replace(turn=turn), notes.get(turn))
+    _show_editor("the whole hand", whole, notes.get(0))
     outcomes.show_outcome("notes")
 
 
 def _rulings(hand: ReviewedHand) -> set[tuple[int, str | None, bool]]:
     """What the rest of the replayer shows of the notes."""
-    return {(n["turn"], n["ruling"], n["ticked"]) for n in hand.notes if n["ruling"] or n["ticked"]}
+    return {(n.turn, n.ruling, n.ticked) for n in hand.notes if n.ruling or n.ticked}
 
 
-def _open_editor(subject: Subject, stored: dict[str, Any]) -> _Editor:
+def _open_editor(subject: Subject, stored: StoredNote | None) -> _Editor:
     """Its inputs are filled when they come on the page, and when the note changes elsewhere."""
-    fields = {"note": stored.get("note", ""), "tags": tuple(stored.get("tags", ()))}
-    if subject.turn:
-        fields["ruling"] = stored.get("ruling")
-    else:
-        fields["ticked"] = stored.get("ticked", False)
+    note = Note(stored.note, tuple(stored.tags), stored.ruling, stored.ticked) if stored else Note()
+    fields = note._asdict()
+    del fields["ticked" if subject.turn else "ruling"]
     editor = _editors().setdefault(
-        subject, _Editor(loaders.database(), subject, fields, began_empty=not stored)
+        subject, _Editor(workspace(), subject, fields, began_empty=not stored)
     )
     for field, value in fields.items():
         if editor.key(field) not in st.session_state or value != editor.saved[field]:
@@ -137,7 +143,7 @@ def _open_editor(subject: Subject, stored: dict[str, Any]) -> _Editor:
     return editor
 
 
-def _show_editor(about: str, subject: Subject, stored: dict[str, Any]) -> None:
+def _show_editor(about: str, subject: Subject, stored: StoredNote | None) -> None:
     editor = _open_editor(subject, stored)
     title = f"Add a note on {about}" if editor.began_empty else f"Note on {about}"
     with st.expander(title, expanded=not editor.began_empty, icon=":material/edit_note:"):

@@ -1,14 +1,12 @@
 """What stands above every page: that the hands are simulated, or are not all reviewed."""
 
-from functools import partial
-
 import streamlit as st
 
 from analysis.plurals import counted
 from analysis.report import wording
-from dashboard.state import addresses, loaders, outcomes, tasks
-from ingest.pipeline import jobs
-from ingest.summaries import review_in_words
+from dashboard.state import filters, outcomes, visit
+from dashboard.state.visit import workspace
+from ingest.workspace import Job
 
 
 def switch_demo(*, on: bool) -> None:
@@ -16,46 +14,57 @@ def switch_demo(*, on: bool) -> None:
     if on:
         st.session_state["demo"] = True
     else:
-        loaders.leave_the_demo()
-    for name in set(addresses.SHARED) - {"demo"}:
-        st.session_state.pop(name, None)
+        visit.leave_the_demo()
+    filters.reset()
     st.switch_page("screens/overview.py", query_params={"demo": "1"} if on else {})
 
 
 def show(seen: tuple[int, ...], *, on_the_import_page: bool) -> None:
-    if loaders.in_demo() and "demo" not in st.query_params:
+    if visit.in_demo() and "demo" not in st.query_params:
         st.query_params["demo"] = "1"
-    status = loaders.status()
+    status = workspace().status()
     with st.container():
-        if status.simulated or loaders.in_demo():
+        if status.simulated or visit.in_demo():
             with st.container(horizontal=True, vertical_alignment="center"):
                 st.markdown(f":orange-badge[Demo] :small[{wording.SIMULATED}]")
-                if loaders.in_demo() and st.button("Leave the demo", size="small"):
+                if visit.in_demo() and st.button("Leave the demo", size="small"):
                     switch_demo(on=False)
-        if tasks.busy():
-            tasks.show_progress()
+        if workspace().busy:
+            _show_progress()
         elif status.unreviewed_hands:
             with st.container(horizontal=True, vertical_alignment="center"):
                 waiting = counted(status.unreviewed_hands, "hand")
                 st.markdown(f":blue-badge[Not yet reviewed] {waiting}")
-                review = partial(jobs.review, loaders.database())
-                st.button("Review now", on_click=tasks.start, args=[review], size="small")
-        if ended := tasks.just_ended():
+                st.button(
+                    "Review now", on_click=visit.start, args=[workspace().review], size="small"
+                )
+        if ended := visit.job_just_ended():
             _report(ended, on_the_import_page=on_the_import_page)
         outcomes.show_outcome(outcomes.TOP)
         _follow_imports(seen)
 
 
-def _report(task: jobs.Task, *, on_the_import_page: bool) -> None:
-    if task.error:
-        outcomes.fail(outcomes.TOP, task.error)
-    elif task.made_the_demo and on_the_import_page:
+def _report(job: Job, *, on_the_import_page: bool) -> None:
+    if job.error:
+        outcomes.fail(outcomes.TOP, job.error)
+    elif job.made_the_demo and on_the_import_page:
         switch_demo(on=True)
-    elif task.reviewed and not (task.imported and on_the_import_page):
-        outcomes.confirm(outcomes.TOP, " ".join(review_in_words(task.reviewed)))
+    elif job.reviewed and not (job.imported and on_the_import_page):
+        outcomes.confirm(outcomes.TOP, " ".join(job.review_in_words()))
+
+
+@st.fragment(run_every=0.5)
+def _show_progress() -> None:
+    if not (job := workspace().latest_job) or not job.running:
+        st.rerun()
+    # A tab that was reloaded meanwhile is told of the end too.
+    st.session_state["job"] = job
+    st.progress(job.share, f"{job.stage_name}: {job.share:.0%}")
+    if job.stage_name in ("Dealing", "Reviewing") and not job.share:
+        st.caption("The first time, the engine takes up to a minute to get ready.")
 
 
 @st.fragment(run_every=5)
 def _follow_imports(seen: tuple[int, ...]) -> None:
-    if not tasks.busy() and loaders.database().last_change() != seen:
+    if not workspace().busy and workspace().last_change() != seen:
         st.rerun()

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 import streamlit as st
 from markupsafe import Markup
 
-from analysis.report.markup import TEMPLATES, environment
+from analysis.report.markup import TEMPLATES, badge, environment, link, signed
+from analysis.report.tables import Column, Entry, Table
 from dashboard.state import addresses
 
 _HERE = Path(__file__).parent
@@ -50,17 +51,6 @@ def redirect(address: str) -> None:
     panel("redirect", address=address)
 
 
-class Column(NamedTuple):
-    name: str
-    unit: str = ""
-    # CSS classes: a "number", a "whole" that is not wrapped, or "roomy" to drop it on a tablet.
-    kind: str = ""
-
-
-def number(name: str, unit: str = "") -> Column:
-    return Column(name, unit, "number")
-
-
 def table(
     key: str,
     columns: Sequence[Column | str],
@@ -73,6 +63,22 @@ def table(
     """If it `opens`, a click anywhere in a row is one on its first link or `data-pick`."""
     headings = [Column(column) if isinstance(column, str) else column for column in columns]
     panel("table", key, on_pick, columns=headings, rows=rows, opens=opens, chosen=chosen)
+
+
+def shared_table(key: str, shared: Table, links: Sequence[str | None] = (), **options: Any) -> None:
+    """`links` are the addresses that the rows open."""
+    rows = [[*map(drawn, row)] for row in shared.rows]
+    for row, address in zip(rows, links, strict=False):
+        row[0] = link(row[0], address) if address else row[0]
+    table(key, shared.columns, rows, opens=bool(links), **options)
+
+
+def drawn(cell: str | Entry) -> object:
+    if isinstance(cell, str):
+        return cell
+    text, note, tone = cell
+    main = signed(text) if tone == "signed" else badge(text, tone) if tone else text
+    return two_lines(main, note) if note else main
 
 
 def two_lines(main: object, small: object) -> Markup:

@@ -3,16 +3,23 @@
 from collections.abc import Sequence
 from math import cos, pi, sin
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 import streamlit as st
 
 from analysis.poker.hand import Hand
 from analysis.report.frames import Frame
-from analysis.results.hands import ReviewedHand
-from dashboard.state import loaders
+from analysis.results.hands import ReviewedDecision, ReviewedHand
+from dashboard.state.visit import workspace
 from dashboard.widgets.panels import STYLES, panel
+
+_HERE = Path(__file__).parent
+_mount = st.components.v2.component(
+    "stepper",
+    html=(_HERE / "templates" / "stepper.html").read_text("utf-8"),
+    css=STYLES,
+    js=(_HERE / "stepper.js").read_text("utf-8"),
+)
 
 
 def show_table(hand: Hand, frame: Frame) -> None:
@@ -27,22 +34,13 @@ def _out(position: float) -> float:
     return float(position / max(abs(position), 1e-6) ** 0.15)
 
 
-def show_decision(hand: ReviewedHand, decision: dict[str, Any]) -> None:
+def show_decision(hand: ReviewedHand, decision: ReviewedDecision) -> None:
     panel("decision", game=hand.game, decision=decision)
-    if decision["options"] and hand.player:
+    if decision.options and hand.player:
         with st.spinner("Working out the outs and the ranges"):
-            insight = loaders.insights(hand.text, hand.player).get(decision["step"])
+            insight = workspace().insights(hand.text, hand.player).get(decision.step)
         if insight:
             panel("insight", insight=insight)
-
-
-_HERE = Path(__file__).parent
-_mount = st.components.v2.component(
-    "stepper",
-    html=(_HERE / "templates" / "stepper.html").read_text("utf-8"),
-    css=STYLES,
-    js=(_HERE / "stepper.js").read_text("utf-8"),
-)
 
 
 def jump_to(at: int) -> None:

@@ -9,7 +9,8 @@ from analysis.results.selection import Selection
 from analysis.results.sessions import Session
 from analysis.review.leaks import LEAKS
 from analysis.zones import in_zone
-from dashboard.state import addresses, clock, loaders
+from dashboard.state import addresses, clock
+from dashboard.state.visit import workspace
 from dashboard.widgets.figures import figure
 from dashboard.widgets.panels import page_link
 from dashboard.widgets.text import literal
@@ -43,7 +44,7 @@ def _show_result(session: Session, selection: Selection) -> None:
         in_bets = f"{session.result:+z.1f} big bets" if session.result is not None else ""
         figure("Result", net, in_bets)
         return
-    [ended] = loaders.with_finishes(selection, [session])
+    [ended] = workspace().with_finishes(selection, [session])
     if finish := wording.finish(ended.place, ended.prize):
         figure("Finish", literal(finish), f"{net} in these hands")
     else:
@@ -60,7 +61,7 @@ def _show_figures(session: Session, selection: Selection) -> None:
         in_bets = f"{wording.estimate(session.luck, session.luck_error, '+')} big bets"
         figure("Luck", luck, "" if session.tournament else in_bets, f"{LUCK} {_LUCKS_MARGIN}")
         figure("Lost to mistakes", f"{session.loss:z.1f} big bets", _about_the_loss(session), LOST)
-        report = loaders.leak_report(session.of(selection))
+        report = workspace().leak_report(session.of(selection), worst_hands=0)
         worst = report.leaks[0]
         cost = worst.cost_per_100 * report.hands / 100
         if worst.count and cost >= 0.05:

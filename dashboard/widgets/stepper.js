@@ -18,7 +18,7 @@ export default function ({ data, parentElement, setStateValue }) {
   if (row.jump !== data.jump) {
     row.jump = data.jump;
     row.at = data.at;
-    if (data.at) keepInTheAddress();
+    if (data.at || new URL(location).searchParams.has("step")) keepInTheAddress();
   }
   row.onclick = (click) => {
     const button = click.target.closest("button");

@@ -7,17 +7,20 @@ from typer.core import TyperGroup
 
 from analysis.errors import StandpatError
 from ingest.cli import (
-    annotating,
     calculators,
     coaching,
-    intake,
-    reports,
-    sending,
-    serving,
+    dashboard,
+    database,
+    exporting,
+    hands,
+    importing,
+    leaks,
+    sessions,
+    statistics,
     training,
-    upkeep,
 )
-from ingest.cli.options import FAILED, WRONG_USAGE, Db, Json
+from ingest.cli.command import FAILED, WRONG_USAGE, Db, Json, Run
+from ingest.cli.terminal import note
 
 # Values that may be left empty: sets of cards, a query, and a note's text or tags, to delete them.
 _MAY_BE_EMPTY = ("CARDS", "HAND", "HOLD", "QUERY")
@@ -60,23 +63,21 @@ class _Commands(TyperGroup):
         try:
             return super().invoke(context)
         except StandpatError as error:
-            told, status = str(error), FAILED
+            message, status = str(error), FAILED
         except typer.TyperException as error:
-            told, status = self._with_an_example(error, context), WRONG_USAGE
-        from ingest.cli.terminal import note
-
-        note(f"Error: {told}")
+            message, status = self._with_an_example(error, context), WRONG_USAGE
+        note(f"Error: {message}")
         raise typer.Exit(status)
 
     def _with_an_example(self, error: Any, context: Any) -> str:
-        told = str(error.format_message()).removeprefix("Invalid value: ")
+        message = str(error.format_message()).removeprefix("Invalid value: ")
         if not (command := self.commands.get(name := context.invoked_subcommand)):
-            return f"{told}\nFor the commands: standpat --help"
-        if "extra argument" in told:
-            takes_a_name = any("--student" in option.opts for option in command.params)
-            told += ". A student's name goes after --student" * takes_a_name
-            told += ". Put anything that has spaces in quotes."
-        return f"{told}\n{command.epilog}\nFor more: standpat {name} --help"
+            return f"{message}\nFor the commands: standpat --help"
+        if "extra argument" in message:
+            if any("--student" in option.opts for option in command.params):
+                message += ". A student's name goes after --student"
+            message += ". Put anything that has spaces in quotes."
+        return f"{message}\n{command.epilog}\nFor more: standpat {name} --help"
 
 
 app = typer.Typer(
@@ -110,7 +111,7 @@ def _shared_options(
     ] = False,
 ) -> None:
     # --db and --json work before the command's name as well as after it.
-    context.obj = {"db": db, "json": as_json}
+    context.obj = Run(db, as_json)
 
 
 @app.command("help", hidden=True, epilog="Example: standpat help import")
@@ -119,15 +120,17 @@ def help_(command: Annotated[str | None, typer.Argument()] = None) -> None:
     app([*filter(None, [command]), "--help"], prog_name="standpat")
 
 
-for commands in (
-    serving,
-    intake,
-    reports,
+for topic in (
+    dashboard,
+    importing,
+    leaks,
+    statistics,
+    sessions,
+    hands,
     coaching,
-    annotating,
-    sending,
+    exporting,
     calculators,
-    upkeep,
+    database,
     training,
 ):
-    app.add_typer(commands.app)
+    app.add_typer(topic.app)

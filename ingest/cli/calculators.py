@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from analysis.errors import StandpatError
-from ingest.cli.options import Json, NoDb, answer
+from analysis.plurals import counted
+from analysis.poker.games import GAMES, Game, find_game
+from ingest.cli.command import Run, command
+from ingest.cli.terminal import explain, print_rows, say
+
+if TYPE_CHECKING:
+    from analysis.report.calculations import Chart, DrawOdds, HandEquity
+    from analysis.report.showdowns import Showdown
 
 app = typer.Typer()
 
@@ -17,6 +25,10 @@ Draws = Annotated[int | None, typer.Option(metavar="N", help="Default: all the g
 House = Annotated[
     list[str] | None, typer.Option(metavar="OPTION", help="A house option. See: standpat games")
 ]
+_LEGEND = (
+    "standpat rank settles a showdown in every game. Priced means leaks and an opening chart, in "
+    "limit."
+)
 
 
 @contextmanager
@@ -32,18 +44,16 @@ def _without_versus(hands: list[str]) -> list[str]:
     return [hand for hand in hands if hand.lower() not in ("v", "vs", "vs.", "versus")]
 
 
-@app.command(epilog="Example: standpat games")
-def games(context: typer.Context, as_json: Json = False, db: NoDb = None) -> None:
+@command(app, "games", without=["db"])
+def games(run: Run) -> None:
     """List the games, and what standpat can do in each."""
-    from ingest.cli.printing.games import list_games, print_games
-
     listed = list_games()
-    answer(context, as_json, listed, lambda: print_games(listed))
+    run.answer(listed, lambda: print_games(listed))
 
 
-@app.command(epilog="Example: standpat rank badeucey 2c3d4h7s9c 2d3h5h6d8s")
+@command(app, "rank badeucey 2c3d4h7s9c 2d3h5h6d8s", without=["db"])
 def rank(
-    context: typer.Context,
+    run: Run,
     game: GameId,
     hands: Annotated[
         list[str], typer.Argument(metavar="HAND", help="From the left of the button.")
@@ -51,22 +61,18 @@ def rank(
     board: Annotated[str, typer.Option(metavar="CARDS", help="In Drawmaha.")] = "",
     pot: Annotated[int | None, typer.Option(min=1, help="Also pay out this many chips.")] = None,
     house: House = None,
-    as_json: Json = False,
-    db: NoDb = None,
 ) -> None:
     """Settle a showdown, and say why."""
-    from analysis.poker.games import find_game
     from analysis.report.showdowns import rank_hands
-    from ingest.cli.printing.odds import print_showdown
 
     with _as_usage():
         settled = rank_hands(find_game(game, house or ()), _without_versus(hands), board, pot)
-    answer(context, as_json, settled, lambda: print_showdown(settled))
+    run.answer(settled, lambda: print_showdown(settled))
 
 
-@app.command(epilog="Example: standpat odds 27td 2347 --target 8 --draws 2 --dead K")
+@command(app, "odds 27td 2347 --target 8 --draws 2 --dead K", without=["db"])
 def odds(
-    context: typer.Context,
+    run: Run,
     game: GameId,
     hold: Annotated[
         str,
@@ -75,22 +81,18 @@ def odds(
     target: Annotated[str, typer.Option(metavar="RANK", help="Such as 8 or 86: that or better.")],
     draws: Draws = None,
     dead: Dead = "",
-    as_json: Json = False,
-    db: NoDb = None,
 ) -> None:
     """Give the exact chance of making a hand, and list the outs."""
-    from analysis.poker.games import find_game
     from analysis.report.calculations import draw_odds
-    from ingest.cli.printing.odds import print_odds
 
     with _as_usage():
         found = draw_odds(find_game(game), hold, target, draws, dead)
-    answer(context, as_json, found, lambda: print_odds(found))
+    run.answer(found, lambda: print_odds(found))
 
 
-@app.command(epilog='Example: standpat equity 27td 2347 "pat 9 or better" --draws 2')
+@command(app, 'equity 27td 2347 "pat 9 or better" --draws 2', without=["db"])
 def equity(
-    context: typer.Context,
+    run: Run,
     game: GameId,
     hands: Annotated[
         list[str],
@@ -102,32 +104,175 @@ def equity(
     dead: Dead = "",
     house: House = None,
     seed: Annotated[int, typer.Option(min=0, help="For the deals, if they are sampled.")] = 0,
-    as_json: Json = False,
-    db: NoDb = None,
 ) -> None:
     """Give the equity of hands or ranges, with draws to come."""
-    from analysis.poker.games import find_game
     from analysis.report.calculations import hand_equity
-    from ingest.cli.printing.odds import print_equity
 
     with _as_usage():
         found = hand_equity(find_game(game, house or ()), _without_versus(hands), draws, dead, seed)
-    answer(context, as_json, found, lambda: print_equity(found))
+    run.answer(found, lambda: print_equity(found))
 
 
-@app.command(epilog="Example: standpat chart badugi --players 6")
+@command(app, "chart badugi --players 6", without=["db"])
 def chart(
-    context: typer.Context,
+    run: Run,
     game: GameId,
     players: Annotated[int, typer.Option(min=2, metavar="N", help="Dealt in.")] = 6,
-    as_json: Json = False,
-    db: NoDb = None,
 ) -> None:
     """Print the baseline's opening hands by seat."""
-    from analysis.poker.games import find_game
     from analysis.report.calculations import chart_of
-    from ingest.cli.printing.odds import print_chart
 
     with _as_usage():
         found = chart_of(find_game(game), players)
-    answer(context, as_json, found, lambda: print_chart(found))
+    run.answer(found, lambda: print_chart(found))
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedGame:
+    id: str
+    name: str
+    cards: int
+    draws: int
+    pot: str
+    house_options: list[str]
+    imports: bool
+    priced: bool
+    odds: bool
+    equity: bool
+    note: str
+
+
+def _pot(game: Game) -> str:
+    names = [side.name for side in game.sides]
+    sides = names[0] if len(names) == 1 else "; ".join(f"half {name}" for name in names)
+    rest = game.without_a_qualifier
+    return f"{sides}; else {rest.name}" if rest else sides
+
+
+def list_games() -> list[ListedGame]:
+    from analysis.strategy.shipped import has_baseline
+    from ingest.rooms.notation import GAMES_BY_NAME
+
+    return [
+        ListedGame(
+            id=game.id,
+            name=game.name,
+            cards=game.cards,
+            draws=game.draws,
+            pot=_pot(game),
+            house_options=list(game.house_options),
+            imports=game in GAMES_BY_NAME.values(),
+            priced=has_baseline(game),
+            odds=bool(game.drawing_low),
+            equity=game.only_draws,
+            note=game.note,
+        )
+        for game in GAMES.values()
+    ]
+
+
+def print_games(games: list[ListedGame]) -> None:
+    print_rows(
+        ["Id", "Game", "Import", "Priced", "Odds", "Equity", "The pot goes to"],
+        [
+            [
+                g.id,
+                g.name,
+                *("yes" if can else "" for can in (g.imports, g.priced, g.odds, g.equity)),
+                g.pot,
+            ]
+            for g in games
+        ],
+    )
+    say()
+    explain(_LEGEND, style="dim")
+    for game in games:
+        if game.house_options:
+            explain(f"{game.name}: --house {', --house '.join(game.house_options)}", style="dim")
+    for note in dict.fromkeys(game.note for game in games if game.note):
+        explain(note, style="dim")
+
+
+def _percent(share: float) -> str:
+    """Only what is certain reads 0% or 100%."""
+    if 0 < share < 0.0005 or 0.9995 < share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}"
+
+
+def _notes(notes: list[str]) -> None:
+    for note in notes:
+        explain(note, style="dim")
+
+
+def print_showdown(showdown: "Showdown") -> None:
+    columns = {
+        "": range(1, len(showdown.hands) + 1),
+        "Hand": showdown.hands,
+        "Share": [_percent(share) for share in showdown.shares],
+        **({"Chips": showdown.chips} if showdown.chips else {}),
+        "Plays": showdown.descriptions,
+    }
+    winners = [at for at, share in enumerate(showdown.shares) if share]
+    rows = list(zip(*columns.values(), strict=True))
+    print_rows(list(columns), rows, right=range(2, len(columns) - 1), bold=winners)
+    say()
+    for reason in showdown.reasons:
+        explain(reason)
+
+
+def print_odds(odds: "DrawOdds") -> None:
+    draws = [counted(n, "draw") for n in range(1, len(odds.by_draws) + 1)]
+    say(f"To make {odds.target} or better, from {odds.unseen} unseen cards", style="bold")
+    holds = [hold for hold in odds.holds if hold.probability] or [odds]
+    print_rows(
+        ["Keep", "Draw", "Outs", *draws],
+        [[h.hold or "nothing", h.cards_drawn, h.outs, *map(_percent, h.by_draws)] for h in holds],
+        right=range(1, 6),
+    )
+    say()
+    if len(holds) < len(odds.holds):
+        say(f"The other {counted(len(odds.holds) - len(holds), 'hold')} cannot get there.")
+    if odds.outs:
+        kind = "Outs" if odds.cards_drawn == 1 else "Cards that help"
+        explain(f"{kind}{f' to {odds.hold}' if odds.holds and odds.hold else ''}: {odds.out_cards}")
+    _notes(["Exact. Misses stay dead, and cards that help are kept on the way.", *odds.notes])
+
+
+def print_equity(found: "HandEquity") -> None:
+    say(f"{GAMES[found.game].name}, with {counted(found.draws, 'draw')} to come", style="bold")
+    rows = zip(found.hands, found.cards_drawn, found.equity, strict=True)
+    print_rows(
+        ["Hand", "Draws", "Equity"],
+        [[hand or "nothing", drawn or "pat", _percent(share)] for hand, drawn, share in rows],
+        right=[1, 2],
+    )
+    say()
+    if found.exact:
+        say(f"Exact, over {counted(found.deals, 'deal')}.")
+    else:
+        error = f"± {100 * found.error:.2f} points (95%)"
+        say(f"Sampled: {error}, from {found.deals:,} deals with --seed {found.seed}.")
+    _notes(found.notes)
+
+
+def print_chart(chart: "Chart") -> None:
+    def cell(raises: float, limps: float) -> str:
+        called = f" +{limps:.0%}" if limps >= 0.005 else ""
+        return f"{raises:.0%}{called}" if raises >= 0.005 or called else "-"
+
+    players = len(chart.seats) + 1
+    say(f"{GAMES[chart.game].name}, {players} players: raises when first in", style="bold")
+    print_rows(
+        ["Hands", "Dealt", *map(str.capitalize, chart.seats)],
+        [[g.name, _percent(g.dealt), *map(cell, g.raises, g.limps)] for g in chart.groups],
+        right=range(1, players + 1),
+        bold=[len(chart.groups) - 1],
+    )
+    say()
+    note = (
+        "A figure after + is how often it only calls. A share between 0 and 100% is mostly the "
+        "smoother hands of that group, and close groups can be out of order. This is standpat's "
+        "baseline in limit, without rake or antes: a sound strategy, and not a perfect one."
+    )
+    _notes([note])

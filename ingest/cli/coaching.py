@@ -1,5 +1,6 @@
 """The coach's commands: the roster, the audit, and homework."""
 
+from collections.abc import Sequence
 from datetime import date
 from pathlib import Path
 from typing import Annotated
@@ -8,9 +9,24 @@ import typer
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
+from analysis.poker.games import GAMES
+from analysis.report import coaching, findings, tables, wording
+from analysis.results.hands import ListedHand
+from analysis.results.leaks import LeakCost, LeakReport
+from analysis.results.selection import WORST_FIRST
+from analysis.results.statistics import StatisticsReport
+from analysis.results.students import Homework, Opens, Standing
+from analysis.review.leaks import LEAKS
 from analysis.zones import today
-from ingest.cli.filters import Filters, day, filtered, needs_a_player
-from ingest.cli.options import Db, Json, answer, chosen_game, chosen_leak, open_database
+from ingest.cli.command import Run, command
+from ingest.cli.filters import (
+    Filters,
+    chosen_game,
+    chosen_leak,
+    day,
+    needs_a_player,
+)
+from ingest.cli.terminal import explain, print_rows, print_table, say
 from ingest.files.finding import path_of
 
 app = typer.Typer()
@@ -18,51 +34,37 @@ app = typer.Typer()
 _WHOSE = ("player", "student")
 
 
-@app.command(epilog="Example: standpat students --game badugi --from 2026-01-01")
-@filtered(without=_WHOSE)
-def students(
-    context: typer.Context, filters: Filters, db: Db = None, as_json: Json = False
-) -> None:
+@command(app, "students --game badugi --from 2026-01-01", without=_WHOSE)
+def students(run: Run, filters: Filters) -> None:
     """Rank the students by their losses, and map their leaks."""
-    from ingest.cli.printing.roster import print_standings
-    from ingest.store.queries.leaks import standings
-    from ingest.store.settings import status
-
-    database = open_database(context, db)
-    found = standings(database, filters.of_anyone(database))
-    answer(
-        context, as_json, found, lambda: print_standings(found, status(database).unreviewed_hands)
+    workspace = run.workspace()
+    found = workspace.standings(chosen := filters.of_anyone(workspace))
+    run.answer(
+        found, lambda: _print_standings(found, chosen.zone, workspace.status().unreviewed_hands)
     )
 
 
-@app.command(epilog="Example: standpat compare Chaser Sound")
-@filtered(without=_WHOSE)
+@command(app, "compare Chaser Sound", without=_WHOSE)
 def compare(
-    context: typer.Context,
+    run: Run,
     first: Annotated[str, typer.Argument(metavar="STUDENT")],
     second: Annotated[str, typer.Argument(metavar="STUDENT")],
     filters: Filters,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Set two students' leaks and statistics side by side."""
-    from ingest.cli.printing.roster import print_side_by_side
-    from ingest.store.queries.leaks import leak_report
-    from ingest.store.queries.statistics import statistics_report
-
-    database = open_database(context, db)
+    workspace = run.workspace()
     both = [
-        filters._replace(player=None, student=name).of_one(database) for name in (first, second)
+        filters._replace(player=None, student=name).of_one(workspace) for name in (first, second)
     ]
-    leaks = [leak_report(database, each) for each in both]
-    statistics = [statistics_report(database, each) for each in both]
+    leaks = [workspace.leak_report(each) for each in both]
+    statistics = [workspace.statistics_report(each) for each in both]
     value = {"leaks": leaks, "statistics": statistics}
-    answer(context, as_json, value, lambda: print_side_by_side(leaks, statistics))
+    run.answer(value, lambda: _print_side_by_side(leaks, statistics))
 
 
-@app.command(epilog='Example: standpat student Chaser --add chaser_ftp --room "Full Tilt"')
+@command(app, 'student Chaser --add chaser_ftp --room "Full Tilt"')
 def student(
-    context: typer.Context,
+    run: Run,
     name: Annotated[
         str, typer.Argument(metavar="NAME", help="With --add, a new name joins the roster.")
     ],
@@ -77,141 +79,185 @@ def student(
     rename: Annotated[
         str | None, typer.Option(metavar="NAME", help="The student's new name.")
     ] = None,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Show or change a student's screen names."""
-    from ingest.cli.terminal import say
-    from ingest.store.coaching import roster
-
-    database = open_database(context, db)
+    workspace = run.workspace()
     if add:
-        roster.claim(database, name, roster.find_screen_names(database, add, room))
-    name = roster.find_student(database, name)
+        workspace.claim(name, workspace.find_screen_names(add, room))
+    name = workspace.find_student(name)
     if drop:
-        roster.give_screen_names(
-            database, roster.find_screen_names(database, drop, room, name), None
-        )
+        workspace.give_screen_names(workspace.find_screen_names(drop, room, name), None)
     if rename is not None:
-        name = roster.rename_student(database, name, rename)
-    theirs = [each for each in roster.screen_names(database) if each.student == name]
+        name = workspace.rename_student(name, rename)
+    theirs = [each for each in workspace.screen_names() if each.student == name]
     lines = [f"  {each.name} on {each.room}: {counted(each.hands, 'hand')}" for each in theirs]
     value = {"student": name, "screen_names": [each._asdict() for each in theirs]}
-    answer(
-        context,
-        as_json,
-        value,
-        lambda: say("\n".join([name, *(lines or ["  no screen name yet"])])),
-    )
+    run.answer(value, "\n".join([name, *(lines or ["  no screen name yet"])]))
 
 
-@app.command(epilog="Example: standpat audit --student Chaser")
-@filtered()
+@command(app, "audit --student Chaser")
 def audit(
-    context: typer.Context,
+    run: Run,
     filters: Filters,
     hands: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Of the queue.")] = 10,
     baseline: Annotated[
-        bool, typer.Option("--baseline", help="Hold the opens to its chart, even if you have one.")
+        bool,
+        typer.Option("--baseline", help="Compare the opens with its chart, even if you have one."),
     ] = False,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Print a student's leaks, worst hands and opens."""
-    from analysis.results.selection import WORST_FIRST
-    from ingest.cli.printing.audit import print_audit
-    from ingest.store.coaching.opens import opens
-    from ingest.store.queries.leaks import leak_report
-    from ingest.store.queries.listing import list_hands
-
-    database = open_database(context, db)
-    needs_a_player(selection := filters.of_one(database))
+    workspace = run.workspace()
+    needs_a_player(selection := filters.of_one(workspace))
     report, entries = (
-        leak_report(database, selection),
-        opens(database, selection, baseline=baseline),
+        workspace.leak_report(selection),
+        workspace.opens(selection, baseline=baseline),
     )
-    left, queue = list_hands(database, selection, WORST_FIRST._replace(ticked=False), hands)
+    left, queue = workspace.list_hands(selection, WORST_FIRST._replace(ticked=False), hands)
     value = {"leaks": report, "queue": queue, "queued": left, "opens": entries}
-    answer(
-        context,
-        as_json,
-        value,
-        lambda: print_audit(report, selection.described(), queue, left, entries),
-    )
+    run.answer(value, lambda: _print_audit(report, selection.described(), queue, left, entries))
 
 
-@app.command("my-chart", epilog="Example: standpat my-chart data/charts/badugi-opens.txt")
+@command(app, "my-chart data/charts/badugi-opens.txt")
 def my_chart(
-    context: typer.Context,
+    run: Run,
     file: Annotated[
         Path | None, typer.Argument(metavar="FILE", help="Default: list the charts in use.")
     ] = None,
     forget: Annotated[
         str | None, typer.Option(metavar="GAME", help="Go back to the baseline's chart.")
     ] = None,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Use your own opening chart in audits, from a text file."""
-    from ingest.cli.terminal import say
-    from ingest.files.decoding import read_blocks
-    from ingest.store.coaching.opens import charts, forget_chart, save_chart
-
-    database = open_database(context, db)
+    workspace = run.workspace()
     if game := chosen_game(forget):
-        forget_chart(database, game)
+        workspace.forget_chart(game)
     if file:
         try:
-            with path_of(file).open("rb") as opened:
-                text = "".join(read_blocks(opened))
+            content = path_of(file).read_bytes()
         except OSError as error:
             raise StandpatError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
-        save_chart(database, file.name, text)
-    in_use = {game: name for game, (name, _) in charts(database).items()}
+        workspace.use_chart(file.name, content)
+    in_use = {game: name for game, (name, _) in workspace.charts().items()}
     lines = [f"Audits of {game} use your chart, from {name}." for game, name in in_use.items()]
-    answer(
-        context,
-        as_json,
-        in_use,
-        lambda: say("\n".join(lines) or "Audits use the baseline's chart."),
-    )
+    run.answer(in_use, "\n".join(lines) or "Audits use the baseline's chart.")
 
 
-@app.command(
-    epilog="Example: standpat homework --student Chaser --assign chasing --since 2026-01-10"
+@command(
+    app,
+    "homework --student Chaser --assign chasing --since 2026-01-10",
+    without=("player", "first_day", "last_day"),
 )
-@filtered(without=("player", "first_day", "last_day"))
 def homework(
-    context: typer.Context,
+    run: Run,
     filters: Filters,
     assign: Annotated[str | None, typer.Option(metavar="LEAK", help="Such as chasing.")] = None,
     since: Annotated[date | None, day("--since", "When it starts. Default: today.")] = None,
     cancel: Annotated[
         str | None, typer.Option(metavar="LEAK", help="Take it off the list.")
     ] = None,
-    db: Db = None,
-    as_json: Json = False,
 ) -> None:
     """Assign a leak to work on, and see whether that worked."""
-    from ingest.cli.printing.audit import print_homework
-    from ingest.store.coaching import homework as store
-    from ingest.store.coaching.roster import students as roster
-
-    database = open_database(context, db)
-    selection = filters.of_anyone(database)
+    workspace = run.workspace()
+    selection = filters.of_anyone(workspace)
     if (assign or cancel) and not selection.player:
         raise typer.BadParameter("Say whose homework it is, with --student NAME.")
     if since and not assign:
         raise typer.BadParameter("--since goes with --assign LEAK.")
     if selection.player and cancel:
-        store.cancel(database, selection.player, chosen_leak(cancel))
+        workspace.cancel(selection.player, chosen_leak(cancel))
     if selection.player and assign:
-        store.assign(
-            database, selection.player, chosen_leak(assign), since or today(selection.zone_of_days)
+        workspace.assign(
+            selection.player, chosen_leak(assign), since or today(selection.zone_of_days)
         )
     found = [
         work
-        for name in ([selection.player] if selection.player else roster(database))
-        for work in store.homework(database, selection._replace(player=name, is_student=True))
+        for name in ([selection.player] if selection.player else workspace.students())
+        for work in workspace.homework(selection._replace(player=name, is_student=True))
     ]
-    answer(context, as_json, found, lambda: print_homework(found))
+    run.answer(found, lambda: _print_homework(found))
+
+
+def _print_audit(
+    report: LeakReport,
+    filters: Sequence[str],
+    queue: Sequence[ListedHand],
+    left: int,
+    opens: Sequence[Opens],
+) -> None:
+    if report.simulated:
+        explain(wording.SIMULATED, style="yellow")
+    say(f"Audit of {report.player}: {findings.scope(report)}", style="bold")
+    if filters:
+        say(f"Only: {', '.join(filters)}.")
+    explain(findings.headline(report))
+    for caveat in findings.caveats(report):
+        explain(caveat, style="yellow")
+    if report.unreviewed_hands:
+        explain(wording.unreviewed(report.unreviewed_hands), style="yellow")
+    for leak in report.leaks[:3] if report.hands else ():
+        bounds = f" ({findings.interval(leak)})" if findings.interval(leak) else ""
+        say(
+            f"  {LEAKS[leak.id].name}: {wording.figure(leak.cost_per_100, 2)} per "
+            f"100{bounds}, {findings.finding(leak)}"
+        )
+    say()
+    say(f"To go through: {counted(left, 'hand')}, worst first", style="bold")
+    for hand in queue:
+        say(
+            f"  {hand.loss or 0:4.2f}  #{hand.hand_no}  [{hand.cards}] "
+            f"{wording.what_went_wrong(hand)}"
+        )
+    if queue:
+        whose = f'--player "{report.player}"'
+        say(f"Costs are in big bets. To see one: standpat hand NUMBER {whose}", style="dim")
+        say(f"To tick it off: standpat note NUMBER --tick {whose}", style="dim")
+    for game in opens:
+        say()
+        say(f"{GAMES[game.game].name}, first in, against {game.chart}", style="bold")
+        print_table(tables.opens(game))
+    if opens:
+        explain(coaching.OPENS, style="dim")
+
+
+def _print_homework(assigned: Sequence[Homework]) -> None:
+    for work in assigned:
+        say(f"{work.student}: {LEAKS[work.leak].name.lower()}, from {work.since}", style="bold")
+        explain(coaching.did_it_work(work.cost))
+        print_table(tables.before_and_after(work))
+        say()
+    if assigned:
+        explain(coaching.HOMEWORK, style="dim")
+    else:
+        say("No homework. Assign some with: standpat homework --student NAME --assign LEAK")
+
+
+def _cost(leak: LeakCost) -> str:
+    return wording.starred(wording.figure(leak.cost_per_100), leak.significant)
+
+
+def _print_standings(standings: Sequence[Standing], zone: str, unreviewed_hands: int) -> None:
+    if not standings:
+        say("There are no students yet. Start with: standpat import FOLDER --student NAME")
+        return
+    if unreviewed_hands:
+        explain(wording.unreviewed(unreviewed_hands), style="yellow")
+    print_table(tables.standings(standings, zone))
+    if not (costs := [{leak.id: _cost(leak) for leak in s.leaks} for s in standings if s.hands]):
+        return
+    say()
+    print_rows(
+        ["Leak", *(s.student for s in standings if s.hands)],
+        [[leak.name, *(theirs[leak.id] for theirs in costs)] for leak in LEAKS.values()],
+        right=range(1, len(costs) + 1),
+    )
+    say()
+    explain(f"A star marks a clear leak. {coaching.TREND}", style="dim")
+
+
+def _print_side_by_side(
+    leaks: Sequence[LeakReport], statistics: Sequence[StatisticsReport]
+) -> None:
+    for table in (tables.leaks_side_by_side(leaks), tables.statistics_side_by_side(statistics)):
+        print_table(table)
+        say()
+    explain(coaching.SIDE_BY_SIDE, style="dim")

@@ -1,20 +1,36 @@
 """The options that choose a player and their hands, as the dashboard's filters do."""
 
-import inspect
 import re
-from collections.abc import Callable
 from datetime import date
-from functools import wraps
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from analysis.errors import StandpatError
-from ingest.cli.options import GameId, Zone, chosen_game, chosen_zone
+from analysis.poker.games import find_game
+from analysis.poker.hand import SEATS, SHORT_SEATS
+from analysis.results.selection import Selection
+from analysis.review.leaks import LEAKS
+from analysis.zones import find_zone
 
 if TYPE_CHECKING:
-    from analysis.results.selection import Selection
-    from ingest.store.database import Database
+    from ingest.workspace import Workspace
+
+GameId = Annotated[
+    str | None, typer.Option(metavar="ID", help="Such as badugi or 27td. Default: all.")
+]
+WhoseHand = Annotated[
+    str | None,
+    typer.Option("--player", "--student", metavar="NAME", help="Whose, if several have the hand."),
+]
+Room = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="Such as PokerStars, if several rooms have the number."),
+]
+Zone = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="A time zone, such as Europe/Berlin. See: standpat zone"),
+]
 
 
 def _text(metavar: str, help: str) -> Any:
@@ -46,11 +62,8 @@ class Filters(NamedTuple):
     last_day: Annotated[date | None, day("--to", "The last day.")] = None
     zone: Zone = None
 
-    def of_anyone(self, database: "Database") -> "Selection":
+    def of_anyone(self, workspace: "Workspace") -> Selection:
         """With no player, unless one is named."""
-        from analysis.poker.hand import SEATS, SHORT_SEATS
-        from analysis.results.selection import Selection
-        from ingest.store.selection import choices
 
         if self.player and self.student:
             raise typer.BadParameter("Give --player or --student, not both.")
@@ -58,14 +71,14 @@ class Filters(NamedTuple):
             raise typer.BadParameter(
                 f"--from {self.first_day} is after --to {self.last_day}. Swap them."
             )
-        whose, zone = self._whose(database), chosen_zone(database, self.zone)
+        whose, zone = self._whose(workspace), chosen_zone(workspace, self.zone)
         seat = self.seat and SHORT_SEATS.get(self.seat.lower(), self.seat.replace("-", " "))
         fewest, most = _table_sizes(self.players)
         return (
             Selection(
                 None,
                 game=chosen_game(self.game),
-                stakes=self.stakes and _one_of("--stakes", self.stakes, choices(database).stakes),
+                stakes=self.stakes and _one_of("--stakes", self.stakes, workspace.choices().stakes),
                 in_tournament=self.tournaments,
                 fewest_players=fewest,
                 most_players=most,
@@ -77,22 +90,18 @@ class Filters(NamedTuple):
             .of(whose)
         )
 
-    def of_one(self, database: "Database") -> "Selection":
+    def of_one(self, workspace: "Workspace") -> Selection:
         """By default of whoever has the most hands. With no player only if there are no hands."""
-        from ingest.store.coaching.roster import players
 
-        chosen = self.of_anyone(database)
+        chosen = self.of_anyone(workspace)
         return (
-            chosen if chosen.player else chosen.of(next(iter(players(database).values()), chosen))
+            chosen if chosen.player else chosen.of(next(iter(workspace.players().values()), chosen))
         )
 
-    def _whose(self, database: "Database") -> "Selection":
-        from analysis.results.selection import Selection
-        from ingest.store.coaching.roster import find_player, find_student
-
+    def _whose(self, workspace: "Workspace") -> Selection:
         if self.student is not None:
-            return Selection(find_student(database, self.student), is_student=True)
-        return find_player(database, self.player) if self.player else Selection(None)
+            return Selection(workspace.find_student(self.student), is_student=True)
+        return workspace.find_player(self.player) if self.player else Selection(None)
 
 
 def _one_of(option: str, typed: str, known: list[str]) -> str:
@@ -113,32 +122,36 @@ def _table_sizes(typed: str | None) -> tuple[int | None, int | None]:
     return int(found[1]), None if found[3] else int(found[2] or found[1])
 
 
-def filtered(
-    *, without: tuple[str, ...] = ()
-) -> Callable[[Callable[..., None]], Callable[..., None]]:
-    """Give a command these options in place of its parameter `filters`. Typer has no groups."""
-    options = [p for p in inspect.signature(Filters).parameters.values() if p.name not in without]
-
-    def decorate(command: Callable[..., None]) -> Callable[..., None]:
-        @wraps(command)
-        def run(**given: Any) -> None:
-            command(filters=Filters(**{p.name: given.pop(p.name) for p in options}), **given)
-
-        signature = inspect.signature(command)
-        parameters = [
-            each.replace(kind=each.KEYWORD_ONLY)
-            for own in signature.parameters.values()
-            for each in (options if own.name == "filters" else [own])
-        ]
-        vars(run)["__signature__"] = signature.replace(parameters=parameters)
-        run.__annotations__ = {each.name: each.annotation for each in parameters}
-        return run
-
-    return decorate
-
-
-def needs_a_player(selection: "Selection") -> None:
+def needs_a_player(selection: Selection) -> None:
     if not selection.player:
         raise StandpatError(
             "There are no hands with a player's cards yet. Start with: standpat import FOLDER"
         )
+
+
+def chosen_game(game: str | None) -> str | None:
+    try:
+        return find_game(game).id if game else None
+    except StandpatError as error:
+        raise typer.BadParameter(str(error), param_hint="--game") from None
+
+
+def chosen_zone(workspace: "Workspace", typed: str | None) -> str:
+    """The one that was typed, else the setting, else the computer's."""
+    if typed is None:
+        return workspace.zone()
+    try:
+        return find_zone(typed)
+    except StandpatError as error:
+        raise typer.BadParameter(str(error)) from None
+
+
+def chosen_leak(typed: str) -> str:
+    by_letters = {leak.replace("-", ""): leak for leak in LEAKS}
+    if not (leak := by_letters.get(re.sub(r"[\s-]", "", typed.lower()))):
+        raise typer.BadParameter(f"There is no leak '{typed}'. Choose one of: {', '.join(LEAKS)}.")
+    return leak
+
+
+def chosen_room(workspace: "Workspace", typed: str | None) -> str | None:
+    return workspace.find_room(typed) if typed else None

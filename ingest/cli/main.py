@@ -69,7 +69,7 @@ def _unforeseen(fault: BaseException) -> str:
     if isinstance(fault, OSError) and fault.strerror:
         place = f" ({fault.filename})" if fault.filename else ""
         return f"Error: {fault.strerror}{place}. Fix that, and run the command again."
-    told = (
+    message = (
         f"Error: standpat met a fault of its own ({type(fault).__name__}). What was stored is "
         "safe. If it happens again, please report it"
     )
@@ -79,5 +79,5 @@ def _unforeseen(fault: BaseException) -> str:
         ) as file:
             traceback.print_exception(fault, file=file)
     except (OSError, UnicodeError):
-        return f"{told}."
-    return f"{told}, with the file {file.name}"
+        return f"{message}."
+    return f"{message}, with the file {file.name}"

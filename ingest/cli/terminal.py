@@ -10,11 +10,13 @@ from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass
 from datetime import date, time
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
-from rich import box
-from rich.console import Console, JustifyMethod
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
-from rich.table import Table
+from analysis.report.tables import Entry, Table
+
+# Rich is imported where it is used, since loading it would treble the wait for --help.
+if TYPE_CHECKING:
+    from rich.console import Console
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A table that goes to a file or a pipe is as wide as it needs to be.
@@ -22,8 +24,10 @@ _UNFOLDED = 10_000
 _WIDEST_PROSE = 100
 
 
-def console(*, stderr: bool = False) -> Console:
+def console(*, stderr: bool = False) -> "Console":
     """Markup is off, because a screen name such as [red] or :smile: is just a name."""
+    from rich.console import Console
+
     made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not made.is_terminal:
         made.width = max(made.width, _WIDEST_PROSE)
@@ -45,17 +49,37 @@ def explain(text: str, style: str | None = None, indent: int = 0) -> None:
     say(textwrap.fill(text, width, initial_indent=margin, subsequent_indent=margin), style)
 
 
-def print_table(
+def print_table(table: Table, bold: Container[int] = ()) -> None:
+    """Without the columns that only a wide page has room for."""
+
+    def text(cell: str | Entry) -> str:
+        return cell if isinstance(cell, str) else "\n".join(filter(None, cell[:2]))
+
+    kept = [at for at, column in enumerate(table.columns) if "roomy" not in column.kind]
+    columns = [table.columns[at] for at in kept]
+    print_rows(
+        ["\n".join(filter(None, column[:2])) for column in columns],
+        [[text(row[at]) for at in kept] for row in table.rows],
+        [at for at, column in enumerate(columns) if "number" in column.kind],
+        bold,
+    )
+
+
+def print_rows(
     headings: Sequence[str],
     rows: Sequence[Sequence[object]],
     right: Container[int] = (),
     bold: Container[int] = (),
 ) -> None:
     """`right` numbers the columns to align right, and `bold` the rows to stress."""
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    import rich.table
+    from rich import box
+
+    table = rich.table.Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for at, heading in enumerate(headings):
-        justify: JustifyMethod = "right" if at in right else "left"
-        table.add_column(printable(heading), justify=justify, overflow="fold")
+        table.add_column(
+            printable(heading), justify="right" if at in right else "left", overflow="fold"
+        )
     for at, row in enumerate(rows):
         cells = ("" if value is None else printable(value) for value in row)
         table.add_row(*cells, style="bold" if at in bold else None)
@@ -106,9 +130,17 @@ def print_json(value: object) -> None:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """On standard error. Yields a function to tell how much is done, of how much."""
-    columns = (TextColumn(f"{label:<10}"), BarColumn(), TaskProgressColumn())
-    remaining = TimeRemainingColumn(elapsed_when_finished=True)
-    with Progress(*columns, remaining, console=console(stderr=True), redirect_stdout=False) as bar:
+    from rich import progress
+
+    columns = (
+        progress.TextColumn(f"{label:<10}"),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+    )
+    remaining = progress.TimeRemainingColumn(elapsed_when_finished=True)
+    with progress.Progress(
+        *columns, remaining, console=console(stderr=True), redirect_stdout=False
+    ) as bar:
         task = bar.add_task(label, total=None)
         try:
             yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -6,21 +6,21 @@ from typing import Annotated
 import typer
 
 from analysis.errors import StandpatError
-from ingest.cli.options import Json, answer
+from ingest.cli.command import Run, command
+from ingest.cli.terminal import progress_bar
 
 app = typer.Typer()
 
 
-@app.command(epilog="Example: standpat train badugi --hands 1000000 --out badugi.npz")
+@command(app, "train badugi --hands 1000000 --out badugi.npz", without=["db"])
 def train(
-    context: typer.Context,
+    run: Run,
     game: Annotated[
         str, typer.Argument(metavar="GAME", help="A game with three draws and no board.")
     ],
     out: Annotated[Path, typer.Option(dir_okay=False, help="The file to write.")],
     hands: Annotated[int, typer.Option(min=1, help="Hands of self-play.")] = 250_000_000,
     seed: Annotated[int, typer.Option(min=0, max=2**62)] = 0,
-    as_json: Json = False,
 ) -> None:
     """For developers: learn a baseline by self-play. Trained ones ship with standpat."""
     from zipfile import is_zipfile
@@ -28,7 +28,6 @@ def train(
     from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
     from analysis.strategy.selfplay import trainer
     from analysis.strategy.shipped import save_baseline
-    from ingest.cli.terminal import progress_bar
     from ingest.files.writing import replacing, writing_to
 
     chosen = find_game(game)
@@ -43,4 +42,4 @@ def train(
         baseline = trainer.train(chosen, hands, seed, progress)
     with writing_to(out), replacing(out) as draft:
         save_baseline(baseline, draft)
-    answer(context, as_json, {"hands": hands, "out": out}, lambda: typer.echo(f"Wrote {out}"))
+    run.answer({"hands": hands, "out": out}, f"Wrote {out}")

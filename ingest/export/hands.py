@@ -12,7 +12,6 @@ from analysis.poker.dealer import IllegalHand
 from analysis.poker.hand import Action, Hand, Move
 from analysis.poker.replay import Replay, replay
 from analysis.results.selection import ALL_HANDS, EVERYONE, Picked, Selection
-from ingest.export import NO_MATCH
 from ingest.files.writing import must_be_new, replacing, writing_to
 from ingest.pipeline.workers import Progress, quietly
 from ingest.rooms.phh.writer import CODES, write_hand
@@ -137,22 +136,22 @@ def _short_of_a_post(hand: Hand) -> bool:
     return len(big_blinds) > 1 and any(seat.stack <= most_owed for seat in hand.seats)
 
 
-def _money(told: Replay) -> object:
-    return told.net, told.vpip, told.hand.pot, told.hand.rake
+def _money(read: Replay) -> object:
+    return read.net, read.vpip, read.hand.pot, read.hand.rake
 
 
 def _with_every_heros_cards(texts: Sequence[StoredText]) -> Replay:
     """And with nobody else's, though a PHH text may show them."""
-    tellings = {text: _read(text).hand for text in {stored.text for stored in texts}}
-    hand, dealt = tellings[texts[0].text], {}
+    by_text = {text: _read(text).hand for text in {stored.text for stored in texts}}
+    hand, dealt = by_text[texts[0].text], {}
     draws: dict[tuple[str, int], Action] = {}
     for stored in texts:
-        told = tellings[stored.text]
-        # By seat, since one telling may mask the names.
-        names = dict(zip(told.players, hand.players, strict=False))
-        if stored.hero and stored.hero in told.dealt:
-            dealt[name := names[stored.hero]] = told.dealt[stored.hero]
-            for action in told.actions:
+        read = by_text[stored.text]
+        # By seat, since one text may mask the names.
+        names = dict(zip(read.players, hand.players, strict=False))
+        if stored.hero and stored.hero in read.dealt:
+            dealt[name := names[stored.hero]] = read.dealt[stored.hero]
+            for action in read.actions:
                 if action.move is Move.DRAW and action.player == stored.hero:
                     draws[name, action.street] = action._replace(player=name)
     actions = [
@@ -168,3 +167,6 @@ def _read(text: str) -> Replay:
     except IllegalHand:
         # Without its own reason, so that such hands are counted together.
         raise IllegalHand("the stored text no longer reads") from None
+
+
+NO_MATCH = "No stored hand matches, so nothing was written. Check the options."

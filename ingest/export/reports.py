@@ -23,6 +23,7 @@ from ingest.store.queries.leaks import costly_hands, leak_report, standings
 from ingest.store.queries.listing import list_hands
 from ingest.store.queries.sessions import sessions_and_graphs
 
+_SIGNATURE = "written by standpat"
 _EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 2, 4, 30
 
 
@@ -84,20 +85,19 @@ def _quiz(candidates: Iterable[Example]) -> list[Example]:
     sure = [
         example
         for example in candidates
-        for option in example.decision["options"]
-        if option["action"] == example.decision["best_action"]
-        and option["baseline_share"] >= USUALLY
+        for option in example.decision.options
+        if option.action == example.decision.best_action and option.baseline_share >= USUALLY
     ]
-    answers = [example.decision["best_action"].partition(",")[0] for example in sure]
+    answers = [str(example.decision.best_action).partition(",")[0] for example in sure]
     order = sorted(range(len(sure)), key=lambda at: answers[:at].count(answers[at]))
     return sorted((sure[at] for at in order[:_QUESTIONS]), key=lambda example: example.played_at)
 
 
 def _example(database: Database, listed: CostlyHand | ListedHand, masked: bool) -> Example:
     hand = reviewed_hand(database, listed.hand_no, listed.player, listed.room)
-    decision = next(d for d in hand.decisions if d["step"] == listed.step)
+    decision = next(d for d in hand.decisions if d.step == listed.step)
     frames = frames_of(replay_of(hand.text), listed.player, masked=masked)
-    so_far = up_to(frames, decision["step"])
+    so_far = up_to(frames, decision.step)
     return Example(
         room=hand.room,
         hand_no=hand.hand_no,
@@ -107,10 +107,6 @@ def _example(database: Database, listed: CostlyHand | ListedHand, masked: bool) 
         story=story_of(hand.game, so_far),
         decision=decision,
     )
-
-
-FORMS = {".html": "html", ".htm": "html", ".md": "markdown"}
-_SIGNATURE = "written by standpat"
 
 
 def write_report(

@@ -9,7 +9,7 @@ import polars as pl
 
 from analysis.errors import StandpatError
 from analysis.results.selection import Picked, Selection
-from ingest.export import NO_MATCH
+from ingest.export.hands import NO_MATCH
 from ingest.files.writing import must_be_new, replacing, writing_to
 from ingest.store.database import Database
 from ingest.store.hands.texts import hands_with_texts

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from analysis.results.selection import Picked, Selection
-from ingest.export import Table
+from ingest.contract import ExportedTable
 from ingest.export.hands import export_phh, export_text
 from ingest.export.reports import write_for_everyone
 from ingest.export.tables import export_tables
@@ -38,7 +38,7 @@ def export(database: Database, kind: str, selection: Selection, picked: Picked) 
         if kind == "text":
             export_text(database, folder / "hands.txt", selection, picked)
         else:
-            export_tables(database, folder, kind, [*Table], selection, picked)
+            export_tables(database, folder, kind, [*ExportedTable], selection, picked)
         return []
 
     return _zipped(write)

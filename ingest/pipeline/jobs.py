@@ -1,29 +1,36 @@
-"""An import, a review or the demo on a thread of its own, for the dashboard to watch."""
+"""A long piece of work: how far it is, what it has done, and how to tell the user."""
 
 import logging
 import re
 import shutil
-import threading
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path, PureWindowsPath
+from threading import Thread
+from typing import TypeAlias
 from zlib import crc32
 
 from analysis.errors import StandpatError
-from ingest.pipeline.importing import ImportSummary, import_paths
-from ingest.pipeline.reviewing import review_due
+from analysis.plurals import counted
+from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.workers import Progress
-from ingest.store.coaching.roster import heroes
+from ingest.store.coaching.filing import as_filed
+from ingest.store.coaching.roster import students
 from ingest.store.database import Database
 from ingest.store.reviews.saving import ReviewSummary
 
+# Given a stage's name, it shows that stage's progress.
+Stages: TypeAlias = Callable[[str], AbstractContextManager[Progress]]
+
 _UNEXPECTED = "It stopped unexpectedly, and the terminal says why. What was done is stored."
+_MOST_NAMED = 5
 
 
-class Task:
-    """It goes on if the page is left or closed."""
+class Job:
+    """A command runs one with a progress bar. A page starts one on a thread, and watches it."""
 
-    def __init__(self, work: Callable[["Task"], None]) -> None:
+    def __init__(self, stages: Stages | None = None) -> None:
+        self.stage = stages or self._note_stage
         self.stage_name, self.share = "Starting", 0.0
         self.imported: ImportSummary | None = None
         # The database's hands by player after that import. With others, its summary is out of date.
@@ -31,94 +38,113 @@ class Task:
         self.reviewed: ReviewSummary | None = None
         self.made_the_demo = False
         self.error: str | None = None
-        self._thread = threading.Thread(target=self._run, args=[work], daemon=True)
-        self._thread.start()
+        self.running = False
 
-    @property
-    def running(self) -> bool:
-        return self._thread.is_alive()
+    def start(self, work: Callable[["Job"], object]) -> None:
+        def run() -> None:
+            try:
+                work(self)
+            except StandpatError as error:
+                self.error = str(error)
+            except Exception:
+                logging.getLogger(__name__).exception("A job failed")
+                self.error = _UNEXPECTED
+            finally:
+                self.running = False
 
-    def _run(self, work: Callable[["Task"], None]) -> None:
-        try:
-            work(self)
-        except StandpatError as error:
-            self.error = str(error)
-        except Exception:
-            logging.getLogger(__name__).exception("A task failed")
-            self.error = _UNEXPECTED
+        self.running = True
+        Thread(target=run, daemon=True).start()
 
     @contextmanager
-    def stage(self, name: str) -> Iterator[Progress]:
+    def _note_stage(self, name: str) -> Iterator[Progress]:
         def progress(done: int, total: int) -> None:
             self.share = min(done / max(total, 1), 1.0)
 
         self.stage_name, self.share = name, 0.0
         yield progress
 
-
-def review(database: Database, task: Task) -> None:
-    with task.stage("Reviewing") as progress:
-        task.reviewed = review_due(database, progress)
-
-
-def _import(
-    database: Database,
-    paths: Sequence[Path],
-    task: Task,
-    student: str | None = None,
-    *,
-    everyday: bool = False,
-) -> None:
-    with task.stage("Importing") as progress:
-        task.imported = import_paths(database, paths, progress, everyday=everyday, student=student)
-    task.heroes = heroes(database)
+    def review_in_words(self) -> list[str]:
+        if not (reviewed := self.reviewed):
+            return []
+        if not reviewed.hands:
+            return ["Nothing new to review."]
+        hands, decisions = counted(reviewed.hands, "hand"), counted(reviewed.decisions, "decision")
+        lines = [f"Reviewed {hands}, {decisions}."]
+        if reviewed.repriced:
+            lines.append(
+                f"Priced {counted(reviewed.repriced, 'earlier hand')} again, so older verdicts, "
+                "luck and losses may have moved. That happens when more hands show better how the "
+                "opponents play and what the rake is, or when standpat is upgraded."
+            )
+        return lines
 
 
-def import_folders(
-    database: Database, paths: Sequence[Path], student: str | None, task: Task
-) -> None:
-    _import(database, paths, task, student)
-    review(database, task)
+def import_in_words(database: Database, summary: ImportSummary) -> list[str]:
+    """Whose hands were read, and which were not stored."""
+    lines = summary.filing.in_words() if summary.filing else _whose_hands(database, summary)
+    if summary.new_to_player:
+        lines.append(
+            f"Another player's files also have {counted(summary.new_to_player, 'hand')} of these. "
+            "Each player's own cards are kept."
+        )
+    if summary.left_out:
+        hands = counted(summary.left_out, "hand")
+        lines.append(
+            f"Left out {hands} that you had removed. An import by their path brings them back."
+        )
+    if summary.skipped:
+        kinds = ", ".join(f"{kind} {hands:,}" for kind, hands in summary.skipped.most_common())
+        lines.append(f"Skipped, as other games or cancelled: {kinds}.")
+    return lines
 
 
-def import_what_is_new(database: Database, folders: Sequence[Path], task: Task) -> None:
-    _import(database, folders, task, everyday=True)
-    review(database, task)
+def _whose_hands(database: Database, summary: ImportSummary) -> list[str]:
+    """After an import under no student."""
+    names = as_filed(database, summary.ranked_heroes())
+    everyone = [*dict.fromkeys(each.student or each.name for each in names)]
+    unfiled = [*dict.fromkeys(each.name for each in names if not each.student)]
+    lines = []
+    if everyone:
+        apart = " Each player is reviewed apart." if len(everyone) > 1 else ""
+        lines.append(f"The hands are those of {_some(everyone)}.{apart}")
+    if unfiled and students(database):
+        lines.append(
+            f"No student has the hands of {_some(unfiled)}. To file them, import them again "
+            "under one."
+        )
+    return lines
 
 
-def import_uploads(
-    database: Database, files: Sequence[tuple[str, bytes]], student: str | None, task: Task
-) -> None:
-    """Each file is its name and its content. The copies go again, as the hands' text is stored."""
+def _some(names: Sequence[str]) -> str:
+    more = f", and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+@contextmanager
+def uploaded(
+    database: Database, files: Sequence[tuple[str, bytes]], student: str | None
+) -> Iterator[list[Path]]:
+    """Each name and content as a file, which is deleted afterwards."""
     # Two students' files may well have one name, and a file's name says whose its hands are.
     folder, paths = database.beside("uploads") / str(crc32(repr(student).encode())), []
     try:
         for name, content in files:
-            # The browser's word for a name, which must not lead out of the folder.
+            # The browser chooses the name, which must not lead out of the folder.
             path = folder / (PureWindowsPath(name).name.strip(". ") or "hands.txt")
             while path in paths:
                 path = path.with_stem(f"{path.stem} again")
             folder.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
             paths.append(path)
-        _import(database, paths, task, student)
+        yield paths
     except OSError as error:
         raise StandpatError(
             f"Cannot put the files in {folder}: {error.strerror}. Name their folder instead."
         ) from error
     finally:
         shutil.rmtree(folder.parent, ignore_errors=True)
-    review(database, task)
 
 
 def short_name(database: Database, file: str) -> str:
     """An uploaded file by the name that the user knows."""
     return re.sub(rf"^{re.escape(str(database.beside('uploads')))}.\d+.", "", file)
-
-
-def make_the_demo(task: Task) -> None:
-    # It loads Numba, which would hold up the first page.
-    from ingest.pipeline.demo import build_demo
-
-    build_demo(task.stage)
-    task.made_the_demo = True

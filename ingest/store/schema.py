@@ -276,8 +276,3 @@ MIGRATIONS = [
 
 # The `stored_` tables that a review fills, each keyed by `text_id`.
 REVIEW_TABLES = ("reviews", "decisions", "options", "charges", "counts")
-
-VIEWS_IN_WORDS = (
-    "hands, results, draws, showdowns, decisions, charges, luck, histories, rejects, students, "
-    "notes, homework and drill_answers"
-)

@@ -6,8 +6,12 @@ from contextlib import contextmanager
 from analysis.errors import StandpatError
 from analysis.poker.games import GAMES
 from analysis.results.selection import ALL_HANDS, EVERYONE, Choices, Picked, Selection
+from analysis.review.decision import FAULTS
 from ingest.store.database import Connection, Database
 from ingest.store.rows import records
+
+# A decision keeps the engine's `leak` under a ruling that clears it, so a query must ask this too.
+AT_FAULT = f"verdict IN {tuple(map(str, FAULTS))}"
 
 _PICKS = {
     "numbers": "list_contains(getvariable('chosen_numbers'), hand_no)",

@@ -4,10 +4,10 @@ from datetime import datetime
 
 from analysis.results.drill import LEARNED_AFTER, WAITS, Drill, Question
 from analysis.results.selection import Selection
-from analysis.review.decision import FAULTS, USUALLY
+from analysis.review.decision import USUALLY
 from ingest.store.database import Database
 from ingest.store.rows import records
-from ingest.store.selection import selecting
+from ingest.store.selection import AT_FAULT, selecting
 
 _QUESTIONS = f"""
 CREATE TEMP TABLE questions AS
@@ -25,7 +25,7 @@ SELECT text_id, turn, step, action, loss, answers, right_answers, streak, due_at
     engine_verdict IS NOT NULL AS ruled
 FROM stored_decisions SEMI JOIN selected_plays USING (text_id)
 LEFT JOIN answered USING (text_id, turn)
-WHERE verdict IN {tuple(map(str, FAULTS))} AND (
+WHERE {AT_FAULT} AND (
     $leak IS NULL OR leak = $leak
     -- The engine names no leak for a play that only the coach faults, but has charged it to some.
     OR leak IS NULL AND (text_id, step) IN (
@@ -71,6 +71,7 @@ def save_answer(
 ) -> None:
     with database.writing() as connection:
         connection.execute(
-            "INSERT INTO stored_answers VALUES (?, ?, ?, ?, ?, ?, ?)",
+            "INSERT INTO stored_answers (room, hand_no, hero, turn, answered_at, answer, correct) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?)",
             [*question, now, answer, correct],
         )

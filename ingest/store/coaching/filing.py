@@ -75,15 +75,15 @@ def file_under(
     with database.writing() as connection:
         rows = connection.execute(
             """
-            WITH told AS (
+            WITH every_copy AS (
                 SELECT room, hand_no, hero, file FROM stored_texts
                 UNION SELECT room, hand_no, hero, file FROM stored_copies
             ), files AS (
-                SELECT file FROM (SELECT DISTINCT file FROM told), unnest($paths) t(path)
+                SELECT file FROM (SELECT DISTINCT file FROM every_copy), unnest($paths) t(path)
                 WHERE file = path OR starts_with(file, rtrim(path, $slash) || $slash)
             ), found AS (
                 SELECT *, count(*) OVER (PARTITION BY room, hand_no, file) = 1 AS alone
-                FROM told SEMI JOIN files USING (file) WHERE hero IS NOT NULL
+                FROM every_copy SEMI JOIN files USING (file) WHERE hero IS NOT NULL
             )
             SELECT room, hero, coalesce(student, CASE
                     WHEN bool_or(alone) AND (hero <> $hero OR count(DISTINCT hand_no) = in_all)

@@ -22,7 +22,10 @@ def assign(database: Database, student: str, leak: str, since: date) -> None:
         connection.execute(
             "DELETE FROM stored_homework WHERE student = ? AND leak = ?", [student, leak]
         )
-        connection.execute("INSERT INTO stored_homework VALUES (?, ?, ?)", [student, leak, since])
+        connection.execute(
+            "INSERT INTO stored_homework (student, leak, since) VALUES (?, ?, ?)",
+            [student, leak, since],
+        )
 
 
 def cancel(database: Database, student: str, leak: str) -> None:

@@ -18,7 +18,7 @@ from ingest.store.selection import selecting
 _THERE = "room = ? AND hand_no = ? AND hero = ? AND turn = ?"
 
 
-def annotate(database: Database, subject: Subject, **changes: Any) -> tuple[Note, Note]:
+def annotate(database: Database, /, subject: Subject, **changes: Any) -> tuple[Note, Note]:
     """Change those fields of the subject's Note. Returns it as it was and as it is."""
     with database.writing() as connection:
         found = connection.execute(
@@ -38,7 +38,8 @@ def annotate(database: Database, subject: Subject, **changes: Any) -> tuple[Note
         connection.execute(f"DELETE FROM stored_notes WHERE {_THERE}", subject)
         if now != Note():
             connection.execute(
-                "INSERT INTO stored_notes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                f"INSERT INTO stored_notes ({', '.join(Subject._fields + Note._fields)}, "
+                "written_at) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
                 [*subject, now.note, [*now.tags], *now[2:], utc_now()],
             )
         if now.ruling != was.ruling:

@@ -40,7 +40,9 @@ def save_chart(database: Database, file: str, text: str) -> str:
     game = chart_from(file, text).game.id
     with database.writing() as connection:
         connection.execute("DELETE FROM stored_charts WHERE game = ?", [game])
-        connection.execute("INSERT INTO stored_charts VALUES (?, ?, ?)", [game, file, text])
+        connection.execute(
+            "INSERT INTO stored_charts (game, file, text) VALUES (?, ?, ?)", [game, file, text]
+        )
     return game
 
 
@@ -52,7 +54,9 @@ def forget_chart(database: Database, game: str) -> None:
 def charts(database: Database) -> dict[str, tuple[str, str]]:
     """By game: the file's name, and its text."""
     with database.reading() as connection:
-        rows = connection.execute("FROM stored_charts ORDER BY game").fetchall()
+        rows = connection.execute(
+            "SELECT game, file, text FROM stored_charts ORDER BY game"
+        ).fetchall()
     return {game: (file, text) for game, file, text in rows}
 
 

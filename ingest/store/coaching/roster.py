@@ -101,7 +101,7 @@ def find_screen_names(
     )
     raise StandpatError(
         f"{student or 'The database'} has no screen name "
-        f"'{name}'{f' on {room}' * bool(room)}. {advice}."
+        f"'{name}'{f' on {room}' if room else ''}. {advice}."
     )
 
 
@@ -129,7 +129,8 @@ def set_owner(connection: Connection, names: Sequence[ScreenName], student: str 
         )
         if student:
             connection.execute(
-                "INSERT INTO stored_screen_names VALUES (?, ?, ?)", [room, name, student]
+                "INSERT INTO stored_screen_names (room, hero, student) VALUES (?, ?, ?)",
+                [room, name, student],
             )
 
 
@@ -187,8 +188,8 @@ def players(database: Database) -> dict[str, Selection]:
             """
         ).fetchall()
     return {
-        name + " (screen name)" * (not is_student and (name, True, False) in rows): Selection(
-            name, is_student=is_student, only_unfiled=also_filed
-        )
+        f"{name} (screen name)"
+        if not is_student and (name, True, False) in rows
+        else name: Selection(name, is_student=is_student, only_unfiled=also_filed)
         for name, is_student, also_filed in rows
     }

@@ -1,18 +1,21 @@
 """One hand in full: its text, its replay, and the review of each decision."""
 
-from collections.abc import Iterable
-
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.replay import Replay
-from analysis.results.hands import ReviewedHand
+from analysis.results.hands import (
+    HandLuck,
+    PricedOption,
+    ReviewedDecision,
+    ReviewedHand,
+    StoredNote,
+)
 from analysis.results.selection import EVERYONE, Picked, Selection
-from analysis.review.decision import FAULTS
 from ingest.rooms.registry import read_stored_hand
 from ingest.store.coaching.roster import find_player, heroes
 from ingest.store.database import Database
 from ingest.store.rows import records
-from ingest.store.selection import selecting
+from ingest.store.selection import AT_FAULT, selecting
 
 _FACTS = """
 SELECT game, played_at, currency, dispute,
@@ -29,6 +32,18 @@ SELECT game, played_at, currency, dispute,
         ) n
     ) AS notes
 FROM stored_hands WHERE room = $room AND hand_no = $hand_no
+"""
+_DECISIONS = f"""
+SELECT step, street AS round, kind, cards, pot, to_call, action, best_action, loss, error, verdict,
+    CASE WHEN {AT_FAULT} THEN leak END AS leak, reason, explanation, snow, turn, equity,
+    cards_needed, cards_drawn, usual_draw, engine_verdict, options
+FROM stored_decisions LEFT JOIN (
+    SELECT step, list({{
+        action: action, baseline_share: baseline_share::DOUBLE, gain: gain::DOUBLE,
+        error: error::DOUBLE
+    }} ORDER BY gain DESC, rowid) AS options
+    FROM stored_options WHERE text_id = $id GROUP BY step
+) USING (step) WHERE text_id = $id ORDER BY step
 """
 
 
@@ -52,25 +67,18 @@ def reviewed_hand(
             raise _no_such_hand(hand_no, player, room)
         [facts] = records(connection, _FACTS, found[0])
         text = {"id": found[0].pop("id")}
-        decisions = records(
-            connection,
-            "SELECT * EXCLUDE (text_id) RENAME (street AS round) FROM stored_decisions "
-            "WHERE text_id = $id ORDER BY step",
-            text,
-        )
-        options = records(
-            connection,
-            "SELECT step, action, COLUMNS('baseline_share|gain|error')::DOUBLE "
-            "FROM stored_options WHERE text_id = $id ORDER BY gain DESC",
-            text,
-        )
-    for decision in decisions:
-        # A ruling of the coach's may have cleared it.
-        decision["leak"] = decision["leak"] if decision["verdict"] in FAULTS else None
-    by_step = {decision["step"]: decision.setdefault("options", []) for decision in decisions}
-    for option in options:
-        by_step[option.pop("step")].append(option)
-    return ReviewedHand(**found[0], **facts, decisions=decisions)
+        decisions = records(connection, _DECISIONS, text)
+    luck, notes = facts.pop("luck"), facts.pop("notes")
+    return ReviewedHand(
+        **found[0],
+        **facts,
+        luck=luck and HandLuck(**luck),
+        notes=[StoredNote(**note) for note in notes],
+        decisions=[
+            ReviewedDecision(options=[PricedOption(**o) for o in row.pop("options") or ()], **row)
+            for row in decisions
+        ],
+    )
 
 
 def holders(
@@ -102,10 +110,6 @@ def rooms_with(database: Database, hand_no: str) -> list[str]:
             "SELECT room FROM stored_hands WHERE hand_no = ? ORDER BY room", [hand_no]
         ).fetchall()
     return [room for (room,) in rows]
-
-
-def in_several_rooms(hand_no: str, rooms: Iterable[str]) -> str:
-    return f"#{hand_no} is a hand on each of {' and '.join(rooms)}. Choose with --room NAME."
 
 
 def _no_such_hand(hand_no: str, player: str | None, room: str | None) -> StandpatError:

@@ -11,14 +11,13 @@ from analysis.results.selection import Search, Selection
 from analysis.review.decision import FAULTS
 from ingest.store.coaching.opens import hands_off_chart
 from ingest.store.database import Connection, Database
-from ingest.store.reviews.saving import NOT_CLEARED
 from ingest.store.rows import records
-from ingest.store.selection import selecting
+from ingest.store.selection import AT_FAULT, selecting
 
 ORDERS = {
     "newest": "played_at DESC",
     "oldest": "played_at",
-    "worst": f"worst_verdict IN {tuple(map(str, FAULTS))} DESC, worst_loss DESC",
+    "worst": f"worst_{AT_FAULT} DESC, worst_loss DESC",
     "pot": "pot / bet DESC",
     "won": "net / bet DESC",
     "lost": "net / bet",
@@ -66,7 +65,7 @@ def list_hands(
             SELECT room, hand_no, hero AS player, game, played_at, stakes, currency,
                 money(net) AS net, pot / bet AS pot, position AS seat, dealt, draws, step,
                 street AS round, kind, cards, action, best_action, verdict, loss, error,
-                CASE WHEN {NOT_CLEARED} THEN leak END AS leak, explanation
+                CASE WHEN {AT_FAULT} THEN leak END AS leak, explanation
             FROM hands LEFT JOIN worst ON hands.text_id = worst.text_id AND step = worst_step
             ORDER BY list_position($ids, hands.text_id)
             """,
@@ -87,7 +86,7 @@ def _is_a_hand_number(database: Database, digits: str) -> bool:
 def _choose_decisions(connection: Connection, leak: str | None, opened: list[int] | None) -> None:
     """Make `listed` the selected hands that have such a decision, with it as their worst."""
     tests = {
-        f"leak = ? AND {NOT_CLEARED}": leak,
+        f"leak = ? AND {AT_FAULT}": leak,
         "turn = 1 AND text_id IN (SELECT unnest(?::BIGINT[]))": opened,
     }
     if given := {test: value for test, value in tests.items() if value is not None}:

@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from analysis.margins import Z95
 from analysis.results.selection import EVERYONE, Selection
 from analysis.results.sessions import BREAK_MINUTES, Session, SessionsReport, Total
 from analysis.review.decision import FAULTS
@@ -96,7 +97,7 @@ _BREAK = timedelta(minutes=BREAK_MINUTES)
 
 def _rate(column: str, name: str) -> list[pl.Expr]:
     values = pl.col(column)
-    error = 196 * values.std() / values.count().sqrt()
+    error = 100 * Z95 * values.std() / values.count().sqrt()
     return [(100 * values.mean()).alias(name), error.alias(f"{name}_error")]
 
 
@@ -212,7 +213,7 @@ def _sessions(played: pl.DataFrame, rejected: Sequence[datetime]) -> list[Sessio
             end=pl.max("played_at"),
             games=pl.col("game").unique().sort(),
             luck_error=_added_errors(pl.col("luck_error")),
-            loss_error=1.96 * loss.std() * loss.count().sqrt(),
+            loss_error=Z95 * loss.std() * loss.count().sqrt(),
         )
         .sort("start", "currency", "tournament")
     )

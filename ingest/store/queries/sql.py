@@ -8,11 +8,11 @@ import polars as pl
 
 from analysis.errors import StandpatError
 from analysis.results.selection import Picked, Selection
+from ingest.contract import VIEWS_IN_WORDS
 from ingest.store.coaching.roster import players
 from ingest.store.database import Database
 from ingest.store.queries.leaks import leak_report
 from ingest.store.rows import frame
-from ingest.store.schema import VIEWS_IN_WORDS
 from ingest.store.selection import selecting
 
 # In this order: nothing can be set after the last. The time limit frees the lock for others.

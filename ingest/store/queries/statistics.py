@@ -3,6 +3,7 @@
 from math import sqrt
 from typing import Any
 
+from analysis.margins import Z95
 from analysis.odds.starting_hands import Group, group_of
 from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES
@@ -84,7 +85,7 @@ def _figure(statistic: Statistic, row: dict[str, Any]) -> Figure:
     if statistic.is_share:
         low, high = share_interval(value, chances)
     elif chances > 1:
-        reach = 1.96 * sqrt(max(row["mean_square"] - value**2, 0) / (chances - 1))
+        reach = Z95 * sqrt(max(row["mean_square"] - value**2, 0) / (chances - 1))
         low, high = max(value - reach, 0), value + reach
     return Figure(chances=chances, value=value, low=low, high=high, baseline=row["baseline"])
 
@@ -94,10 +95,10 @@ def starting_hand_results(database: Database, selection: Selection) -> list[Star
     with selecting(database, selection) as connection:
         rows = records(
             connection,
-            """
+            f"""
             SELECT game, start_group AS name, in_limit, any_value(dealt) AS example,
                 count(*) AS hands, avg(vpip::INTEGER) AS played, avg(net / bet) AS result,
-                1.96 * stddev_samp(net / bet) / sqrt(count(*)) AS result_error,
+                {Z95} * stddev_samp(net / bet) / sqrt(count(*)) AS result_error,
                 sum(coalesce(lost, 0)) FILTER (priced) AS lost
             FROM selected WHERE start_group IS NOT NULL GROUP BY ALL
             """,

@@ -1,23 +1,44 @@
-"""A player's sessions, for the terminal."""
+"""The command that prints a player's sessions."""
+
+from typing import Annotated
+
+import typer
 
 from analysis.plurals import counted
-from analysis.report import wording
+from analysis.report import tables, wording
 from analysis.report.wording import estimate
-from analysis.results.sessions import BREAK_MINUTES, Session, SessionsReport, Total
-from analysis.zones import in_zone
+from analysis.results.sessions import Session, SessionsReport, Total
+from ingest.cli.command import Run, command
+from ingest.cli.filters import Filters
 from ingest.cli.terminal import explain, print_table, say
 
-_HEADINGS = ("Hands", "Net", "Result", "Luck", "Deal", "Draws", "All-ins", "Adjusted", "Lost")
+app = typer.Typer()
+
+_LATEST_SESSIONS = 30
 _SMALL_PRINT = (
-    "From Result on, figures are in big bets, of the hands that were priced, and ± is a 95% "
-    "interval. Luck is that of your own cards, split into Deal, Draws and All-ins, and Adjusted is "
-    "the result without it. That still holds the luck of your opponents' cards, which you seldom "
-    "see. Lost is what your decisions gave up to the baseline's. A session is one tournament, or "
-    f"cash play up to a break of over {BREAK_MINUTES} minutes."
+    f"{wording.SESSIONS} Luck is that of your own cards, split into Deal, Draws and All-ins. The "
+    "result without it still holds the luck of your opponents' cards, which you seldom see. Lost "
+    "is what your decisions gave up to the baseline's."
 )
 
 
-def print_sessions(report: SessionsReport, zone: str, latest: int | None) -> None:
+@command(app, "sessions --player Hero")
+def sessions(
+    run: Run,
+    filters: Filters,
+    list_all: Annotated[
+        bool, typer.Option("--all", help=f"List every session, not the latest {_LATEST_SESSIONS}.")
+    ] = False,
+) -> None:
+    """Print a player's sessions, split into luck and skill."""
+    run.answer_for_a_player(
+        filters,
+        lambda workspace, whose: workspace.sessions_report(whose),
+        lambda report, whose: _print(report, whose.zone, None if list_all else _LATEST_SESSIONS),
+    )
+
+
+def _print(report: SessionsReport, zone: str, latest: int | None) -> None:
     """Only the `latest` sessions are listed, but the totals are of them all."""
     if report.simulated:
         explain(wording.SIMULATED, style="yellow")
@@ -29,16 +50,12 @@ def print_sessions(report: SessionsReport, zone: str, latest: int | None) -> Non
         return
     listed = report.sessions[-latest:] if latest else report.sessions
     say()
-    print_table(
-        [f"Start, {wording.zone_name(zone)}", *_HEADINGS],
-        [_row(session, zone) for session in listed],
-        right=range(1, 10),
-    )
+    print_table(tables.sessions(listed, zone, split_luck=True))
     if len(listed) < len(report.sessions):
         say(f"These are the latest {len(listed)}. For the rest: standpat sessions --all")
     for session in listed:
         for remark in _remarks(session):
-            explain(f"{_start(session, zone)}: {remark}")
+            explain(f"{wording.when(session.start, zone)}: {remark}")
     if report.rejected_hands:
         explain(
             f"{wording.rejected(report.rejected_hands, 'of yours')} See: standpat rejects",
@@ -50,26 +67,6 @@ def print_sessions(report: SessionsReport, zone: str, latest: int | None) -> Non
         _print_total(total)
     say()
     explain(_SMALL_PRINT, style="dim")
-
-
-def _start(session: Session, zone: str) -> str:
-    return f"{in_zone(session.start, zone):%Y-%m-%d %H:%M}"
-
-
-def _row(session: Session, zone: str) -> list[str]:
-    parts = session.deal_luck, session.draw_luck, session.all_in_luck
-    in_bets = [
-        estimate(session.result, sign="+"),
-        estimate(session.luck, session.luck_error, "+"),
-        *(estimate(part, sign="+") for part in (*parts, session.adjusted)),
-    ]
-    return [
-        _start(session, zone),
-        f"{session.hands:,}",
-        wording.net(session.net, session.currency),
-        *("-" if session.tournament else figure for figure in in_bets),
-        estimate(session.loss, session.loss_error),
-    ]
 
 
 def _remarks(session: Session) -> list[str]:

@@ -1,17 +1,27 @@
-"""The leak report, for the terminal."""
+"""The command that prints a player's leaks."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import typer
 
-from analysis.report import findings, wording
-from analysis.results.leaks import UNIT, CostlyHand, LeakReport
+from analysis.report import findings, tables, wording
+from analysis.results.leaks import CostlyHand, LeakReport
+from analysis.results.selection import Selection
 from analysis.review.leaks import LEAKS
+from ingest.cli.command import Run, command
+from ingest.cli.filters import Filters
 from ingest.cli.terminal import explain, print_table, say
+
+app = typer.Typer()
 
 _SMALL_PRINT = f"{findings.LEGEND} {findings.LIMITS}"
 
 
-def print_leaks(report: LeakReport) -> None:
+@command(app, "leaks --player Hero --game badugi")
+def leaks(run: Run, filters: Filters) -> None:
+    """Print a player's leaks by cost, with the worst hands of each."""
+    run.answer_for_a_player(filters, lambda workspace, whose: workspace.leak_report(whose), _print)
+
+
+def _print(report: LeakReport, _: Selection) -> None:
     if report.simulated:
         explain(wording.SIMULATED, style="yellow")
     _print_costs(report)
@@ -26,28 +36,6 @@ def print_leaks(report: LeakReport) -> None:
         explain(_SMALL_PRINT, style="dim")
 
 
-def print_demo(database: Path, reports: Sequence[LeakReport]) -> None:
-    explain(wording.SIMULATED, style="yellow")
-    say()
-    print_table(
-        ["Student", "Hands", "Lost/100", "Top leak"],
-        [
-            [
-                report.player,
-                f"{report.hands:,}",
-                wording.figure(report.loss_per_100),
-                next((LEAKS[leak.id].name for leak in report.leaks if leak.significant), "none"),
-            ]
-            for report in sorted(reports, key=lambda report: -report.loss_per_100)
-        ],
-        right=[1, 2],
-    )
-    say()
-    explain(f"Losses are in {UNIT}, against standpat's baseline.", style="dim")
-    say(f'To try any command on these hands, add: --db "{database}"')
-    say("For your own hands: standpat import FOLDER")
-
-
 def _print_costs(report: LeakReport) -> None:
     say(f"Leaks of {report.player}: {findings.scope(report)}", style="bold")
     explain(findings.headline(report))
@@ -59,29 +47,8 @@ def _print_costs(report: LeakReport) -> None:
         explain(wording.unreviewed(report.unreviewed_hands), style="yellow")
     if report.hands:
         say()
-        print_table(
-            [
-                "Leak",
-                "Cost/100",
-                f"{report.confidence:.0%} interval",
-                "Count",
-                "Opportunities",
-                "Finding",
-            ],
-            [
-                [
-                    LEAKS[leak.id].name,
-                    wording.figure(leak.cost_per_100, 2),
-                    findings.interval(leak),
-                    f"{leak.count:,}",
-                    f"{leak.opportunities:,}",
-                    findings.finding(leak),
-                ]
-                for leak in report.leaks
-            ],
-            right=range(1, 5),
-            bold=[at for at, leak in enumerate(report.leaks) if leak.significant],
-        )
+        clear = [at for at, leak in enumerate(report.leaks) if leak.significant]
+        print_table(tables.leaks(report), bold=clear)
 
 
 def _print_worst_hands(report: LeakReport) -> None:

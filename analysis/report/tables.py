@@ -1,0 +1,228 @@
+"""The tables that both the terminal and the dashboard show, as text."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from analysis.odds.starting_hands import outside_a_chart
+from analysis.plurals import counted
+from analysis.poker.games import GAMES
+from analysis.poker.hand import SEATS
+from analysis.report import coaching, findings, wording
+from analysis.report.wording import estimate, starred
+from analysis.results.leaks import FEWEST_HANDS_TO_RANK, Direction, LeakCost, LeakReport, Rate
+from analysis.results.sessions import Session
+from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
+from analysis.results.students import Homework, HowOften, Opens, Standing
+from analysis.review.leaks import LEAKS
+
+
+class Column(NamedTuple):
+    name: str
+    unit: str = ""
+    # CSS classes: a "number", a "whole" that is not wrapped, or "roomy" to drop it where narrow.
+    kind: str = ""
+
+
+def number(name: str, unit: str = "") -> Column:
+    return Column(name, unit, "number")
+
+
+class Entry(NamedTuple):
+    """A cell with more than text."""
+
+    text: str
+    # A second, smaller line.
+    note: str = ""
+    # The kind of badge to draw it as, or "signed" for an amount in its sign's colour.
+    tone: str = ""
+
+
+class Table(NamedTuple):
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[str | Entry]]
+
+
+def leaks(report: LeakReport) -> Table:
+    columns = [
+        Column("Leak", kind="whole"),
+        number("Cost", "big bets per 100"),
+        number(f"{report.confidence:.0%} interval"),
+        number("Times", "of your chances"),
+        Column("Finding"),
+        Column("What it is", kind="roomy"),
+    ]
+    rows: list[list[str | Entry]] = [
+        [
+            LEAKS[leak.id].name,
+            wording.figure(leak.cost_per_100, 2),
+            findings.interval(leak),
+            f"{leak.count:,} of {leak.opportunities:,}",
+            Entry(findings.finding(leak), tone="leak" if leak.significant else "plain"),
+            LEAKS[leak.id].meaning,
+        ]
+        for leak in report.leaks
+    ]
+    return Table(columns, rows)
+
+
+def statistics(found: Sequence[PlayerStatistic]) -> Table:
+    return Table(
+        [Column("Statistic"), *map(number, ("You", "95% interval", "Baseline", "Chances"))],
+        [
+            [s.name, s.shown(s.value), s.shown_interval(), s.shown(s.baseline), f"{s.chances:,}"]
+            for s in found
+        ],
+    )
+
+
+def statistics_split(found: Sequence[PlayerStatistic], *, by_seat: bool) -> Table:
+    """By seat, or else by street. Under each figure is the baseline's."""
+
+    def cell(statistic: PlayerStatistic, figure: Figure | None) -> str | Entry:
+        if not figure:
+            return ""
+        value = starred(statistic.shown(figure.value), figure.chances < FEW_CHANCES)
+        return Entry(value, statistic.shown(figure.baseline))
+
+    split = [(s, s.by_seat if by_seat else s.by_street) for s in found]
+    keys = [key for key in (SEATS if by_seat else "123") if any(key in by for _, by in split)]
+    columns = [
+        number(k.capitalize()) if by_seat else number(f"Draw {k}", "at or after") for k in keys
+    ]
+    return Table(
+        [Column("You, over the baseline"), *columns],
+        [[s.name, *(cell(s, by.get(key)) for key in keys)] for s, by in split if by],
+    )
+
+
+def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) -> Table:
+    parts = ["Deal", "Draws", "All-ins"] if split_luck else []
+    in_bets = ["Result", "Luck", *parts, "Without luck"]
+
+    def row(s: Session) -> list[str | Entry]:
+        lucks = (s.deal_luck, s.draw_luck, s.all_in_luck)[: len(parts)]
+        figures = [estimate(s.result, sign="+"), estimate(s.luck, s.luck_error, "+")]
+        figures += [estimate(part, sign="+") for part in (*lucks, s.adjusted)]
+        remark = "incomplete" if s.rejected_hands else wording.finish(s.place, s.prize)
+        return [
+            wording.when(s.start, zone),
+            Entry(
+                ", ".join(GAMES[game].name for game in s.games),
+                wording.tournament(s.tournament, s.buy_in) if s.tournament else "",
+            ),
+            f"{s.hands:,}",
+            Entry(wording.net(s.net, s.currency), remark, "signed"),
+            *("-" if s.tournament else figure for figure in figures),
+            estimate(s.loss, s.loss_error),
+        ]
+
+    columns = [
+        Column("Start", wording.zone_name(zone), "whole"),
+        Column("Games", kind="roomy"),
+        *(number("Hands"), number("Net")),
+        *(number(name, "big bets") for name in (*in_bets, "Lost")),
+    ]
+    return Table(columns, [*map(row, listed)])
+
+
+def standings(students: Sequence[Standing], zone: str) -> Table:
+    def row(s: Standing) -> list[str | Entry]:
+        lost = coaching.rate(Rate(s.loss_per_100, s.loss_low, s.loss_high))
+        top = next((leak for leak in s.leaks if leak.id == s.top_leak), None)
+        trend = Entry("no clear change", tone="plain")
+        if s.trend in (Direction.BETTER, Direction.WORSE):
+            trend = Entry(f"{s.trend} by {abs(s.change_per_100):.1f}", tone=s.trend)
+        return [
+            s.student,
+            f"{s.hands:,}",
+            "too few hands" if s.hands < FEWEST_HANDS_TO_RANK else lost,
+            trend,
+            f"{LEAKS[top.id].name}, {wording.figure(top.cost_per_100)}" if top else "none clear",
+            wording.when(s.last_played, zone) if s.last_played else "",
+        ]
+
+    columns = [
+        Column("Student"),
+        number("Hands", "priced"),
+        number("Lost to mistakes", "big bets per 100"),
+        Column("Trend", kind="whole"),
+        Column("Top leak", "and its cost", "whole"),
+        Column("Last played", wording.zone_name(zone), "number roomy"),
+    ]
+    return Table(columns, [*map(row, students)])
+
+
+def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
+    """The costliest leaks first."""
+    by_id = [{leak.id: leak for leak in report.leaks} for report in reports]
+    order = sorted(LEAKS, key=lambda leak: -max(theirs[leak].cost_per_100 for theirs in by_id))
+
+    def cost(leak: LeakCost) -> str:
+        return starred(
+            coaching.rate(Rate(leak.cost_per_100, leak.low, leak.high)), leak.significant
+        )
+
+    totals = (Rate(r.loss_per_100, r.loss_low, r.loss_high) for r in reports)
+    return Table(
+        [Column("Big bets per 100"), *(number(str(report.player)) for report in reports)],
+        [
+            ["Hands priced", *(f"{report.hands:,}" for report in reports)],
+            ["All mistakes", *map(coaching.rate, totals)],
+            *([LEAKS[leak].name, *(cost(theirs[leak]) for theirs in by_id)] for leak in order),
+        ],
+    )
+
+
+def statistics_side_by_side(reports: Sequence[StatisticsReport]) -> Table:
+    return Table(
+        [Column("Statistic"), *(number(str(report.player)) for report in reports)],
+        [
+            [both[0].name, *(f"{s.shown(s.value)} ({s.shown(s.baseline)})" for s in both)]
+            for both in zip(*(report.statistics for report in reports), strict=True)
+        ],
+    )
+
+
+def opens(game: Opens) -> Table:
+    def off_chart(count: int, groups: list[str]) -> str:
+        return f"{count:,}: {'; '.join(map(outside_a_chart, groups[:2]))}" if count else "0"
+
+    columns = [
+        Column("Seat", kind="whole"),
+        *map(number, ("First in", "Played", "Raised", "Chart plays")),
+        *(Column(name, "and mostly with") for name in ("Too loose", "Too tight")),
+    ]
+    rows = [
+        [
+            seat.seat.capitalize(),
+            f"{seat.chances:,}",
+            *(f"{share:.0%}" for share in (seat.played, seat.raised, seat.chart_plays)),
+            off_chart(seat.too_loose, seat.loose_with),
+            off_chart(seat.too_tight, seat.tight_with),
+        ]
+        for seat in game.seats
+    ]
+    return Table(columns, rows)
+
+
+def before_and_after(work: Homework) -> Table:
+    cost = work.cost
+    return Table(
+        [Column(""), number("Hands"), number("How often"), number("Cost", "big bets per 100")],
+        [
+            [name, f"{hands:,}", _how_often(often), coaching.rate(paid) if hands else "-"]
+            for name, hands, often, paid in (
+                ("Before", cost.hands_before, work.rate_before, cost.before),
+                ("After", cost.hands_after, work.rate_after, cost.after),
+            )
+        ],
+    )
+
+
+def _how_often(found: HowOften) -> str:
+    if found.share is None or found.low is None:
+        return "no chances"
+    return (
+        f"{found.share:.0%} ({100 * found.low:.0f} to {found.high:.0%}) of "
+        f"{counted(found.opportunities, 'chance')}"
+    )

@@ -1,0 +1,69 @@
+"""Which workspace this browser tab is looking at: the user's own, or the demo's."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from zoneinfo import available_timezones
+
+import streamlit as st
+
+from ingest.workspace import Job, Workspace
+
+_ZONES = available_timezones()
+
+
+@dataclass
+class _Served:
+    """Shared by all tabs, so that a reload finds the running job and the cached answers."""
+
+    own: Workspace
+    demo: Workspace
+    # After `standpat demo`, until the user leaves it.
+    starts_in_demo: bool
+
+
+@st.cache_resource
+def _served_for(database: str | None) -> _Served:
+    """`database` is only the cache's key."""
+    return _Served(Workspace.open(), Workspace.demo(), bool(os.environ.get("STANDPAT_DEMO")))
+
+
+def _served() -> _Served:
+    if "served" not in st.session_state:
+        st.session_state["served"] = _served_for(os.environ.get("STANDPAT_DB"))
+    served: _Served = st.session_state["served"]
+    return served
+
+
+def in_demo() -> bool:
+    asked = "demo" in st.query_params or _served().starts_in_demo
+    return bool(st.session_state.setdefault("demo", asked))
+
+
+def leave_the_demo() -> None:
+    """For the visits that follow too, as reloading a page starts one."""
+    st.session_state["demo"] = _served().starts_in_demo = False
+
+
+def own_workspace() -> Workspace:
+    return _served().own
+
+
+def workspace() -> Workspace:
+    zone = st.context.timezone
+    shown = _served().demo if in_demo() else _served().own
+    return shown.seen_from(zone if zone in _ZONES else "UTC")
+
+
+def start(work: Callable[[Job], object]) -> None:
+    workspace().start(work)
+    st.session_state["job"] = workspace().latest_job
+
+
+def job_just_ended() -> Job | None:
+    """The job that this tab started or watched, if it has ended. It is returned only once."""
+    job: Job | None = st.session_state.get("job")
+    if not job or job.running:
+        return None
+    del st.session_state["job"]
+    return job

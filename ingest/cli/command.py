@@ -1,0 +1,140 @@
+"""What every command has: its example, its shared options, its workspace and its answer."""
+
+import inspect
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+
+import typer
+
+from analysis.results.selection import Selection
+from ingest.cli.filters import Filters
+from ingest.cli.terminal import note, print_json, progress_bar, say
+
+if TYPE_CHECKING:
+    from ingest.workspace import Job, Workspace
+
+Report = TypeVar("Report")
+
+FAILED, WRONG_USAGE, SOME_REJECTED = 1, 2, 3
+
+Db = Annotated[
+    Path | None,
+    typer.Option(
+        "--db",
+        metavar="PATH",
+        help="The database file. Default: STANDPAT_DB, else one in your data folder.",
+    ),
+]
+# For a command that has no use for it, so that a script can pass --db to every one.
+_HiddenDb = Annotated[Path | None, typer.Option("--db", hidden=True)]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value instead of text.")]
+NoReview = Annotated[
+    bool, typer.Option("--no-review", help="Leave the pricing for: standpat review")
+]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run of a command."""
+
+    db: Path | None
+    as_json: bool
+
+    def workspace(self, *, may_be_new: bool = False) -> "Workspace":
+        from ingest.workspace import Workspace
+
+        workspace = Workspace.open(self.db).seen_from(_computers_zone())
+        if not may_be_new and not workspace.path.exists():
+            note(f"There is no database at {workspace.path} yet.")
+        return workspace
+
+    def job(self) -> "Job":
+        from ingest.workspace import Job
+
+        return Job(progress_bar)
+
+    def answer(self, value: object, text: str | Callable[[], None]) -> None:
+        """The value as JSON, or else the text, or whatever that function prints."""
+        if self.as_json:
+            print_json(value)
+        elif isinstance(text, str):
+            say(text)
+        else:
+            text()
+
+    def answer_for_a_player(
+        self,
+        filters: Filters,
+        ask: Callable[["Workspace", Selection], Report],
+        show: Callable[[Report, Selection], None],
+    ) -> None:
+        """A report on one player. Its text also names the filters, and the other players."""
+        workspace = self.workspace()
+        selection = filters.of_one(workspace)
+        report = ask(workspace, selection)
+        if self.as_json:
+            print_json(report)
+        elif selection.player is None:
+            say("There are no hands with your cards yet. Start with: standpat import FOLDER")
+        else:
+            if words := selection._replace(game=None).described():
+                say(f"Only: {', '.join(words)}.")
+            show(report, selection)
+            known = {} if filters.player or filters.student else workspace.players()
+            if others := ", ".join(whose.player or "" for whose in [*known.values()][1:]):
+                say(f"Also here, with --player NAME: {others}")
+
+
+def _computers_zone() -> str:
+    from zoneinfo import ZoneInfo
+
+    from tzlocal import get_localzone_name
+
+    try:
+        return ZoneInfo(get_localzone_name() or "UTC").key
+    except (LookupError, ValueError):
+        # It has no name, as with TZ=UTC+3.
+        return "UTC"
+
+
+def command(
+    app: typer.Typer, example: str, *, without: Collection[str] = (), help: str | None = None
+) -> Callable[[Callable[..., None]], None]:
+    """The example's first word names the command.
+
+    Typer has no groups of options, so a parameter `run` stands for --db and --json, and `filters`
+    for those of `Filters`. `without` names the ones that do not apply.
+    """
+    filters = [p for p in inspect.signature(Filters).parameters.values() if p.name not in without]
+
+    def option(name: str, kind: object, **default: Any) -> inspect.Parameter:
+        return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, **default)
+
+    shared = [option("context", typer.Context)]
+    shared += [option("db", _HiddenDb if "db" in without else Db, default=None)]
+    shared += [] if "json" in without else [option("as_json", Json, default=False)]
+
+    def register(function: Callable[..., None]) -> None:
+        signature = inspect.signature(function)
+
+        @wraps(function)
+        def run(context: typer.Context, db: Path | None, as_json: bool = False, **own: Any) -> None:
+            if "filters" in signature.parameters:
+                own["filters"] = Filters(**{p.name: own.pop(p.name) for p in filters})
+            # Both also work before the command's name.
+            function(Run(db or context.obj.db, as_json or context.obj.as_json), **own)
+
+        parameters = [
+            each.replace(kind=each.KEYWORD_ONLY)
+            for own in [*signature.parameters.values()][1:]
+            for each in (filters if own.name == "filters" else [own])
+        ] + shared
+        vars(run)["__signature__"] = signature.replace(parameters=parameters)
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        app.command(example.split()[0], epilog=f"Example: standpat {example}", help=help)(run)
+
+    return register

@@ -1,0 +1,128 @@
+"""The commands that open the dashboard, in a process that only this computer can reach."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+import webbrowser
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from analysis.errors import StandpatError
+from analysis.report import wording
+from analysis.results.leaks import UNIT, LeakReport
+from analysis.review.leaks import LEAKS
+from ingest.cli.command import Run, command
+from ingest.cli.terminal import explain, note, print_rows, say
+
+app = typer.Typer()
+
+Port = Annotated[
+    int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")
+]
+NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser window.")]
+_HOST = "127.0.0.1"
+_USUAL_PORTS = range(8501, 8601)
+
+
+@command(app, "demo --no-serve", without=["db"])
+def demo(
+    run: Run,
+    no_serve: Annotated[bool, typer.Option("--no-serve", help="Open no dashboard.")] = False,
+    port: Port = None,
+    no_browser: NoBrowser = False,
+) -> None:
+    """Review simulated hands, and open the dashboard on them."""
+    from ingest.workspace import Workspace
+
+    if run.db:
+        note("The demo has a database of its own, so --db is left untouched.")
+    found, path = Workspace.build_demo(run.job()), Workspace.demo().path
+    value = {"simulated": True, "database": path, "reports": found}
+    run.answer(value, lambda: _print_demo(path, found))
+    if not no_serve:
+        _serve(Workspace.open(run.db).path, port, open_browser=not no_browser, demo=True)
+
+
+@command(app, "dashboard --port 8600", without=["json"])
+def dashboard(run: Run, port: Port = None, no_browser: NoBrowser = False) -> None:
+    """Open the dashboard, which only this computer can reach."""
+    workspace = run.workspace()
+    # A database that cannot be opened is better reported here than on a page.
+    workspace.status()
+    _serve(workspace.path, port, open_browser=not no_browser)
+
+
+def _print_demo(database: Path, reports: Sequence[LeakReport]) -> None:
+    explain(wording.SIMULATED, style="yellow")
+    say()
+    print_rows(
+        ["Student", "Hands", "Lost/100", "Top leak"],
+        [
+            [
+                report.player,
+                f"{report.hands:,}",
+                wording.figure(report.loss_per_100),
+                next((LEAKS[leak.id].name for leak in report.leaks if leak.significant), "none"),
+            ]
+            for report in sorted(reports, key=lambda report: -report.loss_per_100)
+        ],
+        right=[1, 2],
+    )
+    say()
+    explain(f"Losses are in {UNIT}, against standpat's baseline.", style="dim")
+    say(f'To try any command on these hands, add: --db "{database}"')
+    say("For your own hands: standpat import FOLDER")
+
+
+def _is_free(port: int) -> bool:
+    try:
+        socket.create_server((_HOST, port)).close()
+    except OSError:
+        return False
+    return True
+
+
+def _choose_port(wanted: int | None) -> int:
+    for port in [wanted] if wanted else _USUAL_PORTS:
+        if _is_free(port):
+            return port
+    raise StandpatError(f"Port {port} is in use or not allowed. Choose another with --port.")
+
+
+def _answers(port: int) -> bool:
+    with socket.socket() as probe:
+        return probe.connect_ex((_HOST, port)) == 0
+
+
+def _serve(database: Path, port: int | None, *, open_browser: bool, demo: bool = False) -> None:
+    """Runs until Ctrl-C. In the `demo`, the database is opened only if the user leaves that."""
+    from ingest.pipeline.workers import deaf_to_ctrl_c
+
+    port = _choose_port(port)
+    # -P keeps the current folder off the path, where a user's analysis.py would shadow ours.
+    launch = [sys.executable, "-P", "-m", "dashboard.launch", _HOST, str(port)]
+    environment = {**os.environ, "STANDPAT_DB": str(database), "STANDPAT_DEMO": "1" if demo else ""}
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with deaf_to_ctrl_c():
+        server = subprocess.Popen(launch, env=environment, stdout=subprocess.DEVNULL)
+    with server:
+        try:
+            while server.poll() is None and not _answers(port):
+                time.sleep(0.1)
+            if server.poll() is None:
+                note(f"The dashboard is at http://{_HOST}:{port} (Ctrl-C stops it).")
+                if open_browser:
+                    webbrowser.open(f"http://{_HOST}:{port}")
+            if server.wait():
+                raise StandpatError("The dashboard stopped by itself. Its reason is printed above.")
+        except KeyboardInterrupt:
+            note("The dashboard has stopped. If it was importing, import again to finish.")
+        finally:
+            # It holds nothing that a stop could harm, and would otherwise finish its review first.
+            server.kill()

@@ -1,1 +1,0 @@
-"""What each command prints, when it is not asked for JSON."""

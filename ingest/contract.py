@@ -1,0 +1,16 @@
+"""Names that users type. The commands' help reads them here, which loads nothing heavy."""
+
+from enum import StrEnum
+
+VIEWS_IN_WORDS = (
+    "hands, results, draws, showdowns, decisions, charges, luck, histories, rejects, students, "
+    "notes, homework and drill_answers"
+)
+
+
+class ExportedTable(StrEnum):
+    HANDS = "hands"
+    RESULTS = "results"
+    DECISIONS = "decisions"
+    LEAKS = "leaks"
+    NOTES = "notes"

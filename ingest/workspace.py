@@ -1,0 +1,250 @@
+"""The one way to the data for commands and pages: a database, who is looking, and its jobs."""
+
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, cast
+
+from analysis.results.leaks import LeakReport
+from ingest.export import hands as hand_files
+from ingest.export import reports, tables, zips
+from ingest.files import finding
+from ingest.files.decoding import read_blocks
+from ingest.pipeline import importing, jobs, rebuilding, reviewing
+from ingest.pipeline.importing import ImportSummary
+from ingest.pipeline.jobs import Job
+from ingest.rooms.room import Rejected
+from ingest.store import backups, selection, settings
+from ingest.store.coaching import drills, filing, homework, notes, opens, roster
+from ingest.store.database import Database
+from ingest.store.hands import finishes, removal, sources
+from ingest.store.hands.removal import Removal
+from ingest.store.locations import choose_database, demo_database
+from ingest.store.queries import hand, leaks, listing, sessions, sql, statistics
+
+__all__ = ["ImportSummary", "Job", "Rejected", "Removal", "Workspace"]
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_OnDatabase: TypeAlias = Callable[Concatenate[Database, P], T]
+_Method: TypeAlias = Callable[Concatenate["Workspace", P], T]
+
+_MOST_ANSWERS = 300
+
+
+def _cached(query: _OnDatabase[P, T]) -> _Method[P, T]:
+    """Until the database changes. An answer is shared and not copied, so nobody may change one."""
+
+    def method(workspace: "Workspace", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        key, answers = repr((query, workspace.last_change(), args, kwargs)), workspace._answers
+        if (kept := answers.get(key)) is None:
+            if len(answers) >= _MOST_ANSWERS:
+                answers.clear()
+            kept = answers[key] = [query(workspace._database, *args, **kwargs)]
+        return cast(T, kept[0])
+
+    return method
+
+
+def _uncached(function: _OnDatabase[P, T]) -> _Method[P, T]:
+    return lambda workspace, /, *args, **kwargs: function(workspace._database, *args, **kwargs)
+
+
+def _change(function: _OnDatabase[P, T]) -> _Method[P, T]:
+    def method(workspace: "Workspace", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            return function(workspace._database, *args, **kwargs)
+        finally:
+            # Some disks keep a file's time only to two seconds, so the change may not show in it.
+            workspace._answers.clear()
+
+    return method
+
+
+@dataclass(frozen=True)
+class Workspace:
+    _database: Database
+    # Who is looking. The user may see everything, so only their computer's time zone matters.
+    viewers_zone: str = "UTC"
+    # These two are shared by everyone who looks at the database through `seen_from`.
+    _answers: dict[str, list[Any]] = field(default_factory=dict, repr=False)
+    _jobs: list[Job] = field(default_factory=list)
+
+    @staticmethod
+    def open(path: Path | None = None) -> "Workspace":
+        """The given file, else STANDPAT_DB, else the one in the user's data folder."""
+        return Workspace(choose_database(path))
+
+    @staticmethod
+    def demo() -> "Workspace":
+        return Workspace(demo_database())
+
+    def seen_from(self, zone: str) -> "Workspace":
+        return replace(self, viewers_zone=zone)
+
+    @property
+    def path(self) -> Path:
+        return self._database.path
+
+    def zone(self) -> str:
+        """The one to show times in."""
+        return self.saved_zone() or self.viewers_zone
+
+    @property
+    def latest_job(self) -> Job | None:
+        return next(iter(self._jobs), None)
+
+    @property
+    def busy(self) -> bool:
+        return any(job.running for job in self._jobs)
+
+    def start(self, work: Callable[[Job], object]) -> None:
+        """In the background, unless a job is running already."""
+        if not self.busy:
+            self._jobs[:] = [job := Job()]
+            job.start(work)
+
+    def import_paths(
+        self,
+        job: Job,
+        paths: Sequence[Path],
+        student: str | None = None,
+        *,
+        everyday: bool = False,
+        review: bool = True,
+    ) -> ImportSummary:
+        with job.stage("Importing") as progress:
+            job.imported = importing.import_paths(
+                self._database, paths, progress, everyday=everyday, student=student
+            )
+        job.heroes = roster.heroes(self._database)
+        if review:
+            self.review(job)
+        return job.imported
+
+    def import_uploads(
+        self, job: Job, files: Sequence[tuple[str, bytes]], student: str | None
+    ) -> None:
+        with jobs.uploaded(self._database, files, student) as paths:
+            self.import_paths(job, paths, student)
+
+    def rebuild(self, job: Job, *, review: bool) -> rebuilding.RebuildSummary:
+        with job.stage("Rebuilding") as progress:
+            rebuilt = rebuilding.rebuild(self._database, progress)
+        if review:
+            self.review(job)
+        return rebuilt
+
+    def review(self, job: Job, cores: int | None = None) -> None:
+        with job.stage("Reviewing") as progress:
+            job.reviewed = reviewing.review_due(self._database, progress, cores)
+
+    @staticmethod
+    def build_demo(job: Job) -> list[LeakReport]:
+        """Fills the database of `Workspace.demo`, and returns its students' reports."""
+        # It loads Numba, which most commands do not need.
+        from ingest.pipeline.demo import build_demo
+
+        _, found = build_demo(job.stage)
+        job.made_the_demo = True
+        return found
+
+    def use_chart(self, name: str, content: bytes) -> str:
+        """Returns its game."""
+        return self._save_chart(name, "".join(read_blocks(io.BytesIO(content))))
+
+    # The database as a whole
+    exists = _uncached(Database.exists)
+    last_change = _uncached(Database.last_change)
+    status = _cached(settings.status)
+    saved_zone = _cached(settings.saved_zone)
+    save_zone = _change(settings.save_zone)
+    back_up = _uncached(backups.back_up)
+    inspect_backup = staticmethod(backups.inspect_backup)
+    restore = _change(backups.restore)
+    run_query = _uncached(sql.run_query)
+
+    # Files and folders
+    path_of = staticmethod(finding.path_of)
+    check_exists = staticmethod(finding.check_exists)
+    usual_folders = staticmethod(finding.usual_folders)
+    missing_folders = staticmethod(finding.missing_folders)
+    remembered_folders = _cached(sources.remembered_folders)
+    forget_folder = _change(sources.forget_folder)
+    import_in_words = _uncached(jobs.import_in_words)
+    short_name = _uncached(jobs.short_name)
+    list_rejects = _cached(sources.list_rejects)
+    undismissed = _cached(sources.undismissed)
+    dismiss = _change(sources.dismiss)
+    undo_dismissals = _change(sources.undo_dismissals)
+    plan_removal = _uncached(removal.plan_removal)
+    student_in_words = staticmethod(removal.student_in_words)
+    remove = _change(removal.remove)
+
+    # Players and students
+    heroes = _cached(roster.heroes)
+    players = _cached(roster.players)
+    students = _cached(roster.students)
+    screen_names = _cached(roster.screen_names)
+    as_filed = _cached(filing.as_filed)
+    find_player = _cached(roster.find_player)
+    find_one_person = _cached(roster.find_one_person)
+    find_student = _cached(roster.find_student)
+    find_screen_names = _cached(roster.find_screen_names)
+    student_name = _cached(roster.student_name)
+    add_student = _change(roster.add_student)
+    rename_student = _change(roster.rename_student)
+    claim = _change(roster.claim)
+    give_screen_names = _change(roster.give_screen_names)
+
+    # Hands
+    choices = _cached(selection.choices)
+    find_room = _cached(selection.find_room)
+    list_hands = _cached(listing.list_hands)
+    verdict_counts = _cached(listing.verdict_counts)
+    reviewed_hand = _cached(hand.reviewed_hand)
+    holders = _cached(hand.holders)
+    rooms_with = _cached(hand.rooms_with)
+    replay_of = staticmethod(hand.replay_of)
+    insights = _cached(reviewing.insights_of)
+
+    # Results
+    leak_report = _cached(leaks.leak_report)
+    one_leak = _cached(leaks.one_leak)
+    costly_hands = _cached(leaks.costly_hands)
+    leak_details = _cached(leaks.leak_details)
+    calls_with_a_draw = _cached(leaks.calls_with_a_draw)
+    draws_beside_the_baseline = _cached(leaks.draws_beside_the_baseline)
+    standings = _cached(leaks.standings)
+    sessions_report = _cached(sessions.sessions_report)
+    sessions_and_graphs = _cached(sessions.sessions_and_graphs)
+    with_finishes = _cached(finishes.with_finishes)
+    timeline = _cached(sessions.timeline)
+    statistics_report = _cached(statistics.statistics_report)
+    starting_hand_results = _cached(statistics.starting_hand_results)
+    opponents = _cached(statistics.opponents)
+
+    # Coaching and study
+    list_notes = _cached(notes.list_notes)
+    annotate = _change(notes.annotate)
+    assign = _change(homework.assign)
+    cancel = _change(homework.cancel)
+    homework = _cached(homework.homework)
+    charts = _cached(opens.charts)
+    _save_chart = _change(opens.save_chart)
+    forget_chart = _change(opens.forget_chart)
+    opens = _cached(opens.opens)
+    drill = _uncached(drills.drill)
+    save_answer = _change(drills.save_answer)
+
+    # Reports and exports
+    report_text = _uncached(reports.report_text)
+    report_name = staticmethod(reports.file_name)
+    write_report = _uncached(reports.write_report)
+    write_for_everyone = _uncached(reports.write_for_everyone)
+    zipped_reports = _uncached(zips.every_report)
+    zipped_export = _uncached(zips.export)
+    export_tables = _uncached(tables.export_tables)
+    export_text = _uncached(hand_files.export_text)
+    export_phh = _uncached(hand_files.export_phh)
