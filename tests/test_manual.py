@@ -8,6 +8,7 @@ import pytest
 from typer.main import get_command
 
 from ingest.cli.app import app
+from tests.command_reference import reference
 from tests.running import standpat
 from tests.samples import CHASE, ROOT, SHOWDOWN, TILT_CASH, WALK, changed
 
@@ -116,3 +117,8 @@ def test_the_readme_lists_every_page_and_the_manual_every_command():
     assert {*re.findall(r"^\| \[.*\(docs/(.*?)\)", readme, re.M), "README.md"} == PAGES.keys()
     listed = [name for name, command in COMMANDS.items() if not command.hidden]
     assert [name for name in listed if f"| `{name}" not in manual] == []
+
+
+def test_the_command_reference_is_that_of_the_commands():
+    """To bring it up to date: python -m tests.command_reference"""
+    assert PAGES["reference.md"].read_text(encoding="utf-8") == reference()

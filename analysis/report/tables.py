@@ -97,6 +97,8 @@ def statistics_split(found: Sequence[PlayerStatistic], *, by_seat: bool) -> Tabl
 
 def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) -> Table:
     parts = ["Deal", "Draws", "All-ins"] if split_luck else []
+    # With the luck split there is no room for a unit over each column.
+    unit = "" if split_luck else "big bets"
     in_bets = ["Result", "Luck", *parts, "Without luck"]
 
     def row(s: Session) -> list[str | Entry]:
@@ -120,7 +122,7 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
         Column("Start", wording.zone_name(zone), "whole"),
         Column("Games", kind="roomy"),
         *(number("Hands"), number("Net")),
-        *(number(name, "big bets") for name in (*in_bets, "Lost")),
+        *(number(name, unit) for name in (*in_bets, "Lost")),
     ]
     return Table(columns, [*map(row, listed)])
 

@@ -15,7 +15,7 @@ from analysis.zones import city_of, in_zone
 SIMULATED = "Simulated hands: these are computer players with planted habits, not real people."
 SESSIONS = (
     f"A session is one tournament, or cash play up to a break of over {BREAK_MINUTES} minutes. "
-    "Figures in big bets are of the hands that are priced, and ± is a 95% interval."
+    "From Result on, figures are in big bets, of the priced hands, and ± is a 95% interval."
 )
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
 _BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")

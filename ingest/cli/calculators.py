@@ -150,7 +150,6 @@ def _pot(game: Game) -> str:
 
 
 def list_games() -> list[ListedGame]:
-    from analysis.strategy.shipped import has_baseline
     from ingest.rooms.notation import GAMES_BY_NAME
 
     return [
@@ -162,7 +161,7 @@ def list_games() -> list[ListedGame]:
             pot=_pot(game),
             house_options=list(game.house_options),
             imports=game in GAMES_BY_NAME.values(),
-            priced=has_baseline(game),
+            priced=bool(game.priced_in),
             odds=bool(game.drawing_low),
             equity=game.only_draws,
             note=game.note,

@@ -49,14 +49,14 @@ def day(name: str, help: str) -> Any:
 
 
 class Filters(NamedTuple):
-    player: Annotated[str | None, _text("NAME", "A screen name, or a student.")] = None
+    player: Annotated[str | None, _text("NAME", "A screen name, or else a student.")] = None
     student: Annotated[str | None, _text("NAME", "A student, under all their screen names.")] = None
     game: GameId = None
     stakes: Annotated[str | None, _text("TEXT", 'Such as "1/2 USD".')] = None
     tournaments: Annotated[
         bool | None, typer.Option("--tournaments/--cash", help="Default: both.", show_default=False)
     ] = None
-    players: Annotated[str | None, _text("N", "The number dealt in, such as 2 or 5-6.")] = None
+    players: Annotated[str | None, _text("N", "The number dealt in, such as 2, 5-6 or 7+.")] = None
     seat: Annotated[str | None, _text("NAME", 'Such as button or "big blind".')] = None
     first_day: Annotated[date | None, day("--from", "The first day: in UTC, or in --zone.")] = None
     last_day: Annotated[date | None, day("--to", "The last day.")] = None

@@ -99,7 +99,9 @@ def test_every_quick_arrow_press_is_one_step_and_the_queue_leads_on(
     page.get_by_role("button", name="Tick off, and go on").click()
     expect(page.get_by_text("27 hands to go through")).to_be_visible()
     assert rows(database, "SELECT hand_no FROM notes WHERE ticked") == [(second,)]
-    assert asked(page)["hand"] not in (first, [second])
+    [third] = asked(page)["hand"]
+    assert third not in (*first, second)
+    expect(page.get_by_role("heading", name=third)).to_be_visible()
 
 
 def test_times_and_days_are_in_the_browsers_zone_until_one_is_set(chromium, address, database):

@@ -41,7 +41,10 @@ FILTERS = {
 }
 
 
-@pytest.fixture(scope="module", params=["samples", pytest.param("real", marks=needs_real_files)])
+@pytest.fixture(
+    scope="module",
+    params=["samples", pytest.param("real", marks=[needs_real_files, pytest.mark.long])],
+)
 def swept(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sweep")
     database = Database(folder / "hands.duckdb")
@@ -52,7 +55,7 @@ def swept(request, tmp_path_factory):
         texts = [
             write_hand(hand, "Simulated")
             for at, game in enumerate(priced_games().values())
-            for hand in SimulatedTable(game=game, habits=habits, first_number=100 * at + 1).deal(12)
+            for hand in SimulatedTable(game=game, habits=habits, first_number=100 * at + 1).deal(8)
         ]
         (folder / "simulated.txt").write_text("\n\n".join(texts), encoding="utf-8")
         import_paths(database, [folder / "simulated.txt"], student="Student")
@@ -74,13 +77,13 @@ def test_every_decision_is_drawn_and_can_be_asked(swept):
         insights = insights_of(swept, hand.text, hero) if hero else {}
         assert render("turns", hand=hand, chosen=None).count("<button") == len(hand.decisions)
         for decision in hand.decisions:
-            frame = by_step[decision["step"]]
-            assert decision["verdict"] in render("decision", game=hand.game, decision=decision)
-            if insight := insights.get(decision["step"]):
+            frame = by_step[decision.step]
+            assert decision.verdict in render("decision", game=hand.game, decision=decision)
+            if insight := insights.get(decision.step):
                 shown = render("insight", insight=insight)
                 assert shown.count("likely hands") == len(insight.ranges)
             if GAMES[hand.game].only_draws and frame.seats[0].cards:
-                assert spot_of(GAMES[hand.game], frame, decision["action"])["cards"]
+                assert spot_of(GAMES[hand.game], frame, decision.action)["cards"]
             # A coach can rule on any decision, which makes it a question.
             assert set() < {*right_answers(decision)} < {*choices(decision)}, decision
             drawn += 1

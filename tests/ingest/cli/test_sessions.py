@@ -15,7 +15,7 @@ def test_an_evening_is_one_day_in_its_own_zone_and_two_in_utc(database):
     }
     assert standpat_json("sessions", *options)["sessions"] == [in_utc]
     printed = standpat("sessions", *options).stdout
-    assert all(part in printed for part in ("Tokyo time", "2025-07-04 08:50", "03 Jul 2025 UTC"))
+    assert all(part in printed for part in ("Tokyo time", "04 Jul 2025 08:50", "03 Jul 2025 UTC"))
     hand = standpat("hand", "900000000106", "--db", database.path, "--zone", "America/Chicago")
     assert "03 Jul 2025 18:50 Chicago time" in hand.stdout
     assert not standpat_json("zone", "--forget", "--db", database.path)["saved"]
@@ -29,4 +29,4 @@ def test_sessions_are_printed_with_their_luck(sample_database):
     parts = [f"{session[key]:+.1f}" for key in ("result", "luck", "deal_luck", "draw_luck")]
     parts[2:2] = "±", f"{session['luck_error']:.1f}"
     [line] = [line for line in standpat("sessions", *options).stdout.split("\n") if "2025" in line]
-    assert line.split()[:11] == ["2025-07-04", "00:05", "3", "+1.40", "USD", *parts]
+    assert line.split()[:13] == ["04", "Jul", "2025", "00:05", "3", "+1.40", "USD", *parts]

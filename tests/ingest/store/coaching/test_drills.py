@@ -39,7 +39,7 @@ def test_a_missed_question_returns_sooner_and_progress_survives_a_rebuild(
 
 def test_a_questions_choices_give_nothing_away(sample_database):
     decisions = reviewed_hand(sample_database, "900000000103").decisions
-    chase = next(d for d in decisions if (d["round"], d["action"]) == (2, "call"))
+    chase = next(d for d in decisions if (d.round, d.action) == (2, "call"))
     assert (choices(chase), right_answers(chase)) == (["fold", "call", "raise"], ["fold"])
 
 
@@ -79,5 +79,5 @@ def test_a_coachs_harsher_ruling_is_the_drills_first_question(copy, verdict):
     after = drill(copy, HERO, None, NOW)
     assert (after.question, after.new) == (subject, before.new + 1)
     decision = reviewed_hand(copy, hand_no).decisions[turn - 1]
-    assert best_answer(decision) != decision["action"]
-    assert decision["action"] in {*choices(decision)} - {*right_answers(decision)}
+    assert best_answer(decision) != decision.action
+    assert decision.action in {*choices(decision)} - {*right_answers(decision)}
