@@ -21,14 +21,14 @@ from analysis.errors import StandpatError
 
 Result = TypeVar("Result")
 
-# Told how much is done, of how much.
+# Called with the amount done and the total.
 Progress: TypeAlias = Callable[[int, int], None]
 
 _MOST_ON_WINDOWS = 61
 
 
 def quietly(done: int, total: int) -> None:
-    """The progress of a caller who shows none."""
+    """The Progress of a caller that shows none."""
 
 
 def usable_cores() -> int:

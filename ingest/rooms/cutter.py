@@ -111,7 +111,7 @@ def _header_in(line: str, last_header: str | None) -> int | None:
     starts = [found.start() for room in rooms for found in room.opening.finditer(line)]
     indent = quote.end() if (quote := _QUOTED.match(line)) else 0
     if dated and not starts and (nameless := _NAMELESS.search(line)):
-        # Another room's name can be told from the words before it only if it has just been seen.
+        # Where an unknown room's name starts is certain only if the last header had it too.
         last = _copied_opening(last_header or "", 0)
         at = line.rfind(f"{last[1]} ", 0, nameless.start()) if last else -1
         if at < 0:

@@ -94,9 +94,9 @@ def _ending(hand: Hand) -> Iterator[str]:
         won = sum(payout.amount for payout in hand.payouts if payout.player == player)
         money = show_money(won, hand.currency)
         if player in hand.shown:
-            fate = (
+            outcome = (
                 f"showed {_bracket(hand.shown[player])} and {f'won ({money})' if won else 'lost'}"
             )
         else:
-            fate = f"collected ({money})" if won else "folded"
-        yield f"Seat {number}: {player} {fate}"
+            outcome = f"collected ({money})" if won else "folded"
+        yield f"Seat {number}: {player} {outcome}"

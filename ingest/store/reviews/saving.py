@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from analysis.poker.rake import Rake, infer_rake
-from analysis.review.decision import Review
+from analysis.review.decision import FAULTS, Review, Verdict
 from analysis.zones import utc_now
 from ingest.store.database import Connection, Database
 from ingest.store.hands.texts import StoredText, still_stored
@@ -36,9 +36,7 @@ UPDATE stored_reviews a
 SET lost = cost, worst_step = worst.step, worst_loss = worst.loss, worst_verdict = worst.verdict
 FROM (
     SELECT text_id, max({{
-        badness: list_position(
-            ['unjudged', 'good', 'close', 'inaccuracy', 'mistake', 'blunder'], verdict
-        ),
+        badness: list_position($best_to_worst, verdict),
         loss: CASE WHEN verdict <> 'good' THEN coalesce(loss, 0) ELSE 0 END,
         step: step, verdict: verdict
     }}) AS worst
@@ -51,10 +49,10 @@ WHERE a.text_id = b.text_id
 """
 
 _DECISION_COLUMNS = (
-    *("step", "street", "kind", "cards", "pot", "to_call", "action", "best_action", "loss"),
-    *("error", "verdict", "leak", "reason", "explanation", "snow", "equity", "cards_needed"),
-    *("cards_drawn", "usual_draw"),
-)
+    "step", "street", "kind", "cards", "pot", "to_call", "action", "best_action", "loss", "error",
+    "verdict", "leak", "reason", "explanation", "snow", "equity", "cards_needed", "cards_drawn",
+    "usual_draw",
+)  # fmt: skip
 # What a user sees of each review in `redone`, to the two places that it is shown to.
 _AS_SHOWN = """
 SELECT text_id, repriced_at, {
@@ -69,12 +67,6 @@ FROM stored_reviews LEFT JOIN (
 
 # Reviews on their way from a worker, by the name of each of the REVIEW_TABLES.
 ReviewRows: TypeAlias = dict[str, Columns]
-
-
-def grade_hands(connection: Connection, hands: str) -> None:
-    """`hands` is a table of text ids. Run it after any change to their reviews or rulings."""
-    connection.execute(_RULINGS.format(hands=hands))
-    connection.execute(_SUMS.format(hands=hands))
 
 
 class Due(NamedTuple):
@@ -212,6 +204,13 @@ def save_reviews(
         counted = connection.execute(f"SELECT count(*) FROM stored_decisions WHERE {redone}")
         [(decisions,)] = counted.fetchall()
         return ReviewSummary(len(ids), decisions, _mark_repriced(connection))
+
+
+def grade_hands(connection: Connection, hands: str) -> None:
+    """`hands` is a table of text ids. Run it after any change to their reviews or rulings."""
+    connection.execute(_RULINGS.format(hands=hands))
+    verdicts = [Verdict.UNJUDGED, Verdict.GOOD, Verdict.CLOSE, *FAULTS]
+    connection.execute(_SUMS.format(hands=hands), {"best_to_worst": [*map(str, verdicts)]})
 
 
 def _mark_repriced(connection: Connection) -> int:
