@@ -1,9 +1,12 @@
 """The project's own sample hands, and ways to vary and read them."""
 
 import io
+import tempfile
 import zipfile
+from functools import cache
 from pathlib import Path
 
+import duckdb
 import pytest
 
 from analysis.results.selection import Selection
@@ -11,6 +14,7 @@ from ingest.files.decoding import read_blocks
 from ingest.pipeline.importing import import_paths
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.registry import read_hand
+from ingest.store.database import Database
 from ingest.store.queries.sessions import sessions_report
 from ingest.store.queries.sql import run_query
 
@@ -67,11 +71,41 @@ def line_of(text, part):
     return next(at for at, line in enumerate(text.splitlines()) if part in line)
 
 
+@cache
+def _reader():
+    return duckdb.connect()
+
+
 def rows(database, query):
-    return run_query(database, query).rows
+    """What the file holds, with no migration. Attaching takes an eighth as long as opening."""
+    if not database.exists():
+        return run_query(database, query).rows
+    path = str(database.path).replace("'", "''")
+    with database.turn(to_read=True):
+        _reader().execute(f"ATTACH '{path}' AS tested (READ_ONLY); USE tested")
+        try:
+            return _reader().execute(query).fetchall()
+        finally:
+            _reader().execute("USE memory; DETACH tested")
+
+
+@cache
+def _empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        database = Database(Path(folder, "empty.duckdb"))
+        with database.writing():
+            pass
+        return database.path.read_bytes()
+
+
+def _start_from_empty(database):
+    """Copying is quicker than running every migration again. `import_paths` alone runs them."""
+    if not database.path.exists():
+        database.path.write_bytes(_empty_database())
 
 
 def imported(database, content, name="hands.txt"):
+    _start_from_empty(database)
     path = database.path.with_name(name)
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return import_paths(database, [path])
@@ -84,6 +118,7 @@ def contents(database, *more_views):
 
 
 def file_for(database, student, *texts, folder=None):
+    _start_from_empty(database)
     folder = database.path.with_name(folder or student)
     folder.mkdir(exist_ok=True)
     (folder / f"{len([*folder.iterdir()])}.txt").write_text("\n\n".join(texts), encoding="utf-8")

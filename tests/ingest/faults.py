@@ -42,8 +42,8 @@ def write_hands(path, numbers):
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX limits and modes")
 
 
-def one_line_error(*arguments, **options):
-    done = standpat_process(*arguments, status=1, **options)
+def one_line_error(*arguments, run=standpat_process, **options):
+    done = run(*arguments, status=1, **options)
     [line] = done.stderr.splitlines()
     assert (line[:7], done.stdout) == ("Error: ", "")
     return line

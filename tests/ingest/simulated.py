@@ -5,9 +5,9 @@ from analysis.poker.games import GAMES
 from analysis.results.selection import Selection
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND, slips_from
-from ingest.pipeline.importing import import_paths
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.queries.leaks import leak_report
+from tests.samples import imported
 
 LOOSE = slips_from({(0, FOLD, CALL): 0.6})
 
@@ -17,9 +17,7 @@ def import_hands(database, hands, hero="Hero", others=LOOSE, first_number=1, see
     table = SimulatedTable(
         game=GAMES["badugi"], habits=habits, first_number=first_number, seed=seed
     )
-    path = database.path.with_name("hands.txt")
-    path.write_text("\n\n".join(write_hand(table.play(at)[0], hero) for at in hands))
-    import_paths(database, [path])
+    imported(database, "\n\n".join(write_hand(table.play(at)[0], hero) for at in hands))
 
 
 def fields(database, hero="Hero"):

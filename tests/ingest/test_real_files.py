@@ -12,7 +12,6 @@ from ingest.export.hands import export_phh
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
-from ingest.store.queries.sql import run_query
 from tests.ingest.rooms.test_phh import stacks_by_pokerkit
 from tests.samples import REAL, contents, imported, needs_real_files
 from tests.samples import rows as rows_of
@@ -26,7 +25,7 @@ def real(tmp_path_factory):
     database = Database(tmp_path_factory.mktemp("real") / "hands.duckdb")
     summary = import_paths(database, [REAL / "pokerstars"])
     review_due(database)
-    return summary, lambda query: run_query(database, query).rows
+    return summary, lambda query: rows_of(database, query)
 
 
 def test_every_draw_hand_imports(real):

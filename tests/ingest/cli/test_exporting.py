@@ -10,6 +10,7 @@ from tests.running import standpat
 
 @posix_only
 @pytest.mark.parametrize("name", ["decisions.parquet", "decisions.csv", "hands.txt", "hands.phhs"])
+@pytest.mark.long
 def test_an_export_to_a_full_disk_says_so_and_leaves_nothing(sample_database, tmp_path, name):
     command = "export", "--out", tmp_path / name, "--db", sample_database.path
     assert f"Cannot write {tmp_path / name}" in one_line_error(*command, preexec_fn=files_up_to(99))

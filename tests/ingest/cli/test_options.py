@@ -1,6 +1,9 @@
+import shutil
+
 import pytest
 
 from ingest.pipeline.reviewing import review_due
+from ingest.store.database import Database
 from tests.running import standpat, standpat_json
 from tests.samples import CHASE, changed, imported, rows
 
@@ -12,12 +15,18 @@ def test_filters_take_a_players_shorthand(sample_database):
     assert standpat_json("leaks", *short, "--db", sample_database.path)["hands"] == 1
 
 
-@pytest.fixture
-def two_rooms(database):
+@pytest.fixture(scope="module")
+def in_two_rooms(tmp_path_factory):
+    database = Database(tmp_path_factory.mktemp("rooms") / "hands.duckdb")
     imported(database, CHASE)
     imported(database, changed(CHASE, ("PokerStars Hand", "Elsewhere Hand")), "other.txt")
     review_due(database)
-    return "--db", database.path
+    return database
+
+
+@pytest.fixture
+def two_rooms(in_two_rooms, database):
+    return "--db", shutil.copy(in_two_rooms.path, database.path)
 
 
 def test_a_number_in_two_rooms_is_shown_with_a_word_on_the_other(two_rooms):

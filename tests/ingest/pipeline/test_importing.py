@@ -100,6 +100,7 @@ def test_an_import_killed_at_random_points_ends_with_the_clean_result(many, data
 
 
 @posix_only
+@pytest.mark.long
 def test_a_full_disk_changes_nothing_and_the_import_can_be_finished(many, database):
     """A limit on the size of files stands in for it."""
     folder, clean = many

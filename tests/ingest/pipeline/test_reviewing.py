@@ -23,7 +23,6 @@ from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.backups import back_up, restore
 from ingest.store.database import Database
 from ingest.store.hands.texts import hands_with_texts
-from ingest.store.queries.sql import run_query
 from tests.ingest.faults import fingerprint, kill_again_and_again, write_hands
 from tests.ingest.simulated import LOOSE, fields, import_hands
 from tests.running import COMMAND, standpat, standpat_json
@@ -74,7 +73,7 @@ def test_a_review_killed_at_random_points_ends_with_the_clean_result(database, t
 
 
 def decisions(database):
-    return run_query(database, "FROM decisions ORDER BY hand_no, player, step").rows
+    return rows(database, "FROM decisions ORDER BY hand_no, player, step")
 
 
 def test_the_reviews_do_not_depend_on_how_the_hands_arrived(database, tmp_path):
@@ -128,12 +127,20 @@ def test_a_players_results_depend_on_their_own_hands_alone(database, tmp_path, s
     assert review_due(database).hands == 0
 
 
-@pytest.fixture
-def other_backup(tmp_path):
+@pytest.fixture(scope="module")
+def other_backup(tmp_path_factory):
     """The same ids, numbers and hero as `import_hands` gives, with other cards."""
-    other = Database(tmp_path / "other.duckdb")
+    other = Database(tmp_path_factory.mktemp("other") / "hands.duckdb")
     import_hands(other, range(31), others=SOUND, seed=1)
     return back_up(other)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(other_backup):
+    """That backup, reviewed."""
+    database = Database(shutil.copy(other_backup.path, other_backup.path.with_name("done.duckdb")))
+    review_due(database)
+    return database
 
 
 def restore_before(monkeypatch, module, step, database, backup):
@@ -147,17 +154,16 @@ def restore_before(monkeypatch, module, step, database, backup):
     monkeypatch.setattr(module, step, restore_first)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("hero", ["Hero", "Ann"])
 @pytest.mark.parametrize("step", ["texts_to_fit", "save_field", "_review_jobs", "save_reviews"])
 def test_a_restore_during_a_review_leaves_nothing_on_the_wrong_hands(
-    database, other_backup, monkeypatch, step, hero
+    database, other_backup, undisturbed, monkeypatch, step, hero
 ):
     import_hands(database, range(31), hero)
     restore_before(monkeypatch, reviewing, step, database, other_backup)
     review_due(database)
-    undisturbed = Database(other_backup.path)
-    for each in (database, undisturbed):
-        review_due(each)
+    review_due(database)
     assert decisions(database) == decisions(undisturbed)
     assert rows(database, "FROM stored_fields") == rows(undisturbed, "FROM stored_fields")
 

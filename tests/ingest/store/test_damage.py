@@ -37,6 +37,6 @@ def test_a_sound_database_that_gave_its_last_blocks_back_is_not_taken_for_cut_sh
     for change in (add, "DELETE FROM stored_folders") * 2:
         with copy.writing() as connection:
             connection.execute(change)
-    [(blocks,)] = rows(copy, "SELECT total_blocks FROM pragma_database_size()")
+    [(blocks,)] = rows(copy, "SELECT max(total_blocks) FROM pragma_database_size()")
     assert copy.path.stat().st_size < blocks * 262_144
     assert inspect_backup(copy.path).hands == 7

@@ -12,7 +12,7 @@ from ingest.pipeline.importing import import_paths
 from ingest.store.database import DatabaseError
 from tests.ingest.faults import files_up_to, one_line_error, posix_only
 from tests.older_formats import write_older_format
-from tests.running import standpat_json, standpat_process
+from tests.running import standpat, standpat_json, standpat_process
 from tests.samples import ROOMS, SAMPLES, WALK, hands_in, imported
 
 
@@ -104,6 +104,7 @@ def test_ctrl_c_during_a_query_is_ctrl_c(database):
 
 
 @posix_only
+@pytest.mark.long
 def test_a_full_disk_leaves_no_half_database_backup_or_migration(sample_database, tmp_path):
     write_older_format(sample_database, tmp_path / "old.duckdb", 2)
     before, full = (tmp_path / "old.duckdb").read_bytes(), {"preexec_fn": files_up_to(9_000)}
@@ -143,5 +144,5 @@ def test_a_database_that_is_not_ours_to_write_gets_one_line(database, make, mess
     make(database)
     before = database.path.read_bytes()
     for command in (["import", ROOMS], ["backup"]):
-        assert message in one_line_error(*command, "--db", database.path)
+        assert message in one_line_error(*command, "--db", database.path, run=standpat)
     assert database.path.read_bytes() == before

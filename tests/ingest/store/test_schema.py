@@ -50,6 +50,7 @@ def test_a_database_of_an_older_format_is_backed_up_and_opens_whole(
 ):
     write_older_format(sample_database, database.path, version)
     before = database.path.read_bytes()
+    assert hands_in(database) == 7
     kept = "SELECT * EXCLUDE (stack, bounty) FROM results ORDER BY ALL"
     assert rows(database, kept) == rows(sample_database, kept)
     # The first two formats have no buy-in to name a tournament's stakes by.
@@ -68,14 +69,16 @@ def test_a_database_of_an_older_format_is_backed_up_and_opens_whole(
     assert rows(database, "SELECT count(*) FROM results WHERE stack IS NULL") == [(0,)]
 
 
+@pytest.mark.long
 def test_a_migration_killed_at_random_points_ends_with_the_clean_result(many, database, tmp_path):
     older, clean = tmp_path / "older.duckdb", Database(tmp_path / "clean.duckdb")
     write_older_format(many[1], older, 1)
     shutil.copy(older, clean.path)
+    hands = hands_in(clean)
     expected, backup = fingerprint(clean), database.beside("format-1.backup")
 
     def rerun_and_start_afresh():
-        assert fingerprint(database) == expected
+        assert (hands_in(database), fingerprint(database)) == (hands, expected)
         assert rows(database, "SELECT version FROM standpat_format") == [(len(MIGRATIONS),)]
         assert backup.read_bytes() == older.read_bytes()
         start_afresh()
@@ -105,6 +108,7 @@ def as_released(database):
 
 
 def test_it_opens_whole_and_is_kept_as_it_was(database, as_released):
+    assert hands_in(database) == len(as_released["stored_hands"])
     assert as_released.pop("standpat_format") == [(5, False, 16)]
     assert rows(database, "FROM standpat_format") == [(len(MIGRATIONS), False, 16)]
     for table, earlier in as_released.items():
@@ -115,7 +119,7 @@ def test_it_opens_whole_and_is_kept_as_it_was(database, as_released):
 
 def test_an_upgrade_replaces_no_other_backup(database, as_released):
     database.beside("format-5.backup").write_text("An earlier one")
-    rows(database, "FROM hands")
+    hands_in(database)
     assert database.beside("format-5.backup").read_text() == "An earlier one"
     assert database.beside("format-5-1.backup").read_bytes() == RELEASED
 
@@ -124,6 +128,7 @@ def test_what_users_wrote_survives_a_review_a_rebuild_and_a_restore(database, as
     db = "--db", database.path
 
     def all_is_there():
+        assert hands_in(database) == len(as_released["stored_hands"])
         for table in (f"stored_{name}" for name in WRITTEN_BY_USERS):
             assert rows(database, f"FROM {table} ORDER BY ALL") == as_released[table] != []
         assert rows(database, "FROM rejects WHERE file = '/histories/ann/broken.txt'")
