@@ -1,6 +1,8 @@
 """What every command has: its example, its shared options, its workspace and its answer."""
 
 import inspect
+import signal
+import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import wraps
@@ -47,6 +49,9 @@ class Run:
     def workspace(self, *, may_be_new: bool = False) -> "Workspace":
         from ingest.workspace import Workspace
 
+        if sys.platform != "win32":
+            # Loading Polars has the system resume a wait after Ctrl-C, so Python would not see it.
+            signal.siginterrupt(signal.SIGINT, True)
         workspace = Workspace.open(self.db).seen_from(_computers_zone())
         if not may_be_new and not workspace.path.exists():
             note(f"There is no database at {workspace.path} yet.")

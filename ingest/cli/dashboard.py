@@ -38,15 +38,14 @@ def demo(
     no_browser: NoBrowser = False,
 ) -> None:
     """Review simulated hands, and open the dashboard on them."""
-    from ingest.workspace import Workspace
-
+    workspace = run.workspace(may_be_new=True)
     if run.db:
         note("The demo has a database of its own, so --db is left untouched.")
-    found, path = Workspace.build_demo(run.job()), Workspace.demo().path
+    found, path = workspace.build_demo(run.job()), workspace.demo().path
     value = {"simulated": True, "database": path, "reports": found}
     run.answer(value, lambda: _print_demo(path, found))
     if not no_serve:
-        _serve(Workspace.open(run.db).path, port, open_browser=not no_browser, demo=True)
+        _serve(workspace.path, port, open_browser=not no_browser, demo=True)
 
 
 @command(app, "dashboard --port 8600", without=["json"])

@@ -77,3 +77,15 @@ def test_ctrl_c_does_not_wait_for_the_first_compilation(database, tmp_path):
     assert (running.returncode, said[-1][:8]) == (130, "Stopped.")
     assert not any("Traceback" in line for line in said)
     assert not any(cache.rglob("*play_options*"))
+
+
+@posix_only
+def test_ctrl_c_ends_a_wait_once_the_workspace_is_loaded():
+    body = """
+    import pathlib, threading, os
+    ingest.cli.command.Run(pathlib.Path("unused"), False).workspace(may_be_new=True)
+    threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT]).start()
+    threading.Event().wait()
+    """
+    status, line = ending(body, preexec_fn=hearing_ctrl_c, timeout=60)
+    assert (status, line[:8]) == (130, "Stopped.")

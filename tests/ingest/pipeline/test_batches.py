@@ -31,5 +31,5 @@ def test_an_endless_line_or_hand_is_passed_in_bounded_memory(tmp_path, filler):
     [job] = read_jobs(find_files([path]))
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert job.passages[0].hands[-1].text == CHASE
+    assert job.files[0].hands[-1].text == CHASE
     assert peak < 8_000_000
