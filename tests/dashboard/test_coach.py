@@ -183,6 +183,8 @@ def test_a_note_stays_on_its_decision_however_it_is_left(page, address, database
     note.fill("One")
     turns.nth(1).click()
     expect(alert(page, "decision 1 of hand")).to_be_visible()
+    # Streamlit keeps the last decision's text area on the page until the run ends.
+    settle(page)
     expect(note).to_have_value("")
 
     # It is saved in a pause, and the typing goes on undisturbed.
