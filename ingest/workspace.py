@@ -1,6 +1,5 @@
 """The one way to the data for commands and pages: a database, who is looking, and its jobs."""
 
-import io
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -8,19 +7,17 @@ from typing import Any, Concatenate, ParamSpec, TypeAlias, TypeVar, cast
 
 from analysis.results.leaks import LeakReport
 from ingest.export import hands as hand_files
-from ingest.export import reports, tables, zips
+from ingest.export import reports
 from ingest.files import finding
-from ingest.files.decoding import read_blocks
-from ingest.pipeline import importing, jobs, rebuilding, reviewing
+from ingest.pipeline import importing, jobs, reviewing
 from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.jobs import Job
 from ingest.rooms.room import Rejected
 from ingest.store import backups, selection, settings
-from ingest.store.coaching import drills, filing, homework, notes, opens, roster
-from ingest.store.database import Database
+from ingest.store.coaching import drills, homework, notes, opens, roster
+from ingest.store.database import Database, choose_database, demo_database
 from ingest.store.hands import finishes, removal, sources
 from ingest.store.hands.removal import Removal
-from ingest.store.locations import choose_database, demo_database
 from ingest.store.queries import hand, leaks, listing, sessions, sql, statistics
 
 __all__ = ["ImportSummary", "Job", "Rejected", "Removal", "Workspace"]
@@ -129,9 +126,9 @@ class Workspace:
         with jobs.uploaded(self._database, files, student) as paths:
             self.import_paths(job, paths, student)
 
-    def rebuild(self, job: Job, *, review: bool) -> rebuilding.RebuildSummary:
+    def rebuild(self, job: Job, *, review: bool) -> importing.RebuildSummary:
         with job.stage("Rebuilding") as progress:
-            rebuilt = rebuilding.rebuild(self._database, progress)
+            rebuilt = importing.rebuild(self._database, progress)
         if review:
             self.review(job)
         return rebuilt
@@ -146,13 +143,9 @@ class Workspace:
         # It loads Numba, which most commands do not need.
         from ingest.pipeline.demo import build_demo
 
-        _, found = build_demo(job.stage)
+        found = build_demo(job.stage)
         job.made_the_demo = True
         return found
-
-    def use_chart(self, name: str, content: bytes) -> str:
-        """Returns its game."""
-        return self._save_chart(name, "".join(read_blocks(io.BytesIO(content))))
 
     # The database as a whole
     exists = _uncached(Database.exists)
@@ -187,7 +180,7 @@ class Workspace:
     players = _cached(roster.players)
     students = _cached(roster.students)
     screen_names = _cached(roster.screen_names)
-    as_filed = _cached(filing.as_filed)
+    as_filed = _cached(roster.as_filed)
     find_player = _cached(roster.find_player)
     find_one_person = _cached(roster.find_one_person)
     find_student = _cached(roster.find_student)
@@ -232,7 +225,7 @@ class Workspace:
     cancel = _change(homework.cancel)
     homework = _cached(homework.homework)
     charts = _cached(opens.charts)
-    _save_chart = _change(opens.save_chart)
+    use_chart = _change(opens.save_chart)
     forget_chart = _change(opens.forget_chart)
     opens = _cached(opens.opens)
     drill = _uncached(drills.drill)
@@ -243,8 +236,8 @@ class Workspace:
     report_name = staticmethod(reports.file_name)
     write_report = _uncached(reports.write_report)
     write_for_everyone = _uncached(reports.write_for_everyone)
-    zipped_reports = _uncached(zips.every_report)
-    zipped_export = _uncached(zips.export)
-    export_tables = _uncached(tables.export_tables)
+    zipped_reports = _uncached(reports.zipped_reports)
+    zipped_export = _uncached(hand_files.zipped_export)
+    export_tables = _uncached(hand_files.export_tables)
     export_text = _uncached(hand_files.export_text)
     export_phh = _uncached(hand_files.export_phh)

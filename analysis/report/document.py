@@ -14,7 +14,7 @@ from analysis.report import coaching, tables
 from analysis.report.frames import Frame
 from analysis.report.markup import environment, with_suits
 from analysis.results import drill
-from analysis.results.hands import ListedNote, ReviewedDecision
+from analysis.results.hands import ListedNote, PlayedHand, ReviewedDecision
 from analysis.results.leaks import LeakReport
 from analysis.results.sessions import Total
 from analysis.results.students import Homework
@@ -31,10 +31,7 @@ _CHART_STYLE = {
 class Example:
     """A decision, and the hand up to it."""
 
-    room: str
-    hand_no: str
-    game: str
-    played_at: datetime
+    hand: PlayedHand
     frame: Frame
     story: list[tuple[str, list[str]]]
     decision: ReviewedDecision

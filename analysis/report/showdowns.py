@@ -38,7 +38,8 @@ def rank_hands(game: Game, texts: Sequence[str], board_text: str, pot: int | Non
         raise StandpatError(f"{game.name} {wanted}.")
     parts = settle(game, hands, board)
     paid = [part.side for part in parts]
-    sides = [*game.sides, *(side for side in paid if side and side.ranking not in _rankings(game))]
+    rankings = [side.ranking for side in game.sides]
+    sides = [*game.sides, *(side for side in paid if side and side.ranking not in rankings)]
     reasons = [f"Nobody qualifies for {side.name}." for side in game.sides if side not in paid]
     reasons += [_reason(part, len(parts), hands, board) for part in parts]
     suitless = any(map(lacks_suits, [*texts, board_text]))
@@ -48,12 +49,8 @@ def rank_hands(game: Game, texts: Sequence[str], board_text: str, pot: int | Non
         shares=[float(share) for share in shares(parts, len(hands))],
         descriptions=[_describe(sides, hand, board) for hand in hands],
         chips=chips(game, parts, len(hands), pot) if pot else None,
-        reasons=[*reasons, *filter(None, [game.note, SUITS_CHOSEN * suitless])],
+        reasons=[*reasons, *filter(None, [game.note, SUITS_CHOSEN if suitless else ""])],
     )
-
-
-def _rankings(game: Game) -> list[object]:
-    return [side.ranking for side in game.sides]
 
 
 def _describe(sides: Sequence[Side], hand: Cards, board: Cards) -> str:

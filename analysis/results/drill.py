@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import NamedTuple
 
-from analysis.results.hands import ReviewedDecision
+from analysis.results.hands import ReviewedDecision, Subject
 
 # By the number of right answers in a row. A miss comes back in the same sitting.
 WAITS = (timedelta(minutes=3), *(timedelta(days=days) for days in (1, 3, 7, 21, 60)))
@@ -46,17 +45,10 @@ def right_answers(decision: ReviewedDecision) -> list[str]:
     return [action for action in others if options[action].gain >= best.gain - best.error]
 
 
-class Question(NamedTuple):
-    room: str
-    hand_no: str
-    hero: str
-    turn: int
-
-
 @dataclass(frozen=True, kw_only=True)
 class Drill:
     # None if nothing is due and nothing is new.
-    question: Question | None
+    question: Subject | None
     new: int
     due: int
     # Answered, and not yet due again. The learned ones are among them.

@@ -10,12 +10,20 @@ from analysis.review.decision import FAULTS, Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
-class ListedHand:
+class PlayedHand:
+    """Which hand, and from whose seat."""
+
     room: str
     hand_no: str
-    player: str
+    # None for a hand that was only watched.
+    player: str | None
     game: str
     played_at: datetime
+
+
+@dataclass(frozen=True, kw_only=True)
+class ListedHand(PlayedHand):
+    player: str
     stakes: str
     currency: str
     net: Decimal
@@ -104,12 +112,7 @@ class StoredNote:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReviewedHand:
-    room: str
-    hand_no: str
-    player: str | None
-    game: str
-    played_at: datetime
+class ReviewedHand(PlayedHand):
     currency: str
     net: Decimal | None
     dispute: str | None
@@ -150,12 +153,8 @@ def tags_from(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ListedNote:
-    room: str
-    hand_no: str
+class ListedNote(PlayedHand):
     player: str
-    game: str
-    played_at: datetime
     note: str
     tags: list[str]
     ruling: str | None

@@ -5,6 +5,8 @@ from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
+from analysis.results.hands import PlayedHand
+
 UNIT = "big bets per 100 hands"
 # Eleven leaks are tested at once. At 99% each, about one report in twenty has a false alarm.
 CONFIDENCE = 0.99
@@ -15,12 +17,8 @@ FEWEST_HANDS_TO_RANK = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class CostlyHand:
-    room: str
-    hand_no: str
+class CostlyHand(PlayedHand):
     player: str
-    game: str
-    played_at: datetime
     cost: float
     # The leak's costliest decision in the hand.
     step: int

@@ -1,25 +1,16 @@
 """Links between pages. Each keeps the shared filters, so any view can be bookmarked."""
 
-from typing import Protocol
 from urllib.parse import urlencode
 
 import streamlit as st
 
+from analysis.results.hands import PlayedHand
 from analysis.results.selection import OffChart
 from analysis.review.leaks import LEAKS
 
 SHARED = ("demo", "player", "game", "stakes", "format", "table", "seat", "from", "to")
 # An address shows a leak by its name.
 LEAK_IDS = {leak.name: leak.id for leak in LEAKS.values()}
-
-
-class NamesAHand(Protocol):
-    @property
-    def room(self) -> str: ...
-    @property
-    def hand_no(self) -> str: ...
-    @property
-    def player(self) -> str | None: ...
 
 
 def parameters(**own: object) -> dict[str, str]:
@@ -39,6 +30,6 @@ def off_chart(which: OffChart) -> str:
     )
 
 
-def of_hand(hand: NamesAHand, **more: object) -> str:
+def of_hand(hand: PlayedHand, **more: object) -> str:
     own = {"step": getattr(hand, "step", None)} | more
     return of("replayer", hand=hand.hand_no, room=hand.room, hero=hand.player, **own)

@@ -1,30 +1,42 @@
-"""Write stored hands as their original text, or as PHH."""
+"""Write stored hands as their original text, as PHH, or as tables in CSV or Parquet."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from io import BytesIO
 from pathlib import Path
 from typing import NamedTuple
+
+import polars as pl
 
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.hand import Action, Hand, Move
 from analysis.poker.replay import Replay, replay
 from analysis.results.selection import ALL_HANDS, EVERYONE, Picked, Selection
-from ingest.files.writing import must_be_new, replacing, writing_to
+from ingest.contract import ExportedTable
+from ingest.files.writing import must_be_new, replacing, writing_to, zipped
 from ingest.pipeline.workers import Progress, quietly
 from ingest.rooms.phh.writer import CODES, write_hand
 from ingest.rooms.registry import read_stored_hand
 from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, hands_with_texts
+from ingest.store.queries.sql import table_of
+
+
+def _matching(
+    database: Database, selection: Selection, picked: Picked
+) -> tuple[int, Iterator[list[StoredText]]]:
+    total, hands = hands_with_texts(database, selection, picked)
+    if not total:
+        raise StandpatError("No stored hand matches, so nothing was written. Check the options.")
+    return total, hands
 
 
 def export_text(database: Database, out: Path, selection: Selection, picked: Picked) -> int:
     """Each selected player's own text of each hand. Returns the number of hands."""
-    total, hands = hands_with_texts(database, selection, picked)
-    if not total:
-        raise StandpatError(NO_MATCH)
+    total, hands = _matching(database, selection, picked)
     with writing_to(out):
         must_be_new(out)
         with replacing(out) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
@@ -51,9 +63,7 @@ def export_phh(
 
     `out` is a .phhs file, a .phh file for one hand, or else a folder.
     """
-    total, hands = hands_with_texts(database, selection, picked)
-    if not total:
-        raise StandpatError(NO_MATCH)
+    total, hands = _matching(database, selection, picked)
     if out.suffix.lower() == ".phh" and total > 1:
         raise StandpatError(
             f"A .phh file holds one hand, and {total:,} match. Write to a .phhs file or to a "
@@ -169,4 +179,61 @@ def _read(text: str) -> Replay:
         raise IllegalHand("the stored text no longer reads") from None
 
 
-NO_MATCH = "No stored hand matches, so nothing was written. Check the options."
+# A spreadsheet runs a cell that starts so, even in quotes.
+_A_FORMULA = r"^(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r])"
+
+
+def export_tables(
+    database: Database,
+    out: Path,
+    kind: str,
+    tables: Sequence[str],
+    selection: Selection,
+    picked: Picked,
+) -> dict[str, int]:
+    """`kind` is csv or parquet, and `out` one table's file or else a folder. Returns the rows."""
+    one_file = out.suffix.lower() == f".{kind}"
+    if one_file and len(tables) > 1:
+        raise StandpatError(
+            f"A .{kind} file holds one table. Choose it with --table, or give --out a folder."
+        )
+    paths = {name: out if one_file else out / f"{name}.{kind}" for name in tables}
+    _matching(database, selection, picked)
+    counts = {}
+    # All or none, so that an export that was stopped can be run again.
+    with writing_to(out), ExitStack() as drafts:
+        for path in paths.values():
+            must_be_new(path)
+        for name, path in paths.items():
+            rows = table_of(database, name, selection, picked)
+            path.parent.mkdir(exist_ok=True)
+            draft = drafts.enter_context(replacing(path))
+            # Polars reports a failure of the disk in errors of its own, so Python does the writing.
+            packed = BytesIO()
+            _write_csv(rows, packed) if kind == "csv" else rows.write_parquet(packed)
+            draft.write_bytes(packed.getbuffer())
+            counts[name] = len(rows)
+    return counts
+
+
+def _write_csv(rows: pl.DataFrame, file: BytesIO) -> None:
+    """With a byte-order mark, without which Excel misreads every letter beyond ASCII."""
+    flat = rows.with_columns(pl.col(pl.List(pl.String)).list.join(", "))
+    harmless = flat.with_columns(pl.col(pl.String).str.replace(_A_FORMULA, "'$1"))
+    harmless.write_csv(
+        file, include_bom=True, quote_style="non_numeric", datetime_format="%Y-%m-%d %H:%M:%S"
+    )
+
+
+def zipped_export(database: Database, kind: str, selection: Selection, picked: Picked) -> bytes:
+    def write(folder: Path) -> list[str]:
+        if kind == "phh":
+            left_out = export_phh(database, folder / "hands.phhs", selection, picked).left_out
+            return [f"{hands:,}: {why}" for why, hands in left_out.items()]
+        if kind == "text":
+            export_text(database, folder / "hands.txt", selection, picked)
+        else:
+            export_tables(database, folder, kind, [*ExportedTable], selection, picked)
+        return []
+
+    return zipped(write)

@@ -1,19 +1,19 @@
-"""Gather a player's leak report, and write it as a file."""
+"""Gather a player's leak report, mask its names if asked, and write it as a file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from analysis.errors import StandpatError
 from analysis.report.document import Example, Report, render
-from analysis.report.frames import frames_of, story_of, up_to
-from analysis.results.hands import ListedHand
+from analysis.report.frames import frames_of, masks, story_of, up_to
+from analysis.results.hands import ListedHand, ListedNote
 from analysis.results.leaks import CostlyHand, LeakReport
 from analysis.results.selection import WORST_FIRST, Selection
 from analysis.review.decision import FAULTS, USUALLY
 from analysis.zones import today
-from ingest.export.masking import masked_notes
-from ingest.files.writing import replacing, writing_to
+from ingest.files.writing import replacing, writing_to, zipped
 from ingest.pipeline.workers import Progress, quietly
 from ingest.store.coaching.homework import homework
 from ingest.store.coaching.notes import list_notes
@@ -22,6 +22,7 @@ from ingest.store.queries.hand import replay_of, reviewed_hand
 from ingest.store.queries.leaks import costly_hands, leak_report, standings
 from ingest.store.queries.listing import list_hands
 from ingest.store.queries.sessions import sessions_and_graphs
+from ingest.store.selection import selecting
 
 _SIGNATURE = "written by standpat"
 _EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 2, 4, 30
@@ -41,7 +42,7 @@ def report_text(database: Database, selection: Selection, form: str, *, masked: 
         leak: [_example(database, hand, masked) for hand in hands]
         for leak, hands in _to_show(database, selection, leaks)
     }
-    shown = {(example.room, example.hand_no) for some in examples.values() for example in some}
+    shown = {(each.hand.room, each.hand.hand_no) for some in examples.values() for each in some}
     worst = list_hands(database, selection, WORST_FIRST, 4 * _QUESTIONS + len(shown)).hands
     notes = list_notes(database, selection)
     latest = notes[:_MOST_NOTES]
@@ -90,7 +91,7 @@ def _quiz(candidates: Iterable[Example]) -> list[Example]:
     ]
     answers = [str(example.decision.best_action).partition(",")[0] for example in sure]
     order = sorted(range(len(sure)), key=lambda at: answers[:at].count(answers[at]))
-    return sorted((sure[at] for at in order[:_QUESTIONS]), key=lambda example: example.played_at)
+    return sorted((sure[at] for at in order[:_QUESTIONS]), key=lambda each: each.hand.played_at)
 
 
 def _example(database: Database, listed: CostlyHand | ListedHand, masked: bool) -> Example:
@@ -99,13 +100,7 @@ def _example(database: Database, listed: CostlyHand | ListedHand, masked: bool) 
     frames = frames_of(replay_of(hand.text), listed.player, masked=masked)
     so_far = up_to(frames, decision.step)
     return Example(
-        room=hand.room,
-        hand_no=hand.hand_no,
-        game=hand.game,
-        played_at=hand.played_at,
-        frame=so_far[-1],
-        story=story_of(hand.game, so_far),
-        decision=decision,
+        hand=hand, frame=so_far[-1], story=story_of(hand.game, so_far), decision=decision
     )
 
 
@@ -152,3 +147,76 @@ def write_for_everyone(
 def file_name(player: str, form: str) -> str:
     stem = re.sub(r"\W+", "-", player).strip("-")[:50] or "student"
     return f"{stem}-leaks.{'md' if form == 'markdown' else 'html'}"
+
+
+# Shorter than this, a number that stands alone is more likely a count or an amount.
+_SHORTEST_BARE_NUMBER = 4
+# A hand's number by its looks, whether or not the hand is stored. Ranks run to five digits.
+_ANY_NUMBER = r"#\s?\d{4,}|\d{6,}"
+_MENTIONED = """
+SELECT player, bool_or((room, hand_no) IN (SELECT room, hand_no FROM selected_plays))
+FROM stored_results
+WHERE player IN (
+    FROM (SELECT DISTINCT player FROM stored_results) WHERE contains(lower($typed), lower(player))
+) AND player NOT IN (SELECT hero FROM selected_plays) GROUP BY player
+"""
+
+
+def masked_notes(
+    database: Database, selection: Selection, notes: Sequence[ListedNote]
+) -> list[ListedNote]:
+    """An opponent in the note's own hand is called by their seat, and any other "an opponent"."""
+    if not notes:
+        return []
+    typed = {"typed": "\n".join(text for note in notes for text in (note.note, *note.tags))}
+    with selecting(database, Selection(None).of(selection)) as connection:
+        players = connection.execute(_MENTIONED, typed).fetchall()
+        numbers = connection.execute(
+            "SELECT hand_no FROM stored_hands WHERE contains(lower($typed), lower(hand_no))", typed
+        ).fetchall()
+    # A stranger who is called River must not take that word out of every note.
+    others = {name: met or not name.isalpha() for name, met in players}
+    number = _pattern_of([number for (number,) in numbers])
+
+    def masked(note: ListedNote) -> ListedNote:
+        text = reviewed_hand(database, note.hand_no, note.player, note.room).text
+        seats = masks(replay_of(text).hand, note.player)
+
+        def hide(text: str) -> str:
+            return number.sub("[number]", _without_names(text, seats, others))
+
+        return replace(note, note=hide(note.note), tags=[hide(tag) for tag in note.tags])
+
+    return [masked(note) for note in notes]
+
+
+def _pattern_of(numbers: Sequence[str]) -> re.Pattern[str]:
+    each = [
+        (r"#?(?<!\d)" if len(number) >= _SHORTEST_BARE_NUMBER else r"(?:#|(?<=hand ))")
+        + rf"{re.escape(number)}(?!\d)"
+        for number in sorted(numbers, key=len, reverse=True)
+    ]
+    return re.compile("|".join([*each, _ANY_NUMBER]), re.IGNORECASE)
+
+
+def _without_names(text: str, seats: Mapping[str, str], others: Mapping[str, bool]) -> str:
+    """`others` says of each name whether it is to be found in any letter case."""
+    any_case = {**others, **dict.fromkeys(seats, True)}
+    names = "|".join(
+        f"(?i:{re.escape(name)})" if any_case[name] else re.escape(name)
+        for name in sorted(any_case, key=len, reverse=True)
+    )
+    seat_of = {name.casefold(): seat for name, seat in seats.items()}
+    return re.sub(
+        rf"(?<!\w)(?:{names})(?!\w)",
+        lambda found: seat_of.get(found[0].casefold(), "an opponent"),
+        text,
+    )
+
+
+def zipped_reports(database: Database, filters: Selection, form: str, masked: bool) -> bytes:
+    def write(folder: Path) -> list[str]:
+        _, left_out = write_for_everyone(database, filters, folder, form, masked)
+        return [f"{student} has no priced hand that matches." for student in left_out]
+
+    return zipped(write)

@@ -3,7 +3,8 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -57,3 +58,12 @@ def writing_to(out: Path) -> Iterator[None]:
         raise StandpatError(
             f"Cannot write {out}: {error.strerror or error}. Choose another place with --out."
         ) from error
+
+
+def zipped(write: Callable[[Path], list[str]]) -> bytes:
+    """`write` fills a folder, and returns what it left out."""
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := Path(scratch, "files")).mkdir()
+        if left_out := write(folder):
+            (folder / "left out.txt").write_text("\n".join(left_out), encoding="utf-8")
+        return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()

@@ -42,15 +42,15 @@ class FinishedSource(NamedTuple):
 
 
 @dataclass
-class Job:
+class ParseJob:
     files: list[FileHands] = field(default_factory=list)
     finished: list[FinishedSource] = field(default_factory=list)
     # Of all the sources, so far.
     bytes_read: int = 0
 
 
-def read_jobs(sources: Iterable[Source]) -> Iterator[Job]:
-    job, hands, characters, done = Job(), 0, 0, 0
+def read_jobs(sources: Iterable[Source]) -> Iterator[ParseJob]:
+    job, hands, characters, done = ParseJob(), 0, 0, 0
     for source in sources:
         reader, in_file = _SourceReader(source), FileHands("", "", [])
         for file, hand in reader.hands():
@@ -62,7 +62,7 @@ def read_jobs(sources: Iterable[Source]) -> Iterator[Job]:
             if hands == HANDS_A_JOB or characters > _CHARACTERS_A_JOB:
                 job.bytes_read = done + reader.position()
                 yield job
-                job, hands, characters = Job(), 0, 0
+                job, hands, characters = ParseJob(), 0, 0
         job.finished.append(reader.finished())
         job.bytes_read = done = done + source.size
     yield job
@@ -123,7 +123,7 @@ def _no_hands() -> str:
     )
 
 
-class ParsedJob(NamedTuple):
+class ParsedHands(NamedTuple):
     arrivals: Columns
     # By source and reason.
     skipped: Counter[tuple[str, str]]
@@ -132,7 +132,7 @@ class ParsedJob(NamedTuple):
     finishes: list[tuple[SkippedFinish, str, str]]
 
 
-def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedJob:
+def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedHands:
     rows: list[Arrival] = []
     rejects, finishes = [], []
     skipped: Counter[tuple[str, str]] = Counter()
@@ -150,4 +150,4 @@ def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedJob:
                 finishes += [(finish, source, file) for finish in parsed.finishes]
             else:
                 rows.append(arrival(first_place + len(rows), source, file, line, parsed))
-    return ParsedJob(to_columns(rows, plain="text"), skipped, rejects, finishes)
+    return ParsedHands(to_columns(rows, plain="text"), skipped, rejects, finishes)

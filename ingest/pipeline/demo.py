@@ -1,7 +1,5 @@
 """The demo: simulated hands, written as PokerStars files and taken through the ordinary import."""
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from datetime import UTC, datetime, timedelta
 from itertools import product
 from pathlib import Path
@@ -13,12 +11,12 @@ from analysis.results.selection import Selection
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE, SOUND
 from ingest.pipeline.importing import import_paths
+from ingest.pipeline.jobs import Stages
 from ingest.pipeline.reviewing import review_due
 from ingest.pipeline.workers import Progress
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.coaching.homework import assign
-from ingest.store.database import Database
-from ingest.store.locations import demo_database
+from ingest.store.database import demo_database
 from ingest.store.queries.leaks import leak_report
 from ingest.store.settings import mark_simulated
 
@@ -51,9 +49,7 @@ _FIRST_DAY = datetime(2026, 1, 1, 18, tzinfo=UTC)
 _HALFWAY = _FIRST_DAY + timedelta(days=_SESSIONS // 2)
 
 
-def build_demo(
-    stage: Callable[[str], AbstractContextManager[Progress]],
-) -> tuple[Database, list[LeakReport]]:
+def build_demo(stage: Stages) -> list[LeakReport]:
     """Fill the demo's own database. The deals are always the same, so a second run is quick."""
     database = demo_database()
     folder = database.path.parent
@@ -74,7 +70,7 @@ def build_demo(
         assign(database, "Chaser", "chasing", _HALFWAY.date())
     with stage("Reviewing") as progress:
         review_due(database, progress)
-    return database, [leak_report(database, Selection(student)) for student in STUDENTS]
+    return [leak_report(database, Selection(student)) for student in STUDENTS]
 
 
 def _write_histories(folder: Path, progress: Progress) -> dict[str, Path]:

@@ -1,4 +1,7 @@
-"""An import: read the files that changed, parse their hands on every core, and store them."""
+"""An import reads the files that changed, parses their hands on every core, and stores them.
+
+A rebuild does the same with the stored texts, and leaves what users wrote as it is.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,16 +9,23 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, tee
 from pathlib import Path
 from time import time_ns
+from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from ingest.files.finding import STANDARD_INPUT, Source, find_files, missing_folders, name_of
-from ingest.pipeline.batches import HANDS_A_JOB, FileHands, Job, ParsedJob, parse_hands, read_jobs
+from ingest.pipeline.batches import (
+    HANDS_A_JOB,
+    FileHands,
+    ParsedHands,
+    ParseJob,
+    parse_hands,
+    read_jobs,
+)
 from ingest.pipeline.workers import Progress, in_order, quietly, usable_cores, workers
 from ingest.rooms.cutter import HandText, cut_hands
 from ingest.rooms.registry import reader_version
 from ingest.rooms.room import Rejected, StoredReject
-from ingest.store.coaching.filing import Filing, Hero, file_under, heroes_in
-from ingest.store.coaching.roster import student_name, students
+from ingest.store.coaching.roster import Filing, Hero, file_under, heroes_in, student_name, students
 from ingest.store.database import Database
 from ingest.store.hands.finishes import save_finishes
 from ingest.store.hands.saving import Flagged, save_hands
@@ -33,6 +43,7 @@ from ingest.store.hands.sources import (
     save_rejects,
     save_sources,
 )
+from ingest.store.hands.texts import StoredText, derive_again, hands_with_texts, make_reviews_stale
 
 # Each batch is one transaction, and one turn at the database.
 JOBS_A_BATCH = 30
@@ -120,7 +131,7 @@ def import_paths(
     run = _Import(database, stamps, everyday, student)
     run.count_unchanged({name: known[name].contents for name in sorted(unchanged)})
     total = sum(source.size for source in changed)
-    batch: list[tuple[Job, ParsedJob]] = []
+    batch: list[tuple[ParseJob, ParsedHands]] = []
     for job, parsed in parse_jobs(read_jobs(changed)) if changed else ():
         batch.append((job, parsed))
         if len(batch) == JOBS_A_BATCH:
@@ -147,7 +158,7 @@ def _is_unchanged(source: Source, stamp: str, known: ImportedSource | None) -> b
     return not source.named or bool(known.contents.hands or known.contents.skipped)
 
 
-def parse_jobs(jobs: Iterator[Job]) -> Iterator[tuple[Job, ParsedJob]]:
+def parse_jobs(jobs: Iterator[ParseJob]) -> Iterator[tuple[ParseJob, ParsedHands]]:
     first = list(islice(jobs, _JOBS_FOR_PROCESSES))
     cores = min(usable_cores(), _MOST_PROCESSES)
     with workers(cores if len(first) == _JOBS_FOR_PROCESSES else 1, 1) as pool:
@@ -180,7 +191,7 @@ class _Import:
                 summary.skipped.update(contents.skipped)
                 summary.other_files += contents.other_files
 
-    def store(self, batch: Sequence[tuple[Job, ParsedJob]]) -> None:
+    def store(self, batch: Sequence[tuple[ParseJob, ParsedHands]]) -> None:
         """A source is marked as read in the transaction that stores the last of its hands."""
         summary, rejects, read = self.summary, [], {}
         for job, parsed in batch:
@@ -230,7 +241,7 @@ class _Import:
         summary.reject([reject.rejected for reject in rejects], len(rejects))
         summary.flagged += saved.flagged[: _MOST_LISTED - len(summary.flagged)]
 
-    def _count(self, files: Iterable[FileHands], parsed: ParsedJob) -> None:
+    def _count(self, files: Iterable[FileHands], parsed: ParsedHands) -> None:
         for source, _, hands in files:
             self._contents[source].hands += len(hands)
         for (source, reason), count in parsed.skipped.items():
@@ -258,3 +269,33 @@ def _cut_again(reject: StoredReject) -> FileHands:
     whole = HandText(reject.first_line or 1, reject.text or "")
     found = [HandText(whole.line + at - 1, text) for at, text in cut_hands([f"{whole.text}\n"])]
     return FileHands(reject.source, reject.file, found or [whole])
+
+
+class RebuildSummary(NamedTuple):
+    hands: int
+    # Texts that this release cannot read. Their hands stay as they were.
+    unread: list[Rejected]
+    recovered: int
+
+
+def rebuild(database: Database, progress: Progress = quietly) -> RebuildSummary:
+    """Afterwards every hand awaits its review. Progress is in hands."""
+    total, hands = hands_with_texts(database)
+    sent, kept = tee(iter(lambda: list(islice(hands, HANDS_A_JOB)), []))
+    parsed = zip(parse_jobs(map(_job, sent)), kept, strict=True)
+    rebuilt, unread = 0, []
+    while batch := list(islice(parsed, JOBS_A_BATCH)):
+        parts = [part for (_, part), _ in batch]
+        texts = [stored for _, some in batch for hand in some for stored in hand]
+        rebuilt += derive_again(database, texts, [part.arrivals for part in parts])
+        unread += [reject.rejected for part in parts for reject in part.rejects]
+        progress(rebuilt, total)
+    if total:
+        make_reviews_stale(database)
+    return RebuildSummary(rebuilt, unread, retry_rejects(database))
+
+
+def _job(hands: list[list[StoredText]]) -> ParseJob:
+    # The heroes of a PHH hand share one text.
+    texts = [stored for texts in hands for stored in {t.text: t for t in texts}.values()]
+    return ParseJob([FileHands(t.file, t.file, [HandText(t.line, t.text)]) for t in texts])

@@ -14,8 +14,7 @@ from analysis.errors import StandpatError
 from analysis.plurals import counted
 from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.workers import Progress
-from ingest.store.coaching.filing import as_filed
-from ingest.store.coaching.roster import students
+from ingest.store.coaching.roster import as_filed, students
 from ingest.store.database import Database
 from ingest.store.reviews.saving import ReviewSummary
 

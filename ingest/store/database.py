@@ -1,4 +1,4 @@
-"""Open the database for one short unit of work at a time.
+"""Find the database, and open it for one short unit of work at a time.
 
 DuckDB lets only one process have a file open for writing, so nobody holds a connection: the
 dashboard and any number of commands take turns under a lock.
@@ -19,9 +19,11 @@ from typing import Any, TypeAlias
 
 import duckdb
 from filelock import FileLock, Timeout
+from platformdirs import user_data_path
 
 from analysis.errors import StandpatError
-from ingest.files.finding import name_of
+from analysis.results.version import engine_version
+from ingest.files.finding import name_of, path_of
 from ingest.files.writing import clear_abandoned_drafts, replacing
 from ingest.store.damage import AFTER_DAMAGE, DAMAGE, LOCKED, advice_for, is_cut_short, read_values
 from ingest.store.schema import MIGRATIONS
@@ -90,6 +92,19 @@ class Database:
                     yield connection
                     connection.commit()
                 self._left_as[:] = self.last_change()
+
+    def rows(self, query: str, values: object = None) -> list[tuple[Any, ...]]:
+        """One query, in a turn of its own."""
+        with self.reading() as connection:
+            return connection.execute(query, values).fetchall()
+
+    def column(self, query: str, values: object = None) -> list[Any]:
+        return [value for (value,) in self.rows(query, values)]
+
+    def execute(self, statement: str, values: object = None) -> list[tuple[Any, ...]]:
+        """One change, in a transaction of its own."""
+        with self.writing() as connection:
+            return connection.execute(statement, values).fetchall()
 
     def exists(self) -> bool:
         """An empty file has nothing to lose, and makes way for a database."""
@@ -266,3 +281,18 @@ def _migrate(connection: Connection, version: int) -> None:
         connection.execute(migration)
         connection.execute("UPDATE standpat_format SET version = ?", [number])
         connection.commit()
+
+
+def data_folder() -> Path:
+    return Path(os.environ.get("STANDPAT_HOME") or user_data_path("standpat", appauthor=False))
+
+
+def choose_database(path: Path | None = None) -> Database:
+    """The given file, else STANDPAT_DB, else the one in the user's data folder."""
+    chosen = path or os.environ.get("STANDPAT_DB") or data_folder() / "standpat.duckdb"
+    return Database(path_of(chosen).resolve())
+
+
+def demo_database() -> Database:
+    # Other baselines deal other hands under the same numbers, so each engine has its own file.
+    return Database(data_folder() / "demo" / f"students-{engine_version()}.duckdb")

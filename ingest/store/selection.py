@@ -71,9 +71,7 @@ def selecting(
 
 def find_room(database: Database, typed: str) -> str:
     """The room as its hands name it, whatever letter case and spaces it was typed with."""
-    with database.reading() as connection:
-        rows = connection.execute("SELECT DISTINCT room FROM stored_hands ORDER BY room").fetchall()
-    rooms = [room for (room,) in rows]
+    rooms = database.column("SELECT DISTINCT room FROM stored_hands ORDER BY room")
     alike = [r for r in rooms if r.replace(" ", "").lower() == typed.replace(" ", "").lower()]
     if not alike:
         advice = f"Choose one of: {', '.join(rooms)}" if rooms else "Import its files first"

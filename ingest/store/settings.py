@@ -6,11 +6,8 @@ from ingest.store.database import Connection, Database
 
 
 def saved_zone(database: Database) -> str | None:
-    with database.reading() as connection:
-        rows = connection.execute(
-            "SELECT value FROM stored_settings WHERE name = 'zone'"
-        ).fetchall()
-    return rows[0][0] if rows else None
+    saved = database.column("SELECT value FROM stored_settings WHERE name = 'zone'")
+    return saved[0] if saved else None
 
 
 def save_zone(database: Database, zone: str | None) -> None:
@@ -40,5 +37,4 @@ def status(database: Database) -> Status:
 
 
 def mark_simulated(database: Database) -> None:
-    with database.writing() as connection:
-        connection.execute("UPDATE standpat_format SET simulated = true")
+    database.execute("UPDATE standpat_format SET simulated = true")

@@ -2,7 +2,8 @@
 
 from datetime import datetime
 
-from analysis.results.drill import LEARNED_AFTER, WAITS, Drill, Question
+from analysis.results.drill import LEARNED_AFTER, WAITS, Drill
+from analysis.results.hands import Subject
 from analysis.results.selection import Selection
 from analysis.review.decision import USUALLY
 from ingest.store.database import Database
@@ -63,15 +64,14 @@ def drill(database: Database, selection: Selection, leak: str | None, now: datet
             """,
             [now],
         ).fetchall()
-    return Drill(question=Question(*first[0]) if first else None, **counts)
+    return Drill(question=Subject(*first[0]) if first else None, **counts)
 
 
 def save_answer(
-    database: Database, question: Question, answer: str, *, correct: bool, now: datetime
+    database: Database, question: Subject, answer: str, *, correct: bool, now: datetime
 ) -> None:
-    with database.writing() as connection:
-        connection.execute(
-            "INSERT INTO stored_answers (room, hand_no, hero, turn, answered_at, answer, correct) "
-            "VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [*question, now, answer, correct],
-        )
+    database.execute(
+        "INSERT INTO stored_answers (room, hand_no, hero, turn, answered_at, answer, correct) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [*question, now, answer, correct],
+    )

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from io import BytesIO
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ from analysis.poker.games import GAMES
 from analysis.poker.hand import SEATS
 from analysis.results.selection import OffChart, Selection
 from analysis.results.students import BASELINE, Opens, SeatOpens
+from ingest.files.decoding import read_blocks
 from ingest.store.database import Database
 from ingest.store.rows import frame
 from ingest.store.selection import selecting
@@ -33,8 +35,9 @@ def chart_from(file: str, text: str) -> "CoachChart":
     return read_chart(text, file)
 
 
-def save_chart(database: Database, file: str, text: str) -> str:
+def save_chart(database: Database, file: str, content: bytes) -> str:
     """In place of any other chart of its game, which is returned. A faulty one changes nothing."""
+    text = "".join(read_blocks(BytesIO(content)))
     if len(text) > _LONGEST_CHART:
         raise StandpatError(f"{file} is too long for a chart: over {_LONGEST_CHART:,} characters.")
     game = chart_from(file, text).game.id
@@ -47,16 +50,12 @@ def save_chart(database: Database, file: str, text: str) -> str:
 
 
 def forget_chart(database: Database, game: str) -> None:
-    with database.writing() as connection:
-        connection.execute("DELETE FROM stored_charts WHERE game = ?", [game])
+    database.execute("DELETE FROM stored_charts WHERE game = ?", [game])
 
 
 def charts(database: Database) -> dict[str, tuple[str, str]]:
     """By game: the file's name, and its text."""
-    with database.reading() as connection:
-        rows = connection.execute(
-            "SELECT game, file, text FROM stored_charts ORDER BY game"
-        ).fetchall()
+    rows = database.rows("SELECT game, file, text FROM stored_charts ORDER BY game")
     return {game: (file, text) for game, file, text in rows}
 
 

@@ -45,12 +45,11 @@ class _SourceRow(NamedTuple):
 
 
 def imported_sources(database: Database) -> dict[str, ImportedSource]:
-    with database.reading() as connection:
-        rows = connection.execute("SELECT source, stamp, account, removed FROM stored_sources")
-        return {
-            source: ImportedSource(stamp, Contents(**json.loads(account)), removed)
-            for source, stamp, account, removed in rows.fetchall()
-        }
+    rows = database.rows("SELECT source, stamp, account, removed FROM stored_sources")
+    return {
+        source: ImportedSource(stamp, Contents(**json.loads(contents)), removed)
+        for source, stamp, contents, removed in rows
+    }
 
 
 def save_sources(connection: Connection, read: Mapping[str, ImportedSource]) -> None:
@@ -79,24 +78,20 @@ def removal_mark(database: Database, connection: Connection) -> RemovalMark:
 
 
 def remembered_folders(database: Database) -> list[str]:
-    with database.reading() as connection:
-        rows = connection.execute("SELECT folder FROM stored_folders ORDER BY folder").fetchall()
-    return [folder for (folder,) in rows]
+    return database.column("SELECT folder FROM stored_folders ORDER BY folder")
 
 
 def remember_folders(database: Database, folders: Iterable[str]) -> None:
     if new := sorted({*folders} - {*remembered_folders(database)}):
-        with database.writing() as connection:
-            connection.execute(
-                "INSERT INTO stored_folders (folder) "
-                "SELECT unnest(?) EXCEPT SELECT folder FROM stored_folders",
-                [new],
-            )
+        database.execute(
+            "INSERT INTO stored_folders (folder) "
+            "SELECT unnest(?) EXCEPT SELECT folder FROM stored_folders",
+            [new],
+        )
 
 
 def forget_folder(database: Database, folder: str) -> None:
-    with database.writing() as connection:
-        connection.execute("DELETE FROM stored_folders WHERE folder = ?", [folder])
+    database.execute("DELETE FROM stored_folders WHERE folder = ?", [folder])
 
 
 def save_rejects(connection: Connection, rejects: Sequence[StoredReject], reader: str) -> None:
@@ -125,20 +120,18 @@ def forget_stale_dismissals(connection: Connection) -> None:
 
 def dismiss(database: Database, rejected: Rejected | None = None) -> None:
     """Take that one, or all, off the dashboard's list. They stay stored, to be tried again."""
-    with database.writing() as connection:
-        connection.execute(
-            f"""
-            INSERT INTO stored_dismissed BY NAME SELECT DISTINCT file, line, reason
-            FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}
-            WHERE $1::VARCHAR IS NULL OR (file = $1 AND line = $2 AND reason = $3)
-            """,
-            [*(rejected or (None, None, None))],
-        )
+    database.execute(
+        f"""
+        INSERT INTO stored_dismissed BY NAME SELECT DISTINCT file, line, reason
+        FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}
+        WHERE $1::VARCHAR IS NULL OR (file = $1 AND line = $2 AND reason = $3)
+        """,
+        [*(rejected or (None, None, None))],
+    )
 
 
 def undo_dismissals(database: Database) -> None:
-    with database.writing() as connection:
-        connection.execute("DELETE FROM stored_dismissed")
+    database.execute("DELETE FROM stored_dismissed")
 
 
 def undismissed(database: Database, most: int) -> tuple[list[Rejected], int, int]:
@@ -198,12 +191,11 @@ def list_rejects(
 
 def due_for_a_retry(database: Database, reader: str) -> list[StoredReject]:
     """Some of the hands that another reader refused."""
-    with database.reading() as connection:
-        rows = connection.execute(
-            f"SELECT {', '.join(StoredReject._fields)} FROM stored_rejects "
-            f"WHERE text IS NOT NULL AND reader <> ? LIMIT {_RETRIED_AT_ONCE}",
-            [reader],
-        ).fetchall()
+    rows = database.rows(
+        f"SELECT {', '.join(StoredReject._fields)} FROM stored_rejects "
+        f"WHERE text IS NOT NULL AND reader <> ? LIMIT {_RETRIED_AT_ONCE}",
+        [reader],
+    )
     return [StoredReject(*row) for row in rows]
 
 

@@ -105,11 +105,9 @@ def holders(
 
 
 def rooms_with(database: Database, hand_no: str) -> list[str]:
-    with database.reading() as connection:
-        rows = connection.execute(
-            "SELECT room FROM stored_hands WHERE hand_no = ? ORDER BY room", [hand_no]
-        ).fetchall()
-    return [room for (room,) in rows]
+    return database.column(
+        "SELECT room FROM stored_hands WHERE hand_no = ? ORDER BY room", [hand_no]
+    )
 
 
 def _no_such_hand(hand_no: str, player: str | None, room: str | None) -> StandpatError:

@@ -76,10 +76,7 @@ def list_hands(
 
 def _is_a_hand_number(database: Database, digits: str) -> bool:
     """Such as 102345, which also reads as five cards. Fewer than five digits are always cards."""
-    with database.reading() as connection:
-        found = connection.execute(
-            "FROM stored_hands WHERE hand_no = ? LIMIT 1", [digits]
-        ).fetchall()
+    found = database.rows("FROM stored_hands WHERE hand_no = ? LIMIT 1", [digits])
     return bool(found) and len(digits) >= _MOST_CARDS
 
 

@@ -139,13 +139,11 @@ def field_summaries(connection: Connection) -> list[FieldSummary]:
 
 
 def fitted_style(database: Database, hero: str, hand: Hand) -> Style | None:
-    with database.reading() as connection:
-        rows = connection.execute(
-            "SELECT style FROM stored_fields WHERE hero = ? AND game = ? AND currency = ? "
-            "AND room = ?",
-            [hero, hand.game.id, hand.currency, hand.room],
-        ).fetchall()
-    return read_style(rows[0][0] if rows else None)
+    styles = database.column(
+        "SELECT style FROM stored_fields WHERE hero = ? AND game = ? AND currency = ? AND room = ?",
+        [hero, hand.game.id, hand.currency, hand.room],
+    )
+    return read_style(styles[0] if styles else None)
 
 
 def read_style(stored: str | None) -> Style | None:

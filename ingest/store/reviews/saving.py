@@ -12,9 +12,6 @@ from ingest.store.reviews.fields import Style, read_style, sample_of
 from ingest.store.rows import Columns, insert_columns, to_columns
 from ingest.store.schema import REVIEW_TABLES
 
-# A stored decision keeps the engine's `leak` under a ruling, so a query must ask this as well.
-NOT_CLEARED = "verdict NOT IN ('good', 'close')"
-
 # A ruling can move a verdict. Only the engine can set a price, so a ruling can excuse a cost but
 # never add one.
 _RULINGS = """

@@ -1,4 +1,11 @@
+import re
+
+import pytest
+
+from ingest.export.reports import report_text
+from ingest.store.coaching.notes import annotate
 from tests.running import standpat
+from tests.samples import BADUGI, WALK, changed, imported
 
 
 def test_a_report_replaces_only_a_report(copy, tmp_path):
@@ -8,3 +15,27 @@ def test_a_report_replaces_only_a_report(copy, tmp_path):
     for _ in range(2):
         standpat("report", "--out", tmp_path / "new.md", "--game", "badugi", "--db", copy.path)
     assert "3 hands priced" in (tmp_path / "new.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("form", ["html", "markdown"])
+def test_a_report_masks_opponents_in_its_hands_and_its_notes(copy, chase, form):
+    annotate(copy, chase, note="River Rat never bluffs.", tags=("against river rat",))
+    plain, masked = (report_text(copy, BADUGI, form, masked=masked) for masked in (False, True))
+    assert "river rat bets" in plain
+    assert "900000000103" in plain
+    assert "river rat" not in masked.lower()
+    assert "900000000103" not in masked
+    assert "Cutoff never bluffs." in masked
+    assert "against Cutoff" in masked
+
+
+def test_a_masked_report_has_no_number_or_name_from_any_other_hand(copy, chase):
+    imported(copy, changed(WALK, ("900000000102", "4821"), ("river rat", "Maniac")))
+    imported(copy, changed(WALK, ("0102", "0777"), ("Hero", "Ann"), ("river rat", "Fold")), "2.txt")
+    typed = "As in #900000000101, 4821 and hand123456789 v. maniac and Fold: fold 2347, Hero."
+    annotate(copy, chase, note=typed, tags=("like 900000000103", "maniac"))
+    report = report_text(copy, BADUGI, "html", masked=True)
+    assert (
+        "As in [number], [number] and hand[number] v. an opponent and an opponent: fold 2347, Hero."
+    ) in report
+    assert not re.search("(?i)900000000|maniac", re.sub('src="[^"]*"', "", report))

@@ -4,8 +4,10 @@ import pytest
 
 from analysis.errors import StandpatError
 from ingest.pipeline import batches, importing
-from ingest.pipeline.importing import import_paths
+from ingest.pipeline.importing import import_paths, rebuild
+from ingest.pipeline.reviewing import review_due
 from ingest.store.backups import back_up, restore
+from ingest.store.hands.sources import remembered_folders
 from tests.ingest.faults import (
     files_up_to,
     fingerprint,
@@ -13,8 +15,22 @@ from tests.ingest.faults import (
     one_line_error,
     posix_only,
 )
-from tests.running import IN_SMALL_BATCHES, standpat
-from tests.samples import CHASE, PHH, SAMPLES, SHOWDOWN, WALK, changed, imported, line_of, rows
+from tests.running import IN_SMALL_BATCHES, standpat, standpat_json
+from tests.samples import (
+    CHASE,
+    GARBLED,
+    PHH,
+    RATS_WALK,
+    ROOMS,
+    SAMPLES,
+    SHOWDOWN,
+    WALK,
+    changed,
+    contents,
+    imported,
+    line_of,
+    rows,
+)
 
 
 def test_every_hand_is_accounted_for_and_a_second_import_adds_nothing(database):
@@ -113,3 +129,28 @@ def test_a_full_disk_changes_nothing_and_the_import_can_be_finished(many, databa
     assert fingerprint(database) == before
     standpat(*command, status=3)
     assert fingerprint(database) == fingerprint(clean)
+
+
+def test_a_rebuild_derives_everything_again_and_keeps_what_users_wrote(database):
+    import_paths(database, [SAMPLES, ROOMS])
+    imported(database, f"{RATS_WALK}\n{GARBLED}")
+    review_due(database)
+    views = ("decisions", "luck", "histories", "rejects")
+    before = contents(database, *views), remembered_folders(database)
+    with database.writing() as connection:
+        connection.execute(
+            "DELETE FROM stored_hands WHERE room = 'PHH'; UPDATE stored_results SET net = 1;"
+            "INSERT INTO stored_draws FROM stored_draws; UPDATE stored_decisions SET loss = 9"
+        )
+    done = standpat_json("rebuild", "--db", database.path)
+    assert (done["hands"], done["unread"]) == (18, [])
+    assert (contents(database, *views), remembered_folders(database)) == before
+
+
+def test_a_rebuild_keeps_a_hand_whose_text_no_longer_reads(database):
+    imported(database, f"{WALK}\n{CHASE}")
+    before = contents(database)
+    with database.writing() as connection:
+        connection.execute("UPDATE stored_texts SET text = ? WHERE id = 1", [GARBLED])
+    done = rebuild(database)
+    assert (done.hands, len(done.unread), contents(database)) == (1, 1, before)

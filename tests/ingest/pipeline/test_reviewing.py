@@ -15,9 +15,8 @@ from analysis.poker.hand import Payout
 from analysis.results.selection import Selection
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
-from ingest.pipeline import rebuilding, reviewing
-from ingest.pipeline.importing import import_paths
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline import importing, reviewing
+from ingest.pipeline.importing import import_paths, rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.backups import back_up, restore
@@ -173,7 +172,7 @@ def test_a_restore_stops_a_rebuild_or_an_export_before_it_mixes_the_hands(
 ):
     import_hands(database, range(31), "Ann")
     _, anns = hands_with_texts(database, Selection("Ann"))
-    restore_before(monkeypatch, rebuilding, "derive_again", database, other_backup)
+    restore_before(monkeypatch, importing, "derive_again", database, other_backup)
     with pytest.raises(StandpatError, match="restored"):
         rebuild(database)
     assert contents(database) == contents(Database(other_backup.path))

@@ -9,7 +9,7 @@ import duckdb
 import pytest
 
 from ingest.pipeline.importing import import_paths
-from ingest.store.database import DatabaseError
+from ingest.store.database import DatabaseError, choose_database, data_folder
 from tests.ingest.faults import files_up_to, one_line_error, posix_only
 from tests.older_formats import write_older_format
 from tests.running import standpat, standpat_json, standpat_process
@@ -146,3 +146,17 @@ def test_a_database_that_is_not_ours_to_write_gets_one_line(database, make, mess
     for command in (["import", ROOMS], ["backup"]):
         assert message in one_line_error(*command, "--db", database.path, run=standpat)
     assert database.path.read_bytes() == before
+
+
+def test_the_database_is_the_flag_then_the_variable_then_the_data_folder(tmp_path, monkeypatch):
+    assert choose_database().path.parent == data_folder().resolve()
+    monkeypatch.setenv("STANDPAT_DB", str(tmp_path / "variable.duckdb"))
+    assert choose_database().path.name == "variable.duckdb"
+    assert choose_database(tmp_path / "flag.duckdb").path.name == "flag.duckdb"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a backslash is fine there")
+@pytest.mark.parametrize("name", ["back\\slash", "not text \udcff"])
+def test_a_path_that_duckdb_would_misread_is_refused(tmp_path, name):
+    with pytest.raises(DatabaseError, match="Choose another"):
+        choose_database(tmp_path / name)

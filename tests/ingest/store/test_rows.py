@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.importing import rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
 from ingest.store.hands.removal import remove

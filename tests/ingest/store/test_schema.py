@@ -5,8 +5,7 @@ from pathlib import Path
 import duckdb
 import pytest
 
-from ingest.pipeline.importing import import_paths
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.importing import import_paths, rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database, DatabaseError
 from ingest.store.queries.sql import run_query

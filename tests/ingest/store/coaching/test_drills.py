@@ -5,7 +5,7 @@ import pytest
 
 from analysis.results.drill import best_answer, choices, right_answers
 from analysis.results.hands import Subject
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.importing import rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.coaching.drills import drill, save_answer
 from ingest.store.coaching.notes import annotate

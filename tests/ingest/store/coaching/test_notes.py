@@ -1,7 +1,6 @@
 import pytest
 
-from ingest.pipeline.importing import import_paths
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.importing import import_paths, rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.coaching.notes import annotate, list_notes
 from ingest.store.hands.removal import remove

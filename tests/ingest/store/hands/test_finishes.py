@@ -3,8 +3,7 @@
 import pytest
 
 from analysis.results.selection import Selection
-from ingest.pipeline.importing import import_paths
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.importing import import_paths, rebuild
 from ingest.store.hands.removal import remove
 from ingest.store.queries.sessions import sessions_report
 from tests.running import standpat

@@ -1,5 +1,4 @@
-from ingest.pipeline.importing import import_paths
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.importing import import_paths, rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.coaching import roster
 from ingest.store.database import Database

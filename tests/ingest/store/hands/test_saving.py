@@ -1,5 +1,5 @@
 from ingest.pipeline import batches, importing
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.importing import rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
 from tests.samples import (

@@ -96,7 +96,7 @@ def test_the_opens_that_the_audit_counts_can_be_listed(database):
     imported(database, "\n\n".join([SHOWDOWN, WALK, folded, CHASE]))
     review_due(database)
     save_chart(
-        database, "mine.txt", "game: badugi\ncutoff: pat K or better\nbutton: pat 4 or better"
+        database, "mine.txt", b"game: badugi\ncutoff: pat K or better\nbutton: pat 4 or better"
     )
     [game] = opens(database, HERO)
     assert [(s.seat, s.too_loose, s.too_tight) for s in game.seats] == [

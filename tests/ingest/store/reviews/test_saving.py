@@ -1,6 +1,6 @@
 from datetime import UTC, datetime
 
-from ingest.pipeline.rebuilding import rebuild
+from ingest.pipeline.importing import rebuild
 from ingest.pipeline.reviewing import review_due
 from tests.running import standpat_json
 from tests.samples import CHASE, SHOWDOWN, WALK, imported, rows
