@@ -7,7 +7,7 @@ from typer import Context
 from typer.main import get_command
 
 from ingest.cli.app import app
-from ingest.cli.filters import Filters
+from ingest.cli.options import Filters
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
 _TOP = """# Command reference

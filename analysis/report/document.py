@@ -10,7 +10,7 @@ from functools import cache
 import polars as pl
 from jinja2 import Environment
 
-from analysis.report import coaching, tables
+from analysis.report import tables
 from analysis.report.frames import Frame
 from analysis.report.markup import environment, with_suits
 from analysis.results import drill
@@ -69,7 +69,7 @@ def _templates(form: str) -> Environment:
     made = environment()
     made.autoescape = form == "html"
     made.filters |= {"typed": _as_typed, "with_suits": with_suits}
-    made.globals |= {"coaching": coaching, "drill": drill, "tables": tables}
+    made.globals |= {"drill": drill, "tables": tables}
     return made
 
 

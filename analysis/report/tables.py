@@ -1,19 +1,23 @@
 """The tables that both the terminal and the dashboard show, as text."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from analysis.odds.starting_hands import outside_a_chart
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.poker.hand import SEATS
-from analysis.report import coaching, findings, wording
-from analysis.report.wording import estimate, starred
+from analysis.report import findings, wording
+from analysis.report.wording import estimate, percent, starred
 from analysis.results.leaks import FEWEST_HANDS_TO_RANK, Direction, LeakCost, LeakReport, Rate
 from analysis.results.sessions import Session
 from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
 from analysis.results.students import Homework, HowOften, Opens, Standing
 from analysis.review.leaks import LEAKS
+
+# Its module loads Numba.
+if TYPE_CHECKING:
+    from analysis.report.calculations import HandEquity, HoldOdds
 
 
 class Column(NamedTuple):
@@ -35,6 +39,8 @@ class Entry(NamedTuple):
     note: str = ""
     # The kind of badge to draw it as, or "signed" for an amount in its sign's colour.
     tone: str = ""
+    # In a heat map, how strongly it is coloured.
+    heat: float = 0.0
 
 
 class Table(NamedTuple):
@@ -129,7 +135,7 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
 
 def standings(students: Sequence[Standing], zone: str) -> Table:
     def row(s: Standing) -> list[str | Entry]:
-        lost = coaching.rate(Rate(s.loss_per_100, s.loss_low, s.loss_high))
+        lost = findings.rate(Rate(s.loss_per_100, s.loss_low, s.loss_high))
         top = next((leak for leak in s.leaks if leak.id == s.top_leak), None)
         trend = Entry("no clear change", tone="plain")
         if s.trend in (Direction.BETTER, Direction.WORSE):
@@ -154,6 +160,17 @@ def standings(students: Sequence[Standing], zone: str) -> Table:
     return Table(columns, [*map(row, students)])
 
 
+def leak_map(students: Sequence[Standing]) -> dict[str, list[Entry]]:
+    """By student, the cost of each of LEAKS. Only a clear leak has a tone and heat."""
+
+    def cost(leak: LeakCost) -> Entry:
+        text = wording.figure(leak.cost_per_100)
+        return Entry(text, "", "clear", leak.cost_per_100**0.5) if leak.significant else Entry(text)
+
+    by_id = {s.student: {leak.id: leak for leak in s.leaks} for s in students if s.hands}
+    return {student: [cost(theirs[leak]) for leak in LEAKS] for student, theirs in by_id.items()}
+
+
 def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
     """The costliest leaks first."""
     by_id = [{leak.id: leak for leak in report.leaks} for report in reports]
@@ -161,7 +178,7 @@ def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
 
     def cost(leak: LeakCost) -> str:
         return starred(
-            coaching.rate(Rate(leak.cost_per_100, leak.low, leak.high)), leak.significant
+            findings.rate(Rate(leak.cost_per_100, leak.low, leak.high)), leak.significant
         )
 
     totals = (Rate(r.loss_per_100, r.loss_low, r.loss_high) for r in reports)
@@ -169,7 +186,7 @@ def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
         [Column("Big bets per 100"), *(number(str(report.player)) for report in reports)],
         [
             ["Hands priced", *(f"{report.hands:,}" for report in reports)],
-            ["All mistakes", *map(coaching.rate, totals)],
+            ["All mistakes", *map(findings.rate, totals)],
             *([LEAKS[leak].name, *(cost(theirs[leak]) for theirs in by_id)] for leak in order),
         ],
     )
@@ -212,7 +229,7 @@ def before_and_after(work: Homework) -> Table:
     return Table(
         [Column(""), number("Hands"), number("How often"), number("Cost", "big bets per 100")],
         [
-            [name, f"{hands:,}", _how_often(often), coaching.rate(paid) if hands else "-"]
+            [name, f"{hands:,}", _how_often(often), findings.rate(paid) if hands else "-"]
             for name, hands, often, paid in (
                 ("Before", cost.hands_before, work.rate_before, cost.before),
                 ("After", cost.hands_after, work.rate_after, cost.after),
@@ -228,3 +245,20 @@ def _how_often(found: HowOften) -> str:
         f"{found.share:.0%} ({100 * found.low:.0f} to {found.high:.0%}) of "
         f"{counted(found.opportunities, 'chance')}"
     )
+
+
+def holds(found: Sequence["HoldOdds"]) -> Table:
+    draws = [counted(n + 1, "draw") for n in range(len(found[0].by_draws))]
+    rows = [
+        [h.hold or "nothing", str(h.cards_drawn or "pat"), str(h.outs), *map(percent, h.by_draws)]
+        for h in found
+    ]
+    return Table([Column("Keep"), *map(number, ("Draw", "Outs", *draws))], rows)
+
+
+def equity(found: "HandEquity") -> Table:
+    rows = [
+        [hand or "nothing", str(drawn or "pat"), percent(share)]
+        for hand, drawn, share in zip(found.hands, found.cards_drawn, found.equity, strict=True)
+    ]
+    return Table([Column("Hand"), number("Draws"), number("Equity")], rows)

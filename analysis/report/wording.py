@@ -13,6 +13,7 @@ from analysis.results.sessions import BREAK_MINUTES
 from analysis.zones import city_of, in_zone
 
 SIMULATED = "Simulated hands: these are computer players with planted habits, not real people."
+EXACT_ODDS = "Exact. Misses stay dead, and cards that help are kept on the way."
 SESSIONS = (
     f"A session is one tournament, or cash play up to a break of over {BREAK_MINUTES} minutes. "
     "From Result on, figures are in big bets, of the priced hands, and ± is a 95% interval."
@@ -146,10 +147,6 @@ def games(game: str | None) -> str:
     return GAMES[game].name if game else "all games"
 
 
-def unreviewed(hands: int) -> str:
-    return f"Not yet reviewed: {counted(hands, 'hand')}. Run: standpat review"
-
-
 def hand_caption(
     game: str, played_at: datetime, zone: str, won: Decimal | None, currency: str
 ) -> str:
@@ -175,3 +172,10 @@ def figure(value: float, digits: int = 1) -> str:
 
 def in_several_rooms(hand_no: str, rooms: Iterable[str]) -> str:
     return f"#{hand_no} is a hand on each of {' and '.join(rooms)}. Choose with --room NAME."
+
+
+def percent(share: float) -> str:
+    """Only what is certain reads 0% or 100%."""
+    if 0 < share < 0.0005 or 0.9995 < share < 1:
+        return "<0.1%" if share < 0.5 else ">99.9%"
+    return f"{share:.1%}"

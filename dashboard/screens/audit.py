@@ -8,7 +8,7 @@ from markupsafe import Markup
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
-from analysis.report import coaching, findings, tables, wording
+from analysis.report import findings, tables, wording
 from analysis.report.markup import badge, cards, link, with_cards
 from analysis.report.tables import Column, number
 from analysis.results.hands import Subject
@@ -20,7 +20,7 @@ from dashboard.state import addresses, clock, filters
 from dashboard.state.outcomes import confirm, reporting, show_outcome
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures
-from dashboard.widgets.panels import panel, shared_table, table, two_lines
+from dashboard.widgets.panels import shared_table, table, two_lines
 from dashboard.widgets.text import literal
 
 _QUEUE, _MOST_NOTES = 10, 200
@@ -118,7 +118,7 @@ def _show_entries(selection: Selection) -> None:
         st.markdown(f"**{GAMES[game.game].name}**, first in, against {literal(game.chart)}")
         _show_opens_of(game)
     if found:
-        st.caption(f"{coaching.OPENS} Click a count for its hands.")
+        st.caption(f"{findings.OPENS} Click a count for its hands.")
     else:
         filters.no_hands("hands that were first in")
 
@@ -185,7 +185,7 @@ def show_homework(selection: Selection) -> None:
     show_outcome("homework")
     for work in (assigned := workspace().homework(selection)):
         with st.card(f"{LEAKS[work.leak].name}, from {work.since:%d %b %Y}"):
-            st.markdown(coaching.did_it_work(work.cost))
+            st.markdown(findings.did_it_work(work.cost))
             shared_table(f"homework {work.leak}", tables.before_and_after(work))
             st.button(
                 "Cancel this homework",
@@ -195,7 +195,7 @@ def show_homework(selection: Selection) -> None:
                 type="tertiary",
             )
     st.caption(
-        coaching.HOMEWORK
+        findings.HOMEWORK
         if assigned
         else "No homework yet. Assign a leak, and see later whether it shrank."
     )
@@ -219,7 +219,7 @@ def show_notes(selection: Selection) -> None:
         [
             [
                 link(clock.when(note.played_at), addresses.of_hand(note)),
-                two_lines(cards(note.cards), with_cards(coaching.what_is_noted(note))),
+                two_lines(cards(note.cards), with_cards(findings.what_is_noted(note))),
                 note.note,
                 Markup(" ").join(badge(tag, "plain") for tag in note.tags),
                 two_lines(
@@ -244,9 +244,7 @@ report = workspace().leak_report(selection, worst_hands=0)
 st.header(f"Audit of {literal(str(selection.player))}", anchor=False)
 if report.hands:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")
-    if costly := figures.costliest(report):
-        panel("leak_tiles", leaks=costly)
-    figures.caveats(report)
+    figures.costliest_leaks(report)
 else:
     filters.no_hands("priced hands")
 for tab, show in zip(st.tabs([*TABS], key="part", bind="query-params"), TABS.values(), strict=True):

@@ -1,5 +1,7 @@
 """Every hand, searched and sorted."""
 
+from functools import partial
+
 import streamlit as st
 
 from analysis.plurals import counted
@@ -30,17 +32,16 @@ OFF_CHART = {
 }
 
 
-def typed(label: str, key: str, example: str, help: str) -> str:
-    return st.text_input(
-        label, key=key, placeholder=example, help=help, bind="query-params", width=150
-    )
-
-
+typed = partial(filters.typed, width=150)
 selection = filters.selection()
 st.header("Hands", anchor=False)
 with st.container(horizontal=True):
-    dealt = typed("Starting hand", "dealt", "A23 or 2c 7", "Cards that it has, or a hand's number.")
-    drew = typed("Draws", "drew", "2 1 pat", "The cards that you took, from the first draw on.")
+    dealt = typed(
+        "Starting hand", "dealt", "A23 or 2c 7", help="Cards that it has, or a hand's number."
+    )
+    drew = typed(
+        "Draws", "drew", "2 1 pat", help="The cards that you took, from the first draw on."
+    )
     leak = filters.choose("Leak", [*LEAK_IDS], "showing", "Any", 165)
     verdict = filters.choose("Verdict", [*map(str, Verdict)], "verdict", "Any", 150)
     pot = st.number_input(
@@ -72,10 +73,9 @@ for name, label in (("group", "Only the group"), ("opens", "Only opens that were
 total, hands = workspace().list_hands(selection, search, HANDS_A_PAGE)
 if total:
     st.caption(counted(total, "hand"))
-    listing = st.container()
-    if skip := figures.page_to_show(total, HANDS_A_PAGE, f"hands {selection} {search}"):
-        hands = workspace().list_hands(selection, search, HANDS_A_PAGE, skip).hands
-    with listing:
+    with figures.paged(total, HANDS_A_PAGE, f"hands {selection} {search}") as skip:
+        if skip:
+            hands = workspace().list_hands(selection, search, HANDS_A_PAGE, skip).hands
         decision = leak or ("The open" if search.off_chart else "Worst decision")
         hand_lists.hand_list("hands", hands, decision)
 elif search._replace(order="newest") == Search():

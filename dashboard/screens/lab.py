@@ -1,7 +1,7 @@
 """Pick cards, and see holds, outs, odds and equity."""
 
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import streamlit as st
 from markupsafe import Markup
@@ -10,11 +10,11 @@ from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES, Game
-from analysis.report import lab
+from analysis.report import lab, tables, wording
 from analysis.report.calculations import DrawOdds, HandEquity, HoldOdds, draw_odds, hand_equity
 from analysis.report.lab import NOTHING
 from analysis.report.markup import cards, with_cards
-from analysis.report.tables import number
+from dashboard.state.filters import typed
 from dashboard.widgets.panels import panel, table
 from dashboard.widgets.text import literal
 
@@ -87,17 +87,11 @@ def show_holds(spot: Spot, target: str | None) -> str:
     ]
     st.subheader(f"The chance of a {odds.target} or better".replace("a 8", "an 8"), anchor=False)
     button = Markup('<button data-pick="{}">{}</button>')
+    columns, rows = tables.holds(shown)
     table(
         "holds",
-        ["Keep", number("Draw"), *(number(f"In {counted(n + 1, 'draw')}") for n in range(draws))],
-        [
-            [
-                button.format(hold.hold or NOTHING, cards(hold.hold) if hold.hold else NOTHING),
-                hold.cards_drawn or "pat",
-                *(f"{chance:.1%}" for chance in hold.by_draws),
-            ]
-            for hold in shown
-        ],
+        columns,
+        [[button.format(hold, with_cards(str(hold))), *rest] for hold, *rest in rows],
         chosen=shown.index(chosen),
         opens=True,
         on_pick=lambda hold: st.query_params.update(keep=hold),
@@ -106,15 +100,8 @@ def show_holds(spot: Spot, target: str | None) -> str:
         kind = "out" if chosen.cards_drawn == 1 else "helpful card"
         outs = f"{counted(chosen.outs, kind)} of {chosen.unseen} unseen {chosen.out_cards}"
         panel("line", "outs", text=with_cards(outs))
-    st.caption(
-        " ".join(
-            [
-                "Exact. Misses stay dead, and helpful cards are kept.",
-                *(["Click a hold for its outs and equity."] if whole else []),
-                *odds.notes,
-            ]
-        )
-    )
+    hint = ["Click a hold for its outs and equity."] if whole else []
+    st.caption(" ".join([wording.EXACT_ODDS, *hint, *odds.notes]))
     return chosen.hold
 
 
@@ -128,16 +115,9 @@ def show_equity(spot: Spot, keep: str) -> None:
     except StandpatError as error:
         st.error(literal(str(error)))
         return
-    table(
-        "equity",
-        ["Hand", number("Draw"), number("Share of the pot")],
-        [
-            [with_cards(("You: " if at == 0 else "") + hand), drawn or "pat", f"{share:.1%}"]
-            for at, (hand, drawn, share) in enumerate(
-                zip(found.hands, found.cards_drawn, found.equity, strict=True)
-            )
-        ],
-    )
+    columns, ((yours, *figures), *others) = tables.equity(found)
+    rows = [[f"You: {yours}", *figures], *others]
+    table("equity", columns, [[with_cards(str(hand)), *rest] for hand, *rest in rows])
     how = (
         "Exact."
         if found.exact
@@ -168,10 +148,6 @@ def pick(card: str) -> None:
         state[here], state[there] = lab.clicked(card, state[here], state[there])
     if here == "cards":
         forget_the_hold()
-
-
-def typed(label: str, key: str, example: str, **options: Any) -> str:
-    return str(st.text_input(label, key=key, placeholder=example, bind="query-params", **options))
 
 
 st.header("Odds lab", anchor=False)

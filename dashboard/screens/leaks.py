@@ -7,7 +7,7 @@ from analysis.poker.hand import SEATS
 from analysis.report import findings, tables, wording
 from analysis.report.charts import chase_chart, leak_chart, trend_chart
 from analysis.report.markup import badge, cards, link, with_cards
-from analysis.report.tables import number
+from analysis.report.tables import Entry, number
 from analysis.results.leaks import CONFIDENCE, Place
 from analysis.results.selection import Selection
 from analysis.review.leaks import LEAKS
@@ -15,7 +15,7 @@ from analysis.review.patterns import PATTERNS
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
-from dashboard.widgets.panels import Cell, heat_map, page_link, shared_table, table
+from dashboard.widgets.panels import heat_map, page_link, shared_table, table
 from dashboard.widgets.text import literal
 
 _MOST_HANDS, _HANDS_A_PAGE = 200, 10
@@ -79,13 +79,16 @@ def show_leak(selection: Selection, leak_id: str) -> None:
 def _show_places(places: list[Place]) -> None:
     seats = [seat for seat in SEATS if any(place.seat == seat for place in places)]
     cells = {
-        (place.round, place.kind, place.seat): Cell(
-            wording.figure(place.cost_per_100, 2), place.cost_per_100, f"{place.count:,}"
+        (place.round, place.kind, place.seat): Entry(
+            wording.figure(place.cost_per_100, 2), f"{place.count:,}", heat=place.cost_per_100
         )
         for place in places
     }
     rows = [
-        (wording.stage(street, kind), [cells.get((street, kind, seat), Cell("")) for seat in seats])
+        (
+            wording.stage(street, kind),
+            [cells.get((street, kind, seat), Entry("")) for seat in seats],
+        )
         for street, kind in sorted({key[:2] for key in cells})
     ]
     heat_map("places", [seat.capitalize() for seat in seats], rows)
@@ -109,11 +112,10 @@ def _show_draws(selection: Selection) -> None:
     }
     sizes = range(max((max(pair) for pair in counts), default=0) + 1)
 
-    def cell(drawn: int, usual: int) -> Cell:
-        draws, agreed = counts.get((drawn, usual), 0), drawn == usual
-        return Cell(
-            f"{draws:,}" if draws else "", 0 if agreed else draws, kind="agreed" if agreed else ""
-        )
+    def cell(drawn: int, usual: int) -> Entry:
+        draws = counts.get((drawn, usual), 0)
+        text = f"{draws:,}" if draws else ""
+        return Entry(text, tone="agreed") if drawn == usual else Entry(text, heat=draws)
 
     with st.card("Cards you drew, against cards that the baseline draws"):
         heat_map(
@@ -136,9 +138,7 @@ def _show_hands(selection: Selection, leak: str) -> None:
     if not hands:
         st.caption("No hand lost anything to this leak.")
         return
-    listing = st.container()
-    skip = figures.page_to_show(len(hands), _HANDS_A_PAGE, f"page of {leak} {selection}")
-    with listing:
+    with figures.paged(len(hands), _HANDS_A_PAGE, f"page of {leak} {selection}") as skip:
         table(
             "costly",
             [

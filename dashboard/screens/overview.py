@@ -69,9 +69,7 @@ st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="s
 
 st.subheader("Costliest leaks", anchor=False)
 st.markdown(findings.headline(report))
-if costly := figures.costliest(report):
-    panel("leak_tiles", leaks=costly)
-figures.caveats(report)
+figures.costliest_leaks(report)
 
 if verdicts := workspace().verdict_counts(selection):
     st.subheader("Decisions", anchor=False)

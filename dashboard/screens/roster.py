@@ -3,15 +3,15 @@
 import streamlit as st
 
 from analysis.errors import StandpatError
-from analysis.report import coaching, tables, wording
+from analysis.report import findings, tables
 from analysis.report.markup import link
-from analysis.report.tables import Column, number
+from analysis.report.tables import Column, Entry, number
 from analysis.results.students import ScreenName
 from analysis.review.leaks import LEAKS
 from dashboard.state import addresses, clock, filters
 from dashboard.state.outcomes import TOP, confirm, reporting, show_outcome
 from dashboard.state.visit import workspace
-from dashboard.widgets.panels import Cell, heat_map, shared_table, table
+from dashboard.widgets.panels import heat_map, shared_table, table
 from dashboard.widgets.text import literal
 
 # The keys of the inputs, on any page, that hold a student's name.
@@ -114,6 +114,11 @@ def _confirm_removal(student: str) -> None:
             st.rerun()
 
 
+def _linked(student: str, leak: str, cost: Entry) -> Entry:
+    address = addresses.of("leaks", player=student, leak=LEAKS[leak].name)
+    return cost._replace(text=link(cost.text, address))
+
+
 selection = filters.selection()
 standings = workspace().standings(selection._replace(player=None, is_student=True))
 priced = [standing for standing in standings if standing.hands]
@@ -127,25 +132,14 @@ if not standings:
 else:
     links = [addresses.of("audit", player=s.student) if s.hands else None for s in standings]
     shared_table("standings", tables.standings(standings, clock.zone()), links)
-    st.caption(f"Click a student to audit them. {coaching.TREND}")
+    st.caption(f"Click a student to audit them. {findings.TREND}")
 
 if priced:
     st.subheader("Leaks by student", anchor=False)
-    rows = []
-    for standing in priced:
-        costs = sorted(standing.leaks, key=lambda leak: [*LEAKS].index(leak.id))
-        cells = [
-            Cell(
-                link(
-                    wording.figure(leak.cost_per_100),
-                    addresses.of("leaks", player=standing.student, leak=LEAKS[leak.id].name),
-                ),
-                leak.cost_per_100**0.5 if leak.significant else 0,
-                kind="clear" if leak.significant else "",
-            )
-            for leak in costs
-        ]
-        rows.append((standing.student, cells))
+    rows = [
+        (student, [_linked(student, *pair) for pair in zip(LEAKS, costs, strict=True)])
+        for student, costs in tables.leak_map(standings).items()
+    ]
     heat_map("students", [leak.name for leak in LEAKS.values()], rows)
     st.caption("Big bets per 100 hands. Only clear leaks are coloured; the rest may be chance.")
 
@@ -163,6 +157,6 @@ if len(priced) > 1:
         shared_table("pair of leaks", tables.leaks_side_by_side(leaks))
         statistics = [workspace().statistics_report(each) for each in both]
         shared_table("pair of statistics", tables.statistics_side_by_side(statistics))
-    st.caption(coaching.SIDE_BY_SIDE)
+    st.caption(findings.SIDE_BY_SIDE)
 
 show_roster([standing.student for standing in standings])

@@ -71,10 +71,8 @@ with st.container():
         )
 
 st.subheader("All sessions", anchor=False)
-listing = st.container()
-skip = figures.page_to_show(len(sessions), SESSIONS_A_PAGE, f"sessions {selection}")
-listed = sessions[skip : skip + SESSIONS_A_PAGE]
-with listing:
+with figures.paged(len(sessions), SESSIONS_A_PAGE, f"sessions {selection}") as skip:
+    listed = sessions[skip : skip + SESSIONS_A_PAGE]
     page = st.query_params.get("page")
     shared_table(
         "sessions",

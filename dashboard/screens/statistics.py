@@ -16,7 +16,7 @@ from analysis.results.selection import Selection
 from analysis.results.statistics import FEW_CHANCES, HANDS_FOR_OPPONENTS, PlayerStatistic
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
-from dashboard.widgets import figures as showing
+from dashboard.widgets import figures
 from dashboard.widgets.panels import shared_table, table, two_lines
 
 _OPPONENTS_A_PAGE = 25
@@ -90,9 +90,7 @@ def show_opponents(selection: Selection) -> None:
         "Find an opponent", key="opponent", width=240, live=True, bind="query-params"
     ).casefold()
     found = [opponent for opponent in opponents if wanted in opponent.name.casefold()]
-    listing = st.container()
-    skip = showing.page_to_show(len(found), _OPPONENTS_A_PAGE, f"opponents {selection} {wanted}")
-    with listing:
+    with figures.paged(len(found), _OPPONENTS_A_PAGE, f"opponents {selection} {wanted}") as skip:
         table(
             "opponents",
             [

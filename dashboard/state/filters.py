@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import cast
+from typing import Any, cast
 
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
@@ -33,6 +33,10 @@ def choose(
     return st.selectbox(
         label, options, None, key=key, placeholder=everything, bind="query-params", width=width
     )
+
+
+def typed(label: str, key: str, example: str, **options: Any) -> str:
+    return str(st.text_input(label, key=key, placeholder=example, bind="query-params", **options))
 
 
 def _day(label: str, key: str) -> date | None:

@@ -1,9 +1,13 @@
 """Small parts that several pages show."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import streamlit as st
 
 from analysis.report import findings
-from analysis.results.leaks import LeakCost, LeakReport
+from analysis.results.leaks import LeakReport
+from dashboard.widgets.panels import panel
 
 
 def figure(label: str, value: str, detail: str = "", help: str | None = None) -> None:
@@ -25,14 +29,19 @@ def caveats(report: LeakReport) -> None:
         st.caption(f":material/info: {' '.join(notes)}")
 
 
-def costliest(report: LeakReport) -> list[LeakCost]:
-    return [leak for leak in report.leaks[:3] if leak.count and leak.cost_per_100 > 0]
+def costliest_leaks(report: LeakReport) -> None:
+    if costly := [leak for leak in report.leaks[:3] if leak.count and leak.cost_per_100 > 0]:
+        panel("leak_tiles", leaks=costly)
+    caveats(report)
 
 
-def page_to_show(total: int, size: int, name: str) -> int:
-    """How many to skip. The page is in the address, and a list of another `name` starts at 1."""
+@contextmanager
+def paged(total: int, size: int, name: str) -> Iterator[int]:
+    """Around a list. Yields how many to skip. A list of another `name` starts at page 1."""
     if st.session_state.get("paged list", name) != name:
         st.session_state["page"] = 1
     st.session_state["paged list"] = name
-    pages = -(-total // size)
-    return (st.pagination(pages, key="page", bind="query-params") - 1) * size if pages > 1 else 0
+    listing, pages = st.container(), -(-total // size)
+    page = st.pagination(pages, key="page", bind="query-params") if pages > 1 else 1
+    with listing:
+        yield (page - 1) * size

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import streamlit as st
 from markupsafe import Markup
@@ -76,7 +76,7 @@ def shared_table(key: str, shared: Table, links: Sequence[str | None] = (), **op
 def drawn(cell: str | Entry) -> object:
     if isinstance(cell, str):
         return cell
-    text, note, tone = cell
+    text, note, tone, _ = cell
     main = signed(text) if tone == "signed" else badge(text, tone) if tone else text
     return two_lines(main, note) if note else main
 
@@ -85,17 +85,8 @@ def two_lines(main: object, small: object) -> Markup:
     return Markup("{}<small>{}</small>").format(main, small)
 
 
-class Cell(NamedTuple):
-    """Of a heat map."""
-
-    text: object
-    heat: float = 0.0
-    small: str = ""
-    kind: str = ""
-
-
 def heat_map(
-    key: str, columns: Sequence[str], rows: Sequence[tuple[object, Sequence[Cell]]]
+    key: str, columns: Sequence[str], rows: Sequence[tuple[object, Sequence[Entry]]]
 ) -> None:
     hottest = max((cell.heat for _, cells in rows for cell in cells), default=0)
     panel("heat_map", key, columns=columns, rows=rows, hottest=max(hottest, 1e-9))

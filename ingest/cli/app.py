@@ -14,9 +14,7 @@ from ingest.cli import (
     exporting,
     hands,
     importing,
-    leaks,
-    sessions,
-    statistics,
+    results,
     training,
 )
 from ingest.cli.command import FAILED, WRONG_USAGE, Db, Json, Run
@@ -123,9 +121,7 @@ def help_(command: Annotated[str | None, typer.Argument()] = None) -> None:
 for topic in (
     dashboard,
     importing,
-    leaks,
-    statistics,
-    sessions,
+    results,
     hands,
     coaching,
     exporting,

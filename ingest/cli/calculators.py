@@ -1,17 +1,17 @@
 """The commands that need no histories: showdowns, odds, equity and opening charts."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.games import GAMES, Game, find_game
+from analysis.report import tables, wording
+from analysis.report.wording import percent
 from ingest.cli.command import Run, command
-from ingest.cli.terminal import explain, print_rows, say
+from ingest.cli.options import argument, as_wrong_usage, option
+from ingest.cli.terminal import explain, print_rows, print_table, say
 
 if TYPE_CHECKING:
     from analysis.report.calculations import Chart, DrawOdds, HandEquity
@@ -19,25 +19,14 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-GameId = Annotated[str, typer.Argument(metavar="GAME", help="An id from: standpat games")]
-Dead = Annotated[str, typer.Option(metavar="CARDS", help="Cards that cannot come.")]
-Draws = Annotated[int | None, typer.Option(metavar="N", help="Default: all the game's draws.")]
-House = Annotated[
-    list[str] | None, typer.Option(metavar="OPTION", help="A house option. See: standpat games")
-]
+GameId = Annotated[str, argument("GAME", "An id from: standpat games")]
+Dead = Annotated[str, option("CARDS", "Cards that cannot come.")]
+Draws = Annotated[int | None, option("N", "Default: all the game's draws.")]
+House = Annotated[list[str] | None, option("OPTION", "A house option. See: standpat games")]
 _LEGEND = (
     "standpat rank settles a showdown in every game. Priced means leaks and an opening chart, in "
     "limit."
 )
-
-
-@contextmanager
-def _as_usage() -> Iterator[None]:
-    """Here whatever goes wrong is in the arguments."""
-    try:
-        yield
-    except StandpatError as error:
-        raise typer.BadParameter(str(error)) from None
 
 
 def _without_versus(hands: list[str]) -> list[str]:
@@ -55,17 +44,15 @@ def games(run: Run) -> None:
 def rank(
     run: Run,
     game: GameId,
-    hands: Annotated[
-        list[str], typer.Argument(metavar="HAND", help="From the left of the button.")
-    ],
-    board: Annotated[str, typer.Option(metavar="CARDS", help="In Drawmaha.")] = "",
+    hands: Annotated[list[str], argument("HAND", "From the left of the button.")],
+    board: Annotated[str, option("CARDS", "In Drawmaha.")] = "",
     pot: Annotated[int | None, typer.Option(min=1, help="Also pay out this many chips.")] = None,
     house: House = None,
 ) -> None:
     """Settle a showdown, and say why."""
     from analysis.report.showdowns import rank_hands
 
-    with _as_usage():
+    with as_wrong_usage():
         settled = rank_hands(find_game(game, house or ()), _without_versus(hands), board, pot)
     run.answer(settled, lambda: print_showdown(settled))
 
@@ -74,18 +61,15 @@ def rank(
 def odds(
     run: Run,
     game: GameId,
-    hold: Annotated[
-        str,
-        typer.Argument(metavar="HOLD", help="The cards kept, or a whole hand to rank its holds."),
-    ],
-    target: Annotated[str, typer.Option(metavar="RANK", help="Such as 8 or 86: that or better.")],
+    hold: Annotated[str, argument("HOLD", "The cards kept, or a whole hand to rank its holds.")],
+    target: Annotated[str, option("RANK", "Such as 8 or 86: that or better.")],
     draws: Draws = None,
     dead: Dead = "",
 ) -> None:
     """Give the exact chance of making a hand, and list the outs."""
     from analysis.report.calculations import draw_odds
 
-    with _as_usage():
+    with as_wrong_usage():
         found = draw_odds(find_game(game), hold, target, draws, dead)
     run.answer(found, lambda: print_odds(found))
 
@@ -95,10 +79,7 @@ def equity(
     run: Run,
     game: GameId,
     hands: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="HAND", help="Two to six. A whole hand stands pat, a shorter draws."
-        ),
+        list[str], argument("HAND", "Two to six. A whole hand stands pat, a shorter draws.")
     ],
     draws: Draws = None,
     dead: Dead = "",
@@ -108,7 +89,7 @@ def equity(
     """Give the equity of hands or ranges, with draws to come."""
     from analysis.report.calculations import hand_equity
 
-    with _as_usage():
+    with as_wrong_usage():
         found = hand_equity(find_game(game, house or ()), _without_versus(hands), draws, dead, seed)
     run.answer(found, lambda: print_equity(found))
 
@@ -122,7 +103,7 @@ def chart(
     """Print the baseline's opening hands by seat."""
     from analysis.report.calculations import chart_of
 
-    with _as_usage():
+    with as_wrong_usage():
         found = chart_of(find_game(game), players)
     run.answer(found, lambda: print_chart(found))
 
@@ -192,13 +173,6 @@ def print_games(games: list[ListedGame]) -> None:
         explain(note, style="dim")
 
 
-def _percent(share: float) -> str:
-    """Only what is certain reads 0% or 100%."""
-    if 0 < share < 0.0005 or 0.9995 < share < 1:
-        return "<0.1%" if share < 0.5 else ">99.9%"
-    return f"{share:.1%}"
-
-
 def _notes(notes: list[str]) -> None:
     for note in notes:
         explain(note, style="dim")
@@ -208,7 +182,7 @@ def print_showdown(showdown: "Showdown") -> None:
     columns = {
         "": range(1, len(showdown.hands) + 1),
         "Hand": showdown.hands,
-        "Share": [_percent(share) for share in showdown.shares],
+        "Share": [percent(share) for share in showdown.shares],
         **({"Chips": showdown.chips} if showdown.chips else {}),
         "Plays": showdown.descriptions,
     }
@@ -221,31 +195,21 @@ def print_showdown(showdown: "Showdown") -> None:
 
 
 def print_odds(odds: "DrawOdds") -> None:
-    draws = [counted(n, "draw") for n in range(1, len(odds.by_draws) + 1)]
     say(f"To make {odds.target} or better, from {odds.unseen} unseen cards", style="bold")
     holds = [hold for hold in odds.holds if hold.probability] or [odds]
-    print_rows(
-        ["Keep", "Draw", "Outs", *draws],
-        [[h.hold or "nothing", h.cards_drawn, h.outs, *map(_percent, h.by_draws)] for h in holds],
-        right=range(1, 6),
-    )
+    print_table(tables.holds(holds))
     say()
     if len(holds) < len(odds.holds):
         say(f"The other {counted(len(odds.holds) - len(holds), 'hold')} cannot get there.")
     if odds.outs:
         kind = "Outs" if odds.cards_drawn == 1 else "Cards that help"
         explain(f"{kind}{f' to {odds.hold}' if odds.holds and odds.hold else ''}: {odds.out_cards}")
-    _notes(["Exact. Misses stay dead, and cards that help are kept on the way.", *odds.notes])
+    _notes([wording.EXACT_ODDS, *odds.notes])
 
 
 def print_equity(found: "HandEquity") -> None:
     say(f"{GAMES[found.game].name}, with {counted(found.draws, 'draw')} to come", style="bold")
-    rows = zip(found.hands, found.cards_drawn, found.equity, strict=True)
-    print_rows(
-        ["Hand", "Draws", "Equity"],
-        [[hand or "nothing", drawn or "pat", _percent(share)] for hand, drawn, share in rows],
-        right=[1, 2],
-    )
+    print_table(tables.equity(found))
     say()
     if found.exact:
         say(f"Exact, over {counted(found.deals, 'deal')}.")
@@ -264,7 +228,7 @@ def print_chart(chart: "Chart") -> None:
     say(f"{GAMES[chart.game].name}, {players} players: raises when first in", style="bold")
     print_rows(
         ["Hands", "Dealt", *map(str.capitalize, chart.seats)],
-        [[g.name, _percent(g.dealt), *map(cell, g.raises, g.limps)] for g in chart.groups],
+        [[g.name, percent(g.dealt), *map(cell, g.raises, g.limps)] for g in chart.groups],
         right=range(1, players + 1),
         bold=[len(chart.groups) - 1],
     )

@@ -10,22 +10,26 @@ import typer
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
-from analysis.report import coaching, findings, tables, wording
+from analysis.report import findings, tables, wording
 from analysis.results.hands import ListedHand
-from analysis.results.leaks import LeakCost, LeakReport
+from analysis.results.leaks import LeakReport
 from analysis.results.selection import WORST_FIRST
 from analysis.results.statistics import StatisticsReport
 from analysis.results.students import Homework, Opens, Standing
 from analysis.review.leaks import LEAKS
 from analysis.zones import today
 from ingest.cli.command import Run, command
-from ingest.cli.filters import (
+from ingest.cli.options import (
     Filters,
+    argument,
     chosen_game,
     chosen_leak,
     day,
+    flag,
     needs_a_player,
+    option,
 )
+from ingest.cli.results import print_title, print_unreviewed
 from ingest.cli.terminal import explain, print_rows, print_table, say
 from ingest.files.finding import path_of
 
@@ -65,20 +69,13 @@ def compare(
 @command(app, 'student Chaser --add chaser_ftp --room "Full Tilt"')
 def student(
     run: Run,
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", help="With --add, a new name joins the roster.")
-    ],
-    add: Annotated[
-        str | None, typer.Option(metavar="SCREEN_NAME", help="File its hands under this student.")
-    ] = None,
+    name: Annotated[str, argument("NAME", "With --add, a new name joins the roster.")],
+    add: Annotated[str | None, option("SCREEN_NAME", "File its hands under this student.")] = None,
     drop: Annotated[
-        str | None,
-        typer.Option(metavar="SCREEN_NAME", help="It is nobody's again. Its hands stay."),
+        str | None, option("SCREEN_NAME", "It is nobody's again. Its hands stay.")
     ] = None,
-    room: Annotated[str | None, typer.Option(metavar="NAME", help="Only in this room.")] = None,
-    rename: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The student's new name.")
-    ] = None,
+    room: Annotated[str | None, option("NAME", "Only in this room.")] = None,
+    rename: Annotated[str | None, option("NAME", "The student's new name.")] = None,
 ) -> None:
     """Show or change a student's screen names."""
     workspace = run.workspace()
@@ -101,8 +98,7 @@ def audit(
     filters: Filters,
     hands: Annotated[int, typer.Option(min=1, max=1000, metavar="N", help="Of the queue.")] = 10,
     baseline: Annotated[
-        bool,
-        typer.Option("--baseline", help="Compare the opens with its chart, even if you have one."),
+        bool, flag("--baseline", "Compare the opens with its chart, even if you have one.")
     ] = False,
 ) -> None:
     """Print a student's leaks, worst hands and opens."""
@@ -120,12 +116,8 @@ def audit(
 @command(app, "my-chart data/charts/badugi-opens.txt")
 def my_chart(
     run: Run,
-    file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="Default: list the charts in use.")
-    ] = None,
-    forget: Annotated[
-        str | None, typer.Option(metavar="GAME", help="Go back to the baseline's chart.")
-    ] = None,
+    file: Annotated[Path | None, argument("FILE", "Default: list the charts in use.")] = None,
+    forget: Annotated[str | None, option("GAME", "Go back to the baseline's chart.")] = None,
 ) -> None:
     """Use your own opening chart in audits, from a text file."""
     workspace = run.workspace()
@@ -150,11 +142,9 @@ def my_chart(
 def homework(
     run: Run,
     filters: Filters,
-    assign: Annotated[str | None, typer.Option(metavar="LEAK", help="Such as chasing.")] = None,
+    assign: Annotated[str | None, option("LEAK", "Such as chasing.")] = None,
     since: Annotated[date | None, day("--since", "When it starts. Default: today.")] = None,
-    cancel: Annotated[
-        str | None, typer.Option(metavar="LEAK", help="Take it off the list.")
-    ] = None,
+    cancel: Annotated[str | None, option("LEAK", "Take it off the list.")] = None,
 ) -> None:
     """Assign a leak to work on, and see whether that worked."""
     workspace = run.workspace()
@@ -184,16 +174,13 @@ def _print_audit(
     left: int,
     opens: Sequence[Opens],
 ) -> None:
-    if report.simulated:
-        explain(wording.SIMULATED, style="yellow")
-    say(f"Audit of {report.player}: {findings.scope(report)}", style="bold")
+    print_title(f"Audit of {report.player}: {findings.scope(report)}", report.simulated)
     if filters:
         say(f"Only: {', '.join(filters)}.")
     explain(findings.headline(report))
     for caveat in findings.caveats(report):
         explain(caveat, style="yellow")
-    if report.unreviewed_hands:
-        explain(wording.unreviewed(report.unreviewed_hands), style="yellow")
+    print_unreviewed(report.unreviewed_hands)
     for leak in report.leaks[:3] if report.hands else ():
         bounds = f" ({findings.interval(leak)})" if findings.interval(leak) else ""
         say(
@@ -216,42 +203,35 @@ def _print_audit(
         say(f"{GAMES[game.game].name}, first in, against {game.chart}", style="bold")
         print_table(tables.opens(game))
     if opens:
-        explain(coaching.OPENS, style="dim")
+        explain(findings.OPENS, style="dim")
 
 
 def _print_homework(assigned: Sequence[Homework]) -> None:
     for work in assigned:
         say(f"{work.student}: {LEAKS[work.leak].name.lower()}, from {work.since}", style="bold")
-        explain(coaching.did_it_work(work.cost))
+        explain(findings.did_it_work(work.cost))
         print_table(tables.before_and_after(work))
         say()
     if assigned:
-        explain(coaching.HOMEWORK, style="dim")
+        explain(findings.HOMEWORK, style="dim")
     else:
         say("No homework. Assign some with: standpat homework --student NAME --assign LEAK")
-
-
-def _cost(leak: LeakCost) -> str:
-    return wording.starred(wording.figure(leak.cost_per_100), leak.significant)
 
 
 def _print_standings(standings: Sequence[Standing], zone: str, unreviewed_hands: int) -> None:
     if not standings:
         say("There are no students yet. Start with: standpat import FOLDER --student NAME")
         return
-    if unreviewed_hands:
-        explain(wording.unreviewed(unreviewed_hands), style="yellow")
+    print_unreviewed(unreviewed_hands)
     print_table(tables.standings(standings, zone))
-    if not (costs := [{leak.id: _cost(leak) for leak in s.leaks} for s in standings if s.hands]):
+    if not (costs := tables.leak_map(standings)):
         return
     say()
-    print_rows(
-        ["Leak", *(s.student for s in standings if s.hands)],
-        [[leak.name, *(theirs[leak.id] for theirs in costs)] for leak in LEAKS.values()],
-        right=range(1, len(costs) + 1),
-    )
+    starred = [[wording.starred(c.text, bool(c.tone)) for c in theirs] for theirs in costs.values()]
+    rows = [*zip((leak.name for leak in LEAKS.values()), *starred, strict=True)]
+    print_rows(["Leak", *costs], rows, right=range(1, len(costs) + 1))
     say()
-    explain(f"A star marks a clear leak. {coaching.TREND}", style="dim")
+    explain(f"A star marks a clear leak. {findings.TREND}", style="dim")
 
 
 def _print_side_by_side(
@@ -260,4 +240,4 @@ def _print_side_by_side(
     for table in (tables.leaks_side_by_side(leaks), tables.statistics_side_by_side(statistics)):
         print_table(table)
         say()
-    explain(coaching.SIDE_BY_SIDE, style="dim")
+    explain(findings.SIDE_BY_SIDE, style="dim")

@@ -7,18 +7,15 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from analysis.results.selection import Selection
-from ingest.cli.filters import Filters
+from ingest.cli.options import Filters, flag
 from ingest.cli.terminal import note, print_json, progress_bar, say
 
 if TYPE_CHECKING:
     from ingest.workspace import Job, Workspace
-
-Report = TypeVar("Report")
 
 FAILED, WRONG_USAGE, SOME_REJECTED = 1, 2, 3
 
@@ -32,10 +29,8 @@ Db = Annotated[
 ]
 # For a command that has no use for it, so that a script can pass --db to every one.
 _HiddenDb = Annotated[Path | None, typer.Option("--db", hidden=True)]
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON value instead of text.")]
-NoReview = Annotated[
-    bool, typer.Option("--no-review", help="Leave the pricing for: standpat review")
-]
+Json = Annotated[bool, flag("--json", "Print one JSON value instead of text.")]
+NoReview = Annotated[bool, flag("--no-review", "Leave the pricing for: standpat review")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 
@@ -71,28 +66,6 @@ class Run:
         else:
             text()
 
-    def answer_for_a_player(
-        self,
-        filters: Filters,
-        ask: Callable[["Workspace", Selection], Report],
-        show: Callable[[Report, Selection], None],
-    ) -> None:
-        """A report on one player. Its text also names the filters, and the other players."""
-        workspace = self.workspace()
-        selection = filters.of_one(workspace)
-        report = ask(workspace, selection)
-        if self.as_json:
-            print_json(report)
-        elif selection.player is None:
-            say("There are no hands with your cards yet. Start with: standpat import FOLDER")
-        else:
-            if words := selection._replace(game=None).described():
-                say(f"Only: {', '.join(words)}.")
-            show(report, selection)
-            known = {} if filters.player or filters.student else workspace.players()
-            if others := ", ".join(whose.player or "" for whose in [*known.values()][1:]):
-                say(f"Also here, with --player NAME: {others}")
-
 
 def _computers_zone() -> str:
     from zoneinfo import ZoneInfo
@@ -116,12 +89,12 @@ def command(
     """
     filters = [p for p in inspect.signature(Filters).parameters.values() if p.name not in without]
 
-    def option(name: str, kind: object, **default: Any) -> inspect.Parameter:
+    def keyword(name: str, kind: object, **default: Any) -> inspect.Parameter:
         return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, **default)
 
-    shared = [option("context", typer.Context)]
-    shared += [option("db", _HiddenDb if "db" in without else Db, default=None)]
-    shared += [] if "json" in without else [option("as_json", Json, default=False)]
+    shared = [keyword("context", typer.Context)]
+    shared += [keyword("db", _HiddenDb if "db" in without else Db, default=None)]
+    shared += [] if "json" in without else [keyword("as_json", Json, default=False)]
 
     def register(function: Callable[..., None]) -> None:
         signature = inspect.signature(function)

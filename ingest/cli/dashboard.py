@@ -18,6 +18,7 @@ from analysis.report import wording
 from analysis.results.leaks import UNIT, LeakReport
 from analysis.review.leaks import LEAKS
 from ingest.cli.command import Run, command
+from ingest.cli.options import flag
 from ingest.cli.terminal import explain, note, print_rows, say
 
 app = typer.Typer()
@@ -25,7 +26,7 @@ app = typer.Typer()
 Port = Annotated[
     int | None, typer.Option(min=1, max=65535, help="Default: the first free one from 8501.")
 ]
-NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Do not open a browser window.")]
+NoBrowser = Annotated[bool, flag("--no-browser", "Do not open a browser window.")]
 _HOST = "127.0.0.1"
 _USUAL_PORTS = range(8501, 8601)
 
@@ -33,7 +34,7 @@ _USUAL_PORTS = range(8501, 8601)
 @command(app, "demo --no-serve", without=["db"])
 def demo(
     run: Run,
-    no_serve: Annotated[bool, typer.Option("--no-serve", help="Open no dashboard.")] = False,
+    no_serve: Annotated[bool, flag("--no-serve", "Open no dashboard.")] = False,
     port: Port = None,
     no_browser: NoBrowser = False,
 ) -> None:

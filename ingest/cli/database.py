@@ -8,10 +8,8 @@ import typer
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from ingest.cli.command import SOME_REJECTED, NoReview, Run, Yes, command
-from ingest.cli.filters import (
-    chosen_zone,
-)
 from ingest.cli.importing import places, print_recovered, review_as_json
+from ingest.cli.options import argument, chosen_zone, flag, option
 from ingest.cli.terminal import confirm, print_rows, say
 from ingest.contract import VIEWS_IN_WORDS
 from ingest.files.finding import STANDARD_INPUT, name_of, path_of
@@ -29,7 +27,7 @@ app = typer.Typer()
 )
 def sql(
     run: Run,
-    query: Annotated[str, typer.Argument(metavar="QUERY", help="A DuckDB SELECT.")],
+    query: Annotated[str, argument("QUERY", "A DuckDB SELECT.")],
 ) -> None:
     columns, rows = run.workspace().run_query(query)
     objects = [dict(zip(columns, row, strict=True)) for row in rows]
@@ -46,15 +44,13 @@ def _ask_first(question: str) -> None:
 def remove(
     run: Run,
     file: Annotated[
-        Path | None,
-        typer.Option(metavar="PATH", help="A file, archive or folder. It need not exist any more."),
+        Path | None, option("PATH", "A file, archive or folder. It need not exist any more.")
     ] = None,
     player: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The hands that show this player's cards.")
+        str | None, option("NAME", "The hands that show this player's cards.")
     ] = None,
     student: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="A student, with their hands, notes and homework."),
+        str | None, option("NAME", "A student, with their hands, notes and homework.")
     ] = None,
     yes: Yes = False,
 ) -> None:
@@ -117,8 +113,7 @@ def rebuild(run: Run, no_review: NoReview = False) -> None:
 def backup(
     run: Run,
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="PATH", help="A new file, or a folder. Default: beside the database."),
+        Path | None, option("PATH", "A new file, or a folder. Default: beside the database.")
     ] = None,
 ) -> None:
     """Check the database, and copy it to one file."""
@@ -130,7 +125,7 @@ def backup(
 @command(app, "restore poker.backup")
 def restore(
     run: Run,
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A backup.")],
+    file: Annotated[Path, argument("FILE", "A backup.")],
     yes: Yes = False,
 ) -> None:
     """Put a backup in the database's place, and keep the old one."""
@@ -148,10 +143,8 @@ def restore(
 @command(app, "zone Europe/Berlin")
 def zone(
     run: Run,
-    name: Annotated[
-        str | None, typer.Argument(metavar="NAME", help="A zone, or its city. Default: show it.")
-    ] = None,
-    forget: Annotated[bool, typer.Option("--forget", help="Go back to the computer's.")] = False,
+    name: Annotated[str | None, argument("NAME", "A zone, or its city. Default: show it.")] = None,
+    forget: Annotated[bool, flag("--forget", "Go back to the computer's.")] = False,
 ) -> None:
     """Show or set the time zone that times are shown in."""
     if name and forget:

@@ -11,7 +11,7 @@ from analysis.plurals import counted
 from analysis.report.wording import in_several_rooms
 from analysis.results.selection import Picked
 from ingest.cli.command import Run, command
-from ingest.cli.filters import Filters, chosen_room, needs_a_player
+from ingest.cli.options import Filters, chosen_room, flag, needs_a_player, option
 from ingest.cli.terminal import note, progress_bar
 from ingest.contract import ExportedTable
 from ingest.files.finding import path_of
@@ -37,16 +37,12 @@ _BY_ENDING = {".txt": Format.TEXT, ".csv": Format.CSV, ".parquet": Format.PARQUE
 @command(app, "report --student Chaser --out chaser.html --mask-names")
 def report(
     run: Run,
-    out: Annotated[
-        Path, typer.Option(metavar="PATH", help="A .html or .md file or, with --all, a folder.")
-    ],
+    out: Annotated[Path, option("PATH", "A .html or .md file or, with --all, a folder.")],
     filters: Filters,
-    everyone: Annotated[bool, typer.Option("--all", help="One for each student.")] = False,
-    markdown: Annotated[
-        bool, typer.Option("--markdown", help="With --all: .md, not .html.")
-    ] = False,
+    everyone: Annotated[bool, flag("--all", "One for each student.")] = False,
+    markdown: Annotated[bool, flag("--markdown", "With --all: .md, not .html.")] = False,
     mask_names: Annotated[
-        bool, typer.Option("--mask-names", help="Leave out opponents' names and hands' numbers.")
+        bool, flag("--mask-names", "Leave out opponents' names and hands' numbers.")
     ] = False,
 ) -> None:
     """Write a leak report, as one file to send."""
@@ -79,10 +75,7 @@ def report(
 def export(
     run: Run,
     out: Annotated[
-        Path,
-        typer.Option(
-            metavar="PATH", help="A .phhs, .phh, .txt, .csv or .parquet file, or a folder."
-        ),
+        Path, option("PATH", "A .phhs, .phh, .txt, .csv or .parquet file, or a folder.")
     ],
     filters: Filters,
     kind: Annotated[
@@ -92,15 +85,9 @@ def export(
         list[ExportedTable] | None,
         typer.Option(help="For csv and parquet. Default: each, into a folder."),
     ] = None,
-    hand: Annotated[
-        list[str] | None, typer.Option(metavar="NUMBER", help="Only these hands.")
-    ] = None,
-    room: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only hands from it, such as PokerStars.")
-    ] = None,
-    tag: Annotated[
-        str | None, typer.Option(metavar="WORD", help="Only hands with this tag.")
-    ] = None,
+    hand: Annotated[list[str] | None, option("NUMBER", "Only these hands.")] = None,
+    room: Annotated[str | None, option("NAME", "Only hands from it, such as PokerStars.")] = None,
+    tag: Annotated[str | None, option("WORD", "Only hands with this tag.")] = None,
 ) -> None:
     """Write hands as PHH or text, or tables as CSV or Parquet.
 

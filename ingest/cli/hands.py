@@ -6,17 +6,19 @@ from typing import Annotated, Any
 import typer
 
 from analysis.errors import StandpatError
-from analysis.report.coaching import what_is_noted
+from analysis.report.findings import what_is_noted
 from analysis.report.wording import hand_caption, in_several_rooms, luck, occasion
 from analysis.results.hands import ListedNote, Note, ReviewedHand, StoredNote, Subject, tags_from
 from ingest.cli.command import Run, command
-from ingest.cli.filters import (
+from ingest.cli.options import (
     Filters,
     Room,
     WhoseHand,
     Zone,
+    argument,
     chosen_room,
     chosen_zone,
+    option,
 )
 from ingest.cli.terminal import explain, note, say
 
@@ -28,7 +30,7 @@ _ENGINE = "engine"
 @command(app, "hand 900000000103")
 def hand(
     run: Run,
-    number: Annotated[str, typer.Argument(metavar="NUMBER", help="As the leak report prints it.")],
+    number: Annotated[str, argument("NUMBER", "As the leak report prints it.")],
     player: WhoseHand = None,
     room: Room = None,
     zone: Zone = None,
@@ -52,10 +54,8 @@ def hand(
 @command(app, 'note 900000000103 "Fold this." --decision 7 --tag chase')
 def annotate(
     run: Run,
-    number: Annotated[str, typer.Argument(metavar="NUMBER", help="The hand's number.")],
-    text: Annotated[
-        str | None, typer.Argument(metavar="TEXT", help='It replaces the note; "" deletes it.')
-    ] = None,
+    number: Annotated[str, argument("NUMBER", "The hand's number.")],
+    text: Annotated[str | None, argument("TEXT", 'It replaces the note; "" deletes it.')] = None,
     decision: Annotated[
         int,
         typer.Option(
@@ -66,14 +66,13 @@ def annotate(
         ),
     ] = 0,
     tag: Annotated[
-        list[str] | None,
-        typer.Option(metavar="WORD", help='They replace the tags; "" deletes them.'),
+        list[str] | None, option("WORD", 'They replace the tags; "" deletes them.')
     ] = None,
     verdict: Annotated[
         str | None,
-        typer.Option(
-            metavar="WORD",
-            help=f"Overrule with good, inaccuracy, mistake or blunder, or go back with {_ENGINE}.",
+        option(
+            "WORD",
+            f"Overrule with good, inaccuracy, mistake or blunder, or go back with {_ENGINE}.",
         ),
     ] = None,
     tick: Annotated[
@@ -116,7 +115,7 @@ def annotate(
 def notes(
     run: Run,
     filters: Filters,
-    tag: Annotated[str | None, typer.Option(metavar="WORD", help="Only those with it.")] = None,
+    tag: Annotated[str | None, option("WORD", "Only those with it.")] = None,
 ) -> None:
     """List the notes, tags and overruled verdicts."""
     workspace = run.workspace()

@@ -9,6 +9,7 @@ import typer
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from ingest.cli.command import SOME_REJECTED, WRONG_USAGE, NoReview, Run, Yes, command
+from ingest.cli.options import argument, option
 from ingest.cli.terminal import confirm, note, say
 from ingest.files.finding import name_of, path_of, usual_folders
 
@@ -25,15 +26,14 @@ def import_(
     run: Run,
     paths: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="PATH",
-            help="Files, zip archives or folders, or - for standard input. "
+        argument(
+            "PATH",
+            "Files, zip archives or folders, or - for standard input. "
             "Default: the folders that you imported before.",
         ),
     ] = None,
     student: Annotated[
-        str | None,
-        typer.Option(metavar="NAME", help="File the hands under this student, who may be new."),
+        str | None, option("NAME", "File the hands under this student, who may be new.")
     ] = None,
     no_review: NoReview = False,
     yes: Yes = False,
@@ -94,9 +94,7 @@ def rejects(run: Run) -> None:
 @command(app, 'folders --forget "path/to/HandHistory"')
 def folders(
     run: Run,
-    forget: Annotated[
-        str | None, typer.Option(metavar="PATH", help="Stop looking in it. Its hands stay.")
-    ] = None,
+    forget: Annotated[str | None, option("PATH", "Stop looking in it. Its hands stay.")] = None,
 ) -> None:
     """List the folders that an import with no path reads."""
     workspace = run.workspace()

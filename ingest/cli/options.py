@@ -1,6 +1,8 @@
-"""The options that choose a player and their hands, as the dashboard's filters do."""
+"""The options that commands share: above all the filters, which are those of the dashboard."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
@@ -16,25 +18,42 @@ from analysis.zones import find_zone
 if TYPE_CHECKING:
     from ingest.workspace import Workspace
 
-GameId = Annotated[
-    str | None, typer.Option(metavar="ID", help="Such as badugi or 27td. Default: all.")
-]
+
+def option(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
+def argument(metavar: str, help: str) -> Any:
+    return typer.Argument(metavar=metavar, help=help)
+
+
+def flag(name: str, help: str) -> Any:
+    """Given its name, Typer adds no --no- form."""
+    return typer.Option(name, help=help)
+
+
+@contextmanager
+def as_wrong_usage(hint: str | None = None) -> Iterator[None]:
+    """Around work that can fail only because of what was typed."""
+    try:
+        yield
+    except StandpatError as error:
+        raise typer.BadParameter(str(error), param_hint=hint) from None
+
+
+GameId = Annotated[str | None, option("ID", "Such as badugi or 27td. Default: all.")]
 WhoseHand = Annotated[
     str | None,
     typer.Option("--player", "--student", metavar="NAME", help="Whose, if several have the hand."),
 ]
 Room = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="Such as PokerStars, if several rooms have the number."),
+    option("NAME", "Such as PokerStars, if several rooms have the number."),
 ]
 Zone = Annotated[
     str | None,
-    typer.Option(metavar="NAME", help="A time zone, such as Europe/Berlin. See: standpat zone"),
+    option("NAME", "A time zone, such as Europe/Berlin. See: standpat zone"),
 ]
-
-
-def _text(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=help)
 
 
 def _read_day(typed: str) -> date:
@@ -49,15 +68,17 @@ def day(name: str, help: str) -> Any:
 
 
 class Filters(NamedTuple):
-    player: Annotated[str | None, _text("NAME", "A screen name, or else a student.")] = None
-    student: Annotated[str | None, _text("NAME", "A student, under all their screen names.")] = None
+    player: Annotated[str | None, option("NAME", "A screen name, or else a student.")] = None
+    student: Annotated[str | None, option("NAME", "A student, under all their screen names.")] = (
+        None
+    )
     game: GameId = None
-    stakes: Annotated[str | None, _text("TEXT", 'Such as "1/2 USD".')] = None
+    stakes: Annotated[str | None, option("TEXT", 'Such as "1/2 USD".')] = None
     tournaments: Annotated[
         bool | None, typer.Option("--tournaments/--cash", help="Default: both.", show_default=False)
     ] = None
-    players: Annotated[str | None, _text("N", "The number dealt in, such as 2, 5-6 or 7+.")] = None
-    seat: Annotated[str | None, _text("NAME", 'Such as button or "big blind".')] = None
+    players: Annotated[str | None, option("N", "The number dealt in, such as 2, 5-6 or 7+.")] = None
+    seat: Annotated[str | None, option("NAME", 'Such as button or "big blind".')] = None
     first_day: Annotated[date | None, day("--from", "The first day: in UTC, or in --zone.")] = None
     last_day: Annotated[date | None, day("--to", "The last day.")] = None
     zone: Zone = None
@@ -104,14 +125,14 @@ class Filters(NamedTuple):
         return workspace.find_player(self.player) if self.player else Selection(None)
 
 
-def _one_of(option: str, typed: str, known: list[str]) -> str:
+def _one_of(name: str, typed: str, known: list[str]) -> str:
     """Its first words will do, if only one starts so."""
     wanted = typed.strip().lower()
     exact = [each for each in known if each.lower() == wanted]
     found = exact or [each for each in known if each.lower().startswith(f"{wanted} ")]
     if len(found) == 1:
         return found[0]
-    raise typer.BadParameter(f"Choose one of: {', '.join(known) or 'none yet'}.", param_hint=option)
+    raise typer.BadParameter(f"Choose one of: {', '.join(known) or 'none yet'}.", param_hint=name)
 
 
 def _table_sizes(typed: str | None) -> tuple[int | None, int | None]:
@@ -130,20 +151,14 @@ def needs_a_player(selection: Selection) -> None:
 
 
 def chosen_game(game: str | None) -> str | None:
-    try:
+    with as_wrong_usage("--game"):
         return find_game(game).id if game else None
-    except StandpatError as error:
-        raise typer.BadParameter(str(error), param_hint="--game") from None
 
 
 def chosen_zone(workspace: "Workspace", typed: str | None) -> str:
     """The one that was typed, else the setting, else the computer's."""
-    if typed is None:
-        return workspace.zone()
-    try:
-        return find_zone(typed)
-    except StandpatError as error:
-        raise typer.BadParameter(str(error)) from None
+    with as_wrong_usage():
+        return workspace.zone() if typed is None else find_zone(typed)
 
 
 def chosen_leak(typed: str) -> str:

@@ -1,3 +1,5 @@
+import re
+
 from tests.running import standpat, standpat_json
 from tests.samples import chase_at, imported
 
@@ -30,3 +32,20 @@ def test_sessions_are_printed_with_their_luck(sample_database):
     parts[2:2] = "±", f"{session['luck_error']:.1f}"
     [line] = [line for line in standpat("sessions", *options).stdout.split("\n") if "2025" in line]
     assert line.split()[:13] == ["04", "Jul", "2025", "00:05", "3", "+1.40", "USD", *parts]
+
+
+def test_the_report_says_that_the_sample_is_small_and_lists_the_worst_hands(sample_database):
+    report = standpat("leaks", "--db", sample_database.path).stdout
+    assert "too small to tell" in report
+    assert "priced in chips" in report
+    assert "#900000000103  [3c 8d Jc Jd] after draw 2: call (mistake; best: fold)" in report
+
+
+def test_statistics_are_printed_beside_the_baselines(sample_database):
+    options = ("--game", "badugi", "--db", sample_database.path)
+    printed = standpat("stats", "--definitions", *options).stdout
+    assert re.search(r"^VPIP +\*0% +\*100% +\*100% *\n +0% +100% +\d+%", printed, re.MULTILINE)
+    assert "A walk in the big blind" in printed
+    vpip, *others = standpat_json("stats", *options)["statistics"]
+    assert (vpip["id"], vpip["chances"], vpip["by_seat"]["button"]["value"]) == ("vpip", 3, 1)
+    assert all(statistic["definition"] for statistic in others)

@@ -1,0 +1,253 @@
+"""The commands that report on one player: leaks, statistics and sessions."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from analysis.plurals import counted
+from analysis.report import findings, tables, wording
+from analysis.report.wording import estimate
+from analysis.results.leaks import CostlyHand, LeakReport
+from analysis.results.selection import Selection
+from analysis.results.sessions import Session, SessionsReport, Total
+from analysis.results.statistics import FEW_CHANCES, StatisticsReport
+from analysis.review.leaks import LEAKS
+from ingest.cli.command import Run, command
+from ingest.cli.options import Filters, flag
+from ingest.cli.terminal import explain, print_json, print_table, say
+
+if TYPE_CHECKING:
+    from ingest.workspace import Workspace
+
+Report = TypeVar("Report")
+
+app = typer.Typer()
+
+_UNDER_LEAKS = f"{findings.LEGEND} {findings.LIMITS}"
+_UNDER_STATISTICS = (
+    "Baseline is what standpat's baseline would have done with your cards in the same spots. In "
+    "the tables by seat and street, its figure is under yours, and a star marks fewer than "
+    f"{FEW_CHANCES} chances. A difference is not yet a leak. For what it costs: standpat leaks"
+)
+_LATEST_SESSIONS = 30
+_UNDER_SESSIONS = (
+    f"{wording.SESSIONS} Luck is that of your own cards, split into Deal, Draws and All-ins. The "
+    "result without it still holds the luck of your opponents' cards, which you seldom see. Lost "
+    "is what your decisions gave up to the baseline's."
+)
+
+
+def _answer(
+    run: Run,
+    filters: Filters,
+    ask: Callable[["Workspace", Selection], Report],
+    show: Callable[[Report, Selection], None],
+) -> None:
+    """A report on one player. Its text also names the filters, and the other players."""
+    workspace = run.workspace()
+    selection = filters.of_one(workspace)
+    report = ask(workspace, selection)
+    if run.as_json:
+        print_json(report)
+    elif selection.player is None:
+        say("There are no hands with your cards yet. Start with: standpat import FOLDER")
+    else:
+        if words := selection._replace(game=None).described():
+            say(f"Only: {', '.join(words)}.")
+        show(report, selection)
+        known = {} if filters.player or filters.student else workspace.players()
+        if others := ", ".join(whose.player or "" for whose in [*known.values()][1:]):
+            say(f"Also here, with --player NAME: {others}")
+
+
+@command(app, "leaks --player Hero --game badugi")
+def leaks(run: Run, filters: Filters) -> None:
+    """Print a player's leaks by cost, with the worst hands of each."""
+    _answer(run, filters, lambda workspace, whose: workspace.leak_report(whose), _print_leaks)
+
+
+def print_title(title: str, simulated: bool) -> None:
+    if simulated:
+        explain(wording.SIMULATED, style="yellow")
+    say(title, style="bold")
+
+
+def print_unreviewed(hands: int) -> None:
+    if hands:
+        explain(f"Not yet reviewed: {counted(hands, 'hand')}. Run: standpat review", style="yellow")
+
+
+def _print_leaks(report: LeakReport, _: Selection) -> None:
+    _print_costs(report)
+    _print_worst_hands(report)
+    if report.hands:
+        say()
+        if report.snows:
+            say(findings.snows(report))
+        for field in report.fields:
+            explain(findings.opponents(field))
+        say("To go through a hand: standpat hand NUMBER")
+        explain(_UNDER_LEAKS, style="dim")
+
+
+def _print_costs(report: LeakReport) -> None:
+    print_title(f"Leaks of {report.player}: {findings.scope(report)}", report.simulated)
+    explain(findings.headline(report))
+    if report.hands:
+        explain(findings.strength(report))
+    for caveat in findings.caveats(report):
+        explain(caveat, style="yellow")
+    print_unreviewed(report.unreviewed_hands)
+    if report.hands:
+        say()
+        clear = [at for at, leak in enumerate(report.leaks) if leak.significant]
+        print_table(tables.leaks(report), bold=clear)
+
+
+def _print_worst_hands(report: LeakReport) -> None:
+    for leak in report.leaks:
+        if leak.worst_hands:
+            say()
+            say(
+                f"{LEAKS[leak.id].name}, worst hands (its cost over the whole hand, in big bets):",
+                style="bold",
+            )
+            for hand in leak.worst_hands:
+                say(f"  {hand.cost:4.2f}  #{hand.hand_no}  {_story(hand)}")
+                if leak.significant:
+                    explain(hand.explanation, style="dim", indent=8)
+            if leak.significant and (named := findings.patterns(leak)):
+                explain(named, indent=2)
+
+
+def _story(hand: CostlyHand) -> str:
+    better = "" if hand.best_action == hand.action else f"; best: {hand.best_action}"
+    when = wording.moment(hand.game, hand.round, hand.kind)
+    return f"[{hand.cards}] {when}: {hand.action} ({hand.verdict}{better})"
+
+
+@command(app, "stats --game 27td --definitions")
+def stats(
+    run: Run,
+    filters: Filters,
+    definitions: Annotated[bool, flag("--definitions", "Say what each statistic means.")] = False,
+) -> None:
+    """Print a player's statistics, beside the baseline's."""
+    _answer(
+        run,
+        filters,
+        lambda workspace, whose: workspace.statistics_report(whose),
+        lambda report, _: _print_statistics(report, definitions=definitions),
+    )
+
+
+def _print_statistics(report: StatisticsReport, *, definitions: bool) -> None:
+    hands = counted(report.hands, "hand")
+    print_title(
+        f"Statistics of {report.player}: {hands}, {wording.games(report.game)}", report.simulated
+    )
+    print_unreviewed(report.unreviewed_hands)
+    if report.other_hands:
+        others = counted(report.other_hands, "hand")
+        explain(f"Left out: {others} of games that are not priced. To see one, add --game ID.")
+    if report.hands and not any(statistic.chances for statistic in report.statistics):
+        explain("There is nothing to count. Games with a board or open cards have no statistics.")
+    elif report.hands:
+        splits = (tables.statistics_split(report.statistics, by_seat=by) for by in (True, False))
+        for table in (tables.statistics(report.statistics), *splits):
+            if table.rows:
+                say()
+                print_table(table)
+        say()
+        explain(_UNDER_STATISTICS, style="dim")
+    if definitions:
+        for statistic in report.statistics:
+            say()
+            say(statistic.name, style="bold")
+            explain(statistic.definition, indent=2)
+    else:
+        say("For what each statistic means: standpat stats --definitions")
+
+
+@command(app, "sessions --player Hero")
+def sessions(
+    run: Run,
+    filters: Filters,
+    list_all: Annotated[
+        bool, flag("--all", f"List every session, not the latest {_LATEST_SESSIONS}.")
+    ] = False,
+) -> None:
+    """Print a player's sessions, split into luck and skill."""
+    _answer(
+        run,
+        filters,
+        lambda workspace, whose: workspace.sessions_report(whose),
+        lambda report, whose: _print_sessions(
+            report, whose.zone, None if list_all else _LATEST_SESSIONS
+        ),
+    )
+
+
+def _print_sessions(report: SessionsReport, zone: str, latest: int | None) -> None:
+    """Only the `latest` sessions are listed, but the totals are of them all."""
+    count = counted(len(report.sessions), "session")
+    print_title(
+        f"Sessions of {report.player}: {count}, {wording.games(report.game)}", report.simulated
+    )
+    print_unreviewed(report.unreviewed_hands)
+    if not report.sessions:
+        return
+    listed = report.sessions[-latest:] if latest else report.sessions
+    say()
+    print_table(tables.sessions(listed, zone, split_luck=True))
+    if len(listed) < len(report.sessions):
+        say(f"These are the latest {len(listed)}. For the rest: standpat sessions --all")
+    for session in listed:
+        for remark in _remarks(session):
+            explain(f"{wording.when(session.start, zone)}: {remark}")
+    if report.rejected_hands:
+        explain(
+            f"{wording.rejected(report.rejected_hands, 'of yours')} See: standpat rejects",
+            style="yellow",
+        )
+    if repriced := [session.repriced_at for session in listed if session.repriced_at]:
+        explain(wording.repriced(max(repriced), zone))
+    for total in report.totals:
+        _print_total(total)
+    say()
+    explain(_UNDER_SESSIONS, style="dim")
+
+
+def _remarks(session: Session) -> list[str]:
+    remarks = []
+    if session.tournament:
+        finish = wording.finish(session.place, session.prize) or "no finish in these hands"
+        remarks.append(f"{wording.tournament(session.tournament, session.buy_in)}: {finish}.")
+    if session.tournament and session.priced_hands:
+        luck = wording.luck_in_money(session.net_luck, session.net_luck_error, session.currency)
+        remarks[0] += f" Luck: {luck}."
+    if session.rejected_hands:
+        remarks.append(wording.rejected(session.rejected_hands, "of this session"))
+    return remarks
+
+
+def _print_total(total: Total) -> None:
+    say()
+    hands = counted(total.hands, "hand")
+    say(f"{wording.net(total.net, total.currency)} in {hands}", style="bold")
+    if total.tournaments:
+        lost = estimate(total.loss_per_100, total.loss_per_100_error)
+        say(f"{counted(total.tournaments, 'tournament')}. Lost by decisions, per 100 hands: {lost}")
+        return
+    if total.priced_hands:
+        say(f"In big bets per 100, over {counted(total.priced_hands, 'priced hand')}:")
+        adjusted = estimate(total.adjusted_win_rate, total.adjusted_win_rate_error, "+")
+        lost = estimate(total.loss_per_100, total.loss_per_100_error)
+        say(f"  Win rate           {estimate(total.win_rate, total.win_rate_error, '+')}")
+        say(f"  Luck-adjusted      {adjusted}")
+        say(f"  Lost by decisions  {lost}")
+    if total.big_blind_hands:
+        rate = estimate(total.big_blind_win_rate, total.big_blind_win_rate_error, "+")
+        others = counted(total.big_blind_hands, "pot-limit or no-limit hand")
+        say(f"In big blinds per 100, over {others}: {rate}")
