@@ -6,7 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import NamedTuple
 
-from analysis.review.decision import FAULTS, Verdict
+from analysis.review.decision import FAULTS, Luck, OptionValue, Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,15 +53,6 @@ class Listing(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PricedOption:
-    action: str
-    baseline_share: float
-    # In big bets against the play made, and the half-width of its 95% interval.
-    gain: float
-    error: float
-
-
-@dataclass(frozen=True, kw_only=True)
 class ReviewedDecision:
     """A stored `Decision`, with any ruling applied. Its fields are the keys of its JSON."""
 
@@ -87,17 +78,8 @@ class ReviewedDecision:
     usual_draw: int | None
     # Only where a coach has overruled it.
     engine_verdict: str | None
-    # The best first.
-    options: list[PricedOption]
-
-
-@dataclass(frozen=True, kw_only=True)
-class HandLuck:
-    """In big bets."""
-
-    deal: float
-    draws: float
-    all_in: float
+    # The best first. Gains, like luck, are in big bets.
+    options: list[OptionValue]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +100,7 @@ class ReviewedHand(PlayedHand):
     dispute: str | None
     text: str
     # None unless the hand was priced.
-    luck: HandLuck | None
+    luck: Luck | None
     decisions: list[ReviewedDecision]
     notes: list[StoredNote]
 

@@ -10,7 +10,7 @@ from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.report import findings, tables, wording
 from analysis.report.markup import badge, cards, link, with_cards
-from analysis.report.tables import Column, number
+from analysis.report.tables import Column
 from analysis.results.hands import Subject
 from analysis.results.selection import WORST_FIRST, OffChart, Selection
 from analysis.results.students import BASELINE, Opens
@@ -19,7 +19,7 @@ from analysis.zones import today
 from dashboard.state import addresses, clock, filters
 from dashboard.state.outcomes import confirm, reporting, show_outcome
 from dashboard.state.visit import workspace
-from dashboard.widgets import figures
+from dashboard.widgets import figures, hand_lists
 from dashboard.widgets.panels import shared_table, table, two_lines
 from dashboard.widgets.text import literal
 
@@ -55,28 +55,12 @@ def show_queue(selection: Selection) -> None:
                 confirm("queue", f"{did} hand #{subjects[name].hand_no}.")
 
     button = Markup('<button class="badge" data-pick="{}">{}</button>')
-    table(
-        "queue",
-        [clock.column("Played"), "Holding", "The play", number("Cost", "big bets"), ""],
-        [
-            [
-                two_lines(
-                    link(
-                        clock.when(hand.played_at),
-                        addresses.of_hand(hand, queue=None if done else place),
-                    ),
-                    GAMES[hand.game].name,
-                ),
-                cards(hand.cards),
-                badge(hand.verdict) + " " + with_cards(wording.what_went_wrong(hand)),
-                wording.estimate(hand.loss, hand.error, digits=2),
-                button.format(name, "Put back" if done else "Tick off"),
-            ]
-            for place, (name, hand) in enumerate(zip(subjects, hands, strict=True))
-        ],
-        opens=True,
-        on_pick=tick,
-    )
+    rows = []
+    for place, (name, hand) in enumerate(zip(subjects, hands, strict=True)):
+        cost = wording.estimate(hand.loss, hand.error, digits=2)
+        row = hand_lists.mistake_row(hand, cost, queue=None if done else place)
+        rows.append([*row, button.format(name, "Put back" if done else "Tick off")])
+    table("queue", [*hand_lists.mistake_columns(), ""], rows, opens=True, on_pick=tick)
     st.caption(
         f"{counted(total, 'hand')} {'ticked off' if done else 'to go through'}, the worst "
         "first. Click one to replay it and write notes."
@@ -209,13 +193,7 @@ def show_notes(selection: Selection) -> None:
     wanted = st.selectbox("Tag", tags, None, placeholder="Any", width=200)
     table(
         "notes",
-        [
-            clock.column("Played"),
-            "On",
-            Column("Note", kind="typed"),
-            "Tags",
-            "Your verdict",
-        ],
+        [clock.column("Played"), "On", Column("Note", kind="typed"), "Tags", "Your verdict"],
         [
             [
                 link(clock.when(note.played_at), addresses.of_hand(note)),

@@ -6,7 +6,6 @@ from analysis.plurals import counted
 from analysis.poker.hand import SEATS
 from analysis.report import findings, tables, wording
 from analysis.report.charts import chase_chart, leak_chart, trend_chart
-from analysis.report.markup import badge, cards, link, with_cards
 from analysis.report.tables import Entry, number
 from analysis.results.leaks import CONFIDENCE, Place
 from analysis.results.selection import Selection
@@ -139,27 +138,9 @@ def _show_hands(selection: Selection, leak: str) -> None:
         st.caption("No hand lost anything to this leak.")
         return
     with figures.paged(len(hands), _HANDS_A_PAGE, f"page of {leak} {selection}") as skip:
-        table(
-            "costly",
-            [
-                clock.column("Played"),
-                "Holding",
-                "Your play",
-                "Verdict",
-                number("Cost", "big bets"),
-            ],
-            [
-                [
-                    link(clock.when(hand.played_at), addresses.of_hand(hand)),
-                    cards(hand.cards),
-                    with_cards(wording.what_went_wrong(hand)),
-                    badge(hand.verdict),
-                    f"{hand.cost:.2f}",
-                ]
-                for hand in hands[skip : skip + _HANDS_A_PAGE]
-            ],
-            opens=True,
-        )
+        listed = hands[skip : skip + _HANDS_A_PAGE]
+        rows = [hand_lists.mistake_row(hand, f"{hand.cost:.2f}") for hand in listed]
+        table("costly", hand_lists.mistake_columns(), rows, opens=True)
     st.caption(
         f"Up to {_MOST_HANDS}. The cost is the whole hand's, against the baseline's play. The "
         "verdict is against the best option found."

@@ -9,7 +9,6 @@ from analysis.review.decision import Verdict
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
-from dashboard.widgets import session as one_session
 from dashboard.widgets.figures import figure
 from dashboard.widgets.panels import page_link, panel
 
@@ -22,9 +21,9 @@ if not played.sessions:
 latest = max(played.sessions, key=lambda session: session.end)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("Latest session", anchor=False, width="content")
-    st.caption(one_session.session_title(latest), width="content")
+    st.caption(figures.session_title(latest), width="content")
     page_link("Its timeline →", addresses.of("sessions"))
-one_session.session_summary(latest, selection)
+figures.session_summary(latest, selection)
 if latest.priced_hands:
     st.markdown("**Hands to look at**")
     hand_lists.hands_to_look_at(latest.of(selection), "latest")
@@ -47,7 +46,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
 total, report = totals[currency], workspace().leak_report(selection, worst_hands=0)
 per_100, interval = "big bets per 100 hands", "The ± is a 95% interval."
 if played.rejected_hands > latest.rejected_hands:
-    one_session.warn_of_rejects(played.rejected_hands, "of yours")
+    figures.warn_of_rejects(played.rejected_hands, "of yours")
 with st.grid(4, min_column_width=165):
     figure("Result", wording.net(total.net, currency), counted(total.hands, "hand"))
     if total.tournaments:
@@ -56,12 +55,10 @@ with st.grid(4, min_column_width=165):
         rate = wording.estimate(total.win_rate, total.win_rate_error, "+")
         figure("Win rate", rate, per_100, f"Of the limit hands that are priced. {interval}")
         rate = wording.estimate(total.adjusted_win_rate, total.adjusted_win_rate_error, "+")
-        figure(
-            "Without luck", rate, per_100, f"The win rate less luck. {one_session.LUCK} {interval}"
-        )
+        figure("Without luck", rate, per_100, f"The win rate less luck. {figures.LUCK} {interval}")
     if total.priced_hands:
         lost = wording.estimate(total.loss_per_100, total.loss_per_100_error)
-        figure("Lost to mistakes", lost, per_100, f"{one_session.LOST} {interval}")
+        figure("Lost to mistakes", lost, per_100, f"{figures.LOST} {interval}")
     if total.big_blind_win_rate_error is not None and not total.tournaments:
         rate = wording.estimate(total.big_blind_win_rate, total.big_blind_win_rate_error, "+")
         figure("Pot-limit and no-limit", rate, "big blinds per 100 hands", interval)

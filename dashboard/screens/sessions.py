@@ -8,7 +8,6 @@ from analysis.results.sessions import Session
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
-from dashboard.widgets import session as one_session
 from dashboard.widgets.panels import shared_table
 
 SESSIONS_A_PAGE, MOST_MARKED = 15, 150
@@ -36,8 +35,8 @@ def show_session(session: Session) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         title = "Latest session" if session is sessions[0] else "Session"
         st.header(title, anchor=False, width="content")
-        st.caption(one_session.session_title(session), width="content")
-    one_session.session_summary(session, selection)
+        st.caption(figures.session_title(session), width="content")
+    figures.session_summary(session, selection)
     graph, faults = workspace().timeline(its_hands, MOST_MARKED)
     if len(faults):
         timeline = profit_chart(graph, session.currency, clock.zone(), faults)

@@ -1,13 +1,22 @@
-"""Small parts that several pages show."""
+"""Figures and summaries that several pages show, and the pages of a long list."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import streamlit as st
 
-from analysis.report import findings
+from analysis.plurals import counted
+from analysis.poker.games import GAMES
+from analysis.report import findings, wording
 from analysis.results.leaks import LeakReport
-from dashboard.widgets.panels import panel
+from analysis.results.selection import Selection
+from analysis.results.sessions import Session
+from analysis.review.leaks import LEAKS
+from analysis.zones import in_zone
+from dashboard.state import addresses, clock
+from dashboard.state.visit import workspace
+from dashboard.widgets.panels import page_link, panel
+from dashboard.widgets.text import literal
 
 
 def figure(label: str, value: str, detail: str = "", help: str | None = None) -> None:
@@ -45,3 +54,79 @@ def paged(total: int, size: int, name: str) -> Iterator[int]:
     page = st.pagination(pages, key="page", bind="query-params") if pages > 1 else 1
     with listing:
         yield (page - 1) * size
+
+
+LUCK = (
+    "What your starting hands and draws were worth, above or below the average. The luck of your "
+    "opponents' cards is not in it, as you seldom see them."
+)
+_LUCKS_MARGIN = "It is estimated by dealing the hands out, and the ± is its 95% margin."
+LOST = "What your decisions gave up to standpat's baseline. Below zero is better than the baseline."
+
+
+def session_summary(session: Session, selection: Selection) -> None:
+    """Its result, luck, mistakes and costliest habit."""
+    if session.rejected_hands:
+        warn_of_rejects(session.rejected_hands, "of this session")
+    _show_figures(session, selection)
+    if session.repriced_at:
+        st.caption(f":material/history: {wording.repriced(session.repriced_at, clock.zone())}")
+
+
+def warn_of_rejects(hands: int, of: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.warning(wording.rejected(hands, of))
+        page_link("See why →", addresses.of("import"))
+
+
+def _show_result(session: Session, selection: Selection) -> None:
+    net = wording.net(session.net, session.currency)
+    if not session.tournament:
+        in_bets = f"{session.result:+z.1f} big bets" if session.result is not None else ""
+        figure("Result", net, in_bets)
+        return
+    [ended] = workspace().with_finishes(selection, [session])
+    if finish := wording.finish(ended.place, ended.prize):
+        figure("Finish", literal(finish), f"{net} in these hands")
+    else:
+        figure("Result", net, "no finish in these hands")
+
+
+def _show_figures(session: Session, selection: Selection) -> None:
+    with st.grid(4, min_column_width=165):
+        _show_result(session, selection)
+        if not session.priced_hands:
+            st.caption("Luck and mistakes are measured only in limit hands that have been priced.")
+            return
+        luck = wording.luck_in_money(session.net_luck, session.net_luck_error, session.currency)
+        in_bets = f"{wording.estimate(session.luck, session.luck_error, '+')} big bets"
+        figure("Luck", luck, "" if session.tournament else in_bets, f"{LUCK} {_LUCKS_MARGIN}")
+        figure("Lost to mistakes", f"{session.loss:z.1f} big bets", _about_the_loss(session), LOST)
+        report = workspace().leak_report(session.of(selection), worst_hands=0)
+        worst = report.leaks[0]
+        cost = worst.cost_per_100 * report.hands / 100
+        if worst.count and cost >= 0.05:
+            sure = "" if worst.significant else ", unsure"
+            figure("Costliest habit", LEAKS[worst.id].name, f"{cost:.1f} big bets{sure}")
+        else:
+            figure("Costliest habit", "None")
+
+
+def _about_the_loss(session: Session) -> str:
+    if session.loss is None or session.loss_error is None:
+        return ""
+    if round(session.loss, 1) < 0:
+        return f"beat the baseline, ± {session.loss_error:.1f}"
+    return f"give or take {session.loss_error:.1f}"
+
+
+def session_title(session: Session) -> str:
+    """As Markdown."""
+    end = f"{in_zone(session.end, clock.zone()):%H:%M} {wording.zone_name(clock.zone())}"
+    parts = [
+        f"{clock.when(session.start)} to {end}",
+        counted(session.hands, "hand"),
+        ", ".join(GAMES[game].name for game in session.games),
+        session.tournament and literal(wording.tournament(session.tournament, session.buy_in)),
+    ]
+    return " · ".join(filter(None, parts))

@@ -11,7 +11,8 @@ from analysis.report import wording
 from analysis.report.charts import PICKED
 from analysis.report.markup import badge, cards, link, signed, with_cards
 from analysis.report.tables import Column, number
-from analysis.results.hands import ListedHand
+from analysis.results.hands import ListedHand, PlayedHand
+from analysis.results.leaks import CostlyHand
 from analysis.results.selection import WORST_FIRST, Selection
 from analysis.review.decision import FAULTS
 from analysis.review.leaks import LEAKS
@@ -51,9 +52,7 @@ def hand_list(key: str, hands: Sequence[ListedHand], decision: str) -> None:
     ]
     rows = (
         [
-            two_lines(
-                link(clock.when(hand.played_at), addresses.of_hand(hand)), GAMES[hand.game].name
-            ),
+            _played(hand),
             two_lines(hand.seat or "", hand.stakes),
             cards(hand.dealt),
             wording.draws((hand.draws or "").split("-")),
@@ -65,6 +64,20 @@ def hand_list(key: str, hands: Sequence[ListedHand], decision: str) -> None:
     )
     table(key, columns, rows, opens=True)
     st.caption("\\* Big blinds, in pot-limit and no-limit. Click a hand to replay it.")
+
+
+def mistake_columns() -> list[Column | str]:
+    return [clock.column("Played"), "Holding", "The play", number("Cost", "big bets")]
+
+
+def mistake_row(hand: ListedHand | CostlyHand, cost: str, **address: object) -> list[object]:
+    play = badge(hand.verdict) + " " + with_cards(wording.what_went_wrong(hand))
+    return [_played(hand, **address), cards(hand.cards), play, cost]
+
+
+def _played(hand: PlayedHand, **address: object) -> object:
+    when = link(clock.when(hand.played_at), addresses.of_hand(hand, **address))
+    return two_lines(when, GAMES[hand.game].name)
 
 
 def _worst_decision(hand: ListedHand) -> object:

@@ -16,10 +16,7 @@ _TEMPLATES = environment(_HERE / "templates")
 _TEMPLATES.globals["addresses"] = addresses
 STYLES = "\n".join(p.read_text("utf-8") for p in (TEMPLATES / "parts.css", _HERE / "panel.css"))
 _mount = st.components.v2.component(
-    "panel",
-    html='<div id="panel"></div>',
-    css=STYLES,
-    js=(_HERE / "panel.js").read_text("utf-8"),
+    "panel", html='<div id="panel"></div>', css=STYLES, js=(_HERE / "panel.js").read_text("utf-8")
 )
 
 

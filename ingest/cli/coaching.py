@@ -88,7 +88,7 @@ def student(
         name = workspace.rename_student(name, rename)
     theirs = [each for each in workspace.screen_names() if each.student == name]
     lines = [f"  {each.name} on {each.room}: {counted(each.hands, 'hand')}" for each in theirs]
-    value = {"student": name, "screen_names": [each._asdict() for each in theirs]}
+    value = {"student": name, "screen_names": theirs}
     run.answer(value, "\n".join([name, *(lines or ["  no screen name yet"])]))
 
 

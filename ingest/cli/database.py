@@ -8,7 +8,7 @@ import typer
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from ingest.cli.command import SOME_REJECTED, NoReview, Run, Yes, command
-from ingest.cli.importing import places, print_recovered, review_as_json
+from ingest.cli.importing import places, print_recovered
 from ingest.cli.options import argument, chosen_zone, flag, option
 from ingest.cli.terminal import confirm, print_rows, say
 from ingest.contract import VIEWS_IN_WORDS
@@ -25,10 +25,7 @@ app = typer.Typer()
     'sql "SELECT verdict, count(*) FROM decisions GROUP BY ALL"',
     help=f"Ask the database a question in SQL.\n\nThe views are {VIEWS_IN_WORDS}.",
 )
-def sql(
-    run: Run,
-    query: Annotated[str, argument("QUERY", "A DuckDB SELECT.")],
-) -> None:
+def sql(run: Run, query: Annotated[str, argument("QUERY", "A DuckDB SELECT.")]) -> None:
     columns, rows = run.workspace().run_query(query)
     objects = [dict(zip(columns, row, strict=True)) for row in rows]
     run.answer(objects, lambda: print_rows(columns, rows))
@@ -83,7 +80,7 @@ def remove(
     text = f"Removed {in_words(done)}."
     if done.hands or done.shared:
         text += " To price what is left without them: standpat review"
-    run.answer(done._asdict(), text)
+    run.answer(done, text)
 
 
 @command(app, "rebuild")
@@ -99,12 +96,7 @@ def rebuild(run: Run, no_review: NoReview = False) -> None:
             say("\n".join(places(done.unread)))
         say("\n".join(job.review_in_words()) or "Next: standpat review")
 
-    value = {
-        **done._asdict(),
-        "unread": [rejected._asdict() for rejected in done.unread],
-        "reviewed": review_as_json(job),
-    }
-    run.answer(value, show)
+    run.answer(done._asdict() | {"reviewed": job.reviewed}, show)
     if done.unread:
         raise typer.Exit(SOME_REJECTED)
 
@@ -119,14 +111,12 @@ def backup(
     """Check the database, and copy it to one file."""
     made = run.workspace(may_be_new=True).back_up(out and path_of(out).resolve())
     text = f'Backed up {counted(made.hands, "hand")}. To go back: standpat restore "{made.path}"'
-    run.answer(made._asdict(), text)
+    run.answer(made, text)
 
 
 @command(app, "restore poker.backup")
 def restore(
-    run: Run,
-    file: Annotated[Path, argument("FILE", "A backup.")],
-    yes: Yes = False,
+    run: Run, file: Annotated[Path, argument("FILE", "A backup.")], yes: Yes = False
 ) -> None:
     """Put a backup in the database's place, and keep the old one."""
     workspace = run.workspace(may_be_new=True)

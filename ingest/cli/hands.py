@@ -145,7 +145,7 @@ def _print(hand: ReviewedHand, others: Sequence[str], zone: str) -> None:
     say(f"Hand #{hand.hand_no}, {hand.player or 'watched only'}, on {hand.room}", style="bold")
     say(hand_caption(hand.game, hand.played_at, zone, hand.net, hand.currency))
     if hand.luck:
-        say(luck(**vars(hand.luck)))
+        say(luck(*hand.luck))
     if hand.dispute:
         say(f"Flagged: {hand.dispute}.", style="yellow")
     notes = {note.turn: _in_words(note) for note in hand.notes}

@@ -76,7 +76,7 @@ def review(
 ) -> None:
     """Price the hands that are new, or whose review is out of date."""
     run.workspace().review(job := run.job(), cores)
-    run.answer(review_as_json(job), "\n".join(job.review_in_words()))
+    run.answer(job.reviewed, "\n".join(job.review_in_words()))
 
 
 @command(app, "rejects")
@@ -88,7 +88,7 @@ def rejects(run: Run) -> None:
         "remove --file PATH. After an upgrade, the next import tries them all again."
     )
     lines = [*places(rejected), advice] if rejected else ["Nothing has been rejected."]
-    run.answer([one._asdict() for one in rejected], "\n".join(lines))
+    run.answer(rejected, "\n".join(lines))
 
 
 @command(app, 'folders --forget "path/to/HandHistory"')
@@ -107,10 +107,6 @@ def folders(
     run.answer(left, text)
 
 
-def review_as_json(job: "Job") -> dict[str, int] | None:
-    return job.reviewed._asdict() if job.reviewed else None
-
-
 def _as_json(summary: "ImportSummary", job: "Job") -> dict[str, object]:
     return {
         "files": summary.files,
@@ -122,12 +118,12 @@ def _as_json(summary: "ImportSummary", job: "Job") -> dict[str, object]:
         "unchanged": summary.unchanged,
         "recovered": summary.recovered,
         "left_out": summary.left_out,
-        "rejects": [rejected._asdict() for rejected in summary.rejected],
-        "flagged": [flagged._asdict() for flagged in summary.flagged],
+        "rejects": summary.rejected,
+        "flagged": summary.flagged,
         "other_files": summary.other_files,
         "student": summary.filing.student if summary.filing else None,
-        "screen_names": [n._asdict() for n in summary.filing.names] if summary.filing else [],
-        "reviewed": review_as_json(job),
+        "screen_names": summary.filing.names if summary.filing else [],
+        "reviewed": job.reviewed,
     }
 
 

@@ -47,12 +47,10 @@ WhoseHand = Annotated[
     typer.Option("--player", "--student", metavar="NAME", help="Whose, if several have the hand."),
 ]
 Room = Annotated[
-    str | None,
-    option("NAME", "Such as PokerStars, if several rooms have the number."),
+    str | None, option("NAME", "Such as PokerStars, if several rooms have the number.")
 ]
 Zone = Annotated[
-    str | None,
-    option("NAME", "A time zone, such as Europe/Berlin. See: standpat zone"),
+    str | None, option("NAME", "A time zone, such as Europe/Berlin. See: standpat zone")
 ]
 
 

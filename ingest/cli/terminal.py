@@ -13,6 +13,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from analysis.report.tables import Entry, Table
+from analysis.results.leaks import Rate
 
 # Rich is imported where it is used, since loading it would treble the wait for --help.
 if TYPE_CHECKING:
@@ -109,6 +110,9 @@ def confirm(question: str, *, default: bool = False) -> bool | None:
 def _jsonable(value: object) -> object:
     if is_dataclass(value) and not isinstance(value, type):
         value = asdict(value)
+    # A record is an object, except that scripts read a Rate as a list.
+    elif hasattr(value, "_asdict") and not isinstance(value, Rate):
+        value = value._asdict()
     match value:
         case dict():
             return {str(key): _jsonable(item) for key, item in value.items()}

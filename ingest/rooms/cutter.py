@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from ingest.files.limits import LONGEST_HAND
@@ -56,7 +57,8 @@ def cut_hands(blocks: Iterable[str]) -> Iterator[HandText]:
     """
     rest, line, in_a_hand, stray_reported = "", 1, False, False
     sign = registry.sign_of_a_hand()
-    for block in _with_an_empty_last(blocks):
+    # An empty block marks the end.
+    for block in chain(filter(None, blocks), [""]):
         text, start = rest + block, 0
         ends = sorted({*_header_starts(text), *_phh_starts(text)})
         if not block or len(text) - max(ends, default=0) > LONGEST_HAND:
@@ -70,11 +72,6 @@ def cut_hands(blocks: Iterable[str]) -> Iterator[HandText]:
             line += text.count("\n", start, end)
             start, in_a_hand = end, end < len(text)
         rest = text[start:]
-
-
-def _with_an_empty_last(blocks: Iterable[str]) -> Iterator[str]:
-    yield from filter(None, blocks)
-    yield ""
 
 
 def _header_starts(text: str) -> Iterator[int]:

@@ -139,9 +139,6 @@ class _Sheet(TotalledSheet):
             self.shown.pop(player, None)
         self.play(player, discard(count, cards))
 
-    def _says_nothing_new(self, player: str, *_: str | None) -> None:
-        """A later run's cards are taken from where they are shown."""
-
     def _wins(self, player: str, amount: str) -> None:
         self.payouts.append(Payout(player, None, hundredths(amount)))
 
@@ -165,11 +162,12 @@ _SHOWDOWN_LINES: tuple[PlayerLine, ...] = (
     (re.compile(r"(.+) mucks"), _Sheet.mucks),
     (re.compile(rf"(.+) (?:wins|ties for) {_POT} \(({AMOUNT})\)(?: with .*)?"), _Sheet._wins),
     # A numbered showdown may give only the hand's name. Its cards are then in the summary.
-    (re.compile(r"(.+) shows [^\[\]]+"), _Sheet._says_nothing_new),
+    (re.compile(r"(.+) shows [^\[\]]+"), _Sheet.says_nothing_new),
 )
 _PLAYER_LINES = (*_BETTING_LINES, *_DRAW_LINES, *_SHOWDOWN_LINES)
+# A later run's cards are taken from where they are shown.
 _LINES_OF_A_RERUN = (
-    *((form, _Sheet._says_nothing_new) for form, _ in _DRAW_LINES),
+    *((form, _Sheet.says_nothing_new) for form, _ in _DRAW_LINES),
     *_SHOWDOWN_LINES,
 )
 

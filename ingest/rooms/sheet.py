@@ -273,6 +273,9 @@ class Sheet:
         elif len(cards := parse_cards(text)) >= self.game.cards:
             self.shown[player] = cards if len(cards) == self.game.cards else self.whole_hand(text)
 
+    def says_nothing_new(self, player: str, *_: str | None) -> None:
+        """Neither money nor a known card moves."""
+
     def mucks(self, player: str) -> None:
         self.mucked.add(player)
 

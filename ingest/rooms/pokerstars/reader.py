@@ -257,9 +257,6 @@ class _Sheet(TotalledSheet):
     def _cashes_out(self, player: str, amount: str) -> None:
         self.cashouts[player] = self.cashouts.get(player, 0) + hundredths(amount)
 
-    def _keeps_cards_hidden(self, player: str) -> None:
-        """Neither money nor a known card moves."""
-
 
 _COLLECTS: PlayerLine = (
     re.compile(rf"(.+) collected ({AMOUNT}) from (?:main |(side) )?pot(?:-([1-9]))?"),
@@ -271,14 +268,14 @@ _ENDINGS: dict[str, tuple[PlayerLine, ...]] = {
     **dict.fromkeys("t123456789", (_COLLECTS,)),
     **dict.fromkeys(")]", (_SHOWS,)),
     "d": (
-        (re.compile(r"(.+): doesn't show hand"), _Sheet._keeps_cards_hidden),
+        (re.compile(r"(.+): doesn't show hand"), _Sheet.says_nothing_new),
         (re.compile(r"(.+): mucks hand"), _Sheet.mucks),
     ),
 }
 _RARE_LINES: tuple[PlayerLine, ...] = (
     # A name may end in something like a bracket of cards.
     (re.compile(rf"Dealt to (.+) {CARDS}"), _Sheet.is_dealt),
-    (re.compile(r"Dealt to (.+)"), _Sheet._keeps_cards_hidden),
+    (re.compile(r"Dealt to (.+)"), _Sheet.says_nothing_new),
     (re.compile(rf"(.+): posts small & big blinds ({AMOUNT}){_ALL_IN}"), _Sheet._posts_both),
     (re.compile(rf"(.+): posts {_MISSED} ({AMOUNT}){_ALL_IN}"), _Sheet._posts_missed),
     (re.compile(rf"(.+): posts {_DEAD} ({AMOUNT}){_ALL_IN}"), _Sheet._posts_dead),

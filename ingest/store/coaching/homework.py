@@ -30,8 +30,7 @@ def assign(database: Database, student: str, leak: str, since: date) -> None:
 
 def cancel(database: Database, student: str, leak: str) -> None:
     gone = database.execute(
-        "DELETE FROM stored_homework WHERE student = ? AND leak = ? RETURNING leak",
-        [student, leak],
+        "DELETE FROM stored_homework WHERE student = ? AND leak = ? RETURNING leak", [student, leak]
     )
     if not gone:
         raise StandpatError(f"{student} has no homework on {leak}. See: standpat homework")

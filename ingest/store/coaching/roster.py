@@ -13,16 +13,15 @@ from ingest.store.database import Connection, Database
 from ingest.store.hands.saving import PLACEHOLDER
 
 _LONGEST_NAME = 80
+_STUDENTS = "FROM stored_students ORDER BY lower(student)"
 
 
 def students(database: Database) -> list[str]:
-    with database.reading() as connection:
-        return _students(connection)
+    return database.column(_STUDENTS)
 
 
-def _students(connection: Connection) -> list[str]:
-    rows = connection.execute("FROM stored_students ORDER BY lower(student)").fetchall()
-    return [student for (student,) in rows]
+def _listed(connection: Connection, name: str) -> str | None:
+    return as_listed([student for (student,) in connection.execute(_STUDENTS).fetchall()], name)
 
 
 def as_listed(known: Sequence[str], name: str) -> str | None:
@@ -60,7 +59,7 @@ def add_student(database: Database, name: str) -> str:
 
 
 def enrol(connection: Connection, name: str) -> str:
-    if student := as_listed(_students(connection), name):
+    if student := _listed(connection, name):
         return student
     connection.execute("INSERT INTO stored_students VALUES (?)", [_checked(name)])
     return name.strip()
@@ -68,7 +67,7 @@ def enrol(connection: Connection, name: str) -> str:
 
 def rename_student(database: Database, student: str, name: str) -> str:
     with database.writing() as connection:
-        if as_listed(_students(connection), name) not in (None, student):
+        if _listed(connection, name) not in (None, student):
             raise StandpatError(f"There is a student '{name}' already. Choose another name.")
         for table in ("students", "screen_names", "homework", "folders"):
             connection.execute(

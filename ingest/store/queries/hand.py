@@ -3,14 +3,9 @@
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.replay import Replay
-from analysis.results.hands import (
-    HandLuck,
-    PricedOption,
-    ReviewedDecision,
-    ReviewedHand,
-    StoredNote,
-)
+from analysis.results.hands import ReviewedDecision, ReviewedHand, StoredNote
 from analysis.results.selection import EVERYONE, Picked, Selection
+from analysis.review.decision import Luck, OptionValue
 from ingest.rooms.registry import read_stored_hand
 from ingest.store.coaching.roster import find_player, heroes
 from ingest.store.database import Database
@@ -72,10 +67,10 @@ def reviewed_hand(
     return ReviewedHand(
         **found[0],
         **facts,
-        luck=luck and HandLuck(**luck),
+        luck=luck and Luck(**luck),
         notes=[StoredNote(**note) for note in notes],
         decisions=[
-            ReviewedDecision(options=[PricedOption(**o) for o in row.pop("options") or ()], **row)
+            ReviewedDecision(options=[OptionValue(**o) for o in row.pop("options") or ()], **row)
             for row in decisions
         ],
     )
