@@ -114,7 +114,7 @@ def leak_chart(leaks: Sequence[LeakCost]) -> alt.LayerChart:
     return alt.LayerChart(layer=[bars, whiskers], height=alt.Step(26))
 
 
-def trend_chart(trend: Sequence[Stretch], zone: str, height: int = 240) -> alt.LayerChart:
+def trend_chart(trend: Sequence[Stretch], zone: str) -> alt.LayerChart:
     frame = pl.DataFrame(
         {
             "hand": [part.first_hand + part.hands // 2 for part in trend],
@@ -131,7 +131,7 @@ def trend_chart(trend: Sequence[Stretch], zone: str, height: int = 240) -> alt.L
     cost = alt.Y("Low:Q", title="Big bets per 100")
     band = base.mark_area(color=_RED, opacity=0.15).encode(y=cost, y2="High:Q")
     line = base.mark_line(color=_RED, point={"color": _RED}).encode(y="Cost:Q")
-    return alt.LayerChart(layer=[_zero(frame), band, line], height=height)
+    return alt.LayerChart(layer=[_zero(frame), band, line], height=240)
 
 
 def chase_chart(calls: pl.DataFrame) -> alt.LayerChart:

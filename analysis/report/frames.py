@@ -125,7 +125,7 @@ class _Table:
             return
         seat = self._seats[action.player]
         self._pot += chips
-        in_front = seat.in_front + chips * (action.move not in _IN_THE_POT_AT_ONCE)
+        in_front = seat.in_front + (0 if action.move in _IN_THE_POT_AT_ONCE else chips)
         seat = replace(seat, stack=seat.stack - chips, in_front=max(in_front, 0))
         if action.move not in POSTS and action.move is not Move.RETURN:
             did = _did(action, self._hand)

@@ -83,7 +83,7 @@ def _forget_chart(game_id: str) -> None:
 
 def _show_opens_of(game: Opens) -> None:
     def listed(cell: object, seat: str, *, loose: bool) -> object:
-        which = addresses.off_chart(OffChart(loose, baseline=game.chart == BASELINE))
+        which = addresses.OPENS[OffChart(loose, baseline=game.chart == BASELINE)]
         address = addresses.of("hands", game=GAMES[game.game].name, seat=seat, opens=which)
         return cell if cell == "0" else link(cell, address)
 

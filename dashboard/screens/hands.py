@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from analysis.plurals import counted
-from analysis.results.selection import OffChart, Search
+from analysis.results.selection import Search
 from analysis.review.decision import Verdict
 from dashboard.state import addresses, filters
 from dashboard.state.addresses import LEAK_IDS
@@ -24,13 +24,7 @@ ORDERS = {
     "Starting hand": "dealt",
     "Cards drawn": "draws",
 }
-OFF_CHART = {
-    addresses.off_chart(which): which
-    for which in (
-        OffChart(loose, baseline) for loose in (True, False) for baseline in (True, False)
-    )
-}
-
+OFF_CHART = {words: which for which, words in addresses.OPENS.items()}
 
 typed = partial(filters.typed, width=150)
 selection = filters.selection()

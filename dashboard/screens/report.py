@@ -55,19 +55,12 @@ with st.grid(2, min_column_width=430):
         "Export", icon=":material/table:", caption="The hands that the filters select, in a zip"
     ):
         kind = EXPORTS[st.radio("What", [*EXPORTS], label_visibility="collapsed")]
-        tags = sorted({tag for note in workspace().list_notes(selection) for tag in note.tags})
-        tag = (
-            st.selectbox(
-                "Only hands with the tag",
-                tags,
-                None,
-                placeholder="Any hand",
-                filter_mode=None,
-                width=240,
+        tag = None
+        if tags := sorted({tag for note in workspace().list_notes(selection) for tag in note.tags}):
+            label = "Only hands with the tag"
+            tag = st.selectbox(
+                label, tags, None, placeholder="Any hand", filter_mode=None, width=240
             )
-            if tags
-            else None
-        )
         st.markdown(
             "**Exports are never masked.** They have the real screen names and hand numbers, and "
             "the tables have your notes as you typed them."

@@ -11,6 +11,13 @@ from analysis.review.leaks import LEAKS
 SHARED = ("demo", "player", "game", "stakes", "format", "table", "seat", "from", "to")
 # An address shows a leak by its name.
 LEAK_IDS = {leak.name: leak.id for leak in LEAKS.values()}
+# The values of `opens` on the Hands page.
+OPENS = {
+    OffChart(loose=True): "too loose",
+    OffChart(loose=False): "too tight",
+    OffChart(loose=True, baseline=True): "too loose for the baseline",
+    OffChart(loose=False, baseline=True): "too tight for the baseline",
+}
 
 
 def parameters(**own: object) -> dict[str, str]:
@@ -21,13 +28,6 @@ def parameters(**own: object) -> dict[str, str]:
 def of(page: str, /, **own: object) -> str:
     """The first page is ""."""
     return f"./{page}?{urlencode(parameters(**own))}"
-
-
-def off_chart(which: OffChart) -> str:
-    """The value of `opens` on the Hands page."""
-    return (
-        f"too {'loose' if which.loose else 'tight'}{' for the baseline' if which.baseline else ''}"
-    )
 
 
 def of_hand(hand: PlayedHand, **more: object) -> str:

@@ -165,12 +165,9 @@ def print_games(games: list[ListedGame]) -> None:
         ],
     )
     say()
-    explain(_LEGEND, style="dim")
-    for game in games:
-        if game.house_options:
-            explain(f"{game.name}: --house {', --house '.join(game.house_options)}", style="dim")
-    for note in dict.fromkeys(game.note for game in games if game.note):
-        explain(note, style="dim")
+    houses = (g for g in games if g.house_options)
+    options = [f"{g.name}: --house {', --house '.join(g.house_options)}" for g in houses]
+    _notes([_LEGEND, *options, *dict.fromkeys(game.note for game in games if game.note)])
 
 
 def _notes(notes: list[str]) -> None:

@@ -29,7 +29,7 @@ from ingest.cli.options import (
     needs_a_player,
     option,
 )
-from ingest.cli.results import print_title, print_unreviewed
+from ingest.cli.results import print_findings, print_title, print_unreviewed
 from ingest.cli.terminal import explain, print_rows, print_table, say
 from ingest.files.finding import path_of
 
@@ -104,10 +104,8 @@ def audit(
     """Print a student's leaks, worst hands and opens."""
     workspace = run.workspace()
     needs_a_player(selection := filters.of_one(workspace))
-    report, entries = (
-        workspace.leak_report(selection),
-        workspace.opens(selection, baseline=baseline),
-    )
+    report = workspace.leak_report(selection)
+    entries = workspace.opens(selection, baseline=baseline)
     left, queue = workspace.list_hands(selection, WORST_FIRST._replace(ticked=False), hands)
     value = {"leaks": report, "queue": queue, "queued": left, "opens": entries}
     run.answer(value, lambda: _print_audit(report, selection.described(), queue, left, entries))
@@ -177,10 +175,7 @@ def _print_audit(
     print_title(f"Audit of {report.player}: {findings.scope(report)}", report.simulated)
     if filters:
         say(f"Only: {', '.join(filters)}.")
-    explain(findings.headline(report))
-    for caveat in findings.caveats(report):
-        explain(caveat, style="yellow")
-    print_unreviewed(report.unreviewed_hands)
+    print_findings(report)
     for leak in report.leaks[:3] if report.hands else ():
         bounds = f" ({findings.interval(leak)})" if findings.interval(leak) else ""
         say(

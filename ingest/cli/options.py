@@ -83,7 +83,6 @@ class Filters(NamedTuple):
 
     def of_anyone(self, workspace: "Workspace") -> Selection:
         """With no player, unless one is named."""
-
         if self.player and self.student:
             raise typer.BadParameter("Give --player or --student, not both.")
         if self.first_day and self.last_day and self.first_day > self.last_day:
@@ -111,7 +110,6 @@ class Filters(NamedTuple):
 
     def of_one(self, workspace: "Workspace") -> Selection:
         """By default of whoever has the most hands. With no player only if there are no hands."""
-
         chosen = self.of_anyone(workspace)
         return (
             chosen if chosen.player else chosen.of(next(iter(workspace.players().values()), chosen))

@@ -79,9 +79,13 @@ def print_unreviewed(hands: int) -> None:
 
 
 def _print_leaks(report: LeakReport, _: Selection) -> None:
-    _print_costs(report)
-    _print_worst_hands(report)
+    print_title(f"Leaks of {report.player}: {findings.scope(report)}", report.simulated)
+    print_findings(report, with_strength=True)
     if report.hands:
+        say()
+        clear = [at for at, leak in enumerate(report.leaks) if leak.significant]
+        print_table(tables.leaks(report), bold=clear)
+        _print_worst_hands(report)
         say()
         if report.snows:
             say(findings.snows(report))
@@ -91,18 +95,13 @@ def _print_leaks(report: LeakReport, _: Selection) -> None:
         explain(_UNDER_LEAKS, style="dim")
 
 
-def _print_costs(report: LeakReport) -> None:
-    print_title(f"Leaks of {report.player}: {findings.scope(report)}", report.simulated)
+def print_findings(report: LeakReport, *, with_strength: bool = False) -> None:
     explain(findings.headline(report))
-    if report.hands:
+    if with_strength and report.hands:
         explain(findings.strength(report))
     for caveat in findings.caveats(report):
         explain(caveat, style="yellow")
     print_unreviewed(report.unreviewed_hands)
-    if report.hands:
-        say()
-        clear = [at for at, leak in enumerate(report.leaks) if leak.significant]
-        print_table(tables.leaks(report), bold=clear)
 
 
 def _print_worst_hands(report: LeakReport) -> None:

@@ -113,7 +113,7 @@ TIME = r"(?P<H>\d\d?):(?P<M>\d\d?)(?::(?P<S>\d\d?)|(?= \(?[A-Z]))"
 
 
 class Terms(NamedTuple):
-    """What a header says that holds for hand after hand."""
+    """What a header says that holds for hand after hand. These are fields of `Hand` too."""
 
     game: Game
     betting: Betting

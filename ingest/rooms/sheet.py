@@ -167,9 +167,6 @@ class Sheet:
             self._players_by_seat[seat] = player
             self.seats[player] = _new(Seat, (seat, player, chips, bounty and hundredths(bounty)))
 
-    def player_in_seat(self, number: str) -> str | None:
-        return self._players_by_seat.get(int(number))
-
     def play(self, player: str, play: Play) -> None:
         move, amount, all_in, drawn, thrown, kept = play
         street = self.street
@@ -300,13 +297,7 @@ class Sheet:
             room=room,
             number=number,
             played_at=played_at,
-            game=terms.game,
-            betting=terms.betting,
-            currency=terms.currency,
-            tournament=terms.tournament,
-            big_blind=terms.big_blind,
-            big_bet=terms.big_bet,
-            buy_in=terms.buy_in,
+            **terms._asdict(),
             table=self.table,
             button=self.button,
             seats=tuple(seats[first:] + seats[:first]),
@@ -334,7 +325,7 @@ class TotalledSheet(Sheet):
         if line.startswith("Seat ") and line[5].isdigit():
             # The only place where a mucked hand appears.
             if "[" in line and (seat := _SEAT.match(line)):
-                player = self.player_in_seat(seat[1])
+                player = self._players_by_seat.get(int(seat[1]))
                 if player and player not in [self.shown, *self.reruns][self.run]:
                     self._read_cards(player, line)
         elif self.pot is None and (total := _TOTAL.fullmatch(line)):

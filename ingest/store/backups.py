@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ingest.files.writing import replacing
 from ingest.store.damage import read_values
 from ingest.store.database import Database, DatabaseError
+from ingest.store.rows import count_of
 
 
 class Backup(NamedTuple):
@@ -80,6 +81,6 @@ def _check(database: Database) -> int:
         if not database.version(connection):
             raise DatabaseError(f"{database.path} holds no standpat data. Check the path.")
         read_values(connection)
-        [(hands,)] = connection.execute("SELECT count(*) FROM stored_hands").fetchall()
+        hands = count_of(connection, "stored_hands")
     database.must_be_whole()
-    return int(hands)
+    return hands

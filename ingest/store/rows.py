@@ -76,6 +76,12 @@ def insert_columns(
     )
 
 
+def count_of(connection: "Connection", rows: str, values: object = None) -> int:
+    """`rows` is what follows FROM."""
+    [(count,)] = connection.execute(f"SELECT count(*) FROM {rows}", values).fetchall()
+    return int(count)
+
+
 def records(
     connection: "Connection", query: str, values: Mapping[str, object] | None = None
 ) -> list[dict[str, Any]]:

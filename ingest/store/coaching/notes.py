@@ -12,7 +12,7 @@ from analysis.results.selection import Selection
 from analysis.zones import utc_now
 from ingest.store.database import Database
 from ingest.store.reviews.saving import grade_hands
-from ingest.store.rows import records
+from ingest.store.rows import count_of, records
 from ingest.store.selection import selecting
 
 _THERE = "room = ? AND hand_no = ? AND hero = ? AND turn = ?"
@@ -31,10 +31,7 @@ def annotate(database: Database, /, subject: Subject, **changes: Any) -> tuple[N
             "WHERE room = ? AND hand_no = ? AND hero = ?",
             subject[:3],
         )
-        [(turns,)] = connection.execute(
-            "SELECT count(*) FROM stored_decisions WHERE text_id IN (FROM ruled)"
-        ).fetchall()
-        _check(subject, now, turns)
+        _check(subject, now, count_of(connection, "stored_decisions WHERE text_id IN (FROM ruled)"))
         connection.execute(f"DELETE FROM stored_notes WHERE {_THERE}", subject)
         if now != Note():
             connection.execute(

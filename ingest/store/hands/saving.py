@@ -9,7 +9,7 @@ from ingest.rooms.room import StoredReject
 from ingest.store.database import Connection
 from ingest.store.hands.arrivals import derive, name_heroes, receive, save_texts
 from ingest.store.hands.texts import SAME_HERO, forget_hands, forget_texts
-from ingest.store.rows import Columns, create_temporary, insert
+from ingest.store.rows import Columns, count_of, create_temporary, insert
 
 _BY_HERO = "PARTITION BY room, hand_no, hero"
 _ANOTHER_RESULT = "with another result; that one stays"
@@ -86,7 +86,7 @@ def save_hands(
         _save_texts_of_repeats(connection)
     else:
         save_texts(connection, "arrived_by_hero")
-    [(count,)] = connection.execute(f"SELECT count(*) FROM {new}").fetchall()
+    count = count_of(connection, new)
     rows = connection.execute(
         f"""
         SELECT file, line, hand_no, unnest(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ingest.files.finding import STANDARD_INPUT
 from ingest.rooms.room import Rejected, StoredReject
 from ingest.store.database import Connection, Database
-from ingest.store.rows import create_temporary, insert
+from ingest.store.rows import count_of, create_temporary, insert, insert_columns, to_columns
 
 _RETRIED_AT_ONCE = 2_000
 _SAME_REJECT = "USING (file, line, reason)"
@@ -36,14 +36,6 @@ class ImportedSource(NamedTuple):
     removed: bool
 
 
-class _SourceRow(NamedTuple):
-    source: str
-    stamp: str
-    # Its contents, as JSON.
-    account: str
-    removed: bool
-
-
 def imported_sources(database: Database) -> dict[str, ImportedSource]:
     rows = database.rows("SELECT source, stamp, account, removed FROM stored_sources")
     return {
@@ -56,10 +48,9 @@ def save_sources(connection: Connection, read: Mapping[str, ImportedSource]) -> 
     connection.execute(
         "DELETE FROM stored_sources WHERE source IN (SELECT unnest(?::VARCHAR[]))", [[*read]]
     )
-    rows = [
-        _SourceRow(n, s.stamp, json.dumps(vars(s.contents)), s.removed) for n, s in read.items()
-    ]
-    insert(connection, "stored_sources", rows)
+    contents = [json.dumps(vars(source.contents)) for source in read.values()]
+    rows = to_columns([*read.values()], only=("stamp", "removed"), source=[*read], account=contents)
+    insert_columns(connection, "stored_sources", [rows])
 
 
 class RemovalMark(NamedTuple):
@@ -73,8 +64,7 @@ class RemovalMark(NamedTuple):
 
 
 def removal_mark(database: Database, connection: Connection) -> RemovalMark:
-    [(removed,)] = connection.execute("SELECT count(*) FROM stored_removed").fetchall()
-    return RemovalMark(database.path.stat().st_ino, removed)
+    return RemovalMark(database.path.stat().st_ino, count_of(connection, "stored_removed"))
 
 
 def remembered_folders(database: Database) -> list[str]:
@@ -136,14 +126,12 @@ def undo_dismissals(database: Database) -> None:
 
 def undismissed(database: Database, most: int) -> tuple[list[Rejected], int, int]:
     """The first of them, how many there are, and how many others are dismissed."""
-    listed = f"FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}"
+    listed = f"stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}"
     with database.reading() as connection:
         rows = connection.execute(
-            f"SELECT file, line, reason {listed} ORDER BY ALL LIMIT ?", [most]
+            f"SELECT file, line, reason FROM {listed} ORDER BY ALL LIMIT ?", [most]
         ).fetchall()
-        [(count, in_all)] = connection.execute(
-            f"SELECT count(*), (SELECT count(*) FROM stored_rejects) {listed}"
-        ).fetchall()
+        count, in_all = count_of(connection, listed), count_of(connection, "stored_rejects")
     return [Rejected(*row) for row in rows], count, in_all - count
 
 
@@ -160,9 +148,7 @@ def forget_earlier_rejects(connection: Connection, sources: Sequence[str], began
         """,
         [began, sources, STANDARD_INPUT],
     )
-    if connection.execute(
-        "FROM stored_rejects WHERE source = ? LIMIT 1", [STANDARD_INPUT]
-    ).fetchall():
+    if count_of(connection, "stored_rejects WHERE source = ?", [STANDARD_INPUT]):
         connection.execute(
             "DELETE FROM stored_rejects WHERE source = ? AND split_part(text, chr(10), 1) IN "
             "(SELECT split_part(text, chr(10), 1) FROM arrived WHERE contains(text, hand_no))",
@@ -201,13 +187,9 @@ def due_for_a_retry(database: Database, reader: str) -> list[StoredReject]:
 
 def forget_rejects(connection: Connection, rejects: Sequence[StoredReject]) -> None:
     """By their text too, since standard input has other hands at the same line each time."""
+    create_temporary(connection, "retried", StoredReject)
+    insert(connection, "retried", rejects)
     connection.execute(
-        "DELETE FROM stored_rejects a "
-        "USING (SELECT unnest(?) AS file, unnest(?) AS first_line, unnest(?) AS text) b "
-        "WHERE a.file = b.file AND a.first_line = b.first_line AND a.text = b.text",
-        [
-            [reject.file for reject in rejects],
-            [reject.first_line for reject in rejects],
-            [reject.text for reject in rejects],
-        ],
+        "DELETE FROM stored_rejects a USING retried b "
+        "WHERE a.file = b.file AND a.first_line = b.first_line AND a.text = b.text"
     )

@@ -7,7 +7,7 @@ from analysis.errors import StandpatError
 from analysis.results.selection import ALL_HANDS, EVERYONE, Picked, Selection
 from ingest.store.database import Connection, Database
 from ingest.store.hands.arrivals import derive, name_heroes, receive, save_plays
-from ingest.store.rows import Columns
+from ingest.store.rows import Columns, count_of
 from ingest.store.schema import REVIEW_TABLES
 from ingest.store.selection import selecting
 
@@ -135,8 +135,7 @@ def derive_again(
             """
         )
         save_plays(connection, "(FROM replayed ORDER BY id)")
-        [(count,)] = connection.execute("SELECT count(*) FROM held").fetchall()
-    return int(count)
+        return count_of(connection, "held")
 
 
 def make_reviews_stale(database: Database) -> None:

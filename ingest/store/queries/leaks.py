@@ -20,7 +20,7 @@ from analysis.results.students import Standing
 from ingest.store.coaching.roster import students
 from ingest.store.database import Connection, Database
 from ingest.store.reviews.fields import field_summaries
-from ingest.store.rows import frame, records
+from ingest.store.rows import count_of, frame, records
 from ingest.store.selection import selecting
 from ingest.store.settings import is_simulated
 
@@ -83,7 +83,7 @@ def leak_report(
 def one_leak(database: Database, selection: Selection, leak: str) -> tuple[int, LeakCost]:
     """The number of priced hands, and that leak as the report has it. It is much quicker."""
     with selecting(database, selection) as connection:
-        [(hands,)] = connection.execute("SELECT count(*) FROM selected WHERE priced").fetchall()
+        hands = count_of(connection, "selected WHERE priced")
         gather_charges(connection, leak)
         tallies = _tallies(connection, leak)
     return hands, next(cost for cost in cost_leaks(tallies, hands) if cost.id == leak)

@@ -11,7 +11,7 @@ from analysis.results.selection import Search, Selection
 from analysis.review.decision import FAULTS
 from ingest.store.coaching.opens import hands_off_chart
 from ingest.store.database import Connection, Database
-from ingest.store.rows import records
+from ingest.store.rows import count_of, records
 from ingest.store.selection import AT_FAULT, selecting
 
 ORDERS = {
@@ -46,14 +46,15 @@ def list_hands(
     if search.cards.strip().isdecimal() and _is_a_hand_number(database, search.cards.strip()):
         search = search._replace(cards=f"#{search.cards.strip()}")
     tests, values = _tests(search)
-    matching = f"FROM listed WHERE {' AND '.join(['true', *tests])}"
+    matching = f"listed WHERE {' AND '.join(['true', *tests])}"
     order = f"{ORDERS[search.order]} NULLS LAST, text_id DESC"
     off_chart = hands_off_chart(database, selection, search.off_chart) if search.off_chart else None
     with selecting(database, selection) as connection:
         _choose_decisions(connection, search.leak, off_chart)
-        [(total,)] = connection.execute(f"SELECT count(*) {matching}", values).fetchall()
+        total = count_of(connection, matching, values)
         ids = connection.execute(
-            f"SELECT text_id {matching} ORDER BY {order} LIMIT ? OFFSET ?", [*values, most, skip]
+            f"SELECT text_id FROM {matching} ORDER BY {order} LIMIT ? OFFSET ?",
+            [*values, most, skip],
         ).fetchall()
         # Spelled out, the ids let DuckDB skip most of each table.
         on_the_page = f"text_id IN ({', '.join(str(text_id) for (text_id,) in ids) or 'NULL'})"

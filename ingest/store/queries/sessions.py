@@ -75,20 +75,12 @@ def timeline(
     database: Database, selection: Selection, most: int
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The `profit_graph`, and the worst mistakes, each with its `hand` and `profit` on it."""
+    worst = "worst_step AS step, worst_verdict AS verdict, worst_loss"
     with selecting(database, selection) as connection:
-        more = ", room, hand_no, hero, dealt, worst_step, worst_verdict, worst_loss"
-        played = played_hands(connection, more)
-    faults = _running(played).filter(pl.col("worst_verdict").is_in([*map(str, FAULTS)]))
+        played = played_hands(connection, f", room, hand_no, hero, dealt, {worst}")
+    faults = _running(played).filter(pl.col("verdict").is_in([*map(str, FAULTS)]))
     return profit_graph(played), faults.top_k(most, by="worst_loss").select(
-        "hand",
-        "profit",
-        "room",
-        "hand_no",
-        "hero",
-        "dealt",
-        step="worst_step",
-        verdict="worst_verdict",
-        loss="worst_loss",
+        "hand", "profit", "room", "hand_no", "hero", "dealt", "step", "verdict", loss="worst_loss"
     )
 
 
@@ -141,13 +133,8 @@ def _in_sessions(
     connection: Connection, played: pl.DataFrame, *, is_filtered: bool
 ) -> pl.DataFrame:
     """Adds `began`, `tournament` and `buy_in`. All the player's hands must be selected."""
-    times = (
-        frame(connection, "SELECT text_id, played_at, currency FROM selected_plays").sort(
-            "played_at"
-        )
-        if is_filtered
-        else played
-    )
+    everything = "SELECT text_id, played_at, currency FROM selected_plays"
+    times = frame(connection, everything).sort("played_at") if is_filtered else played
     tournaments = frame(connection, f"SELECT text_id, tournament, buy_in FROM {TOURNAMENT_HANDS}")
     gap = pl.col("played_at").diff()
     begins = gap.is_null() | (gap > _BREAK) & pl.col("tournament").is_null()

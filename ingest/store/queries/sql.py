@@ -1,7 +1,6 @@
 """The public views: a user's own read-only query, and the tables of an export."""
 
 from dataclasses import asdict
-from typing import NamedTuple
 
 import duckdb
 import polars as pl
@@ -29,12 +28,8 @@ _SANDBOX = (
 _READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)
 
 
-class Answer(NamedTuple):
-    columns: list[str]
-    rows: list[tuple[object, ...]]
-
-
-def run_query(database: Database, query: str) -> Answer:
+def run_query(database: Database, query: str) -> tuple[list[str], list[tuple[object, ...]]]:
+    """The columns' names, and the rows."""
     with database.reading() as connection:
         for setting in _SANDBOX:
             connection.execute(f"SET {setting}")
@@ -46,9 +41,7 @@ def run_query(database: Database, query: str) -> Answer:
                     f"standpat sql only reads. Give it a SELECT on the views {VIEWS_IN_WORDS}."
                 )
             result = connection.execute(query)
-            return Answer(
-                _distinct([column[0] for column in result.description]), result.fetchall()
-            )
+            return _distinct([column[0] for column in result.description]), result.fetchall()
         except (duckdb.Error, OverflowError, UnicodeError) as error:
             raise StandpatError(
                 f"The query failed. {str(error).strip()}\nThe views are {VIEWS_IN_WORDS}."
@@ -96,6 +89,4 @@ def table_of(database: Database, name: str, selection: Selection, picked: Picked
         if r.hands
         for leak in r.leaks
     ]
-    return pl.DataFrame(
-        [[row[c] for c in _OF_A_LEAK] for row in rows], _OF_A_LEAK, orient="row"
-    ).rename({"id": "leak"})
+    return pl.DataFrame(rows, _OF_A_LEAK).rename({"id": "leak"})

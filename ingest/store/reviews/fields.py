@@ -8,7 +8,7 @@ from analysis.poker.hand import Hand
 from analysis.results.leaks import FieldSummary
 from ingest.store.database import Connection, Database
 from ingest.store.hands.texts import StoredText, still_stored, texts_by_id
-from ingest.store.rows import insert, records
+from ingest.store.rows import insert_columns, records, to_columns
 
 # As in `analysis.strategy.tendencies`, which would load Numba.
 Style: TypeAlias = tuple[tuple[float, float], ...]
@@ -28,18 +28,6 @@ class DueFit(NamedTuple):
     text_ids: list[int]
     # All the hands that will be priced against it.
     hands: int
-
-
-class _FieldRow(NamedTuple):
-    hero: str
-    game: str
-    currency: str
-    room: str
-    sample: str
-    hands: int
-    # Both are JSON.
-    style: str
-    shares: str
 
 
 def sample_of(plays: str, group: str) -> str:
@@ -114,17 +102,13 @@ def save_field(
             "DELETE FROM stored_fields WHERE hero = ? AND game = ? AND currency = ? AND room = ?",
             [due.hero, due.game, due.currency, due.room],
         )
-        row = _FieldRow(
-            hero=due.hero,
-            game=due.game,
-            currency=due.currency,
-            room=due.room,
-            sample=due.sample,
-            hands=len(due.text_ids),
-            style=json.dumps(style),
-            shares=json.dumps(shares),
+        row = to_columns(
+            [due._replace(hands=len(due.text_ids))],
+            only=("hero", "game", "currency", "room", "sample", "hands"),
+            style=[json.dumps(style)],
+            shares=[json.dumps(shares)],
         )
-        insert(connection, "stored_fields", [row])
+        insert_columns(connection, "stored_fields", [row])
 
 
 def field_summaries(connection: Connection) -> list[FieldSummary]:

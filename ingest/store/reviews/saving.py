@@ -9,7 +9,7 @@ from analysis.zones import utc_now
 from ingest.store.database import Connection, Database
 from ingest.store.hands.texts import StoredText, still_stored
 from ingest.store.reviews.fields import Style, read_style, sample_of
-from ingest.store.rows import Columns, insert_columns, to_columns
+from ingest.store.rows import Columns, count_of, insert_columns, to_columns
 from ingest.store.schema import REVIEW_TABLES
 
 # A ruling can move a verdict. Only the engine can set a price, so a ruling can excuse a cost but
@@ -198,8 +198,7 @@ def save_reviews(
             connection.execute(f"DELETE FROM stored_{name} WHERE {redone}")
             insert_columns(connection, f"stored_{name}", [part[name] for part in parts], kept)
         grade_hands(connection, "redone")
-        counted = connection.execute(f"SELECT count(*) FROM stored_decisions WHERE {redone}")
-        [(decisions,)] = counted.fetchall()
+        decisions = count_of(connection, f"stored_decisions WHERE {redone}")
         return ReviewSummary(len(ids), decisions, _mark_repriced(connection))
 
 
@@ -223,5 +222,4 @@ def _mark_repriced(connection: Connection) -> int:
         "FROM compared b WHERE a.text_id = b.text_id",
         [utc_now()],
     )
-    [(repriced,)] = connection.execute("SELECT count(*) FROM compared WHERE changed").fetchall()
-    return int(repriced)
+    return count_of(connection, "compared WHERE changed")
