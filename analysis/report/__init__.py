@@ -1,1 +1,1 @@
-"""What is told, in the terminal, the dashboard and the leak report: words, charts and frames."""
+"""The words, tables, charts and frames that the terminal, the dashboard and the report show."""

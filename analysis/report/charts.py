@@ -8,7 +8,7 @@ import polars as pl
 from analysis.poker.money import CHIPS
 from analysis.report import findings, wording
 from analysis.report.markup import with_suits
-from analysis.results.leaks import UNIT, LeakCost, Stretch
+from analysis.results.leaks import UNIT, LeakCost, TrendPeriod
 from analysis.review.leaks import LEAKS
 
 # The name under which a chart tells which of its hands was clicked.
@@ -114,7 +114,7 @@ def leak_chart(leaks: Sequence[LeakCost]) -> alt.LayerChart:
     return alt.LayerChart(layer=[bars, whiskers], height=alt.Step(26))
 
 
-def trend_chart(trend: Sequence[Stretch], zone: str) -> alt.LayerChart:
+def trend_chart(trend: Sequence[TrendPeriod], zone: str) -> alt.LayerChart:
     frame = pl.DataFrame(
         {
             "hand": [part.first_hand + part.hands // 2 for part in trend],

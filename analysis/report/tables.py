@@ -12,7 +12,7 @@ from analysis.report.wording import estimate, percent, starred
 from analysis.results.leaks import FEWEST_HANDS_TO_RANK, Direction, LeakCost, LeakReport, Rate
 from analysis.results.sessions import Session
 from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
-from analysis.results.students import Homework, HowOften, Opens, Standing
+from analysis.results.students import Frequency, Homework, Opens, Standing
 from analysis.review.leaks import LEAKS
 
 # Its module loads Numba.
@@ -31,7 +31,7 @@ def number(name: str, unit: str = "") -> Column:
     return Column(name, unit, "number")
 
 
-class Entry(NamedTuple):
+class Cell(NamedTuple):
     """A cell with more than text."""
 
     text: str
@@ -45,7 +45,7 @@ class Entry(NamedTuple):
 
 class Table(NamedTuple):
     columns: Sequence[Column]
-    rows: Sequence[Sequence[str | Entry]]
+    rows: Sequence[Sequence[str | Cell]]
 
 
 def leaks(report: LeakReport) -> Table:
@@ -57,13 +57,13 @@ def leaks(report: LeakReport) -> Table:
         Column("Finding"),
         Column("What it is", kind="roomy"),
     ]
-    rows: list[list[str | Entry]] = [
+    rows: list[list[str | Cell]] = [
         [
             LEAKS[leak.id].name,
             wording.figure(leak.cost_per_100, 2),
             findings.interval(leak),
             f"{leak.count:,} of {leak.opportunities:,}",
-            Entry(findings.finding(leak), tone="leak" if leak.significant else "plain"),
+            Cell(findings.finding(leak), tone="leak" if leak.significant else "plain"),
             LEAKS[leak.id].meaning,
         ]
         for leak in report.leaks
@@ -84,11 +84,11 @@ def statistics(found: Sequence[PlayerStatistic]) -> Table:
 def statistics_split(found: Sequence[PlayerStatistic], *, by_seat: bool) -> Table:
     """By seat, or else by street. Under each figure is the baseline's."""
 
-    def cell(statistic: PlayerStatistic, figure: Figure | None) -> str | Entry:
+    def cell(statistic: PlayerStatistic, figure: Figure | None) -> str | Cell:
         if not figure:
             return ""
         value = starred(statistic.shown(figure.value), figure.chances < FEW_CHANCES)
-        return Entry(value, statistic.shown(figure.baseline))
+        return Cell(value, statistic.shown(figure.baseline))
 
     split = [(s, s.by_seat if by_seat else s.by_street) for s in found]
     keys = [key for key in (SEATS if by_seat else "123") if any(key in by for _, by in split)]
@@ -107,19 +107,19 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
     unit = "" if split_luck else "big bets"
     in_bets = ["Result", "Luck", *parts, "Without luck"]
 
-    def row(s: Session) -> list[str | Entry]:
+    def row(s: Session) -> list[str | Cell]:
         lucks = (s.deal_luck, s.draw_luck, s.all_in_luck)[: len(parts)]
         figures = [estimate(s.result, sign="+"), estimate(s.luck, s.luck_error, "+")]
         figures += [estimate(part, sign="+") for part in (*lucks, s.adjusted)]
         remark = "incomplete" if s.rejected_hands else wording.finish(s.place, s.prize)
         return [
             wording.when(s.start, zone),
-            Entry(
+            Cell(
                 ", ".join(GAMES[game].name for game in s.games),
                 wording.tournament(s.tournament, s.buy_in) if s.tournament else "",
             ),
             f"{s.hands:,}",
-            Entry(wording.net(s.net, s.currency), remark, "signed"),
+            Cell(wording.net(s.net, s.currency), remark, "signed"),
             *("-" if s.tournament else figure for figure in figures),
             estimate(s.loss, s.loss_error),
         ]
@@ -134,12 +134,12 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
 
 
 def standings(students: Sequence[Standing], zone: str) -> Table:
-    def row(s: Standing) -> list[str | Entry]:
+    def row(s: Standing) -> list[str | Cell]:
         lost = findings.rate(Rate(s.loss_per_100, s.loss_low, s.loss_high))
         top = next((leak for leak in s.leaks if leak.id == s.top_leak), None)
-        trend = Entry("no clear change", tone="plain")
+        trend = Cell("no clear change", tone="plain")
         if s.trend in (Direction.BETTER, Direction.WORSE):
-            trend = Entry(f"{s.trend} by {abs(s.change_per_100):.1f}", tone=s.trend)
+            trend = Cell(f"{s.trend} by {abs(s.change_per_100):.1f}", tone=s.trend)
         return [
             s.student,
             f"{s.hands:,}",
@@ -160,12 +160,12 @@ def standings(students: Sequence[Standing], zone: str) -> Table:
     return Table(columns, [*map(row, students)])
 
 
-def leak_map(students: Sequence[Standing]) -> dict[str, list[Entry]]:
+def leak_map(students: Sequence[Standing]) -> dict[str, list[Cell]]:
     """By student, the cost of each of LEAKS. Only a clear leak has a tone and heat."""
 
-    def cost(leak: LeakCost) -> Entry:
+    def cost(leak: LeakCost) -> Cell:
         text = wording.figure(leak.cost_per_100)
-        return Entry(text, "", "clear", leak.cost_per_100**0.5) if leak.significant else Entry(text)
+        return Cell(text, "", "clear", leak.cost_per_100**0.5) if leak.significant else Cell(text)
 
     by_id = {s.student: {leak.id: leak for leak in s.leaks} for s in students if s.hands}
     return {student: [cost(theirs[leak]) for leak in LEAKS] for student, theirs in by_id.items()}
@@ -238,7 +238,7 @@ def before_and_after(work: Homework) -> Table:
     )
 
 
-def _how_often(found: HowOften) -> str:
+def _how_often(found: Frequency) -> str:
     if found.share is None or found.low is None:
         return "no chances"
     return (

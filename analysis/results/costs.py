@@ -18,7 +18,7 @@ from analysis.results.leaks import (
     LeakCost,
     PatternShare,
     Rate,
-    Stretch,
+    TrendPeriod,
 )
 from analysis.review.leaks import LEAKS
 
@@ -30,8 +30,8 @@ FINEST_COST = 0.1
 _STEPS, _WIDTH = 2**13, 24
 # Past this many hands, resampling only reproduces the normal curve, slowly.
 _NORMAL_ENOUGH = 1_000
-# A shorter stretch's interval would be too wide to read, and more of them too many.
-_SHORTEST_STRETCH, _MOST_STRETCHES = 200, 12
+# A shorter period's interval would be too wide to read, and more of them too many.
+_SHORTEST_PERIOD, _MOST_PERIODS = 200, 12
 # The z of finding a change four times in five, when it is there.
 _POWER = 0.84
 
@@ -106,14 +106,14 @@ def _rate(costs: NDArray[np.float64]) -> Rate:
     return cost_per_100(costs[costs != 0], len(costs))
 
 
-def stretches(times: NDArray[np.datetime64], costs: NDArray[np.float64]) -> list[Stretch]:
+def trend_periods(times: NDArray[np.datetime64], costs: NDArray[np.float64]) -> list[TrendPeriod]:
     """Of equal size, from each hand's time and cost in the order of play. None, or two or more."""
-    count = min(len(costs) // _SHORTEST_STRETCH, _MOST_STRETCHES)
+    count = min(len(costs) // _SHORTEST_PERIOD, _MOST_PERIODS)
     if count < 2:
         return []
     edges = np.linspace(0, len(costs), count + 1).astype(int).tolist()
     return [
-        Stretch(
+        TrendPeriod(
             start=times[first].astype("datetime64[us]").item(),
             end=times[end - 1].astype("datetime64[us]").item(),
             first_hand=first + 1,

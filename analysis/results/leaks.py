@@ -102,7 +102,7 @@ class LeakReport:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Stretch:
+class TrendPeriod:
     """Hands that were played one after another, and their cost."""
 
     start: datetime
@@ -140,7 +140,7 @@ class Change:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Place:
+class StreetCost:
     """One street from one seat. The places' costs add up to the leak's."""
 
     round: int
@@ -152,8 +152,8 @@ class Place:
 
 @dataclass(frozen=True, kw_only=True)
 class LeakDetails:
-    places: list[Place]
-    trend: list[Stretch]
+    places: list[StreetCost]
+    trend: list[TrendPeriod]
 
 
 # Resampling a play seen fewer times than this says little about the hands that were not seen.

@@ -13,7 +13,7 @@ from analysis.poker.cards import Cards, to_mask
 from analysis.poker.games import Game
 from analysis.poker.hand import Action, Move, seat_names
 from analysis.poker.replay import Replay
-from analysis.results.statistics import STATISTICS, Moment
+from analysis.results.statistics import STATISTICS, DecisionFacts
 from analysis.review.decision import Count, Decision, Play
 from analysis.review.values import DrawResult
 from analysis.strategy.walk import BETTING_OPTION
@@ -39,7 +39,7 @@ def count_hand(
     return (*counts, *_showdowns(replay, hero, first_draw), *_hits(replay, hero))
 
 
-def _moments(replay: Replay, hero: str) -> Iterator[tuple[int, Moment]]:
+def _moments(replay: Replay, hero: str) -> Iterator[tuple[int, DecisionFacts]]:
     """The hero's own decisions, without those that the room made."""
     hand, held = replay.hand, replay.holdings[hero].by_street
     seats = seat_names(hand)
@@ -55,7 +55,7 @@ def _moments(replay: Replay, hero: str) -> Iterator[tuple[int, Moment]]:
             continue
         if player == hero and not action.away:
             drawing = move is Move.DRAW
-            moment = Moment(
+            moment = DecisionFacts(
                 street=action.street,
                 drawing=drawing,
                 seat=seats[hero],

@@ -13,7 +13,7 @@ from analysis.review.decision import Play
 _STEALING = (CUTOFF, BUTTON, SMALL_BLIND)
 
 
-class Moment(NamedTuple):
+class DecisionFacts(NamedTuple):
     """What a statistic needs to know of one of the hero's decisions."""
 
     street: int
@@ -73,7 +73,7 @@ class Statistic:
     definition: str
     # Which decisions are chances, and what a play counts for. None if it counts how a hand turned
     # out, and not what was chosen.
-    chance: Callable[[Moment], bool] | None = None
+    chance: Callable[[DecisionFacts], bool] | None = None
     counts: Callable[[Play], float] = _raises
     is_share: bool = True
     # Whether it is worth showing street by street.

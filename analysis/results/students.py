@@ -61,7 +61,7 @@ class Opens:
 
 
 @dataclass(frozen=True, kw_only=True)
-class HowOften:
+class Frequency:
     """The share is of the opportunities, with its 95% interval. None if there were none."""
 
     count: int = 0
@@ -77,5 +77,5 @@ class Homework:
     leak: str
     since: date
     cost: Change
-    rate_before: HowOften
-    rate_after: HowOften
+    rate_before: Frequency
+    rate_after: Frequency

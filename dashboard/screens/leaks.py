@@ -6,8 +6,8 @@ from analysis.plurals import counted
 from analysis.poker.hand import SEATS
 from analysis.report import findings, tables, wording
 from analysis.report.charts import chase_chart, leak_chart, trend_chart
-from analysis.report.tables import Entry, number
-from analysis.results.leaks import CONFIDENCE, Place
+from analysis.report.tables import Cell, number
+from analysis.results.leaks import CONFIDENCE, StreetCost
 from analysis.results.selection import Selection
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS
@@ -75,10 +75,10 @@ def show_leak(selection: Selection, leak_id: str) -> None:
     _show_hands(selection, cost.id)
 
 
-def _show_places(places: list[Place]) -> None:
+def _show_places(places: list[StreetCost]) -> None:
     seats = [seat for seat in SEATS if any(place.seat == seat for place in places)]
     cells = {
-        (place.round, place.kind, place.seat): Entry(
+        (place.round, place.kind, place.seat): Cell(
             wording.figure(place.cost_per_100, 2), f"{place.count:,}", heat=place.cost_per_100
         )
         for place in places
@@ -86,7 +86,7 @@ def _show_places(places: list[Place]) -> None:
     rows = [
         (
             wording.stage(street, kind),
-            [cells.get((street, kind, seat), Entry("")) for seat in seats],
+            [cells.get((street, kind, seat), Cell("")) for seat in seats],
         )
         for street, kind in sorted({key[:2] for key in cells})
     ]
@@ -111,10 +111,10 @@ def _show_draws(selection: Selection) -> None:
     }
     sizes = range(max((max(pair) for pair in counts), default=0) + 1)
 
-    def cell(drawn: int, usual: int) -> Entry:
+    def cell(drawn: int, usual: int) -> Cell:
         draws = counts.get((drawn, usual), 0)
         text = f"{draws:,}" if draws else ""
-        return Entry(text, tone="agreed") if drawn == usual else Entry(text, heat=draws)
+        return Cell(text, tone="agreed") if drawn == usual else Cell(text, heat=draws)
 
     with st.card("Cards you drew, against cards that the baseline draws"):
         heat_map(

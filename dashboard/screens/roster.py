@@ -5,7 +5,7 @@ import streamlit as st
 from analysis.errors import StandpatError
 from analysis.report import findings, tables
 from analysis.report.markup import link
-from analysis.report.tables import Column, Entry, number
+from analysis.report.tables import Cell, Column, number
 from analysis.results.students import ScreenName
 from analysis.review.leaks import LEAKS
 from dashboard.state import addresses, clock, filters
@@ -114,7 +114,7 @@ def _confirm_removal(student: str) -> None:
             st.rerun()
 
 
-def _linked(student: str, leak: str, cost: Entry) -> Entry:
+def _linked(student: str, leak: str, cost: Cell) -> Cell:
     address = addresses.of("leaks", player=student, leak=LEAKS[leak].name)
     return cost._replace(text=link(cost.text, address))
 

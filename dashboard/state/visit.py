@@ -13,7 +13,7 @@ _ZONES = available_timezones()
 
 
 @dataclass
-class _Served:
+class _Workspaces:
     """Shared by all tabs, so that a reload finds the running job and the cached answers."""
 
     own: Workspace
@@ -23,35 +23,35 @@ class _Served:
 
 
 @st.cache_resource
-def _served_for(database: str | None) -> _Served:
+def _workspaces_for(database: str | None) -> _Workspaces:
     """`database` is only the cache's key."""
-    return _Served(Workspace.open(), Workspace.demo(), bool(os.environ.get("STANDPAT_DEMO")))
+    return _Workspaces(Workspace.open(), Workspace.demo(), bool(os.environ.get("STANDPAT_DEMO")))
 
 
-def _served() -> _Served:
-    if "served" not in st.session_state:
-        st.session_state["served"] = _served_for(os.environ.get("STANDPAT_DB"))
-    served: _Served = st.session_state["served"]
-    return served
+def _workspaces() -> _Workspaces:
+    if "workspaces" not in st.session_state:
+        st.session_state["workspaces"] = _workspaces_for(os.environ.get("STANDPAT_DB"))
+    shared: _Workspaces = st.session_state["workspaces"]
+    return shared
 
 
 def in_demo() -> bool:
-    asked = "demo" in st.query_params or _served().starts_in_demo
+    asked = "demo" in st.query_params or _workspaces().starts_in_demo
     return bool(st.session_state.setdefault("demo", asked))
 
 
 def leave_the_demo() -> None:
     """For the visits that follow too, as reloading a page starts one."""
-    st.session_state["demo"] = _served().starts_in_demo = False
+    st.session_state["demo"] = _workspaces().starts_in_demo = False
 
 
 def own_workspace() -> Workspace:
-    return _served().own
+    return _workspaces().own
 
 
 def workspace() -> Workspace:
     zone = st.context.timezone
-    shown = _served().demo if in_demo() else _served().own
+    shown = _workspaces().demo if in_demo() else _workspaces().own
     return shown.seen_from(zone if zone in _ZONES else "UTC")
 
 

@@ -57,7 +57,7 @@ def _report(job: Job, *, on_the_import_page: bool) -> None:
 def _show_progress() -> None:
     if not (job := workspace().latest_job) or not job.running:
         st.rerun()
-    # A tab that was reloaded meanwhile is told of the end too.
+    # A tab that was reloaded meanwhile also shows the outcome.
     st.session_state["job"] = job
     st.progress(job.share, f"{job.stage_name}: {job.share:.0%}")
     if job.stage_name in ("Dealing", "Reviewing") and not job.share:

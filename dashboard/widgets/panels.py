@@ -8,7 +8,7 @@ import streamlit as st
 from markupsafe import Markup
 
 from analysis.report.markup import TEMPLATES, badge, environment, link, signed
-from analysis.report.tables import Column, Entry, Table
+from analysis.report.tables import Cell, Column, Table
 from dashboard.state import addresses
 
 _HERE = Path(__file__).parent
@@ -70,7 +70,7 @@ def shared_table(key: str, shared: Table, links: Sequence[str | None] = (), **op
     table(key, shared.columns, rows, opens=bool(links), **options)
 
 
-def drawn(cell: str | Entry) -> object:
+def drawn(cell: str | Cell) -> object:
     if isinstance(cell, str):
         return cell
     text, note, tone, _ = cell
@@ -83,7 +83,7 @@ def two_lines(main: object, small: object) -> Markup:
 
 
 def heat_map(
-    key: str, columns: Sequence[str], rows: Sequence[tuple[object, Sequence[Entry]]]
+    key: str, columns: Sequence[str], rows: Sequence[tuple[object, Sequence[Cell]]]
 ) -> None:
     hottest = max((cell.heat for _, cells in rows for cell in cells), default=0)
     panel("heat_map", key, columns=columns, rows=rows, hottest=max(hottest, 1e-9))

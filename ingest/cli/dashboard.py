@@ -102,14 +102,14 @@ def _answers(port: int) -> bool:
 
 def _serve(database: Path, port: int | None, *, open_browser: bool, demo: bool = False) -> None:
     """Runs until Ctrl-C. In the `demo`, the database is opened only if the user leaves that."""
-    from ingest.pipeline.workers import deaf_to_ctrl_c
+    from ingest.pipeline.workers import ctrl_c_blocked
 
     port = _choose_port(port)
     # -P keeps the current folder off the path, where a user's analysis.py would shadow ours.
     launch = [sys.executable, "-P", "-m", "dashboard.launch", _HOST, str(port)]
     environment = {**os.environ, "STANDPAT_DB": str(database), "STANDPAT_DEMO": "1" if demo else ""}
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with deaf_to_ctrl_c():
+    with ctrl_c_blocked():
         server = subprocess.Popen(launch, env=environment, stdout=subprocess.DEVNULL)
     with server:
         try:

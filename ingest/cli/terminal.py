@@ -12,7 +12,7 @@ from datetime import date, time
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from analysis.report.tables import Entry, Table
+from analysis.report.tables import Cell, Table
 from analysis.results.leaks import Rate
 
 # Rich is imported where it is used, since loading it would treble the wait for --help.
@@ -53,7 +53,7 @@ def explain(text: str, style: str | None = None, indent: int = 0) -> None:
 def print_table(table: Table, bold: Container[int] = ()) -> None:
     """Without the columns that only a wide page has room for."""
 
-    def text(cell: str | Entry) -> str:
+    def text(cell: str | Cell) -> str:
         return cell if isinstance(cell, str) else "\n".join(filter(None, cell[:2]))
 
     kept = [at for at, column in enumerate(table.columns) if "roomy" not in column.kind]

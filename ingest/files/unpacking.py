@@ -50,7 +50,7 @@ class Text(NamedTuple):
     stream: IO[bytes]
 
 
-class Unopened(NamedTuple):
+class UnreadFile(NamedTuple):
     name: str
     reason: str
     # Nothing suggests that it holds hands, so it is a fault only if the user named it.
@@ -58,22 +58,22 @@ class Unopened(NamedTuple):
 
 
 @dataclass
-class _Allowance:
+class _Budget:
     """What one archive, with all that it holds, may still unpack to."""
 
     size: int
     files: int
 
 
-def unpack(name: str, stream: IO[bytes], size: int) -> Iterator[Text | Unopened]:
+def unpack(name: str, stream: IO[bytes], size: int) -> Iterator[Text | UnreadFile]:
     """`size` is 0 if it is not known."""
-    return _unpack(name, stream, _allowance(size), 0)
+    return _unpack(name, stream, _budget_for(size), 0)
 
 
-def _allowance(size: int) -> _Allowance:
+def _budget_for(size: int) -> _Budget:
     # A small archive may be as tight as it likes.
     most = max(size * limits.TIGHTEST_PACKING, 10_000_000) if size else limits.ARCHIVE_BYTES
-    return _Allowance(min(most, limits.ARCHIVE_BYTES), limits.ARCHIVE_FILES)
+    return _Budget(min(most, limits.ARCHIVE_BYTES), limits.ARCHIVE_FILES)
 
 
 class _Rewound(io.RawIOBase):
@@ -87,13 +87,11 @@ class _Rewound(io.RawIOBase):
         return start or self._rest.read(size)
 
 
-def _unpack(
-    name: str, stream: IO[bytes], left: _Allowance, depth: int
-) -> Iterator[Text | Unopened]:
+def _unpack(name: str, stream: IO[bytes], left: _Budget, depth: int) -> Iterator[Text | UnreadFile]:
     start = stream.read(_SNIFFED)
     is_zip, is_mail = start.startswith((b"PK\3\4", b"PK\5\6")), _MAIL_HEADERS.match(start)
     if (is_zip or is_mail) and depth == limits.DEEPEST_ARCHIVE:
-        yield Unopened(name, f"is past the limit of {depth} archives in each other. {_UNPACK}")
+        yield UnreadFile(name, f"is past the limit of {depth} archives in each other. {_UNPACK}")
     elif is_zip and depth == 0 and stream.seekable():
         yield from _unzip(name, stream, left, depth)
     elif is_zip:
@@ -101,11 +99,11 @@ def _unpack(
             copy.write(start)
             while (block := stream.read(1 << 20)) and copy.tell() < limits.ARCHIVE_BYTES:
                 copy.write(block)
-            yield from _unzip(name, copy, left if depth else _allowance(copy.tell()), depth)
+            yield from _unzip(name, copy, left if depth else _budget_for(copy.tell()), depth)
     elif is_mail:
         yield from _open_mail(name, start + stream.read(limits.MAIL_BYTES), left, depth)
     elif reason := _why_not_text(start):
-        yield Unopened(name, reason, unrelated=True)
+        yield UnreadFile(name, reason, unrelated=True)
     else:
         yield Text(name, _Rewound(start, stream))  # type: ignore[arg-type]
 
@@ -119,11 +117,11 @@ def _why_not_text(start: bytes) -> str | None:
     return None
 
 
-def _unzip(name: str, stream: IO[bytes], left: _Allowance, depth: int) -> Iterator[Text | Unopened]:
+def _unzip(name: str, stream: IO[bytes], left: _Budget, depth: int) -> Iterator[Text | UnreadFile]:
     try:
         archive = zipfile.ZipFile(stream)
     except _ZIP_ERRORS:
-        yield Unopened(name, "is a damaged or unfinished zip archive. Download or make it again")
+        yield UnreadFile(name, "is a damaged or unfinished zip archive. Download or make it again")
         return
     with archive:
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
@@ -131,9 +129,9 @@ def _unzip(name: str, stream: IO[bytes], left: _Allowance, depth: int) -> Iterat
         left.size -= sum(member.file_size for member in members)
         left.files -= len(members)
         if {"[Content_Types].xml", "mimetype"} & {member.filename for member in members}:
-            yield Unopened(name, f"is an office document. {_RESAVE}", unrelated=True)
+            yield UnreadFile(name, f"is an office document. {_RESAVE}", unrelated=True)
         elif left.size < 0 or left.files < 0:
-            yield Unopened(name, _TOO_LARGE)
+            yield UnreadFile(name, _TOO_LARGE)
         else:
             for member in members:
                 parts = [part for part in re.split(r"[/\\]", member.filename) if part.strip(".")]
@@ -145,14 +143,14 @@ def _unzip(name: str, stream: IO[bytes], left: _Allowance, depth: int) -> Iterat
 
 
 def _open_member(
-    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, left: _Allowance, depth: int
-) -> Iterator[Text | Unopened]:
+    name: str, archive: zipfile.ZipFile, member: zipfile.ZipInfo, left: _Budget, depth: int
+) -> Iterator[Text | UnreadFile]:
     if member.flag_bits & 1:
-        yield Unopened(name, "has a password. Unpack the archive, and import the files")
+        yield UnreadFile(name, "has a password. Unpack the archive, and import the files")
         return
     # Python unpacks the other methods without a bound on memory.
     if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        yield Unopened(name, "is packed in a rare way. Unpack the archive, and import the files")
+        yield UnreadFile(name, "is packed in a rare way. Unpack the archive, and import the files")
         return
     try:
         # Its checksum is tested only at its end, and by then a damaged card would be stored.
@@ -160,23 +158,23 @@ def _open_member(
             while stream.read(1 << 20):
                 pass
     except _ZIP_ERRORS:
-        yield Unopened(name, "is damaged in its archive. Download or make the archive again")
+        yield UnreadFile(name, "is damaged in its archive. Download or make the archive again")
         return
     with archive.open(member) as stream:
         yield from _unpack(name, stream, left, depth)
 
 
-def _open_mail(name: str, data: bytes, left: _Allowance, depth: int) -> Iterator[Text | Unopened]:
+def _open_mail(name: str, data: bytes, left: _Budget, depth: int) -> Iterator[Text | UnreadFile]:
     advice = "Save its text and attachments as files, and import those"
     if len(data) > limits.MAIL_BYTES:
-        yield Unopened(
+        yield UnreadFile(
             name, f"is a mail past the limit of {limits.MAIL_BYTES // 10**6} MB. {advice}"
         )
         return
     try:
         parts = list(_mail_parts(data))
     except RecursionError:
-        yield Unopened(name, f"is a mail that is nested too deeply. {advice}")
+        yield UnreadFile(name, f"is a mail that is nested too deeply. {advice}")
         return
     for at, (file, content) in enumerate(parts, start=1):
         inner = f"{name}{os.sep}{file or f'part {at}'}"

@@ -50,7 +50,7 @@ def _start_worker() -> None:
 
 
 @contextmanager
-def deaf_to_ctrl_c() -> Iterator[None]:
+def ctrl_c_blocked() -> Iterator[None]:
     """A process that is started meanwhile inherits this, so Ctrl-C cannot catch it loading."""
     if sys.platform == "win32":
         yield
@@ -66,7 +66,7 @@ def _processes(count: int) -> Executor:
     # After Ctrl-C, Python's helper process would complain of the locks that it then clears away.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), _start_worker)
-    with deaf_to_ctrl_c():
+    with ctrl_c_blocked():
         for _ in range(count):
             pool.submit(os.getpid)
     return pool

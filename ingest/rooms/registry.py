@@ -66,7 +66,7 @@ _KNOWN_LAYOUT = re.compile(
 _ANOTHER_ROOM = re.compile(_OTHER_ROOMS)
 
 
-class Legible(NamedTuple):
+class RejectFacts(NamedTuple):
     # In UTC with no zone, as the database has it.
     played_at: datetime | None
     # Whose starting cards it shows.
@@ -97,14 +97,14 @@ def read_stored_hand(text: str) -> Replay:
     return hand
 
 
-def legible_facts(text: str) -> Legible:
+def facts_of_reject(text: str) -> RejectFacts:
     """What can still be read of a rejected text, to tell whose session lacks it."""
     room, played_at, heroes = _room_of(text) or pokerstars.ROOM, None, []
     with suppress(IllegalHand):
         played_at = room.played_at(text)
     with suppress(IllegalHand):
         heroes = room.heroes(text)
-    return Legible(played_at and played_at.replace(tzinfo=None), heroes)
+    return RejectFacts(played_at and played_at.replace(tzinfo=None), heroes)
 
 
 def readable_rooms() -> str:

@@ -172,7 +172,7 @@ def _all_known(held: Held) -> Cards | None:
     return cards if len(set(cards)) == len(held) else None
 
 
-class Transcript:
+class ActionReader:
     """Reads the `actions` one at a time. It leaves the turns and the money to the dealer."""
 
     def __init__(self, game: Game, players: list[str]) -> None:
@@ -282,7 +282,7 @@ def _read(text: str) -> Hand | Skipped:
     big_blind, posts = _posts(fields, seats)
     if betting is Betting.LIMIT and fields.amount("small_bet") != big_blind:
         raise fields.wrong("small_bet", "the big blind: standpat reads no other limit structure")
-    transcript = _transcribe(fields, text, Transcript(game, [seat.player for seat in seats]))
+    reader = _read_actions(fields, text, ActionReader(game, [seat.player for seat in seats]))
     currency, (room, number) = _currency(fields), _identity(fields)
     hand, dealer = spell_out(
         Hand(
@@ -298,16 +298,16 @@ def _read(text: str) -> Hand | Skipped:
             big_blind=big_blind,
             big_bet=fields.amount("big_bet") if betting is Betting.LIMIT else None,
             seats=seats,
-            dealt=transcript.dealt,
-            actions=(*posts, *transcript.actions),
-            shown=transcript.shown,
+            dealt=reader.dealt,
+            actions=(*posts, *reader.actions),
+            shown=reader.shown,
             payouts=(),
             pot=0,
             rake=0,
             text=text,
         )
     )
-    payouts = _payouts(fields, hand, dealer, transcript)
+    payouts = _payouts(fields, hand, dealer, reader)
     # The format has no field for the rake: it is what the players do not get back.
     rake = hand.pot - sum(payout.amount for payout in payouts)
     raked = currency != CHIPS or "winnings" in fields.values
@@ -362,14 +362,14 @@ def _posts(fields: Fields, seats: tuple[Seat, ...]) -> tuple[int, list[Action]]:
     return blinds[big], posts
 
 
-def _transcribe(fields: Fields, text: str, transcript: Transcript) -> Transcript:
+def _read_actions(fields: Fields, text: str, reader: ActionReader) -> ActionReader:
     at = max(text.find("actions"), 0)
     for action in fields.listed("actions", str, "actions, each as text"):
         found = text.find(action, at)
         at = found + len(action) if found >= 0 else at
-        transcript.read(action, text.count("\n", 0, at))
-    transcript.finish(text.count("\n", 0, at))
-    return transcript
+        reader.read(action, text.count("\n", 0, at))
+    reader.finish(text.count("\n", 0, at))
+    return reader
 
 
 def _currency(fields: Fields) -> str:
@@ -407,7 +407,7 @@ def _room_at(venue: str | None) -> str | None:
 
 
 def _payouts(
-    fields: Fields, hand: Hand, dealer: Dealer, transcript: Transcript
+    fields: Fields, hand: Hand, dealer: Dealer, reader: ActionReader
 ) -> tuple[Payout, ...]:
     count = len(hand.seats)
     if "finishing_stacks" in fields.values:
@@ -418,12 +418,12 @@ def _payouts(
     if "winnings" in fields.values:
         won = zip(hand.players, fields.amounts("winnings", count), strict=True)
         return tuple(Payout(player, None, amount) for player, amount in won if amount)
-    return _by_the_cards(hand, dealer, transcript)
+    return _by_the_cards(hand, dealer, reader)
 
 
-def _by_the_cards(hand: Hand, dealer: Dealer, transcript: Transcript) -> tuple[Payout, ...]:
+def _by_the_cards(hand: Hand, dealer: Dealer, reader: ActionReader) -> tuple[Payout, ...]:
     """With no result given, the format means the one that the rules give."""
-    held = {p: transcript.last_cards(p) for p in dealer.live if p not in transcript.mucked}
+    held = {p: reader.last_cards(p) for p in dealer.live if p not in reader.mucked}
     cards = {player: seen for player, seen in held.items() if seen}
     payouts = []
     for pot in build_pots(dealer.paid, dealer.live, dealer.dead_money):

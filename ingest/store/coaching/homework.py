@@ -9,7 +9,7 @@ from analysis.errors import StandpatError
 from analysis.results.costs import compare
 from analysis.results.selection import Selection
 from analysis.results.statistics import share_interval
-from analysis.results.students import Homework, HowOften
+from analysis.results.students import Frequency, Homework
 from analysis.zones import as_stored
 from ingest.store.database import Connection, Database
 from ingest.store.queries.leaks import costs_in_order
@@ -66,11 +66,11 @@ def _progress(connection: Connection, student: str, leak: str, since: date, zone
         leak=leak,
         since=since,
         cost=compare(before, after),
-        rate_before=rates.get(False, HowOften()),
-        rate_after=rates.get(True, HowOften()),
+        rate_before=rates.get(False, Frequency()),
+        rate_after=rates.get(True, Frequency()),
     )
 
 
-def _how_often(count: int, chances: int) -> HowOften:
+def _how_often(count: int, chances: int) -> Frequency:
     low, high = share_interval(count / chances, chances)
-    return HowOften(count=count, opportunities=chances, share=count / chances, low=low, high=high)
+    return Frequency(count=count, opportunities=chances, share=count / chances, low=low, high=high)

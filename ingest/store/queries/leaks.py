@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import polars as pl
 
-from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, stretches
+from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, trend_periods
 from analysis.results.leaks import (
     FEWEST_HANDS_TO_RANK,
     SMALL_SAMPLE_HANDS,
@@ -13,7 +13,7 @@ from analysis.results.leaks import (
     LeakCost,
     LeakDetails,
     LeakReport,
-    Place,
+    StreetCost,
 )
 from analysis.results.selection import Selection
 from analysis.results.students import Standing
@@ -178,8 +178,8 @@ def leak_details(database: Database, selection: Selection, leak: str) -> LeakDet
             """,
             {"leak": leak, "hands": max(len(costs), 1)},
         )
-    trend = stretches(costs["played_at"].to_numpy(), np.asarray(costs["cost"]))
-    return LeakDetails(places=[Place(**place) for place in places], trend=trend)
+    trend = trend_periods(costs["played_at"].to_numpy(), np.asarray(costs["cost"]))
+    return LeakDetails(places=[StreetCost(**place) for place in places], trend=trend)
 
 
 def costs_in_order(connection: Connection, leak: str) -> pl.DataFrame:

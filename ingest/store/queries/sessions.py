@@ -13,7 +13,7 @@ from analysis.margins import Z95
 from analysis.results.selection import EVERYONE, Selection
 from analysis.results.sessions import BREAK_MINUTES, Session, SessionsReport, Total
 from analysis.review.decision import FAULTS
-from ingest.rooms.registry import legible_facts
+from ingest.rooms.registry import facts_of_reject
 from ingest.store.database import Connection, Database
 from ingest.store.hands.finishes import TOURNAMENT_HANDS, with_finishes
 from ingest.store.rows import frame
@@ -159,7 +159,7 @@ def _times_of_rejects(connection: Connection) -> list[datetime | None]:
     ).fetchall()
     found = {}
     for text, named in rows:
-        played_at, heroes = legible_facts(text)
+        played_at, heroes = facts_of_reject(text)
         # A text that is cut short may not reach the deal.
         if not heroes or {*heroes} & {*named}:
             found[played_at or text] = played_at

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, stretches
+from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, trend_periods
 from analysis.results.leaks import Direction
 
 
@@ -59,13 +59,13 @@ def test_an_interval_is_that_of_resampling_the_hands():
     assert [rate.low, rate.high] == pytest.approx(np.quantile(resampled, [0.005, 0.995]), abs=0.08)
 
 
-def test_stretches_cover_every_hand_and_average_to_the_whole():
+def test_trend_periods_cover_every_hand_and_average_to_the_whole():
     hands = costs(np.random.default_rng(1), 1_003, 0.1)
     times = np.datetime64("2026-01-01") + np.arange(1_003).astype("timedelta64[m]")
-    parts = stretches(times, hands)
+    parts = trend_periods(times, hands)
     assert sum(part.hands for part in parts) == 1_003
     assert sum(p.cost_per_100 * p.hands for p in parts) == pytest.approx(100 * hands.sum())
-    assert stretches(times[:399], hands[:399]) == []
+    assert trend_periods(times[:399], hands[:399]) == []
 
 
 def test_a_habit_that_stays_is_seldom_said_to_have_changed():

@@ -8,7 +8,7 @@ from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Action, Betting, Hand, Move, Payout, Seat
 from ingest.rooms import registry
-from ingest.rooms.registry import Legible, legible_facts, read_hand, reader_version
+from ingest.rooms.registry import RejectFacts, facts_of_reject, read_hand, reader_version
 from ingest.rooms.room import Room
 from tests.samples import PHH, ROOT, SHOWDOWN, changed, imported, rows
 
@@ -70,7 +70,7 @@ def test_one_record_adds_a_room(database, monkeypatch):
     assert rows(database, "SELECT room, sum(net) FROM results WHERE player = 'Bob' GROUP BY 1") == [
         ("Garage", 2)
     ]
-    assert legible_facts(broken) == Legible(NOON.replace(tzinfo=None), ["Bob"])
+    assert facts_of_reject(broken) == RejectFacts(NOON.replace(tzinfo=None), ["Bob"])
     assert "KingsClub, PHH and Garage" in imported(database, "words", "a.txt").rejected[0].reason
     at_the_garage = changed(PHH, ("year =", 'venue = "Garage"\nyear ='))
     assert read_hand(at_the_garage).hand[:2] == ("Garage", "7")
