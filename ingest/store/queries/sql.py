@@ -1,6 +1,7 @@
 """The public views: a user's own read-only query, and the tables of an export."""
 
 from dataclasses import asdict
+from typing import NamedTuple
 
 import duckdb
 import polars as pl
@@ -28,8 +29,12 @@ _SANDBOX = (
 _READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)
 
 
-def run_query(database: Database, query: str) -> tuple[list[str], list[tuple[object, ...]]]:
-    """The columns' names, and the rows."""
+class Answer(NamedTuple):
+    columns: list[str]
+    rows: list[tuple[object, ...]]
+
+
+def run_query(database: Database, query: str) -> Answer:
     with database.reading() as connection:
         for setting in _SANDBOX:
             connection.execute(f"SET {setting}")
@@ -41,7 +46,8 @@ def run_query(database: Database, query: str) -> tuple[list[str], list[tuple[obj
                     f"standpat sql only reads. Give it a SELECT on the views {VIEWS_IN_WORDS}."
                 )
             result = connection.execute(query)
-            return _distinct([column[0] for column in result.description]), result.fetchall()
+            names = _distinct([column[0] for column in result.description])
+            return Answer(names, result.fetchall())
         except (duckdb.Error, OverflowError, UnicodeError) as error:
             raise StandpatError(
                 f"The query failed. {str(error).strip()}\nThe views are {VIEWS_IN_WORDS}."
