@@ -54,6 +54,7 @@ def changed(text, *edits):
 
 
 GARBLED = changed(WALK, ("Hero: folds", "Hero: flods"))
+PAT_ALL_THE_WAY = changed(CHASE, ("rat: discards 1 card", "rat: stands pat"))
 RATS_WALK = changed(WALK, ("Hero [Ks Qs Js 9h]", "river rat [Kd Kh Kc 8d]"))
 THREE_HANDS = "\n\n".join([SHOWDOWN, WALK, CHASE]) + "\n"
 

@@ -105,8 +105,8 @@ def test_the_demo_finds_each_planted_habit_and_leaves_the_users_database_alone(
     db = ("--db", demo["database"])
     query = "SELECT game, count(*) AS hands FROM hands GROUP BY ALL ORDER BY ALL"
     assert standpat_json("sql", query, *db) == [
-        {"game": "27td", "hands": 1_800},
-        {"game": "badugi", "hands": 1_800},
+        {"game": "27td", "hands": 1_200},
+        {"game": "badugi", "hands": 1_200},
     ]
     assert standpat_json("sql", "SELECT DISTINCT agrees FROM showdowns", *db) == [{"agrees": True}]
     homework = {
@@ -116,8 +116,8 @@ def test_the_demo_finds_each_planted_habit_and_leaves_the_users_database_alone(
     assert standpat("leaks", *db).stdout.startswith("Simulated hands")
     again = standpat("demo", "--no-serve").stdout
     assert again.startswith("Simulated hands")
-    assert re.search(r"^Chaser +2,400 +[\d.]+ +Chasing", again, re.M)
-    assert re.search(r"^Sound +1,500 +\S+ +none", again, re.M)
+    assert re.search(r"^Chaser +1,200 +[\d.]+ +Chasing", again, re.M)
+    assert re.search(r"^Sound +1,000 +\S+ +none", again, re.M)
     assert len(again.splitlines()) < 20
 
     with (
@@ -126,7 +126,7 @@ def test_the_demo_finds_each_planted_habit_and_leaves_the_users_database_alone(
         new_tab(chromium) as page,
     ):
         page.goto(address)
-        expect(page.get_by_text("2,400 hands priced")).to_be_visible()
+        expect(page.get_by_text("1,200 hands priced")).to_be_visible()
         page.get_by_role("button", name="Leave the demo").click()
         expect(page.get_by_role("heading", name="Review your draw poker")).to_be_visible()
         page.reload()

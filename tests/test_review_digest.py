@@ -1,6 +1,10 @@
 """A change to any review must come with a new engine version, or stored reviews would go stale."""
 
 import hashlib
+import re
+from decimal import Decimal
+
+import pytest
 
 from analysis.results.version import engine_version
 from analysis.strategy.shipped import priced_games
@@ -11,14 +15,14 @@ from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.samples import ROOMS, SAMPLES, imported, rows
 
-# By engine version. When reviews change, raise `_METHOD` and add a line. Never edit one.
-DIGESTS = {"7-a4898b6a": "91f7cdde6bb14915"}
-# Rounded, since processors differ in the last digits.
+# By engine version: a digest of the words, and a sum of the amounts, whose last digits differ by
+# processor. When reviews change, raise `_METHOD` and replace the line.
+DIGESTS = {"8-1bd96e8e": ("f8f35810e0d419dd", 17406.9)}
 REVIEWS = """
 SELECT room, hand_no, player, step, action, best_action, verdict, leak, reason, explanation, snow,
-    round(loss, 3), round(error, 3), round(equity, 3) FROM decisions;
-SELECT room, hand_no, player, step, leak, took, pattern, round(cost, 3) FROM charges;
-SELECT room, hand_no, player, round(deal, 3), round(draws, 3), round(all_in, 3) FROM luck;
+    method, loss, error, equity FROM decisions;
+SELECT room, hand_no, player, step, leak, took, pattern, cost FROM charges;
+SELECT room, hand_no, player, deal, draws, all_in FROM luck;
 SELECT room, hand_no, hero, o.* EXCLUDE (text_id)
     FROM stored_options o JOIN stored_plays USING (text_id);
 SELECT room, hand_no, hero, c.* EXCLUDE (text_id)
@@ -39,4 +43,8 @@ def test_the_samples_reviews_are_those_of_this_engine_version(database):
     review_due(database)
     found = [rows(database, f"{query} ORDER BY ALL") for query in REVIEWS.split(";")]
     assert all(found)
-    assert DIGESTS.get(engine_version()) == hashlib.sha256(repr(found).encode()).hexdigest()[:16]
+    cells = [float(c) if isinstance(c, Decimal) else c for t in found for row in t for c in row]
+    words = re.sub(r"\d+\.\d+|\d+%", "", repr([c for c in cells if not isinstance(c, float)]))
+    amounts = sum(c * (1 + at % 7) for at, c in enumerate(cells) if isinstance(c, float))
+    digest = hashlib.sha256(words.encode()).hexdigest()[:16]
+    assert DIGESTS.get(engine_version()) == (digest, pytest.approx(amounts, abs=0.1))

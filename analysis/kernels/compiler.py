@@ -65,6 +65,15 @@ class _HealingCache(FunctionCache):  # type: ignore[misc]
 
 def kernel(function: Function) -> Function:
     """Mark a function as compiled. Kernels release the GIL, so threads can share the work."""
+    return _compiled(function)
+
+
+def kernel_in_place(function: Function) -> Function:
+    """A kernel that makes no array, and so is spared counting references to those it is given."""
+    return _compiled(function, _nrt=False)
+
+
+def _compiled(function: Function, **options: bool) -> Function:
     if (source := Path(inspect.getfile(function))) not in _kernel_sources():
         raise RuntimeError(f"{source} has a kernel, but is not in the hash that names the cache.")
     folder = cache_folder()
@@ -78,6 +87,7 @@ def kernel(function: Function) -> Function:
             forceinline=True,
             error_model="numpy",
             no_cfunc_wrapper=True,
+            **options,
         )
         if folder:
             compiled._cache = _HealingCache(function)

@@ -128,13 +128,12 @@ SEATS = ("early", "hijack", CUTOFF, BUTTON, SMALL_BLIND, BIG_BLIND)
 SHORT_SEATS = dict(zip(("utg", "hj", "co", "btn", "sb", "bb"), SEATS, strict=True))
 
 
+def seat_name(at: int, players: int, big: int) -> str:
+    """Seats count from the left of the button. Heads-up, the small blind is the button."""
+    late = SEATS[max(SEATS.index(BUTTON) - (players - 1 - at), 0)]
+    return BIG_BLIND if at == big else SMALL_BLIND if at < big else late
+
+
 def seat_names(hand: Hand) -> dict[str, str]:
-    """Heads-up, the small blind is the button."""
-    players = hand.players
-    big = players.index(hand.big_blind_player)
-    names = {}
-    for at, player in enumerate(players):
-        off_button = len(players) - 1 - at
-        late = SEATS[max(SEATS.index(BUTTON) - off_button, 0)]
-        names[player] = BIG_BLIND if at == big else SMALL_BLIND if at < big else late
-    return names
+    players, big = hand.players, hand.players.index(hand.big_blind_player)
+    return {player: seat_name(at, len(players), big) for at, player in enumerate(players)}

@@ -16,7 +16,7 @@ from analysis.poker.games import Game
 from analysis.poker.rankings import Ranking
 from analysis.poker.typed_cards import lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
-from analysis.strategy.shipped import priced_games, shipped_baseline
+from analysis.strategy.shipped import priced_games, solved_game
 
 _MOST_HANDS = 6
 _LATE_SEATS = ("hijack", "cutoff", "button", "small blind")
@@ -171,6 +171,4 @@ def chart_of(game: Game, players: int) -> Chart:
         raise StandpatError(f"{game.name} is dealt to at most {game.max_seats} players.")
     early = [f"early {at}" for at in range(1, players - len(_LATE_SEATS))]
     seats = [*(["early"] if len(early) == 1 else early), *_LATE_SEATS][1 - players :]
-    return Chart(
-        game=game.id, seats=seats, groups=opening_chart(game, shipped_baseline(game), players)
-    )
+    return Chart(game=game.id, seats=seats, groups=opening_chart(game, solved_game(game), seats))

@@ -26,8 +26,8 @@ LEGEND = (
 )
 LIMITS = (
     "Costs are measured against standpat's baseline, a sound strategy and not a perfect one. Your "
-    "opponents are taken to play it too, but for the tendencies that they have shown as a group. "
-    "The intervals cover chance, not those assumptions."
+    "opponents are taken to play it too; in pots too large to solve, with the tendencies that they "
+    "have shown as a group. The intervals cover chance, not those assumptions."
 )
 LEAK, UNCLEAR, NOT_SEEN = "leak", "cannot tell", "not seen"
 LITTLE_COST = "costs little"

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from analysis.odds.starting_hands import outside_a_chart
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.poker.hand import SEATS
+from analysis.poker.starting_hands import outside_a_chart
 from analysis.report import findings, wording
 from analysis.report.wording import estimate, percent, starred
 from analysis.results.leaks import FEWEST_HANDS_TO_RANK, Direction, LeakCost, LeakReport, Rate
@@ -18,6 +18,7 @@ from analysis.review.leaks import LEAKS
 # Its module loads Numba.
 if TYPE_CHECKING:
     from analysis.report.calculations import HandEquity, HoldOdds
+    from analysis.report.line_strategy import HandStrategy, LineStrategy, Share
 
 
 class Column(NamedTuple):
@@ -262,3 +263,27 @@ def equity(found: "HandEquity") -> Table:
         for hand, drawn, share in zip(found.hands, found.cards_drawn, found.equity, strict=True)
     ]
     return Table([Column("Hand"), number("Draws"), number("Equity")], rows)
+
+
+def _share(option: "Share") -> str:
+    return f"{option.share:.0%}" if option.share >= 0.005 else "-"
+
+
+def range_strategy(found: "LineStrategy") -> Table:
+    """The last row is all hands together."""
+    groups = [(group.name, group.weight, group.options) for group in found.groups]
+    rows = [
+        [name, percent(weight), *map(_share, options)]
+        for name, weight, options in [*groups, ("All hands", 1, found.options)]
+    ]
+    actions = [number(option.action.capitalize()) for option in found.options]
+    return Table([Column("Hands"), number("Of the range"), *actions], rows)
+
+
+def hand_strategy(hand: "HandStrategy") -> Table:
+    rows = [
+        [o.action, _share(o), wording.figure(o.value, 2), f"± {o.error:.2f}" if o.error else ""]
+        for o in hand.options
+    ]
+    columns = [Column("Option"), number("How often"), number("Value", "big bets"), number("Error")]
+    return Table(columns, rows)

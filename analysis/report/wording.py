@@ -18,6 +18,11 @@ SESSIONS = (
     f"A session is one tournament, or cash play up to a break of over {BREAK_MINUTES} minutes. "
     "From Result on, figures are in big bets, of the priced hands, and ± is a 95% interval."
 )
+# By a decision's method.
+PRICED_BY = {
+    "solved": "Priced by a solve of this pot, with the cards seen, against sound play.",
+    "self-play": "Priced by play-outs, since this spot is too large to solve.",
+}
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
 _BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
 

@@ -2,21 +2,21 @@
 
 from functools import lru_cache
 
-from analysis.odds.starting_hands import group_of
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Action, Move, seat_names
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
+from analysis.poker.starting_hands import group_of
 from analysis.results.luck import LuckMeter
 from analysis.results.statistic_counts import count_hand
-from analysis.review.decision import ROOM_ACTED, Decision, Luck, Review
+from analysis.review.decision import FAULTS, ROOM_ACTED, STRAY, Decision, Luck, Review
 from analysis.review.hero_view import HeroView
 from analysis.review.options import name_draw
-from analysis.review.playouts import PlayOuts
+from analysis.review.solved import Solved
 from analysis.review.unpriced import has_one_target, with_exact_odds
-from analysis.review.values import NewValuer, Valuer
+from analysis.review.values import NewValuer
 from analysis.review.verdicts import judge
-from analysis.strategy.baseline import Baseline
+from analysis.strategy.strategy import Strategy
 from analysis.strategy.tendencies import USUAL, Style, slips_of
 from analysis.strategy.walk import BETTING_OPTION, walk, why_unpriced
 
@@ -28,13 +28,13 @@ def review_hand(
     replay: Replay,
     hero: str,
     rake: Rake,
-    baseline: Baseline | None,
+    strategy: Strategy | None,
     field: Style = USUAL,
-    new_valuer: NewValuer = PlayOuts,
+    new_valuer: NewValuer = Solved,
 ) -> Review:
     """A verdict on each of the hero's decisions. The same arguments give the same review.
 
-    Without a baseline there are no verdicts, only exact odds.
+    Without a strategy there are no verdicts, only exact odds.
     """
     hand, dealt = replay.hand, replay.hand.dealt[hero]
     decisions = {
@@ -43,15 +43,17 @@ def review_hand(
         if action.player == hero and (action.move in BETTING_OPTION or action.move is Move.DRAW)
     }
     fault = replay.holdings[hero].fault
-    reason = why_unpriced(hand, baseline) or (fault and f"cards unknown: {fault}")
+    reason = why_unpriced(hand, strategy and strategy.baseline) or (
+        fault and f"cards unknown: {fault}"
+    )
     meter = None
-    if reason or baseline is None:
+    if reason or strategy is None:
         decisions = {step: made._replace(reason=reason) for step, made in decisions.items()}
         if not fault and has_one_target(hand.game):
             decisions = {made.step: made for made in with_exact_odds(replay, hero, decisions)}
     else:
-        view = HeroView(replay, hero, rake, baseline, _slips_of(field))
-        meter = _judge_all(replay, decisions, view, new_valuer(view))
+        view = HeroView(replay, hero, rake, strategy, _slips_of(field))
+        meter = _judge_all(replay, decisions, view, new_valuer)
         if (snow := _snow(replay, hero)) is not None:
             decisions[snow] = decisions[snow]._replace(snow=True)
     # Seats, statistics and starting groups are defined by draws and blinds.
@@ -71,14 +73,21 @@ def review_hand(
 
 
 def _judge_all(
-    replay: Replay, decisions: dict[int, Decision], view: HeroView, valuer: Valuer
+    replay: Replay, decisions: dict[int, Decision], view: HeroView, new_valuer: NewValuer
 ) -> LuckMeter:
     """Replace each of `decisions` with its judged form, and measure the luck on the way."""
+    valuer = new_valuer(view)
     meter, last_step = LuckMeter(view, valuer), max(decisions, default=-1)
     for step, action in walk(replay, view.table):
         meter.after_draw()
         if step in decisions:
-            decisions[step] = judge(decisions[step], action, view, valuer)
+            judged = judge(decisions[step], action, view, valuer)
+            if judged.verdict in FAULTS and (deep := view.deepened()):
+                # A habit's charges cancel only if they are found alike, whatever the verdict.
+                solved = judge(decisions[step], action, deep, new_valuer(deep))
+                judged = solved._replace(charges=judged.charges, usual=judged.usual)
+            decisions[step] = judged
+            view.has_strayed |= any(taken.baseline_share < STRAY for taken in judged.options[:1])
             if action.move is Move.DRAW:
                 meter.before_draw(step, action)
         if step > last_step:

@@ -78,6 +78,8 @@ class ReviewedDecision:
     usual_draw: int | None
     # Only where a coach has overruled it.
     engine_verdict: str | None
+    # `solved` or `self-play`. None where nothing was priced, or an older engine priced it.
+    method: str | None
     # The best first. Gains, like luck, are in big bets.
     options: list[OptionValue]
 

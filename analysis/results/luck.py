@@ -21,17 +21,26 @@ from analysis.strategy.baseline import Baseline
 
 
 @cache
-def _deal_luck(baseline: Baseline) -> NDArray[np.float32]:
-    """By table size, seat and bucket: what a hand is worth over the average deal."""
-    return baseline.deal_value - (baseline.deal_value @ baseline.dealt)[..., None]
+def _mean_deals(baseline: Baseline) -> NDArray[np.float32]:
+    """By table size and seat."""
+    return baseline.deal_value @ baseline.dealt
+
+
+def _deal_luck(view: HeroView) -> float:
+    """What the hand is worth over the average deal."""
+    baseline, shape, seats = view.baseline, view.table.shapes[view.seat], view.table.seats
+    if view.line and seats == 2:
+        values, classes = view.line.game.heads_up_values[view.seat], view.line.game.classes
+        return float(values[classes.of_shape[shape, 0]] - values @ classes.dealt)
+    value = baseline.deal_value[seats, view.seat, baseline.bucket[shape, 0]]
+    return float(value - _mean_deals(baseline)[seats, view.seat])
 
 
 class LuckMeter:
     """Follows one hand. Call it before and after each of the hero's draws."""
 
     def __init__(self, view: HeroView, valuer: Valuer) -> None:
-        bucket = view.baseline.bucket[view.table.shapes[view.seat], 0]
-        self.luck = Luck(deal=float(_deal_luck(view.baseline)[view.table.seats, view.seat, bucket]))
+        self.luck = Luck(deal=_deal_luck(view))
         self.error = 0.0
         self.first_draw: DrawResult | None = None
         self._view, self._valuer = view, valuer

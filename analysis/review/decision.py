@@ -8,8 +8,12 @@ from analysis.poker.hand import Move
 
 MISTAKE_BIG_BETS = 0.3
 BLUNDER_BIG_BETS = 1.0
-# A play with this share is the baseline's own. A verdict against it rests on the model alone.
+# A play with this share is the baseline's usual one.
 USUALLY = 0.5
+# A play that the baseline makes this often is never a fault.
+OFTEN = 0.2
+# After a play with a smaller share, the hand is one that the baseline does not have there.
+STRAY = 0.01
 ROOM_ACTED = "the room acted: the player was away or timed out"
 
 
@@ -22,15 +26,24 @@ class Verdict(StrEnum):
     UNJUDGED = "unjudged"
 
 
+class Method(StrEnum):
+    """Where a decision's values came from."""
+
+    SOLVED = "solved"
+    SELF_PLAY = "self-play"
+
+
 # From bad to worse.
 FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 
 
-def grade(loss: float, error: float) -> Verdict:
+def grade(loss: float, error: float, *, leniently: bool = False) -> Verdict:
+    """`leniently` goes by the least loss that the error allows."""
     if loss <= 0:
         return Verdict.GOOD
     if loss <= error:
         return Verdict.CLOSE
+    loss -= error * leniently
     if loss < MISTAKE_BIG_BETS:
         return Verdict.INACCURACY
     return Verdict.MISTAKE if loss < BLUNDER_BIG_BETS else Verdict.BLUNDER
@@ -72,8 +85,9 @@ class Decision(NamedTuple):
     reason: str | None = None
     best_action: str | None = None
     loss: float | None = None
-    # The half-width of the loss's 95% interval, from sampling alone.
+    # The half-width of the loss's 95% interval. In self-play, from sampling alone.
     error: float | None = None
+    method: Method | None = None
     leak: str | None = None
     explanation: str | None = None
     # A label only. Unlike everything else here, it depends on what the hero did next.

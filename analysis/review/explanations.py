@@ -12,7 +12,7 @@ from analysis.poker.games import Game, Side
 from analysis.poker.hand import Move
 from analysis.poker.money import in_bets
 from analysis.poker.rankings import Value
-from analysis.review.decision import FAULTS, USUALLY, Decision, Verdict
+from analysis.review.decision import Decision, Method, Verdict
 from analysis.review.options import Option
 from analysis.review.spot import Spot
 from analysis.strategy.showdowns import pat_shapes
@@ -78,8 +78,6 @@ def explain(
     else:
         facts = _about_the_bet(spot, best, matchup)
     sentences = [*facts, _conclusion(decision, spot, options, best, matchup)]
-    if decision.verdict in FAULTS and options[0].share >= USUALLY:
-        sentences.append("the baseline mostly plays as you did, so treat this verdict with care")
     return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences)
 
 
@@ -209,13 +207,16 @@ def _conclusion(
         if nearest and nearest[1].gain < -max(nearest[1].error, 0.005):
             cost = _amount(nearest[1].gain, nearest[1].error)
             return f"the next best, {_doing(nearest[0], spot)}, costs {cost}"
-        unusual = "" if options[0].share else "against these opponents, "
+        usual = options[0].share or decision.method is Method.SOLVED
+        unusual = "" if usual else "against these opponents, "
         return f"{unusual}no clearly better play was found"
     amount = _amount(decision.loss or 0, decision.error or 0)
     gains = "save" if best.play.move is Move.FOLD else "gain"
     doing = _doing(best, spot)
     if best.play.move is Move.CHECK and matchup and matchup.equities[0] > _WELL_AHEAD:
         doing += "" if spot.acts_last else " to let them bet"
+    if decision.verdict is Verdict.CLOSE and (decision.loss or 0) > (decision.error or 0):
+        return f"this is no fault, but with the cards that you had seen, {doing} {gains}s {amount}"
     if decision.verdict is Verdict.CLOSE:
         return f"{doing} may {gains} {amount}: too close to tell"
     return f"{doing} {gains}s {amount}"

@@ -7,14 +7,14 @@ import numpy as np
 
 from analysis.kernels.ranking_tables import Masks
 from analysis.kernels.records import new_record
-from analysis.kernels.table import Table, give
+from analysis.kernels.table import MAX_DRAWS, Table, give
 from analysis.opponents.ranges import Reads, deals_of, no_reads, observe, sample_range
 from analysis.poker.cards import to_mask
 from analysis.poker.hand import Action, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.strategy.baseline import Baseline
 from analysis.strategy.slips import Slips
+from analysis.strategy.strategy import Strategy
 from analysis.strategy.walk import opening_table, option_of
 
 
@@ -22,14 +22,17 @@ class HeroView:
     """The caller walks `table` forward, and shows each action to `see` first."""
 
     def __init__(
-        self, replay: Replay, hero: str, rake: Rake, baseline: Baseline, field: Slips
+        self, replay: Replay, hero: str, rake: Rake, strategy: Strategy, field: Slips
     ) -> None:
         hand = replay.hand
         self.game, self.hand_number, self.seat = hand.game, hand.number, hand.players.index(hero)
-        self.baseline, self.field = baseline, field
+        self.baseline, self.field = strategy.baseline, field
         self.table, self.reads = opening_table(hand, rake), no_reads()
+        self.line = strategy.follow(self.table)
         # The number of cards that the hero took at the latest draw.
         self.cards_drawn: int | None = None
+        # Whether the hero has made a play that the baseline all but never does.
+        self.has_strayed = False
         self._holdings = replay.holdings[hero].by_street
         self._pick_up_cards(0)
 
@@ -42,7 +45,10 @@ class HeroView:
         """Take in the action that the table is waiting for."""
         if action.move is Move.RESHUFFLE:
             self._see_reshuffle(action)
-        elif self.table.turn != self.seat:
+            return
+        if self.line:
+            self.line.see(option_of(action))
+        if self.table.turn != self.seat:
             # What the room does for an absent player says nothing about the cards.
             if not (action.away and action.move is Move.FOLD):
                 observe(self.baseline, self.table, self.field, option_of(action), self.reads)
@@ -61,9 +67,16 @@ class HeroView:
         self.reads.dead[action.street + 1 :] = still_out
         self.reads.reshuffled = 1
 
-    def snapshot(self) -> Self:
-        """A copy that stays at this point in the hand."""
+    def deepened(self) -> Self | None:
+        """For this point only: the view with a solve that is too slow for every decision."""
         view = copy(self)
+        view.line = self.line and self.line.deepened()
+        return view if view.line else None
+
+    def snapshot(self) -> Self:
+        """A copy for play-outs, that stays at this point in the hand."""
+        view = copy(self)
+        view.line = None
         view.table, view.reads = new_record(Table, self.table), new_record(Reads, self.reads)
         return view
 
@@ -79,6 +92,8 @@ class HeroView:
 
     def sample_hands(self, seat: int, count: int, seed: int) -> Masks | None:
         """From the opponent's range. None if the opponent's line cannot be explained."""
+        if self.line and self.line.point():
+            return self.line.example_hands(seat, int(self.reads.dead[MAX_DRAWS]), count)
         sampled = np.zeros((count, 2), np.int64)
         found = sample_range(
             self.baseline, deals_of(self.baseline), self.reads, seat, sampled, seed

@@ -12,15 +12,15 @@ import numpy as np
 
 from analysis.kernels.ranking_tables import Masks, ranking_table
 from analysis.kernels.shapes import all_catches, shapes_of
-from analysis.odds.starting_hands import Group, group_of, outside_a_chart
 from analysis.poker.cards import Cards, from_mask, show_cards, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.hand import Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
+from analysis.poker.starting_hands import Group, group_of, outside_a_chart
 from analysis.review.hero_view import HeroView
 from analysis.review.spot import Spot, read_spot
-from analysis.strategy.baseline import Baseline
+from analysis.strategy.strategy import Strategy
 from analysis.strategy.tendencies import USUAL, Style, slips_of
 from analysis.strategy.walk import walk, why_unpriced
 
@@ -56,13 +56,13 @@ class Insight(NamedTuple):
 
 
 def insights(
-    replay: Replay, hero: str, baseline: Baseline | None, style: Style | None
+    replay: Replay, hero: str, strategy: Strategy | None, style: Style | None
 ) -> dict[int, Insight]:
     """By the step of each of the hero's decisions. Empty for a hand that is not priced."""
     hand, found = replay.hand, {}
-    if baseline is None or why_unpriced(hand, baseline) or replay.holdings[hero].fault:
+    if strategy is None or why_unpriced(hand, strategy.baseline) or replay.holdings[hero].fault:
         return {}
-    view = HeroView(replay, hero, Rake(), baseline, slips_of(style or USUAL))
+    view = HeroView(replay, hero, Rake(), strategy, slips_of(style or USUAL))
     for step, action in walk(replay, view.table):
         if action.player == hero:
             spot = read_spot(view)

@@ -4,17 +4,18 @@ from math import inf
 from typing import NamedTuple
 
 from analysis.kernels.shapes import shape_of
-from analysis.kernels.table import CALL, FOLD, RAISE, Table, allowed, owed
+from analysis.kernels.table import CALL, FOLD, OPTIONS, RAISE, allowed
 from analysis.poker.cards import from_mask, show_cards, to_mask
-from analysis.poker.games import Game
 from analysis.poker.hand import Action, Move
 from analysis.review.decision import Play
-from analysis.strategy.baseline import PARTS, REGRETS, Baseline, bucket_of, hold_for, row_of
+from analysis.review.hero_view import HeroView
+from analysis.strategy.baseline import PARTS, REGRETS, bucket_of, hold_for, row_of
+from analysis.strategy.lines import betting_moves
 from analysis.strategy.walk import BETTING_OPTION
 
 # Two holds whose chances differ by less are the same play, as when a pair is split either way.
 _SAME_HOLD = 0.002
-_SELDOM = 0.5
+_SELDOM, _HARDLY_SOLVED = 0.5, 0.05
 _REGRETS = [*REGRETS.tolist(), inf]
 
 
@@ -25,7 +26,8 @@ class Option(NamedTuple):
     name: str
     share: float
     # Wins, if at all, by what it makes opponents believe: a bluff, a slow-play or a snow that the
-    # baseline seldom makes. That only exploits the model, so it is priced but never recommended.
+    # baseline seldom makes, or any play that a solve hardly does. That only exploits the model, so
+    # it is priced but never recommended.
     is_trick: bool = False
     # What it lost to the best option in training, in big bets, if it was tried there.
     regret: float = inf
@@ -37,21 +39,33 @@ def name_draw(count: int, kept: str = "") -> str:
     return f"draw {count}, keep {kept}" if kept else f"draw {count}"
 
 
-def _shares_and_regrets(baseline: Baseline, table: Table) -> tuple[list[float], list[float]]:
-    cell = row_of(baseline, table), bucket_of(baseline, table)
-    shares = [part / PARTS for part in baseline.parts[cell].tolist()]
-    return shares, [_REGRETS[step] for step in baseline.regret[cell].tolist()]
+class _Habits(NamedTuple):
+    """What the strategy does with the hero's hand, by option."""
+
+    shares: list[float]
+    regrets: list[float]
+    # The options of the solve, if there is one.
+    solved: list[int]
+    # The solve would snow with a hand that nobody expects here, and only for that reason.
+    is_unexpected: bool = False
 
 
-def betting_options(baseline: Baseline, table: Table, action: Action) -> list[Option]:
+def _habits(view: HeroView) -> _Habits:
+    line, baseline = view.line, view.baseline
+    if line and (point := line.point()):
+        made = baseline.made[view.table.street, bucket_of(baseline, view.table)]
+        unexpected = view.has_strayed and not made
+        return _Habits(line.own_shares(), [inf] * OPTIONS, point.options(), unexpected)
+    cell = row_of(baseline, view.table), bucket_of(baseline, view.table)
+    shares = line.own_shares() if line else (baseline.parts[cell] / PARTS).tolist()
+    return _Habits(shares, [_REGRETS[step] for step in baseline.regret[cell].tolist()], [])
+
+
+def betting_options(view: HeroView, action: Action) -> list[Option]:
     """The option taken, then the other legal ones."""
-    moves = {
-        FOLD: Move.FOLD,
-        CALL: Move.CALL if owed(table) else Move.CHECK,
-        RAISE: Move.RAISE if table.high_bet else Move.BET,
-    }
+    table, moves = view.table, betting_moves(view.table)
     shares = {BETTING_OPTION[action.move]: 0.0}
-    meant, regrets = _shares_and_regrets(baseline, table)
+    meant, regrets, solved, _ = _habits(view)
     for option, share in zip(moves, meant, strict=False):
         legal = allowed(table, option)
         shares[legal] = shares.get(legal, 0.0) + share
@@ -63,15 +77,16 @@ def betting_options(baseline: Baseline, table: Table, action: Action) -> list[Op
             Play(moves[code]),
             str(moves[code]),
             share,
-            deceives[code] and share < _SELDOM,
+            share < _HARDLY_SOLVED if solved else deceives[code] and share < _SELDOM,
             regrets[code],
         )
         for code, share in shares.items()
     ]
 
 
-def draw_options(baseline: Baseline, table: Table, action: Action, game: Game) -> list[Option]:
+def draw_options(view: HeroView, action: Action) -> list[Option]:
     """The hold chosen, then the best hold of that size and of each other sensible size."""
+    game, baseline, table = view.game, view.baseline, view.table
     street, cards = int(table.street), int(table.cards[table.turn])
     shape = shape_of(cards)
     chosen = cards & ~to_mask(action.thrown or ())
@@ -80,9 +95,10 @@ def draw_options(baseline: Baseline, table: Table, action: Action, game: Game) -
     chance = baseline.hold_chance[street]
 
     found = {chosen: (0.0, inf)}
-    meant, regrets = _shares_and_regrets(baseline, table)
+    meant, regrets, solved, unexpected = _habits(view)
     for count, share in enumerate(meant):
-        if sensible[count] or count == action.cards_drawn:
+        is_open = sensible[count] and (count in solved or not solved)
+        if is_open or share or count == action.cards_drawn:
             hold = hold_for(baseline, cards, shape, street, count)
             same_size = count == action.cards_drawn and hold != chosen
             if same_size and chance[shape_of(hold)] - chance[shape_of(chosen)] < _SAME_HOLD:
@@ -93,6 +109,7 @@ def draw_options(baseline: Baseline, table: Table, action: Action, game: Game) -
     for hold, (share, regret) in found.items():
         count = game.cards - hold.bit_count()
         name = name_draw(count, show_cards(game.ranking.arrange(from_mask(hold))))
-        is_trick = share < _SELDOM and count < natural and count != action.cards_drawn
+        deceives = share < _HARDLY_SOLVED if solved else share < _SELDOM and count < natural
+        is_trick = (deceives or (unexpected and count == 0)) and count != action.cards_drawn
         options.append(Option(hold, Play(Move.DRAW, count), name, share, is_trick, regret))
     return options

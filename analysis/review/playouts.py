@@ -19,7 +19,7 @@ from analysis.kernels.table import Table
 from analysis.margins import Z95
 from analysis.opponents.play_options import PLAY_ON, WON, play_options
 from analysis.opponents.ranges import deals_of
-from analysis.review.decision import MISTAKE_BIG_BETS
+from analysis.review.decision import MISTAKE_BIG_BETS, OFTEN
 from analysis.review.hero_view import HeroView
 from analysis.review.options import Option
 from analysis.review.values import Comparison, DrawResult, Gain
@@ -33,12 +33,12 @@ _EQUITY_SAMPLES = 600
 _RANGE_SAMPLES, _LUCK_SAMPLES = 400, 96
 _GLANCE, _FIRST_LOOK = 24, 96
 _LONGER_LOOKS = (128, 256)
-# The smallest loss worth the samples to find, in big bets. A usual play, which the baseline often
-# makes or hardly regrets, is only searched for a real mistake.
+# The smallest loss worth the samples to find, in big bets. A play that the baseline hardly regrets
+# is only searched for a real mistake, and one that it often makes is not searched at all.
 _FINE, _COARSE = 0.15, MISTAKE_BIG_BETS
-_USUAL_SHARE, _SLIGHT_REGRET = 0.3, 0.1
-# By round, in big bets: an option with this regret in self-play is unlikely to beat a usual play
-# by a mistake's margin at any table. The early pots are too small for any option to.
+_SLIGHT_REGRET = 0.1
+# By round, in big bets: an option with this regret in self-play is unlikely to beat one of slight
+# regret by a mistake's margin at any table. The early pots are too small for any option to.
 _HOPELESS = (0.0, 0.1, 0.3, 0.3)
 _FEWEST_MEASURED, _MOST_MEASURED, _MOST_TO_CONFIRM = 128, 1024, 4096
 # How many times its own error a loss is meant to be, and a mistake must be, so that other samples
@@ -71,15 +71,12 @@ def _gains(played: list[int], results: Results, against: int) -> dict[int, Gain]
     return {at: Gain(gain, Z95 * error) for at, (gain, error) in zip(played, gains, strict=True)}
 
 
-def _is_usual(option: Option) -> bool:
-    return option.share >= _USUAL_SHARE or option.regret < _SLIGHT_REGRET
-
-
 def _is_routine(street: int, options: Sequence[Option]) -> bool:
     if street and any(option.share for option in options[1:]):
         return False
-    rivals = (option for option in options[1:] if not option.is_trick)
-    return _is_usual(options[0]) and all(rival.regret >= _HOPELESS[street] for rival in rivals)
+    taken, *others = options
+    hopeless = all(other.regret >= _HOPELESS[street] for other in others if not other.is_trick)
+    return taken.share >= OFTEN or (taken.regret < _SLIGHT_REGRET and hopeless)
 
 
 def _better(gains: dict[int, Gain], options: Sequence[Option], *, clearly: bool) -> int:
@@ -138,9 +135,9 @@ def compare_by_sampling(street: int, options: Sequence[Option], sample: Sampler)
     # Only from as many samples as there would be whichever option was taken.
     first = gains if street or routine else _gains(everything, first_look[:, :_GLANCE], 0)
     worse = [at for at in everything if first[at].gain < 0]
-    best, size = 0, _FEWEST_MEASURED
-    if not routine or _better(gains, options, clearly=street == 0):
-        precision = _COARSE if _is_usual(options[0]) else _FINE
+    best, size, in_doubt = 0, _FEWEST_MEASURED, options[0].share < OFTEN
+    if in_doubt and (not routine or _better(gains, options, clearly=street == 0)):
+        precision = _COARSE if options[0].regret < _SLIGHT_REGRET else _FINE
         best, gains, searched = _search(first_look, sample, options, precision)
         wanted = max(gains[best].gain / _ERRORS_IN_A_LOSS, precision)
         size = _samples_to_measure(gains[best].error, searched, wanted)
@@ -154,7 +151,7 @@ def compare_by_sampling(street: int, options: Sequence[Option], sample: Sampler)
     gains = gains | fresh
     if best:
         gains[best] = _confirm(best, results[[0, measured.index(best)]], sample)
-    elif best := _better(fresh, options, clearly=True):
+    elif in_doubt and (best := _better(fresh, options, clearly=True)):
         gains[best] = _confirm(best, sample([0, best], 2 * size), sample)
     unbiased = {at: found.gain for at, found in fresh.items()}
     return Comparison(best if gains[best].gain > 0 else 0, gains, unbiased, worse)

@@ -55,6 +55,13 @@ class Spot:
         return from_mask(int(unseen[table.of(unseen | to_mask(hold)) < enough].sum()))
 
 
+def _hands_folded(view: HeroView) -> float:
+    if view.line and (point := view.line.point()):
+        return float(point.shares()[point.index_of(FOLD)] @ view.line.game.classes.dealt)
+    baseline = view.baseline
+    return float(baseline.parts[row_of(baseline, view.table), :, FOLD] @ baseline.dealt) / PARTS
+
+
 def read_spot(view: HeroView) -> Spot:
     """At the hero's turn."""
     game, baseline, table = view.game, view.baseline, view.table
@@ -67,9 +74,7 @@ def read_spot(view: HeroView) -> Spot:
     to_call = 0 if drawing else owed(table)
     hands_played = None
     if street == 0 and to_call:
-        hands_played = (
-            1 - float(baseline.parts[row_of(baseline, table), :, FOLD] @ baseline.dealt) / PARTS
-        )
+        hands_played = 1 - _hands_folded(view)
     arranged = game.ranking.arrange(from_mask(cards))
     return Spot(
         game=game,

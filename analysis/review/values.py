@@ -1,9 +1,10 @@
-"""All that a review asks about what plays are worth. Play-outs answer it, and a solver could."""
+"""All that a review asks about what plays are worth. A solve answers it, or play-outs do."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
 from analysis.kernels.ranking_tables import Masks
+from analysis.review.decision import Method
 from analysis.review.hero_view import HeroView
 from analysis.review.options import Option
 
@@ -25,6 +26,11 @@ class Comparison(NamedTuple):
     unbiased_gains: Mapping[int, float]
     # The options that lose. Near a tie, which of two loses must not depend on which was taken.
     worse: Collection[int]
+    method: Method = Method.SELF_PLAY
+    # The best option gains only by the very cards seen, so passing it up is no fault.
+    is_tip: bool = False
+    # Another sound opponent could well give other values, so the loss is graded leniently.
+    is_unsettled: bool = False
 
 
 class DrawResult(NamedTuple):
@@ -32,7 +38,7 @@ class DrawResult(NamedTuple):
 
     # The hand's value just after the draw, less its value just before.
     luck: Gain
-    # The chances of a showdown, and of taking money from one.
+    # The chances of a showdown, and of taking money from one. Only the first draw needs them.
     showdown: float
     winning_showdown: float
 

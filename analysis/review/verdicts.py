@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from analysis.kernels.table import CALL, RAISE, allowed
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.hand import Action, Move
-from analysis.review.decision import FAULTS, ROOM_ACTED, Charge, Decision, OptionValue, grade
+from analysis.review.decision import (
+    FAULTS,
+    ROOM_ACTED,
+    Charge,
+    Decision,
+    OptionValue,
+    Verdict,
+    grade,
+)
 from analysis.review.explanations import Matchup, describe_range, explain
 from analysis.review.hero_view import HeroView
 from analysis.review.leaks import Fork, leak_of
@@ -26,10 +34,7 @@ def judge(decision: Decision, action: Action, view: HeroView, valuer: Valuer) ->
         return decision._replace(reason=ROOM_ACTED)
     if BETTING_OPTION.get(action.move) == RAISE and allowed(table, RAISE) != RAISE:
         return decision._replace(reason="the model allows no further raise here")
-    if drawing:
-        options = draw_options(view.baseline, table, action, view.game)
-    else:
-        options = betting_options(view.baseline, table, action)
+    options = draw_options(view, action) if drawing else betting_options(view, action)
     if not (values := valuer.compare(decision.step, options)):
         return decision._replace(reason="an opponent took a line that the model cannot explain")
     decision = price(decision, options, spot.needs_to_improve, values)
@@ -75,9 +80,9 @@ def price(
     def leak_between(made: Option, instead: Option) -> str:
         return leak_of(Fork(decision.street, needs_to_improve, made.play, instead.play))
 
-    taken, (best, gains, unbiased_gains, worse) = options[0], values
+    taken, (best, gains, unbiased_gains, worse, method, is_tip, unsettled) = options[0], values
     charged = [at for at, option in enumerate(options) if at and option.share]
-    verdict = grade(*gains[best])
+    verdict = Verdict.CLOSE if is_tip else grade(*gains[best], leniently=unsettled)
 
     costs: dict[str, float] = {}
     for at in charged:
@@ -101,6 +106,7 @@ def price(
         best_action=options[best].name,
         loss=gains[best].gain,
         error=gains[best].error,
+        method=method,
         leak=leak_between(taken, options[best]) if faulted else None,
         options=tuple(
             OptionValue(option.name, option.share, *gains[at]) for at, option in enumerate(options)

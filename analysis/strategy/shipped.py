@@ -10,7 +10,9 @@ from analysis.kernels.records import new_record
 from analysis.poker.games import GAMES, Game
 from analysis.poker.hand import Hand
 from analysis.strategy.baseline import Baseline
-from analysis.strategy.tables import table_path
+from analysis.strategy.solver.solved_game import ENTRIES_FOLDER, Entries, SolvedGame, read_part
+from analysis.strategy.strategy import Strategy
+from analysis.strategy.tables import solved_path, table_path
 
 _FIELDS = Baseline.DTYPE.names or ()
 _OF_A_SPLIT_GAME = ("second_place", "qualifying")
@@ -46,9 +48,21 @@ def priced_games() -> dict[str, Game]:
 def shipped_baseline(game: Game) -> Baseline:
     if not has_baseline(game):
         raise StandpatError(f"There is no baseline for {game.name}.")
-    return load_baseline(table_path(game))
+    baseline = load_baseline(table_path(game))
+    entries = read_part(solved_path(game), Entries, ENTRIES_FOLDER)
+    baseline.parts[entries.rows] = entries.parts
+    return baseline
 
 
-def shipped_for(hand: Hand) -> Baseline | None:
+@cache
+def solved_game(game: Game) -> SolvedGame:
+    return SolvedGame(game, solved_path(game))
+
+
+def shipped_strategy(game: Game) -> Strategy:
+    return Strategy(shipped_baseline(game), solved_game(game))
+
+
+def shipped_for(hand: Hand) -> Strategy | None:
     """None if the game is not priced in the hand's betting structure."""
-    return shipped_baseline(hand.game) if hand.betting in hand.game.priced_in else None
+    return shipped_strategy(hand.game) if hand.betting in hand.game.priced_in else None

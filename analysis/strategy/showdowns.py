@@ -100,6 +100,21 @@ class Showdowns:
 
 
 @kernel
+def share_between(baseline: Baseline, mine: int, theirs: int) -> float:
+    """The share of a pot that one shape takes against another."""
+    first, rival = baseline.place[mine], baseline.place[theirs]
+    of_first = (first < rival) + 0.5 * (first == rival)
+    if baseline.qualifying[1] == 0:
+        return float(of_first)
+    second, other = baseline.second_place[mine], baseline.second_place[theirs]
+    of_second = (second < other) + 0.5 * (second == other)
+    if min(second, other) >= baseline.qualifying[1]:
+        return float(of_first)
+    both = min(first, rival) < baseline.qualifying[0]
+    return float((of_first + of_second) / 2 if both else of_second)
+
+
+@kernel
 def _share(baseline: Baseline, table: Table, seat: int, rivals: int) -> float:
     """The seat's share of a pot that those rivals also play for."""
     first = best_first = baseline.place[table.shapes[seat]]
@@ -118,6 +133,12 @@ def _share(baseline: Baseline, table: Table, seat: int, rivals: int) -> float:
     if best_second >= baseline.qualifying[1]:
         return float(of_first)
     return float((of_first + of_second) / 2 if best_first < baseline.qualifying[0] else of_second)
+
+
+@kernel
+def after_rake(table: Table, pot: int) -> float:
+    """The share of the pot that is paid out. A hand that ends before the first draw pays none."""
+    return 1 - min(table.rake_rate, table.rake_cap / pot) if table.street > 0 else 1.0
 
 
 @kernel
@@ -141,7 +162,7 @@ def winnings(baseline: Baseline, table: Table, seat: int) -> float:
             pot += max(min(table.paid[other], ceiling) - floor, 0)
         won += pot * _share(baseline, table, seat, rivals)
         floor = ceiling
-    # Rooms take no rake from a hand that ends before the first draw.
-    if table.street > 0:
-        won *= 1 - min(table.rake_rate, table.rake_cap / (table.pot - mine + called))
-    return float(won + mine - called)
+    most = next_most = 0
+    for other in range(table.seats):
+        most, next_most = max(most, table.paid[other]), max(next_most, min(most, table.paid[other]))
+    return float(won * after_rake(table, table.pot - most + next_most) + mine - called)

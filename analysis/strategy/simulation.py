@@ -1,11 +1,13 @@
 """A simulated table: baseline players with planted habits, dealt into ordinary Hand records."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import accumulate
 from typing import TypeAlias
 
-from analysis.kernels.seeds import branch
+from analysis.kernels.seeds import branch, fraction
 from analysis.kernels.table import (
     CALL,
     DRAWING,
@@ -16,14 +18,17 @@ from analysis.kernels.table import (
     blinds_table,
     chips_for,
     draw,
+    playable,
 )
 from analysis.poker.cards import Cards, from_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand, Move, Payout, Seat
 from analysis.poker.pots import Pot, build_pots, chips, settle
-from analysis.strategy.baseline import Baseline, deal, decision_seed, hold_for
-from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.slips import Slips, choose_with_slips
+from analysis.strategy.baseline import Baseline, deal, decision_seed, hold_for, row_of
+from analysis.strategy.shipped import shipped_strategy
+from analysis.strategy.slips import Slips, choose_with_slips, slip
+from analysis.strategy.solver.public_line import PublicLine
+from analysis.strategy.strategy import Strategy
 
 # Given the table and the hand's seed: FOLD, CALL or RAISE, or at a draw the cards to keep.
 Player: TypeAlias = Callable[[Table, int], int]
@@ -40,7 +45,9 @@ class SimulatedTable:
     # By player: how they stray from the baseline, or a way of playing that is all their own.
     habits: Mapping[str, Slips | Player]
     # By default, the game's shipped one.
-    baseline: Baseline | None = None
+    strategy: Strategy | None = None
+    # Solves take time. If players are named, self-play takes over once they have all folded.
+    watched: Collection[str] = ()
     # In cents, by player. Unlisted players have more than one hand can cost.
     stacks: Mapping[str, int] | None = None
     seed: int = 0
@@ -53,7 +60,7 @@ class SimulatedTable:
 
     def play(self, index: int) -> tuple[Hand, Table]:
         """One hand, and the compiled table as that hand left it."""
-        baseline = shipped_baseline(self.game) if self.baseline is None else self.baseline
+        strategy = self.strategy or shipped_strategy(self.game)
         seated = [
             Seat(number, player, (self.stacks or {}).get(player, _DEEP_STACK))
             for number, player in enumerate(self.habits, start=1)
@@ -68,14 +75,23 @@ class SimulatedTable:
             small_bet=_SMALL_BET,
         )
         seed = branch(self.seed, index)
-        deal(baseline, table, seed)
+        deal(strategy.baseline, table, seed)
         dealt = dict(zip(players, map(from_mask, table.cards), strict=False))
-        actions = _blinds(table, players)
+        actions, line = _blinds(table, players), strategy.follow(table)
+        watched = sum(1 << players.index(player) for player in self.watched or players)
         while table.phase != OVER:
             player = players[table.turn]
             habit = self.habits[player]
-            choice = habit(table, seed) if callable(habit) else _play(baseline, habit, table, seed)
-            if table.phase == DRAWING:
+            if not table.live & watched:
+                line = None
+            if callable(habit):
+                choice = habit(table, seed)
+            else:
+                choice = _play(strategy.baseline, line, habit, table, seed)
+            drawing = table.phase == DRAWING
+            if line:
+                line.see(int(table.cards[table.turn] & ~choice).bit_count() if drawing else choice)
+            if drawing:
                 actions += _draw(table, player, choice, seed)
             else:
                 actions.append(_bet(table, player, choice))
@@ -114,8 +130,16 @@ def _payouts(game: Game, pots: Sequence[Pot], cards: Mapping[str, Cards]) -> Ite
         yield from (Payout(player, at, share) for player, share in won if share)
 
 
-def _play(baseline: Baseline, slips: Slips, table: Table, seed: int) -> int:
-    option, seat = choose_with_slips(baseline, table, slips, seed), table.turn
+def _play(
+    baseline: Baseline, line: PublicLine | None, slips: Slips, table: Table, seed: int
+) -> int:
+    seat, roll = table.turn, decision_seed(table, seed)
+    if line and (line.point() or line.game.charts(table)):
+        running = [*accumulate(line.own_shares())]
+        meant = bisect(running, fraction(roll) * running[-1])
+        option = playable(table, slip(baseline, slips, table, row_of(baseline, table), meant, roll))
+    else:
+        option = choose_with_slips(baseline, table, slips, seed)
     if table.phase != DRAWING:
         return option
     return hold_for(baseline, table.cards[seat], table.shapes[seat], table.street, option)

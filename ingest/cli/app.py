@@ -15,13 +15,14 @@ from ingest.cli import (
     hands,
     importing,
     results,
+    solving,
     training,
 )
 from ingest.cli.command import FAILED, WRONG_USAGE, Db, Json, Run
 from ingest.cli.terminal import note
 
-# Values that may be left empty: sets of cards, a query, and a note's text or tags, to delete them.
-_MAY_BE_EMPTY = ("CARDS", "HAND", "HOLD", "QUERY")
+# Values that may be left empty: cards, a line, a query, and a note's text or tags, to delete them.
+_MAY_BE_EMPTY = ("CARDS", "HAND", "HOLD", "LINE", "QUERY")
 _MAY_BE_EMPTY_IN_A_NOTE = ("text", "tag")
 
 
@@ -126,6 +127,7 @@ for topic in (
     coaching,
     exporting,
     calculators,
+    solving,
     database,
     training,
 ):

@@ -14,6 +14,7 @@ from ingest.cli.options import argument, as_wrong_usage, option
 from ingest.cli.terminal import explain, print_rows, print_table, say
 
 if TYPE_CHECKING:
+    from analysis.odds.openings import Row
     from analysis.report.calculations import Chart, DrawOdds, HandEquity
     from analysis.report.showdowns import Showdown
 
@@ -217,22 +218,38 @@ def print_equity(found: "HandEquity") -> None:
 
 
 def print_chart(chart: "Chart") -> None:
-    def cell(raises: float, limps: float) -> str:
-        called = f" +{limps:.0%}" if limps >= 0.005 else ""
-        return f"{raises:.0%}{called}" if raises >= 0.005 or called else "-"
+    def play(row: "Row") -> str:
+        if row.first_seat is None or len(chart.seats) == 1:
+            return str(row.play)
+        if row.first_seat == chart.seats[0]:
+            return f"{row.play} from any seat"
+        return f"{row.play} from {row.first_seat}"
 
-    players = len(chart.seats) + 1
-    say(f"{GAMES[chart.game].name}, {players} players: raises when first in", style="bold")
+    *groups, everything = chart.groups
+    say(f"{GAMES[chart.game].name}, {len(chart.seats) + 1} players: when first in", style="bold")
     print_rows(
-        ["Hands", "Dealt", *map(str.capitalize, chart.seats)],
-        [[g.name, percent(g.dealt), *map(cell, g.raises, g.limps)] for g in chart.groups],
-        right=range(1, players + 1),
-        bold=[len(chart.groups) - 1],
+        ["Hands", "Which", "Dealt", "Play"],
+        [
+            ["" if at else group.name, row.hands, percent(row.dealt), play(row)]
+            for group in groups
+            for at, row in enumerate(group.rows)
+        ],
+        right=[2],
     )
     say()
+    by_seat = zip(chart.seats, everything.raises, everything.limps, strict=True)
+    totals = (
+        f"{seat} {raises:.0%}{f', and calls {limps:.0%}' if limps else ''}"
+        for seat, raises, limps in by_seat
+    )
+    say(f"Raises: {'; '.join(totals)}", style="bold")
+    reading = (
+        "The solve mixes some hands, and each is listed under its usual play."
+        if len(chart.seats) == 1
+        else "A hand that raises from a seat raises from every later one, and folds before it."
+    )
     note = (
-        "A figure after + is how often it only calls. A share between 0 and 100% is mostly the "
-        "smoother hands of that group, and close groups can be out of order. This is standpat's "
-        "baseline in limit, without rake or antes: a sound strategy, and not a perfect one."
+        f"{reading} Hands are named by the top cards that you keep. This is standpat's baseline "
+        "in limit, without rake or antes: a sound strategy, and not a perfect one."
     )
     _notes([note])

@@ -154,6 +154,7 @@ def _print(hand: ReviewedHand, others: Sequence[str], zone: str) -> None:
     for decision in hand.decisions:
         when = occasion(hand.game, decision.round, decision.kind, decision.cards)
         labels = [decision.verdict, decision.leak, "snow" if decision.snow else None]
+        labels.append(decision.method)
         say()
         say(
             f"{decision.turn}. {when}: {decision.action} ({', '.join(filter(None, labels))})",

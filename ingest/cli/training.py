@@ -21,13 +21,18 @@ def train(
     out: Annotated[Path, typer.Option(dir_okay=False, help="The file to write.")],
     hands: Annotated[int, typer.Option(min=1, help="Hands of self-play.")] = 250_000_000,
     seed: Annotated[int, typer.Option(min=0, max=2**62)] = 0,
+    solved: Annotated[
+        bool, typer.Option("--solved", help="Solve the common pots, from the shipped self-play.")
+    ] = False,
 ) -> None:
     """For developers: learn a baseline by self-play. Trained ones ship with standpat."""
     from zipfile import is_zipfile
 
     from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
     from analysis.strategy.selfplay import trainer
-    from analysis.strategy.shipped import save_baseline
+    from analysis.strategy.shipped import load_baseline, save_baseline
+    from analysis.strategy.solver.in_advance import solve_game
+    from analysis.strategy.tables import table_path
     from ingest.files.writing import replacing, writing_to
 
     chosen = find_game(game)
@@ -38,6 +43,13 @@ def train(
         raise StandpatError(f"There is no folder {out.parent} to write to. Create it first.")
     if out.exists() and not (out.suffix == ".npz" and is_zipfile(out)):
         raise StandpatError(f"{out} is not a baseline, and was left as it is. Choose another name.")
+    if solved:
+        if not table_path(chosen).exists():
+            raise StandpatError(f"Train {chosen.name} first, with --out {table_path(chosen)}.")
+        with progress_bar("Solving") as progress, writing_to(out), replacing(out) as draft:
+            solve_game(chosen, load_baseline(table_path(chosen)), draft, progress)
+        run.answer({"hands": 0, "out": out}, f"Wrote {out}")
+        return
     with progress_bar("Training") as progress:
         baseline = trainer.train(chosen, hands, seed, progress)
     with writing_to(out), replacing(out) as draft:

@@ -1,7 +1,7 @@
 """The demo: simulated hands, written as PokerStars files and taken through the ordinary import."""
 
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from itertools import product
 from pathlib import Path
 
 from analysis.errors import StandpatError
@@ -13,7 +13,7 @@ from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE, SOUND
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.jobs import Stages
 from ingest.pipeline.reviewing import review_due
-from ingest.pipeline.workers import Progress
+from ingest.pipeline.workers import Progress, usable_cores, workers
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.coaching.homework import assign
 from ingest.store.database import demo_database
@@ -21,28 +21,21 @@ from ingest.store.queries.leaks import leak_report
 from ingest.store.settings import mark_simulated
 
 _GAMES = ("badugi", "27td")
-_SESSIONS, _HANDS_A_SESSION = 20, 120
-# How many of each session's hands a student saved. Chasing is the cheapest habit, so the hardest to
-# see; reviewing every hand for all of them would only make the demo slow.
-STUDENTS = {"Chaser": 120, "OverDrawer": 50, "Sound": 75, "Passive": 60, "Improver": 60}
+_SESSIONS, _HANDS_A_SESSION = 20, 60
+# How many of each session's hands a student saved: enough to show the habit. More would only make
+# the demo slow.
+STUDENTS = {"Chaser": 60, "OverDrawer": 15, "Sound": 50, "Passive": 30, "Improver": 60}
 
-# Loose and passive opponents would make chasing nearly free, so they have a table of their own.
+# One chase costs little against sound play, so the chaser plays heads-up, where there are most.
 _TABLES = (
-    {
-        "Chaser": CHASER,
-        "Regular1": SOUND,
-        "OverDrawer": OVER_DRAWER,
-        "Regular2": SOUND,
-        "Sound": SOUND,
-        "Regular3": SOUND,
-    },
+    {"Chaser": CHASER, "Regular1": SOUND},
     {
         "Passive": PASSIVE,
-        "Regular4": SOUND,
-        "Regular5": SOUND,
+        "Regular2": SOUND,
+        "OverDrawer": OVER_DRAWER,
         "Improver": LOOSE,
-        "Regular6": SOUND,
-        "Regular7": SOUND,
+        "Regular3": SOUND,
+        "Sound": SOUND,
     },
 )
 _FIRST_DAY = datetime(2026, 1, 1, 18, tzinfo=UTC)
@@ -73,25 +66,38 @@ def build_demo(stage: Stages) -> list[LeakReport]:
     return [leak_report(database, Selection(student)) for student in STUDENTS]
 
 
+def _deal_session(at: int) -> dict[str, list[str]]:
+    """By student, the hands as each saved them. Each table plays one session a day."""
+    habits, day = _TABLES[at // _SESSIONS], at % _SESSIONS
+    opens_at = _FIRST_DAY + timedelta(days=day)
+    cured = "Improver" in habits and opens_at >= _HALFWAY
+    saved = {student: hands for student, hands in STUDENTS.items() if student in habits}
+    table = SimulatedTable(
+        game=GAMES[_GAMES[day % len(_GAMES)]],
+        habits=habits | ({"Improver": SOUND} if cured else {}),
+        seed=at,
+        first_number=100_001 + at * _HANDS_A_SESSION,
+        opens_at=opens_at,
+    )
+    texts: dict[str, list[str]] = {student: [] for student in saved}
+    for index in range(max(saved.values())):
+        watched = [student for student, count in saved.items() if index < count]
+        hand, _ = replace(table, watched=watched).play(index)
+        for student in watched:
+            texts[student].append(write_hand(hand, student))
+    return texts
+
+
 def _write_histories(folder: Path, progress: Progress) -> dict[str, Path]:
-    """One file for each student. Each table plays one session a day."""
+    """One file for each student."""
     texts: dict[str, list[str]] = {student: [] for student in STUDENTS}
-    sittings = [*product(_TABLES, range(_SESSIONS))]
-    for at, (habits, day) in enumerate(sittings):
-        opens_at = _FIRST_DAY + timedelta(days=day)
-        cured = "Improver" in habits and opens_at >= _HALFWAY
-        table = SimulatedTable(
-            game=GAMES[_GAMES[day % len(_GAMES)]],
-            habits=habits | ({"Improver": SOUND} if cured else {}),
-            seed=at,
-            first_number=100_001 + at * _HANDS_A_SESSION,
-            opens_at=opens_at,
-        )
-        saved = {student: hands for student, hands in STUDENTS.items() if student in habits}
-        hands = [*table.deal(max(saved.values()))]
-        for student, count in saved.items():
-            texts[student] += [write_hand(hand, student) for hand in hands[:count]]
-        progress(at + 1, len(sittings))
+    sessions = len(_TABLES) * _SESSIONS
+    # Threads share what is compiled, and solves run without the GIL.
+    with workers(1, usable_cores()) as pool:
+        for done, session in enumerate(pool.map(_deal_session, range(sessions)), start=1):
+            for student, hands in session.items():
+                texts[student] += hands
+            progress(done, sessions)
     paths = {student: folder / f"simulated-{student}.txt" for student in STUDENTS}
     for student, path in paths.items():
         path.write_text("\n\n".join(texts[student]), encoding="utf-8")

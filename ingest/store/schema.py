@@ -265,6 +265,16 @@ CREATE TABLE stored_finishes (
 );
 """
 
+_METHODS = """
+ALTER TABLE stored_decisions ADD COLUMN method VARCHAR;
+
+CREATE OR REPLACE VIEW decisions AS
+SELECT room, hand_no, hero AS player, street AS round, kind, action, best_action, loss, error,
+    verdict, CASE WHEN verdict NOT IN ('good', 'close') THEN leak END AS leak, step, cards, pot,
+    to_call, reason, explanation, snow, turn, equity, engine_verdict, method
+FROM stored_decisions JOIN stored_texts ON id = text_id;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _FIELD_LUCK_AND_STATISTICS,
@@ -272,6 +282,7 @@ MIGRATIONS = [
     _PLAYS_AND_DRILLS,
     _COACHING,
     _SETTINGS_AND_NOTICES,
+    _METHODS,
 ]
 
 # The `stored_` tables that a review fills, each keyed by `text_id`.

@@ -1,4 +1,4 @@
-"""Review a hand as the pipeline does: by the shipped baseline, with play-outs."""
+"""Review a hand as the pipeline does: by the shipped strategy."""
 
 from functools import cache, partial
 
@@ -7,16 +7,19 @@ from analysis.kernels.table import CALL
 from analysis.poker.games import GAMES
 from analysis.poker.rake import Rake
 from analysis.results.hand_review import review_hand
-from analysis.review.playouts import PlayOuts
+from analysis.review.solved import Solved
 from analysis.strategy.baseline import PARTS, Baseline
 from analysis.strategy.shipped import shipped_baseline, shipped_for
 from analysis.strategy.tendencies import USUAL
 from tests.samples import replayed
 
 
-def review_of(replay, hero="Hero", rake=Rake(), seed=0, field=USUAL):  # noqa: B008
-    baseline = shipped_for(replay.hand)
-    return review_hand(replay, hero, rake, baseline, field, partial(PlayOuts, seed=seed))
+def review_of(replay, hero="Hero", rake=Rake(), seed=0, field=USUAL, solves=True):  # noqa: B008
+    """Without `solves`, every pot is priced as a large one is: by play-outs of self-play."""
+    strategy = shipped_for(replay.hand)
+    if strategy and not solves:
+        strategy = strategy._replace(solved=None)
+    return review_hand(replay, hero, rake, strategy, field, partial(Solved, seed=seed))
 
 
 def review(text, *edits, **options):

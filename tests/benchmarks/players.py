@@ -32,6 +32,7 @@ from analysis.strategy.baseline import (
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.showdowns import winnings
 from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND, slip, slips_from
+from tests.analysis.real_deals import results_by_deal
 from tests.benchmarks.rule_of_thumb import notes_for, rule_bet, rule_hold
 
 DRAWS, LATER = (1, 3, 5), (2, 4, 6)
@@ -62,6 +63,10 @@ class Player(NamedTuple):
     habit: str = "none"
     # Plays by rules of thumb, and not by the baseline's table.
     by_rules: bool = False
+
+    def goes_by_solves(self):
+        """The others go by rules or by self-play, whatever the pot."""
+        return not self.by_rules and self.habit != "wrong-hold"
 
     def traits(self):
         return HABITS[self.habit], self.by_rules, self.habit == "wrong-hold"
@@ -103,6 +108,8 @@ def choice(baseline, notes, traits, table, seed):
 
 def at_the_table(game, player):
     """The player as `SimulatedTable` takes one."""
+    if player.goes_by_solves():
+        return HABITS[player.habit]
     baseline, notes, traits = shipped_baseline(game), notes_for(game), player.traits()
     return lambda table, seed: choice(baseline, notes, traits, table, seed)
 
@@ -136,6 +143,11 @@ def results(game, hero, others, seats=6, deals=200_000):
     return 100 * _results(baseline, notes, start, hero.traits(), others.traits(), deals).mean(1)
 
 
+@cache
+def _by_solves(game, habit):
+    return results_by_deal(game, 6, 100_000, slips=HABITS[habit])[0]
+
+
 def mean_and_error(values):
     """With the half-width of the 95% interval."""
     return float(np.mean(values)), float(1.96 * np.std(values) / len(values) ** 0.5)
@@ -143,5 +155,7 @@ def mean_and_error(values):
 
 def measured_cost(game, hero, others):
     """Big bets per 100 that the hero's habit loses, from playing each deal with and without it."""
+    if hero.goes_by_solves() and others == Player():
+        return mean_and_error(_by_solves(game, "none") - _by_solves(game, hero.habit))
     without = results(game, hero._replace(habit="none"), others)
     return mean_and_error(without - results(game, hero, others))

@@ -50,6 +50,7 @@ def reviews_of(sample):
     table = SimulatedTable(
         game=game,
         habits=habits,
+        watched=["Hero"],
         stacks={"Hero": sample.stack},
         seed=sample.deal_seed,
         first_number=1 + sample.deal_seed * sample.hands,

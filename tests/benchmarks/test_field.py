@@ -47,13 +47,18 @@ def test_a_habit_at_a_loose_passive_table_is_priced_at_its_cost(game, leak):
     )
 
 
+def _baseline_for(hand):
+    strategy = shipped_for(hand)
+    return strategy and strategy.baseline
+
+
 def real_hands():
     """Each with its hero, if the baseline can follow it."""
     for path in sorted((REAL / "pokerstars").iterdir()):
         with path.open("rb") as file:
             hands = [read_hand(text) for _, text in cut_hands(read_blocks(file))]
         for hand in hands:
-            if isinstance(hand, Replay) and not why_unpriced(hand.hand, shipped_for(hand.hand)):
+            if isinstance(hand, Replay) and not why_unpriced(hand.hand, _baseline_for(hand.hand)):
                 yield from ((hand, hero) for hero, held in hand.holdings.items() if not held.fault)
 
 
@@ -61,7 +66,7 @@ def shown_hands(others, fitted, case):
     """For each hand that an opponent showed down, the share of the predicted range that beats it
     and the share that beats or ties it. None if there was no range."""
     replay, hero = case
-    hand, baseline, style = replay.hand, shipped_for(replay.hand), USUAL
+    hand, baseline, style = replay.hand, _baseline_for(replay.hand), USUAL
     if fitted:
         field = (hero, hand.game, hand.currency)
         lines = [
@@ -72,7 +77,7 @@ def shown_hands(others, fitted, case):
             for line in opponents_lines(other, hero, baseline)
         ]
         style = fit_field(baseline, lines).style
-    view = HeroView(replay, hero, Rake(), baseline, slips_of(style))
+    view = HeroView(replay, hero, Rake(), shipped_for(hand), slips_of(style))
     for _, action in walk(replay, view.table):
         view.see(action)
     found = []

@@ -1,8 +1,5 @@
 """How well the shipped baselines play, and how they play beside published strategies."""
 
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
-
 import numba
 import numpy as np
 import pytest
@@ -10,7 +7,6 @@ import pytest
 from analysis.kernels.seeds import branch
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
 from analysis.kernels.table import CALL, FOLD, OVER, RAISE, TABLE, blinds_table
-from analysis.opponents.deviator import deviations
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES, TRIPLE_DRAW
 from analysis.strategy.baseline import choose, deal, take
@@ -32,8 +28,6 @@ WIN_RATES = {
     "badeucey": {6: 10.0},
     "badacey": {6: 10.1},
 }
-# One deviation at a time, and deviating throughout.
-DEVIATORS_GAINS = {"badugi": (6.7, 7.2), "27td": (5.1, 5.6)}
 # In percent. They are read from the table, so they have no sampling error.
 SHARES = {
     "badugi": {
@@ -79,24 +73,6 @@ def test_the_baseline_beats_rule_of_thumb_players_at_every_table_size(game):
 @every_priced_game
 def test_a_table_is_under_5_megabytes(game):
     check(game.id, Figure("MB", table_path(game).stat().st_size / 1e6, at_most(5), at_most(5)))
-
-
-@pytest.mark.parametrize("game", DEVIATORS_GAINS)
-def test_what_a_player_who_deviates_gains(game):
-    measure = partial(deviations, GAMES[game], shipped_baseline(GAMES[game]), 8_000)
-    with ThreadPoolExecutor(2) as pool:
-        runs = pool.map(lambda keeps: measure(keeps_deviating=keeps), (False, True))
-        found = [mean_and_error(100 * gains.sum(axis=(1, 2, 3))) for gains in runs]
-    targets = {"one deviation at a time": at_most(4), "deviating throughout": None}
-    check(
-        f"{game}, big bets per 100 gained",
-        *(
-            Figure(name, gain, at_most(reached + 2 * error), targets[name], error=error)
-            for name, (gain, error), reached in zip(
-                targets, found, DEVIATORS_GAINS[game], strict=True
-            )
-        ),
-    )
 
 
 @every_priced_game

@@ -86,7 +86,7 @@ def test_every_quick_arrow_press_is_one_step_and_the_queue_leads_on(
     for key in ["Left"] * 2 + ["Right"] * 9 + ["Left"] * 3:
         page.keyboard.press(f"Arrow{key}")
     expect(page.get_by_text("7 of 20")).to_be_visible()
-    caption = page.get_by_role("status").filter(has_text="river rat stands pat")
+    caption = page.get_by_role("status").filter(has_text="river rat draws 1")
     expect(caption).to_be_visible()
     page.reload()
     expect(page.get_by_text("7 of 20")).to_be_visible()

@@ -31,7 +31,7 @@ FROM stored_hands WHERE room = $room AND hand_no = $hand_no
 _DECISIONS = f"""
 SELECT step, street AS round, kind, cards, pot, to_call, action, best_action, loss, error, verdict,
     CASE WHEN {AT_FAULT} THEN leak END AS leak, reason, explanation, snow, turn, equity,
-    cards_needed, cards_drawn, usual_draw, engine_verdict, options
+    cards_needed, cards_drawn, usual_draw, engine_verdict, method, options
 FROM stored_decisions LEFT JOIN (
     SELECT step, list({{
         action: action, baseline_share: baseline_share::DOUBLE, gain: gain::DOUBLE,

@@ -4,10 +4,10 @@ from math import sqrt
 from typing import Any
 
 from analysis.margins import Z95
-from analysis.odds.starting_hands import Group, group_of
 from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES
 from analysis.poker.hand import SEATS
+from analysis.poker.starting_hands import Group, group_of
 from analysis.results.selection import Selection
 from analysis.results.statistics import (
     HANDS_FOR_OPPONENTS,

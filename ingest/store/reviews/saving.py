@@ -48,7 +48,7 @@ WHERE a.text_id = b.text_id
 _DECISION_COLUMNS = (
     "step", "street", "kind", "cards", "pot", "to_call", "action", "best_action", "loss", "error",
     "verdict", "leak", "reason", "explanation", "snow", "equity", "cards_needed", "cards_drawn",
-    "usual_draw",
+    "usual_draw", "method",
 )  # fmt: skip
 # What a user sees of each review in `redone`, to the two places that it is shown to.
 _AS_SHOWN = """

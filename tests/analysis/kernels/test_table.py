@@ -27,6 +27,7 @@ from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.showdowns import winnings
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import slips_from
+from analysis.strategy.strategy import Strategy
 from tests.games import every_priced_game
 
 WILD = slips_from(
@@ -42,8 +43,10 @@ def wild_hands(game, count):
     for index in range(count):
         players = [f"P{seat}" for seat in range(rng.randint(2, game.max_seats))]
         stacks = {p: rng.choice([rng.randint(1, 300), rng.randint(1, 1500), 6000]) for p in players}
-        table = SimulatedTable(game=game, habits=dict.fromkeys(players, WILD), stacks=stacks)
-        yield table.play(index)
+        habits, self_play = dict.fromkeys(players, WILD), Strategy(shipped_baseline(game))
+        yield SimulatedTable(game=game, habits=habits, strategy=self_play, stacks=stacks).play(
+            index
+        )
 
 
 @every_priced_game

@@ -71,7 +71,7 @@ def test_a_line_has_the_cards_shown_down_and_not_those_shown_by_choice():
 
 def test_a_value_bet_is_worth_more_against_a_table_that_pays_off():
     def worth(style):
-        last = review_of(replayed(SHOWDOWN), field=style).decisions[-1]
+        last = review_of(replayed(SHOWDOWN), field=style, solves=False).decisions[-1]
         return -next(option.gain for option in last.options if option.action == "check")
 
     never, always = (style_with(paying_off=Leaning(lean, 0)) for lean in (-9, 9))

@@ -10,18 +10,31 @@ from analysis.results.hand_review import review_hand
 from analysis.review.decision import Play
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
+from analysis.strategy.strategy import Strategy
 from analysis.strategy.tendencies import Leaning, style_with
 from tests.analysis.kernels.test_table import wild_hands
 from tests.analysis.reviews import always_calls, find, review, review_of
 from tests.games import every_priced_game
-from tests.samples import CHASE, IMPOSSIBLE_REDEAL, ROOT, SHOWDOWN, SIDE_POTS, WALK, replayed
+from tests.samples import (
+    CHASE,
+    IMPOSSIBLE_REDEAL,
+    PAT_ALL_THE_WAY,
+    ROOT,
+    SHOWDOWN,
+    SIDE_POTS,
+    WALK,
+    replayed,
+)
 
 
-def test_drawing_two_against_a_pat_hand_is_a_chase():
-    call = find(review(CHASE), 2, "bet")
+@pytest.mark.parametrize(
+    ("text", "solves", "least"), [(CHASE, True, 0.3), (PAT_ALL_THE_WAY, False, 0.5)], ids=["1", "0"]
+)
+def test_calling_to_draw_two_at_the_last_draw_is_a_chase(text, solves, least):
+    call = find(review(text, solves=solves), 2, "bet")
     assert (call.action, call.best_action, call.leak) == ("call", "fold", "chasing")
     assert (call.pot, call.to_call, call.verdict) == (4.25, 1, "mistake")
-    assert 0.5 < call.loss < 1
+    assert least < call.loss < 1
 
 
 def test_folding_junk_and_keeping_a_seven_are_good():
@@ -78,8 +91,11 @@ def test_later_cards_and_the_opponents_hand_change_no_earlier_verdict():
 
 
 def test_the_seed_comes_from_the_hand():
-    assert review(CHASE) == review(CHASE)
-    assert review(CHASE) != review(CHASE, ("#900000000103", "#900000000104"))
+    renumbered = "#900000000103", "#900000000104"
+    assert review(CHASE, solves=False) == review(CHASE, solves=False)
+    assert review(CHASE, solves=False) != review(CHASE, renumbered, solves=False)
+    # A solve samples nothing.
+    assert review(CHASE) == review(CHASE, renumbered)
 
 
 def test_rake_makes_a_hand_worth_less():
@@ -183,7 +199,7 @@ def test_later_cards_and_the_opponents_cards_change_no_verdict(game):
 
 def test_a_hand_is_reviewed_by_the_baseline_that_it_is_given():
     [shipped] = review(WALK).decisions
-    [other] = review_hand(replayed(WALK), "Hero", Rake(), always_calls()).decisions
+    [other] = review_hand(replayed(WALK), "Hero", Rake(), Strategy(always_calls())).decisions
     assert (shipped.usual, other.usual) == (((Play(Move.FOLD), 1),), ((Play(Move.CALL), 1),))
     assert "plays 100% of hands" in other.explanation
     assert "no baseline" in review_hand(replayed(WALK), "Hero", Rake(), None).reason

@@ -48,7 +48,7 @@ def test_lucks_margin_is_the_size_of_what_other_samples_make_of_it():
     table = SimulatedTable(game=GAMES["badugi"], habits={"Hero": SOUND, "A": SOUND})
     moved = allowed = 0.0
     for hand in map(replay, table.deal(200)):
-        one, other = (review_of(hand, seed=seed) for seed in (0, 1))
+        one, other = (review_of(hand, seed=seed, solves=False) for seed in (0, 1))
         moved += (sum(one.luck) - sum(other.luck)) ** 2
         allowed += (one.luck_error**2 + other.luck_error**2) / 1.96**2
     assert 0.75 < (moved / allowed) ** 0.5 < 1.25

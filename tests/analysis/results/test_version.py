@@ -12,10 +12,11 @@ print(engine_version(), "numba" in sys.modules)
 """
 
 
-def test_the_version_changes_with_a_table_needs_every_table_and_loads_no_numba(tmp_path):
+@pytest.mark.parametrize("name", ["badacey.npz", "badacey-solved.npz"])
+def test_the_version_changes_with_a_table_needs_every_table_and_loads_no_numba(tmp_path, name):
     engine = copy_of_the_engine(tmp_path)
     assert printed_by(engine, ASK) == [engine_version().encode(), b"False"]
-    [table] = engine.rglob("badacey.npz")
+    [table] = engine.rglob(name)
     table.write_bytes(b"trained again")
     assert printed_by(engine, ASK)[0] != engine_version().encode()
     table.unlink()

@@ -13,11 +13,11 @@ from analysis.review.spot import Spot
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER
 from tests.analysis.reviews import find, review, review_of
-from tests.samples import CHASE, SHOWDOWN, WALK
+from tests.samples import CHASE, PAT_ALL_THE_WAY, SHOWDOWN, WALK
 
 
 def test_a_chase_is_told_its_price_its_equity_and_the_better_play():
-    call = find(review(CHASE), 2, "bet")
+    call = find(review(PAT_ALL_THE_WAY, solves=False), 2, "bet")
     text = re.fullmatch(
         r"Calling 1 big bet to win 4\.25 needs 19%\. Drawing two against a pat hand "
         r"\(mostly \w+ to \w+(?:, with about \d+% snows)?\), you had (\d+)%\. "
@@ -78,11 +78,10 @@ def test_a_split_game_is_priced_and_explained_by_both_halves():
     ("opponents", "share", "said", "unsaid"),
     [
         (2, 1.0, "you had 1% if all stayed in, but a better hand may fold", "give or take"),
-        (2, 1.0, "The baseline mostly plays as you did", "give or take"),
         (1, 0.0, "you had 1%, give or take 4 points", "baseline"),
     ],
 )
-def test_a_verdict_against_the_odds_or_the_baseline_says_so(opponents, share, said, unsaid):
+def test_a_verdict_against_the_odds_says_so(opponents, share, said, unsaid):
     cards = parse_cards("4d 4s 5h 7c")
     spot = Spot(
         game=GAMES["badugi"],

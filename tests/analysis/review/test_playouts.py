@@ -29,13 +29,12 @@ def test_the_error_covers_the_true_loss_19_times_in_20():
 
 
 def test_a_narrow_mistake_is_found_again_on_other_samples():
-    # The baseline often calls here itself, so the first measure is a coarse one.
-    decisions = [priced([-0.35, 0, -2], [0.5, 0.5, 0], noise=2, seed=seed) for seed in range(400)]
+    decisions = [priced([-0.35, 0, -2], [0.1, 0.9, 0], noise=2, seed=seed) for seed in range(400)]
     assert np.mean([d.verdict in ("inaccuracy", "mistake") for d in decisions]) >= 0.95
 
 
-@pytest.mark.parametrize(("regret", "fold", "calls"), [(1, -1, 1), (0.1, -1, 1), (1, 1, 2)])
-def test_a_routine_play_gets_a_glance_unless_that_shows_a_better_one(regret, fold, calls):
+@pytest.mark.parametrize(("regret", "fold"), [(1, -1), (0.1, -1), (1, 1)])
+def test_a_play_that_the_baseline_always_makes_gets_a_glance_and_is_no_fault(regret, fold):
     options = [Option(0, Play(Move.CALL), "call", 1), Option(0, Play(Move.FOLD), "fold", 0)]
     options[1], sizes = options[1]._replace(regret=regret), []
 
@@ -44,8 +43,7 @@ def test_a_routine_play_gets_a_glance_unless_that_shows_a_better_one(regret, fol
         return np.outer([0, fold], np.ones(size))[played]
 
     decision = sampled(options, sample)
-    assert (len(sizes), sizes[0]) == (calls, 24 if regret == 1 else 96)
-    assert decision.verdict == ("blunder" if fold > 0 else "good")
+    assert (sizes, decision.verdict) == ([24], "good")
 
 
 def test_a_lucky_first_look_does_not_clear_a_play_that_the_baseline_never_makes():

@@ -55,7 +55,7 @@ def test_the_verdict_the_charge_and_the_explanation_come_from_the_valuer():
     call = find(chase_by(FoldingGains), 2, "bet")
     assert (call.verdict, call.leak, call.loss, call.error) == ("mistake", "chasing", 0.5, 0)
     [folds] = [option.baseline_share for option in call.options if option.action == "fold"]
-    assert [(c.leak, c.cost) for c in call.charges if c.took] == [("chasing", 0.5 * folds)]
+    assert [(c.leak, c.cost) for c in call.charges if c.cost] == [("chasing", 0.5 * folds)]
     assert call.explanation.endswith(
         "(mostly nines), you had 7%. Folding saves about 0.50 big bets."
     )

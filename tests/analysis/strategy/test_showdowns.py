@@ -8,6 +8,7 @@ from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
 from analysis.poker.pots import settle, shares
 from analysis.strategy.baseline import Baseline
+from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.showdowns import Showdowns, pat_shapes, winnings, write_places
 
 TRIPLE_DRAWS = {game.id: game for game in GAMES.values() if game.deal == TRIPLE_DRAW}
@@ -73,3 +74,13 @@ def test_the_table_of_pat_hands_agrees_with_the_game(game):
 )
 def test_a_pat_is_no_snow_if_it_is_made_for_either_half(game, cards, pat):
     assert GAMES[game].is_pat(parse_cards(cards)) == pat
+
+
+def test_another_players_uncalled_bet_is_not_raked():
+    game = GAMES["badugi"]
+    table = blinds_table(game.deal, [10, 100, 40])
+    table.paid[:3], table.pot, table.street = (10, 100, 40), 150, 3
+    table.rake_rate, table.rake_cap = 0.5, 9
+    for seat, cards in enumerate(("As2h3d4c", "KsKhKdKc", "QsQhQdQc")):
+        give(table, seat, to_mask(parse_cards(cards)))
+    assert winnings(shipped_baseline(game), table, 0) == pytest.approx(30 * (1 - 9 / 90))

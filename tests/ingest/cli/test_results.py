@@ -29,7 +29,7 @@ def test_sessions_are_printed_with_their_luck(sample_database):
     options = ("--game", "badugi", "--db", sample_database.path)
     [session] = standpat_json("sessions", *options)["sessions"]
     parts = [f"{session[key]:+.1f}" for key in ("result", "luck", "deal_luck", "draw_luck")]
-    parts[2:2] = "±", f"{session['luck_error']:.1f}"
+    parts[2:2] = "±", f"{max(session['luck_error'], 0.1):.1f}"
     [line] = [line for line in standpat("sessions", *options).stdout.split("\n") if "2025" in line]
     assert line.split()[:13] == ["04", "Jul", "2025", "00:05", "3", "+1.40", "USD", *parts]
 

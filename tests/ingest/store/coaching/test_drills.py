@@ -40,7 +40,9 @@ def test_a_missed_question_returns_sooner_and_progress_survives_a_rebuild(
 def test_a_questions_choices_give_nothing_away(sample_database):
     decisions = reviewed_hand(sample_database, "900000000103").decisions
     chase = next(d for d in decisions if (d.round, d.action) == (2, "call"))
-    assert (choices(chase), right_answers(chase)) == (["fold", "call", "raise"], ["fold"])
+    assert choices(chase) == ["fold", "call", "raise"]
+    # The bluff is within the fold's error.
+    assert right_answers(chase) == ["fold", "raise"]
 
 
 def test_the_baselines_own_plays_are_asked_last(sample_database, tmp_path):

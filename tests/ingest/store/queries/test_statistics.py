@@ -3,7 +3,17 @@ import pytest
 from analysis.results.selection import Selection
 from ingest.pipeline.reviewing import review_due
 from ingest.store.queries.statistics import opponents, starting_hand_results, statistics_report
-from tests.samples import BADUGI, CHASE, HERO, SHOWDOWN, SINGLE_DRAW, WALK, changed, imported
+from tests.samples import (
+    BADUGI,
+    CHASE,
+    HERO,
+    PAT_ALL_THE_WAY,
+    SHOWDOWN,
+    SINGLE_DRAW,
+    WALK,
+    changed,
+    imported,
+)
 
 
 def test_statistics_add_up_by_seat_and_street(sample_database):
@@ -16,7 +26,14 @@ def test_statistics_add_up_by_seat_and_street(sample_database):
     assert seats == {"cutoff": 0, "button": 1, "big blind": 1}
     assert (vpip.by_seat["cutoff"].baseline, vpip.by_seat["button"].baseline) == (0, 1)
     assert {draw: f.value for draw, f in drawn.by_street.items()} == {"1": 1.5, "2": 1.5, "3": 1}
-    assert list(by_id["fold-to-pat"].by_street) == ["1", "2", "3"]
+    assert list(by_id["fold-to-pat"].by_street) == ["3"]
+
+
+def test_a_hand_that_is_pat_all_the_way_is_faced_on_every_street(database):
+    imported(database, PAT_ALL_THE_WAY)
+    review_due(database)
+    [folds] = [s for s in statistics_report(database, HERO).statistics if s.id == "fold-to-pat"]
+    assert {street: f.value for street, f in folds.by_street.items()} == {"1": 0, "2": 0, "3": 1}
 
 
 def test_statistics_leave_out_games_without_a_baseline_unless_one_is_chosen(database):
