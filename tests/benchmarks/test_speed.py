@@ -1,21 +1,31 @@
-"""Speed, each figure beside plain Python splitting the same files into words in the same run."""
+"""Speed, each figure beside the first release's in the same run. It needs the git history."""
 
 import os
 import shutil
+import subprocess
+import sys
+import tomllib
 from functools import partial
-from pathlib import Path
 from time import perf_counter
 
+import pytest
+
 from analysis.poker.games import GAMES
+from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.simulation import SimulatedTable
+from analysis.strategy.strategy import Strategy
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.benchmarks.figures import TIMING_ROOM, Figure, at_most, check
 from tests.benchmarks.players import Player, at_the_table
 from tests.running import standpat_json, standpat_process
+from tests.samples import ROOT
 
+RELEASE = "d5abb6f"
 TIMED_GAMES = GAMES["badugi"], GAMES["27td"]
-HANDS_A_GAME = 10_000
+HANDS_A_GAME, HANDS_A_SESSION = 10_000, 300
 in_a_process = partial(standpat_json, run=standpat_process)
+# The ratios reached.
+DEMO, UNCACHED, CACHED, SESSION, SOLVE = 9, 9, 9, 9, 9
 
 
 def timed(work):
@@ -24,43 +34,101 @@ def timed(work):
     return result, perf_counter() - start
 
 
-def check_speed(files, hands, *times):
-    """Each of the times is a name, its seconds, and the ratio reached."""
-    split = min(timed(lambda: [f.read_text().split() for f in files])[1] for _ in range(5))
-    figures = []
-    for name, seconds, reached in times:
-        figures += [
-            Figure(f"{name}, seconds", seconds, None),
-            Figure(f"{name}, ratio", seconds / split, at_most(TIMING_ROOM * reached), form=".0f"),
-        ]
-    check(f"{hands:,} hands, split into words in {split:.3f} s", *figures)
+class Version:
+    """The source in a folder, with a home and a cache of its own."""
+
+    def __init__(self, source, entry, home):
+        self.home, self._entry = home, entry
+        self._environment = os.environ | {
+            "PYTHONPATH": str(source),
+            "STANDPAT_HOME": str(home),
+            "STANDPAT_CACHE": str(home / "cache"),
+        }
+        self.first_demo = self.seconds("demo", "--no-serve")
+
+    def seconds(self, *arguments):
+        module, function = self._entry.split(":")
+        start = f"from {module} import {function}; {function}()"
+        command = [sys.executable, "-P", "-c", start, *map(str, arguments)]
+        run = partial(subprocess.run, env=self._environment, check=True, capture_output=True)
+        return timed(lambda: run(command))[1]
+
+    def forget_solves(self):
+        shutil.rmtree(self.home / "cache" / "solves", ignore_errors=True)
+
+    def review(self, files):
+        db = self.home / "timed.duckdb"
+        db.unlink(missing_ok=True)
+        self.seconds("import", *files, "--no-review", "--db", db)
+        return self.seconds("review", "--db", db)
 
 
-def test_the_demo_on_its_first_run(tmp_path):
-    cold = {**os.environ, "STANDPAT_HOME": str(tmp_path), "STANDPAT_CACHE": str(tmp_path / "cache")}
-    demo, seconds = timed(lambda: in_a_process("demo", "--no-serve", env=cold))
-    files = sorted(Path(demo["database"]).parent.glob("*.txt"))
-    hands = sum(found["hands"] for found in demo["reports"])
-    check_speed(files, hands, ("demo, compilation included", seconds, 550))
-    assert hands == sum(file.read_text().count("PokerStars Hand") for file in files)
+@pytest.fixture(scope="module")
+def versions(tmp_path_factory):
+    """This one and the release. The demo has compiled each one's kernels."""
+    released = tmp_path_factory.mktemp("release")
+    subprocess.run(["git", "archive", "-o", released / "all.tar", RELEASE], cwd=ROOT, check=True)
+    shutil.unpack_archive(released / "all.tar", released)
+    return [
+        Version(
+            source,
+            tomllib.loads((source / "pyproject.toml").read_text())["project"]["scripts"][
+                "standpat"
+            ],
+            tmp_path_factory.mktemp("home"),
+        )
+        for source in (ROOT, released)
+    ]
 
 
-def test_a_review(tmp_path, sample_database):
-    """Six players go by rules of thumb, which takes more samples to judge than the baseline does.
+def beside_the_release(name, seconds, released, reached, target=None):
+    allowed, target = at_most(TIMING_ROOM * reached), target and at_most(target)
+    return (
+        Figure(f"{name}, seconds", seconds, None),
+        Figure(
+            f"{name}, times the release's {released:.1f} s", seconds / released, allowed, target
+        ),
+    )
 
-    Reviewing the samples has compiled the kernels. Start-up and the fit of the field are timed.
-    """
-    files = []
-    for number, game in enumerate(TIMED_GAMES):
-        players = dict.fromkeys("ABCDEF", at_the_table(game, Player(by_rules=True)))
-        table = SimulatedTable(game=game, habits=players, first_number=1 + number * HANDS_A_GAME)
-        files.append(tmp_path / f"{game.id}.txt")
-        files[-1].write_text("\n\n".join(write_hand(h, "A") for h in table.deal(HANDS_A_GAME)))
-    db, copy = tmp_path / "hands.duckdb", tmp_path / "copy.duckdb"
-    counts = in_a_process("import", *files, "--no-review", "--db", db)
-    shutil.copy(db, copy)
-    on_all, seconds = timed(lambda: in_a_process("review", "--db", db))
-    on_one, alone = timed(lambda: in_a_process("review", "--cores", 1, "--db", copy))
-    check_speed(files, counts["imported"], ("review", seconds, 200), ("on one core", alone, 350))
-    assert on_all == on_one
-    assert on_all["hands"] == counts["imported"] == len(TIMED_GAMES) * HANDS_A_GAME
+
+def test_the_demo_on_its_first_run(versions):
+    now, released = (version.first_demo for version in versions)
+    check("The demo, compilation included", *beside_the_release("demo", now, released, DEMO, 1))
+
+
+def written(folder, game, hands):
+    """Six players go by rules of thumb, which takes more work to judge than sound play does."""
+    table = SimulatedTable(
+        game=game,
+        habits=dict.fromkeys("ABCDEF", at_the_table(game, Player(by_rules=True))),
+        strategy=Strategy(shipped_baseline(game)),
+        first_number=1 + TIMED_GAMES.index(game) * hands,
+    )
+    path = folder / f"{game.id}.txt"
+    path.write_text("\n\n".join(write_hand(hand, "A") for hand in table.deal(hands)))
+    return path
+
+
+def test_a_session_and_a_solve(versions, tmp_path):
+    files, now = [written(tmp_path, GAMES["27td"], HANDS_A_SESSION)], versions[0]
+    line = "solve", "27td", "f f f r c c / 2 2 1 / x x b f c", "--cards", "2347K"
+    now.seconds(*line)
+    now.forget_solves()
+    session, released = (version.review(files) for version in versions)
+    check(
+        f"{HANDS_A_SESSION} hands, whose target is 5 s, and a solve, whose target is 2 s",
+        *beside_the_release("review", session, released, SESSION),
+        *beside_the_release("solve from the second draw", now.seconds(*line), released, SOLVE),
+    )
+
+
+def test_a_review(versions, tmp_path):
+    """Start-up and the fit of the field are timed."""
+    files, now = [written(tmp_path, game, HANDS_A_GAME) for game in TIMED_GAMES], versions[0]
+    now.forget_solves()
+    uncached, released, cached = (version.review(files) for version in (*versions, now))
+    check(
+        f"{len(files) * HANDS_A_GAME:,} hands",
+        *beside_the_release("no solves kept", uncached, released, UNCACHED, 1),
+        *beside_the_release("solves kept", cached, released, CACHED, 0.5),
+    )

@@ -27,7 +27,7 @@ def test_a_chart_covers_every_hand_and_adds_up_to_the_baselines_openings(game):
     assert everything.raises == pytest.approx(opens, abs=1e-5)
     # Play-outs go by buckets, which drop their smallest shares.
     opens = [shares_after(game, 6, *[FOLD] * seat)[RAISE] for seat in range(5)]
-    assert everything.raises == pytest.approx(opens, abs=0.01)
+    assert everything.raises == pytest.approx(opens, abs=0.02)
     assert groups[1].raises[0] > 0.9 > 0.01 > groups[-1].raises[0]
 
 

@@ -31,7 +31,7 @@ from tests.samples import (
     ("text", "solves", "least"), [(CHASE, True, 0.3), (PAT_ALL_THE_WAY, False, 0.5)], ids=["1", "0"]
 )
 def test_calling_to_draw_two_at_the_last_draw_is_a_chase(text, solves, least):
-    call = find(review(text, solves=solves), 2, "bet")
+    call = find(review(text, rake=Rake(0.05, 100), solves=solves), 2, "bet")
     assert (call.action, call.best_action, call.leak) == ("call", "fold", "chasing")
     assert (call.pot, call.to_call, call.verdict) == (4.25, 1, "mistake")
     assert least < call.loss < 1

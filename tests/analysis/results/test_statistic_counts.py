@@ -8,7 +8,7 @@ from analysis.results.statistics import STATISTICS
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
 from tests.analysis.reviews import review, review_of
-from tests.samples import CHASE, SHOWDOWN, WALK
+from tests.samples import PAT_ALL_THE_WAY, SHOWDOWN, WALK
 
 
 def counted(text, *edits):
@@ -37,7 +37,7 @@ def test_a_steal_that_goes_to_showdown():
 
 
 def test_a_defence_that_chases_a_pat_hand():
-    assert counted(CHASE) == {
+    assert counted(PAT_ALL_THE_WAY) == {
         "vpip": [1],
         "three-bet": [0],
         "defence": [1],

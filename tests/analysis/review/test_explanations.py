@@ -13,7 +13,7 @@ from analysis.review.spot import Spot
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER
 from tests.analysis.reviews import find, review, review_of
-from tests.samples import CHASE, PAT_ALL_THE_WAY, SHOWDOWN, WALK
+from tests.samples import PAT_ALL_THE_WAY, SHOWDOWN, WALK
 
 
 def test_a_chase_is_told_its_price_its_equity_and_the_better_play():
@@ -58,7 +58,7 @@ def test_a_fold_before_the_draw_is_set_beside_the_baselines_range():
 def test_outs_against_a_pat_hand_are_the_cards_that_beat_it():
     one_card = ("[Jc Jd]", "[7h Jd]"), ("discards 2 cards [7h Jd]", "discards 1 card [Jd]")
     text = find(
-        review(CHASE, *one_card, ("[3c 8d] [Tc 9d]", "[3c 8d 7h] [Tc]")), 2, "bet"
+        review(PAT_ALL_THE_WAY, *one_card, ("[3c 8d] [Tc 9d]", "[3c 8d 7h] [Tc]")), 2, "bet"
     ).explanation
     # Ten spades make a badugi of 8-7-3, but a king or a queen is behind most pat hands.
     outs = int(re.search(r"\((\d+) outs to beat a typical \S+ badugi\)", text)[1])

@@ -10,7 +10,7 @@ from analysis.results.hand_review import review_hand
 from analysis.review.values import Comparison, DrawResult, Gain
 from analysis.strategy.shipped import shipped_for
 from tests.analysis.reviews import find
-from tests.samples import CHASE, replayed
+from tests.samples import PAT_ALL_THE_WAY, replayed
 
 
 class FoldingGains:
@@ -47,7 +47,7 @@ class Baffled(FoldingGains):
 
 
 def chase_by(valuer):
-    replay = replayed(CHASE)
+    replay = replayed(PAT_ALL_THE_WAY)
     return review_hand(replay, "Hero", Rake(), shipped_for(replay.hand), new_valuer=valuer)
 
 

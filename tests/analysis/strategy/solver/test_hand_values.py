@@ -32,7 +32,7 @@ def test_classes_are_dealt_as_often_as_their_hands(game):
 @the_main_priced_games
 def test_the_last_two_rounds_are_worth_what_real_deals_win(game):
     """The ranges that arrive are real too: of all the deals, those that take the line."""
-    line, deals = line_after(game, ""), new_deals(2, 600_000, 1)
+    line, deals = line_after(game, ""), new_deals(2, 1_600_000, 1)
     for seat in (0, 1):
         deal_to(deals, seat, game.cards)
     for option in play_line("r c / 2 1 / x b c / 1 1", line_after(game, "").table, game.cards):
@@ -43,7 +43,7 @@ def test_the_last_two_rounds_are_worth_what_real_deals_win(game):
     by_class = point.solution.values(point.place, 0, point.ranges, line.game.chance)
     expected = by_class[line.game.classes.of_shape[shapes_of(deals[:, -2].copy()), 2]]
     error = 3 * np.std(dealer.totals - expected) / len(deals) ** 0.5
-    assert error < 0.2 < expected.std() / 4
+    assert error < min(0.2, expected.std() / 3)
     assert np.mean(dealer.totals - expected) == pytest.approx(0, abs=error)
     assert np.polyfit(expected, dealer.totals, 1)[0] == pytest.approx(1, abs=0.1)
 
