@@ -14,12 +14,13 @@ _ORDER = ("fold", "check", "call", "bet", "raise", "pat", "draw")
 
 def choices(decision: ReviewedDecision) -> list[str]:
     """In an order that gives nothing away."""
-    actions = [option.action for option in decision.options] or _plain_plays(decision)
+    priced = [option.action for option in decision.options]
+    actions = priced if len(priced) > 1 else _plain_plays(decision)
     return sorted(actions, key=lambda action: (_ORDER.index(action.split()[0]), action))
 
 
 def _plain_plays(decision: ReviewedDecision) -> list[str]:
-    """Of a decision that has no priced options."""
+    """Of a decision that has no other priced option."""
     if decision.kind == "draw":
         plays = ["pat", "draw 1", "draw 2", "draw 3"]
     elif decision.to_call != 0 and decision.action not in ("check", "bet"):

@@ -153,8 +153,10 @@ def chosen_game(game: str | None) -> str | None:
 
 def chosen_zone(workspace: "Workspace", typed: str | None) -> str:
     """The one that was typed, else the setting, else the computer's."""
+    if typed is None:
+        return workspace.zone()
     with as_wrong_usage():
-        return workspace.zone() if typed is None else find_zone(typed)
+        return find_zone(typed)
 
 
 def chosen_leak(typed: str) -> str:
