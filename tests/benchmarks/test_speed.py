@@ -25,7 +25,7 @@ TIMED_GAMES = GAMES["badugi"], GAMES["27td"]
 HANDS_A_GAME, HANDS_A_SESSION = 10_000, 300
 in_a_process = partial(standpat_json, run=standpat_process)
 # The ratios reached.
-DEMO, UNCACHED, CACHED, SESSION, SOLVE = 9, 9, 9, 9, 9
+DEMO, UNCACHED, CACHED, SESSION, SOLVE = 1.7, 2.3, 1.7, 2.4, 0.6
 
 
 def timed(work):

@@ -32,7 +32,8 @@ def test_classes_are_dealt_as_often_as_their_hands(game):
 @the_main_priced_games
 def test_the_last_two_rounds_are_worth_what_real_deals_win(game):
     """The ranges that arrive are real too: of all the deals, those that take the line."""
-    line, deals = line_after(game, ""), new_deals(2, 1_600_000, 1)
+    # Fewer of a split game's deals take this line.
+    line, deals = line_after(game, ""), new_deals(2, 1_600_000 * len(game.sides) ** 2, 1)
     for seat in (0, 1):
         deal_to(deals, seat, game.cards)
     for option in play_line("r c / 2 1 / x b c / 1 1", line_after(game, "").table, game.cards):
