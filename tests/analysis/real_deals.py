@@ -130,8 +130,9 @@ def those_who_take(line, deals, option):
 class Dealer:
     """Adds up results by slot. `rival` is a table of self-play that all but the hero go by."""
 
-    def __init__(self, slots, rival=None, slips=SOUND):
+    def __init__(self, slots, rival=None, slips=SOUND, fewest=_FEWEST):
         self.totals, self._rival, self._slips = np.zeros(slots), rival, slips
+        self._fewest = fewest
         # How many deals were played, and how many of those were on a line too rare to solve.
         self.played = self.unsolved = 0
 
@@ -142,7 +143,7 @@ class Dealer:
         if out.any():
             self._finish(line, deals[out])
             deals = deals[~out]
-        if table.phase == OVER or len(deals) < _FEWEST:
+        if table.phase == OVER or len(deals) < self._fewest:
             self.unsolved += len(deals) * bool(table.phase != OVER)
             self._finish(line, deals)
         elif table.street >= MAX_DRAWS - 1 and len(live_seats(table)) == 2:

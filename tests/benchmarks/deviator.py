@@ -37,6 +37,8 @@ _SETS = np.array([6_000, 2_000])
 _MOST_SLOTS_A_HAND = 200
 # A deal that is dealt again this often without fitting a player's first action is given up.
 _TRIES = 30
+# By seats: a line that fewer play-outs take is finished by self-play. Six players have far more.
+_WORTH_A_SOLVE = {2: 24, 6: 250}
 
 
 class Decision(NamedTuple):
@@ -150,7 +152,7 @@ def deviations(game_id, seats, hands):
     line = shipped_strategy(game).follow(blinds_table(game.deal, [1000] * seats))
     for at, number in enumerate(hands):
         decisions += _one_hand(line, number, game.cards, joining, at * _MOST_SLOTS_A_HAND)
-    dealer = Dealer(len(hands) * _MOST_SLOTS_A_HAND)
+    dealer = Dealer(len(hands) * _MOST_SLOTS_A_HAND, fewest=_WORTH_A_SOLVE[seats])
     dealer.play(line, new_deals(seats, 0, 0), joining)
     gains, compared = np.zeros((len(hands), STAGES)), []
     for hand, stage, shares, slots, stated in decisions:
