@@ -28,6 +28,7 @@ def main() -> None:
         _page("sessions", "Sessions"),
         _page("hands", "Hands"),
         _page("statistics", "Statistics"),
+        _page("opponents", "Opponents"),
         _page("drill", "Drill"),
     ]
     importing = _page("importing", "Import", url_path="import")

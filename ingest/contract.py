@@ -3,8 +3,8 @@
 from enum import StrEnum
 
 VIEWS_IN_WORDS = (
-    "hands, results, draws, showdowns, decisions, charges, luck, histories, rejects, students, "
-    "notes, homework and drill_answers"
+    "hands, results, draws, showdowns, decisions, options, charges, luck, histories, rejects, "
+    "students, notes, homework, drill_answers and set_reads"
 )
 
 

@@ -9,7 +9,7 @@ from analysis.results.leaks import LeakReport
 from ingest.export import hands as hand_files
 from ingest.export import reports
 from ingest.files import finding
-from ingest.pipeline import importing, jobs, reviewing
+from ingest.pipeline import importing, jobs, one_hand, reviewing
 from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.jobs import Job
 from ingest.rooms.room import Rejected
@@ -18,7 +18,8 @@ from ingest.store.coaching import drills, homework, notes, opens, roster
 from ingest.store.database import Database, choose_database, demo_database
 from ingest.store.hands import finishes, removal, sources
 from ingest.store.hands.removal import Removal
-from ingest.store.queries import hand, leaks, listing, sessions, sql, statistics
+from ingest.store.queries import hand, leaks, listing, opponents, sessions, sql, statistics
+from ingest.store.reviews import reads
 
 __all__ = ["ImportSummary", "Job", "Rejected", "Removal", "Workspace"]
 
@@ -200,7 +201,8 @@ class Workspace:
     holders = _cached(hand.holders)
     rooms_with = _cached(hand.rooms_with)
     replay_of = staticmethod(hand.replay_of)
-    insights = _cached(reviewing.insights_of)
+    insights = _cached(one_hand.insights_of)
+    priced_again = _cached(one_hand.priced_again)
 
     # Results
     leak_report = _cached(leaks.leak_report)
@@ -216,7 +218,11 @@ class Workspace:
     timeline = _cached(sessions.timeline)
     statistics_report = _cached(statistics.statistics_report)
     starting_hand_results = _cached(statistics.starting_hand_results)
-    opponents = _cached(statistics.opponents)
+
+    # Opponents
+    showdowns_of = _cached(opponents.showdowns_of)
+    opponents = _cached(opponents.opponents)
+    set_read = _change(reads.set_read)
 
     # Coaching and study
     list_notes = _cached(notes.list_notes)

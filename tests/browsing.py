@@ -23,7 +23,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 # Markdown that would fetch a picture, and HTML that would be drawn.
 AWKWARD_NAME = "![x](/fetched.png) <b>**y**"
 
-expect.set_options(timeout=90_000)
+# The first review waits for the engine to compile, perhaps while other tests take the cores.
+expect.set_options(timeout=240_000)
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from tests.samples import ROOMS, SAMPLES, imported, rows
 
 # By engine version: a digest of the words, and a sum of the amounts, whose last digits differ by
 # processor. When reviews change, raise `_METHOD` and replace the line.
-DIGESTS = {"8-1bd96e8e": ("f8f35810e0d419dd", 17406.9)}
+DIGESTS = {"9-1bd96e8e": ("78736e62d10aac2e", 16655.96)}
 REVIEWS = """
 SELECT room, hand_no, player, step, action, best_action, verdict, leak, reason, explanation, snow,
     method, loss, error, equity FROM decisions;

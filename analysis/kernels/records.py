@@ -1,9 +1,10 @@
 """Records that kernels take by reference, each declared once as a class that mypy checks."""
 
+from collections.abc import Sequence
 from functools import cache
 from inspect import get_annotations
 from operator import itemgetter
-from typing import ClassVar, Protocol, TypeVar, cast
+from typing import ClassVar, Protocol, Self, TypeVar, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,10 +43,13 @@ _Record = TypeVar("_Record", bound=Record)
 
 
 class Records(Protocol[_Record]):
-    """An array with a record's `DTYPE`. Only in kernels do its items have attributes."""
+    """An array with a record's `DTYPE`. Only kernels can use its items."""
 
     def __len__(self) -> int: ...
+    @overload
     def __getitem__(self, at: int, /) -> _Record: ...
+    @overload
+    def __getitem__(self, part: slice, /) -> Self: ...
     def __setitem__(self, at: int, record: _Record, /) -> None: ...
 
 
@@ -60,6 +64,14 @@ def _with_attributes(kind: type[Record]) -> np.dtype[np.void]:
     identity = {"__eq__": object.__eq__, "__ne__": object.__ne__, "__hash__": object.__hash__}
     members = {**fields, **identity, "__setattr__": np.void.__setitem__, "data": None}
     return np.dtype((type(kind.__name__, (np.void, kind), members), kind.DTYPE))
+
+
+def new_records(kind: type[_Record], records: Sequence[_Record]) -> Records[_Record]:
+    """Copies, side by side."""
+    array = np.empty(len(records), _with_attributes(cast(type, kind)))
+    for at, record in enumerate(records):
+        array[at] = record
+    return array
 
 
 def new_record(kind: type[_Record], copy_of: _Record | None = None) -> _Record:

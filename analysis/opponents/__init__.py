@@ -1,1 +1,1 @@
-"""What the opponents may hold, how they stray from the baseline, and play against them."""
+"""Reads of the opponents: how they stray from the baseline, and what they may hold."""

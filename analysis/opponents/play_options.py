@@ -8,7 +8,7 @@ from analysis.kernels.records import Records
 from analysis.kernels.seeds import below, branch, fraction, random_cards
 from analysis.kernels.shapes import count_bits, shape_of
 from analysis.kernels.table import DRAWING, MAX_SEATS, TABLE, Table, bet, chips_for, draw, give
-from analysis.opponents.ranges import Deals, Reads, sample_range
+from analysis.opponents.ranges import Clues, Deals, sample_range
 from analysis.strategy.baseline import Baseline, decision_seed
 from analysis.strategy.slips import Slips, play_out
 
@@ -24,7 +24,7 @@ _TRIES_FOR_A_FOLDED_HAND = 6
 
 
 @kernel
-def _muck_folded_hands(baseline: Baseline, table: Table, reads: Reads, seed: int) -> None:
+def _muck_folded_hands(baseline: Baseline, table: Table, clues: Clues, seed: int) -> None:
     """Take the folded players' first cards out of the deck. They leave it rich in low cards."""
     for seat in range(table.seats):
         if not table.live >> seat & 1 and count_bits(table.gone) + baseline.hand_size <= 52:
@@ -32,7 +32,7 @@ def _muck_folded_hands(baseline: Baseline, table: Table, reads: Reads, seed: int
                 roll = branch(branch(seed, 16 + seat), attempt)
                 cards = random_cards(baseline.hand_size, table.gone, roll)
                 bucket = baseline.bucket[shape_of(cards), 0]
-                if fraction(branch(roll, -2)) < reads.likelihood[seat, 0, bucket]:
+                if fraction(branch(roll, -2)) < clues.likelihood[seat, 0, bucket]:
                     break
             table.gone |= cards
 
@@ -42,18 +42,18 @@ def _seat_opponents(
     baseline: Baseline,
     table: Table,
     hero: int,
-    reads: Reads,
+    clues: Clues,
     ranges: NDArray[np.int64],
     at: int,
     seed: int,
 ) -> None:
     """Give each live opponent a hand from their range, with no card in two places."""
     opponents = table.live & ~(1 << hero)
-    held = table.gone = reads.dead[table.last_round]
+    held = table.gone = clues.dead[table.last_round]
     # Whoever picks first is not crowded by the others, so the first pick goes round.
     for step in range(MAX_SEATS):
         seat = (at + step) & (MAX_SEATS - 1)
-        if (opponents & reads.has_acted) >> seat & 1:
+        if (opponents & clues.has_acted) >> seat & 1:
             pick = at
             for attempt in range(_TRIES_FOR_A_FREE_HAND):
                 if not ranges[seat, pick, 0] & held:
@@ -65,23 +65,23 @@ def _seat_opponents(
             give(table, seat, cards)
             held |= cards
             table.thrown[seat] = ranges[seat, pick, 1]
-            if not reads.reshuffled:
+            if not clues.reshuffled:
                 table.gone |= ranges[seat, pick, 1]
-    if not reads.reshuffled and table.street < table.last_round:
-        _muck_folded_hands(baseline, table, reads, seed)
+    if not clues.reshuffled and table.street < table.last_round:
+        _muck_folded_hands(baseline, table, clues, seed)
     for seat in range(table.seats):
-        if (opponents & ~reads.has_acted) >> seat & 1:
+        if (opponents & ~clues.has_acted) >> seat & 1:
             give(table, seat, random_cards(baseline.hand_size, table.gone, branch(seed, seat)))
 
 
 @kernel
 def play_options(
     baseline: Baseline,
-    field: Slips,
+    field: Records[Slips],
     deals: Deals,
     table: Table,
     hero: int,
-    reads: Reads,
+    clues: Clues,
     options: NDArray[np.int64],
     samples: int,
     seed: int,
@@ -93,9 +93,9 @@ def play_options(
     """
     ranges = np.empty((MAX_SEATS, samples, 2), np.int64)
     for seat in range(table.seats):
-        read = seat != hero and (table.live & reads.has_acted) >> seat & 1
+        read = seat != hero and (table.live & clues.has_acted) >> seat & 1
         if read and not sample_range(
-            baseline, deals, reads, seat, ranges[seat], branch(seed, -2 - seat)
+            baseline, deals, clues, seat, ranges[seat], branch(seed, -2 - seat)
         ):
             samples = 0
             break
@@ -104,7 +104,7 @@ def play_options(
     for sample in range(samples):
         luck = branch(seed, sample)
         tables[0] = table
-        _seat_opponents(baseline, tables[0], hero, reads, ranges, sample, branch(luck, -2))
+        _seat_opponents(baseline, tables[0], hero, clues, ranges, sample, branch(luck, -2))
         for at in range(len(options)):
             tables[1] = tables[0]
             played = tables[1]

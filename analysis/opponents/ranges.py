@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Record, array_field, new_record
 from analysis.kernels.seeds import below, branch, fraction, random_cards
 from analysis.kernels.shapes import all_hands, shape_of, shapes_of
@@ -22,18 +23,18 @@ from analysis.kernels.table import (
 )
 from analysis.strategy.baseline import BUCKETS, PARTS, Baseline, hold_for, row_of
 from analysis.strategy.situations import stage_of
-from analysis.strategy.slips import Slips, kind_of
+from analysis.strategy.slips import Slips, facing, kind_of
 
 # When fewer than one sampled hand in this many would take a line, such as checking a pat hand
 # down, the opponent has slipped. The likeliest hands are then kept more readily, by this factor.
 # A line that is still too rare is beyond the model.
 _RAREST_LINE = 1_000
 _LENIENCE = 50
-# No action has zero likelihood, whatever the field: real people do anything.
+# No action has zero likelihood, whatever the slips: real people do anything.
 LEAST_LIKELIHOOD = 1e-4
 
 
-class Reads(Record):
+class Clues(Record):
     """Everything that the hero knows about the other seats. It only ever holds the past."""
 
     # By seat, round and bucket: the chance of the seat's actions, scaled so that 1 is the top.
@@ -63,10 +64,10 @@ def deals_of(baseline: Baseline) -> Deals:
     return Deals(hands[np.argsort(buckets, kind="stable")], first)
 
 
-def no_reads() -> Reads:
-    reads = new_record(Reads)
-    reads.likelihood[:] = 1
-    return reads
+def no_clues() -> Clues:
+    clues = new_record(Clues)
+    clues.likelihood[:] = 1
+    return clues
 
 
 @kernel
@@ -79,33 +80,40 @@ def equivalent_options(table: Table, option: int) -> int:
 
 
 @kernel
-def observe(baseline: Baseline, table: Table, field: Slips, option: int, reads: Reads) -> None:
-    """Note that the opponent to act takes `option`."""
-    seat, stage, row = table.turn, stage_of(table), row_of(baseline, table)
-    seen = equivalent_options(table, option)
-    likelihood = reads.likelihood[seat, table.street]
-    top = 0.0
+def chances_by_bucket(baseline: Baseline, table: Table, slips: Slips, option: int) -> Floats:
+    """How often the player to act takes `option`, in self-play with those slips."""
+    stage, row, seen = stage_of(table), row_of(baseline, table), equivalent_options(table, option)
+    chances = np.full(BUCKETS, LEAST_LIKELIHOOD)
     for bucket in range(BUCKETS):
-        kind = kind_of(baseline, stage, bucket, table.drew[seat] <= PAT)
-        chance = LEAST_LIKELIHOOD
+        kind = kind_of(baseline, stage, bucket, table.drew[table.turn] <= PAT) + facing(table)
         for meant in range(OPTIONS):
             if baseline.parts[row, bucket, meant]:
                 total, fitting = 1.0, float(seen >> meant & 1)
                 for taken in range(OPTIONS):
-                    odds = field.odds[
+                    odds = slips.odds[
                         stage, kind, meant, taken, baseline.regret[row, bucket, taken]
                     ]
                     total += odds
                     fitting += odds * (seen >> taken & 1)
-                chance += baseline.parts[row, bucket, meant] / PARTS * fitting / total
-        likelihood[bucket] *= chance
+                chances[bucket] += baseline.parts[row, bucket, meant] / PARTS * fitting / total
+    return chances
+
+
+@kernel
+def observe(baseline: Baseline, table: Table, slips: Slips, option: int, clues: Clues) -> None:
+    """Note that the opponent to act takes `option`."""
+    seat, chances = table.turn, chances_by_bucket(baseline, table, slips, option)
+    likelihood = clues.likelihood[seat, table.street]
+    top = 0.0
+    for bucket in range(BUCKETS):
+        likelihood[bucket] *= chances[bucket]
         top = max(top, likelihood[bucket])
     for bucket in range(BUCKETS):
         likelihood[bucket] /= top
-    reads.has_acted |= 1 << seat
+    clues.has_acted |= 1 << seat
     if table.phase == DRAWING:
-        reads.cards_drawn[seat, table.street] = option
-        reads.draws_made[seat] += 1
+        clues.cards_drawn[seat, table.street] = option
+        clues.draws_made[seat] += 1
 
 
 @kernel
@@ -121,7 +129,7 @@ def _starting_hand(deals: Deals, running: NDArray[np.float64], seed: int) -> int
 
 @kernel
 def sample_range(
-    baseline: Baseline, deals: Deals, reads: Reads, seat: int, out: NDArray[np.int64], seed: int
+    baseline: Baseline, deals: Deals, clues: Clues, seat: int, out: NDArray[np.int64], seed: int
 ) -> bool:
     """Fill `out` with rows of (cards held now, cards thrown). False if the line is too rare.
 
@@ -132,12 +140,12 @@ def sample_range(
     running = np.empty(BUCKETS)
     total = 0.0
     for bucket in range(BUCKETS):
-        total += reads.likelihood[seat, 0, bucket] * (deals.first[bucket + 1] - deals.first[bucket])
+        total += clues.likelihood[seat, 0, bucket] * (deals.first[bucket + 1] - deals.first[bucket])
         running[bucket] = total
     street = 0
-    while street <= reads.draws_made[seat]:
+    while street <= clues.draws_made[seat]:
         last = street
-        while last < reads.draws_made[seat] and reads.cards_drawn[seat, last] == 0:
+        while last < clues.draws_made[seat] and clues.cards_drawn[seat, last] == 0:
             last += 1
         earlier = out.copy()
         kept = attempts = 0
@@ -152,18 +160,18 @@ def sample_range(
                 cards, thrown = _starting_hand(deals, running, roll), 0
             else:
                 cards, thrown = earlier[attempts % len(out), 0], earlier[attempts % len(out), 1]
-                count = reads.cards_drawn[seat, street - 1]
+                count = clues.cards_drawn[seat, street - 1]
                 hold = hold_for(baseline, cards, shape_of(cards), street - 1, count)
                 thrown |= cards & ~hold
-                out_of_deck = cards if reads.discards_back[street] else cards | thrown
-                cards = hold | random_cards(count, out_of_deck | reads.dead[street], roll)
+                out_of_deck = cards if clues.discards_back[street] else cards | thrown
+                cards = hold | random_cards(count, out_of_deck | clues.dead[street], roll)
             attempts += 1
-            if street == 0 and cards & reads.dead[0]:
+            if street == 0 and cards & clues.dead[0]:
                 continue
             shape = shape_of(cards)
             chance = float(lenience)
             for tested in range(max(street, 1), last + 1):
-                chance *= reads.likelihood[seat, tested, baseline.bucket[shape, tested]]
+                chance *= clues.likelihood[seat, tested, baseline.bucket[shape, tested]]
             if fraction(branch(roll, -2)) < chance:
                 out[kept, 0], out[kept, 1] = cards, thrown
                 kept += 1

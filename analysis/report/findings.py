@@ -12,7 +12,6 @@ from analysis.results.leaks import (
     UNIT,
     Change,
     Direction,
-    FieldSummary,
     LeakCost,
     LeakReport,
     Rate,
@@ -25,27 +24,15 @@ LEGEND = (
     "least sometimes, have made the other, out of the opportunities you had."
 )
 LIMITS = (
-    "Costs are measured against standpat's baseline, a sound strategy and not a perfect one. Your "
-    "opponents are taken to play it too; in pots too large to solve, with the tendencies that they "
-    "have shown as a group. The intervals cover chance, not those assumptions."
+    "Costs are measured against standpat's baseline, a sound strategy and not a perfect one. Each "
+    "opponent is taken to play it too, with the tendencies that they had shown by then. The "
+    "intervals cover chance, not those assumptions."
 )
 LEAK, UNCLEAR, NOT_SEEN = "leak", "cannot tell", "not seen"
 LITTLE_COST = "costs little"
 
 # In big bets per 100 hands: a leak that cannot be dearer than this is not worth working on.
 _TRIVIAL_COST = 0.5
-
-# What opponents do in some share of their chances, by tendency. These are the ones worth telling.
-_TENDENCIES = {
-    "loose-entry": "play {} of the hands that the baseline folds",
-    "limping": "only call with {} of those that it raises",
-    "calling-on": "call on in {} of its folds after draw 1 or 2",
-    "paying-off": "pay off in {} of its folds on the end",
-    "passivity": "miss {} of its bets and raises with made hands",
-    "not-bluffing": "pass up {} of its bluffs",
-    "rough-pats": "stay pat on {} of the made hands that it breaks",
-}
-_NOTABLE_SHARE = 0.1
 
 
 def interval(leak: LeakCost) -> str:
@@ -108,19 +95,19 @@ def strength(report: LeakReport) -> str:
     return (
         f"Lost by all your decisions: {figure(report.loss_per_100)} {report.unit} "
         f"({report.confidence:.0%} interval: {figure(report.loss_low)} to "
-        f"{figure(report.loss_high)}).{ahead}"
+        f"{figure(report.loss_high)}).{ahead}{_more_than_the_whole(report)}"
     )
 
 
-def opponents(field: FieldSummary) -> str:
-    who = f"Your opponents at {GAMES[field.game].name} ({field.room}, {field.currency})"
-    habits = [
-        habit.format(f"{round(share * 20) / 20:.0%}")
-        for tendency, habit in _TENDENCIES.items()
-        if (share := field.tendencies.get(tendency, 0)) >= _NOTABLE_SHARE
-    ]
-    found = "; ".join(habits) or "show no clear loose or passive habit"
-    return f"{who}, roughly, from {counted(field.hands, 'hand')}: they {found}."
+def _more_than_the_whole(report: LeakReport) -> str:
+    first, last = report.leaks[0], report.leaks[-1]
+    if not first.significant or round(first.cost_per_100, 1) <= round(report.loss_per_100, 1):
+        return ""
+    return (
+        f" That is less than {LEAKS[first.id].name.lower()} costs, because other departures from "
+        f"the baseline won some back in these hands: most of all {LEAKS[last.id].name.lower()}, "
+        f"{figure(-last.cost_per_100, 2)}."
+    )
 
 
 def caveats(report: LeakReport) -> list[str]:
@@ -167,7 +154,8 @@ SIDE_BY_SIDE = (
     "statistic has the baseline's figure for the same spots."
 )
 METHOD = (
-    "Each decision is priced by playing the hand out many times, from only what you could see. "
+    "Each decision is priced by a solve of its pot, or by playing the hand out many times, from "
+    "only what you could see. A mistake loses both against sound play and against your opponents. "
     f"{LIMITS} Luck is that of your own cards; the luck of your opponents' stays in the "
     "result. Trust a leak over many hands more than the verdict on one."
 )
@@ -197,6 +185,16 @@ def did_it_work(change: Change) -> str:
         f"{so_far} The hands before show the leak too faintly to prove a fall; earlier ones "
         "would help."
     )
+
+
+def rules(leak: LeakCost) -> list[str]:
+    """What to do instead, in the spots where the player's own hands lost most."""
+    return [
+        f"{GAMES[each.game].name}. {each.rule} ({counted(each.count, 'time')}, "
+        f"{figure(each.cost_per_100, 2)} per 100)"
+        for each in leak.rules
+        if leak.significant
+    ]
 
 
 def advice(leak: LeakCost) -> str:

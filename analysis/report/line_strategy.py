@@ -13,7 +13,7 @@ from analysis.kernels.shapes import shape_of, shapes_of
 from analysis.kernels.table import DRAWING, OVER, Table, blinds_table, give, playable
 from analysis.margins import Z95
 from analysis.opponents.play_options import WON, play_options
-from analysis.opponents.ranges import deals_of, no_reads, observe
+from analysis.opponents.ranges import deals_of, no_clues, observe
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import seat_name
@@ -26,7 +26,7 @@ from analysis.review.solved import error_of, first_round_error
 from analysis.strategy.baseline import hold_for
 from analysis.strategy.lines import betting_moves, play_line
 from analysis.strategy.shipped import priced_games, shipped_baseline, solved_game
-from analysis.strategy.slips import SOUND
+from analysis.strategy.slips import ALL_SOUND, SOUND
 from analysis.strategy.solver.blockers import clear_of
 from analysis.strategy.solver.first_round import first_round_values
 from analysis.strategy.solver.hand_values import HandValues
@@ -119,19 +119,19 @@ def strategy_at(
         raise StandpatError("The hand is over, so nobody is to act. End the line earlier.")
 
     baseline, solved = shipped_baseline(game), solved_game(game)
-    seat, reads = int(table.turn), no_reads()
+    seat, clues = int(table.turn), no_clues()
     line = PublicLine(baseline, solved, table := new_table(), FULL, progress)
     for option in play_line(text, table, game.cards):
         line.see(option)
         if table.turn != seat:
-            observe(baseline, table, SOUND, option, reads)
-    point, reads.dead[:] = line.point(), held | gone
+            observe(baseline, table, SOUND, option, clues)
+    point, clues.dead[:] = line.point(), held | gone
 
     def play_out(codes: list[int]) -> Floats:
         give(table, seat, held)
         deals, options = deals_of(baseline), np.array(codes)
         won: Floats = play_options(
-            baseline, SOUND, deals, table, seat, reads, options, _PLAY_OUTS, 0
+            baseline, ALL_SOUND, deals, table, seat, clues, options, _PLAY_OUTS, 0
         )[WON]
         if not won.size:
             raise StandpatError("No hand plays this line in self-play, so it has no values.")

@@ -11,7 +11,7 @@ from analysis.poker.games import GAMES
 from analysis.poker.money import in_bets, show_money
 from analysis.report import findings, wording
 from analysis.review.leaks import LEAKS
-from analysis.review.patterns import PATTERNS
+from analysis.review.patterns import PATTERNS, fault_name
 
 TEMPLATES = Path(__file__).with_name("templates")
 
@@ -68,6 +68,7 @@ def environment(*more_templates: Path) -> Environment:
     )
     made.filters |= {each.__name__: each for each in (cards, with_cards, badge, signed)}
     made.globals |= {"wording": wording, "findings": findings, "counted": counted}
+    made.globals |= {"fault_name": fault_name}
     made.globals |= {"money": show_money, "in_bets": in_bets}
     made.globals |= {"GAMES": GAMES, "LEAKS": LEAKS, "PATTERNS": PATTERNS}
     return made

@@ -8,8 +8,10 @@ from analysis.poker.games import GAMES
 from analysis.poker.hand import SEATS
 from analysis.poker.starting_hands import outside_a_chart
 from analysis.report import findings, wording
+from analysis.report.opponents import in_brief
 from analysis.report.wording import estimate, percent, starred
 from analysis.results.leaks import FEWEST_HANDS_TO_RANK, Direction, LeakCost, LeakReport, Rate
+from analysis.results.opponents import Opponent
 from analysis.results.sessions import Session
 from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
 from analysis.results.students import Frequency, Homework, Opens, Standing
@@ -68,6 +70,31 @@ def leaks(report: LeakReport) -> Table:
             LEAKS[leak.id].meaning,
         ]
         for leak in report.leaks
+    ]
+    return Table(columns, rows)
+
+
+def opponents(found: Sequence[Opponent]) -> Table:
+    columns = [
+        *(Column("Opponent"), Column("Game"), number("Hands"), number("VPIP")),
+        *(
+            Column("First draw", "cards", "number roomy"),
+            Column("Stood pat", "of draws", "number roomy"),
+        ),
+        *(Column("Showed", "hands", "number roomy"), Column("Read")),
+    ]
+    rows: list[list[str | Cell]] = [
+        [
+            Cell(each.opponent, each.room),
+            Cell(GAMES[each.game].name, each.currency),
+            f"{each.hands:,}",
+            starred(f"{each.vpip:.0%}", each.hands < FEW_CHANCES),
+            estimate(each.first_draw),
+            "-" if each.pat is None else f"{each.pat:.0%}",
+            f"{each.shown:,}",
+            in_brief(each),
+        ]
+        for each in found
     ]
     return Table(columns, rows)
 

@@ -19,12 +19,21 @@ SESSIONS = (
     "From Result on, figures are in big bets, of the priced hands, and ± is a 95% interval."
 )
 # By a decision's method.
-PRICED_BY = {
-    "solved": "Priced by a solve of this pot, with the cards seen, against sound play.",
+_PRICED_BY = {
+    "solved": "Priced by a solve of this pot, with the cards seen.",
     "self-play": "Priced by play-outs, since this spot is too large to solve.",
 }
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
 _BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
+
+
+def how_priced(method: str, read_from: str | None) -> str:
+    read = (
+        f"The read is from {read_from}"
+        if read_from
+        else "With no read yet, they are taken for usual players"
+    )
+    return f"{_PRICED_BY[method]} {read}. The best play is the one whose lower value is highest."
 
 
 def moment(game: str, street: int, kind: str) -> str:

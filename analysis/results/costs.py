@@ -18,6 +18,7 @@ from analysis.results.leaks import (
     LeakCost,
     PatternShare,
     Rate,
+    RuleCost,
     TrendPeriod,
 )
 from analysis.review.leaks import LEAKS
@@ -43,6 +44,8 @@ class Tally(NamedTuple):
     opportunities: int = 0
     # By pattern: how often it was seen, and its total cost.
     patterns: Sequence[tuple[str, int, float]] = ()
+    # The same by rule and game, the costliest first.
+    rules: Sequence[tuple[str, str, int, float]] = ()
 
 
 def _interval(costs: NDArray[np.float64], hands: int) -> tuple[float, float]:
@@ -81,7 +84,7 @@ def cost_leaks(
     leaks = []
     scale = 100 / max(hands, 1)
     for leak in LEAKS:
-        costs, times, opportunities, patterns = tallies.get(leak, Tally())
+        costs, times, opportunities, patterns, rules = tallies.get(leak, Tally())
         cost, low, high = cost_per_100(costs, hands)
         leaks.append(
             LeakCost(
@@ -95,6 +98,10 @@ def cost_leaks(
                 patterns=[
                     PatternShare(id=pattern, count=seen, cost_per_100=total * scale)
                     for pattern, seen, total in sorted(patterns, key=lambda row: -row[2])
+                ],
+                rules=[
+                    RuleCost(rule=rule, game=game, count=seen, cost_per_100=total * scale)
+                    for rule, game, seen, total in rules
                 ],
                 worst_hands=(worst or {}).get(leak, []),
             )

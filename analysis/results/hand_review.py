@@ -1,7 +1,9 @@
 """Review one hand from one hero's seat, walking forward so that the future stays unknown."""
 
-from functools import lru_cache
+from collections.abc import Mapping
+from types import MappingProxyType
 
+from analysis.opponents.read import Read
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Action, Move, seat_names
 from analysis.poker.rake import Rake
@@ -10,18 +12,16 @@ from analysis.poker.starting_hands import group_of
 from analysis.results.luck import LuckMeter
 from analysis.results.statistic_counts import count_hand
 from analysis.review.decision import FAULTS, ROOM_ACTED, STRAY, Decision, Luck, Review
-from analysis.review.hero_view import HeroView
+from analysis.review.hero_view import HeroView, reads_that_matter
+from analysis.review.judging import judge
 from analysis.review.options import name_draw
 from analysis.review.solved import Solved
 from analysis.review.unpriced import has_one_target, with_exact_odds
 from analysis.review.values import NewValuer
-from analysis.review.verdicts import judge
 from analysis.strategy.strategy import Strategy
-from analysis.strategy.tendencies import USUAL, Style, slips_of
 from analysis.strategy.walk import BETTING_OPTION, walk, why_unpriced
 
 _CANNOT_FOLLOW = "the betting took a turn that the model cannot follow"
-_slips_of = lru_cache(64)(slips_of)
 
 
 def review_hand(
@@ -29,12 +29,12 @@ def review_hand(
     hero: str,
     rake: Rake,
     strategy: Strategy | None,
-    field: Style = USUAL,
+    reads: Mapping[str, Read] = MappingProxyType({}),
     new_valuer: NewValuer = Solved,
 ) -> Review:
     """A verdict on each of the hero's decisions. The same arguments give the same review.
 
-    Without a strategy there are no verdicts, only exact odds.
+    `reads` is by opponent. Without a strategy there are no verdicts, only exact odds.
     """
     hand, dealt = replay.hand, replay.hand.dealt[hero]
     decisions = {
@@ -52,7 +52,7 @@ def review_hand(
         if not fault and has_one_target(hand.game):
             decisions = {made.step: made for made in with_exact_odds(replay, hero, decisions)}
     else:
-        view = HeroView(replay, hero, rake, strategy, _slips_of(field))
+        view = HeroView(replay, hero, rake, strategy, reads)
         meter = _judge_all(replay, decisions, view, new_valuer)
         if (snow := _snow(replay, hero)) is not None:
             decisions[snow] = decisions[snow]._replace(snow=True)
@@ -62,6 +62,7 @@ def review_hand(
     return Review(
         decisions=tuple(decisions.values()),
         reason=reason,
+        opponents=tuple(reads_that_matter(replay, hero, reads)) if meter else (),
         luck=meter.luck if meter else Luck(),
         luck_error=meter.error if meter else 0.0,
         seat=seat_names(hand)[hero] if counted else None,
@@ -87,7 +88,9 @@ def _judge_all(
                 solved = judge(decisions[step], action, deep, new_valuer(deep))
                 judged = solved._replace(charges=judged.charges, usual=judged.usual)
             decisions[step] = judged
-            view.has_strayed |= any(taken.baseline_share < STRAY for taken in judged.options[:1])
+            if any(taken.baseline_share < STRAY for taken in judged.options[:1]):
+                view.has_strayed = True
+                view.entered_weak |= any(play.move is Move.FOLD for play, _ in judged.usual)
             if action.move is Move.DRAW:
                 meter.before_draw(step, action)
         if step > last_step:

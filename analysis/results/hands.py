@@ -1,6 +1,6 @@
 """Stored hands as commands and pages get them: in lists, in full, and their notes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -43,6 +43,7 @@ class ListedHand(PlayedHand):
     loss: float | None
     error: float | None
     leak: str | None
+    pattern: str | None
     explanation: str | None
 
 
@@ -80,6 +81,12 @@ class ReviewedDecision:
     engine_verdict: str | None
     # `solved` or `self-play`. None where nothing was priced, or an older engine priced it.
     method: str | None
+    pattern: str | None
+    reasons: Sequence[str] | None
+    off_chart: bool | None
+    sure: bool | None
+    read_from: str | None
+    tip: str | None
     # The best first. Gains, like luck, are in big bets.
     options: list[OptionValue]
 

@@ -41,6 +41,16 @@ class PatternShare:
 
 
 @dataclass(frozen=True, kw_only=True)
+class RuleCost:
+    """Which hands, in which spot, and what to do instead; and the part of a leak that it mends."""
+
+    rule: str
+    game: str
+    count: int
+    cost_per_100: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class LeakCost:
     id: str
     cost_per_100: float
@@ -50,6 +60,7 @@ class LeakCost:
     opportunities: int
     significant: bool
     patterns: list[PatternShare] = field(default_factory=list)
+    rules: list[RuleCost] = field(default_factory=list)
     worst_hands: list[CostlyHand] = field(default_factory=list)
 
 

@@ -107,7 +107,10 @@ class Search(NamedTuple):
     # In big bets, or without a limit in big blinds.
     least_pot: float | None = None
     ticked: bool | None = None
+    # Only faults that are sure, each hand by its most typical one. The order "typical" needs it.
+    lessons: bool = False
     order: str = "newest"
 
 
 WORST_FIRST = Search(verdicts=tuple(map(str, FAULTS)), order="worst")
+LESSONS = Search(lessons=True, order="typical")

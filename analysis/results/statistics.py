@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime
 from math import sqrt
 from typing import NamedTuple
 
@@ -258,21 +257,3 @@ class StartingHands:
 
 
 # Players change, and reading further back would make the page slow.
-HANDS_FOR_OPPONENTS = 50_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Opponent:
-    """From the hands at this player's table alone. Shares run from 0 to 1."""
-
-    room: str
-    name: str
-    hands: int
-    last_seen: datetime
-    vpip: float
-    # The mean number of cards taken at the first draw.
-    first_draw: float | None
-    # Out of all their draws.
-    pat: float | None
-    # Hands in which they showed their cards.
-    shown: int

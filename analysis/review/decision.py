@@ -12,6 +12,8 @@ BLUNDER_BIG_BETS = 1.0
 USUALLY = 0.5
 # A play that the baseline makes this often is never a fault.
 OFTEN = 0.2
+# A play with a smaller share is never named as the best in a solved pot.
+SELDOM = 0.05
 # After a play with a smaller share, the hand is one that the baseline does not have there.
 STRAY = 0.01
 ROOM_ACTED = "the room acted: the player was away or timed out"
@@ -57,9 +59,14 @@ class Play(NamedTuple):
 class OptionValue(NamedTuple):
     action: str
     baseline_share: float
-    # Against the action taken, with the half-width of its 95% interval.
+    # Against the action taken, with the half-width of its 95% interval: the lower of the next two.
     gain: float
     error: float
+    # Against sound opponents, and against these as they are read. None in an older review.
+    sound_gain: float
+    sound_error: float
+    read_gain: float
+    read_error: float
 
 
 class Charge(NamedTuple):
@@ -69,6 +76,8 @@ class Charge(NamedTuple):
     took: bool
     cost: float
     pattern: str | None = None
+    # What to do instead, where the baseline has one plain answer.
+    rule: str | None = None
 
 
 class Decision(NamedTuple):
@@ -89,7 +98,17 @@ class Decision(NamedTuple):
     error: float | None = None
     method: Method | None = None
     leak: str | None = None
+    pattern: str | None = None
     explanation: str | None = None
+    # The ids of the rules that the explanation gives.
+    reasons: tuple[str, ...] = ()
+    # The baseline all but never makes the play, whatever it costs here.
+    off_chart: bool = False
+    # A fault that is plain and large enough for its error to be set as a lesson.
+    sure: bool = False
+    # What the read of the opponents rests on, if anything, and the option that only exploits it.
+    read_from: str | None = None
+    tip: str | None = None
     # A label only. Unlike everything else here, it depends on what the hero did next.
     snow: bool = False
     options: tuple[OptionValue, ...] = ()
@@ -130,6 +149,8 @@ class Review:
     decisions: tuple[Decision, ...]
     # Why nothing in the hand could be judged. Such a hand stays out of every cost.
     reason: str | None = None
+    # The opponents whose reads it depends on.
+    opponents: tuple[str, ...] = ()
     luck: Luck = Luck()  # noqa: RUF009
     # The half-width of the 95% interval of the luck's sum, from sampling alone.
     luck_error: float = 0.0

@@ -5,13 +5,14 @@ only what the hero had seen.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from analysis.kernels.ranking_tables import Masks, ranking_table
 from analysis.kernels.shapes import all_catches, shapes_of
+from analysis.opponents.read import Read
 from analysis.poker.cards import Cards, from_mask, show_cards, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.hand import Move
@@ -21,7 +22,6 @@ from analysis.poker.starting_hands import Group, group_of, outside_a_chart
 from analysis.review.hero_view import HeroView
 from analysis.review.spot import Spot, read_spot
 from analysis.strategy.strategy import Strategy
-from analysis.strategy.tendencies import USUAL, Style, slips_of
 from analysis.strategy.walk import walk, why_unpriced
 
 # Enough for each share to within a few points.
@@ -56,26 +56,26 @@ class Insight(NamedTuple):
 
 
 def insights(
-    replay: Replay, hero: str, strategy: Strategy | None, style: Style | None
+    replay: Replay, hero: str, strategy: Strategy | None, reads: Mapping[str, Read]
 ) -> dict[int, Insight]:
     """By the step of each of the hero's decisions. Empty for a hand that is not priced."""
     hand, found = replay.hand, {}
     if strategy is None or why_unpriced(hand, strategy.baseline) or replay.holdings[hero].fault:
         return {}
-    view = HeroView(replay, hero, Rake(), strategy, slips_of(style or USUAL))
+    view = HeroView(replay, hero, Rake(), strategy, reads)
     for step, action in walk(replay, view.table):
         if action.player == hero:
             spot = read_spot(view)
             kept = tuple(card for card in spot.cards if card not in (action.thrown or ()))
             holds = dict.fromkeys([kept, spot.hold] if action.move is Move.DRAW else [spot.hold])
-            in_the_pot = int(view.table.live) & int(view.reads.has_acted)
+            in_the_pot = int(view.table.live) & int(view.clues.has_acted)
             found[step] = Insight(
                 [chance for hold in holds for chance in _draw_chances(spot, hold)],
                 [
                     LikelyHands(player, *kinds)
                     for at, player in enumerate(hand.players)
                     if in_the_pot >> at & 1
-                    for kinds in _range(view, at)
+                    for kinds in _range(view.as_read(), at)
                 ],
             )
         view.see(action)
@@ -99,14 +99,14 @@ def _draw_chances(spot: Spot, hold: Cards) -> list[DrawChance]:
 
 
 def _range(view: HeroView, seat: int) -> list[tuple[str, list[tuple[str, float]]]]:
-    game, baseline, reads = view.game, view.baseline, view.reads
+    game, baseline, clues = view.game, view.baseline, view.clues
     if (hands := view.sample_hands(seat, _SAMPLES, seed=0)) is None:
         return [("", [])]
-    draws = int(reads.draws_made[seat])
+    draws = int(clues.draws_made[seat])
     if not draws:
         return [("", _shares([_start(game, hand) for hand in hands.tolist()]))]
     needs = np.zeros(len(hands), np.int64)
-    if draws < game.draws and reads.cards_drawn[seat, draws - 1]:
+    if draws < game.draws and clues.cards_drawn[seat, draws - 1]:
         needs = baseline.natural_draw[draws, baseline.bucket[shapes_of(hands), draws]]
     sides = game.sides if len(game.sides) > 1 else game.ways_to_win
     return [

@@ -7,7 +7,7 @@ from analysis.kernels.shapes import shape_of
 from analysis.kernels.table import CALL, FOLD, OPTIONS, RAISE, allowed
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.hand import Action, Move
-from analysis.review.decision import Play
+from analysis.review.decision import SELDOM, USUALLY, Play
 from analysis.review.hero_view import HeroView
 from analysis.strategy.baseline import PARTS, REGRETS, bucket_of, hold_for, row_of
 from analysis.strategy.lines import betting_moves
@@ -15,7 +15,6 @@ from analysis.strategy.walk import BETTING_OPTION
 
 # Two holds whose chances differ by less are the same play, as when a pair is split either way.
 _SAME_HOLD = 0.002
-_SELDOM, _HARDLY_SOLVED = 0.5, 0.05
 _REGRETS = [*REGRETS.tolist(), inf]
 
 
@@ -31,6 +30,8 @@ class Option(NamedTuple):
     is_trick: bool = False
     # What it lost to the best option in training, in big bets, if it was tried there.
     regret: float = inf
+    # The draw that gives the hand its best chance at a showdown.
+    is_natural: bool = False
 
 
 def name_draw(count: int, kept: str = "") -> str:
@@ -58,7 +59,11 @@ def _habits(view: HeroView) -> _Habits:
         return _Habits(line.own_shares(), [inf] * OPTIONS, point.options(), unexpected)
     cell = row_of(baseline, view.table), bucket_of(baseline, view.table)
     shares = line.own_shares() if line else (baseline.parts[cell] / PARTS).tolist()
-    return _Habits(shares, [_REGRETS[step] for step in baseline.regret[cell].tolist()], [])
+    regrets = [_REGRETS[step] for step in baseline.regret[cell].tolist()]
+    if line and line.game.charts(view.table):
+        # Self-play was not allowed to limp, so it never measured that.
+        regrets[CALL] = inf
+    return _Habits(shares, regrets, [])
 
 
 def betting_options(view: HeroView, action: Action) -> list[Option]:
@@ -69,7 +74,7 @@ def betting_options(view: HeroView, action: Action) -> list[Option]:
     for option, share in zip(moves, meant, strict=False):
         legal = allowed(table, option)
         shares[legal] = shares.get(legal, 0.0) + share
-    slow_play = shares.get(RAISE, 0) > _SELDOM and not shares.get(FOLD)
+    slow_play = shares.get(RAISE, 0) > USUALLY and not shares.get(FOLD)
     deceives = {FOLD: False, CALL: slow_play, RAISE: True}
     return [
         Option(
@@ -77,7 +82,7 @@ def betting_options(view: HeroView, action: Action) -> list[Option]:
             Play(moves[code]),
             str(moves[code]),
             share,
-            share < _HARDLY_SOLVED if solved else deceives[code] and share < _SELDOM,
+            share < SELDOM if solved else deceives[code] and share < USUALLY,
             regrets[code],
         )
         for code, share in shares.items()
@@ -109,7 +114,9 @@ def draw_options(view: HeroView, action: Action) -> list[Option]:
     for hold, (share, regret) in found.items():
         count = game.cards - hold.bit_count()
         name = name_draw(count, show_cards(game.ranking.arrange(from_mask(hold))))
-        deceives = share < _HARDLY_SOLVED if solved else share < _SELDOM and count < natural
+        deceives = share < SELDOM if solved else share < USUALLY and count < natural
         is_trick = (deceives or (unexpected and count == 0)) and count != action.cards_drawn
-        options.append(Option(hold, Play(Move.DRAW, count), name, share, is_trick, regret))
+        options.append(
+            Option(hold, Play(Move.DRAW, count), name, share, is_trick, regret, count == natural)
+        )
     return options

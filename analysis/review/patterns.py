@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from analysis.poker.cards import RANKS, Cards
 from analysis.poker.hand import Move
+from analysis.review.leaks import LEAKS
 
 # Reports read the patterns' names, and must not wait for Numba, which a Spot loads.
 if TYPE_CHECKING:
@@ -25,17 +26,13 @@ class Pattern:
     matches: Callable[[Spot, Move, Cards], bool]
     # Most patterns speak of low cards, and would mislead where a high hand can win.
     only_lows: bool = True
-
-
-def _ranks(spot: Spot, cards: Cards) -> list[int]:
-    """From high to low, with a low ace as -1."""
-    ranking = spot.game.ranking
-    return sorted((ranking.height(card) - ranking.ace_is_low for card in cards), reverse=True)
+    # What a decision is called, where its leak's name would mislead.
+    label: str | None = None
 
 
 def _early_open_without_a_deuce(spot: Spot, move: Move, kept: Cards) -> bool:
     early = spot.first_in and (spot.off_button or 0) >= 2
-    return early and not spot.game.ranking.ace_is_low and _DEUCE not in _ranks(spot, spot.cards)
+    return early and not spot.game.ranking.ace_is_low and _DEUCE not in spot.ranks(spot.cards)
 
 
 def _three_out_of_position(spot: Spot, move: Move, kept: Cards) -> bool:
@@ -44,10 +41,7 @@ def _three_out_of_position(spot: Spot, move: Move, kept: Cards) -> bool:
 
 
 def _straight_draw(spot: Spot, move: Move, kept: Cards) -> bool:
-    ranks = _ranks(spot, kept)
-    if not spot.game.ranking.straights_count or len(set(ranks)) != 4 or len(kept) != 4:
-        return False
-    return ranks[0] - ranks[-1] <= 4
+    return bool(spot.straight_ranks(kept))
 
 
 def _two_at_the_last_draw(spot: Spot, move: Move, kept: Cards) -> bool:
@@ -55,17 +49,17 @@ def _two_at_the_last_draw(spot: Spot, move: Move, kept: Cards) -> bool:
 
 
 def _rough_draw_against_pat(spot: Spot, move: Move, kept: Cards) -> bool:
-    return spot.their_draw == 0 and spot.cards_needed == 1 and _ranks(spot, spot.hold)[0] > _SEVEN
+    return spot.their_draw == 0 and spot.cards_needed == 1 and spot.ranks(spot.hold)[0] > _SEVEN
 
 
 def _queen_or_king_badugi(spot: Spot, move: Move, kept: Cards) -> bool:
     ranking = spot.game.ranking
     made = ranking.suits_must_differ and spot.game.is_pat(spot.cards)
-    return made and _ranks(spot, spot.cards)[0] >= _QUEEN
+    return made and spot.ranks(spot.cards)[0] >= _QUEEN
 
 
 def _smooth_nine_patted_early(spot: Spot, move: Move, kept: Cards) -> bool:
-    top, second, *_ = _ranks(spot, spot.cards)
+    top, second, *_ = spot.ranks(spot.cards)
     ranking = spot.game.ranking
     pat = len(kept) == len(spot.cards) and ranking.straights_count and ranking.value(kept)[0] == 0
     return pat and spot.street < spot.game.draws - 1 and top == _NINE and second <= _SEVEN
@@ -84,9 +78,56 @@ def _checked_after_drawing_fewer(spot: Spot, move: Move, kept: Cards) -> bool:
     return spot.my_draw < spot.their_draw
 
 
+def _wins_only_by_betting(spot: Spot, move: Move, kept: Cards) -> bool:
+    return spot.is_weak
+
+
+def _bluffed(spot: Spot, move: Move, kept: Cards) -> bool:
+    return spot.is_weak and not spot.needs_to_improve and not spot.game.is_pat(spot.cards)
+
+
+def _monster(spot: Spot, move: Move, kept: Cards) -> bool:
+    can_wait = not spot.acts_last if move is Move.BET else spot.street < spot.game.draws
+    return spot.is_a_monster and can_wait
+
+
 PATTERNS = {
     pattern.id: pattern
     for pattern in (
+        Pattern(
+            id="missed-bluff",
+            name="passing up a bluff or a semi-bluff",
+            leaks=("missed-value",),
+            matches=_wins_only_by_betting,
+            only_lows=False,
+            label="Missed bluff",
+        ),
+        Pattern(
+            id="bad-bluff",
+            name="bluffing where too few hands fold",
+            leaks=("over-betting",),
+            matches=_bluffed,
+            only_lows=False,
+            label="Bad bluff",
+        ),
+        Pattern(
+            id="fast-play",
+            name="betting a monster that wins more by waiting",
+            leaks=("over-betting",),
+            matches=_monster,
+            only_lows=False,
+            label="Fast play",
+        ),
+        Pattern(
+            id="bad-snow",
+            name="snowing with the wrong hand",
+            leaks=("under-drawing",),
+            matches=lambda spot, _, kept: (
+                len(kept) == len(spot.cards) and not spot.game.is_pat(kept)
+            ),
+            only_lows=False,
+            label="Bad snow",
+        ),
         Pattern(
             id="no-deuce-open",
             name="opening from an early seat without a deuce",
@@ -152,3 +193,11 @@ def pattern_of(leak: str, spot: Spot, move: Move, kept: Cards) -> str | None:
     """The first of the leak's patterns that fits, so that none of its cost is named twice."""
     known = (p for p in PATTERNS.values() if spot.game.only_lows or not p.only_lows)
     return next((p.id for p in known if leak in p.leaks and p.matches(spot, move, kept)), None)
+
+
+def fault_name(leak: str, pattern: str | None) -> str:
+    """
+    >>> fault_name("missed-value", "missed-bluff"), fault_name("chasing", "two-at-last-draw")
+    ('Missed bluff', 'Chasing')
+    """
+    return (pattern and PATTERNS[pattern].label) or LEAKS[leak].name

@@ -6,13 +6,14 @@ The best option is found on one set of samples, and its gain is measured on anot
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
+from math import hypot
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
-from analysis.kernels.ranking_tables import Masks
 from analysis.kernels.records import new_record
 from analysis.kernels.seeds import branch
 from analysis.kernels.table import Table
@@ -22,7 +23,8 @@ from analysis.opponents.ranges import deals_of
 from analysis.review.decision import MISTAKE_BIG_BETS, OFTEN
 from analysis.review.hero_view import HeroView
 from analysis.review.options import Option
-from analysis.review.values import Comparison, DrawResult, Gain
+from analysis.review.values import Comparison, DrawResult, Gain, Matchup
+from analysis.strategy.baseline import REGRETS
 
 Results: TypeAlias = NDArray[np.float64]
 # Plays the numbered options out that many times, on samples that no earlier call has used.
@@ -30,7 +32,7 @@ Sampler: TypeAlias = Callable[[list[int], int], Results]
 
 # Enough for equity to within 4 points, 19 times in 20.
 _EQUITY_SAMPLES = 600
-_RANGE_SAMPLES, _LUCK_SAMPLES = 400, 96
+RANGE_HANDS, _LUCK_SAMPLES = 400, 96
 _GLANCE, _FIRST_LOOK = 24, 96
 _LONGER_LOOKS = (128, 256)
 # The smallest loss worth the samples to find, in big bets. A play that the baseline hardly regrets
@@ -45,6 +47,10 @@ _FEWEST_MEASURED, _MOST_MEASURED, _MOST_TO_CONFIRM = 128, 1024, 4096
 # would find it too. For the same reason a loss is let go only when it is well short of a mistake.
 _ERRORS_IN_A_LOSS, _ERRORS_IN_A_MISTAKE = 2.5, 2.8
 _WELL_SHORT = 0.8 * MISTAKE_BIG_BETS
+# Self-play's buckets blur a value by more than its samples show: this much for each big bet of pot.
+_ERROR_A_BET = 0.025
+# A regret is of a whole bucket in like situations. Its error, in big bets and as a share of it:
+_REGRET_ERROR, _OF_A_REGRET = 0.15, 0.3
 
 
 class _Unexplained(Exception):
@@ -127,11 +133,26 @@ def _confirm(best: int, results: Results, sample: Sampler) -> Gain:
         results = np.concatenate([results, sample([0, best], results.shape[1])], axis=1)
 
 
-def compare_by_sampling(street: int, options: Sequence[Option], sample: Sampler) -> Comparison:
+def _by_regrets(options: Sequence[Option]) -> dict[int, Gain] | None:
+    """Self-play's own values, which say more than a glance does. None unless it has them all."""
+    if max(option.regret for option in options) >= REGRETS[-1]:
+        return None
+    gains = [options[0].regret - option.regret for option in options]
+    errors = [0.0, *(_REGRET_ERROR + _OF_A_REGRET * abs(gain) for gain in gains[1:])]
+    return dict(enumerate(map(Gain, gains, errors)))
+
+
+def compare_by_sampling(
+    street: int, options: Sequence[Option], sample: Sampler, sample_sound: Sampler
+) -> Comparison:
+    """The search is against the opponents as read. What it finds is then tried on sound ones."""
     everything = list(range(len(options)))
     routine = _is_routine(street, options)
     first_look = sample(everything, _GLANCE if routine else _FIRST_LOOK)
     gains = _gains(everything, first_look, 0)
+    sound = (routine and _by_regrets(options)) or _gains(
+        everything, sample_sound(everything, first_look.shape[1]), 0
+    )
     # Only from as many samples as there would be whichever option was taken.
     first = gains if street or routine else _gains(everything, first_look[:, :_GLANCE], 0)
     worse = [at for at in everything if first[at].gain < 0]
@@ -144,7 +165,7 @@ def compare_by_sampling(street: int, options: Sequence[Option], sample: Sampler)
 
     measured = sorted({0, best, *(at for at in everything if options[at].share)})
     if len(measured) == 1:
-        return Comparison(0, gains, {}, worse)
+        return Comparison(sound, gains, [], {}, worse)
     # The search's samples favour their own leader, and decided when to stop. Fresh ones do not.
     results = sample(measured, size)
     fresh = _gains(measured, results, 0)
@@ -154,14 +175,17 @@ def compare_by_sampling(street: int, options: Sequence[Option], sample: Sampler)
     elif in_doubt and (best := _better(fresh, options, clearly=True)):
         gains[best] = _confirm(best, sample([0, best], 2 * size), sample)
     unbiased = {at: found.gain for at, found in fresh.items()}
-    return Comparison(best if gains[best].gain > 0 else 0, gains, unbiased, worse)
+    best = best if gains[best].gain > 0 else 0
+    if best:
+        sound[best] = _confirm(best, sample_sound([0, best], 2 * _FEWEST_MEASURED), sample_sound)
+    return Comparison(sound, gains, [best], unbiased, worse)
 
 
 def _play(view: HeroView, table: Table, codes: Sequence[int], samples: int, seed: int) -> Results:
     """By outcome, option and sample."""
     baseline, deals, options = view.baseline, deals_of(view.baseline), np.array(codes)
     return play_options(
-        baseline, view.field, deals, table, view.seat, view.reads, options, samples, seed
+        baseline, view.field, deals, table, view.seat, view.clues, options, samples, seed
     )
 
 
@@ -169,46 +193,59 @@ class PlayOuts:
     """A `Valuer`. The same hand and seed give the same values."""
 
     def __init__(self, view: HeroView, seed: int = 0) -> None:
-        self._view = view
+        self._view, self._as_read = view, view.as_read()
         # Not the hero's name: renaming a player must not change a verdict.
         identity = f"{view.hand_number}/{view.seat}/{seed}".encode()
         self._seed = int.from_bytes(hashlib.sha256(identity).digest()[:7])
-        # By step, how many batches of samples `compare` has used.
-        self._batches = Counter[int]()
+        # By step and view, how many batches of samples `compare` has used.
+        self._batches = Counter[tuple[int, HeroView]]()
 
-    def _unused_seed(self, step: int) -> int:
-        return branch(branch(self._seed, step), self._batches[step])
+    def _unused_seed(self, step: int, view: HeroView) -> int:
+        """The two views share their first batch, so that their values differ less by chance."""
+        used = self._batches[step, view]
+        return branch(branch(self._seed, step), -1 - used if used and view is self._view else used)
 
     def compare(self, step: int, options: Sequence[Option]) -> Comparison | None:
-        view = self._view
-
-        def sample(played: list[int], samples: int) -> Results:
+        def sample(view: HeroView, played: list[int], samples: int) -> Results:
             codes = [options[at].code for at in played]
-            won: Results = _play(view, view.table, codes, samples, self._unused_seed(step))[WON]
-            self._batches[step] += 1
+            won: Results = _play(view, view.table, codes, samples, self._unused_seed(step, view))[
+                WON
+            ]
+            self._batches[step, view] += 1
             if not won.size:
                 raise _Unexplained
             return won
 
+        table = self._view.table
+        samplers = (partial(sample, view) for view in (self._as_read, self._view))
         try:
-            return compare_by_sampling(int(view.table.street), options, sample)
+            found = compare_by_sampling(int(table.street), options, *samplers)
         except _Unexplained:
             return None
+        blur = _ERROR_A_BET * float(table.pot / table.big_bet)
+        sound, read = (
+            {at: Gain(gain, hypot(error, blur * (at > 0))) for at, (gain, error) in gains.items()}
+            for gains in (found.sound, found.read)
+        )
+        return found._replace(sound=sound, read=read)
 
-    def equities(self, step: int, options: Sequence[int]) -> Sequence[float] | None:
-        # Everyone all-in for the same stake: the draws go on, and the betting does not.
+    def matchup(
+        self, step: int, codes: Sequence[int], seat: int | None, *, as_read: bool
+    ) -> Matchup | None:
+        view = self._as_read if as_read else self._view
+        seed = self._unused_seed(step, view)
+        # Everyone calls and is all-in: the draws go on, and the betting does not.
         table = new_record(Table, copy_of=self._view.table)
-        players = int(table.live).bit_count()
-        stake = max(int(table.pot) // players, 1)
-        table.paid[:] = [stake * (table.live >> seat & 1) for seat in range(len(table.paid))]
+        with_chips = int(table.live & ~table.all_in) >> np.arange(len(table.paid)) & 1
+        table.paid[:] = np.maximum(table.paid, with_chips * table.paid.max())
         table.stack[:] = table.in_round[:] = 0
-        table.pot, table.all_in = stake * players, table.live
+        table.pot, table.all_in = table.paid.sum(), table.live
+        pot = np.minimum(table.paid, table.paid[view.seat]).sum()
         table.waiting = table.high_bet = table.dead_money = table.rake_rate = 0
-        won = _play(self._view, table, options, _EQUITY_SAMPLES, self._unused_seed(step))[WON]
-        return (won.mean(axis=1) * table.big_bet / table.pot).tolist() if won.size else None
-
-    def range_of(self, step: int, seat: int) -> Masks | None:
-        return self._view.sample_hands(seat, _RANGE_SAMPLES, self._unused_seed(step))
+        if not (won := _play(view, table, codes, _EQUITY_SAMPLES, seed)[WON]).size:
+            return None
+        hands = None if seat is None else view.sample_hands(seat, RANGE_HANDS, seed)
+        return Matchup((won.mean(axis=1) * table.big_bet / pot).tolist(), hands)
 
     def draw_result(self, step: int, before: HeroView, hold: int) -> DrawResult | None:
         view, seed = self._view, branch(self._seed, -2 - step)

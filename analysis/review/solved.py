@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from math import hypot
 
-from analysis.kernels.ranking_tables import Masks
 from analysis.kernels.table import DRAWING, MAX_DRAWS, Table, barred_discards
-from analysis.review.decision import MISTAKE_BIG_BETS, OFTEN, Method
+from analysis.poker.cards import from_mask
+from analysis.review.decision import Method
 from analysis.review.hero_view import HeroView
 from analysis.review.options import Option
-from analysis.review.playouts import PlayOuts
-from analysis.review.values import Comparison, DrawResult, Gain
+from analysis.review.playouts import RANGE_HANDS, PlayOuts
+from analysis.review.spot import key_cards_seen
+from analysis.review.values import Comparison, DrawResult, Gain, Matchup
 from analysis.strategy.solver.early_rounds import SHOWS_DOWN, WINS_SHOWDOWN
 from analysis.strategy.solver.first_round import Worth, first_round_values
 from analysis.strategy.solver.hand_values import HandValues
@@ -25,14 +26,17 @@ _OF_THE_GAIN, _OF_THE_CARDS = 0.06, 0.4
 _OF_A_RANGE_GAP = 0.3
 # For a draw that the solve does not have:
 _OFF_THE_TREE = 0.1
+# For each key card behind a snow. The solve plays the later rounds without knowing of them.
+_A_SNOWS_KEY_CARD = 0.05
 # A solve settles the replies to the hands that it has on a line. What any other hand is worth there
 # differs from one sound opponent to the next, so its error is this many times as large.
 _AFTER_STRAYING = 2
 # Before the first draw at a larger table: for borrowing at all, and as a share of a value's shift.
 _ERROR_OF_A_POT, _OF_A_SHIFT = 0.05, 0.5
+# As a share of how far a read moves a gain.
+_OF_A_READ = 0.4
 
-_LEAST_TIP = MISTAKE_BIG_BETS / 2
-_FAR_BEHIND, _RANGE_HANDS = 0.15, 400
+_FAR_BEHIND = 0.15
 
 
 def error_of(table: Table, point: SolvedPoint, real: float, by_class: float) -> float:
@@ -59,57 +63,72 @@ class Solved:
     """A `Valuer`. Play-outs answer for it while the pot has no solve."""
 
     def __init__(self, view: HeroView, seed: int = 0) -> None:
-        self._view, self._play_outs = view, PlayOuts(view, seed)
-        # Of the latest decision that a solve valued, by its step.
-        self._real: dict[int, HandValues] = {}
+        self._view, self._as_read, self._play_outs = view, view.as_read(), PlayOuts(view, seed)
+        # The latest decision that a solve valued: its step, and its values, sound and as read.
+        self._step: int | None = None
+        self._sound: HandValues
+        self._read: HandValues
 
     def compare(self, step: int, options: Sequence[Option]) -> Comparison | None:
-        view = self._view
-        if view.line and (point := view.line.point()):
-            return self._compare_in_a_pot(step, options, view.line, point)
-        shape = view.table.shapes[view.seat]
-        if view.line and (values := first_round_values(view.line, shape)):
-            worths = [values[option.code] for option in options]
+        line, read_line = self._view.line, self._as_read.line
+        if not (line and read_line):
+            return self._play_outs.compare(step, options)
+        if line.point():
+            return self._compare_in_a_pot(step, options, line, read_line)
+        shape = self._view.table.shapes[self._view.seat]
+        if (sound := first_round_values(line, shape)) and (
+            read := first_round_values(read_line, shape)
+        ):
+            worths = [sound[option.code] for option in options]
             gains = _gains([worth.value for worth in worths])
             errors = [first_round_error(worth, worths[0]) for worth in worths]
-            return _comparison(options, gains, gains, errors)
+            return _comparison(gains, _gains([read[o.code].value for o in options]), gains, errors)
         return self._play_outs.compare(step, options)
 
     def _compare_in_a_pot(
-        self, step: int, options: Sequence[Option], line: PublicLine, point: SolvedPoint
+        self, step: int, options: Sequence[Option], line: PublicLine, read_line: PublicLine
     ) -> Comparison:
         view, table = self._view, self._view.table
+        point, read_point = line.point(), read_line.point()
+        assert point
+        assert read_point
         cards = int(table.cards[view.seat])
-        dead = int(view.reads.dead[MAX_DRAWS]) | barred_discards(table, view.seat)
-        self._real = {step: HandValues(line, point, cards, dead)}
+        dead = int(view.clues.dead[MAX_DRAWS]) | barred_discards(table, view.seat)
+        self._step, self._sound = step, HandValues(line, point, cards, dead)
+        self._read = self._sound.against(read_line, read_point)
         codes = [option.code for option in options]
-        real = by_class = _gains(self._real[step].of(codes))
+        real = by_class = _gains(self._sound.of(codes))
         # Class values only check a gain, so a play that nothing comes near is spared them.
         if max(real[1:], default=-_FAR_BEHIND) > -_FAR_BEHIND:
             by_class = _gains(HandValues(line, point, cards, None).of(codes))
         taken = options[0].play.cards_drawn
         off = _OFF_THE_TREE * (table.phase == DRAWING and taken not in point.options())
+        if table.phase == DRAWING and not taken and not view.game.is_pat(from_mask(cards)):
+            off = hypot(off, _A_SNOWS_KEY_CARD * key_cards_seen(view.game, dead)[0])
         both = zip(real, by_class, strict=True)
         widening = _AFTER_STRAYING if view.has_strayed else 1
         errors = [widening * hypot(error_of(table, point, *gains), off) for gains in both]
-        return _comparison(options, real, by_class, errors)._replace(is_unsettled=view.has_strayed)
+        compared = _comparison(real, _gains(self._read.of(codes)), by_class, errors)
+        return compared._replace(is_unsettled=view.has_strayed)
 
-    def equities(self, step: int, options: Sequence[int]) -> Sequence[float] | None:
-        if not (real := self._real.get(step)):
-            return self._play_outs.equities(step, options)
-        return [
-            real.equity(hold if self._view.table.phase == DRAWING else None) for hold in options
-        ]
-
-    def range_of(self, step: int, seat: int) -> Masks | None:
-        if step not in self._real:
-            return self._play_outs.range_of(step, seat)
-        return self._view.sample_hands(seat, _RANGE_HANDS, seed=0)
+    def matchup(
+        self, step: int, codes: Sequence[int], seat: int | None, *, as_read: bool
+    ) -> Matchup | None:
+        if step != self._step:
+            return self._play_outs.matchup(step, codes, seat, as_read=as_read)
+        view, values = (self._as_read, self._read) if as_read else (self._view, self._sound)
+        drawing = view.table.phase == DRAWING
+        return Matchup(
+            [values.equity(hold if drawing else None) for hold in codes],
+            None if seat is None else view.sample_hands(seat, RANGE_HANDS, seed=0),
+            values.replies(),
+        )
 
     def draw_result(self, step: int, before: HeroView, hold: int) -> DrawResult | None:
         view = self._view
-        if not (real := self._real.get(step)) or not view.line:
+        if step != self._step or not view.line:
             return self._play_outs.draw_result(step, before, hold)
+        real = self._sound
         caught = view.line.game.classes.of_shape[view.table.shapes[view.seat], real.street + 1]
         worth = real.after_draw(hold)
         luck = Gain(float(worth[caught] - worth @ real.catches(hold)), 0.0)
@@ -127,19 +146,18 @@ def _gains(values: Sequence[float]) -> list[float]:
 
 
 def _comparison(
-    options: Sequence[Option], real: list[float], by_class: list[float], errors: list[float]
+    sound: list[float], read: list[float], by_class: list[float], errors: list[float]
 ) -> Comparison:
-    """A fault needs a gain by class too. One that only the real cards give is a tip."""
-    gains = dict(enumerate(map(Gain, real, [0.0, *errors[1:]])))
-    rivals = [at for at, option in enumerate(options) if not at or not option.is_trick]
-    clear = [at for at in rivals if min(real[at], by_class[at]) > gains[at].error]
-    often = options[0].share >= OFTEN
-    best = max(rivals if often or not clear else clear, key=real.__getitem__)
-    is_tip = False
-    if often or not clear:
-        beyond_error = real[best] > gains[best].error
-        by_the_cards = real[best] > max(_LEAST_TIP, by_class[best] + _LEAST_TIP / 2)
-        is_tip = beyond_error and (by_the_cards or not often)
-        best = 0 if often and not is_tip else best
-    worse = [at for at, gain in enumerate(real) if gain < 0]
-    return Comparison(best, gains, dict(enumerate(real)), worse, Method.SOLVED, is_tip)
+    places, errors = range(len(sound)), [0.0, *errors[1:]]
+    return Comparison(
+        sound={at: Gain(sound[at], errors[at]) for at in places},
+        read={
+            at: Gain(read[at], hypot(errors[at], _OF_A_READ * (read[at] - sound[at])))
+            for at in places
+        },
+        contenders=places,
+        unbiased_gains=dict(enumerate(read)),
+        worse=[at for at in places if read[at] < 0],
+        method=Method.SOLVED,
+        by_class=dict(enumerate(by_class)),
+    )

@@ -1,15 +1,21 @@
 """A decision's circumstances in a player's terms, read off the compiled table."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from analysis.kernels.ranking_tables import ranking_table
 from analysis.kernels.shapes import all_catches, shape_of
 from analysis.kernels.table import DRAWING, FOLD, barred_discards, owed
-from analysis.poker.cards import Cards, from_mask, to_mask
+from analysis.poker.cards import RANKS, Cards, from_mask, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.rankings import Value
 from analysis.review.hero_view import HeroView
 from analysis.strategy.baseline import PARTS, bucket_of, hold_for, row_of
+
+# A hand with less than this much of an even share of the pot bets as a bluff.
+BLUFFING = 0.7
+# The equity of a hand that is a monster.
+MONSTER = 0.75
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -23,17 +29,33 @@ class Spot:
     # Seats between the hero and the button, or None in the blinds.
     off_button: int | None = None
     first_in: bool = False
+    acts_first: bool = False
     acts_last: bool = False
     opponents: int = 1
-    # Cards taken at the latest draw: by the hero, and by the opponent who took fewest.
+    # The bets and raises in this round, with the big blind, and the players who have yet to act.
+    bets: int = 0
+    behind: int = 0
+    # False once an all-in has left nobody to bet against.
+    more_betting: bool = True
+    # Cards taken at the latest draw: by the hero, and by each opponent who has drawn.
     my_draw: int | None = None
-    their_draw: int | None = None
+    their_draws: tuple[int, ...] = ()
+    # At a draw: no opponent has made it yet.
+    they_draw_later: bool = False
+    pat_from_the_deal: bool = False
     # What the hand would keep at the next draw: all of it, if it is made or no draw is left.
     hold: Cards
     # Cards that the hero has seen and cannot be dealt, as a mask.
     seen: int = 0
     # The share of all starting hands that the baseline goes on with, before the first draw.
     hands_played: float | None = None
+    # The share of the pot won if nobody bet or folded again, once it is worked out.
+    equity: float | None = None
+
+    @property
+    def their_draw(self) -> int | None:
+        """Of the opponent who took fewest."""
+        return min(self.their_draws, default=None)
 
     @property
     def needs(self) -> float:
@@ -48,11 +70,44 @@ class Spot:
     def needs_to_improve(self) -> bool:
         return self.cards_needed > 0 and self.my_draw != 0
 
+    @property
+    def is_weak(self) -> bool:
+        """A bet would be a bluff."""
+        return self.equity is not None and self.equity * (self.opponents + 1) < BLUFFING
+
+    @property
+    def is_a_monster(self) -> bool:
+        return (self.equity or 0) >= MONSTER
+
+    def ranks(self, cards: Cards) -> list[int]:
+        """From high to low, with a low ace as -1."""
+        ranking = self.game.ranking
+        return sorted((ranking.height(card) - ranking.ace_is_low for card in cards), reverse=True)
+
+    def straight_ranks(self, hold: Cards) -> list[int]:
+        """Those that would give a hold of four a straight, where that counts against it."""
+        held, ranking = set(self.ranks(hold)), self.game.ranking
+        if not (ranking.straights_count and ranking.is_low and len(held) == len(hold) == 4):
+            return []
+        others = (rank for rank in range(len(RANKS)) if rank not in held)
+        return [rank for rank in others if max(rank, *held) - min(rank, *held) == 4]
+
     def outs(self, hold: Cards, side: Side, to_beat: Value | None = None) -> Cards:
         """The unseen cards with which a one-card draw beats that hand, or else is a good one."""
-        table, unseen = ranking_table(side.ranking, self.game.cards), all_catches(1, self.seen)
-        enough = table.count_up_to(to_beat) - 1 if to_beat else table.count_up_to(side.good[0])
-        return from_mask(int(unseen[table.of(unseen | to_mask(hold)) < enough].sum()))
+        return _outs(side, self.game.cards, to_mask(hold), self.seen, to_beat)
+
+
+@lru_cache(64)
+def _outs(side: Side, size: int, hold: int, seen: int, to_beat: Value | None) -> Cards:
+    table, unseen = ranking_table(side.ranking, size), all_catches(1, seen)
+    enough = table.count_up_to(to_beat) - 1 if to_beat else table.count_up_to(side.good[0])
+    return from_mask(int(unseen[table.of(unseen | hold) < enough].sum()))
+
+
+def key_cards_seen(game: Game, seen: int) -> tuple[int, str]:
+    """How many cards of the lowest rank are in that mask, and the rank's name."""
+    rank, name = ("A", "aces") if game.ranking.ace_is_low else ("2", "deuces")
+    return (seen >> 4 * RANKS.index(rank) & 15).bit_count() * game.only_lows, name
 
 
 def _hands_folded(view: HeroView) -> float:
@@ -76,6 +131,8 @@ def read_spot(view: HeroView) -> Spot:
     if street == 0 and to_call:
         hands_played = 1 - _hands_folded(view)
     arranged = game.ranking.arrange(from_mask(cards))
+    with_chips = live & ~int(table.all_in)
+    draws, acts_first = view.latest_draws(), not live & ((1 << seat) - 1)
     return Spot(
         game=game,
         street=street,
@@ -84,11 +141,19 @@ def read_spot(view: HeroView) -> Spot:
         to_call=float(to_call / table.big_bet),
         off_button=int(table.seats) - 1 - seat if seat > table.big_blind_seat else None,
         first_in=not table.entered,
+        acts_first=acts_first,
         acts_last=not live >> (seat + 1),
         opponents=live.bit_count() - 1,
+        bets=0 if drawing else int(table.bets),
+        behind=0 if drawing else (int(table.waiting) & ~(1 << seat)).bit_count(),
+        more_betting=bool(with_chips >> seat & 1 and with_chips.bit_count() > 1),
         my_draw=view.cards_drawn,
-        their_draw=min(view.latest_draws().values(), default=None),
+        their_draws=tuple(draws.values()),
+        they_draw_later=bool(drawing and acts_first),
+        pat_from_the_deal=any(
+            view.clues.draws_made[at] > 1 and not view.clues.cards_drawn[at].any() for at in draws
+        ),
         hold=tuple(card for card in arranged if hold >> card & 1),
-        seen=int(view.reads.dead[game.draws]) | barred_discards(table, seat),
+        seen=int(view.clues.dead[game.draws]) | barred_discards(table, seat),
         hands_played=hands_played,
     )

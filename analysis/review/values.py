@@ -7,6 +7,7 @@ from analysis.kernels.ranking_tables import Masks
 from analysis.review.decision import Method
 from analysis.review.hero_view import HeroView
 from analysis.review.options import Option
+from analysis.strategy.solver.hand_values import Replies
 
 
 class Gain(NamedTuple):
@@ -15,26 +16,41 @@ class Gain(NamedTuple):
     gain: float
     error: float
 
+    @property
+    def is_clear(self) -> bool:
+        return self.gain > self.error
+
 
 class Comparison(NamedTuple):
     """Options by their index, each against the one taken, which is option 0."""
 
-    # Never a trick, and 0 unless another option gains.
-    best: int
-    gains: Mapping[int, Gain]
-    # For the other options that the baseline plays. Habits add up these, so none may be biased.
+    # Against sound opponents, and against these as they are read.
+    sound: Mapping[int, Gain]
+    read: Mapping[int, Gain]
+    # The options that were measured well enough to be called better.
+    contenders: Collection[int]
+    # As read, for the other options that the baseline plays. Habits add up these, so none may be
+    # biased.
     unbiased_gains: Mapping[int, float]
     # The options that lose. Near a tie, which of two loses must not depend on which was taken.
     worse: Collection[int]
     method: Method = Method.SELF_PLAY
-    # The best option gains only by the very cards seen, so passing it up is no fault.
-    is_tip: bool = False
+    # The sound gains of the hand's class, without the very cards seen. Only a solve has them.
+    by_class: Mapping[int, float] | None = None
     # Another sound opponent could well give other values, so the loss is graded leniently.
     is_unsettled: bool = False
 
 
+class Matchup(NamedTuple):
+    # For each option asked about, the share of the pot won if nobody bet or folded again.
+    equities: Sequence[float]
+    # Equally likely hands, which may repeat, that stand for one opponent's range.
+    hands: Masks | None = None
+    replies: Replies | None = None
+
+
 class DrawResult(NamedTuple):
-    """What a draw did for the hero, who is assumed to play on by the baseline."""
+    """What a draw did for the hero, who plays on by the baseline against sound opponents."""
 
     # The hand's value just after the draw, less its value just before.
     luck: Gain
@@ -51,11 +67,10 @@ class Valuer(Protocol):
 
     def compare(self, step: int, options: Sequence[Option]) -> Comparison | None: ...
 
-    def equities(self, step: int, options: Sequence[int]) -> Sequence[float] | None:
-        """By `Option.code`: the share of the pot won if nobody bet or folded again."""
-
-    def range_of(self, step: int, seat: int) -> Masks | None:
-        """Equally likely hands, which may repeat, that stand for the opponent's range."""
+    def matchup(
+        self, step: int, codes: Sequence[int], seat: int | None, *, as_read: bool
+    ) -> Matchup | None:
+        """Of the options with those codes, and with the hands of the opponent in that seat."""
 
     def draw_result(self, step: int, before: HeroView, hold: int) -> DrawResult | None:
         """Asked just after the hero's draw."""

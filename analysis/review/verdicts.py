@@ -1,97 +1,144 @@
-"""Judge a decision from its options' values: the verdict, the leak, and the charges to habits."""
+"""Grade a decision from its options' values: the verdict, the leak, and the charges to habits."""
 
 from collections.abc import Sequence
 
-from analysis.kernels.table import CALL, RAISE, allowed
-from analysis.poker.cards import from_mask, show_cards
-from analysis.poker.hand import Action, Move
 from analysis.review.decision import (
     FAULTS,
-    ROOM_ACTED,
+    MISTAKE_BIG_BETS,
+    OFTEN,
+    SELDOM,
+    STRAY,
     Charge,
     Decision,
     OptionValue,
     Verdict,
     grade,
 )
-from analysis.review.explanations import Matchup, describe_range, explain
-from analysis.review.hero_view import HeroView
 from analysis.review.leaks import Fork, leak_of
-from analysis.review.options import Option, betting_options, draw_options
-from analysis.review.patterns import pattern_of
-from analysis.review.spot import read_spot
-from analysis.review.values import Comparison, Valuer
-from analysis.strategy.walk import BETTING_OPTION
+from analysis.review.options import Option
+from analysis.review.values import Comparison, Gain
 
-
-def judge(decision: Decision, action: Action, view: HeroView, valuer: Valuer) -> Decision:
-    """`view` is at the hero's turn, and has not yet seen the action."""
-    table, spot, drawing = view.table, read_spot(view), action.move is Move.DRAW
-    decision = decision._replace(
-        cards=show_cards(spot.cards), pot=spot.pot, to_call=spot.to_call, reason=None
-    )
-    if action.away:
-        return decision._replace(reason=ROOM_ACTED)
-    if BETTING_OPTION.get(action.move) == RAISE and allowed(table, RAISE) != RAISE:
-        return decision._replace(reason="the model allows no further raise here")
-    options = draw_options(view, action) if drawing else betting_options(view, action)
-    if not (values := valuer.compare(decision.step, options)):
-        return decision._replace(reason="an opponent took a line that the model cannot explain")
-    decision = price(decision, options, spot.needs_to_improve, values)
-
-    # Equity is given for a loss or a call with a draw, once the players in the pot are known.
-    matchup, chases = None, action.move is Move.CALL and spot.needs_to_improve
-    if (decision.loss or chases) and (drawing or decision.street > 0):
-        codes = [options[0].code, options[values.best].code] if drawing else [CALL]
-        matchup = _matchup(decision.step, codes, view, valuer)
-    kept = from_mask(options[0].code) if drawing else ()
-    usual = max(options, key=lambda option: option.share)
-    return decision._replace(
-        action=options[0].name,
-        explanation=explain(decision, spot, options, matchup),
-        equity=matchup.equities[0] if matchup else None,
-        cards_needed=spot.cards_needed if spot.needs_to_improve else 0,
-        usual_draw=usual.play.cards_drawn if drawing else None,
-        charges=tuple(
-            c._replace(pattern=pattern_of(c.leak, spot, action.move, kept)) if c.took else c
-            for c in decision.charges
-        ),
-        usual=tuple((option.play, option.share) for option in options if option.share),
-    )
-
-
-def _matchup(step: int, codes: list[int], view: HeroView, valuer: Valuer) -> Matchup | None:
-    if not (equities := valuer.equities(step, codes)):
-        return None
-    draws = view.latest_draws()
-    seat = min(draws, key=lambda seat: (draws[seat], seat != view.table.aggressor), default=None)
-    # What a player holds who is still drawing says little about the showdown.
-    if seat is None or (draws[seat] and view.reads.draws_made[seat] < view.game.draws):
-        return Matchup(equities)
-    hands = valuer.range_of(step, seat)
-    return Matchup(equities, None if hands is None else describe_range(view.game, hands))
+# In big bets. Sound strategies differ among themselves by the first.
+_LEAST_FAULT, _LEAST_TIP = 0.1, MISTAKE_BIG_BETS / 2
+# How many times its error a loss must be, against both opponents, to be set as a lesson.
+_ERRORS_IN_A_SURE_LOSS = 2
 
 
 def price(
-    decision: Decision, options: Sequence[Option], needs_to_improve: bool, values: Comparison
+    decision: Decision,
+    options: Sequence[Option],
+    needs_to_improve: bool,
+    values: Comparison,
+    *,
+    may_tip: bool = False,
 ) -> Decision:
     """The decision with its verdict and its charges. `options[0]` is the one taken."""
+    taken, (best, at_fault) = options[0], _best(options, values)
+    loss, error = _lower(values, best)
+    has_a_chart = any(option.share and not option.is_trick for option in options)
+    off_chart = decision.off_chart or (taken.share < STRAY and has_a_chart)
+    verdict = Verdict.CLOSE if best or off_chart else Verdict.GOOD
+    if at_fault and loss >= _LEAST_FAULT:
+        verdict = grade(loss, error, leniently=values.is_unsettled)
+    both = values.sound[best], values.read[best]
+    is_plain = taken.share < SELDOM and options[best].share >= OFTEN
+    fork = Fork(decision.street, needs_to_improve, taken.play, options[best].play)
+    tip = _tip(values, loss) if may_tip and not values.is_unsettled else None
+    return decision._replace(
+        verdict=verdict,
+        best_action=options[best].name,
+        loss=loss,
+        error=error,
+        method=values.method,
+        leak=leak_of(fork) if verdict in FAULTS else None,
+        off_chart=off_chart,
+        sure=verdict in FAULTS
+        and is_plain
+        and all(g >= _ERRORS_IN_A_SURE_LOSS * e for g, e in both),
+        tip=options[tip].name if tip else None,
+        options=tuple(
+            _shown(option, values.sound[at], values.read[at], both)
+            for at, option in enumerate(options)
+        ),
+        charges=_charges(fork, options, values),
+    )
 
+
+def _lower(values: Comparison, at: int) -> Gain:
+    return min(values.sound[at], values.read[at])
+
+
+def _best(options: Sequence[Option], values: Comparison) -> tuple[int, bool]:
+    """The option to name, and whether it is a fault to pass it up.
+
+    A fault loses against both opponents, and by the hand's class as well as by its very cards.
+    """
+    sound, often = values.sound, options[0].share >= OFTEN
+    by_class = values.by_class or {at: found.gain for at, found in sound.items()}
+    rivals = [at for at in values.contenders if at and not options[at].is_trick]
+    clear = [at for at in rivals if sound[at].is_clear and values.read[at].is_clear]
+    faults = [at for at in clear if by_class[at] > sound[at].error and not often]
+    if often:
+        better = [
+            at for at in clear if sound[at].gain > max(_LEAST_TIP, by_class[at] + _LEAST_TIP / 2)
+        ]
+    else:
+        better = faults or [at for at in rivals if _lower(values, at).gain > 0]
+    if not better:
+        return 0, False
+    # Among plays that cannot be told apart, the usual one is the one to learn.
+    top, error = max(_lower(values, at) for at in better)
+    alike = [at for at in better if _lower(values, at).gain >= top - error]
+    return max(
+        alike, key=lambda at: (options[at].share, options[at].is_natural, _lower(values, at))
+    ), bool(faults)
+
+
+def _tip(values: Comparison, loss: float) -> int | None:
+    """The option that gains only because of how these opponents play."""
+    sound, read = values.sound, values.read
+    exploits = [
+        at
+        for at in values.contenders
+        if read[at].is_clear
+        and not sound[at].is_clear
+        and read[at].gain >= max(sound[at].gain, loss) + _LEAST_TIP
+    ]
+    return max(exploits, key=read.__getitem__, default=None)
+
+
+def _shown(option: Option, sound: Gain, read: Gain, best: tuple[Gain, Gain]) -> OptionValue:
+    """No option is worth more than the best one, whose sound and read gains are given.
+
+    What a rarer play seems to gain over it is the model's error, or a gain that a sound opponent
+    would take back. So it is moved from the value into the error.
+    """
+
+    def capped(found: Gain, most: float) -> Gain:
+        return found if found.gain <= most else Gain(most, found.error + found.gain - most)
+
+    if option.is_trick:
+        sound = capped(sound, best[0].gain)
+    if sound <= read:
+        sound = capped(sound, min(best).gain)
+    else:
+        read = capped(read, min(best).gain)
+    return OptionValue(option.name, option.share, *min(sound, read), *sound, *read)
+
+
+def _charges(fork: Fork, options: Sequence[Option], values: Comparison) -> tuple[Charge, ...]:
     def leak_between(made: Option, instead: Option) -> str:
-        return leak_of(Fork(decision.street, needs_to_improve, made.play, instead.play))
+        return leak_of(fork._replace(made=made.play, instead=instead.play))
 
-    taken, (best, gains, unbiased_gains, worse, method, is_tip, unsettled) = options[0], values
+    taken, costs = options[0], dict[str, float]()
     charged = [at for at, option in enumerate(options) if at and option.share]
-    verdict = Verdict.CLOSE if is_tip else grade(*gains[best], leniently=unsettled)
-
-    costs: dict[str, float] = {}
     for at in charged:
         # Where the baseline mixes two plays, the better one earns credit under the leak that the
         # worse one is charged to. Mixing as the baseline does then comes to zero in each leak,
         # and not only in their total.
-        credit = taken.share and at in worse
+        credit = taken.share and at in values.worse
         leak = leak_between(options[at], taken) if credit else leak_between(taken, options[at])
-        costs[leak] = costs.get(leak, 0.0) + options[at].share * unbiased_gains[at]
+        costs[leak] = costs.get(leak, 0.0) + options[at].share * values.unbiased_gains[at]
     # Any draw can be made with the wrong cards, so a draw is also paired with itself.
     open_to = {
         leak_between(made, instead)
@@ -100,16 +147,4 @@ def price(
         if instead.share and (made is not instead or made.play.cards_drawn)
     }
     took = {leak_between(taken, options[at]) for at in charged}
-    faulted = verdict in FAULTS
-    return decision._replace(
-        verdict=verdict,
-        best_action=options[best].name,
-        loss=gains[best].gain,
-        error=gains[best].error,
-        method=method,
-        leak=leak_between(taken, options[best]) if faulted else None,
-        options=tuple(
-            OptionValue(option.name, option.share, *gains[at]) for at, option in enumerate(options)
-        ),
-        charges=tuple(Charge(leak, leak in took, costs.get(leak, 0.0)) for leak in sorted(open_to)),
-    )
+    return tuple(Charge(leak, leak in took, costs.get(leak, 0.0)) for leak in sorted(open_to))

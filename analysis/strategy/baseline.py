@@ -58,6 +58,7 @@ class Baseline(Record):
     natural_draw = array_field(np.uint8, MAX_DRAWS, BUCKETS)  # the count with the best chance
     sensible = array_field(np.uint8, MAX_DRAWS, BUCKETS, OPTIONS)
     made = array_field(np.uint8, MAX_ROUNDS, BUCKETS)  # good enough that a pat is no snow
+    strong = array_field(np.uint8, MAX_ROUNDS, BUCKETS)  # about a nine or better; set on loading
     neighbours = array_field(np.uint8, MAX_ROUNDS, BUCKETS, NEIGHBOURS)  # the buckets most alike
     parts = array_field(np.uint8, ROWS, BUCKETS, OPTIONS)
     regret = array_field(np.uint8, ROWS, BUCKETS, OPTIONS)

@@ -7,14 +7,17 @@ import numpy as np
 
 from analysis.errors import StandpatError
 from analysis.kernels.records import new_record
+from analysis.kernels.table import MAX_DRAWS, MAX_ROUNDS
 from analysis.poker.games import GAMES, Game
 from analysis.poker.hand import Hand
-from analysis.strategy.baseline import Baseline
+from analysis.strategy.baseline import BUCKETS, Baseline
 from analysis.strategy.solver.solved_game import ENTRIES_FOLDER, Entries, SolvedGame, read_part
 from analysis.strategy.strategy import Strategy
 from analysis.strategy.tables import solved_path, table_path
 
 _FIELDS = Baseline.DTYPE.names or ()
+# The last round's best buckets: down to about a nine, in badugi and in 2-7.
+_STRONG_BUCKETS = 28
 _OF_A_SPLIT_GAME = ("second_place", "qualifying")
 
 
@@ -27,12 +30,17 @@ def load_baseline(path: Path) -> Baseline:
     baseline = new_record(Baseline)
     with np.load(path) as saved:
         for field in _FIELDS:
-            if field in _OF_A_SPLIT_GAME and field not in saved:
+            if field == "strong" or (field in _OF_A_SPLIT_GAME and field not in saved):
                 continue
             array = saved[field]
             if array.shape != Baseline.DTYPE[field].shape:
                 raise StandpatError(f"{path} was trained for another engine. Train it again.")
             setattr(baseline, field, array)
+    ends_strong = (np.arange(BUCKETS) < _STRONG_BUCKETS).astype(np.float32)
+    for round_ in reversed(range(MAX_ROUNDS)):
+        if round_ < MAX_DRAWS:
+            ends_strong = baseline.changes[round_, 0] @ ends_strong
+        baseline.strong[round_] = ends_strong > 0.5
     return baseline
 
 

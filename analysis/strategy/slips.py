@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
-from analysis.kernels.records import Record, array_field, new_record
+from analysis.kernels.records import Record, Records, array_field, new_record, new_records
 from analysis.kernels.seeds import branch, fraction
 from analysis.kernels.table import (
+    BETTING,
     CALL,
     DRAW_STAGES,
     FOLD,
@@ -25,6 +26,7 @@ from analysis.kernels.table import (
     RAISE,
     STAGES,
     Table,
+    owed,
     playable,
 )
 from analysis.strategy.baseline import (
@@ -39,17 +41,22 @@ from analysis.strategy.baseline import (
 from analysis.strategy.showdowns import winnings
 from analysis.strategy.situations import stage_of
 
-# Kinds of hand: still drawing; made; and busted, though standing pat or out of draws.
-A_DRAW, MADE, BUSTED = KINDS = range(3)
+# Kinds of hand, as people tell them apart: made and strong; made but rough; one card short; further
+# short; and busted, though standing pat or out of draws.
+STRONG, ROUGH, SHORT_DRAW, LONG_DRAW, BUSTED = KINDS = range(5)
+DRAWS = SHORT_DRAW, LONG_DRAW
+
+# Added to a kind when there is a bet to call: many who bet a hand would not raise with it.
+FACING = len(KINDS)
 
 # By stage, kind of hand, option meant, option taken, and the regret of the one taken.
-ODDS_SHAPE = (STAGES, len(KINDS), OPTIONS, OPTIONS, BARRED + 1)
+ODDS_SHAPE = (STAGES, 2 * FACING, OPTIONS, OPTIONS, BARRED + 1)
 
 
 class Slips(Record):
     """The odds at which a player takes another option than the one that the baseline means."""
 
-    odds = array_field(np.float64, *ODDS_SHAPE)
+    odds = array_field(np.float32, *ODDS_SHAPE)
     # The chance of any slip, whatever the regrets.
     at_most = array_field(np.float64, *ODDS_SHAPE[:3])
 
@@ -58,7 +65,7 @@ def slips_with(odds: NDArray[np.float64]) -> Slips:
     slips = new_record(Slips)
     slips.odds[..., :BARRED] = odds[..., :BARRED]
     slips.odds[:, :, range(OPTIONS), range(OPTIONS)] = 0
-    most = slips.odds.max(axis=4).sum(axis=3)
+    most = slips.odds.max(axis=4).sum(axis=3, dtype=float)
     slips.at_most[:] = most / (1 + most)
     return slips
 
@@ -69,7 +76,7 @@ def slips_from(
     """Slips with these chances by (stage, meant, taken), however bad the option taken."""
     chances = np.zeros(ODDS_SHAPE)
     for (stage, meant, taken), chance in strays.items():
-        chances[stage, kinds, meant, taken] = chance
+        chances[stage, [*kinds, *(kind + FACING for kind in kinds)], meant, taken] = chance
     return slips_with(chances / np.maximum(1 - chances.sum(axis=3, keepdims=True), 1e-12))
 
 
@@ -77,17 +84,27 @@ def slips_from(
 def kind_of(baseline: Baseline, stage: int, bucket: int, stood_pat: bool) -> int:
     street = stage >> 1
     made = baseline.made[street, bucket]
+    its_kind = STRONG if baseline.strong[street, bucket] else ROUGH
     if stood_pat or street == MAX_DRAWS:
-        return MADE if made else BUSTED
+        return its_kind if made else BUSTED
     # A rough made hand is a draw while betting, but to pat it is no snow.
-    return MADE if baseline.natural_draw[street, bucket] == 0 or made & stage & 1 else A_DRAW
+    needed = baseline.natural_draw[street, bucket]
+    if needed == 0 or made & stage & 1:
+        return its_kind
+    return SHORT_DRAW if needed == 1 else LONG_DRAW
+
+
+@kernel
+def facing(table: Table) -> int:
+    """What to add to the kind of hand of the player to act."""
+    return FACING * (table.phase == BETTING and owed(table) > 0)
 
 
 @kernel
 def slip(baseline: Baseline, slips: Slips, table: Table, row: int, meant: int, roll: int) -> int:
     """What the player to act does on meaning that option. `roll` is the decision's seed."""
     stage, bucket = stage_of(table), bucket_of(baseline, table)
-    kind = kind_of(baseline, stage, bucket, table.drew[table.turn] <= PAT)
+    kind = kind_of(baseline, stage, bucket, table.drew[table.turn] <= PAT) + facing(table)
     chance = fraction(branch(roll, -2))
     if chance >= slips.at_most[stage, kind, meant]:
         return meant
@@ -110,10 +127,12 @@ def choose_with_slips(baseline: Baseline, table: Table, slips: Slips, seed: int)
 
 
 @kernel
-def play_out(baseline: Baseline, field: Slips, table: Table, seat: int, seed: int) -> float:
-    """The seat plays on by the baseline, and the others with the field's slips.
+def play_out(
+    baseline: Baseline, field: Records[Slips], table: Table, seat: int, seed: int
+) -> float:
+    """The seat plays on by the baseline, and the others with their slips.
 
-    Returns the seat's final stack.
+    `field` has those of each seat, or one for all. Returns the seat's final stack.
     """
     while table.live >> seat & 1:
         if table.phase == OVER:
@@ -122,14 +141,17 @@ def play_out(baseline: Baseline, field: Slips, table: Table, seat: int, seed: in
         roll = decision_seed(table, seed)
         option = meant_option(baseline, row, bucket, roll)
         if table.turn != seat:
-            option = slip(baseline, field, table, row, option, roll)
+            option = slip(
+                baseline, field[min(table.turn, len(field) - 1)], table, row, option, roll
+            )
         take(baseline, table, playable(table, option), seed)
     return float(table.stack[seat])
 
 
 SOUND = slips_from({})
+ALL_SOUND = new_records(Slips, [SOUND])
 # Never lets go of a draw after the first or the second.
-CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in LATER_BET_STAGES[:-1]}, kinds=(A_DRAW,))
+CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in LATER_BET_STAGES[:-1]}, kinds=DRAWS)
 # Throws one card too many, one time in three.
 OVER_DRAWER = slips_from({(stage, n, n + 1): 1 / 3 for stage in DRAW_STAGES for n in (0, 1, 2)})
 # Calls with a third of the hands that should be folded before the first draw.

@@ -12,7 +12,7 @@ from analysis.report import findings, tables, wording
 from analysis.report.markup import badge, cards, link, with_cards
 from analysis.report.tables import Column
 from analysis.results.hands import Subject
-from analysis.results.selection import WORST_FIRST, OffChart, Selection
+from analysis.results.selection import LESSONS, WORST_FIRST, OffChart, Selection
 from analysis.results.students import BASELINE, Opens
 from analysis.review.leaks import LEAKS
 from analysis.zones import today
@@ -31,14 +31,13 @@ _A_CHART = (
 
 def show_queue(selection: Selection) -> None:
     done = st.toggle("Show those that are ticked off")
-    total, hands = workspace().list_hands(
-        selection, WORST_FIRST._replace(ticked=done), 20 * _QUEUE if done else _QUEUE
-    )
+    search = (WORST_FIRST if done else LESSONS)._replace(ticked=done)
+    total, hands = workspace().list_hands(selection, search, 20 * _QUEUE if done else _QUEUE)
     if not total:
         st.info(
             "No hand is ticked off yet."
             if done
-            else "No hand with a mistake is left to go through."
+            else "No hand with a sure mistake is left to go through."
         )
         show_outcome("queue")
         return
@@ -62,8 +61,9 @@ def show_queue(selection: Selection) -> None:
         rows.append([*row, button.format(name, "Put back" if done else "Tick off")])
     table("queue", [*hand_lists.mistake_columns(), ""], rows, opens=True, on_pick=tick)
     st.caption(
-        f"{counted(total, 'hand')} {'ticked off' if done else 'to go through'}, the worst "
-        "first. Click one to replay it and write notes."
+        f"{counted(total, 'hand')} {'ticked off' if done else 'to go through'}, "
+        f"{'the worst' if done else 'sure mistakes only, and the most typical'} first. "
+        "Click one to replay it and write notes."
     )
     show_outcome("queue")
 

@@ -6,6 +6,7 @@ from analysis.plurals import counted
 from analysis.poker.hand import SEATS
 from analysis.report import findings, tables, wording
 from analysis.report.charts import chase_chart, leak_chart, trend_chart
+from analysis.report.opponents import as_a_group
 from analysis.report.tables import Cell, number
 from analysis.results.leaks import CONFIDENCE, StreetCost
 from analysis.results.selection import Selection
@@ -40,7 +41,7 @@ def show_leak(selection: Selection, leak_id: str) -> None:
             "Finding", findings.finding(cost).capitalize(), f"in {counted(hands, 'priced hand')}"
         )
     with st.card("How to fix it", icon=":material/build:"):
-        st.markdown(leak.fix)
+        st.markdown("\n".join(f"- {rule}" for rule in findings.rules(cost)) + f"\n\n{leak.fix}")
         if not cost.significant:
             st.caption("This is not a clear leak of yours, so do not change your play for it yet.")
         page_link("Drill these hands →", addresses.of("drill", practise=leak.name))
@@ -135,15 +136,15 @@ def _show_hands(selection: Selection, leak: str) -> None:
     st.subheader("Its hands, worst first", anchor=False)
     hands = workspace().costly_hands(selection, leak, _MOST_HANDS)
     if not hands:
-        st.caption("No hand lost anything to this leak.")
+        st.caption("No hand has a mistake of this kind that we are sure of.")
         return
     with figures.paged(len(hands), _HANDS_A_PAGE, f"page of {leak} {selection}") as skip:
         listed = hands[skip : skip + _HANDS_A_PAGE]
         rows = [hand_lists.mistake_row(hand, f"{hand.cost:.2f}") for hand in listed]
         table("costly", hand_lists.mistake_columns(), rows, opens=True)
     st.caption(
-        f"Up to {_MOST_HANDS}. The cost is the whole hand's, against the baseline's play. The "
-        "verdict is against the best option found."
+        f"Up to {_MOST_HANDS}, with a mistake that we are sure of. The cost is the whole hand's, "
+        "against the baseline's play. The verdict is against the best option found."
     )
 
 
@@ -169,5 +170,5 @@ else:
     links = [addresses.of("leaks", leak=LEAKS[leak.id].name) for leak in report.leaks]
     shared_table("leaks", tables.leaks(report), links)
     for field in report.fields:
-        st.caption(literal(findings.opponents(field)))
+        st.caption(literal(as_a_group(field)))
     st.caption(findings.LIMITS)

@@ -2,12 +2,14 @@
 
 import streamlit as st
 
+from analysis.opponents.read import SET_READS
 from analysis.plurals import counted
+from analysis.poker.hand import Move
 from analysis.report import wording
 from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
 from analysis.results.hands import Subject
-from analysis.results.selection import WORST_FIRST
+from analysis.results.selection import LESSONS
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import poker_table
@@ -51,7 +53,7 @@ def tick_off(going_to: str) -> None:
 
 def show_the_queue(place: int) -> None:
     """`place` is the hand's in the audit's queue, from 0. If it leaves, the next one takes it."""
-    queue = WORST_FIRST._replace(ticked=False)
+    queue = LESSONS._replace(ticked=False)
     total, hands = workspace().list_hands(filters.selection(), queue, 2, place)
     is_queued = bool(hands) and (hands[0].room, hands[0].hand_no) == (hand.room, hand.hand_no)
     following = hands[is_queued:]
@@ -63,6 +65,26 @@ def show_the_queue(place: int) -> None:
         if is_queued:
             st.button("Tick off, and go on", size="small", on_click=tick_off, args=[onward])
         st.caption(f"{counted(total, 'hand')} to go through", width="content")
+
+
+def choose_a_read() -> dict[str, list[str]]:
+    """A read to try on this hand, by opponent. Nothing is stored."""
+    acted = [a.player for a in replay.hand.actions if a.move in (Move.CALL, Move.RAISE, Move.DRAW)]
+    reads = {
+        f"{player} {name.replace('-', ' ')}": {player: [name]}
+        for player in dict.fromkeys([*reversed(acted), *replay.hand.players])
+        for name in SET_READS
+        if player in replay.hand.players and player != hand.player
+    }
+    chosen = st.selectbox(
+        "What if",
+        reads,
+        index=None,
+        key=f"what if {hand.room} {hand.hand_no}",
+        placeholder="What if an opponent never snows, or calls down?",
+        label_visibility="collapsed",
+    )
+    return reads[chosen] if chosen else {}
 
 
 @st.fragment
@@ -80,7 +102,14 @@ def show_the_turn() -> None:
         panel("turns", on_pick=go_to, hand=hand, chosen=chosen)
         if latest is not None:
             decision = decisions[latest]
-            show_decision(hand, decision)
+            what_if = choose_a_read() if decision.options else {}
+            if what_if:
+                subject = Subject(hand.room, hand.hand_no, str(hand.player))
+                with st.spinner("Pricing the hand again"):
+                    again = workspace().priced_again(subject, hand.text, what_if)
+                st.caption(f"As if that were so. Without it, the verdict is: {decision.verdict}.")
+                decision = next((d for d in again if d.step == decision.step), decision)
+            show_decision(hand, decision, what_if)
             if replay.hand.game.only_draws and frames[latest].seats[0].cards:
                 spot = spot_of(replay.hand.game, frames[latest], decision.action)
                 page_link("Open this spot in the odds lab →", addresses.of("lab", **spot))

@@ -1,11 +1,10 @@
-"""Statistics beside the baseline's, results by starting hand, and the opponents."""
+"""Statistics beside the baseline's, and results by starting hand."""
 
 from collections.abc import Callable
 from functools import partial
 from itertools import groupby
 
 import streamlit as st
-from markupsafe import Markup
 
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
@@ -13,13 +12,11 @@ from analysis.report import tables, wording
 from analysis.report.markup import link, signed
 from analysis.report.tables import number
 from analysis.results.selection import Selection
-from analysis.results.statistics import FEW_CHANCES, HANDS_FOR_OPPONENTS, PlayerStatistic
-from dashboard.state import addresses, clock, filters
+from analysis.results.statistics import FEW_CHANCES, PlayerStatistic
+from dashboard.state import addresses, filters
 from dashboard.state.visit import workspace
-from dashboard.widgets import figures
-from dashboard.widgets.panels import shared_table, table, two_lines
+from dashboard.widgets.panels import redirect, shared_table, table, two_lines
 
-_OPPONENTS_A_PAGE = 25
 _BASELINE = (
     "The baseline's figure is what it would have done with your cards in the same spots. A "
     "difference is not yet a leak: the Leaks page says what it costs."
@@ -82,42 +79,10 @@ def show_starting_hands(selection: Selection) -> None:
     st.caption("Results include the blinds, and ± is a 95% interval. Click a group for its hands.")
 
 
-def show_opponents(selection: Selection) -> None:
-    if not (opponents := workspace().opponents(selection)):
-        filters.no_hands()
-        return
-    wanted = st.text_input(
-        "Find an opponent", key="opponent", width=240, live=True, bind="query-params"
-    ).casefold()
-    found = [opponent for opponent in opponents if wanted in opponent.name.casefold()]
-    with figures.paged(len(found), _OPPONENTS_A_PAGE, f"opponents {selection} {wanted}") as skip:
-        table(
-            "opponents",
-            [
-                "Opponent",
-                *(number("Hands"), number("VPIP"), number("First draw", "cards")),
-                *(number("Stood pat", "of draws"), number("Showed", "hands")),
-                clock.column("Last seen", "number roomy"),
-            ],
-            [
-                [
-                    two_lines(Markup('<span class="typed">{}</span>').format(o.name), o.room),
-                    f"{o.hands:,}",
-                    wording.starred(f"{o.vpip:.0%}", o.hands < FEW_CHANCES),
-                    wording.estimate(o.first_draw),
-                    "-" if o.pat is None else f"{o.pat:.0%}",
-                    f"{o.shown:,}",
-                    clock.when(o.last_seen),
-                ]
-                for o in found[skip : skip + _OPPONENTS_A_PAGE]
-            ],
-        )
-    st.caption(
-        f"The {len(opponents):,} whom you met most in your own latest {HANDS_FOR_OPPONENTS:,} "
-        f"hands. A star marks fewer than {FEW_CHANCES} hands, which say little."
-    )
-
-
+if st.query_params.get("tab") == "Opponents":
+    # The address of a released tab.
+    redirect(addresses.of("opponents", opponent=st.query_params.get("opponent")))
+    st.stop()
 selection = filters.selection()
 st.header("Statistics", anchor=False)
 TABS: dict[str, Callable[[Selection], None]] = {
@@ -125,7 +90,6 @@ TABS: dict[str, Callable[[Selection], None]] = {
     "By seat": partial(show_split, by_seat=True),
     "By street": partial(show_split, by_seat=False),
     "Starting hands": show_starting_hands,
-    "Opponents": show_opponents,
 }
 for tab, show in zip(st.tabs([*TABS], key="tab", bind="query-params"), TABS.values(), strict=True):
     if tab.open:

@@ -13,9 +13,9 @@ from analysis.report.markup import badge, cards, link, signed, with_cards
 from analysis.report.tables import Column, number
 from analysis.results.hands import ListedHand, PlayedHand
 from analysis.results.leaks import CostlyHand
-from analysis.results.selection import WORST_FIRST, Selection
+from analysis.results.selection import LESSONS, Selection
 from analysis.review.decision import FAULTS
-from analysis.review.leaks import LEAKS
+from analysis.review.patterns import fault_name
 from dashboard.state import addresses, clock
 from dashboard.state.visit import workspace
 from dashboard.widgets.panels import panel, redirect, table, two_lines
@@ -33,10 +33,10 @@ def chart_of_hands(chart: alt.LayerChart, key: str) -> None:
 
 
 def hands_to_look_at(selection: Selection, key: str) -> None:
-    if hands := workspace().list_hands(selection, WORST_FIRST, 3).hands:
+    if hands := workspace().list_hands(selection, LESSONS, 3).hands:
         panel("hand_tiles", key, hands=hands)
     else:
-        st.caption("No decision here was judged an inaccuracy or worse.")
+        st.caption("There is no mistake here that we are sure of.")
 
 
 def hand_list(key: str, hands: Sequence[ListedHand], decision: str) -> None:
@@ -85,5 +85,6 @@ def _worst_decision(hand: ListedHand) -> object:
         return badge(hand.verdict)
     cost = " by the coach's ruling"
     if hand.leak:
-        cost = f" {wording.estimate(hand.loss, hand.error, digits=2)} · {LEAKS[hand.leak].name}"
+        name = fault_name(hand.leak, hand.pattern)
+        cost = f" {wording.estimate(hand.loss, hand.error, digits=2)} · {name}"
     return two_lines(badge(hand.verdict) + cost, with_cards(wording.what_went_wrong(hand)))

@@ -1,6 +1,6 @@
 """The drawn table, the buttons that step through a hand, and the decision beside it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import cos, pi, sin
 from pathlib import Path
 from uuid import uuid4
@@ -9,7 +9,7 @@ import streamlit as st
 
 from analysis.poker.hand import Hand
 from analysis.report.frames import Frame
-from analysis.results.hands import ReviewedDecision, ReviewedHand
+from analysis.results.hands import ReviewedDecision, ReviewedHand, Subject
 from dashboard.state.visit import workspace
 from dashboard.widgets.panels import STYLES, panel
 
@@ -34,12 +34,18 @@ def _out(position: float) -> float:
     return float(position / max(abs(position), 1e-6) ** 0.15)
 
 
-def show_decision(hand: ReviewedHand, decision: ReviewedDecision) -> None:
+def show_decision(
+    hand: ReviewedHand,
+    decision: ReviewedDecision,
+    what_if: Mapping[str, Sequence[str]] | None = None,
+) -> None:
+    """`what_if` has reads to add, by opponent."""
     panel("decision", game=hand.game, decision=decision)
     if decision.options and hand.player:
         with st.spinner("Working out the outs and the ranges"):
-            insight = workspace().insights(hand.text, hand.player).get(decision.step)
-        if insight:
+            subject = Subject(hand.room, hand.hand_no, hand.player)
+            insights = workspace().insights(subject, hand.text, what_if or {})
+        if insight := insights.get(decision.step):
             panel("insight", insight=insight)
 
 

@@ -13,7 +13,7 @@ from analysis.poker.games import GAMES
 from analysis.report import findings, tables, wording
 from analysis.results.hands import ListedHand
 from analysis.results.leaks import LeakReport
-from analysis.results.selection import WORST_FIRST
+from analysis.results.selection import LESSONS
 from analysis.results.statistics import StatisticsReport
 from analysis.results.students import Homework, Opens, Standing
 from analysis.review.leaks import LEAKS
@@ -101,12 +101,12 @@ def audit(
         bool, flag("--baseline", "Compare the opens with its chart, even if you have one.")
     ] = False,
 ) -> None:
-    """Print a student's leaks, worst hands and opens."""
+    """Print a student's leaks, typical mistakes and opens."""
     workspace = run.workspace()
     needs_a_player(selection := filters.of_one(workspace))
     report = workspace.leak_report(selection)
     entries = workspace.opens(selection, baseline=baseline)
-    left, queue = workspace.list_hands(selection, WORST_FIRST._replace(ticked=False), hands)
+    left, queue = workspace.list_hands(selection, LESSONS._replace(ticked=False), hands)
     value = {"leaks": report, "queue": queue, "queued": left, "opens": entries}
     run.answer(value, lambda: _print_audit(report, selection.described(), queue, left, entries))
 
@@ -183,7 +183,10 @@ def _print_audit(
             f"100{bounds}, {findings.finding(leak)}"
         )
     say()
-    say(f"To go through: {counted(left, 'hand')}, worst first", style="bold")
+    say(
+        f"To go through: {counted(left, 'hand')} with a sure mistake, the most typical first",
+        style="bold",
+    )
     for hand in queue:
         say(
             f"  {hand.loss or 0:4.2f}  #{hand.hand_no}  [{hand.cards}] "

@@ -7,8 +7,17 @@ import typer
 
 from analysis.errors import StandpatError
 from analysis.report.findings import what_is_noted
-from analysis.report.wording import hand_caption, in_several_rooms, luck, occasion
-from analysis.results.hands import ListedNote, Note, ReviewedHand, StoredNote, Subject, tags_from
+from analysis.report.wording import estimate, hand_caption, in_several_rooms, luck, occasion
+from analysis.results.hands import (
+    ListedNote,
+    Note,
+    ReviewedDecision,
+    ReviewedHand,
+    StoredNote,
+    Subject,
+    tags_from,
+)
+from analysis.review.patterns import fault_name
 from ingest.cli.command import Run, command
 from ingest.cli.options import (
     Filters,
@@ -138,6 +147,16 @@ def _in_words(note: Note | StoredNote | ListedNote) -> str:
     return " ".join(filter(None, parts))
 
 
+def _both_values(decision: ReviewedDecision) -> str:
+    values = [
+        f"{each.action} {estimate(each.sound_gain, each.sound_error, '+', 2)} / "
+        f"{estimate(each.read_gain, each.read_error, '+', 2)}"
+        for each in decision.options
+        if each.action != decision.action and each.read_gain is not None
+    ]
+    return f"Against sound play / against them: {'; '.join(values)}." if values else ""
+
+
 def _print(hand: ReviewedHand, others: Sequence[str], zone: str) -> None:
     """`others` are the other players whose own text of the hand is stored."""
     say(hand.text, style="dim")
@@ -153,14 +172,16 @@ def _print(hand: ReviewedHand, others: Sequence[str], zone: str) -> None:
         say(f"Coach: {notes[0]}")
     for decision in hand.decisions:
         when = occasion(hand.game, decision.round, decision.kind, decision.cards)
-        labels = [decision.verdict, decision.leak, "snow" if decision.snow else None]
-        labels.append(decision.method)
+        fault = decision.leak and fault_name(decision.leak, decision.pattern).lower()
+        labels = [decision.verdict, fault, "snow" if decision.snow else None, decision.method]
         say()
         say(
             f"{decision.turn}. {when}: {decision.action} ({', '.join(filter(None, labels))})",
             style="bold" if decision.leak else None,
         )
         explain(decision.explanation or f"Not judged: {decision.reason}.", indent=2)
+        if values := _both_values(decision):
+            explain(values, style="dim", indent=2)
         if decision.turn in notes:
             engine = (
                 f" The engine said: {decision.engine_verdict}." if decision.engine_verdict else ""

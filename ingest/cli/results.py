@@ -7,6 +7,7 @@ import typer
 
 from analysis.plurals import counted
 from analysis.report import findings, tables, wording
+from analysis.report.opponents import as_a_group
 from analysis.report.wording import estimate
 from analysis.results.leaks import CostlyHand, LeakReport
 from analysis.results.selection import Selection
@@ -90,7 +91,7 @@ def _print_leaks(report: LeakReport, _: Selection) -> None:
         if report.snows:
             say(findings.snows(report))
         for field in report.fields:
-            explain(findings.opponents(field))
+            explain(as_a_group(field))
         say("To go through a hand: standpat hand NUMBER")
         explain(_UNDER_LEAKS, style="dim")
 
@@ -118,6 +119,8 @@ def _print_worst_hands(report: LeakReport) -> None:
                     explain(hand.explanation, style="dim", indent=8)
             if leak.significant and (named := findings.patterns(leak)):
                 explain(named, indent=2)
+            for rule in findings.rules(leak):
+                explain(f"Rule: {rule}", indent=2)
 
 
 def _story(hand: CostlyHand) -> str:

@@ -9,9 +9,9 @@ from analysis.errors import StandpatError
 from analysis.report.document import Example, Report, render
 from analysis.report.frames import frames_of, masks, story_of, up_to
 from analysis.results.hands import ListedHand, ListedNote
-from analysis.results.leaks import CostlyHand, LeakReport
-from analysis.results.selection import WORST_FIRST, Selection
-from analysis.review.decision import FAULTS, USUALLY
+from analysis.results.leaks import LeakReport
+from analysis.results.selection import LESSONS, Selection
+from analysis.review.decision import USUALLY
 from analysis.zones import today
 from ingest.files.writing import replacing, writing_to, zipped
 from ingest.pipeline.workers import Progress, quietly
@@ -19,7 +19,7 @@ from ingest.store.coaching.homework import homework
 from ingest.store.coaching.notes import list_notes
 from ingest.store.database import Database
 from ingest.store.queries.hand import replay_of, reviewed_hand
-from ingest.store.queries.leaks import costly_hands, leak_report, standings
+from ingest.store.queries.leaks import leak_report, standings
 from ingest.store.queries.listing import list_hands
 from ingest.store.queries.sessions import sessions_and_graphs
 from ingest.store.selection import selecting
@@ -43,7 +43,7 @@ def report_text(database: Database, selection: Selection, form: str, *, masked: 
         for leak, hands in _to_show(database, selection, leaks)
     }
     shown = {(each.hand.room, each.hand.hand_no) for some in examples.values() for each in some}
-    worst = list_hands(database, selection, WORST_FIRST, 4 * _QUESTIONS + len(shown)).hands
+    typical = list_hands(database, selection, LESSONS, 4 * _QUESTIONS + len(shown)).hands
     notes = list_notes(database, selection)
     latest = notes[:_MOST_NOTES]
     report = Report(
@@ -63,7 +63,7 @@ def report_text(database: Database, selection: Selection, form: str, *, masked: 
         homework=homework(database, selection),
         quiz=_quiz(
             _example(database, h, masked)
-            for h in worst
+            for h in typical
             if h.leak and (h.room, h.hand_no) not in shown
         ),
     )
@@ -72,17 +72,17 @@ def report_text(database: Database, selection: Selection, form: str, *, masked: 
 
 def _to_show(
     database: Database, selection: Selection, leaks: LeakReport
-) -> Iterator[tuple[str, list[CostlyHand]]]:
-    """Hands of each clear leak on page one, or else of the costliest that has a real mistake."""
+) -> Iterator[tuple[str, list[ListedHand]]]:
+    """Typical hands of each clear leak on page one, or else of the costliest."""
     clear = [leak for leak in leaks.leaks[:3] if leak.significant]
     for leak in clear or leaks.leaks[:1]:
-        hands = costly_hands(database, selection, leak.id, 10)
-        if faults := [hand for hand in hands if hand.verdict in FAULTS]:
-            yield leak.id, faults[: _EXAMPLES_A_LEAK + (len(clear) == 1)]
+        search, most = LESSONS._replace(leak=leak.id), _EXAMPLES_A_LEAK + (len(clear) == 1)
+        if hands := list_hands(database, selection, search, most).hands:
+            yield leak.id, hands
 
 
 def _quiz(candidates: Iterable[Example]) -> list[Example]:
-    """Questions on which the baseline and the play-outs agree, with answers as varied as can be."""
+    """Questions on which the baseline and the values agree, with answers as varied as can be."""
     sure = [
         example
         for example in candidates
@@ -94,7 +94,7 @@ def _quiz(candidates: Iterable[Example]) -> list[Example]:
     return sorted((sure[at] for at in order[:_QUESTIONS]), key=lambda each: each.hand.played_at)
 
 
-def _example(database: Database, listed: CostlyHand | ListedHand, masked: bool) -> Example:
+def _example(database: Database, listed: ListedHand, masked: bool) -> Example:
     hand = reviewed_hand(database, listed.hand_no, listed.player, listed.room)
     decision = next(d for d in hand.decisions if d.step == listed.step)
     frames = frames_of(replay_of(hand.text), listed.player, masked=masked)

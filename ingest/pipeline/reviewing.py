@@ -1,20 +1,18 @@
-"""A review: fit the fields, then price the hands that are new or stale, on every core."""
+"""A review: read the opponents, then price the hands that are new or stale, on every core."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
 from itertools import tee
-from typing import TYPE_CHECKING
 
+from analysis.poker.games import GAMES
 from analysis.results.version import engine_version
 from ingest.pipeline.workers import Progress, in_order, quietly, usable_cores, workers
 from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, texts_by_id
-from ingest.store.queries.hand import replay_of
-from ingest.store.reviews.fields import due_for_a_fit, fitted_style, save_field, texts_to_fit
+from ingest.store.reviews.fits import THE_TABLE, DueFit, due_for_a_fit, fit_jobs, save_fits
 from ingest.store.reviews.saving import Due, ReviewRows, ReviewSummary, due_for_review, save_reviews
 
-if TYPE_CHECKING:
-    from analysis.review.insight import Insight
-
+_PRICED_GAMES = [game.id for game in GAMES.values() if game.priced_in]
 # Each batch is one transaction, and one turn at the database.
 _REVIEW_BATCH = 2_000
 _HANDS_A_JOB = 50
@@ -25,27 +23,35 @@ _HANDS_A_PROCESS = 1_000
 def review_due(
     database: Database, progress: Progress = quietly, cores: int | None = None
 ) -> ReviewSummary:
-    """Fit the fields and review the hands that are new or stale. Progress is in hands."""
+    """Read the opponents, and review the hands that are new or stale. Progress is in hands."""
     # Loading Numba takes a while, and an import without a review does not need it.
-    from analysis.strategy.shipped import priced_games
-    from ingest.pipeline.review_worker import fit_texts, review_texts
+    from ingest.pipeline.review_worker import review_texts
 
     engine, cores = engine_version(), min(cores or usable_cores(), usable_cores())
-    fits = due_for_a_fit(database, engine, [*priced_games()])
-    waiting = due_for_review(database, engine)
-    hands = max(len(waiting), sum(fit.hands for fit in fits))
+    fits = due_for_a_fit(database, engine, _PRICED_GAMES)
+    waiting = due_for_review(database, engine, _PRICED_GAMES)
+    hands = max(len(waiting), sum(fit.rung for fit in fits if fit.opponent == THE_TABLE) // 3)
     with workers(min(cores, hands // _HANDS_A_PROCESS), cores) as pool:
-        sent, samples = tee((fit, texts_to_fit(database, engine, fit)) for fit in fits)
-        fields = in_order(pool, fit_texts, sent, 2 * cores)
-        for (fit, texts), field in zip(samples, fields, strict=True):
-            save_field(database, engine, fit, texts, *field)
         if fits:
-            waiting = due_for_review(database, engine)
+            fit_styles(database, fits, pool, cores)
+            waiting = due_for_review(database, engine, _PRICED_GAMES)
         jobs, kept = tee(_review_jobs(database, waiting))
         ahead = max(_REVIEW_BATCH // _HANDS_A_JOB, 4 * cores)
         reviews = in_order(pool, review_texts, ((engine, *job) for job in jobs), ahead)
         reviewed = zip((texts for _, texts in kept), reviews, strict=True)
         return _store_reviews(database, reviewed, lambda done: progress(done, len(waiting)))
+
+
+def fit_styles(database: Database, fits: Sequence[DueFit], pool: Executor, cores: int) -> None:
+    """The tables' first, since each opponent's is held near one of those."""
+    from ingest.pipeline.review_worker import fit_texts
+
+    for of_a_table in (True, False):
+        some = [fit for fit in fits if (fit.opponent == THE_TABLE) == of_a_table]
+        sent, kept = tee(fit_jobs(database, some))
+        fitted = in_order(pool, fit_texts, ((job,) for job in sent), cores)
+        for job, styles in zip(kept, fitted, strict=True):
+            save_fits(database, job, styles)
 
 
 def _review_jobs(
@@ -88,13 +94,3 @@ def _store_reviews(
         if unsaved:
             save()
     return ReviewSummary(*map(sum, zip(*saved, strict=True)))
-
-
-def insights_of(database: Database, text: str, hero: str) -> "dict[int, Insight]":
-    # Numba takes seconds to load, and the rest of the replayer need not wait for it.
-    from analysis.review.insight import insights
-    from analysis.strategy.shipped import shipped_for
-
-    replay = replay_of(text)
-    style = fitted_style(database, hero, replay.hand)
-    return insights(replay, hero, shipped_for(replay.hand), style)

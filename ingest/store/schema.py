@@ -275,6 +275,43 @@ SELECT room, hand_no, hero AS player, street AS round, kind, action, best_action
 FROM stored_decisions JOIN stored_texts ON id = text_id;
 """
 
+_READS = """
+-- A row is now a style that was fitted when `rung` hands had been played with that opponent, or
+-- with '' with anyone. `stamp` is a checksum. An older row has no opponent, and is not read.
+ALTER TABLE stored_fields ADD COLUMN opponent VARCHAR;
+ALTER TABLE stored_fields ADD COLUMN rung BIGINT;
+ALTER TABLE stored_fields ADD COLUMN stamp BIGINT;
+CREATE TABLE stored_set_reads (
+    hero VARCHAR NOT NULL, room VARCHAR NOT NULL, opponent VARCHAR NOT NULL, read VARCHAR NOT NULL
+);
+-- The seats whose reads the review depends on. `field` is the sum of their stamps.
+ALTER TABLE stored_reviews ADD COLUMN read_seats TINYINT[];
+ALTER TABLE stored_decisions ADD COLUMN pattern VARCHAR;
+ALTER TABLE stored_decisions ADD COLUMN reasons VARCHAR[];
+ALTER TABLE stored_decisions ADD COLUMN off_chart BOOLEAN;
+ALTER TABLE stored_decisions ADD COLUMN sure BOOLEAN;
+ALTER TABLE stored_decisions ADD COLUMN read_from VARCHAR;
+ALTER TABLE stored_decisions ADD COLUMN tip VARCHAR;
+ALTER TABLE stored_options ADD COLUMN sound_gain DECIMAL(9, 3);
+ALTER TABLE stored_options ADD COLUMN sound_error DECIMAL(9, 3);
+ALTER TABLE stored_options ADD COLUMN read_gain DECIMAL(9, 3);
+ALTER TABLE stored_options ADD COLUMN read_error DECIMAL(9, 3);
+ALTER TABLE stored_charges ADD COLUMN rule VARCHAR;
+
+CREATE OR REPLACE VIEW decisions AS
+SELECT room, hand_no, hero AS player, street AS round, kind, action, best_action, loss, error,
+    verdict, CASE WHEN verdict NOT IN ('good', 'close') THEN leak END AS leak, step, cards, pot,
+    to_call, reason, explanation, snow, turn, equity, engine_verdict, method, pattern, reasons,
+    off_chart, sure, read_from, tip
+FROM stored_decisions JOIN stored_texts ON id = text_id;
+
+CREATE VIEW options AS
+SELECT room, hand_no, hero AS player, stored_options.* EXCLUDE (text_id)
+FROM stored_options JOIN stored_plays USING (text_id);
+
+CREATE VIEW set_reads AS SELECT room, hero AS player, opponent, read FROM stored_set_reads;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _FIELD_LUCK_AND_STATISTICS,
@@ -283,6 +320,7 @@ MIGRATIONS = [
     _COACHING,
     _SETTINGS_AND_NOTICES,
     _METHODS,
+    _READS,
 ]
 
 # The `stored_` tables that a review fills, each keyed by `text_id`.

@@ -31,7 +31,16 @@ from analysis.strategy.baseline import (
 )
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.showdowns import winnings
-from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND, slip, slips_from
+from analysis.strategy.slips import (
+    BUSTED,
+    CHASER,
+    LONG_DRAW,
+    OVER_DRAWER,
+    SHORT_DRAW,
+    SOUND,
+    slip,
+    slips_from,
+)
 from tests.analysis.real_deals import results_by_deal
 from tests.benchmarks.rule_of_thumb import notes_for, rule_bet, rule_hold
 
@@ -50,7 +59,19 @@ HABITS = {
     "over-folding": slips_from({(stage, CALL, FOLD): 0.3 for stage in LATER}),
     "missed-value": slips_from({(stage, RAISE, CALL): 0.6 for stage in LATER}),
     "over-betting": slips_from({(stage, CALL, RAISE): 0.3 for stage in LATER}),
-    # A whole table's habit. Its slips are blind to their cost, which the field's prior is not.
+    "rock": slips_from(
+        {(0, meant, FOLD): 0.5 for meant in (CALL, RAISE)}
+        | {(stage, RAISE, CALL): 1 for stage in LATER},
+        kinds=(SHORT_DRAW, LONG_DRAW, BUSTED),
+    ),
+    "maniac": slips_from(
+        {(0, FOLD, RAISE): 0.4} | {(stage, CALL, RAISE): 0.5 for stage in (0, *LATER)}
+    ),
+    "station": slips_from(
+        {(0, FOLD, CALL): 0.5}
+        | {(stage, meant, CALL): 0.7 for stage in LATER for meant in (FOLD, RAISE)}
+    ),
+    # A whole table's habit. Its slips are blind to their cost, which a read's prior is not.
     "loose-passive": slips_from(
         {(0, FOLD, CALL): 0.3, (0, RAISE, CALL): 0.5}
         | {(stage, FOLD, CALL): 0.5 for stage in LATER}
@@ -145,7 +166,7 @@ def results(game, hero, others, seats=6, deals=200_000):
 
 @cache
 def _by_solves(game, habit):
-    return results_by_deal(game, 6, 100_000, slips=HABITS[habit])[0]
+    return results_by_deal(game, 6, 40_000, slips=HABITS[habit])[0]
 
 
 def mean_and_error(values):

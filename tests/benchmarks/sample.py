@@ -1,25 +1,24 @@
-"""Deal one player's hands at a simulated table, fit the field to them, and review them."""
+"""Deal one player's hands at a simulated table, read the opponents, and review them."""
 
 import multiprocessing
 from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 
-from analysis.opponents.field import fit_field, opponents_lines
 from analysis.poker.games import GAMES
-from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
 from analysis.results.costs import Tally, cost_leaks
-from analysis.strategy.shipped import shipped_baseline
+from analysis.review.hero_view import HeroView
 from analysis.strategy.simulation import SimulatedTable
-from analysis.strategy.tendencies import USUAL
 from ingest.pipeline.workers import usable_cores
-from ingest.store.reviews.fields import FEWEST_HANDS, MOST_HANDS
+from ingest.rooms.pokerstars.writer import write_hand
 from tests.analysis.reviews import review_of
 from tests.benchmarks.players import Player, at_the_table, measured_cost
+from tests.ingest.simulated import reads_in
 
 
 class Sample(NamedTuple):
@@ -43,7 +42,7 @@ class Findings(NamedTuple):
     luck: np.ndarray
 
 
-def reviews_of(sample):
+def dealt(sample):
     game = GAMES[sample.game]
     habits = {"Hero": at_the_table(game, sample.hero)}
     habits |= {f"Regular{seat}": at_the_table(game, sample.others) for seat in range(5)}
@@ -55,35 +54,76 @@ def reviews_of(sample):
         seed=sample.deal_seed,
         first_number=1 + sample.deal_seed * sample.hands,
     )
-    replays = [replay(hand) for hand in table.deal(sample.hands)]
-    baseline, style = shipped_baseline(game), USUAL
-    if sample.fitted:
-        # As many as the product would read.
-        read = min(FEWEST_HANDS << (sample.hands // FEWEST_HANDS).bit_length() - 1, MOST_HANDS)
-        lines = [
-            line for hand in replays[:read] for line in opponents_lines(hand, "Hero", baseline)
-        ]
-        style = fit_field(baseline, lines).style
-    return [(r, review_of(r, "Hero", Rake(), sample.review_seed, style)) for r in replays]
+    return list(table.deal(sample.hands))
 
 
-def findings_of(sample):
-    reviewed = reviews_of(sample)
+def reads_of(hands):
+    """For each hand, by opponent."""
+    reads = reads_in("\n\n".join(write_hand(hand, "Hero") for hand in hands))
+    return [reads[hand.number, "Hero"] for hand in hands]
+
+
+def reviews_of(sample):
+    hands = dealt(sample)
+    reads = reads_of(hands) if sample.fitted else [None] * len(hands)
+    return [
+        (each, review_of(each, seed=sample.review_seed, reads=read))
+        for each, read in zip(map(replay, hands), reads, strict=True)
+    ]
+
+
+def leaks_in(charges):
+    """By id, costliest first, from each hand's charges."""
     by_leak, times = defaultdict(Counter), Counter()
-    for at, (_, review) in enumerate(reviewed):
-        for charge in (c for decision in review.decisions for c in decision.charges):
+    for at, of_a_hand in enumerate(charges):
+        for charge in of_a_hand:
             times[charge.leak] += charge.took
             if charge.took or charge.cost:
                 by_leak[charge.leak][at] += charge.cost
     tallies = {
         leak: Tally(np.array([*costs.values()]), times[leak]) for leak, costs in by_leak.items()
     }
+    return {leak.id: leak for leak in cost_leaks(tallies, len(charges))}
+
+
+def charges_in(review):
+    return [charge for decision in review.decisions for charge in decision.charges]
+
+
+def findings_of(sample):
+    reviewed = reviews_of(sample)
     return Findings(
-        {leak.id: leak for leak in cost_leaks(tallies, sample.hands)},
+        leaks_in([charges_in(review) for _, review in reviewed]),
         Counter(d.verdict for _, review in reviewed for d in review.decisions),
         np.array([r.net["Hero"] / r.hand.big_bet for r, _ in reviewed]),
         np.array([review.luck for _, review in reviewed]),
     )
+
+
+def leaks_by_habit(sample, habits):
+    """The sample's leaks, then those of the same deals with each habit planted in the hero.
+
+    All use the first one's reads, so that a hand which a habit leaves as it was is reviewed once.
+    A deep check changes no charge, and is left out.
+    """
+    plain = dealt(sample)
+    reads = reads_of(plain)
+
+    def charges(hand, read):
+        return charges_in(review_of(replay(hand), reads=read))
+
+    with patch.object(HeroView, "deepened", lambda _: None):
+        known = [*map(charges, plain, reads)]
+        found = [leaks_in(known)]
+        for habit in habits:
+            hands = dealt(sample._replace(hero=sample.hero._replace(habit=habit)))
+            both = zip(hands, plain, reads, known, strict=True)
+            found.append(
+                leaks_in(
+                    [was if now == then else charges(now, read) for now, then, read, was in both]
+                )
+            )
+    return found
 
 
 def price_room(leak):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from analysis.review.decision import FAULTS, STRAY, Decision, Verdict
 from tests.analysis.reviews import review_of
+from tests.ingest.simulated import reads_in
 from tests.samples import REAL, replayed, texts_in
 
 FOLDER = REAL.with_name("cases") / "solved"
@@ -49,7 +50,8 @@ def compared(name):
     text, rows = (
         lzma.decompress((FOLDER / f"{name}.{e}.xz").read_bytes()) for e in ("txt", "json")
     )
-    reviews = [review_of(replayed(hand)) for hand in texts_in(text.decode())]
+    reads, replays = reads_in(text.decode()), map(replayed, texts_in(text.decode()))
+    reviews = [review_of(each, reads=reads[each.hand.number, "Hero"]) for each in replays]
     decisions = [decision for review in reviews for decision in review.decisions]
     found, slipped = [], set()
     for decision, (hand, *_, taken, options) in zip(decisions, json.loads(rows), strict=True):

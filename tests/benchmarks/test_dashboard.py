@@ -33,7 +33,7 @@ PAGES = {
     "hands?dealt=A2&sort=Worst+mistake": "Click a hand to replay it",
     "statistics": "A difference is not yet a leak",
     "statistics?tab=Starting+hands": "Results include the blinds",
-    "statistics?tab=Opponents": "whom you met most",
+    "opponents": "those met most first",
     "drill": "what do you do?",
     "replayer?hand=7": "The original text",
     "lab?cards=A23K": "Nobody bets or folds",

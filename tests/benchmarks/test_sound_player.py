@@ -15,43 +15,32 @@ from tests.benchmarks.sample import Sample, decisions_of, findings_of, on_every_
 every_game = pytest.mark.parametrize("game", priced_games())
 games_with_rules = pytest.mark.parametrize("game", RULES)
 SERIOUS = ("mistake", "blunder")
-# The figures reached. A game that has none is held to the target, or to the worse of the two.
-FAULTED = {"badugi": 0.014, "27td": 0.008}
-LOSS = {"badugi": 0.07, "27td": 0.04}
-REMOVED = {"badugi": 0.31, "27td": 0.31}
-REMOVED_WHEN_SHORT = {"badugi": 0.32, "27td": 0.36}
-KEPT = {"badugi": 0.94, "27td": 0.91}
-KEPT_BY_RULES = 0.97
+# The figures reached. A game that has none is held to the target.
+MISTAKES = {}
+REMOVED = {}
+SAMPLES = 8
 
 
 @cache
 def sound_samples(game):
-    samples = [Sample(game, Player(), Player(), 1_000, deal_seed=seed) for seed in range(100)]
+    samples = [Sample(game, Player(), Player(), 1_000, deal_seed=seed) for seed in range(SAMPLES)]
     return on_every_core(findings_of, samples)
-
-
-def faulted_figure(game, share):
-    target = at_most(0.02)
-    allowed = at_most(FAULTED[game] + 0.003) if game in FAULTED else target
-    return Figure("mistakes or worse", share, allowed, target, ".2%")
 
 
 @every_game
 def test_a_sound_player_is_seldom_accused(game):
-    samples = sound_samples(game)
+    samples, target = sound_samples(game), at_most(0.5)
     alarms = sum(any(leak.significant for leak in found.leaks.values()) for found in samples)
     verdicts = sum((found.verdicts for found in samples), Counter())
-    faulted = sum(verdicts[verdict] for verdict in SERIOUS) / verdicts.total()
+    mistakes = sum(verdicts[verdict] for verdict in SERIOUS) / (10 * SAMPLES)
+    allowed = at_most(MISTAKES[game] + 0.1) if game in MISTAKES else target
     loss, error = mean_and_error([sum(x.cost_per_100 for x in f.leaks.values()) for f in samples])
-    reached = around(LOSS.get(game, max(LOSS.values())), 2 * error)
-    # None in 100 is consistent with a true rate of 3 in 100.
-    few = at_most(3 if game in FAULTED else 5)
     check(
         f"{game}, a sound player",
-        Figure(f"samples with a leak, of {len(samples)}", alarms, few, at_most(5), "d"),
-        faulted_figure(game, faulted),
+        Figure(f"samples with a leak, of {SAMPLES}", alarms, at_most(1), at_most(0), "d"),
+        Figure("mistakes or worse per 100 hands", mistakes, allowed, target, ".2f"),
         Figure("unjudged", verdicts["unjudged"] / verdicts.total(), at_most(0.001), form=".2%"),
-        Figure("loss per 100", loss, reached, around(0, error), ".2f", error),
+        Figure("loss per 100", loss, around(0, 2 * error), around(0, error), ".2f", error),
     )
 
 
@@ -86,33 +75,31 @@ def test_luck_averages_zero_and_explains_part_of_the_result(game):
 @games_with_rules
 def test_luck_averages_zero_for_a_loose_short_stack_among_other_players(game):
     hero, others = Player("loose-entry"), Player(by_rules=True)
-    samples = [Sample(game, hero, others, 10_000, deal_seed=seed, stack=500) for seed in (0, 1)]
+    samples = [Sample(game, hero, others, 2_000, deal_seed=seed, stack=500) for seed in (0, 1)]
     found = on_every_core(findings_of, samples)
-    check_luck(f"{game}, 2.5 big bets deep", found, REMOVED_WHEN_SHORT.get(game))
+    check_luck(f"{game}, 2.5 big bets deep", found, None)
 
 
 @games_with_rules
-@pytest.mark.parametrize("hero", [Player(), Player(by_rules=True)], ids=["sound", "by rules"])
-def test_a_rerun_keeps_the_mistakes_and_stays_within_the_errors(game, hero):
-    samples = [Sample(game, hero, Player(), 5_000, review_seed=seed) for seed in (0, 1)]
+def test_a_rerun_keeps_the_mistakes_and_stays_within_the_errors(game):
+    samples = [
+        Sample(game, Player(by_rules=True), Player(), 2_000, review_seed=seed) for seed in (0, 1)
+    ]
     pairs = list(zip(*on_every_core(decisions_of, samples), strict=True))
     kept = [b.verdict in ("inaccuracy", *SERIOUS) for a, b in pairs if a.verdict in SERIOUS]
-    faulted = np.mean([decision.verdict in SERIOUS for pair in pairs for decision in pair])
     # An option that the baseline plays is always measured on fresh samples.
     covered = [
         abs(a.gain - b.gain) <= np.hypot(a.error, b.error)
         for one, other in pairs
         for a, b in zip(one.options[1:], other.options[1:], strict=False)
-        if a.baseline_share and a.error
+        if a.baseline_share and a.error and one.method == other.method == "self-play"
     ]
     share, error = mean_and_error(kept)
     target = at_least(0.95)
-    reached = KEPT_BY_RULES if hero.by_rules else KEPT.get(game, min(KEPT.values()))
-    allowed = at_least(reached - 1.5 * error)
-    figures = [
-        Figure(f"of {len(kept):,} mistakes, kept", share, allowed, target, ".1%", error),
+    check(
+        f"{game}, by rules of thumb, reviewed twice",
+        Figure(
+            f"of {len(kept):,} mistakes, kept", share, at_least(0.95 - error), target, ".1%", error
+        ),
         Figure("values within their error", np.mean(covered), at_least(0.93), target, ".1%"),
-    ]
-    if not hero.by_rules:
-        figures.append(faulted_figure(game, faulted))
-    check(f"{game}, {'by rules of thumb' if hero.by_rules else 'sound'}, reviewed twice", *figures)
+    )

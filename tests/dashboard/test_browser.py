@@ -136,8 +136,8 @@ def test_a_screen_name_stays_text_and_the_filters_stay_in_the_address(
     expect(page.locator("code")).to_contain_text(f"Dealt to {name} [3c 8d Qd Qc]")
 
     go(page, "Statistics")
-    page.get_by_role("tab", name="Opponents").click()
-    expect(page.get_by_role("row", name=f"{rival} PokerStars 12 *100%")).to_be_visible()
+    go(page, "Opponents")
+    expect(page.get_by_role("row", name=f"{rival} PokerStars Badugi USD 12 *100%")).to_be_visible()
     go(page, "Hands")
     expect(page.get_by_text("12 hands", exact=True)).to_be_visible()
     asked = parse_qs(urlsplit(page.url).query)

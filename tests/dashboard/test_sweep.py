@@ -8,13 +8,15 @@ from analysis.poker.games import GAMES
 from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
 from analysis.results.drill import choices, right_answers
+from analysis.results.hands import Subject
 from analysis.review.leaks import LEAKS
 from analysis.strategy.shipped import priced_games
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND
 from dashboard.widgets.panels import render
 from ingest.pipeline.importing import import_paths
-from ingest.pipeline.reviewing import insights_of, review_due
+from ingest.pipeline.one_hand import insights_of
+from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.coaching.roster import players
 from ingest.store.database import Database
@@ -29,7 +31,8 @@ SCREENS = [
     *[("leaks", {}), ("leaks", {"leak": "Chasing"}), ("leaks", {"leak": "Over-drawing"})],
     *[("hands", {}), ("hands", {"showing": "Over-folding"}), ("hands", {"opens": "too loose"})],
     *[("statistics", {"tab": tab}) for tab in ("You and the baseline", "By seat", "By street")],
-    *[("statistics", {"tab": tab}) for tab in ("Starting hands", "Opponents")],
+    ("statistics", {"tab": "Starting hands"}),
+    ("opponents", {}),
     *[("audit", {"part": part}) for part in ("Hands to go through", "Opens", "Homework", "Notes")],
     *[("lab", {"cards": "A23K"}), ("importing", {}), ("replayer", {})],
 ]
@@ -74,7 +77,11 @@ def test_every_decision_is_drawn_and_can_be_asked(swept):
             places = [(0, 0)] * len(frame.seats)
             assert "Pot" in render("poker_table", hand=replay.hand, frame=frame, places=places)
         by_step = {frame.step: frame for frame in frames}
-        insights = insights_of(swept, hand.text, hero) if hero else {}
+        insights = (
+            insights_of(swept, Subject(hand.room, hand.hand_no, hero), hand.text, {})
+            if hero
+            else {}
+        )
         assert render("turns", hand=hand, chosen=None).count("<button") == len(hand.decisions)
         for decision in hand.decisions:
             frame = by_step[decision.step]

@@ -1,12 +1,21 @@
-"""Simulated badugi hands, enough to fit a field to."""
+"""Simulated badugi hands, enough to read opponents from."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from analysis.kernels.table import CALL, FOLD
 from analysis.poker.games import GAMES
 from analysis.results.selection import Selection
+from analysis.strategy.shipped import priced_games
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND, slips_from
+from ingest.pipeline.reviewing import fit_styles
 from ingest.rooms.pokerstars.writer import write_hand
+from ingest.store.database import Database
 from ingest.store.queries.leaks import leak_report
+from ingest.store.reviews.fits import due_for_a_fit
+from ingest.store.reviews.saving import due_for_review
 from tests.samples import imported
 
 LOOSE = slips_from({(0, FOLD, CALL): 0.6})
@@ -22,3 +31,16 @@ def import_hands(database, hands, hero="Hero", others=LOOSE, first_number=1, see
 
 def fields(database, hero="Hero"):
     return leak_report(database, Selection(hero)).fields
+
+
+def reads_in(text):
+    """By hand number and hero, then by opponent: the reads that a review of those hands uses."""
+    with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
+        database, games = Database(Path(folder) / "hands.duckdb"), [*priced_games()]
+        imported(database, text)
+        fit_styles(database, due_for_a_fit(database, "", games), pool, 1)
+        numbers = dict(database.rows("SELECT text_id, hand_no FROM stored_plays"))
+        return {
+            (numbers[due.text_id], due.hero): {seat.opponent: seat.read for seat in due.reads}
+            for due in due_for_review(database, "", games)
+        }

@@ -89,7 +89,7 @@ def _note_surprise(
 
 @kernel
 def _result(
-    baseline: Baseline, sound: Slips, tables: Records[Table], option: int, seed: int
+    baseline: Baseline, sound: Records[Slips], tables: Records[Table], option: int, seed: int
 ) -> float:
     """One play-out of an option at `tables[0]`, in big bets. `tables[1]` is scratch."""
     tables[1] = tables[0]
@@ -111,7 +111,7 @@ def _options(baseline: Baseline, table: Table) -> int:
 @kernel
 def _try_options(
     baseline: Baseline,
-    sound: Slips,
+    sound: Records[Slips],
     tables: Records[Table],
     ledger: Ledger,
     counts_for: float,
@@ -161,7 +161,7 @@ def play_hands(
     """Each hand is played with the slips of one of `fields`. The first has none, for play-outs."""
     tables: Records[Table] = np.zeros(2, TABLE)
     counts_for = np.ones(MAX_SEATS)
-    table, sound = tables[0], fields[0]
+    table, sound = tables[0], fields[:1]
     for hand in range(hands):
         hand_seed = branch(seed, hand)
         tables[0] = starts[below(branch(hand_seed, -20), len(starts))]

@@ -147,8 +147,9 @@ def train(game: Game, hands: int, seed: int, progress: Callable[[int, int], None
     baseline, ledger, starts = sort_hands(game), new_record(Ledger), _starts(game)
     rows = Rows(baseline, ledger)
     # One table in eight is loose: real games are, and limped many-way pots need a strategy too.
-    loose = style_with(loose_entry=Leaning(1.5, 4), limping=Leaning(0.5, 2))
-    fields = np.array([SOUND] * 4 + [slips_of(USUAL)] * 3 + [slips_of(loose)], Slips.DTYPE)
+    slight = tuple(Leaning(min(lean - 1, -1), 4) for lean, _ in USUAL)
+    loose = style_with({"loose-entry": Leaning(1.5, 4), "limping": Leaning(0.5, 2)}, slight)
+    fields = np.array([SOUND] * 4 + [slips_of(slight)] * 3 + [slips_of(loose)], Slips.DTYPE)
     sums = np.zeros(ledger.gains.shape, np.float32)
     average = np.zeros((ROWS, BUCKETS, OPTIONS), np.float32)
     # Real draws soon outweigh these, which only fill in for the draws that nobody makes.

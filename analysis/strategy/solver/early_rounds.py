@@ -61,12 +61,12 @@ class EarlyRounds(NamedTuple):
 
 def paying(nodes: Nodes, measure: int) -> Nodes:
     """The tree's nodes, with ends that pay that measure in place of money."""
-    if measure in (RESULT, WITH_KEY_CARDS):
+    if measure == RESULT:
         return nodes
     changed, shown = nodes.copy(), nodes["kind"] == SHOWDOWN
     won = (nodes["live"][:, None] >> np.arange(MOST_PLAYERS) & 1) * ~shown[:, None]
-    changed["contested"] = measure != SHOWS_DOWN
-    changed["settled"] = {POT_SHARE: won, SHOWS_DOWN: shown[:, None], WINS_SHOWDOWN: 0}[measure]
+    changed["contested"] = measure in (POT_SHARE, WINS_SHOWDOWN)
+    changed["settled"] = {POT_SHARE: won, SHOWS_DOWN: shown[:, None]}.get(measure, 0)
     return changed
 
 
@@ -87,7 +87,9 @@ def _record(solution: Solution, ranges: Singles, classes: Classes, measure: int)
         chance = chance._replace(forward=shifted)
     if measure == WINS_SHOWDOWN:
         chance = chance._replace(showdown=np.minimum(2 * classes.showdown, 1))
-    tree = solution.tree._replace(nodes=paying(solution.tree.nodes, measure))
+    # What the key cards gain is recorded as a whole result, and the plain one is taken off later.
+    paid_in = RESULT if measure == WITH_KEY_CARDS else measure
+    tree = solution.tree._replace(nodes=paying(solution.tree.nodes, paid_in))
     for player in (0, 1):
         solution._replace(tree=tree).values(ROOT, player, ranges, chance, RECORD)
 

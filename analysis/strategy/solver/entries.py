@@ -36,7 +36,7 @@ from analysis.kernels.table import (
 )
 from analysis.poker.games import Game
 from analysis.strategy.baseline import BUCKETS, PARTS, Baseline, choose, row_of
-from analysis.strategy.slips import SOUND, Slips, play_out
+from analysis.strategy.slips import ALL_SOUND, Slips, play_out
 from analysis.strategy.solver.first_round import (
     VALUE,
     at_the_first_draw,
@@ -61,7 +61,7 @@ _LEAST_SHARE = 0.12
 
 @kernel
 def _try_opening(
-    baseline: Baseline, sound: Slips, start: Table, hands: Masks, seed: int,
+    baseline: Baseline, sound: Records[Slips], start: Table, hands: Masks, seed: int,
     lines: NDArray[np.int64], results: Floats,
 ) -> None:  # fmt: skip
     """Raise with each hand, and note its result in self-play.
@@ -161,7 +161,7 @@ class EntryLearner:
         marks = starts.dealt.cumsum()[:, None] - starts.dealt[:, None] * within / _DEALS
         hands = starts.examples[order[starts.weights[order].cumsum().searchsorted(marks.ravel())]]
         lines, results = np.zeros(len(hands), np.int64), np.zeros(len(hands))
-        _try_opening(self._baseline, SOUND, table, hands, self._passes, lines, results)
+        _try_opening(self._baseline, ALL_SOUND, table, hands, self._passes, lines, results)
 
         @cache
         def line_of(code: int) -> PublicLine:

@@ -1,7 +1,6 @@
 """Before the first draw at a table of three or more: values from the solved pots that follow.
 
-A pot was solved for ranges that are only near the real ones. So each class is moved along that
-pot's own curve of value against equity, to the equity that it has against the real range.
+A pot was solved for ranges that are only near the real ones. So each class's value is shifted.
 """
 
 from functools import cache, lru_cache
@@ -9,16 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.kernels.table import BETTING, MAX_DRAWS, OVER
+from analysis.kernels.table import BETTING, OVER
 from analysis.strategy.baseline import Baseline
-from analysis.strategy.solver.classes import natural_counts
+from analysis.strategy.solver.other_ranges import natural_ends, shifts
 from analysis.strategy.solver.public_line import PublicLine
-from analysis.strategy.solver.ranges import self_play_shares
 from analysis.strategy.solver.solved_game import SolvedGame
 from analysis.strategy.solver.sweep import LOOK_UP, Singles
 from analysis.strategy.solver.tree import (
     CLASSES,
-    LAST_CLASSES,
     Keyed,
     live_seats,
     options_at,
@@ -41,11 +38,8 @@ class Worth(NamedTuple):
 @cache
 def _equities(baseline: Baseline, game: SolvedGame) -> Singles:
     """By own class and the other's: the share of the pot if both draw naturally to the end."""
-    ends = np.eye(CLASSES, dtype=np.float32)
-    for round_ in range(MAX_DRAWS):
-        counts = natural_counts(baseline, game.classes, round_)
-        ends = ends @ game.chance.forward[round_, counts, np.arange(CLASSES)]
-    equities: Singles = ends[:, :LAST_CLASSES] @ game.classes.showdown.T @ ends[:, :LAST_CLASSES].T
+    ends = natural_ends(baseline, game, 0)
+    equities: Singles = ends @ game.classes.showdown.T @ ends.T
     return equities
 
 
@@ -62,10 +56,7 @@ def at_the_first_draw(line: PublicLine, seat: int) -> Singles | None:
         values += weight * solution.values(point.place, player, point.ranges, game.chance, LOOK_UP)
     equities = _equities(line.baseline, game)
     solved, real = (equities @ each[1 - player] for each in (point.ranges, ranges))
-    curve = np.polyfit(solved, values, 3, w=np.sqrt(game.classes.dealt))
-    # Past the classes that it was fitted to, the curve says nothing.
-    halfway = ((solved + real) / 2).clip(solved.min(), solved.max())
-    shift = np.maximum(np.polyval(np.polyder(curve), halfway), 0) * (real - solved)
+    shift = shifts(values, solved, real, game.classes.dealt)
     return np.array([values + shift, np.abs(shift)], np.float32)
 
 
@@ -99,8 +90,7 @@ def _worths(line: PublicLine, seat: int) -> Singles | None:
 
 def chance_of(line: PublicLine, option: int) -> float:
     """That the player to act takes the option, where self-play's table decides."""
-    shares = self_play_shares(line.baseline, line.game.classes.buckets, line.table, option)
-    return float(line.ranges(line.table.turn)[-1] @ shares)
+    return float(line.ranges(line.table.turn)[-1] @ line.self_play_shares(option))
 
 
 def has_two_left(line: PublicLine) -> bool:
@@ -120,7 +110,7 @@ def first_round_values(line: PublicLine, shape: int) -> dict[int, Worth] | None:
     if not has_two_left(line):
         return None
     public = tree_key(table), table.history.tobytes(), table.live, line.live_ranges().tobytes()
-    if not (worths := _remembered(Keyed((line.baseline, line.game, public), line))):
+    if not (worths := _remembered(Keyed((line.baseline, line.game, line.habits(), public), line))):
         return None
     label, paid = line.game.classes.of_shape[shape, 0], table.paid[seat] / table.big_bet
     return {

@@ -2,20 +2,23 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.shapes import shape_of
-from analysis.kernels.table import DRAWING, FOLD, MAX_DRAWS, PAT, Table, owed
+from analysis.kernels.table import CALL, DRAWING, FOLD, MAX_DRAWS, PAT, RAISE, Table, owed
 from analysis.strategy.baseline import hold_for
 from analysis.strategy.solver.blockers import catches, clear_of, shift_draws
 from analysis.strategy.solver.classes import RANKS, natural_counts, showdown_row
 from analysis.strategy.solver.early_rounds import RESULT, WITH_KEY_CARDS
+from analysis.strategy.solver.other_ranges import natural_ends, natural_hands, shifts
 from analysis.strategy.solver.public_line import PublicLine, SolvedPoint
 from analysis.strategy.solver.ranges import NOTHING_DEAD, left_in_deck
 from analysis.strategy.solver.sweep import EVALUATE, LOOK_UP, Chance, Singles
 from analysis.strategy.solver.tree import (
+    BETS,
     CLASSES,
     LAST_CLASSES,
     MOST_OPTIONS,
@@ -24,6 +27,19 @@ from analysis.strategy.solver.tree import (
 )
 
 _FULL_DECK = np.ones(RANKS, np.float32)
+
+
+class Replies(NamedTuple):
+    """What one opponent does, as shares of their whole range."""
+
+    # To a bet or raise.
+    folds: float
+    # The same on the last round, by whether their hand is worse or better. A raise is a call too.
+    worse_calls: float | None = None
+    better_calls: float | None = None
+    better_folds: float | None = None
+    # To a check, if the round goes on.
+    bets: float | None = None
 
 
 class HandValues:
@@ -45,6 +61,17 @@ class HandValues:
         self._ranges = np.array([ranges[-1] for ranges in self._by_round.values()])
         self._catches: dict[int, Singles] = {}
         self._after_draws: dict[int, Singles] = {}
+        # The values against the ranges that the pot was solved for, where these are not those.
+        self._solved: HandValues | None = None
+
+    def against(self, line: PublicLine, point: SolvedPoint) -> "HandValues":
+        """The same hand at the same point, where the opponents play another way."""
+        other = HandValues(line, point, self._cards, self._dead)
+        other._solved = self
+        # What the cards do hardly depends on that, and takes long to work out.
+        other._catches, other._in_deck = self._catches, self._in_deck
+        other._their_draws, other._chance = self._their_draws, self._chance
+        return other
 
     def of(self, options: Sequence[int]) -> list[float]:
         """An option is FOLD, CALL or RAISE, or at a draw the cards kept."""
@@ -80,7 +107,7 @@ class HandValues:
                     after = point.solution.tree.after(point.place, at)
                     found = point.solution.values(after, self._player, self._ranges, self._chance)
                     values[: len(found)] += found
-            self._after_draws[at] = values
+            self._after_draws[at] = self._shifted(values, self.street + 1)
         return self._after_draws[at]
 
     def recorded(self, measure: int, hold: int) -> Singles:
@@ -97,16 +124,75 @@ class HandValues:
 
         A player who is pat stays pat, and any other makes the natural draw.
         """
-        theirs = np.array([self._at_the_end(s) for s in self._by_round if s != self._table.turn])
+        theirs = self._theirs_at_the_end
         if hold is None and self.street < MAX_DRAWS:
             natural = self._natural_counts(self.street, self._table.turn)[self.label]
             hold = self.best_hold(int(natural))
         if hold is None or hold == self._cards:
-            return float((theirs @ self._showdown()).prod())
+            return float(self._share_of_the_pots(theirs @ self._showdown()))
         mine = self.catches(hold)
         for round_ in range(self.street + 1, MAX_DRAWS):
             mine = mine @ self._natural_draws(self._game.chance.forward, round_, None)
-        return float((theirs @ self._game.classes.showdown).prod(axis=0) @ mine[:LAST_CLASSES])
+        beats = theirs @ self._game.classes.showdown
+        return float(self._share_of_the_pots(beats) @ mine[:LAST_CLASSES])
+
+    def _share_of_the_pots(self, beats: Singles) -> Singles:
+        """From the share that is won from each opponent. One who is all-in has no side pot."""
+        table, shares = self._table, beats.prod(axis=0)
+        for at, seat in enumerate(s for s in self._by_round if s != table.turn):
+            if len(beats) > 1 and table.all_in >> seat & 1:
+                main = np.minimum(table.paid, table.paid[seat]).sum() + table.dead_money
+                shares = shares + (1 - main / table.pot) * (beats[1 - at] - beats.prod(axis=0))
+        found: Singles = shares
+        return found
+
+    def replies(self) -> Replies | None:
+        """None at a draw, in a pot of three, and where no bet can be answered."""
+        point, theirs = self.point, self._ranges[self._player - 1]
+        if len(self._ranges) > 2 or self._table.phase == DRAWING or RAISE not in point.options():
+            return None
+
+        def share_of(reply: int, option: int) -> Singles | None:
+            place = point.solution.tree.after(point.place, point.index_of(option))
+            node, open_ = (
+                point.solution.tree.records[place.node],
+                point.solution.tree.options(place),
+            )
+            if node.kind != BETS or reply not in open_:
+                return None
+            shares = point.solution.shares(place)[open_.index(reply)]
+            replying: Singles = shares * theirs[: len(shares)]
+            return replying
+
+        if (folds := share_of(FOLD, RAISE)) is None:
+            return None
+        bets = share_of(RAISE, CALL)
+        replies = Replies(float(folds.sum()), bets=None if bets is None else float(bets.sum()))
+        if self.street < MAX_DRAWS:
+            return replies
+        calls, beaten = theirs[:LAST_CLASSES] - folds, self._showdown()
+        return replies._replace(
+            worse_calls=float(calls @ beaten),
+            better_calls=float(calls @ (1 - beaten)),
+            better_folds=float(folds @ (1 - beaten)),
+        )
+
+    def _shifted(self, values: Singles, round_: int) -> Singles:
+        """By class in that round. What a borrowed pot recorded is against its own range."""
+        if not (self._solved and self.point.borrowed):
+            return values
+        baseline, game = self._line.baseline, self._game
+        solved, other = (
+            natural_ends(baseline, game, round_)
+            @ (each._theirs_at_the_end[0] @ game.classes.showdown)
+            for each in (self._solved, self)
+        )
+        return values + shifts(values, solved, other, natural_hands(baseline, game, round_))
+
+    @cached_property
+    def _theirs_at_the_end(self) -> Singles:
+        """By opponent, and class of the last round."""
+        return np.array([self._at_the_end(s) for s in self._by_round if s != self._table.turn])
 
     def _at_the_end(self, seat: int) -> Singles:
         theirs: Singles = self._by_round[seat][-1]
@@ -128,14 +214,15 @@ class HandValues:
         return showdown_row(self._line.baseline, self._game.last_shapes, shape_of(self._cards))
 
     def _after_bet(self, option: int) -> float:
-        point, value = self.point, self._staked
+        point, values = self.point, np.zeros(CLASSES, np.float32)
         after = point.solution.tree.after(point.place, point.index_of(option))
         for measure, weight in self._measures:
             solution = point.borrowed.pot.solutions[measure] if point.borrowed else point.solution
+            solution = solution._replace(weights=point.solution.weights)
             mode = LOOK_UP if point.borrowed else EVALUATE
             found = solution.values(after, self._player, self._ranges, self._chance, mode)
-            value += weight * float(found[self.label])
-        return value
+            values[: len(found)] += weight * found
+        return self._staked + float(self._shifted(values, self.street)[self.label])
 
     @cached_property
     def _staked(self) -> float:

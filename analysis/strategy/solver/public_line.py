@@ -3,7 +3,7 @@
 Nothing here depends on anyone's cards, so a simulated player and a review meet the same strategy.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from copy import copy
 from typing import NamedTuple, Self
 
@@ -178,6 +178,14 @@ class PublicLine:
         shares /= shares.sum(axis=0)
         return shares
 
+    def self_play_shares(self, option: int) -> Singles:
+        """By class: how often the player to act takes the option, where there is no solve."""
+        return self_play_shares(self.baseline, self.game.classes.buckets, self.table, option)
+
+    def habits(self) -> Hashable:
+        """What tells this line's players from those of another. Sound ones have none."""
+        return None
+
     def own_shares(self) -> list[float]:
         """By option, with the cards that the player to act holds."""
         shares: list[float] = self.shares(self.table.shapes[self.table.turn, None])[:, 0].tolist()
@@ -218,7 +226,7 @@ class PublicLine:
                 self._point = None
         else:
             self._point = None
-            shares = self_play_shares(self.baseline, self.game.classes.buckets, table, option)
+            shares = self.self_play_shares(option)
         note_action(self.actions, table, option, shares)
 
     def _find_point(self) -> SolvedPoint | None:

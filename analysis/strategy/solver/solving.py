@@ -16,7 +16,7 @@ from analysis.strategy.solver.sweep import (
 )
 from analysis.strategy.solver.tree import ROOT, Place, Tree
 
-_ONE_PASS = np.ones((1, 2), np.float32)
+_ONE_PASS, _UNWANTED = np.ones((1, 2), np.float32), np.empty(0, np.float32)
 # Progress is told after about this many floats of storage have been swept.
 _FLOATS_A_REPORT = 50_000_000
 
@@ -35,15 +35,17 @@ class Solution(NamedTuple):
         return shares
 
     def values(
-        self, place: Place, player: int, ranges: Singles, chance: Chance, mode: int = EVALUATE
-    ) -> Singles:
+        self, place: Place, player: int, ranges: Singles, chance: Chance, mode: int = EVALUATE,
+        by_option: Singles = _UNWANTED,
+    ) -> Singles:  # fmt: skip
         """By the player's class: the hand's result in big bets.
 
         `ranges` is by player and class, and each sums to 1. The player's own is not read.
+        `by_option` gets the value of each of the player's options from there on.
         """
         return sweep(
             self.tree.nodes, *place, player, mode, _ONE_PASS, 0.0,
-            ranges, self.notes, self.weights, *chance,
+            ranges, self.notes, self.weights, *chance, by_option,
         )  # fmt: skip
 
     def exploitability(self, ranges: Singles, chance: Chance, place: Place = ROOT) -> float:
@@ -78,7 +80,7 @@ def solve(
     for first in range(0, iterations, at_once):
         sweep(
             tree.nodes, *ROOT, 0, IMPROVE, steps[len(ranges) * first :][: len(ranges) * at_once],
-            threshold, ranges, solution.notes, solution.weights, *chance,
+            threshold, ranges, solution.notes, solution.weights, *chance, _UNWANTED,
         )  # fmt: skip
         progress(min(first + at_once, iterations), iterations)
     return solution

@@ -251,7 +251,8 @@ def _end(
 def _walk(
     nodes: Records[Node], root: int, base: int, player: int, mode: int,
     discount: float, weight: float, threshold: float, regrets: Singles, sums: Singles,
-    forward: Singles, backward: Singles, showdown: Singles, rows: Singles, path: NDArray[np.int64],
+    forward: Singles, backward: Singles, showdown: Singles, by_option: Singles, rows: Singles,
+    path: NDArray[np.int64],
 ) -> None:  # fmt: skip
     """Depth first, without recursion. The first frame of `rows` gets the result."""
     players = nodes[root].players
@@ -341,6 +342,11 @@ def _walk(
 
         if not passed_over:
             _combine(rows, frame, node.options, my_classes, my_turn, mode == RESPOND)
+            if my_turn and len(by_option):
+                scale = 1 / _others_mass(node, player, rows, their_row, third_row)
+                for at in range(node.options):
+                    values = frame + _VALUES + at * CLASSES
+                    _scaled(rows, values, by_option, base + at * classes, classes, scale)
             if improving and (my_turn or node.memory >= 0):
                 mass = _others_mass(node, player, rows, their_row, third_row)
                 if my_turn:
@@ -360,12 +366,14 @@ def _walk(
 def sweep(
     nodes: Records[Node], root: int, base: int, player: int, mode: int, steps: Singles,
     threshold: float, ranges: Singles, regrets: Singles, sums: Singles,
-    forward: Singles, backward: Singles, showdown: Singles,
+    forward: Singles, backward: Singles, showdown: Singles, by_option: Singles,
 ) -> Singles:  # fmt: skip
     """By the player's class: the hand's result, times the masses of the others' ranges.
 
     `ranges` is by player and class. It makes a pass for each row of `steps`, and the players take
     turns. A row has what is left of a positive regret, and that pass's weight in the average.
+    Unless it is empty, `by_option` gets the value of each of the player's options, placed as in
+    `sums`.
     """
     spare = np.empty(_ROOT_RANGES + MOST_PLAYERS * CLASSES + LANES, np.float32)
     rows = spare[-(np.intp(spare.ctypes.data) // 4) % 16 :]
@@ -375,6 +383,6 @@ def sweep(
     for at in range(len(steps)):
         _walk(
             nodes, root, base, (player + at) % len(ranges), mode, steps[at, 0], steps[at, 1],
-            threshold, regrets, sums, forward, backward, showdown, rows, path,
+            threshold, regrets, sums, forward, backward, showdown, by_option, rows, path,
         )  # fmt: skip
     return rows[_RESULT : _RESULT + nodes[root].classes[player]].copy()

@@ -5,8 +5,8 @@ from datetime import datetime
 from analysis.results.drill import LEARNED_AFTER, WAITS, Drill
 from analysis.results.hands import Subject
 from analysis.results.selection import Selection
-from analysis.review.decision import USUALLY
 from ingest.store.database import Database
+from ingest.store.queries.lessons import gather_lessons
 from ingest.store.rows import records
 from ingest.store.selection import AT_FAULT, selecting
 
@@ -22,11 +22,12 @@ WITH marked AS (
         max(answered_at) + $waits[least(streak + 1, len($waits))] AS due_at
     FROM marked JOIN stored_plays USING (room, hand_no, hero) GROUP BY text_id, turn
 )
-SELECT text_id, turn, step, action, loss, answers, right_answers, streak, due_at,
-    engine_verdict IS NOT NULL AS ruled
+SELECT text_id, turn, answers, right_answers, streak, due_at,
+    priority
 FROM stored_decisions SEMI JOIN selected_plays USING (text_id)
-LEFT JOIN answered USING (text_id, turn)
-WHERE {AT_FAULT} AND (
+LEFT JOIN answered USING (text_id, turn) LEFT JOIN lessons USING (text_id, step)
+-- A question that was once asked stays, for as long as it is a fault.
+WHERE {AT_FAULT} AND (priority NOT NULL OR answers NOT NULL) AND (
     $leak IS NULL OR leak = $leak
     -- The engine names no leak for a play that only the coach faults, but has charged it to some.
     OR leak IS NULL AND (text_id, step) IN (
@@ -37,8 +38,9 @@ WHERE {AT_FAULT} AND (
 
 
 def drill(database: Database, selection: Selection, leak: str | None, now: datetime) -> Drill:
-    """First what is due, then a coach's rulings, the costliest, and the baseline's own plays."""
+    """First what is due, then the lessons in their order."""
     with selecting(database, selection) as connection:
+        gather_lessons(connection)
         connection.execute(_QUESTIONS, {"waits": [*WAITS], "leak": leak})
         [counts] = records(
             connection,
@@ -53,13 +55,10 @@ def drill(database: Database, selection: Selection, leak: str | None, now: datet
             {"now": now},
         )
         first = connection.execute(
-            f"""
+            """
             SELECT room, hand_no, hero, turn FROM stored_plays JOIN (
-                FROM questions LEFT JOIN stored_options USING (text_id, step, action)
-                WHERE due_at IS NULL OR due_at <= ?
-                ORDER BY due_at NULLS LAST, NOT ruled, baseline_share >= {USUALLY}, loss DESC,
-                    text_id, turn
-                LIMIT 1
+                FROM questions WHERE due_at IS NULL OR due_at <= ?
+                ORDER BY due_at NULLS LAST, priority, text_id, turn LIMIT 1
             ) USING (text_id)
             """,
             [now],

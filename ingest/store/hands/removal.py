@@ -124,7 +124,7 @@ def remove(
 
 
 def _forget_student(connection: Connection, student: str) -> None:
-    for table in ("notes", "answers"):
+    for table in ("notes", "answers", "set_reads"):
         connection.execute(f"DELETE FROM stored_{table} WHERE {_THEIR_NAME}", {"student": student})
     # A folder that others' hands came from is theirs from now on.
     connection.execute(
@@ -160,4 +160,4 @@ def student_in_words(student: str, removal: Removal) -> str:
     hands = counted(removal.hands + removal.shared, "hand")
     if removal.shared:
         hands += f" (other players keep their own texts of {removal.shared:,})"
-    return f"{student}, with {hands}, and their notes, homework and drills"
+    return f"{student}, with {hands}, and their notes, reads, homework and drills"

@@ -1,5 +1,7 @@
 """One hand in full: its text, its replay, and the review of each decision."""
 
+from typing import Any
+
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.replay import Replay
@@ -31,11 +33,13 @@ FROM stored_hands WHERE room = $room AND hand_no = $hand_no
 _DECISIONS = f"""
 SELECT step, street AS round, kind, cards, pot, to_call, action, best_action, loss, error, verdict,
     CASE WHEN {AT_FAULT} THEN leak END AS leak, reason, explanation, snow, turn, equity,
-    cards_needed, cards_drawn, usual_draw, engine_verdict, method, options
+    cards_needed, cards_drawn, usual_draw, engine_verdict, method, pattern, reasons, off_chart,
+    sure, read_from, tip, options
 FROM stored_decisions LEFT JOIN (
     SELECT step, list({{
         action: action, baseline_share: baseline_share::DOUBLE, gain: gain::DOUBLE,
-        error: error::DOUBLE
+        error: error::DOUBLE, sound_gain: sound_gain::DOUBLE, sound_error: sound_error::DOUBLE,
+        read_gain: read_gain::DOUBLE, read_error: read_error::DOUBLE
     }} ORDER BY gain DESC, rowid) AS options
     FROM stored_options WHERE text_id = $id GROUP BY step
 ) USING (step) WHERE text_id = $id ORDER BY step
@@ -69,11 +73,13 @@ def reviewed_hand(
         **facts,
         luck=luck and Luck(**luck),
         notes=[StoredNote(**note) for note in notes],
-        decisions=[
-            ReviewedDecision(options=[OptionValue(**o) for o in row.pop("options") or ()], **row)
-            for row in decisions
-        ],
+        decisions=[ReviewedDecision(options=_best_first(row), **row) for row in decisions],
     )
+
+
+def _best_first(decision: dict[str, Any]) -> list[OptionValue]:
+    options = (OptionValue(**option) for option in decision.pop("options") or ())
+    return sorted(options, key=lambda option: option.action != decision["best_action"])
 
 
 def holders(

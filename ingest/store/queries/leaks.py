@@ -19,12 +19,14 @@ from analysis.results.selection import Selection
 from analysis.results.students import Standing
 from ingest.store.coaching.roster import students
 from ingest.store.database import Connection, Database
-from ingest.store.reviews.fields import field_summaries
+from ingest.store.queries.lessons import IS_SURE
+from ingest.store.queries.opponents import field_summaries
 from ingest.store.rows import count_of, frame, records
 from ingest.store.selection import selecting
 from ingest.store.settings import is_simulated
 
 WORST_HANDS = 3
+_MOST_RULES, _FEWEST_FOR_A_RULE = 3, 3
 
 
 def leak_report(
@@ -109,6 +111,14 @@ def _tallies(connection: Connection, leak: str | None = None) -> dict[str, Tally
     patterns = connection.execute(
         "SELECT leak, pattern, count(*), sum(cost) FROM charged WHERE pattern NOT NULL GROUP BY ALL"
     ).fetchall()
+    rules = connection.execute(
+        f"""
+        SELECT leak, rule, game, count(*) AS times, sum(cost) AS cost
+        FROM (FROM charged WHERE rule NOT NULL) JOIN stored_plays USING (text_id)
+        GROUP BY ALL HAVING times >= {_FEWEST_FOR_A_RULE} AND sum(cost) > 0
+        ORDER BY round(sum(cost), 6) DESC, rule, game
+        """
+    ).fetchall()
     by_hand = connection.sql(
         "SELECT list_position($leaks, leak) - 1 AS leak, sum(cost) AS cost FROM charged "
         "GROUP BY charged.leak, text_id",
@@ -120,6 +130,7 @@ def _tallies(connection: Connection, leak: str | None = None) -> dict[str, Tally
             times,
             chances,
             [pattern[1:] for pattern in patterns if pattern[0] == leak],
+            [rule[1:] for rule in rules if rule[0] == leak][:_MOST_RULES],
         )
         for at, (leak, chances, times) in enumerate(opportunities)
     }
@@ -128,7 +139,7 @@ def _tallies(connection: Connection, leak: str | None = None) -> dict[str, Tally
 def costly_hands(
     database: Database, selection: Selection, leak: str, most: int
 ) -> list[CostlyHand]:
-    """Those in which the leak cost the most."""
+    """Those in which a sure fault of that leak cost the most."""
     with selecting(database, selection) as connection:
         gather_charges(connection, leak)
         return [hand for _, hand in _costly_hands(connection, most)]
@@ -136,14 +147,14 @@ def costly_hands(
 
 def _costly_hands(connection: Connection, most: int) -> Sequence[tuple[str, CostlyHand]]:
     connection.execute(
-        """
+        f"""
         CREATE TEMP TABLE costly AS
         SELECT leak, unnest(max_by(hand, hand.cost, $most), recursive := true)
         FROM (
-            SELECT leak, {text_id: text_id, cost: sum(cost), step: arg_max(step, cost)} AS hand
+            SELECT leak, {{text_id: text_id, cost: sum(cost), step: arg_max(step, cost)}} AS hand
             FROM (FROM charged WHERE took)
-            -- A good decision's charge is noise. It counts in the total, but teaches nothing.
-            SEMI JOIN (FROM stored_decisions WHERE verdict <> 'good') USING (text_id, step)
+            -- Any other charge counts in the total, but may be noise, and so teaches nothing.
+            SEMI JOIN (FROM stored_decisions WHERE {IS_SURE}) USING (text_id, step)
             GROUP BY leak, text_id HAVING sum(cost) > 0
         ) GROUP BY leak
         """,

@@ -11,6 +11,7 @@ from analysis.results.selection import Search, Selection
 from analysis.review.decision import FAULTS
 from ingest.store.coaching.opens import hands_off_chart
 from ingest.store.database import Connection, Database
+from ingest.store.queries.lessons import gather_lessons
 from ingest.store.rows import count_of, records
 from ingest.store.selection import AT_FAULT, selecting
 
@@ -23,6 +24,7 @@ ORDERS = {
     "lost": "net / bet",
     "dealt": "game, translate(dealt, 'ATJQKcdhs ', '1ABCD')",
     "draws": "nullif(draws, '')",
+    "typical": "priority",
 }
 _A_HAND_NUMBER = re.compile(r"(?:hand|game)? *# *([^\s:]+):?", re.IGNORECASE)
 # No game deals more to a player at the start.
@@ -35,6 +37,16 @@ FROM selected JOIN (
     SELECT text_id, step, verdict, loss, list_position({[*map(str, FAULTS)]}, verdict) AS badness
     FROM stored_decisions SEMI JOIN selected_plays USING (text_id) WHERE {{}}
     QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY badness DESC, loss DESC, step) = 1
+) USING (text_id)
+"""
+_BY_LESSON = """
+CREATE TEMP TABLE listed AS
+SELECT selected.* REPLACE (step AS worst_step, verdict AS worst_verdict, loss AS worst_loss),
+    priority
+FROM selected JOIN (
+    SELECT text_id, step, verdict, loss, priority
+    FROM lessons JOIN stored_decisions USING (text_id, step) WHERE $leak IS NULL OR leak = $leak
+    QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY priority, step) = 1
 ) USING (text_id)
 """
 _TICKED = "(room, hand_no, hero) IN (SELECT room, hand_no, hero FROM stored_notes WHERE ticked)"
@@ -50,7 +62,11 @@ def list_hands(
     order = f"{ORDERS[search.order]} NULLS LAST, text_id DESC"
     off_chart = hands_off_chart(database, selection, search.off_chart) if search.off_chart else None
     with selecting(database, selection) as connection:
-        _choose_decisions(connection, search.leak, off_chart)
+        if search.lessons:
+            gather_lessons(connection)
+            connection.execute(_BY_LESSON, {"leak": search.leak})
+        else:
+            _choose_decisions(connection, search.leak, off_chart)
         total = count_of(connection, matching, values)
         ids = connection.execute(
             f"SELECT text_id FROM {matching} ORDER BY {order} LIMIT ? OFFSET ?",
@@ -66,7 +82,7 @@ def list_hands(
             SELECT room, hand_no, hero AS player, game, played_at, stakes, currency,
                 money(net) AS net, pot / bet AS pot, position AS seat, dealt, draws, step,
                 street AS round, kind, cards, action, best_action, verdict, loss, error,
-                CASE WHEN {AT_FAULT} THEN leak END AS leak, explanation
+                CASE WHEN {AT_FAULT} THEN leak END AS leak, pattern, explanation
             FROM hands LEFT JOIN worst ON hands.text_id = worst.text_id AND step = worst_step
             ORDER BY list_position($ids, hands.text_id)
             """,

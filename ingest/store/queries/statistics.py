@@ -10,10 +10,8 @@ from analysis.poker.hand import SEATS
 from analysis.poker.starting_hands import Group, group_of
 from analysis.results.selection import Selection
 from analysis.results.statistics import (
-    HANDS_FOR_OPPONENTS,
     STATISTICS,
     Figure,
-    Opponent,
     PlayerStatistic,
     StartingHands,
     Statistic,
@@ -109,34 +107,3 @@ def starting_hand_results(database: Database, selection: Selection) -> list[Star
         return [*GAMES].index(row["game"]), not row["in_limit"], group
 
     return [StartingHands(**row) for row in sorted(rows, key=place)]
-
-
-_MOST_OPPONENTS = 500
-
-
-def opponents(database: Database, selection: Selection) -> list[Opponent]:
-    """Those met most often, in the selection's latest HANDS_FOR_OPPONENTS hands."""
-    with selecting(database, selection) as connection:
-        connection.execute(
-            "CREATE TEMP TABLE latest AS SELECT room, hand_no, hero, played_at FROM selected_plays "
-            f"ORDER BY played_at DESC LIMIT {HANDS_FOR_OPPONENTS}"
-        )
-        rows = records(
-            connection,
-            f"""
-            WITH seen AS (
-                SELECT room, player, count(*) AS hands, max(played_at) AS last_seen,
-                    avg(vpip::INTEGER) AS vpip, count(shown) AS shown
-                FROM stored_results JOIN latest USING (room, hand_no)
-                WHERE player <> hero GROUP BY ALL
-            ), drew AS (
-                SELECT room, player, avg(cards_drawn) FILTER (draw = 1) AS first_draw,
-                    avg((cards_drawn = 0)::INTEGER) AS pat
-                FROM stored_draws SEMI JOIN latest USING (room, hand_no) GROUP BY ALL
-            )
-            SELECT * RENAME (player AS name)
-            FROM seen LEFT JOIN drew USING (room, player)
-            ORDER BY hands DESC, name, room LIMIT {_MOST_OPPONENTS}
-            """,
-        )
-    return [Opponent(**row) for row in rows]

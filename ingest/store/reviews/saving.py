@@ -8,7 +8,7 @@ from analysis.review.decision import FAULTS, Review, Verdict
 from analysis.zones import utc_now
 from ingest.store.database import Connection, Database
 from ingest.store.hands.texts import StoredText, still_stored
-from ingest.store.reviews.fields import Style, read_style, sample_of
+from ingest.store.reviews.reads import SeatRead, gather_seat_reads, reads_by_hand
 from ingest.store.rows import Columns, count_of, insert_columns, to_columns
 from ingest.store.schema import REVIEW_TABLES
 
@@ -48,7 +48,7 @@ WHERE a.text_id = b.text_id
 _DECISION_COLUMNS = (
     "step", "street", "kind", "cards", "pot", "to_call", "action", "best_action", "loss", "error",
     "verdict", "leak", "reason", "explanation", "snow", "equity", "cards_needed", "cards_drawn",
-    "usual_draw", "method",
+    "usual_draw", "method", "pattern", "reasons", "off_chart", "sure", "read_from", "tip",
 )  # fmt: skip
 # What a user sees of each review in `redone`, to the two places that it is shown to.
 _AS_SHOWN = """
@@ -62,6 +62,16 @@ FROM stored_reviews LEFT JOIN (
 ) USING (text_id) WHERE text_id IN (FROM redone)
 """
 
+# The rake is worked out from a hero's earliest 30 hands at those stakes, then 60, 120 and so on. A
+# new rake makes every review stale, so it waits until the hands have doubled. Of many hands, it
+# reads an even spread. `stored_plays` has a hand from its hero's own text.
+_RAKE_SAMPLE = """(
+    SELECT *, row_number() OVER (whose ORDER BY played_at, hand_no) - 1 AS earlier,
+        30 * 2 ** greatest(floor(log2(count(*) OVER whose / 30)), 0) AS reach
+    FROM stored_plays WINDOW whose AS (PARTITION BY hero, room, currency, stakes)
+    QUALIFY earlier < reach AND earlier % ceil(reach / 1920) = 0
+)"""
+
 # Reviews on their way from a worker, by the name of each of the REVIEW_TABLES.
 ReviewRows: TypeAlias = dict[str, Columns]
 
@@ -72,9 +82,7 @@ class Due(NamedTuple):
     text_id: int
     hero: str
     rake: Rake
-    # The field's style, if one has been fitted, and a short name for it.
-    style: Style | None
-    field: str
+    reads: tuple[SeatRead, ...]
 
 
 class _ReviewRow(NamedTuple):
@@ -83,6 +91,7 @@ class _ReviewRow(NamedTuple):
     rake_rate: float
     rake_cap: int
     field: str
+    read_seats: list[int]
     reason: str | None
     position: str | None
     deal_luck: float
@@ -101,36 +110,39 @@ class ReviewSummary(NamedTuple):
     repriced: int = 0
 
 
-def due_for_review(database: Database, engine: str) -> list[Due]:
-    """Those never reviewed, or last reviewed by another engine or with another rake or field."""
+def due_for_review(database: Database, engine: str, games: list[str]) -> list[Due]:
+    """Those never reviewed, or last reviewed by another engine or with another rake or read.
+
+    `games` are those with a baseline.
+    """
     with database.reading() as connection:
         pots = connection.execute(
             f"""
             SELECT [hero, room, currency, stakes], list([own.pot, rake])
-            FROM {sample_of("stored_plays", "currency, stakes")} own
+            FROM {_RAKE_SAMPLE} own
             JOIN (SELECT room, hand_no, rake FROM stored_hands WHERE reached_draw)
                 USING (room, hand_no)
             GROUP BY ALL
             """
         ).fetchall()
+        gather_seat_reads(connection, games)
         groups = connection.execute(
             """
-            SELECT [hero, room, currency, stakes], hero, style, coalesce(md5(style)[:8], ''),
-                engine, rake_rate, rake_cap, field, list(text_id)
-            FROM stored_plays
-            LEFT JOIN (SELECT *, true AS in_limit FROM stored_fields)
-                USING (hero, game, currency, room, in_limit)
-            LEFT JOIN stored_reviews USING (text_id) GROUP BY ALL
+            SELECT [hero, room, currency, stakes], engine, rake_rate, rake_cap,
+                field = coalesce(stamps, 0)::VARCHAR, list(text_id)
+            FROM stored_plays LEFT JOIN stored_reviews USING (text_id) LEFT JOIN (
+                SELECT text_id, sum(stamp) AS stamps FROM seat_reads JOIN stored_reviews
+                USING (text_id) WHERE list_contains(read_seats, seat) GROUP BY text_id
+            ) USING (text_id) GROUP BY ALL
             """
         ).fetchall()
-    rakes = {tuple(stakes): infer_rake(pairs) for stakes, pairs in pots}
-    due = []
-    for stakes, hero, fitted, field, *made_with, text_ids in groups:
-        rake = rakes.get(tuple(stakes), Rake())
-        if made_with != [engine, *rake, field]:
-            style = read_style(fitted)
-            due += [Due(text_id, hero, rake, style, field) for text_id in text_ids]
-    return sorted(due)
+        rakes, due = {tuple(stakes): infer_rake(pairs) for stakes, pairs in pots}, []
+        for stakes, *made_with, text_ids in groups:
+            rake = rakes.get(tuple(stakes), Rake())
+            if made_with != [engine, *rake, True]:
+                due += [(text_id, stakes[0], rake) for text_id in text_ids]
+        reads = reads_by_hand(connection, [text_id for text_id, _, _ in due])
+    return [Due(*each, reads.get(each[0], ())) for each in sorted(due)]
 
 
 def review_rows(engine: str, reviews: Sequence[tuple[Due, Review]]) -> ReviewRows:
@@ -155,12 +167,14 @@ def review_rows(engine: str, reviews: Sequence[tuple[Due, Review]]) -> ReviewRow
 
 
 def _review_row(engine: str, due: Due, review: Review) -> _ReviewRow:
+    used = [seat for seat in due.reads if seat.opponent in review.opponents]
     return _ReviewRow(
         text_id=due.text_id,
         engine=engine,
         rake_rate=due.rake.rate,
         rake_cap=due.rake.cap,
-        field=due.field,
+        field=str(sum(seat.stamp for seat in used)),
+        read_seats=[seat.seat for seat in used],
         reason=review.reason,
         position=review.seat,
         deal_luck=review.luck.deal,

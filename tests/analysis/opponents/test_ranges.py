@@ -12,7 +12,7 @@ from analysis.kernels.table import (
     chips_for,
     give,
 )
-from analysis.opponents.ranges import deals_of, no_reads, observe, sample_range
+from analysis.opponents.ranges import deals_of, no_clues, observe, sample_range
 from analysis.poker.cards import from_mask, parse_cards, to_mask
 from analysis.poker.games import GAMES
 from analysis.strategy.shipped import shipped_baseline
@@ -24,25 +24,25 @@ FIELD = slips_of(USUAL)
 
 
 def after(options, cards="As2h3dKd", stacks=(1000, 1000), game=BADUGI):
-    """Heads-up, with the hero in the big blind: the table and the reads after those options."""
-    table, reads = blinds_table(game.deal, stacks), no_reads()
+    """Heads-up, with the hero in the big blind: the table and the clues after those options."""
+    table, clues = blinds_table(game.deal, stacks), no_clues()
     give(table, HERO, to_mask(parse_cards(cards)))
-    reads.dead[:] = table.cards[HERO]
+    clues.dead[:] = table.cards[HERO]
     for option in options:
         if table.turn == VILLAIN:
-            observe(shipped_baseline(game), table, FIELD, option, reads)
+            observe(shipped_baseline(game), table, FIELD, option, clues)
         if table.phase == DRAWING:
             announce_draw(table, option)
         else:
             bet(table, option, chips_for(table, option))
-    return table, reads
+    return table, clues
 
 
 def villains_range(options):
-    _, reads = after(options)
+    _, clues = after(options)
     out = np.zeros((2_000, 2), np.int64)
     assert sample_range(
-        shipped_baseline(BADUGI), deals_of(shipped_baseline(BADUGI)), reads, VILLAIN, out, 5
+        shipped_baseline(BADUGI), deals_of(shipped_baseline(BADUGI)), clues, VILLAIN, out, 5
     )
     return out
 
@@ -53,10 +53,10 @@ def badugis(hands):
 
 def test_a_pat_range_is_the_one_that_enumeration_gives():
     pat = [RAISE, CALL, 1, 0]
-    (table, reads), baseline = after(pat), shipped_baseline(BADUGI)
+    (table, clues), baseline = after(pat), shipped_baseline(BADUGI)
     hands = all_hands(4)
     shapes = shapes_of(hands[hands & table.cards[HERO] == 0])
-    weights = reads.likelihood[VILLAIN, 0, baseline.bucket[shapes, 0]]
+    weights = clues.likelihood[VILLAIN, 0, baseline.bucket[shapes, 0]]
     exact = np.average(baseline.place[shapes] < 715, weights=weights)
     assert exact > 0.5
     assert badugis(villains_range(pat)) == pytest.approx(exact, abs=0.03)

@@ -152,7 +152,7 @@ def test_the_play_goes_on_being_priced_after_the_room_folds_an_all_in_player():
     assert fold.reason.startswith("the room acted")
 
 
-FIELD = style_with(loose_entry=Leaning(1, 2), passivity=Leaning(0, 1))
+FIELD = style_with({"loose-entry": Leaning(1, 2), "passivity": Leaning(0, 1)})
 
 
 def with_other_cards(hand, step, rng):

@@ -1,15 +1,7 @@
 import re
 
-import pytest
-
-from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES
-from analysis.poker.hand import Move
 from analysis.poker.replay import replay
-from analysis.review.decision import Decision, Play, Verdict
-from analysis.review.explanations import Matchup, explain
-from analysis.review.options import Option
-from analysis.review.spot import Spot
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER
 from tests.analysis.reviews import find, review, review_of
@@ -19,9 +11,9 @@ from tests.samples import PAT_ALL_THE_WAY, SHOWDOWN, WALK
 def test_a_chase_is_told_its_price_its_equity_and_the_better_play():
     call = find(review(PAT_ALL_THE_WAY, solves=False), 2, "bet")
     text = re.fullmatch(
-        r"Calling 1 big bet to win 4\.25 needs 19%\. Drawing two against a pat hand "
-        r"\(mostly \w+ to \w+(?:, with about \d+% snows)?\), you had (\d+)%\. "
-        r"Folding saves (\S+) ± (\S+) big bets\.",
+        r"The price is too high: calling 1 big bet to win 4\.25 needs 19%, and drawing two against "
+        r"a hand pat from the deal \(mostly \w+ to \w+(?:, with about \d+% snows)?\), you had "
+        r"(\d+)%\. Folding saves (\S+) ± (\S+) big bets(?: against .*)?\.",
         call.explanation,
     )
     assert 0 < int(text[1]) < 12
@@ -29,19 +21,20 @@ def test_a_chase_is_told_its_price_its_equity_and_the_better_play():
 
 
 def test_outs_leave_out_the_cards_already_seen():
-    assert "10 outs to a badugi" in find(review(SHOWDOWN), 1, "bet").explanation
+    assert "10 outs to a badugi" in find(review(SHOWDOWN), 1, "draw").explanation
     threw_a_club = review(SHOWDOWN, ("5d Kd]", "5d 2c]"), ("[Kd]", "[2c]"))
-    assert "10 outs" in find(threw_a_club, 1, "bet").explanation
+    assert "10 outs" in find(threw_a_club, 1, "draw").explanation
     threw_an_out = review(SHOWDOWN, ("5d Kd]", "5d Kc]"), ("[Kd]", "[Kc]"))
-    assert "9 outs" in find(threw_an_out, 1, "bet").explanation
+    assert "9 outs" in find(threw_an_out, 1, "draw").explanation
 
 
 def test_a_broken_hand_is_compared_with_standing_pat():
     broke = ("stands pat on [As 2h 5d 7c]", "discards 1 card [7c]\nDealt to Hero [As 2h 5d] [6c]")
     draw = find(review(SHOWDOWN, broke, ("[7c As 2h 5d]", "[6c As 2h 5d]")), 2, "draw")
-    drawing, pat = map(
-        int, re.search(r"had (\d+)% and standing pat (\d+)%", draw.explanation).groups()
+    found = re.search(
+        r"standing pat wins (\d+)%, and drawing one .*? wins (\d+)%", draw.explanation
     )
+    pat, drawing = map(int, found.groups())
     # Drawing loses at least when it misses and the opponent hits: four in five of one in five.
     assert drawing <= 100 - 16
     assert pat > 90
@@ -50,9 +43,7 @@ def test_a_broken_hand_is_compared_with_standing_pat():
 
 def test_a_fold_before_the_draw_is_set_beside_the_baselines_range():
     [fold] = review(WALK).decisions
-    assert re.match(
-        r"Here the baseline plays \d\d% of hands, and folds this one\.", fold.explanation
-    )
+    assert re.search(r"the baseline plays \d\d% of hands, and folds this one\.", fold.explanation)
 
 
 def test_outs_against_a_pat_hand_are_the_cards_that_beat_it():
@@ -72,32 +63,3 @@ def test_a_split_game_is_priced_and_explained_by_both_halves():
     assert re.search(r"holding \S+ low and (\S+ badugi|\d-card \S+)", text, re.IGNORECASE)
     assert re.search(r"outs? to a nine or better, \d+ outs? to a badugi", text)
     assert re.search(r"you had \d+% of the pot", text)
-
-
-@pytest.mark.parametrize(
-    ("opponents", "share", "said", "unsaid"),
-    [
-        (2, 1.0, "you had 1% if all stayed in, but a better hand may fold", "give or take"),
-        (1, 0.0, "you had 1%, give or take 4 points", "baseline"),
-    ],
-)
-def test_a_verdict_against_the_odds_says_so(opponents, share, said, unsaid):
-    cards = parse_cards("4d 4s 5h 7c")
-    spot = Spot(
-        game=GAMES["badugi"],
-        street=3,
-        cards=cards,
-        hold=cards,
-        pot=12,
-        to_call=1,
-        opponents=opponents,
-    )
-    options = [
-        Option(0, Play(Move.FOLD), "fold", share),
-        Option(1, Play(Move.CALL), "call", 1 - share),
-    ]
-    fold = Decision(
-        0, 3, "bet", "fold", verdict=Verdict.BLUNDER, best_action="call", loss=2, error=1
-    )
-    text = explain(fold, spot, options, Matchup([0.01]))
-    assert (said in text, unsaid in text) == (True, False)

@@ -11,7 +11,6 @@ from analysis.poker.replay import replay
 from analysis.review.hero_view import HeroView
 from analysis.review.insight import insights
 from analysis.strategy.shipped import shipped_for
-from analysis.strategy.tendencies import USUAL, slips_of
 from analysis.strategy.walk import walk
 from tests.analysis.reviews import review_of
 from tests.samples import CHASE, replayed
@@ -38,7 +37,7 @@ def played_on(room, **changes):
 def test_the_outs_follow_the_rooms_rule(room, outs, unseen):
     hand = played_on(room)
     last_draw = max(at for at, action in enumerate(hand.hand.actions) if action.thrown)
-    prospect = insights(hand, "Hero", shipped_for(hand.hand), None)[last_draw].prospects[0]
+    prospect = insights(hand, "Hero", shipped_for(hand.hand), {})[last_draw].prospects[0]
     assert (len(prospect.outs.split()), prospect.chance) == (outs, outs / unseen)
 
 
@@ -52,17 +51,17 @@ def test_the_odds_of_an_unpriced_hand_follow_the_rooms_rule(room, outs, unseen):
 @pytest.mark.parametrize(("room", "come_back"), [("PokerStars", False), ("Full Tilt", True)])
 def test_play_outs_deal_the_heros_discards_back_only_where_the_room_does(room, come_back):
     hand, thrown = played_on(room), to_mask(parse_cards("4h5h"))
-    view = HeroView(hand, "Hero", Rake(), shipped_for(hand.hand), slips_of(USUAL))
+    view = HeroView(hand, "Hero", Rake(), shipped_for(hand.hand), {})
     for _, action in walk(hand, view.table):
         if action.street == 2 and action.thrown:
             break
         view.see(action)
     # They are in the new deck, for an opponent to draw.
-    assert not view.reads.dead[MAX_DRAWS] & thrown
+    assert not view.clues.dead[MAX_DRAWS] & thrown
     caught = 0
     for seed in range(200):
         table = new_record(Table, copy_of=view.table)
-        table.gone = view.reads.dead[MAX_DRAWS]
+        table.gone = view.clues.dead[MAX_DRAWS]
         draw(table, 0, seed)
         caught |= table.cards[view.seat]
     assert bool(caught & thrown) == come_back

@@ -8,7 +8,7 @@ from tests.samples import replayed
 
 def insights_into(text, *edits):
     replay = replayed(text, *edits)
-    return insights(replay, next(iter(replay.hand.dealt)), shipped_for(replay.hand), None)
+    return insights(replay, next(iter(replay.hand.dealt)), shipped_for(replay.hand), {})
 
 
 def test_outs_and_ranges_do_not_depend_on_what_is_shown_later():

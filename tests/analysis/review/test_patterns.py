@@ -7,7 +7,16 @@ from analysis.review.patterns import PATTERNS, pattern_of
 from analysis.review.spot import Spot
 
 # For each pattern: a spot that shows it, and the smallest change that does not.
+BUSTED = {"cards": "2s2h4d7cKs", "hold": "2s2h4d7cKs", "street": 3, "equity": 0.05}
+SEVEN = {"cards": "2s3h4d5c7s", "hold": "2s3h4d5c7s", "street": 3, "equity": 0.99}
 CASES = {
+    "missed-bluff": (BUSTED | {"move": "check"}, {"equity": 0.4}),
+    "bad-bluff": (BUSTED | {"move": "bet"}, {"cards": "2s3h4d7cJs", "hold": "2s3h4d7cJs"}),
+    "fast-play": (SEVEN | {"move": "bet"}, {"acts_last": True}),
+    "bad-snow": (
+        {"cards": "2s2h4d7cKs", "hold": "2s4d7c", "kept": "2s2h4d7cKs"},
+        {"kept": "2s4d7c"},
+    ),
     "no-deuce-open": (
         {"cards": "3s4h7dKcKs", "hold": "3s4h7d", "first_in": True, "off_button": 3},
         {"off_button": 1},
@@ -15,7 +24,7 @@ CASES = {
     "two-at-last-draw": ({"cards": "2s3h7dKcKs", "hold": "2s3h7d", "street": 2}, {"street": 1}),
     "three-out-of-position": ({"cards": "2s7hQdKcKs", "hold": "2s7h"}, {"off_button": 0}),
     "rough-draw-against-pat": (
-        {"cards": "3s5h7d8cKs", "hold": "3s5h7d8c", "street": 1, "their_draw": 0},
+        {"cards": "3s5h7d8cKs", "hold": "3s5h7d8c", "street": 1, "their_draws": (0,)},
         {"cards": "3s5h7d2cKs", "hold": "3s5h7d2c"},
     ),
     "straight-draw": (
@@ -35,8 +44,14 @@ CASES = {
         {"cards": "2s3h4d8c9s", "kept": "2s3h4d8c9s"},
     ),
     "check-after-drawing-fewer": (
-        {"cards": "2s3h4d7cKs", "hold": "2s3h4d7c", "move": "check", "my_draw": 1, "their_draw": 2},
-        {"their_draw": 1},
+        {
+            "cards": "2s3h4d7cKs",
+            "hold": "2s3h4d7c",
+            "move": "check",
+            "my_draw": 1,
+            "their_draws": (2,),
+        },
+        {"their_draws": (1,)},
     ),
 }
 

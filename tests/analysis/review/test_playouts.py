@@ -4,7 +4,7 @@ import pytest
 from analysis.poker.hand import Move
 from analysis.review.decision import Play
 from analysis.review.options import Option
-from tests.analysis.review.test_verdicts import priced, sampled
+from tests.analysis.review.test_verdicts import exactly, priced, sampled
 
 
 def test_a_trick_is_valued_but_never_recommended():
@@ -13,7 +13,9 @@ def test_a_trick_is_valued_but_never_recommended():
         Option(0, Play(Move.RAISE), "raise", 0, is_trick=True),
     ]
     decision = sampled(options, lambda at, n: np.outer(at, np.full(n, 2.0)))
-    assert (decision.verdict, decision.best_action, decision.options[1].gain) == ("good", "call", 2)
+    assert (decision.verdict, decision.best_action) == ("good", "call")
+    trick = decision.options[1]
+    assert (trick.read_gain, trick.sound_gain, trick.sound_error, trick.gain) == (2, 0, 2, 0)
 
 
 def test_noise_alone_rarely_faults_a_play_and_costs_nothing_on_average():
@@ -35,7 +37,10 @@ def test_a_narrow_mistake_is_found_again_on_other_samples():
 
 @pytest.mark.parametrize(("regret", "fold"), [(1, -1), (0.1, -1), (1, 1)])
 def test_a_play_that_the_baseline_always_makes_gets_a_glance_and_is_no_fault(regret, fold):
-    options = [Option(0, Play(Move.CALL), "call", 1), Option(0, Play(Move.FOLD), "fold", 0)]
+    options = [
+        Option(0, Play(Move.CALL), "call", 1, regret=0),
+        Option(0, Play(Move.FOLD), "fold", 0),
+    ]
     options[1], sizes = options[1]._replace(regret=regret), []
 
     def sample(played, size):
@@ -43,11 +48,13 @@ def test_a_play_that_the_baseline_always_makes_gets_a_glance_and_is_no_fault(reg
         return np.outer([0, fold], np.ones(size))[played]
 
     decision = sampled(options, sample)
-    assert (sizes, decision.verdict) == ([24], "good")
+    assert (sizes, decision.verdict, decision.options[1].sound_gain) == ([24], "good", -regret)
 
 
 def test_a_lucky_first_look_does_not_clear_a_play_that_the_baseline_never_makes():
     options = [Option(0, Play(Move.CALL), "call", 0), Option(0, Play(Move.FOLD), "fold", 1)]
     looks = iter([[0, -0.5], [0, 0.5], [0, 0.5]])
-    decision = sampled(options, lambda at, n: np.outer(next(looks), np.ones(n))[at])
+    decision = sampled(
+        options, lambda at, n: np.outer(next(looks), np.ones(n))[at], exactly(0, 0.5)
+    )
     assert (decision.verdict, decision.best_action) == ("mistake", "fold")

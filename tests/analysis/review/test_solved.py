@@ -7,8 +7,8 @@ import pytest
 from analysis.poker.games import GAMES
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
+from analysis.review.case import describe_range
 from analysis.review.decision import FAULTS, OFTEN
-from analysis.review.explanations import describe_range
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND
 from tests.analysis.reviews import find, review, review_of
@@ -60,7 +60,7 @@ def test_rake_makes_going_on_worth_less():
 def test_a_hand_that_should_have_folded_is_not_told_that_it_should_then_have_snowed():
     draw = find(review(PAT_ALL_THE_WAY), 2, "draw")
     [snow] = [option for option in draw.options if option.action == "pat"]
-    assert snow.gain > snow.error
+    assert (snow.baseline_share, snow.gain) == (1, 0)
     assert (draw.best_action, draw.verdict) == (draw.action, "good")
 
 

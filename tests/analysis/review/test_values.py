@@ -7,7 +7,7 @@ from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.hand import Move
 from analysis.poker.rake import Rake
 from analysis.results.hand_review import review_hand
-from analysis.review.values import Comparison, DrawResult, Gain
+from analysis.review.values import Comparison, DrawResult, Gain, Matchup
 from analysis.strategy.shipped import shipped_for
 from tests.analysis.reviews import find
 from tests.samples import PAT_ALL_THE_WAY, replayed
@@ -24,13 +24,10 @@ class FoldingGains:
         gains = {at: value - values[0] for at, value in enumerate(values)}
         exact = {at: Gain(gain, 0.0) for at, gain in gains.items()}
         worse = [at for at, gain in gains.items() if gain < 0]
-        return Comparison(max(gains, key=gains.get), exact, gains, worse)
+        return Comparison(exact, exact, gains, gains, worse)
 
-    def equities(self, step, options):
-        return [0.07] * len(options)
-
-    def range_of(self, step, seat):
-        return np.array([to_mask(parse_cards("9s 5h 3d 2c"))])
+    def matchup(self, step, codes, seat, *, as_read):
+        return Matchup([0.07] * len(codes), np.array([to_mask(parse_cards("9s 5h 3d 2c"))]))
 
     def draw_result(self, step, before, hold):
         thrown = int(before.table.cards[before.seat]) & ~hold

@@ -7,13 +7,16 @@ from analysis.poker.hand import Move
 from analysis.review.decision import Decision, Play
 from analysis.review.options import Option
 from analysis.review.playouts import compare_by_sampling
+from analysis.review.values import Comparison, Gain
 from analysis.review.verdicts import price
 
 CALLED = Decision(step=0, street=2, kind="bet", action="call")
 
 
-def sampled(options, sample):
-    return price(CALLED, options, True, compare_by_sampling(CALLED.street, options, sample))
+def sampled(options, sample, sound=None):
+    return price(
+        CALLED, options, True, compare_by_sampling(CALLED.street, options, sample, sound or sample)
+    )
 
 
 def priced(values, shares, noise, seed=0):
@@ -50,3 +53,48 @@ def test_a_play_that_the_baseline_always_makes_is_charged_nothing():
     decision = priced([0.5, 0, 0.2], [1, 0, 0], noise=1)
     assert not any(charge.took or charge.cost for charge in decision.charges)
     assert {charge.leak for charge in decision.charges} == {"over-folding", "over-betting"}
+
+
+def exactly(*values):
+    return lambda at, n: np.outer(values, np.ones(n))[at]
+
+
+def called(sound, read, share=0.0, error=0.05):
+    """A call, given what folding gains against each opponent in a solved pot."""
+    options = [
+        Option(0, Play(Move.CALL), "call", share),
+        Option(0, Play(Move.FOLD), "fold", 1 - share),
+    ]
+    both = ({0: Gain(0, 0), 1: Gain(gain, error)} for gain in (sound, read))
+    return price(CALLED, options, True, Comparison(*both, [0, 1], {1: read}, []), may_tip=True)
+
+
+@pytest.mark.parametrize(
+    ("sound", "read", "verdict", "loss", "tip"),
+    [
+        (1.2, 0.4, "mistake", 0.4, None),
+        (0.4, 1.2, "mistake", 0.4, None),
+        (1.2, -0.1, "close", 0, None),
+        (-0.1, 1.2, "close", 0, "fold"),
+        (0.09, 0.09, "close", 0.09, None),
+    ],
+)
+def test_a_fault_loses_against_both_opponents_and_a_habit_is_charged_as_read(
+    sound, read, verdict, loss, tip
+):
+    decision = called(sound, read)
+    assert (decision.verdict, decision.loss, decision.tip) == (verdict, loss, tip)
+    assert sum(charge.cost for charge in decision.charges) == read
+
+
+def test_a_play_that_the_baseline_never_makes_is_off_the_chart_however_cheap():
+    never, seldom = called(-0.2, -0.2), called(-0.2, -0.2, share=0.02)
+    assert (never.verdict, never.off_chart) == ("close", True)
+    assert (seldom.verdict, seldom.off_chart) == ("good", False)
+
+
+def test_a_fault_is_sure_if_it_is_twice_its_error_and_the_baseline_hardly_makes_it():
+    cases = called(0.4, 0.4), called(0.4, 0.4, error=0.25), called(0.4, 0.4, share=0.1)
+    assert [(d.verdict, d.sure) for d in cases] == [
+        ("mistake", sure) for sure in (True, False, False)
+    ]

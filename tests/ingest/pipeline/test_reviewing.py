@@ -29,6 +29,7 @@ from tests.samples import SAMPLES, THREE_HANDS, WALK, changed, contents, importe
 
 # Enough for two processes, and for one batch to be stored while others are still to do.
 MANY = 3_000
+FITS = "FROM stored_fields ORDER BY ALL"
 
 
 def test_a_watched_hand_is_stored_and_not_reviewed(database):
@@ -64,7 +65,7 @@ def test_a_review_killed_at_random_points_ends_with_the_clean_result(database, t
     for each in (database, clean):
         import_paths(each, [tmp_path / "hands.txt"])
     review_due(clean)
-    # The first write stores the field and the second the reviews.
+    # The first write stores the fits, and a later one the reviews.
     command = [COMMAND, "review", "--db", database.path]
     assert kill_again_and_again(command, database.last_change, 0.05, lambda: None) >= 2
     standpat("review", "--db", database.path)
@@ -155,7 +156,7 @@ def restore_before(monkeypatch, module, step, database, backup):
 
 @pytest.mark.long
 @pytest.mark.parametrize("hero", ["Hero", "Ann"])
-@pytest.mark.parametrize("step", ["texts_to_fit", "save_field", "_review_jobs", "save_reviews"])
+@pytest.mark.parametrize("step", ["fit_jobs", "save_fits", "_review_jobs", "save_reviews"])
 def test_a_restore_during_a_review_leaves_nothing_on_the_wrong_hands(
     database, other_backup, undisturbed, monkeypatch, step, hero
 ):
@@ -164,7 +165,7 @@ def test_a_restore_during_a_review_leaves_nothing_on_the_wrong_hands(
     review_due(database)
     review_due(database)
     assert decisions(database) == decisions(undisturbed)
-    assert rows(database, "FROM stored_fields") == rows(undisturbed, "FROM stored_fields")
+    assert rows(database, FITS) == rows(undisturbed, FITS)
 
 
 def test_a_restore_stops_a_rebuild_or_an_export_before_it_mixes_the_hands(

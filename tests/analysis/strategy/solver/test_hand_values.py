@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from analysis.kernels.shapes import all_hands, shapes_of
-from analysis.kernels.table import blinds_table
+from analysis.kernels.table import RAISE, blinds_table
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES
 from analysis.strategy.lines import play_line
@@ -60,3 +60,14 @@ def test_dead_outs_make_a_draw_worth_less_and_dead_deuces_make_a_nine_worth_more
 
     assert values("7s4h3d2cKs", "5s5h5d 6s")[1] < values("7s4h3d2cKs", "KhKdQs Qh")[1] - 0.1
     assert values("9s8h6d4c3s", "2s2h2d2c")[0] > values("9s8h6d4c3s", "KsKhKdKc")[0]
+
+
+def test_key_cards_do_not_add_to_a_pot_that_is_won_by_a_fold():
+    line, held = line_after(GAMES["27td"], "r c / 2 0 / x"), to_mask(parse_cards("2s2h2d2c7s"))
+    point = line.point()
+    after_a_bet = point.solution.tree.after(point.place, point.index_of(RAISE))
+    weights = point.solution.weights.copy()
+    # The opponent now folds every hand.
+    point.solution.tree.rows(after_a_bet, weights)[1:] = 0
+    folding = point._replace(solution=point.solution._replace(weights=weights))
+    assert HandValues(line, folding, held, held).of([RAISE]) == pytest.approx([2], abs=0.01)

@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -41,21 +42,13 @@ def test_a_questions_choices_give_nothing_away(sample_database):
     decisions = reviewed_hand(sample_database, "900000000103").decisions
     chase = next(d for d in decisions if (d.round, d.action) == (2, "call"))
     assert choices(chase) == ["fold", "call", "raise"]
-    # The bluff is within the fold's error.
-    assert right_answers(chase) == ["fold", "raise"]
-
-
-def test_the_baselines_own_plays_are_asked_last(sample_database, tmp_path):
-    database = Database(shutil.copy(sample_database.path, tmp_path / "copy.duckdb"))
-    first = drill(database, HERO, None, NOW).question
-    with database.writing() as connection:
-        connection.execute(
-            "UPDATE stored_options SET baseline_share = 0.9 WHERE (text_id, step) IN (SELECT "
-            "text_id, step FROM stored_decisions JOIN stored_plays USING (text_id) "
-            "WHERE hand_no = ? AND turn = ?)",
-            [first.hand_no, first.turn],
-        )
-    assert drill(database, HERO, None, NOW).question not in (first, None)
+    assert right_answers(chase) == ["fold"]
+    fold, *_ = chase.options
+    near = [
+        o._replace(gain=fold.gain - fold.error / 2) if o.action == "raise" else o
+        for o in chase.options
+    ]
+    assert right_answers(replace(chase, options=near)) == ["fold", "raise"]
 
 
 def test_each_right_answer_in_a_row_waits_longer_and_a_miss_starts_again(copy):

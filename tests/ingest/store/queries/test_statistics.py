@@ -2,7 +2,8 @@ import pytest
 
 from analysis.results.selection import Selection
 from ingest.pipeline.reviewing import review_due
-from ingest.store.queries.statistics import opponents, starting_hand_results, statistics_report
+from ingest.store.queries.opponents import opponents
+from ingest.store.queries.statistics import starting_hand_results, statistics_report
 from tests.samples import (
     BADUGI,
     CHASE,
@@ -49,7 +50,7 @@ def test_results_by_starting_hand_and_opponents(sample_database):
     best, *rest = starting_hand_results(sample_database, BADUGI)
     assert (best.name, best.hands, best.played, best.result) == ("Three-card 5", 1, 1, 3.9)
     assert sum(group.hands for group in rest) == 2
-    seen = {o.name: (o.hands, round(o.vpip * 3)) for o in opponents(sample_database, BADUGI)}
+    seen = {o.opponent: (o.hands, round(o.vpip * 3)) for o in opponents(sample_database, BADUGI)}
     assert seen == {"river rat": (3, 1), "tri:corn": (3, 1), "Late [x]": (3, 0)}
 
 

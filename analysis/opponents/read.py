@@ -1,0 +1,109 @@
+"""What is thought of one opponent, and the reads that a user can set. This does not load Numba."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple, TypeAlias
+
+from analysis.errors import StandpatError
+from analysis.plurals import counted
+
+# As in `analysis.strategy.tendencies`.
+Style: TypeAlias = tuple[tuple[float, float], ...]
+
+_NEVER, _ALWAYS = (-12.0, 0.0), (12.0, 0.0)
+_CALLS = ("calling-on", "long-shots", "paying-off", "calling-down")
+_FOLDS = ("giving-up", "early-folds")
+# With fewer hands of their own, a read may spare a player a fault, but gives no tip.
+FIRM_HANDS = 100
+
+
+class SetRead(NamedTuple):
+    # A read takes the place of another on the same subject.
+    subject: str
+    # By tendency, the lean and the care that replace the fitted ones.
+    leanings: Mapping[str, tuple[float, float]]
+
+
+SET_READS = {
+    "never-snows": SetRead("snows", {"snowing": _NEVER, "not-snowing": _ALWAYS}),
+    "snows-often": SetRead("snows", {"snowing": (-1, 3), "not-snowing": _NEVER}),
+    "never-bluffs": SetRead(
+        "bluffs",
+        dict.fromkeys(("bluffing", "raising-light"), _NEVER)
+        | dict.fromkeys(("not-bluffing", "not-raising-light"), _ALWAYS),
+    ),
+    "bluffs-often": SetRead(
+        "bluffs",
+        {"bluffing": (0, 2), "raising-light": (-1, 3)}
+        | dict.fromkeys(("not-bluffing", "not-raising-light"), _NEVER),
+    ),
+    "calls-down": SetRead(
+        "calls", dict.fromkeys(_CALLS, (3, 3)) | dict.fromkeys((*_FOLDS, "big-folds"), _NEVER)
+    ),
+    "folds-too-much": SetRead(
+        "calls", dict.fromkeys(_CALLS, _NEVER) | dict.fromkeys(_FOLDS, (2, 5))
+    ),
+    "plays-most-hands": SetRead("entry", {"loose-entry": (3, 5), "tight-entry": _NEVER}),
+    "plays-few-hands": SetRead("entry", {"loose-entry": _NEVER, "tight-entry": (3, 8)}),
+}
+
+
+class Read(NamedTuple):
+    # None is the style that is assumed of strangers.
+    style: Style | None = None
+    # The number that the style was fitted to, and whether they are this opponent's or everyone's.
+    hands: int = 0
+    is_own: bool = False
+    # Ids of SET_READS.
+    set_reads: tuple[str, ...] = ()
+
+    @property
+    def is_firm(self) -> bool:
+        return bool(self.set_reads) or (self.is_own and self.hands >= FIRM_HANDS)
+
+
+class Share(NamedTuple):
+    """Of an opponent's chances to show a tendency, with a 95% interval."""
+
+    share: float
+    low: float
+    high: float
+    # Their cards are mostly hidden, so this too is an estimate.
+    chances: float
+
+
+class Fit(NamedTuple):
+    style: Style
+    # By tendency, for those that came up.
+    shares: dict[str, Share]
+
+
+def set_reads_from(typed: Iterable[str]) -> tuple[str, ...]:
+    """
+    >>> set_reads_from(["Snows often", "calls_down", "never snows"])
+    ('calls-down', 'never-snows')
+    """
+    by_subject = {}
+    for text in typed:
+        name = "-".join(text.lower().replace("_", " ").replace("-", " ").split())
+        if name not in SET_READS:
+            raise StandpatError(f"'{text}' is no read. Choose among: {', '.join(SET_READS)}.")
+        by_subject[SET_READS[name].subject] = name
+    return tuple(sorted(by_subject.values()))
+
+
+def rests_on(reads: Collection[Read]) -> str | None:
+    """What is known of the opponents in a pot. None if nothing is.
+
+    >>> rests_on([Read(hands=33, is_own=True), Read(hands=110, is_own=True)])
+    '33 to 110 hands of each opponent'
+    """
+    if named := sorted({name for read in reads for name in read.set_reads}):
+        return f"the read that was set ({', '.join(named).replace('-', ' ')})"
+    own = sorted(read.hands for read in reads if read.is_own)
+    if not own:
+        hands = max((read.hands for read in reads), default=0)
+        return f"{counted(hands, 'hand')} of your opponents as a group" if hands else None
+    hands_of = (f"{own[0]:,} to " if own[0] < own[-1] else "") + counted(own[-1], "hand")
+    if len(own) < len(reads):
+        return f"{hands_of} of {len(own)} of these {len(reads)} opponents"
+    return f"{hands_of} of {'each' if len(own) > 1 else 'this'} opponent"

@@ -1,0 +1,178 @@
+"""The facts that a play is argued from, and the phrases that state them."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.kernels.ranking_tables import Masks, ranking_table
+from analysis.kernels.shapes import shapes_of
+from analysis.poker.cards import Cards, from_mask, show_cards
+from analysis.poker.games import Game, Side
+from analysis.poker.hand import Move
+from analysis.poker.money import in_bets
+from analysis.poker.rankings import Value
+from analysis.review.options import Option
+from analysis.review.spot import Spot
+from analysis.strategy.showdowns import pat_shapes
+from analysis.strategy.solver.hand_values import Replies
+
+COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+DOING = {
+    Move.FOLD: "folding",
+    Move.CHECK: "checking",
+    Move.CALL: "calling",
+    Move.BET: "betting",
+    Move.RAISE: "raising",
+}
+
+
+class MadeHands(NamedTuple):
+    """A range's made hands, on one side of the pot."""
+
+    side: Side
+    # The kinds of hand at the quartiles, such as "eights".
+    better: str
+    worse: str
+    middle: Value
+
+
+class TheirRange(NamedTuple):
+    """The strongest opponent's range."""
+
+    # Empty where a side has a qualifier: quartiles say too little of a range that plays two ways.
+    made: tuple[MadeHands, ...]
+    # The share of hands that are not good enough to stand pat on.
+    busted: float
+
+
+def describe_range(game: Game, hands: Masks) -> TheirRange:
+    pat = pat_shapes(game)[shapes_of(hands)]
+
+    def made_hands(side: Side) -> MadeHands:
+        table, family = ranking_table(side.ranking, game.cards), side.ranking.family
+        ranked = np.sort(table.of(hands[pat] if pat.any() else hands))
+        better, middle, worse = (table.values[ranked[at * len(ranked) // 4]] for at in (1, 2, 3))
+        return MadeHands(side, family(better), family(worse), middle)
+
+    sides = () if any(side.qualifier for side in game.sides) else game.sides
+    return TheirRange(tuple(map(made_hands, sides)), 1 - float(pat.mean()))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Case:
+    """Why `right` is a better play than `wrong`. One of the two was made."""
+
+    spot: Spot
+    right: Option
+    wrong: Option
+    made_the_wrong_one: bool = False
+    # The share of the pot won if nobody bet or folded again. Only draws differ in it.
+    equity: float | None = None
+    wrong_equity: float | None = None
+    their_range: TheirRange | None = None
+    replies: Replies | None = None
+    # What the very cards seen add to the gain, in big bets.
+    by_the_cards: float = 0.0
+
+    def hold(self, option: Option) -> Cards:
+        return self.spot.game.ranking.arrange(from_mask(option.code))
+
+    def doing(self, option: Option) -> str:
+        count = option.play.cards_drawn
+        if option.play.move is not Move.DRAW:
+            return DOING[option.play.move]
+        if count in (0, len(self.spot.cards)):
+            return f"drawing {COUNTS[count]}" if count else "standing pat"
+        return f"drawing {COUNTS[count]} to {show_cards(self.hold(option))}"
+
+    @property
+    def price(self) -> str:
+        spot = self.spot
+        return f"calling {in_bets(spot.to_call)} to win {spot.pot:.3g} needs {spot.needs:.0%}"
+
+    @property
+    def mine(self) -> str:
+        spot = self.spot
+        if spot.needs_to_improve:
+            return f"drawing {COUNTS[spot.cards_needed]}{self.outs_in_words(spot.hold)}"
+        return f"holding {spot.game.describe(spot.cards)}"
+
+    @property
+    def had(self) -> str:
+        share = f"{self.equity:.0%}"
+        return ("under 1%" if share == "0%" else share) + " of the pot" * (
+            len(self.spot.game.sides) > 1
+        )
+
+    @property
+    def standing(self) -> str:
+        """The hero's hand, the opponents', and the equity."""
+        return f"{self.mine} against {self.opponents_and_hands}, you had {self.had}"
+
+    @property
+    def opponents(self) -> str:
+        spot, drew = self.spot, self.spot.their_draw
+        crowd = f"{COUNTS[spot.opponents]} opponent{'s' if spot.opponents > 1 else ''}"
+        if drew is None:
+            return crowd if spot.opponents > 1 else "a player who has yet to draw"
+        if spot.opponents == 1 and drew:
+            return f"a player who {'last ' * spot.they_draw_later}drew {COUNTS[drew]}"
+        if spot.opponents == 1:
+            return "a hand pat from the deal" if spot.pat_from_the_deal else "a pat hand"
+        alike = spot.their_draws.count(drew)
+        if alike == spot.opponents and not drew:
+            return f"{COUNTS[alike]} pat hands"
+        if alike == spot.opponents:
+            return f"{crowd} who {'both' if alike == 2 else 'all'} drew {COUNTS[drew]}"
+        did = f"drew {COUNTS[drew]}" if drew else "was pat" if alike == 1 else "were pat"
+        return f"{crowd}, {COUNTS[alike]} of whom {did}"
+
+    @property
+    def opponents_and_hands(self) -> str:
+        whose = "the strongest has " * (self.spot.opponents > 1)
+        return self.opponents + (f" ({whose}{self.their_hands})" if self.their_range else "")
+
+    @property
+    def their_hands(self) -> str:
+        theirs = self.their_range
+        assert theirs
+        kinds = " and ".join(
+            (made.better if made.better == made.worse else f"{made.better} to {made.worse}")
+            + (f" in {made.side.ranking.name.partition(',')[0]}" if len(theirs.made) > 1 else "")
+            for made in theirs.made
+        )
+        kinds = kinds or "made hands"
+        # To the nearest 5%, which is all that the sample can tell.
+        busted = round(theirs.busted * 20) / 20
+        name = "missed draws" if self.spot.their_draw else "snows"
+        if busted >= 0.95:
+            return f"nearly all {name}"
+        if busted >= 0.5:
+            return f"about {busted:.0%} {name}, the rest mostly {kinds}"
+        return f"mostly {kinds}" + (f", with about {busted:.0%} {name}" if busted >= 0.1 else "")
+
+    def outs(self, hold: Cards) -> dict[str, int]:
+        """Of a one-card draw, by what they make."""
+        spot, theirs = self.spot, self.their_range
+        if len(hold) != len(spot.cards) - 1:
+            return {}
+        # Against a pat hand, a card that makes a good hand is an out only if it wins.
+        if theirs and theirs.made and theirs.busted < 0.5:
+            aims = {
+                f"beat a typical {side.ranking.name_value(middle)}": spot.outs(hold, side, middle)
+                for side, _, _, middle in theirs.made
+            }
+        else:
+            sides = spot.game.ways_to_win
+            aims = {side.good[1]: outs for side in sides if (outs := spot.outs(hold, side))}
+        # What the hold has already needs no outs.
+        unseen = 52 - spot.seen.bit_count()
+        return {aim: len(outs) for aim, outs in aims.items() if len(outs) < unseen}
+
+    def outs_in_words(self, hold: Cards) -> str:
+        text = ", ".join(
+            f"{outs or 'no'} out{'' if outs == 1 else 's'} to {aim}"
+            for aim, outs in self.outs(hold).items()
+        )
+        return f" ({text})" if text else ""

@@ -1,0 +1,526 @@
+"""What decides a spot, in a player's words. A reason is given only where the figures bear it out.
+
+Each rule returns its sentence, or None. Its id is its function's name.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import islice
+from typing import TypeAlias
+
+from analysis.plurals import counted
+from analysis.poker.cards import ACE, RANKS, Cards, show_cards, to_mask
+from analysis.poker.hand import Move
+from analysis.review.case import COUNTS, Case
+from analysis.review.decision import OFTEN, STRAY
+from analysis.review.options import Option
+from analysis.review.spot import BLUFFING, MONSTER, Spot, key_cards_seen
+
+Rule: TypeAlias = Callable[[Case], str | None]
+
+_FOLD, _CALL, _CHECK, _DRAW = (Move.FOLD,), (Move.CALL,), (Move.CHECK,), (Move.DRAW,)
+_PASSIVE, _BOLD = (Move.CHECK, Move.CALL), (Move.BET, Move.RAISE)
+_GOING_ON = (*_PASSIVE, *_BOLD)
+_NINE = RANKS.index("9")
+# Shares of a range or a pot that differ by less are not told apart.
+_NOTABLE = 0.03
+# In big bets: what the cards seen must add for blockers to be named.
+_BY_BLOCKERS = 0.1
+
+
+def _favours(case: Case, right: tuple[Move, ...], wrong: tuple[Move, ...]) -> bool:
+    return case.right.play.move in right and case.wrong.play.move in wrong
+
+
+def _at_entry(case: Case) -> bool:
+    return case.spot.street == 0 and case.right.play.move is not Move.DRAW
+
+
+def _priced_in(case: Case) -> bool | None:
+    """As the rounded figures show it. None without an equity or a bet to call."""
+    if case.equity is None or not case.spot.to_call:
+        return None
+    return round(case.equity, 2) >= round(case.spot.needs, 2)
+
+
+def _strength(case: Case) -> float | None:
+    """1 is an even share of the pot."""
+    return None if case.equity is None else case.equity * (case.spot.opponents + 1)
+
+
+def _draws_left(spot: Spot) -> int:
+    return spot.game.draws - spot.street
+
+
+# Before the first draw
+
+
+def _chart(case: Case) -> str:
+    share, spot = case.right.share, case.spot
+    how_often = "" if share >= 0.95 else "mostly " if share > 0.6 else "sometimes "
+    habit = f"{how_often}{case.right.play.move}s"
+    if spot.hands_played is None:
+        return f"the baseline {habit} this hand"
+    return f"the baseline plays {spot.hands_played:.0%} of hands, and {habit} this one"
+
+
+def starting_hand(case: Case) -> str | None:
+    spot, (keys, name) = case.spot, key_cards_seen(case.spot.game, case.spot.seen)
+    if not _at_entry(case):
+        return None
+    if spot.game.is_pat(spot.cards) and (
+        spot.game.ranking.suits_must_differ or not spot.cards_needed
+    ):
+        return f"you were dealt a made hand, {spot.game.describe(spot.cards)}"
+    if not spot.hold or not spot.cards_needed:
+        return None
+    draws = f"the hand draws {COUNTS[spot.cards_needed]} to {show_cards(spot.hold)}"
+    if keys > 1:
+        return f"{draws}, and its {COUNTS[keys]} {name} block their best draws"
+    needs_one = spot.game.only_lows and spot.game.ranking.straights_count
+    return draws + ", with no deuce" * (needs_one and not keys)
+
+
+def limp(case: Case) -> str | None:
+    limped = case.made_the_wrong_one and case.wrong.share < STRAY and case.spot.first_in
+    if _at_entry(case) and limped and _favours(case, _BOLD, _CALL) and case.spot.behind > 1:
+        return f"a limp cannot win the blinds, and lets everyone in cheaply. Here {_chart(case)}"
+    return None
+
+
+def players_behind(case: Case) -> str | None:
+    spot = case.spot
+    if not _favours(case, _FOLD, _GOING_ON):
+        return None
+    if _at_entry(case) and spot.behind >= 3 and case.right.share:
+        return f"with {COUNTS[spot.behind]} players still to act behind you, {_chart(case)}"
+    if spot.behind and _priced_in(case):
+        behind = f"{COUNTS[spot.behind]} player{'s' * (spot.behind > 1)}"
+        return f"{case.price}, and you had {case.had}, but {behind} behind you can still raise"
+    return None
+
+
+def position(case: Case) -> str | None:
+    spot = case.spot
+    if _at_entry(case) and case.right.share:
+        if spot.off_button == 0 and _favours(case, _GOING_ON, _FOLD):
+            return f"on the button you have position in every round: {_chart(case)}"
+        if spot.acts_first and spot.bets > 1 and _favours(case, _FOLD, _GOING_ON):
+            return f"facing a raise, and out of position in every round, {_chart(case)}"
+    mine, theirs = spot.my_draw or 0, spot.their_draw or 0
+    if _favours(case, _CHECK, _BOLD) and spot.needs_to_improve and 0 < theirs <= mine:
+        no_lead = f"you drew {COUNTS[mine]} and still need to improve, against {case.opponents}"
+        if spot.acts_last:
+            return f"{no_lead}: in position, a check takes a free card"
+        return f"{no_lead}: out of position, that is too little to lead with"
+    return None
+
+
+def entry_price(case: Case) -> str | None:
+    calls = _favours(case, _CALL, _FOLD) and case.right.share
+    if _at_entry(case) and calls and case.spot.needs <= 0.25:
+        return f"{case.price}, with all the draws to come. At that price {_chart(case)}"
+    return None
+
+
+def entry_raise(case: Case) -> str | None:
+    if _at_entry(case) and _favours(case, _BOLD, _PASSIVE) and case.right.share > 0.6:
+        thins = " and thins the field" * (case.spot.opponents > 1)
+        return f"a raise builds the pot{thins}: here {_chart(case)}"
+    return None
+
+
+def chart(case: Case) -> str | None:
+    if not _at_entry(case) or not case.right.share:
+        return None
+    facing = ("here", "here", "facing a raise,", "facing a re-raise,", "facing a cap,")
+    return f"{facing[min(case.spot.bets, 4)]} {_chart(case)}"
+
+
+# To call or to fold, after a draw
+
+
+def bluff_catch(case: Case) -> str | None:
+    theirs = case.their_range
+    if not (theirs and _favours(case, _CALL, _FOLD) and _priced_in(case)):
+        return None
+    beats_only_bluffs = (case.equity or 0) <= theirs.busted + _NOTABLE
+    if beats_only_bluffs and not case.spot.needs_to_improve and case.spot.opponents == 1:
+        return f"you beat only bluffs, but there are enough: {case.standing}, and {case.price}"
+    return None
+
+
+def line(case: Case) -> str | None:
+    spot, theirs = case.spot, case.their_range
+    beaten = _favours(case, _FOLD, _GOING_ON) and _priced_in(case) is False
+    if not beaten or not theirs or theirs.busted >= 0.5:
+        return None
+    if spot.needs_to_improve or spot.opponents > 1:
+        return None
+    did = f"drawing {COUNTS[spot.their_draw]}" if spot.their_draw else "standing pat"
+    return (
+        f"{did}{' from the deal' * spot.pat_from_the_deal} and then "
+        f"{'raising' if spot.bets > 1 else 'betting'} represents {case.their_hands}. "
+        f"H{case.mine[1:]}, you had {case.had}, and {case.price}"
+    )
+
+
+def price(case: Case) -> str | None:
+    spot, priced_in = case.spot, _priced_in(case)
+    if _favours(case, _FOLD, _GOING_ON) and priced_in is False:
+        return f"the price is too high: {case.price}, and {case.standing}"
+    if _favours(case, _CALL, _FOLD) and priced_in:
+        room = ". That leaves enough over for the bets to come" * (spot.cards_needed > 1)
+        return f"the price is right: {case.price}, and {case.standing}{room * spot.more_betting}"
+    if _favours(case, _CALL, _FOLD) and priced_in is None and spot.street and spot.needs <= 0.2:
+        return f"the pot is large for the bet: {case.price}"
+    return None
+
+
+def bets_to_pay(case: Case) -> str | None:
+    spot, left = case.spot, _draws_left(case.spot)
+    near_the_price = (case.equity or 0) > spot.needs * 0.85
+    if _favours(case, _FOLD, _GOING_ON) and near_the_price and left and spot.more_betting:
+        cost = "there are big bets still to pay in two more rounds"
+        if left == 1:
+            cost = "a second-best hand still has to pay on the end"
+        raises = ", and a player behind you can raise" * bool(spot.behind)
+        return f"{case.price}, and {case.standing}. But that is not the whole price: {cost}{raises}"
+    return None
+
+
+def implied_odds(case: Case) -> str | None:
+    spot = case.spot
+    near = (case.equity or 0) >= spot.needs * 0.6
+    if _favours(case, _CALL, _FOLD) and _priced_in(case) is False and _draws_left(spot) and near:
+        return (
+            f"{case.price}, and {case.standing}. The later bets make up the rest: you win them "
+            "when you end up ahead, and can get away when you do not"
+        )
+    return None
+
+
+def long_draw(case: Case) -> str | None:
+    spot, left = case.spot, _draws_left(case.spot)
+    if spot.street and _favours(case, _FOLD, _GOING_ON) and spot.cards_needed > left > 0:
+        return (
+            f"you still need {COUNTS[spot.cards_needed]} cards with {counted(left, 'draw')} left, "
+            f"against {case.opponents}"
+        )
+    return None
+
+
+# To bet or raise, or not
+
+
+def value(case: Case) -> str | None:
+    if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or (_strength(case) or 0) <= 1.1:
+        return None
+    paid = ""
+    if (replies := case.replies) and replies.worse_calls is not None:
+        if replies.worse_calls <= (replies.better_calls or 0):
+            return None
+        paid = (
+            f": {replies.worse_calls:.0%} of their range is worse and calls, and "
+            f"{replies.better_calls:.0%} is better"
+        )
+    elif case.spot.street < case.spot.game.draws and case.spot.their_draw:
+        paid = ", so make the draws pay"
+    return f"{case.standing}. That is a {case.right.play.move} for value{paid}"
+
+
+def bluff(case: Case) -> str | None:
+    strength, replies = _strength(case), case.replies
+    if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or strength is None or strength >= BLUFFING:
+        return None
+    if case.spot.game.is_pat(case.spot.cards) and not (replies and replies.folds >= _NOTABLE):
+        return None
+    kind = "semi-bluff" if case.spot.needs_to_improve else "bluff"
+    works = ""
+    if replies and replies.better_folds is not None:
+        works = f": better hands fold {replies.better_folds:.0%} of the time"
+    elif replies and replies.folds >= _NOTABLE:
+        works = f": they fold {replies.folds:.0%} of the time"
+    elif replies:
+        works = ", which represents a made hand for the rounds to come"
+    return f"{case.standing}. A {case.right.play.move} is a {kind}{works}"
+
+
+def free_card(case: Case) -> str | None:
+    spot, strength = case.spot, _strength(case)
+    mine, theirs = spot.my_draw, spot.their_draw
+    if mine is None or theirs is None or not _favours(case, _BOLD, _CHECK):
+        return None
+    if mine < theirs and _draws_left(spot) and (strength is None or strength >= 1):
+        did = f"drew {COUNTS[mine]}" if mine else "were pat"
+        had = f", and had {case.had}" if strength else ""
+        return f"you {did} against {case.opponents}{had}. A check gives them a free card"
+    return None
+
+
+def lead(case: Case) -> str | None:
+    replies, is_near_even = case.replies, (_strength(case) or 0) >= BLUFFING
+    if _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) and is_near_even and _draws_left(case.spot):
+        folds = replies.folds if replies else 0
+        wins = f", and wins the pot at once {folds:.0%} of the time" * (folds >= 0.1)
+        move = case.right.play.move
+        return f"{case.standing}. A {move} takes the lead, and represents more than that{wins}"
+    return None
+
+
+def let_them_bet(case: Case) -> str | None:
+    if not _favours(case, _PASSIVE, _BOLD) or (case.equity or 0) < MONSTER:
+        return None
+    spot, replies = case.spot, case.replies
+    if case.right.play.move is Move.CHECK and not spot.acts_last:
+        if replies and (replies.bets or 0) < 0.3:
+            return None
+        bets = f": they bet {replies.bets:.0%} of the time when checked to" if replies else ""
+        return f"{case.standing}. A hand so strong wins more by a check-raise{bets}"
+    if case.right.play.move is Move.CALL and (_draws_left(spot) or spot.behind):
+        return f"{case.standing}. A call keeps their worse hands and bluffs in the pot"
+    return None
+
+
+def bad_bluff(case: Case) -> str | None:
+    spot, strength, replies = case.spot, _strength(case), case.replies
+    if not _favours(case, (*_PASSIVE, *_FOLD), _BOLD) or strength is None:
+        return None
+    if strength >= BLUFFING or spot.needs_to_improve or spot.game.is_pat(spot.cards):
+        return None
+    folds = "too few better hands fold"
+    if replies and replies.better_folds is not None:
+        folds = f"better hands fold only {replies.better_folds:.0%} of the time"
+    return f"{case.standing}. A {case.wrong.play.move} is a bluff, and {folds}"
+
+
+def no_value(case: Case) -> str | None:
+    replies = case.replies
+    if not _favours(case, _PASSIVE, _BOLD) or not replies or replies.worse_calls is None:
+        return None
+    if replies.worse_calls >= (replies.better_calls or 0):
+        return None
+    folds = f"{replies.better_folds:.0%}"
+    return (
+        f"{case.standing}. A {case.wrong.play.move} has no value: {replies.worse_calls:.0%} of "
+        f"their range is worse and calls, {replies.better_calls:.0%} is better and stays, and "
+        + ("no better hand folds" if folds == "0%" else f"{folds} is better and folds")
+    )
+
+
+def too_thin(case: Case) -> str | None:
+    if not _favours(case, _PASSIVE, _BOLD) or (_strength(case) or 0) < 1:
+        return None
+    if case.spot.needs_to_improve or (case.equity or 0) >= MONSTER:
+        return None
+    move = case.wrong.play.move
+    return f"{case.standing}. That is too thin to {move}: it is the better hands that call or raise"
+
+
+def into_pat(case: Case) -> str | None:
+    spot = case.spot
+    if _favours(case, _PASSIVE, _BOLD) and spot.their_draw == 0 and spot.needs_to_improve:
+        return (
+            f"you are still drawing against {case.opponents_and_hands}, so let them do the betting"
+        )
+    return None
+
+
+def behind(case: Case) -> str | None:
+    if _favours(case, _PASSIVE, _BOLD) and (_strength(case) or 1) < 1:
+        return f"{case.standing}. A {case.wrong.play.move} puts in more money while you are behind"
+    return None
+
+
+# Draws
+
+
+def _compared(case: Case) -> str:
+    def wins(option: Option, equity: float | None) -> str:
+        return f"{case.doing(option)}{case.outs_in_words(case.hold(option))} wins {equity:.0%}"
+
+    later = ", counting the draws to come" * (_draws_left(case.spot) > 1)
+    both = f"{wins(case.right, case.equity)}, and {wins(case.wrong, case.wrong_equity)}"
+    return f"against {case.opponents_and_hands}, {both}{later}"
+
+
+def _lead_in_equity(case: Case) -> float | None:
+    if case.equity is None or case.wrong_equity is None or not _favours(case, _DRAW, _DRAW):
+        return None
+    return round(case.equity, 2) - round(case.wrong_equity, 2)
+
+
+def _extra_cards(case: Case) -> int:
+    return case.right.play.cards_drawn - case.wrong.play.cards_drawn
+
+
+def snow(case: Case) -> str | None:
+    spot = case.spot
+    if not _favours(case, _DRAW, _DRAW) or spot.game.is_pat(spot.cards):
+        return None
+    seen, name = key_cards_seen(spot.game, spot.seen)
+    if not case.right.play.cards_drawn:
+        blocked = f". You had seen {COUNTS[seen]} {name}, which blocks their best hands" * (
+            seen > 1
+        )
+        return f"standing pat is a snow: it represents a made hand, and wins by betting{blocked}"
+    if not case.wrong.play.cards_drawn and case.equity is not None:
+        blocked = f", though the {COUNTS[seen]} {name} that you had seen block their best hands"
+        return (
+            f"standing pat is a snow, which wins only as a bluff{blocked * (seen > 1)}. Against "
+            f"{case.opponents}, {case.doing(case.right)} wins {case.equity:.0%} at a showdown"
+        )
+    return None
+
+
+def dead_card(case: Case) -> str | None:
+    spot, ranking = case.spot, case.spot.game.ranking
+    lead = _lead_in_equity(case)
+    if lead is None or lead < 0 or len(spot.game.ways_to_win) > 1 or not ranking.is_low:
+        return None
+    hold = case.hold(case.wrong)
+    if not case.wrong.play.cards_drawn or not hold or _extra_cards(case) < 0:
+        return None
+    ranks, compared = spot.ranks(hold), f": {_compared(case)}" * (lead > 0)
+    if len(set(ranks)) < len(ranks):
+        spoils = "plays as only one card" if ranking.suits_must_differ else "spoils a low hand"
+        return f"a pair {spoils}{compared}"
+    if ranking.suits_must_differ and len({card & 3 for card in hold}) < len(hold):
+        return f"two cards of one suit play as only one, so keeping both wastes a card{compared}"
+    rest = ", and the rest is a rough draw" * (_extra_cards(case) > 1)
+    return f"the ace is the highest card in this game{rest}{compared}" if ranks[0] == ACE else None
+
+
+def keep(case: Case) -> str | None:
+    if not (_lead_in_equity(case) or 0) > 0 > _extra_cards(case):
+        return None
+    if not case.right.play.cards_drawn:
+        return f"the hand is good enough: {_compared(case)}"
+    more = tuple(card for card in case.hold(case.right) if card not in case.hold(case.wrong))
+    return (
+        f"{show_cards(more)} {'is' if len(more) == 1 else 'are'} worth keeping: {_compared(case)}"
+    )
+
+
+def too_rough(case: Case) -> str | None:
+    if (_lead_in_equity(case) or 0) > 0 < _extra_cards(case):
+        rough = "the draw is rough, and too often loses when it hits"
+        rough = rough if case.wrong.play.cards_drawn else "the hand is too rough to keep"
+        return f"{rough}: {_compared(case)}"
+    return None
+
+
+def better_hold(case: Case) -> str | None:
+    lead = _lead_in_equity(case)
+    if lead is not None and lead > 0 == _extra_cards(case):
+        return f"the other cards draw worse: {_compared(case)}"
+    return None
+
+
+def later_betting(case: Case) -> str | None:
+    """A draw that wins no more often, and still wins more."""
+    lead = _lead_in_equity(case)
+    if lead is None or lead > 0 or not case.spot.more_betting:
+        return None
+    if _extra_cards(case) == 0:
+        return None
+    if _extra_cards(case) < 0:
+        why = "drawing fewer represents a stronger hand, and wins more in the betting"
+    else:
+        why = "the smoother draw makes hands that can bet, where a rough hand can only pay off"
+    return f"{_compared(case)}. But {why}"
+
+
+def outs(case: Case) -> str | None:
+    if case.right.play.move is Move.DRAW and (told := case.outs_in_words(case.hold(case.right))):
+        return f"{case.doing(case.right)} has {told.strip(' ()')}"
+    return None
+
+
+# What is added to the deciding reason
+
+
+def _given_up(case: Case) -> Cards | None:
+    """The draw that the right play lets go of."""
+    if _favours(case, _DRAW, _DRAW) and case.wrong.play.cards_drawn:
+        return case.hold(case.wrong)
+    return (
+        case.spot.hold if _favours(case, _FOLD, _GOING_ON) and case.spot.needs_to_improve else None
+    )
+
+
+def straights(case: Case) -> str | None:
+    spot, hold = case.spot, _given_up(case)
+    if _at_entry(case) and spot.needs_to_improve:
+        lowest = tuple({card >> 2: card for card in spot.cards}.values())[:4]
+        hold = (
+            lowest
+            if spot.ranks(lowest)[0] <= _NINE and len(spot.straight_ranks(lowest)) > 1
+            else hold
+        )
+    if hold is None:
+        return None
+    ranks = spot.straight_ranks(hold)
+    kept = spot.straight_ranks(case.hold(case.right)) if case.right.play.move is Move.DRAW else ()
+    if len(ranks) <= len(kept):
+        return None
+    catches = " or ".join(RANKS[rank] for rank in ranks)
+    return f"{show_cards(hold)} is a straight draw: any {catches} makes a straight, and no low"
+
+
+def rough_draw(case: Case) -> str | None:
+    spot, hold = case.spot, _given_up(case)
+    if not hold or len(spot.game.ways_to_win) > 1 or not spot.game.only_lows:
+        return None
+    if case.right.play.move is Move.DRAW or len(hold) < 3:
+        return None
+    if spot.ranks(hold)[0] >= _NINE:
+        return f"{show_cards(hold)} is a rough draw, which often loses when it hits"
+    live, made = sum(case.outs(hold).values()), len(spot.outs(hold, spot.game.sides[0]))
+    if case.their_range and case.outs(hold) and live < made / 2:
+        return f"{made} cards make {spot.game.sides[0].good[1]}, but most of those would still lose"
+    return None
+
+
+def dead_outs(case: Case) -> str | None:
+    spot, hold = case.spot, _given_up(case)
+    if not hold:
+        return None
+    unseen = replace(case, spot=replace(spot, seen=to_mask(spot.cards)))
+    if (dead := sum(unseen.outs(hold).values()) - sum(case.outs(hold).values())) > 0:
+        return f"you had thrown away {counted(dead, 'out')}, now dead"
+    return None
+
+
+def blockers(case: Case) -> str | None:
+    seen, name = key_cards_seen(case.spot.game, case.spot.seen)
+    goes_on = _favours(case, _GOING_ON, _FOLD) or _favours(case, _BOLD, _PASSIVE)
+    if goes_on and seen > 1 and case.by_the_cards >= _BY_BLOCKERS:
+        return f"you had seen {COUNTS[seen]} {name}, which blocks their best hands"
+    return None
+
+
+# The first that applies is given.
+DECIDING: tuple[Rule, ...] = (
+    limp, entry_price, entry_raise, bluff_catch, line, bets_to_pay, price, players_behind,
+    implied_odds, long_draw, free_card, value, bluff, lead, let_them_bet, bad_bluff, no_value,
+    position, into_pat, too_thin, behind, chart, snow, dead_card, keep, too_rough, better_hold,
+    later_betting, outs,
+)  # fmt: skip
+ADDED: tuple[Rule, ...] = (straights, rough_draw, dead_outs, blockers)
+_MOST_ADDED = 2
+
+
+def reasons_for(case: Case) -> dict[str, str]:
+    """By id."""
+    # With no play to argue against, only a usual play has a reason.
+    rules = (
+        DECIDING
+        if case.right is not case.wrong
+        else (chart, snow, outs) * (case.right.share >= OFTEN)
+    )
+    told = ((rule.__name__, text) for rule in rules if (text := rule(case)))
+    hand = starting_hand(case)
+    found = dict([(starting_hand.__name__, hand)] if hand else []) | dict(islice(told, 1))
+    added = [(rule.__name__, text) for rule in ADDED if (text := rule(case))]
+    return found | dict(added[:_MOST_ADDED])

@@ -1,0 +1,69 @@
+"""Work on one open hand that is not stored: its outs and ranges, and its price under another read.
+
+Numba takes seconds to load, and the rest of the replayer need not wait for it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+from analysis.opponents.read import Read, set_reads_from
+from analysis.poker.rake import Rake
+from analysis.results.hands import ReviewedDecision, Subject
+from ingest.store.database import Database
+from ingest.store.queries.hand import replay_of
+from ingest.store.reviews.reads import reads_in_a_hand
+
+if TYPE_CHECKING:
+    from analysis.review.insight import Insight
+
+_KEYS = {field.name for field in fields(ReviewedDecision)}
+
+
+def _reads(
+    database: Database, hand: Subject, what_if: Mapping[str, Sequence[str]]
+) -> dict[str, Read]:
+    reads = reads_in_a_hand(database, hand.room, hand.hand_no, hand.hero)
+    for opponent, more in what_if.items():
+        read = reads.get(opponent, Read())
+        reads[opponent] = read._replace(set_reads=set_reads_from([*read.set_reads, *more]))
+    return reads
+
+
+def insights_of(
+    database: Database, hand: Subject, text: str, what_if: Mapping[str, Sequence[str]]
+) -> "dict[int, Insight]":
+    """`what_if` has reads to add, by opponent."""
+    from analysis.review.insight import insights
+    from analysis.strategy.shipped import shipped_for
+
+    replay = replay_of(text)
+    return insights(replay, hand.hero, shipped_for(replay.hand), _reads(database, hand, what_if))
+
+
+def priced_again(
+    database: Database, hand: Subject, text: str, what_if: Mapping[str, Sequence[str]]
+) -> list[ReviewedDecision]:
+    """As the engine judges them, without any ruling."""
+    from analysis.results.hand_review import review_hand
+    from analysis.strategy.shipped import shipped_for
+
+    rakes = database.rows(
+        "SELECT rake_rate, rake_cap FROM stored_reviews JOIN stored_plays USING (text_id) "
+        "WHERE (room, hand_no, hero) = (?, ?, ?)",
+        [*hand[:3]],
+    )
+    replay, rake = replay_of(text), Rake(*rakes[0]) if rakes else Rake()
+    reads = _reads(database, hand, what_if)
+    review = review_hand(replay, hand.hero, rake, shipped_for(replay.hand), reads)
+    found = []
+    for turn, decision in enumerate(review.decisions, start=1):
+        facts: dict[str, Any] = decision._asdict() | {
+            "round": decision.street,
+            "turn": turn,
+            "engine_verdict": None,
+        }
+        best = decision.best_action
+        facts["options"] = sorted(decision.options, key=lambda o: (o.action != best, -o.gain))
+        found.append(ReviewedDecision(**{key: facts[key] for key in _KEYS}))
+    return found

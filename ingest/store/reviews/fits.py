@@ -1,0 +1,175 @@
+"""The fitted styles: which are due, and their storage.
+
+Each is of one opponent, or of all of them, in one hero's own hands of one game, currency and room.
+"""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from analysis.opponents.read import Fit, Style
+from ingest.store.database import Connection, Database
+from ingest.store.hands.texts import StoredText, still_stored, texts_by_id
+from ingest.store.rows import insert
+
+# In place of an opponent's name.
+THE_TABLE = ""
+# A style is fitted when this many hands have been played, to the latest MOST_HANDS of them.
+MOST_HANDS = 1_250
+RUNGS = (
+    10,
+    15,
+    22,
+    33,
+    50,
+    75,
+    110,
+    165,
+    250,
+    375,
+    560,
+    840,
+    *(MOST_HANDS << n for n in range(12)),
+)
+# The texts that one worker is given at once, unless one fit needs more.
+_TEXTS_A_JOB = 5_000
+
+WHOSE = "hero, game, currency, room"
+# A row for each opponent in each hand, and one for its table. `met` counts their hands from 1, and
+# `place` the hero's. `so_far` stands for all the hero's hands up to this one.
+MEETINGS = f"""(
+    WITH numbered AS (
+        SELECT text_id, hand_no, {WHOSE}, row_number() OVER in_order AS place,
+            bit_xor(hash(hand_no)) OVER in_order AS so_far
+        FROM stored_plays WHERE in_limit AND list_contains($games, game)
+        WINDOW in_order AS (
+            PARTITION BY {WHOSE} ORDER BY played_at, hand_no ROWS UNBOUNDED PRECEDING
+        )
+    )
+    SELECT numbered.* EXCLUDE (hand_no), player AS opponent, seat,
+        row_number() OVER (PARTITION BY {WHOSE}, player ORDER BY place) AS met
+    FROM numbered JOIN stored_results USING (room, hand_no) WHERE player <> hero
+    UNION ALL SELECT * EXCLUDE (hand_no), '{THE_TABLE}', NULL, place FROM numbered
+)"""
+
+
+def rung_of(hands: str) -> str:
+    """SQL for the highest rung that many hands have reached, or NULL."""
+    return f"CASE {' '.join(f'WHEN {hands} >= {rung} THEN {rung}' for rung in reversed(RUNGS))} END"
+
+
+class DueFit(NamedTuple):
+    hero: str
+    game: str
+    currency: str
+    room: str
+    opponent: str
+    rung: int
+    # It names the engine and the hands behind the fit.
+    sample: str
+    # That of the table's style which an opponent's is held near.
+    tables_rung: int
+    text_ids: list[int]
+
+
+class _StoredFit(NamedTuple):
+    hero: str
+    game: str
+    currency: str
+    room: str
+    opponent: str
+    rung: int
+    sample: str
+    hands: int
+    style: str
+    shares: str
+    stamp: int
+
+
+def due_for_a_fit(database: Database, engine: str, games: list[str]) -> list[DueFit]:
+    """`games` are those with a baseline to fit to."""
+    with database.reading() as connection:
+        rows = connection.execute(
+            f"""
+            WITH meetings AS MATERIALIZED {MEETINGS}, due AS (
+                FROM (
+                    SELECT {WHOSE}, opponent, met AS rung, md5($engine || so_far) AS sample,
+                        {rung_of("place")} AS tables_rung
+                    FROM meetings WHERE met IN {RUNGS}
+                ) ANTI JOIN stored_fields USING ({WHOSE}, opponent, rung, sample)
+            )
+            SELECT due.*, list(text_id ORDER BY text_id)
+            FROM meetings JOIN due USING ({WHOSE}, opponent)
+            WHERE met <= rung AND met > rung - {MOST_HANDS} GROUP BY ALL ORDER BY ALL
+            """,
+            {"engine": engine, "games": games},
+        ).fetchall()
+    return [DueFit(*row) for row in rows]
+
+
+class FitJob(NamedTuple):
+    """Fits of one hero and game, each with its prior. That of a table is None."""
+
+    fits: list[tuple[DueFit, Style | None]]
+    texts: list[StoredText]
+
+
+def fit_jobs(database: Database, fits: Sequence[DueFit]) -> Iterator[FitJob]:
+    """Fits that share their hands go together, so that each hand is seldom read twice."""
+    some, ids = list[DueFit](), set[int]()
+    for fit in fits:
+        if some and (
+            fit[:4] != some[0][:4] or (len(ids) >= _TEXTS_A_JOB and fit[4] != some[-1][4])
+        ):
+            yield _job(database, some, ids)
+            some, ids = [], set()
+        some.append(fit)
+        ids.update(fit.text_ids)
+    if some:
+        yield _job(database, some, ids)
+
+
+def _job(database: Database, fits: Sequence[DueFit], ids: set[int]) -> FitJob:
+    """Without the fits whose hands or prior a removal or a restore has taken away."""
+    with database.reading() as connection:
+        texts = texts_by_id(connection, [*ids])
+        priors = dict(_tables_styles(connection, fits[0]))
+    whole = [
+        (fit, None if fit.opponent == THE_TABLE else read_style(priors[fit.tables_rung]))
+        for fit in fits
+        if all(at in texts and texts[at].hero == fit.hero for at in fit.text_ids)
+        and (fit.opponent == THE_TABLE or fit.tables_rung in priors)
+    ]
+    return FitJob(whole, [*texts.values()] if whole else [])
+
+
+def _tables_styles(connection: Connection, fit: DueFit) -> list[tuple[int, str]]:
+    return connection.execute(
+        f"SELECT rung, style FROM stored_fields WHERE ({WHOSE}, opponent) = (?, ?, ?, ?, ?)",
+        [*fit[:4], THE_TABLE],
+    ).fetchall()
+
+
+def save_fits(database: Database, job: FitJob, fitted: Sequence[Fit]) -> None:
+    """Only if the texts that they were fitted to are still stored."""
+    rows = []
+    for (due, _), fit in zip(job.fits, fitted, strict=True):
+        style = json.dumps(fit.style)
+        stamp = zlib.crc32(f"{style} {due.rung} {due.opponent}".encode())
+        rows.append(_StoredFit(*due[:7], len(due.text_ids), style, json.dumps(fit.shares), stamp))
+    with database.writing() as connection:
+        if rows and len(still_stored(connection, job.texts)) == len(job.texts):
+            connection.execute("CREATE TEMP TABLE fitted AS FROM stored_fields LIMIT 0")
+            insert(connection, "fitted", rows)
+            connection.execute(
+                f"""
+                DELETE FROM stored_fields
+                WHERE ({WHOSE}, opponent, rung) IN (SELECT {WHOSE}, opponent, rung FROM fitted);
+                INSERT INTO stored_fields FROM fitted
+                """
+            )
+
+
+def read_style(stored: str) -> Style:
+    return tuple(map(tuple, json.loads(stored)))

@@ -1,0 +1,138 @@
+"""What is shown of a decision agrees with itself, in every stored one."""
+
+import re
+
+import pytest
+
+from analysis.strategy.shipped import priced_games
+from analysis.strategy.simulation import SimulatedTable
+from analysis.strategy.slips import slips_from
+from ingest.pipeline.importing import import_paths
+from ingest.pipeline.reviewing import review_due
+from ingest.rooms.pokerstars.writer import write_hand
+from ingest.store.database import Database
+from tests.samples import REAL, imported, needs_real_files, rows
+
+WILD = slips_from(
+    {(stage, a, b): 0.1 for stage in range(7) for a in range(3) for b in range(3) if a != b}
+)
+SPOTS = REAL.with_name("cases") / "spots"
+JUDGED = "(FROM decisions WHERE verdict <> 'unjudged')"
+WITH_OPTIONS = f"{JUDGED} d JOIN options o USING (room, hand_no, player, step)"
+FAULT = "verdict NOT IN ('good', 'close')"
+GOES_ON = "best_action <> 'fold'"
+NEEDS = "to_call / (pot + to_call)"
+# Each finds the decisions that break it.
+NEVER = {
+    "an option beats the best": f"{WITH_OPTIONS} WHERE gain > loss + 0.001",
+    "the loss is not the best's gain": f"{WITH_OPTIONS} "
+    "WHERE o.action = best_action AND abs(gain - loss) > 0.001",
+    "a gain is not the lower value": f"{WITH_OPTIONS} WHERE gain <> least(sound_gain, read_gain)",
+    "a fault gains against one": f"{WITH_OPTIONS} WHERE {FAULT} AND o.action = best_action "
+    "AND (sound_gain < sound_error OR read_gain < read_error)",
+    "a usual play is a fault": f"{WITH_OPTIONS} WHERE {FAULT} "
+    "AND o.action = d.action AND baseline_share > 0.2",
+    "off the chart and good": f"{JUDGED} WHERE off_chart AND verdict = 'good'",
+    "sure and no fault": f"{JUDGED} WHERE sure AND NOT {FAULT}",
+    "a fault has no amount": f"{JUDGED} WHERE {FAULT} "
+    "AND NOT contains(explanation, printf('%.2f', loss))",
+    "a tip rests on nothing": f"{JUDGED} WHERE tip NOT NULL "
+    "AND NOT contains(explanation, read_from)",
+    "a hopeless call gains": f"{JUDGED} WHERE {FAULT} AND round = 3 AND action = 'fold' "
+    f"AND best_action = 'call' AND equity < {NEEDS} / 2",
+    "the price is misread": f"{JUDGED} WHERE {FAULT} AND list_contains(reasons, 'price') "
+    f"AND ({GOES_ON}) <> (round(equity, 2) >= round({NEEDS}, 2))",
+    "a bluff is called value": f"{JUDGED} WHERE leak = 'missed-value' "
+    "AND list_contains(reasons, 'bluff') AND pattern IS DISTINCT FROM 'missed-bluff'",
+    "a monster is called over-betting": f"{JUDGED} WHERE leak = 'over-betting' AND action = 'bet' "
+    "AND list_contains(reasons, 'let_them_bet') AND pattern IS DISTINCT FROM 'fast-play'",
+}
+
+
+def check(database, fewest_faults):
+    broken = {
+        name: rows(database, f"SELECT hand_no, step FROM {test}") for name, test in NEVER.items()
+    }
+    assert {name: found for name, found in broken.items() if found} == {}
+    [(faults, with_a_reason)] = rows(
+        database, f"SELECT count(*), count_if(len(reasons) > 0) FROM {JUDGED} WHERE {FAULT}"
+    )
+    assert with_a_reason >= 0.95 * faults >= 0.95 * fewest_faults
+    for (text,) in rows(database, f"SELECT explanation FROM {JUDGED}"):
+        assert re.fullmatch(r"[A-Z0-9].*[^.]\.", text)
+        assert not re.search(r"None|nan\b|  |\. [a-z]", text)
+
+
+def test_in_simulated_hands_of_every_game(database):
+    habits = dict.fromkeys(["Hero", "A", "B"], WILD)
+    tables = [
+        SimulatedTable(
+            game=game, habits=habits, stacks={"B": 700}, watched=["Hero"], first_number=100 * at + 1
+        )
+        for at, game in enumerate(priced_games().values())
+    ]
+    imported(
+        database, "\n\n".join(write_hand(h, "Hero") for table in tables for h in table.deal(30))
+    )
+    review_due(database)
+    check(database, 60)
+
+
+@pytest.fixture(scope="module")
+def public(tmp_path_factory):
+    database = Database(tmp_path_factory.mktemp("public") / "hands.duckdb")
+    import_paths(database, [REAL, SPOTS])
+    review_due(database)
+    return database
+
+
+def of(database, number):
+    columns = "action, verdict, explanation, tip, snow"
+    found = database.rows(
+        f"SELECT {columns} FROM decisions WHERE hand_no = ? ORDER BY step", [number]
+    )
+    return [dict(zip(columns.split(", "), row, strict=True)) for row in found]
+
+
+def faults(decisions):
+    return [d["action"] for d in decisions if d["verdict"] not in ("good", "close")]
+
+
+@needs_real_files
+@pytest.mark.xdist_group("public verdicts")
+class TestThePublicHands:
+    def test_every_decision_agrees_with_itself(self, public):
+        check(public, 25)
+
+    def test_no_open_limp_at_a_full_table_is_good(self, public):
+        limps = rows(
+            public,
+            "SELECT verdict FROM decisions d JOIN hands USING (room, hand_no) "
+            "WHERE players > 2 AND action = 'call' AND (d.pot, to_call) = (0.75, 0.5)",
+        )
+        assert len(limps) == 12
+        assert ("good",) not in limps
+
+    @pytest.mark.parametrize("number", ["31331199611", "52477589263", "32617272179", "7011"])
+    def test_sound_play_is_left_in_peace(self, public, number):
+        decisions = of(public, number)
+        assert len(decisions) >= 7
+        assert (faults(decisions), {d["tip"] for d in decisions}) == ([], {None})
+
+    def test_a_queen_is_not_kept_at_the_first_draw(self, public):
+        query = "SELECT best_action FROM decisions WHERE hand_no = '35839926911' AND turn = 2"
+        assert rows(public, query) == [("draw 2, keep 2d 5s 8d",)]
+
+    def test_a_snow_with_four_deuces_is_named_and_no_fault(self, public):
+        decisions = of(public, "7005")
+        [snow] = [d for d in decisions if d["snow"]]
+        assert faults(decisions) == []
+        assert re.search("snow.*four deuces.*block", snow["explanation"])
+
+    def test_an_open_with_3456_is_told_of_its_straights(self, public):
+        assert "any 2 or 7 makes a straight" in of(public, "7006")[0]["explanation"]
+
+    def test_a_rough_defence_and_a_junk_limp_are_faults(self, public):
+        limp, call, *_ = of(public, "7010")
+        assert faults([of(public, "7007")[0], limp]) == ["call", "call"]
+        assert call["verdict"] != "good"
