@@ -115,7 +115,9 @@ def draw_options(view: HeroView, action: Action) -> list[Option]:
         count = game.cards - hold.bit_count()
         name = name_draw(count, show_cards(game.ranking.arrange(from_mask(hold))))
         deceives = share < SELDOM if solved else share < USUALLY and count < natural
-        is_trick = (deceives or (unexpected and count == 0)) and count != action.cards_drawn
+        if unexpected and count in (0, natural):
+            deceives = count == 0
+        is_trick = deceives and count != action.cards_drawn
         options.append(
             Option(hold, Play(Move.DRAW, count), name, share, is_trick, regret, count == natural)
         )

@@ -123,6 +123,10 @@ class TestThePublicHands:
         query = "SELECT best_action FROM decisions WHERE hand_no = '35839926911' AND turn = 2"
         assert rows(public, query) == [("draw 2, keep 2d 5s 8d",)]
 
+    def test_three_aces_are_all_thrown(self, public):
+        query = "SELECT best_action FROM decisions WHERE hand_no = '35839619404' AND turn = 2"
+        assert rows(public, query) == [("draw 3, keep 5d 7s",)]
+
     def test_a_snow_with_four_deuces_is_named_and_no_fault(self, public):
         decisions = of(public, "7005")
         [snow] = [d for d in decisions if d["snow"]]
