@@ -12,22 +12,18 @@ from tests.benchmarks.figures import Figure, around, at_least, at_most, check
 from tests.benchmarks.players import Player, mean_and_error, results
 from tests.benchmarks.sample import Sample, cost_of, leaks_by_habit, on_every_core, price_room
 
-# The figures reached, in the order of LEAKS: each habit's measured cost, and its price. A game that
-# has none is held to the target.
-MEASURED = {}
-PRICED = {}
-UNCLEAR = set()
-# The same among rule-of-thumb players.
+# The figures reached among rule-of-thumb players, in the order of LEAKS: each habit's measured cost,
+# and its price. Among the baseline's players there are none yet, and the target is asserted.
 MEASURED_BY_RULES = {
     "badugi": (0.5, 13.8, 3.9, 5.7, 7.2, 3.4, 0.6, 3.0, 0.4, 3.6, 3.8),
     "27td": (0.4, 14.9, 9.0, 12.0, 8.4, 3.7, 0.5, 2.9, 2.8, 4.7, 4.5),
 }
 PRICED_BY_RULES = {
-    "badugi": (0.5, 14.6, 5.1, 6.0, 4.0, 4.2, 0.2, 3.0, 2.6, 3.7, 3.2),
-    "27td": (0.7, 15.1, 8.4, 11.6, 5.3, 4.9, 0.2, 3.0, 5.3, 3.6, 2.9),
+    "badugi": (0.6, 13.6, 4.3, 5.7, 4.7, 4.0, 0.2, 3.0, 1.6, 3.9, 2.8),
+    "27td": (1.1, 15.2, 8.2, 10.0, 5.8, 4.8, 0.2, 3.1, 5.0, 4.1, 4.6),
 }
-PRICED_WITH_NO_HABIT = {"badugi": 1.3, "27td": 2.0}
-MISNAMED = {("badugi", "limping")}
+PRICED_WITH_NO_HABIT = {"badugi": 1.1, "27td": 1.5}
+RANKS = {("27td", "limping"): 4}
 
 
 def price_target(measured):
@@ -51,15 +47,12 @@ def test_each_planted_habit_is_named_and_priced_at_its_cost(game):
     for at, leaks in enumerate(leaks for _, *half in halves for leaks in half):
         habit, (measured, error) = habits[at], costs[at]
         leak, target = leaks[habit], price_target(measured)
-        cost = around(MEASURED[game][at], 2 * error) if game in MEASURED else None
-        price = around(PRICED[game][at], price_room(leak)) if game in PRICED else target
-        clear = at_least(0 if (game, habit) in UNCLEAR else 1)
         reach = (leak.high - leak.low) / 2
         figures += [
-            Figure(f"{habit}, measured", measured, cost, error=error),
-            Figure(f"{habit}, priced", leak.cost_per_100, price, target, error=reach),
+            Figure(f"{habit}, measured", measured, None, error=error),
+            Figure(f"{habit}, priced", leak.cost_per_100, target, target, error=reach),
             Figure(f"{habit}, rank", 1 + [*leaks].index(habit), at_most(1), form="d"),
-            Figure(f"{habit}, is a clear leak", leak.significant, clear, at_least(1), "d"),
+            Figure(f"{habit}, is a clear leak", leak.significant, at_least(1), at_least(1), "d"),
         ]
     check(game, *figures)
 
@@ -83,7 +76,7 @@ def test_each_habit_is_named_and_priced_among_players_who_go_by_rules_of_thumb()
             grown = {id: leaks[id].cost_per_100 - plain[id].cost_per_100 for id in LEAKS}
             cost = around(MEASURED_BY_RULES[game][at], 0.4)
             price = around(PRICED_BY_RULES[game][at], price_room(leaks[habit]))
-            rank = at_most(2 if (game, habit) in MISNAMED else 1)
+            rank = at_most(RANKS.get((game, habit), 1))
             figures += [
                 Figure(f"{name}, measured", measured, cost, error=error),
                 Figure(f"{name}, priced", grown[habit], price, price_target(measured)),

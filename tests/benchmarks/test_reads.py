@@ -35,11 +35,11 @@ from tests.samples import REAL, needs_real_files
 
 SOFT_HABITS = ("loose-entry", "missed-value")
 # The figures reached: each of those habits' measured cost, and its price.
-AT_A_SOFT_TABLE = {"badugi": ((1.9, 2.1), (7.6, 8.3)), "27td": ((2.3, 2.5), (7.4, 8.3))}
+AT_A_SOFT_TABLE = {"badugi": ((1.9, 2.0), (7.6, 7.7)), "27td": ((2.3, 2.0), (7.5, 8.8))}
 # What a read of each player adds to the log-likelihood of a fresh hand, over one read of them all.
-OVER_A_POOL = {"badugi": (0, 0), "27td": (0, 0)}
+OVER_A_POOL = {"badugi": (1.5, 1.77), "27td": (1.52, 1.75)}
 # The shown hands that fall inside the central 80% of the range, above it and below it.
-SHOWN = {"as read": (0.73, 0.15, 0.12), "as sound": (0.62, 0.14, 0.25)}
+SHOWN = {"as read": (0.69, 0.15, 0.15), "as sound": (0.55, 0.17, 0.28)}
 
 
 def test_a_habit_at_a_loose_passive_table_is_priced_at_its_cost():

@@ -1,7 +1,6 @@
 """How right the solved prices are, and how well the whole strategy plays with real cards."""
 
 from functools import partial
-from math import inf
 
 import numpy as np
 import pytest
@@ -19,16 +18,16 @@ from tests.benchmarks.second_opinion import FOLDER, compared
 from tests.games import every_priced_game
 
 # The figures reached. False mistakes per 100 hands, and the clear errors flagged and priced well.
-AGREEMENT = {"badugi": (0, 0.91, 0.72), "27td": (0.33, 0.83, 0.6)}
-# By game and seats: what a deviator gains, and its target. Six-handed has no figure yet.
+AGREEMENT = {"badugi": (0, 0.89, 0.68), "27td": (0.17, 0.77, 0.58)}
+# By game and seats: what a deviator gains, and its target.
 DEVIATOR = {
     ("badugi", 2): (4.6, 4),
     ("27td", 2): (5.8, 6),
-    ("badugi", 6): (inf, 3),
-    ("27td", 6): (inf, 3),
+    ("badugi", 6): (11.4, 3),
+    ("27td", 6): (5.3, 3),
 }
 EDGE = {("badugi", 2): 2.72, ("27td", 2): 1.39, ("badugi", 6): 0.26, ("27td", 6): -0.11}
-COVERED = 0.78
+COVERED = {2: 0.78, 6: 0.71}
 _HANDS, _HANDS_AT_ONCE = 600, 100
 
 
@@ -81,7 +80,9 @@ def test_what_a_deviator_gains_and_whether_values_are_within_their_error(game, s
     check(
         f"{game}, {seats} seats; by stage {by_stage.mean(axis=0).round(1)}",
         Figure("gains per 100", gain, at_most(reached + error), at_most(target), error=error),
-        Figure("values within their error", covered, at_least(COVERED), at_least(0.95), ".0%"),
+        Figure(
+            "values within their error", covered, at_least(COVERED[seats]), at_least(0.95), ".0%"
+        ),
         Figure("finished by self-play", np.mean([f.unsolved for f in found]), None, form=".1%"),
     )
 

@@ -123,7 +123,7 @@ def test_a_session_and_a_solve(versions, tmp_path):
 
 
 def test_a_review(versions, tmp_path):
-    """Start-up and the fit of the field are timed."""
+    """Start-up and the fit of the reads are timed."""
     files, now = [written(tmp_path, game, HANDS_A_GAME) for game in TIMED_GAMES], versions[0]
     now.forget_solves()
     uncached, released, cached = (version.review(files) for version in (*versions, now))
