@@ -12,7 +12,7 @@ from tests.benchmarks.figures import Figure, around, at_least, at_most, check
 from tests.benchmarks.players import Player, mean_and_error, results
 from tests.benchmarks.sample import Sample, cost_of, leaks_by_habit, on_every_core, price_room
 
-# The figures reached among rule-of-thumb players, in the order of LEAKS: each habit's measured cost,
+# The figures reached among rule-of-thumb players, in the order of LEAKS: each habit's true cost,
 # and its price. Among the baseline's players there are none yet, and the target is asserted.
 MEASURED_BY_RULES = {
     "badugi": (0.5, 13.8, 3.9, 5.7, 7.2, 3.4, 0.6, 3.0, 0.4, 3.6, 3.8),
