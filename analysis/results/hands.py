@@ -91,6 +91,11 @@ class ReviewedDecision:
     options: list[OptionValue]
 
 
+def best_first(options: Iterable[OptionValue], best_action: str | None) -> list[OptionValue]:
+    """Another option can tie with the best."""
+    return sorted(options, key=lambda option: (option.action != best_action, -option.gain))
+
+
 @dataclass(frozen=True, kw_only=True)
 class StoredNote:
     """A `Note` on the hero's decision of that number, or with 0 on the whole hand."""

@@ -94,7 +94,7 @@ class Decision(NamedTuple):
     reason: str | None = None
     best_action: str | None = None
     loss: float | None = None
-    # The half-width of the loss's 95% interval. In self-play, from sampling alone.
+    # The half-width of the loss's 95% interval.
     error: float | None = None
     method: Method | None = None
     leak: str | None = None

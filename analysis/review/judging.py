@@ -51,10 +51,10 @@ def judge(decision: Decision, action: Action, view: HeroView, valuer: Valuer) ->
     equity = case.equity if case.right is options[0] or not drawing else case.wrong_equity
     spot, usual = replace(spot, equity=equity), max(options, key=lambda option: option.share)
     kept = from_mask(options[0].code) if drawing else ()
+    fork = Fork(spot.street, spot.needs_to_improve, options[0].play, usual.play)
+    is_plain = options[0].share < OFTEN and usual.share >= USUALLY
 
     def named(charge: Charge) -> Charge:
-        fork = Fork(spot.street, spot.needs_to_improve, options[0].play, usual.play)
-        is_plain = options[0].share < OFTEN and usual.share >= USUALLY
         return charge._replace(
             pattern=pattern_of(charge.leak, spot, action.move, kept),
             rule=rule_for(spot, fork) if is_plain and leak_of(fork) == charge.leak else None,

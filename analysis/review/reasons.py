@@ -420,9 +420,7 @@ def better_hold(case: Case) -> str | None:
 def later_betting(case: Case) -> str | None:
     """A draw that wins no more often, and still wins more."""
     lead = _lead_in_equity(case)
-    if lead is None or lead > 0 or not case.spot.more_betting:
-        return None
-    if _extra_cards(case) == 0:
+    if lead is None or lead > 0 or not case.spot.more_betting or not _extra_cards(case):
         return None
     if _extra_cards(case) < 0:
         why = "drawing fewer represents a stronger hand, and wins more in the betting"

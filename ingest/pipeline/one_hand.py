@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.opponents.read import Read, set_reads_from
 from analysis.poker.rake import Rake
-from analysis.results.hands import ReviewedDecision, Subject
+from analysis.results.hands import ReviewedDecision, Subject, best_first
 from ingest.store.database import Database
 from ingest.store.queries.hand import replay_of
 from ingest.store.reviews.reads import reads_in_a_hand
@@ -62,8 +62,7 @@ def priced_again(
             "round": decision.street,
             "turn": turn,
             "engine_verdict": None,
+            "options": best_first(decision.options, decision.best_action),
         }
-        best = decision.best_action
-        facts["options"] = sorted(decision.options, key=lambda o: (o.action != best, -o.gain))
         found.append(ReviewedDecision(**{key: facts[key] for key in _KEYS}))
     return found

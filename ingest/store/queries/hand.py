@@ -5,7 +5,7 @@ from typing import Any
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.replay import Replay
-from analysis.results.hands import ReviewedDecision, ReviewedHand, StoredNote
+from analysis.results.hands import ReviewedDecision, ReviewedHand, StoredNote, best_first
 from analysis.results.selection import EVERYONE, Picked, Selection
 from analysis.review.decision import Luck, OptionValue
 from ingest.rooms.registry import read_stored_hand
@@ -40,7 +40,7 @@ FROM stored_decisions LEFT JOIN (
         action: action, baseline_share: baseline_share::DOUBLE, gain: gain::DOUBLE,
         error: error::DOUBLE, sound_gain: sound_gain::DOUBLE, sound_error: sound_error::DOUBLE,
         read_gain: read_gain::DOUBLE, read_error: read_error::DOUBLE
-    }} ORDER BY gain DESC, rowid) AS options
+    }} ORDER BY rowid) AS options
     FROM stored_options WHERE text_id = $id GROUP BY step
 ) USING (step) WHERE text_id = $id ORDER BY step
 """
@@ -73,13 +73,13 @@ def reviewed_hand(
         **facts,
         luck=luck and Luck(**luck),
         notes=[StoredNote(**note) for note in notes],
-        decisions=[ReviewedDecision(options=_best_first(row), **row) for row in decisions],
+        decisions=[ReviewedDecision(options=_options(row), **row) for row in decisions],
     )
 
 
-def _best_first(decision: dict[str, Any]) -> list[OptionValue]:
+def _options(decision: dict[str, Any]) -> list[OptionValue]:
     options = (OptionValue(**option) for option in decision.pop("options") or ())
-    return sorted(options, key=lambda option: option.action != decision["best_action"])
+    return best_first(options, decision["best_action"])
 
 
 def holders(

@@ -120,7 +120,8 @@ def fit_jobs(database: Database, fits: Sequence[DueFit]) -> Iterator[FitJob]:
     some, ids = list[DueFit](), set[int]()
     for fit in fits:
         if some and (
-            fit[:4] != some[0][:4] or (len(ids) >= _TEXTS_A_JOB and fit[4] != some[-1][4])
+            fit[:4] != some[0][:4]
+            or (len(ids) >= _TEXTS_A_JOB and fit.opponent != some[-1].opponent)
         ):
             yield _job(database, some, ids)
             some, ids = [], set()
