@@ -8,7 +8,7 @@ from analysis.errors import StandpatError
 from dashboard.state import clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import notes, notices
-from dashboard.widgets.text import literal
+from dashboard.widgets.text import show_error
 
 # Streamlit cuts a long figure short, which on a tablet would lose its margin and unit.
 _WRAPPED_FIGURES = "<style>[data-testid=stMetric] * { white-space: normal; }</style>"
@@ -22,23 +22,27 @@ def main() -> None:
     st.set_page_config(page_icon="♠", layout="wide")
     st.logo(str(Path(__file__).with_name("logo.svg")), size="large")
     st.html(_WRAPPED_FIGURES)
-    playing = [
+    reviewing = [
         _page("overview", "Overview", default=True),
         _page("leaks", "Leaks"),
-        _page("sessions", "Sessions"),
         _page("hands", "Hands"),
+        _page("sessions", "Sessions"),
         _page("statistics", "Statistics"),
         _page("opponents", "Opponents"),
-        _page("drill", "Drill"),
     ]
+    enter, drill = _page("enter", "Enter a hand"), _page("drill", "Drill")
     importing = _page("importing", "Import", url_path="import")
     replayer = _page("replayer", "Replayer", visibility="hidden")
     roster = _page("roster", "Students", url_path="students")
     coaching = [roster, _page("audit", "Audit"), _page("report", "Report and export")]
-    menus = {"": [*playing, _page("lab", "Odds lab"), importing, replayer], "Coach": coaching}
+    menus = {
+        "Review": [*reviewing, importing, enter, replayer],
+        "Study": [drill, _page("lab", "Odds lab")],
+        "Coach": coaching,
+    }
     filters.note_the_first_address()
     page = st.navigation(menus, position="top")
-    is_filtered = page in playing + coaching
+    is_filtered = page in (*reviewing, drill, *coaching)
     st.set_page_config(page_title=f"{page.title} · standpat")
     try:
         seen = workspace().last_change()
@@ -50,9 +54,11 @@ def main() -> None:
         filters.show(page.title, visible=is_filtered, of_one_player=page is not roster)
         if page is not replayer:
             st.session_state.pop("replaying", None)
+        if page is not enter:
+            st.session_state.pop("entered", None)
         page.run()
     except StandpatError as error:
-        st.error(literal(str(error)))
+        show_error(error)
 
 
 # An import's worker processes load this script too, and must not run it.

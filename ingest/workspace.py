@@ -9,7 +9,7 @@ from analysis.results.leaks import LeakReport
 from ingest.export import hands as hand_files
 from ingest.export import reports
 from ingest.files import finding
-from ingest.pipeline import importing, jobs, one_hand, reviewing
+from ingest.pipeline import entering, importing, jobs, one_hand, reviewing
 from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.jobs import Job
 from ingest.rooms.room import Rejected
@@ -183,6 +183,7 @@ class Workspace:
     screen_names = _cached(roster.screen_names)
     as_filed = _cached(roster.as_filed)
     find_player = _cached(roster.find_player)
+    player_or_new = _cached(roster.player_or_new)
     find_one_person = _cached(roster.find_one_person)
     find_student = _cached(roster.find_student)
     find_screen_names = _cached(roster.find_screen_names)
@@ -202,6 +203,8 @@ class Workspace:
     rooms_with = _cached(hand.rooms_with)
     replay_of = staticmethod(hand.replay_of)
     insights = _cached(one_hand.insights_of)
+    enter_hand = _change(entering.enter_hand)
+    stored_entry = _cached(entering.stored_entry)
     priced_again = _cached(one_hand.priced_again)
 
     # Results

@@ -22,6 +22,14 @@ CHROMIUM = os.environ.get("STANDPAT_CHROMIUM") or next(
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # Markdown that would fetch a picture, and HTML that would be drawn.
 AWKWARD_NAME = "![x](/fetched.png) <b>**y**"
+MENU = {
+    "Review": (
+        *("Overview", "Leaks", "Hands", "Sessions", "Statistics", "Opponents", "Import"),
+        "Enter a hand",
+    ),
+    "Study": ("Explorer", "Tables", "Practice", "Drill", "Odds lab"),
+    "Coach": ("Students", "Audit", "Report and export"),
+}
 
 # The first review waits for the engine to compile, perhaps while other tests take the cores.
 expect.set_options(timeout=240_000)
@@ -81,7 +89,9 @@ def settle(page):
 
 def go(page, name):
     settle(page)
-    page.get_by_test_id("stTopNavLink").filter(has_text=name).first.click()
+    section = next(section for section, names in MENU.items() if name in names)
+    page.get_by_test_id("stTopNavSection").filter(has_text=section).first.click()
+    page.get_by_test_id("stTopNavPopover").get_by_role("link", name=name).click()
 
 
 def unfold(page, title):

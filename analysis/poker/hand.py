@@ -8,6 +8,9 @@ from typing import NamedTuple
 from analysis.poker.cards import Cards
 from analysis.poker.games import Betting, Game
 
+# The room of the hands that were typed from memory.
+ENTERED = "Entered"
+
 
 class Move(StrEnum):
     ANTE = "ante"
@@ -104,6 +107,10 @@ class Hand(NamedTuple):
     reruns: tuple[Mapping[str, Cards], ...] = ()
     # Paid by the room for a player's share, from outside the pot.
     cashouts: tuple[tuple[str, int], ...] = ()
+    # It is made from a line, which may stop early, and whose winner need not show.
+    from_a_line: bool = False
+    # What had to be assumed, in a hand from memory.
+    caveats: tuple[str, ...] = ()
 
     @property
     def players(self) -> list[str]:

@@ -84,6 +84,8 @@ class Replay:
     pots: tuple[Pot, ...] = ()
     # Absent players whose hands the room folded.
     folded_all_in: tuple[str, ...] = ()
+    # The turn at which a line stops early, as a draw or else as a check.
+    waiting: Action | None = None
 
 
 def replay(hand: Hand) -> Replay:
@@ -91,11 +93,14 @@ def replay(hand: Hand) -> Replay:
     dealer = Dealer(hand)
     chips = tuple(map(dealer.take, hand.actions))
     last_line = hand.actions[-1].line if hand.actions else 0
-    dealer.finish(last_line)
+    to_act, drawing = dealer.next_turn() if hand.from_a_line else (None, False)
+    if not to_act:
+        dealer.finish(last_line)
     if dealer.pot > hand.pot and all(action.move is not Move.RETURN for action in hand.actions):
         with suppress(IllegalHand):
             return replay(_with_the_uncalled_bet(hand, dealer))
-    _check_balance(hand, dealer.pot, last_line)
+    if hand.payouts or not hand.from_a_line:
+        _check_balance(hand, dealer.pot, last_line)
 
     net = {seat.player: dealer.stack[seat.player] - seat.stack for seat in hand.seats}
     for payout in hand.payouts:
@@ -112,17 +117,20 @@ def replay(hand: Hand) -> Replay:
         pots = build_pots(dealer.paid, live, dealer.dead_money)
         if any((paid.pot or 0) >= len(pots) for paid in hand.payouts):
             pots = build_pots(dealer.paid, live, dealer.dead_money, dealer.folded_all_in)
-        dispute = payout_dispute(hand, pots, {**cards, **hand.shown})
+        dispute = None if hand.from_a_line else payout_dispute(hand, pots, cards | {**hand.shown})
     return Replay(
         hand=hand,
         chips=chips,
         net=net,
         vpip=frozenset([a.player for a in hand.actions if a.street == 0 and a.move in BY_CHOICE]),
         holdings=holdings,
-        at_showdown=tuple(live) if len(live) > 1 else (),
+        at_showdown=tuple(live) if len(live) > 1 and not to_act else (),
         dispute=dispute,
         pots=tuple(pots),
         folded_all_in=tuple(dealer.folded_all_in),
+        waiting=Action(Move.DRAW if drawing else Move.CHECK, to_act, dealer.street)
+        if to_act
+        else None,
     )
 
 

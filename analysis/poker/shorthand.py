@@ -38,16 +38,18 @@ def spell_out(hand: Hand) -> tuple[Hand, Dealer]:
             give_back(action.line)
         if action.move in BETS or action.move in DRAWS:
             dealer.move_on(action.player, drawing=action.move in DRAWS)
-        take(_in_full(action, dealer))
+        take(in_full(action, dealer))
         if action.move in BETS:
             give_back(action.line)
     last_line = actions[-1].line if actions else 0
-    dealer.finish(last_line)
+    if not hand.from_a_line:
+        dealer.finish(last_line)
     give_back(last_line)
     return hand._replace(actions=tuple(actions), pot=dealer.pot), dealer
 
 
-def _in_full(action: Action, dealer: Dealer) -> Action:
+def in_full(action: Action, dealer: Dealer) -> Action:
+    """From the round total of a call, bet or raise."""
     move, player, _, total = action[:4]
     if move not in (Move.CALL, Move.BET, Move.RAISE):
         return action._replace(street=dealer.street)

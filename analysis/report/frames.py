@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from analysis.poker.cards import Cards, parse_cards, show_cards
+from analysis.poker.entry import NO_RESULT
 from analysis.poker.hand import BETS, DRAWS, POSTS, Action, Hand, Move, seat_names
+from analysis.poker.lines import YOU
 from analysis.poker.money import show_money
 from analysis.poker.pots import winnings_by_run
 from analysis.poker.replay import Replay
@@ -65,6 +67,9 @@ def frames_of(replay: Replay, hero: str, *, masked: bool = False) -> list[Frame]
             table.come_to(action)
             frames.append(table.frame(step, action.player))
         table.take(action, replay.chips[step])
+    if replay.waiting and not replay.hand.payouts:
+        table.come_to(replay.waiting)
+        return [*frames, table.frame(len(replay.hand.actions), replay.waiting.player)]
     return [*frames, *table.ends()]
 
 
@@ -129,7 +134,7 @@ class _Table:
         seat = replace(seat, stack=seat.stack - chips, in_front=max(in_front, 0))
         if action.move not in POSTS and action.move is not Move.RETURN:
             did = _did(action, self._hand)
-            self._caption = f"{self._names.get(action.player, action.player)} {did}."
+            self._caption = self._sentence(action.player, did)
             seat = replace(seat, did=did, folded=action.move is Move.FOLD)
         if action.move is Move.DRAW:
             seat = replace(seat, draws=(*seat.draws, action.cards_drawn))
@@ -159,6 +164,10 @@ class _Table:
         first = {player: parse_cards(seat.cards) for player, seat in seats.items() if seat.cards}
         first |= hand.shown
         self._sweep()
+        if NO_RESULT in hand.caveats:
+            self._caption += " The result was not entered."
+            yield self.frame(None, None)
+            return
         for player, amount in hand.cashouts:
             self._pay(player, amount, "cashes out for", ())
         for run, won in enumerate(winnings_by_run(hand, self._replay.pots, first)):
@@ -192,7 +201,13 @@ class _Table:
         self._seats[player] = replace(seat, stack=seat.stack + amount, did=did)
         whole = hand.game.only_draws and len(shown) == hand.game.cards
         holding = f" with {hand.game.describe(shown)}" if whole else ""
-        self._caption += f" {self._names.get(player, player)} {did}{holding}."
+        self._caption += f" {self._sentence(player, did + holding)}"
+
+    def _sentence(self, player: str, did: str) -> str:
+        if player == YOU and self._hand.from_a_line:
+            verb, space, rest = did.partition(" ")
+            did = verb.removesuffix("s") + space + rest
+        return f"{self._names.get(player, player)} {did}."
 
 
 def _did(action: Action, hand: Hand) -> str:

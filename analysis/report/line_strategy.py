@@ -17,11 +17,11 @@ from analysis.opponents.ranges import deals_of, no_clues, observe
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import seat_name
+from analysis.poker.lines import name_draw
 from analysis.poker.starting_hands import group_in_round
 from analysis.poker.typed_cards import lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
 from analysis.review.decision import Method
-from analysis.review.options import name_draw
 from analysis.review.solved import error_of, first_round_error
 from analysis.strategy.baseline import hold_for
 from analysis.strategy.lines import betting_moves, play_line

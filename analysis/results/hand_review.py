@@ -6,6 +6,7 @@ from types import MappingProxyType
 from analysis.opponents.read import Read
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Action, Move, seat_names
+from analysis.poker.lines import name_draw
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.poker.starting_hands import group_of
@@ -14,7 +15,6 @@ from analysis.results.statistic_counts import count_hand
 from analysis.review.decision import FAULTS, ROOM_ACTED, STRAY, Decision, Luck, Review
 from analysis.review.hero_view import HeroView, reads_that_matter
 from analysis.review.judging import judge
-from analysis.review.options import name_draw
 from analysis.review.solved import Solved
 from analysis.review.unpriced import has_one_target, with_exact_odds
 from analysis.review.values import NewValuer

@@ -112,6 +112,8 @@ class ReviewedHand(PlayedHand):
     currency: str
     net: Decimal | None
     dispute: str | None
+    # What had to be assumed, in a hand from memory.
+    caveats: Sequence[str]
     text: str
     # None unless the hand was priced.
     luck: Luck | None

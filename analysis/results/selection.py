@@ -27,6 +27,8 @@ class Selection(NamedTuple):
     currency: str | None = None
     room: str | None = None
     tournament: str | None = None
+    # Hands from memory are no fair sample, so a rate has them only when they are asked for.
+    with_entered: bool = False
     # The zone that times are shown in, and the one whose midnight starts a day that is asked for.
     zone: str = "UTC"
     zone_of_days: str = "UTC"
@@ -58,6 +60,7 @@ class Selection(NamedTuple):
             {True: "tournaments", False: "cash games", None: None}[self.in_tournament],
             sizes and f"{size} players",
             self.seat,
+            self.with_entered and "with entered hands",
             self.since and f"from {self._day(self.since)}",
             self.until and f"to {self._day(self.until)}",
         )
@@ -83,6 +86,8 @@ class Choices(NamedTuple):
 
     games: list[str]
     stakes: list[str]
+    # The number of hands from memory.
+    entered: int
 
 
 class OffChart(NamedTuple):

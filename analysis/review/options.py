@@ -7,6 +7,7 @@ from analysis.kernels.shapes import shape_of
 from analysis.kernels.table import CALL, FOLD, OPTIONS, RAISE, allowed
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.hand import Action, Move
+from analysis.poker.lines import name_draw
 from analysis.review.decision import SELDOM, USUALLY, Play
 from analysis.review.hero_view import HeroView
 from analysis.strategy.baseline import PARTS, REGRETS, bucket_of, hold_for, row_of
@@ -32,12 +33,6 @@ class Option(NamedTuple):
     regret: float = inf
     # The draw that gives the hand its best chance at a showdown.
     is_natural: bool = False
-
-
-def name_draw(count: int, kept: str = "") -> str:
-    if count == 0:
-        return "pat"
-    return f"draw {count}, keep {kept}" if kept else f"draw {count}"
 
 
 class _Habits(NamedTuple):

@@ -16,10 +16,10 @@ from analysis.plurals import counted
 from analysis.poker.cards import Cards, show_cards, to_mask
 from analysis.poker.games import Game
 from analysis.poker.hand import Action, Move
+from analysis.poker.lines import name_draw
 from analysis.poker.rankings import Value
 from analysis.poker.replay import Replay
 from analysis.review.decision import Decision
-from analysis.review.options import name_draw
 from analysis.strategy.walk import discards_return
 
 

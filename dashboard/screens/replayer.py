@@ -4,7 +4,7 @@ import streamlit as st
 
 from analysis.opponents.read import SET_READS
 from analysis.plurals import counted
-from analysis.poker.hand import Move
+from analysis.poker.hand import ENTERED, Move
 from analysis.report import wording
 from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
@@ -87,6 +87,20 @@ def choose_a_read() -> dict[str, list[str]]:
     return reads[chosen] if chosen else {}
 
 
+def remove() -> None:
+    workspace().remove(None, None, None, (hand.room, hand.hand_no))
+    st.session_state["going on to"] = addresses.of("hands")
+
+
+def show_what_was_assumed() -> None:
+    st.caption(" ".join(["Entered from memory, and left out of rates and reads.", *hand.caveats]))
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        page_link("Correct it →", addresses.of("enter", edit=hand.hand_no))
+        page_link("Enter another →", addresses.of("enter"))
+        with st.popover("Remove", type="tertiary"):
+            st.button("Remove this hand for good", on_click=remove)
+
+
 @st.fragment
 def show_the_turn() -> None:
     at = poker_table.current_frame()
@@ -128,6 +142,8 @@ if asked.get("queue", "").isdecimal():
     show_the_queue(int(asked["queue"][:9]))
 if hand.dispute:
     st.warning(literal(f"The room's payout differs from ours: {hand.dispute}."))
+if hand.room == ENTERED:
+    show_what_was_assumed()
 show_the_turn()
 with st.expander("The original text, which shows how the hand ends"):
     st.code(hand.text, language=None)

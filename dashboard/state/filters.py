@@ -17,13 +17,19 @@ from dashboard.state import addresses, clock, visit
 from dashboard.state.visit import workspace
 from dashboard.widgets.text import literal
 
-_FORMATS = {"Cash": False, "Tournament": True}
+_WITH_ENTERED = "With entered"
+_FORMATS = {"Cash": False, "Tournament": True, _WITH_ENTERED: None}
 _ANY = None, None
 _TABLES = {"Heads-up": (2, 2), "3 to 4": (3, 4), "5 to 6": (5, 6), "7 or more": (7, None)}
 
 
 def selection() -> Selection:
     return cast(Selection, st.session_state["selection"])
+
+
+def player_name() -> str | None:
+    """As the Player filter shows it."""
+    return cast(str | None, st.session_state.get("player"))
 
 
 def choose(
@@ -100,7 +106,7 @@ def show(page: str, *, visible: bool, of_one_player: bool) -> None:
         "player": players,
         "game": games,
         "stakes": choices.stakes,
-        "format": _FORMATS,
+        "format": [name for name in _FORMATS if choices.entered or name != _WITH_ENTERED],
         "table": _TABLES,
         "seat": SEATS,
     }
@@ -119,7 +125,7 @@ def show(page: str, *, visible: bool, of_one_player: bool) -> None:
         stakes = choose(
             "Stakes", _on_offer("stakes", theirs.stakes, choices.stakes), "stakes", "All", 125
         )
-        played_as = choose("Format", [*_FORMATS], "format", "All", 135)
+        played_as = choose("Format", [*offered["format"]], "format", "All", 135)
         fewest, most = _TABLES.get(choose("Table", [*_TABLES], "table", "All", 110) or "", _ANY)
         seat = choose("Seat", SEATS, "seat", "All", 115)
         first, last = _day(f"From ({city_of(clock.zone())})", "from"), _day("To", "to")
@@ -127,6 +133,7 @@ def show(page: str, *, visible: bool, of_one_player: bool) -> None:
             game=games.get(game or ""),
             stakes=stakes,
             in_tournament=_FORMATS.get(played_as or ""),
+            with_entered=played_as == _WITH_ENTERED,
             fewest_players=fewest,
             most_players=most,
             seat=seat,
@@ -148,7 +155,12 @@ def show(page: str, *, visible: bool, of_one_player: bool) -> None:
 
 
 def no_hands(what: str = "hands") -> None:
-    if selection().described():
+    if workspace().choices(selection()).entered and not selection().with_entered:
+        st.info(
+            f"No {what} to count here. Hands that were entered from memory count only if Format "
+            f"is set to “{_WITH_ENTERED}”, and the Hands page always lists them."
+        )
+    elif selection().described():
         st.info(f"No {what} match these filters. Widen them above, or clear them.")
     else:
         st.info(f"This player has no {what} yet. More hands come in on the Import page.")

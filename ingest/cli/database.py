@@ -7,9 +7,10 @@ import typer
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
+from analysis.report.wording import in_several_rooms
 from ingest.cli.command import SOME_REJECTED, NoReview, Run, Yes, command
 from ingest.cli.importing import places, print_recovered
-from ingest.cli.options import argument, chosen_zone, flag, option
+from ingest.cli.options import Room, argument, chosen_room, chosen_zone, flag, option
 from ingest.cli.terminal import confirm, print_rows, say
 from ingest.contract import VIEWS_IN_WORDS
 from ingest.files.finding import STANDARD_INPUT, name_of, path_of
@@ -49,23 +50,35 @@ def remove(
     student: Annotated[
         str | None, option("NAME", "A student, with their hands, notes and homework.")
     ] = None,
+    hand: Annotated[str | None, option("NUMBER", "One hand, whether imported or entered.")] = None,
+    room: Room = None,
     yes: Yes = False,
 ) -> None:
-    """Remove a file's hands, a player's, or a student."""
-    if sum(map(bool, (file, player, student))) != 1:
-        raise typer.BadParameter("Give either --file PATH, --player NAME or --student NAME.")
-    workspace = run.workspace()
+    """Remove one hand, a file's hands, a player's, or a student."""
+    if sum(map(bool, (file, player, student, hand))) != 1 or (room and not hand):
+        raise typer.BadParameter(
+            "Give either --file PATH, --player NAME or --student NAME, or --hand NUMBER with any "
+            "--room."
+        )
+    workspace, one = run.workspace(), None
+    if hand:
+        number, room = hand.removeprefix("#"), chosen_room(workspace, room)
+        if not room and len(rooms := workspace.rooms_with(number)) > 1:
+            raise StandpatError(in_several_rooms(number, rooms))
+        one = workspace.reviewed_hand(number, None, room).room, number
     hero = workspace.find_one_person(player) if player else None
     student, path = workspace.find_student(student) if student else None, None
     if file:
         path = STANDARD_INPUT if str(file) == "-" else name_of(path_of(file).resolve())
-    if not any(plan := workspace.plan_removal(path, hero, student)) and not student:
+    if not any(plan := workspace.plan_removal(path, hero, student, one)) and not student:
         raise StandpatError(
             f"Nothing was imported from {path}. For the files that were: "
             'standpat sql "SELECT DISTINCT file FROM histories"'
         )
 
     def in_words(of: "Removal") -> str:
+        if one:
+            return f"hand #{one[1]} on {one[0]}"
         if student:
             return workspace.student_in_words(student, of)
         rejects = f" and {counted(of.rejects, 'reject')}" if of.rejects else ""
@@ -76,7 +89,7 @@ def remove(
 
     if not yes:
         _ask_first(f"Remove {in_words(plan)}? Your own files are not touched.")
-    done = workspace.remove(path, hero, student)
+    done = workspace.remove(path, hero, student, one)
     text = f"Removed {in_words(done)}."
     if done.hands or done.shared:
         text += " To price what is left without them: standpat review"

@@ -1,11 +1,14 @@
-"""The commands that show one hand, and write and list notes."""
+"""The commands that show or enter one hand, and write and list notes."""
 
 from collections.abc import Sequence
+from datetime import UTC, date, datetime, time
 from typing import Annotated, Any
+from zoneinfo import ZoneInfo
 
 import typer
 
 from analysis.errors import StandpatError
+from analysis.poker.entry import Entry, entered_hand
 from analysis.report.findings import what_is_noted
 from analysis.report.wording import estimate, hand_caption, in_several_rooms, luck, occasion
 from analysis.results.hands import (
@@ -27,6 +30,7 @@ from ingest.cli.options import (
     argument,
     chosen_room,
     chosen_zone,
+    day,
     option,
 )
 from ingest.cli.terminal import explain, note, say
@@ -58,6 +62,58 @@ def hand(
     run.answer(found, lambda: _print(found, others, shown_in))
     if len(rooms) > 1:
         note(f"{in_several_rooms(number, rooms)} This is the one on {found.room}.")
+
+
+@command(app, 'enter badugi "r c / 2 1 / x b f" --players 2 --seat bb --cards A2xx --cards A2xx')
+def enter(
+    run: Run,
+    game: Annotated[str, argument("GAME", "Such as badugi or 27td. The betting is limit.")],
+    line: Annotated[
+        str, argument("LINE", "Everyone's actions in order: f x c b r, and the cards drawn.")
+    ],
+    seat: Annotated[str, option("NAME", 'Yours, such as button or "big blind".')],
+    cards: Annotated[
+        list[str],
+        option(
+            "HAND",
+            "As dealt, and again after each draw in which you took cards. Suits may be left out, "
+            "and x is a brick.",
+        ),
+    ],
+    players: Annotated[int, option("N", "The number dealt in.")] = 6,
+    stakes: Annotated[str | None, option("TEXT", "Such as $20/$40. Default: 1/2.")] = None,
+    stack: Annotated[
+        str | None, option("TEXT", 'In big blinds, such as 12 or "button 7". Default: deep.')
+    ] = None,
+    shown: Annotated[
+        list[str] | None, option("TEXT", 'An opponent\'s hand, such as "button: 8 6 4 3 2".')
+    ] = None,
+    result: Annotated[str | None, option("WORD", "won, lost or split, at a showdown.")] = None,
+    played: Annotated[date | None, day("--played", "Default: now.")] = None,
+    player: Annotated[
+        str | None,
+        typer.Option(
+            "--player", "--student", metavar="NAME", help="Whose it is. Default: the only player."
+        ),
+    ] = None,
+    replace: Annotated[
+        str | None, option("NUMBER", "An entered hand to correct. It keeps its notes.")
+    ] = None,
+) -> None:
+    """Enter a hand from memory, such as a live one, and review it."""
+    typed = stakes or "", stack or "", tuple(shown or ()), result or ""
+    entry = Entry(game, line, players, seat, tuple(cards), "Hero", *typed)
+    # A fault is told before a database is made.
+    entered_hand(entry, "", datetime.now(UTC))
+    workspace = run.workspace(may_be_new=not replace)
+    noon = datetime.combine(played, time(12), ZoneInfo(workspace.zone())) if played else None
+    whose = workspace.player_or_new(player) if player else None
+    room, number, hero, _ = workspace.enter_hand(
+        entry, whose, noon, replace and replace.removeprefix("#")
+    )
+    workspace.review(run.job())
+    found = workspace.reviewed_hand(number, hero, room)
+    run.answer(found, lambda: _print(found, [], workspace.zone()))
 
 
 @command(app, 'note 900000000103 "Fold this." --decision 7 --tag chase')
@@ -167,6 +223,8 @@ def _print(hand: ReviewedHand, others: Sequence[str], zone: str) -> None:
         say(luck(*hand.luck))
     if hand.dispute:
         say(f"Flagged: {hand.dispute}.", style="yellow")
+    for caveat in hand.caveats:
+        explain(caveat, style="yellow")
     notes = {note.turn: _in_words(note) for note in hand.notes}
     if 0 in notes:
         say(f"Coach: {notes[0]}")

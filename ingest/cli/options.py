@@ -80,6 +80,9 @@ class Filters(NamedTuple):
     first_day: Annotated[date | None, day("--from", "The first day: in UTC, or in --zone.")] = None
     last_day: Annotated[date | None, day("--to", "The last day.")] = None
     zone: Zone = None
+    with_entered: Annotated[
+        bool, flag("--with-entered", "Count the hands that were entered from memory too.")
+    ] = False
 
     def of_anyone(self, workspace: "Workspace") -> Selection:
         """With no player, unless one is named."""
@@ -101,6 +104,7 @@ class Filters(NamedTuple):
                 fewest_players=fewest,
                 most_players=most,
                 seat=seat and _one_of("--seat", seat, [*SEATS]),
+                with_entered=self.with_entered,
                 zone=zone,
                 zone_of_days=zone if self.zone else "UTC",
             )

@@ -57,6 +57,8 @@ def _answer(
         if words := selection._replace(game=None).described():
             say(f"Only: {', '.join(words)}.")
         show(report, selection)
+        if not selection.with_entered and (entered := workspace.choices(selection).entered):
+            say(f"Left out: {counted(entered, 'hand')} from memory. To count them: --with-entered")
         known = {} if filters.player or filters.student else workspace.players()
         if others := ", ".join(whose.player or "" for whose in [*known.values()][1:]):
             say(f"Also here, with --player NAME: {others}")

@@ -11,12 +11,12 @@ from typing import NamedTuple
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.replay import Replay, replay
 from ingest.files.limits import LONGEST_HAND, LONGEST_LINE
-from ingest.rooms import fulltilt, kingsclub
+from ingest.rooms import entered, fulltilt, kingsclub
 from ingest.rooms.phh import reader as phh
 from ingest.rooms.pokerstars import reader as pokerstars
 from ingest.rooms.room import Room, Skipped
 
-ROOMS = (pokerstars.ROOM, fulltilt.ROOM, kingsclub.ROOM, phh.ROOM)
+ROOMS = (pokerstars.ROOM, fulltilt.ROOM, kingsclub.ROOM, phh.ROOM, entered.ROOM)
 
 _ROOT = Path(__file__).parents[2]
 # The code that decides what becomes of a file.
@@ -111,6 +111,7 @@ def readable_rooms() -> str:
     *others, last = (
         f"{room.name} and rooms that copy its layout" if room.copies else room.name
         for room in ROOMS
+        if room is not entered.ROOM
     )
     return f"{', '.join(others)} and {last}"
 

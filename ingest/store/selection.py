@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from analysis.errors import StandpatError
 from analysis.poker.games import GAMES
+from analysis.poker.hand import ENTERED
 from analysis.results.selection import ALL_HANDS, EVERYONE, Choices, Picked, Selection
 from analysis.review.decision import FAULTS
 from ingest.store.database import Connection, Database
@@ -47,6 +48,8 @@ def select(connection: Connection, selection: Selection, picked: Picked = ALL_HA
         connection.execute(f"SET VARIABLE chosen_{name} = ?", [value])
     wanted = [tests[name].format(f"getvariable('chosen_{name}')") for name in given]
     wanted += [_PICKS[name] for name in picks]
+    if not (selection.with_entered or selection.room or picks):
+        wanted.append(f"room <> '{ENTERED}'")
     join = "JOIN" if selection.is_student else "ANTI JOIN" if selection.only_unfiled else None
     roster = f"{join} stored_screen_names USING (room, hero)" if join else ""
     connection.execute(
@@ -62,10 +65,17 @@ def select(connection: Connection, selection: Selection, picked: Picked = ALL_HA
 
 @contextmanager
 def selecting(
-    database: Database, selection: Selection, picked: Picked = ALL_HANDS
+    database: Database,
+    selection: Selection,
+    picked: Picked = ALL_HANDS,
+    *,
+    every_hand: bool = False,
 ) -> Iterator[Connection]:
+    """`every_hand` is for lists and exports, which have the entered hands without being asked."""
     with database.reading() as connection:
-        select(connection, selection, picked)
+        select(
+            connection, selection._replace(with_entered=True) if every_hand else selection, picked
+        )
         yield connection
 
 
@@ -81,13 +91,14 @@ def find_room(database: Database, typed: str) -> str:
 
 def choices(database: Database, whose: Selection = EVERYONE) -> Choices:
     """Those of the player's hands, whatever the other filters are."""
-    with selecting(database, EVERYONE.of(whose)) as connection:
+    with selecting(database, EVERYONE.of(whose), every_hand=True) as connection:
         rows = records(
             connection,
-            "SELECT game, stakes "
+            f"SELECT game, stakes, count(*) FILTER (room = '{ENTERED}') AS entered "
             "FROM selected_plays GROUP BY ALL ORDER BY bool_or(in_tournament), min(bet), stakes",
         )
     return Choices(
         games=[game for game in GAMES if any(row["game"] == game for row in rows)],
         stakes=[*dict.fromkeys(row["stakes"] for row in rows)],
+        entered=sum(row["entered"] for row in rows),
     )

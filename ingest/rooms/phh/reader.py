@@ -284,6 +284,7 @@ def _read(text: str) -> Hand | Skipped:
         raise fields.wrong("small_bet", "the big blind: standpat reads no other limit structure")
     reader = _read_actions(fields, text, ActionReader(game, [seat.player for seat in seats]))
     currency, (room, number) = _currency(fields), _identity(fields)
+    caveats = fields.listed("_caveats", str, "sentences") if fields.values.get("_caveats") else []
     hand, dealer = spell_out(
         Hand(
             room=room,
@@ -305,6 +306,8 @@ def _read(text: str) -> Hand | Skipped:
             pot=0,
             rake=0,
             text=text,
+            from_a_line="_caveats" in fields.values,
+            caveats=tuple(caveats),
         )
     )
     payouts = _payouts(fields, hand, dealer, reader)

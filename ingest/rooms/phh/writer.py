@@ -55,6 +55,8 @@ def write_hand(replay: Replay) -> str:
         "_posts": _in_posting_order(posts) if late else None,
         # With the room, the number identifies the hand: read again, it is a duplicate.
         "_room": hand.room,
+        # Only an entered hand has it, and may stop at the player's fold.
+        "_caveats": [*hand.caveats] if hand.from_a_line else None,
     }
     return tomli_w.dumps({key: value for key, value in fields.items() if value is not None})
 

@@ -39,7 +39,7 @@ WHERE {AT_FAULT} AND (priority NOT NULL OR answers NOT NULL) AND (
 
 def drill(database: Database, selection: Selection, leak: str | None, now: datetime) -> Drill:
     """First what is due, then the lessons in their order."""
-    with selecting(database, selection) as connection:
+    with selecting(database, selection, every_hand=True) as connection:
         gather_lessons(connection)
         connection.execute(_QUESTIONS, {"waits": [*WAITS], "leak": leak})
         [counts] = records(

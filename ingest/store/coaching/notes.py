@@ -64,7 +64,7 @@ def list_notes(
     database: Database, selection: Selection, tag: str | None = None
 ) -> list[ListedNote]:
     """The latest hands first. A tick alone is no note."""
-    with selecting(database, selection) as connection:
+    with selecting(database, selection, every_hand=True) as connection:
         rows = records(
             connection,
             """

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
+from analysis.poker.hand import ENTERED
 from analysis.results.selection import Selection
 from analysis.results.students import ScreenName
 from ingest.store.database import Connection, Database
@@ -126,7 +127,18 @@ def give_screen_names(database: Database, names: Sequence[ScreenName], student: 
 
 
 def set_owner(connection: Connection, names: Sequence[ScreenName], student: str | None) -> None:
-    for room, name, *_ in names:
+    """Hands that were entered under one of those names, by the same player, go with it."""
+    entered = connection.execute(
+        """
+        SELECT DISTINCT room, hero FROM stored_plays
+        LEFT JOIN stored_screen_names own USING (room, hero) JOIN (
+            SELECT hero, student FROM (SELECT unnest(?::VARCHAR[]) room, unnest(?::VARCHAR[]) hero)
+            LEFT JOIN stored_screen_names USING (room, hero)
+        ) given USING (hero) WHERE room = ? AND own.student IS NOT DISTINCT FROM given.student
+        """,
+        [[each.room for each in names], [each.name for each in names], ENTERED],
+    ).fetchall()
+    for room, name, *_ in (*names, *entered):
         connection.execute(
             "DELETE FROM stored_screen_names WHERE room = ? AND hero = ?", [room, name]
         )
@@ -156,10 +168,16 @@ def find_hero(known: dict[str, int], player: str) -> str:
 
 def find_player(database: Database, name: str) -> Selection:
     """A screen name or, if there is no such name, a student."""
-    known, student = heroes(database), as_listed(students(database), name)
-    if student and name not in known:
+    rooms = {each.room for each in screen_names(database) if each.name == name and each.hands}
+    if (student := as_listed(students(database), name)) and rooms <= {ENTERED}:
         return Selection(student, is_student=True)
     return Selection(find_one_person(database, name))
+
+
+def player_or_new(database: Database, name: str) -> Selection:
+    if as_listed([*heroes(database), *students(database)], name):
+        return find_player(database, name)
+    return Selection(name.strip())
 
 
 def find_one_person(database: Database, name: str) -> str:

@@ -1,4 +1,4 @@
-"""Take hands out again: those of a file or folder, of a player, or of a student."""
+"""Take hands out again: one, or those of a file or folder, of a player, or of a student."""
 
 import os
 from pathlib import PurePath
@@ -13,7 +13,8 @@ _IN_THE_PATH = "(file = $path OR starts_with(file, rtrim($path, $slash) || $slas
 _THEIR_NAME = (
     "(room, hero) IN (SELECT room, hero FROM stored_screen_names WHERE student = $student)"
 )
-_ITS_TEXT = f"({_IN_THE_PATH} OR hero = $player OR {_THEIR_NAME}) IS TRUE"
+_THAT_HAND = "[room, hand_no] = $hand::VARCHAR[]"
+_ITS_TEXT = f"({_IN_THE_PATH} OR hero = $player OR {_THEIR_NAME} OR {_THAT_HAND}) IS TRUE"
 _ITS_REJECT = f"""(
     {_IN_THE_PATH} OR EXISTS (
         FROM (
@@ -26,6 +27,8 @@ _ITS_REJECT = f"""(
         FROM stored_folders WHERE student = $student AND starts_with(file, folder || $slash)
     )
 )"""
+
+RoomAndNumber = tuple[str, str]
 
 
 class Removal(NamedTuple):
@@ -40,7 +43,11 @@ class Removal(NamedTuple):
 
 
 def _choose(
-    connection: Connection, path: str | None, player: str | None, student: str | None = None
+    connection: Connection,
+    path: str | None,
+    player: str | None,
+    student: str | None,
+    hand: RoomAndNumber | None,
 ) -> Removal:
     """Fills temporary tables with the texts, copies, finishes and rejects that match.
 
@@ -61,9 +68,8 @@ def _choose(
         "CREATE TEMP TABLE chosen_rejects AS "
         f"SELECT rowid AS id, file FROM stored_rejects WHERE {_ITS_REJECT}",
     ):
-        connection.execute(
-            statement, {"path": path, "slash": os.sep, "player": player, "student": student}
-        )
+        values = {"path": path, "slash": os.sep, "player": player, "student": student}
+        connection.execute(statement, values | ({"hand": hand} if "$hand" in statement else {}))
     [removal] = connection.execute(
         """
         CREATE TEMP TABLE touched AS
@@ -84,18 +90,26 @@ def _choose(
 
 
 def plan_removal(
-    database: Database, path: str | None, player: str | None, student: str | None = None
+    database: Database,
+    path: str | None,
+    player: str | None,
+    student: str | None = None,
+    hand: RoomAndNumber | None = None,
 ) -> Removal:
     """What `remove` would do."""
     with database.reading() as connection:
-        return _choose(connection, path, player, student)
+        return _choose(connection, path, player, student, hand)
 
 
 def remove(
-    database: Database, path: str | None, player: str | None, student: str | None = None
+    database: Database,
+    path: str | None,
+    player: str | None,
+    student: str | None = None,
+    hand: RoomAndNumber | None = None,
 ) -> Removal:
     with database.writing() as connection:
-        removal = _choose(connection, path, player, student)
+        removal = _choose(connection, path, player, student, hand)
         _mark_sources(connection)
         connection.execute(
             f"""

@@ -53,8 +53,9 @@ def hands_with_texts(
 ) -> tuple[int, Iterator[list[StoredText]]]:
     """How many hands match, and the texts of each, the first stored first."""
     # A hand that was only watched is nobody's, and so in no selection.
-    watched_too = selection._replace(game=None, room=None) == EVERYONE and picked.tag is None
-    with selecting(database, selection, picked) as connection:
+    others = selection._replace(game=None, room=None, with_entered=False)
+    watched_too = others == EVERYONE and picked.tag is None
+    with selecting(database, selection, picked, every_hand=True) as connection:
         rows = connection.execute(
             f"""
             SELECT list(id ORDER BY id) AS ids, list({_FINGERPRINT} ORDER BY id)

@@ -4,6 +4,7 @@ from typing import Any
 
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
+from analysis.poker.hand import ENTERED
 from analysis.poker.replay import Replay
 from analysis.results.hands import ReviewedDecision, ReviewedHand, StoredNote, best_first
 from analysis.results.selection import EVERYONE, Picked, Selection
@@ -71,6 +72,7 @@ def reviewed_hand(
     return ReviewedHand(
         **found[0],
         **facts,
+        caveats=replay_of(facts["text"]).hand.caveats if found[0]["room"] == ENTERED else (),
         luck=luck and Luck(**luck),
         notes=[StoredNote(**note) for note in notes],
         decisions=[ReviewedDecision(options=_options(row), **row) for row in decisions],

@@ -61,7 +61,7 @@ def list_hands(
     matching = f"listed WHERE {' AND '.join(['true', *tests])}"
     order = f"{ORDERS[search.order]} NULLS LAST, text_id DESC"
     off_chart = hands_off_chart(database, selection, search.off_chart) if search.off_chart else None
-    with selecting(database, selection) as connection:
+    with selecting(database, selection, every_hand=True) as connection:
         if search.lessons:
             gather_lessons(connection)
             connection.execute(_BY_LESSON, {"leak": search.leak})

@@ -48,7 +48,8 @@ def field_summaries(connection: Connection) -> list[FieldSummary]:
 
 def opponents(database: Database, selection: Selection) -> list[Opponent]:
     """Of the selection's latest HANDS_FOR_OPPONENTS hands, those met most often first."""
-    with selecting(database, selection) as connection:
+    # The opponents in an entered hand have no names.
+    with selecting(database, selection._replace(with_entered=False)) as connection:
         connection.execute(
             f"CREATE TEMP TABLE latest AS SELECT {WHOSE}, hand_no, played_at FROM selected_plays "
             f"ORDER BY played_at DESC LIMIT {HANDS_FOR_OPPONENTS}"

@@ -82,7 +82,7 @@ _OF_A_LEAK = {
 
 def table_of(database: Database, name: str, selection: Selection, picked: Picked) -> pl.DataFrame:
     if name != "leaks":
-        with selecting(database, selection, picked) as connection:
+        with selecting(database, selection, picked, every_hand=True) as connection:
             return frame(connection, _QUERIES[name])
     # Each player by themselves, and over all the selected hands: picked ones are no fair sample.
     each = (

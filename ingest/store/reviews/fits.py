@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from analysis.opponents.read import Fit, Style
+from analysis.poker.hand import ENTERED
 from ingest.store.database import Connection, Database
 from ingest.store.hands.texts import StoredText, still_stored, texts_by_id
 from ingest.store.rows import insert
@@ -42,7 +43,7 @@ MEETINGS = f"""(
     WITH numbered AS (
         SELECT text_id, hand_no, {WHOSE}, row_number() OVER in_order AS place,
             bit_xor(hash(hand_no)) OVER in_order AS so_far
-        FROM stored_plays WHERE in_limit AND list_contains($games, game)
+        FROM stored_plays WHERE in_limit AND list_contains($games, game) AND room <> '{ENTERED}'
         WINDOW in_order AS (
             PARTITION BY {WHOSE} ORDER BY played_at, hand_no ROWS UNBOUNDED PRECEDING
         )

@@ -1,0 +1,64 @@
+import random
+
+import pytest
+
+from analysis.errors import StandpatError
+from analysis.kernels.table import DRAWING, OVER, allowed, blinds_table
+from analysis.poker.games import GAMES
+from analysis.poker.lines import Line, find_seat, read_stacks
+from analysis.poker.replay import replay
+from analysis.strategy.lines import letter_of, play_line
+
+BADUGI = GAMES["badugi"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_line_allows_what_the_compiled_table_allows(seed):
+    rng, all_ins = random.Random(seed), 0
+    for _ in range(150):
+        stacks = [rng.choice([None, 1, 1.3, 2.5, 3.2, 5, 7.7]) for _ in range(rng.randint(2, 6))]
+        line = Line(BADUGI, len(stacks), stacks)
+        chips = [seat.stack for seat in line.hand.seats]
+        table = blinds_table(BADUGI.deal, chips, small_blind=50, small_bet=100)
+        while line.to_act:
+            assert line.players[table.turn] == line.to_act, (stacks, line.text)
+            assert line.drawing == (table.phase == DRAWING), (stacks, line.text)
+            if not line.drawing:
+                legal = [letter_of(table, o) for o in range(3) if allowed(table, o) == o]
+                assert [*line.choices()] == legal, (stacks, line.text)
+            line.take(letter := rng.choice([*line.choices(), [*line.choices()][-1]]))
+            list(play_line(letter, table, 4))
+        assert table.phase == OVER
+        assert replay(line.hand).waiting is None
+        assert Line(BADUGI, len(stacks), stacks).read(line.text).actions == line.actions
+        all_ins += any(action.all_in for action in line.actions)
+    assert all_ins > 50
+
+
+def test_a_line_is_written_one_way_however_it_is_typed():
+    assert Line(BADUGI, 2).read("RC,21 X Ｂ").text == "r c / 2 1 / x b"  # noqa: RUF001
+
+
+def test_as_much_of_a_line_is_followed_as_is_possible():
+    assert Line(BADUGI, 3).follow("r f c / 1 b c").text == "r f c / 1"
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "seat"),
+    [
+        ("BB", 2, 0),
+        ("button", 2, 1),
+        ("utg", 2, 1),
+        ("utg", 4, 2),
+        ("Big-Blind", 6, 1),
+        ("co", 6, 4),
+    ],
+)
+def test_a_seat_is_found_by_any_of_its_names(name, players, seat):
+    assert find_seat(name, players) == seat
+
+
+@pytest.mark.parametrize("text", ["deep", "0.5", "7,5", "cutoff 3", "1e9", "button 3, btn 4"])
+def test_stacks_that_cannot_be_are_refused(text):
+    with pytest.raises(StandpatError, match=r"stack|seat"):
+        read_stacks(text, 3)
