@@ -37,7 +37,12 @@ def main() -> None:
     coaching = [roster, _page("audit", "Audit"), _page("report", "Report and export")]
     menus = {
         "Review": [*reviewing, importing, enter, replayer],
-        "Study": [drill, _page("lab", "Odds lab")],
+        "Study": [
+            _page("explorer", "Explorer"),
+            _page("tables", "Tables"),
+            drill,
+            _page("lab", "Odds lab"),
+        ],
         "Coach": coaching,
     }
     filters.note_the_first_address()

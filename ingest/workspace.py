@@ -225,6 +225,7 @@ class Workspace:
     # Opponents
     showdowns_of = _cached(opponents.showdowns_of)
     opponents = _cached(opponents.opponents)
+    opponent_reads = _cached(reads.opponent_reads)
     set_read = _change(reads.set_read)
 
     # Coaching and study

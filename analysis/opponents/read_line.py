@@ -12,6 +12,7 @@ from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Records
 from analysis.kernels.table import DRAWING, FOLD, PAT, STAGES
 from analysis.opponents.ranges import chances_by_bucket
+from analysis.opponents.read import SET_READS, Read
 from analysis.strategy.baseline import BARRED, REGRETS, Baseline
 from analysis.strategy.holds import Ints
 from analysis.strategy.slips import FACING, Slips, kind_of
@@ -20,7 +21,7 @@ from analysis.strategy.solver.ranges import note_action
 from analysis.strategy.solver.solved_game import SolvedGame
 from analysis.strategy.solver.sweep import EVALUATE, LOOK_UP, Singles
 from analysis.strategy.solver.tree import DRAWS, FOLDED, MOST_OPTIONS, Node, live_seats
-from analysis.strategy.tendencies import Style, slips_of
+from analysis.strategy.tendencies import CAREFUL, USUAL, Style, slips_of, style_with
 
 # A solve leaves every option a small share, and on a rare line more than that. Neither is meant
 # if it is under this share, or loses this many big bets to the hand's whole strategy.
@@ -29,6 +30,16 @@ _LEAST_SHARE = 1e-6
 # The step of regret of each hundredth of a big bet.
 _STEP_OF = np.searchsorted((REGRETS[1:] + REGRETS[:-1]) / 2, np.arange(300) / 100)
 _MOST_WAITING = 256
+
+
+def style_of(read: Read | None) -> Style:
+    """With no read at all, that of sound play."""
+    if read is None:
+        return CAREFUL
+    style = read.style or USUAL
+    for name in read.set_reads:
+        style = style_with(SET_READS[name].leanings, style)
+    return style
 
 
 @cache

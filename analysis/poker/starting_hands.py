@@ -14,6 +14,14 @@ _NUMBERS = ("", "One", "Two", "Three", "Four")
 _SMOOTH, _LOW, _ROUGH = 5, 6, 7
 _PAIR, _TWO_PAIR, _TRIPS, _STRAIGHT, _FLUSH = range(1, 6)
 
+MADE, ONE_CARD, TWO_CARDS, WEAK = SECTIONS = (
+    "Made hands",
+    "One-card draws",
+    "Two-card draws",
+    "Weaker hands",
+)
+AT_THE_END = "Hands"
+
 
 class Group(NamedTuple):
     # Sorts the groups as a chart lists them.
@@ -83,6 +91,12 @@ def group_in_round(game: Game, cards: Cards, round_: int) -> Group:
         if kind == 0 and _ROUGH < top <= _ROUGH + 2:
             return Group((0, top), f"Pat {_rank(game.ranking, top)}")
     return group
+
+
+def section_of(game: Game, group: Group, round_: int) -> str:
+    kind = group.order[0]
+    # In Duck Flush, flushes and draws to them come before the low hands.
+    return AT_THE_END if round_ == game.draws else SECTIONS[kind + 2 if kind < 0 else min(kind, 3)]
 
 
 def _made(game: Game, cards: Cards) -> Group:

@@ -57,6 +57,7 @@ class Report:
     notes_left_out: int
     homework: Sequence[Homework]
     quiz: list[Example]
+    sheet: tables.Sheet | None
 
 
 def _as_typed(text: object) -> str:
@@ -87,6 +88,11 @@ def _pictures(report: Report) -> dict[str, str]:
         svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
         pictures[name] = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
     return pictures
+
+
+def render_sheets(sheets: Sequence[tables.Sheet]) -> str:
+    """As one HTML file, which prints a table to a page."""
+    return _templates("html").get_template("sheets.html").render(sheets=sheets)
 
 
 def render(report: Report, form: str) -> str:

@@ -55,6 +55,12 @@ class Frame:
     # From 1, at the end of a hand that was run more than once.
     run: int | None = None
 
+    @property
+    def dead(self) -> str:
+        """The discards, but for any that came back after a reshuffle."""
+        held = self.seats[0].cards
+        return " ".join(card for card in dict.fromkeys(self.discards.split()) if card not in held)
+
 
 def frames_of(replay: Replay, hero: str, *, masked: bool = False) -> list[Frame]:
     """One before each turn, and one of each run's end, which alone shows opponents' cards.

@@ -39,12 +39,10 @@ def spot_of(game: Game, frame: Frame, action: str) -> dict[str, str]:
     hero, *others = frame.seats
     left = game.draws - len(hero.draws)
     drew = min((seat.draws[-1] for seat in others if seat.draws and not seat.folded), default=None)
-    # After a reshuffle a discard can come back.
-    dead = [card for card in dict.fromkeys(frame.discards.split()) if card not in hero.cards]
     spot = {
         "variant": game.name,
         "cards": hero.cards,
-        "dead": " ".join(dead),
+        "dead": frame.dead,
         "draws": str(left),
         "against": stock_range(game, drew if left else 0),
         **_holding(game, hero, action),

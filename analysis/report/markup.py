@@ -53,6 +53,11 @@ def signed(text: str) -> Markup:
     return Markup('<span class="{}">{}</span>').format(kind, text)
 
 
+def tone_of(action: str) -> str:
+    """The CSS class of an action's colour."""
+    return "do-" + action.partition(",")[0].replace(" ", "-")
+
+
 def link(label: object, address: str) -> Markup:
     return Markup('<a href="{}">{}</a>').format(address, label)
 
@@ -68,7 +73,7 @@ def environment(*more_templates: Path) -> Environment:
     )
     made.filters |= {each.__name__: each for each in (cards, with_cards, badge, signed)}
     made.globals |= {"wording": wording, "findings": findings, "counted": counted}
-    made.globals |= {"fault_name": fault_name}
+    made.globals |= {"fault_name": fault_name, "tone_of": tone_of}
     made.globals |= {"money": show_money, "in_bets": in_bets}
     made.globals |= {"GAMES": GAMES, "LEAKS": LEAKS, "PATTERNS": PATTERNS}
     return made

@@ -20,7 +20,6 @@ from analysis.review.leaks import LEAKS
 # Its module loads Numba.
 if TYPE_CHECKING:
     from analysis.report.calculations import HandEquity, HoldOdds
-    from analysis.report.line_strategy import HandStrategy, LineStrategy, Share
 
 
 class Column(NamedTuple):
@@ -49,6 +48,15 @@ class Cell(NamedTuple):
 class Table(NamedTuple):
     columns: Sequence[Column]
     rows: Sequence[Sequence[str | Cell]]
+
+
+class Sheet(NamedTuple):
+    """A table to hand out."""
+
+    title: str
+    about: str
+    table: Table
+    legend: str
 
 
 def leaks(report: LeakReport) -> Table:
@@ -290,27 +298,3 @@ def equity(found: "HandEquity") -> Table:
         for hand, drawn, share in zip(found.hands, found.cards_drawn, found.equity, strict=True)
     ]
     return Table([Column("Hand"), number("Draws"), number("Equity")], rows)
-
-
-def _share(option: "Share") -> str:
-    return f"{option.share:.0%}" if option.share >= 0.005 else "-"
-
-
-def range_strategy(found: "LineStrategy") -> Table:
-    """The last row is all hands together."""
-    groups = [(group.name, group.weight, group.options) for group in found.groups]
-    rows = [
-        [name, percent(weight), *map(_share, options)]
-        for name, weight, options in [*groups, ("All hands", 1, found.options)]
-    ]
-    actions = [number(option.action.capitalize()) for option in found.options]
-    return Table([Column("Hands"), number("Of the range"), *actions], rows)
-
-
-def hand_strategy(hand: "HandStrategy") -> Table:
-    rows = [
-        [o.action, _share(o), wording.figure(o.value, 2), f"± {o.error:.2f}" if o.error else ""]
-        for o in hand.options
-    ]
-    columns = [Column("Option"), number("How often"), number("Value", "big bets"), number("Error")]
-    return Table(columns, rows)

@@ -79,3 +79,12 @@ class Homework:
     cost: Change
     rate_before: Frequency
     rate_after: Frequency
+
+
+class ReportForm(NamedTuple):
+    # "html" or "markdown".
+    kind: str = "html"
+    # It has no opponent's name and no hand's number.
+    masked: bool = False
+    # It has the strategy table that fits the costliest leak.
+    with_table: bool = False

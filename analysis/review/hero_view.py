@@ -10,28 +10,19 @@ from analysis.kernels.ranking_tables import Masks
 from analysis.kernels.records import new_record, new_records
 from analysis.kernels.table import MAX_DRAWS, Table, give
 from analysis.opponents.ranges import Clues, deals_of, no_clues, observe, sample_range
-from analysis.opponents.read import SET_READS, Read
-from analysis.opponents.read_line import ReadLine
+from analysis.opponents.read import Read
+from analysis.opponents.read_line import ReadLine, style_of
 from analysis.poker.cards import to_mask
 from analysis.poker.hand import Action, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.strategy.slips import Slips
 from analysis.strategy.strategy import Strategy
-from analysis.strategy.tendencies import CAREFUL, USUAL, Style, slips_of, style_with
+from analysis.strategy.tendencies import CAREFUL, slips_of
 from analysis.strategy.walk import BETTING_OPTION, opening_table, option_of
 
 _CAREFUL = slips_of(CAREFUL)
 _CAREFUL_FIELD = new_records(Slips, [_CAREFUL])
-
-
-def _style_of(read: Read | None) -> Style:
-    if read is None:
-        return CAREFUL
-    style = read.style or USUAL
-    for name in read.set_reads:
-        style = style_with(SET_READS[name].leanings, style)
-    return style
 
 
 def reads_that_matter(replay: Replay, hero: str, reads: Mapping[str, Read]) -> dict[str, Read]:
@@ -66,7 +57,7 @@ class HeroView:
         self.table, self.clues = opening_table(hand, rake), no_clues()
         self.line = strategy.follow(self.table)
         self._opponents = {hand.players.index(name): read for name, read in opponents.items()}
-        self._styles = styles = [_style_of(opponents.get(player)) for player in hand.players]
+        self._styles = styles = [style_of(opponents.get(player)) for player in hand.players]
         self._read_field = new_records(Slips, [*map(slips_of, styles)])
         self._read_line = (
             ReadLine(self.line, self.seat, styles, self._read_field) if self.line else None

@@ -14,14 +14,18 @@ from analysis.report import lab, tables, wording
 from analysis.report.calculations import DrawOdds, HandEquity, HoldOdds, draw_odds, hand_equity
 from analysis.report.lab import NOTHING
 from analysis.report.markup import cards, with_cards
+from analysis.study import spots
+from analysis.study.line_strategy import equity_on_a_line
+from dashboard.state import addresses
 from dashboard.state.filters import typed
-from dashboard.widgets.panels import panel, table
-from dashboard.widgets.text import literal
+from dashboard.widgets.panels import page_link, panel, table
+from dashboard.widgets.progress import progress_bar
+from dashboard.widgets.text import literal, show_error
 
 _HOLDS_SHOWN = 6
 _A_PLAIN_RANGE = (
-    "Nobody bets or folds, and a range weighs its hands alike. The replayer's equity also "
-    "reads how the opponents played, and can be far from this."
+    "Nobody bets or folds, and a plain range weighs its hands alike. A line's ranges follow "
+    "how the opponents played, and can be far from this."
 )
 
 
@@ -105,8 +109,47 @@ def show_holds(spot: Spot, target: str | None) -> str:
     return chosen.hold
 
 
-def show_equity(spot: Spot, keep: str) -> None:
+def ask_for_a_line(game: Game) -> spots.Spot | None:
+    with st.container(horizontal=True):
+        text = typed(
+            "And against the ranges of a line",
+            "line",
+            "f f f r f c / 2 1 / x b",
+            help="You are the player to act after it. The explorer and the replayer fill it in.",
+            disabled=not game.priced_in,
+        )
+        sizes = [str(size) for size in range(2, game.max_seats + 1)]
+        size = st.selectbox(
+            "Players", sizes, min(4, len(sizes) - 1), key="players", bind="query-params", width=90
+        )
+        stacks = typed("Short stacks", "stacks", "button 7", width=110)
+    return spots.Spot(game, text, int(size), stacks) if text and game.priced_in else None
+
+
+def show_the_lines_equity(spot: Spot, line: spots.Spot, keep: str) -> None:
+    try:
+        walked = line.walk()
+        with progress_bar("Solving this pot") as progress:
+            hold = keep if spot.draws else None
+            equity = equity_on_a_line(line, spot.held, spot.dead, hold, progress)
+    except StandpatError as error:
+        show_error(error)
+        return
+    rivals = ", ".join(player.lower() for player in walked.dealer.live if player != walked.to_act)
+    left = counted(spot.game.draws - walked.dealer.street, "draw")
+    st.metric(f"Against the line's ranges: {rivals}", f"{equity:.0%}")
+    st.caption(
+        f"Their hands are weighed by how the baseline plays this line, which has {left} to come. "
+        "Nobody bets or folds again. It is good to a few points."
+    )
+    hand = {"cards": spot.held, "dead": spot.dead or None}
+    page_link("Explore this line →", addresses.of("explorer", **line.address(), **hand))
+
+
+def show_equity(spot: Spot, line: spots.Spot | None, keep: str) -> None:
     st.subheader("Equity", anchor=False)
+    if line:
+        show_the_lines_equity(spot, line, keep)
     if not all(spot.opponents):
         st.caption("Type an opponent's hand to see your share of the pot.")
         return
@@ -199,6 +242,7 @@ with grid.cell():
         help='A hand, a hold, or a range such as "pat 9 or better", "one card to a seven" or, in '
         'badugi, "any three-card 6". Separate several opponents with a semicolon.',
     )
+    line = ask_for_a_line(game)
     held = gone = ""
     try:
         held, gone = lab.spelled_out(game, in_hand, dead)
@@ -211,7 +255,7 @@ with grid.cell():
     if held:
         opponents = [text.strip() for text in against.split(";") if text.strip()]
         spot = Spot(game, held, gone, opponents or [lab.stock_range(game, 0)], draws)
-        show_equity(spot, show_holds(spot, aims.get(aim or "")))
+        show_equity(spot, line, show_holds(spot, aims.get(aim or "")))
     elif not in_hand:
         st.info(
             "Click your cards, or type them. You will see every hold with its outs and odds, "

@@ -10,6 +10,7 @@ from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
 from analysis.results.hands import Subject
 from analysis.results.selection import LESSONS
+from analysis.study.spots import open_decision
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import poker_table
@@ -124,8 +125,12 @@ def show_the_turn() -> None:
                 st.caption(f"As if that were so. Without it, the verdict is: {decision.verdict}.")
                 decision = next((d for d in again if d.step == decision.step), decision)
             show_decision(hand, decision, what_if)
+            if opened := open_decision(replay.hand, frames[latest]):
+                near = "this spot" if opened.cards else "the nearest spot"
+                page_link(f"Explore {near} →", addresses.of("explorer", **opened.address()))
             if replay.hand.game.only_draws and frames[latest].seats[0].cards:
                 spot = spot_of(replay.hand.game, frames[latest], decision.action)
+                spot |= opened.spot.address() if opened and opened.cards else {}
                 page_link("Open this spot in the odds lab →", addresses.of("lab", **spot))
         elif decisions:
             st.caption("Step on to your first decision, or click one above.")

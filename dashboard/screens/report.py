@@ -5,6 +5,7 @@ from functools import partial
 import streamlit as st
 
 from analysis.results.selection import Picked
+from analysis.results.students import ReportForm
 from dashboard.state import filters
 from dashboard.state.visit import workspace
 from dashboard.widgets.text import literal
@@ -27,15 +28,17 @@ with st.grid(2, min_column_width=430):
         icon=":material/description:",
         caption="One file, which opens without the internet",
     ):
-        form = FORMS[st.radio("Form", [*FORMS], label_visibility="collapsed")]
+        kind = FORMS[st.radio("Form", [*FORMS], label_visibility="collapsed")]
         masked = st.checkbox("Mask opponents' names, and hands' numbers")
+        with_table = st.checkbox("Add the strategy table that fits the costliest leak")
+        form = ReportForm(kind, masked, with_table)
         if not report.hands:
             filters.no_hands("priced hands")
         with st.container(horizontal=True):
             st.download_button(
                 f"{'Masked report' if masked else 'Report'} for {literal(player)}",
-                partial(workspace().report_text, selection, form, masked=masked),
-                workspace().report_name(player, form),
+                partial(workspace().report_text, selection, form),
+                workspace().report_name(player, kind),
                 type="primary",
                 icon=":material/download:",
                 disabled=not report.hands,
@@ -43,7 +46,7 @@ with st.grid(2, min_column_width=430):
             if any(whose.is_student for whose in workspace().players().values()):
                 st.download_button(
                     "One for each student, masked" if masked else "One for each student",
-                    partial(workspace().zipped_reports, selection, form, masked),
+                    partial(workspace().zipped_reports, selection, form),
                     "leak-reports.zip",
                 )
         st.caption(

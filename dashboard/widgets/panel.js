@@ -4,6 +4,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const fresh = panel.shown !== data;
   if (fresh) panel.innerHTML = panel.shown = data;
   panel.onclick = (click) => {
+    const opens = click.target.closest("[data-opens]")?.dataset.opens;
+    for (const group of opens ? panel.querySelectorAll("details") : []) {
+      group.open = group.dataset.name === opens;
+      if (group.open) group.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    }
     const row = click.target.closest("tr.opens");
     const target = click.target.closest("a, [data-pick]") ?? row?.querySelector("a, [data-pick]");
     if (target?.dataset.pick) {

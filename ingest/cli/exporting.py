@@ -10,6 +10,7 @@ from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.report.wording import in_several_rooms
 from analysis.results.selection import Picked
+from analysis.results.students import ReportForm
 from ingest.cli.command import Run, command
 from ingest.cli.options import Filters, chosen_room, flag, needs_a_player, option
 from ingest.cli.terminal import note, progress_bar
@@ -44,10 +45,14 @@ def report(
     mask_names: Annotated[
         bool, flag("--mask-names", "Leave out opponents' names and hands' numbers.")
     ] = False,
+    with_table: Annotated[
+        bool, flag("--with-table", "Add the strategy table that fits the costliest leak.")
+    ] = False,
 ) -> None:
     """Write a leak report, as one file to send."""
     workspace, out = run.workspace(), path_of(out)
-    form = "markdown" if markdown else _FORMS.get(out.suffix.lower(), "html")
+    kind = "markdown" if markdown else _FORMS.get(out.suffix.lower(), "html")
+    form = ReportForm(kind, mask_names, with_table)
     if everyone == (out.suffix.lower() in _FORMS):
         wanted = (
             "With --all, give a folder"
@@ -60,11 +65,11 @@ def report(
     if everyone:
         with progress_bar("Writing") as progress:
             files, left_out = workspace.write_for_everyone(
-                filters.of_anyone(workspace), out, form, mask_names, progress
+                filters.of_anyone(workspace), out, form, progress
             )
     else:
         needs_a_player(selection := filters.of_one(workspace))
-        workspace.write_report(selection, out, form, masked=mask_names)
+        workspace.write_report(selection, out, form)
         files, left_out = {str(selection.player): out}, []
     lines = [f"Wrote {path}, for {name}." for name, path in files.items()]
     lines += [f"No report for {name}, who has no priced hand that matches." for name in left_out]

@@ -1,23 +1,27 @@
-"""The command that shows the strategy at any point of a hand."""
+"""The commands that show the strategy: at any point of a hand, and as tables to hand out."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from analysis.poker.games import GAMES, Betting, find_game
-from analysis.report import tables
+from analysis.poker.lines import LARGEST_STACK
+from analysis.report.tables import Cell, Sheet
+from analysis.study.handouts import HANDOUTS, fill_in, find_handout
+from analysis.study.spots import Spot, check_priced
 from ingest.cli.command import Run, command
 from ingest.cli.options import argument, as_wrong_usage, option
 from ingest.cli.terminal import explain, print_table, progress_bar, say
+from ingest.files.writing import write_own_page
 
 if TYPE_CHECKING:
-    from analysis.report.line_strategy import LineStrategy
+    from analysis.study.line_strategy import LineStrategy
 
 app = typer.Typer()
 
-_MOST_BIG_BLINDS = 100_000
 _LINE = (
     "The actions so far, in quotes: f fold, x check, c call, b bet, r raise, a number for the "
     "cards drawn, and / between rounds and draws."
@@ -36,17 +40,16 @@ def solve(
     stack: Annotated[float, option("N", "Everyone's, in big blinds.")] = 100,
 ) -> None:
     """Show how to play a spot, by kind of hand or with one hand."""
-    if not 1 <= stack <= _MOST_BIG_BLINDS:
-        raise typer.BadParameter(f"--stack is in big blinds, from 1 to {_MOST_BIG_BLINDS:,}.")
+    if not 1 <= stack <= LARGEST_STACK:
+        raise typer.BadParameter(f"--stack is in big blinds, from 1 to {LARGEST_STACK:,}.")
     if (kind := betting.lower().replace("-", " ")) not in [*Betting]:
         raise typer.BadParameter("--betting is limit, pot-limit or no-limit.")
-    from analysis.report.line_strategy import strategy_at
+    from analysis.study.line_strategy import strategy_at
 
     with as_wrong_usage(), ExitStack() as bars:
-        found = strategy_at(
-            find_game(game), line, players=players, cards=cards, dead=dead, betting=Betting(kind),
-            stack=stack, progress=_bar_if_long(bars),
-        )  # fmt: skip
+        check_priced(chosen := find_game(game), Betting(kind))
+        spot = Spot(chosen, line, players, f"{stack:f}")
+        found = strategy_at(spot, cards, dead, progress=_bar_if_long(bars))
     run.answer(found, lambda: _print_strategy(found))
 
 
@@ -64,24 +67,60 @@ def _bar_if_long(bars: ExitStack) -> Callable[[int, int], None]:
 
 
 def _print_strategy(found: "LineStrategy") -> None:
+    from analysis.study import strategy_tables
+
     name = GAMES[found.game].name
     say(f"{name}: {found.seat} to act, {found.pot:g} big bets in the pot", style="bold")
     if found.hand:
         say(f"With {found.hand.cards}")
-        print_table(tables.hand_strategy(found.hand))
+        print_table(strategy_tables.hand_strategy(found.hand))
     else:
-        print_table(tables.range_strategy(found), bold=[len(found.groups)])
+        print_table(strategy_tables.range_strategy(found), bold=[len(found.groups)])
     say()
-    notes = [*found.notes]
-    if found.hand:
-        notes.append(
-            "A value counts from here on, so a fold is worth 0. Its error is of the gap to the "
-            "most usual option. Shares are of hands like this one; values use the very cards."
-        )
-    if found.exploitability is not None:
-        notes.append(
-            f"Solved without rake. Against classes of hand, a perfect reply gains "
-            f"{found.exploitability:.2f} big bets in 100 such pots."
-        )
-    for note in notes:
+    for note in (*found.exactness, *[strategy_tables.UNDER_A_HAND] * bool(found.hand)):
         explain(note, style="dim")
+
+
+@command(app, "tables 27td blind-defence", without=["db"])
+def tables(
+    run: Run,
+    game: Annotated[str, argument("GAME", "A priced game from: standpat games")],
+    names: Annotated[
+        list[str] | None, argument("TABLE", f"Any of {', '.join(HANDOUTS)}. Default: all.")
+    ] = None,
+    out: Annotated[Path | None, option("FILE", "Write them as a page to print, in HTML.")] = None,
+) -> None:
+    """Show the tables that coaches hand out, such as opens or pat or break."""
+    with as_wrong_usage():
+        check_priced(chosen := find_game(game))
+        handouts = [*map(find_handout, names or HANDOUTS)]
+    sheets = []
+    for handout in handouts:
+        with progress_bar(handout.title) as progress:
+            sheets.append(fill_in(handout, chosen, progress))
+    if out:
+        from analysis.report.document import render_sheets
+
+        write_own_page(out, render_sheets(sheets), "a page of tables")
+
+    def show() -> None:
+        for sheet in sheets:
+            say(sheet.title, style="bold")
+            explain(sheet.about)
+            print_table(sheet.table)
+            explain(sheet.legend, style="dim")
+            say()
+
+    run.answer([*map(_as_json, sheets)], f"Wrote {out}" if out else show)
+
+
+def _as_json(sheet: Sheet) -> dict[str, object]:
+    def in_words(cell: str | Cell) -> str:
+        return cell if isinstance(cell, str) else f"{cell.text} {cell.note}".strip()
+
+    return sheet._asdict() | {
+        "table": {
+            "columns": [f"{column.name} {column.unit}".strip() for column in sheet.table.columns],
+            "rows": [[*map(in_words, row)] for row in sheet.table.rows],
+        }
+    }

@@ -4,16 +4,21 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import mode
 
 from analysis.errors import StandpatError
+from analysis.poker.games import GAMES
 from analysis.report.document import Example, Report, render
 from analysis.report.frames import frames_of, masks, story_of, up_to
+from analysis.report.tables import Sheet
 from analysis.results.hands import ListedHand, ListedNote
 from analysis.results.leaks import LeakReport
-from analysis.results.selection import LESSONS, Selection
+from analysis.results.selection import LESSONS, Search, Selection
+from analysis.results.students import ReportForm
 from analysis.review.decision import USUALLY
+from analysis.study.handouts import fill_in, handout_for
 from analysis.zones import today
-from ingest.files.writing import replacing, writing_to, zipped
+from ingest.files.writing import write_own_page, zipped
 from ingest.pipeline.workers import Progress, quietly
 from ingest.store.coaching.homework import homework
 from ingest.store.coaching.notes import list_notes
@@ -24,13 +29,11 @@ from ingest.store.queries.listing import list_hands
 from ingest.store.queries.sessions import sessions_and_graphs
 from ingest.store.selection import selecting
 
-_SIGNATURE = "written by standpat"
 _EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 2, 4, 30
 
 
-def report_text(database: Database, selection: Selection, form: str, *, masked: bool) -> str:
-    """In "html" or "markdown". If `masked`, it has no opponent's name and no hand's number."""
-    leaks = leak_report(database, selection)
+def report_text(database: Database, selection: Selection, form: ReportForm) -> str:
+    leaks, masked = leak_report(database, selection), form.masked
     if not leaks.hands:
         advice = "Check the filters." if selection.described() else "Import their hands first."
         advice = "Run: standpat review" if leaks.unreviewed_hands else advice
@@ -66,8 +69,18 @@ def report_text(database: Database, selection: Selection, form: str, *, masked: 
             for h in typical
             if h.leak and (h.room, h.hand_no) not in shown
         ),
+        sheet=_sheet(database, selection, leaks) if form.with_table else None,
     )
-    return render(report, form)
+    return render(report, form.kind)
+
+
+def _sheet(database: Database, selection: Selection, leaks: LeakReport) -> Sheet | None:
+    """For the costliest leak, in the game that has most of its hands."""
+    if not leaks.leaks:
+        return None
+    leak = leaks.leaks[0].id
+    hands = list_hands(database, selection, Search(leak=leak), _MOST_NOTES).hands
+    return fill_in(handout_for(leak), GAMES[mode(h.game for h in hands)]) if hands else None
 
 
 def _to_show(
@@ -104,26 +117,15 @@ def _example(database: Database, listed: ListedHand, masked: bool) -> Example:
     )
 
 
-def write_report(
-    database: Database, selection: Selection, out: Path, form: str, *, masked: bool
-) -> None:
-    """It replaces an earlier report, but no other file."""
-    text = report_text(database, selection, form, masked=masked)
-    with writing_to(out):
-        if out.exists() and out.stat().st_size and _SIGNATURE.encode() not in out.read_bytes():
-            raise StandpatError(
-                f"{out} is not a leak report, and was left as it is. Choose another name."
-            )
-        with replacing(out) as draft:
-            draft.write_text(text, encoding="utf-8")
+def write_report(database: Database, selection: Selection, out: Path, form: ReportForm) -> None:
+    write_own_page(out, report_text(database, selection, form), "a leak report")
 
 
 def write_for_everyone(
     database: Database,
     filters: Selection,
     folder: Path,
-    form: str,
-    masked: bool,
+    form: ReportForm,
     progress: Progress = quietly,
 ) -> tuple[dict[str, Path], list[str]]:
     """Returns each student's file, and the students who have no priced hand to report on."""
@@ -134,12 +136,12 @@ def write_for_everyone(
     files: dict[str, Path] = {}
     due = sorted(standing.student for standing in everyone if standing.hands)
     for student in due:
-        name = file_name(student, form)
+        name = file_name(student, form.kind)
         while name.casefold() in (path.name.casefold() for path in files.values()):
             name = name.replace("-leaks.", "-2-leaks.")
         files[student] = folder / name
         theirs = filters._replace(player=student, is_student=True)
-        write_report(database, theirs, files[student], form, masked=masked)
+        write_report(database, theirs, files[student], form)
         progress(len(files), len(due))
     return files, [standing.student for standing in everyone if not standing.hands]
 
@@ -214,9 +216,9 @@ def _without_names(text: str, seats: Mapping[str, str], others: Mapping[str, boo
     )
 
 
-def zipped_reports(database: Database, filters: Selection, form: str, masked: bool) -> bytes:
+def zipped_reports(database: Database, filters: Selection, form: ReportForm) -> bytes:
     def write(folder: Path) -> list[str]:
-        _, left_out = write_for_everyone(database, filters, folder, form, masked)
+        _, left_out = write_for_everyone(database, filters, folder, form)
         return [f"{student} has no priced hand that matches." for student in left_out]
 
     return zipped(write)

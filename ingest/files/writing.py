@@ -67,3 +67,12 @@ def zipped(write: Callable[[Path], list[str]]) -> bytes:
         if left_out := write(folder):
             (folder / "left out.txt").write_text("\n".join(left_out), encoding="utf-8")
         return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
+
+
+def write_own_page(out: Path, text: str, what: str) -> None:
+    """It replaces a page that standpat wrote, but no other file."""
+    with writing_to(out):
+        if out.exists() and out.stat().st_size and b"written by standpat" not in out.read_bytes():
+            raise StandpatError(f"{out} is not {what}, and was left as it is. Choose another name.")
+        with replacing(out) as draft:
+            draft.write_text(text, encoding="utf-8")

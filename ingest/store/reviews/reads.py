@@ -142,3 +142,25 @@ def set_read(
                 [*row, [*reads]],
             )
     return [ReadSet(hero, room, name, reads) for hero, room, name in found]
+
+
+def opponent_reads(database: Database, whose: Selection, game: str, most: int) -> dict[str, Read]:
+    """The latest read of each of the player's opponents in that game, the best known first."""
+    with database.reading() as connection:
+        select(connection, EVERYONE.of(whose)._replace(game=game))
+        rows = connection.execute(
+            f"""
+            SELECT opponent, style, hands, coalesce(set_reads, []) FROM stored_fields
+            SEMI JOIN (SELECT DISTINCT {WHOSE} FROM selected_plays) USING ({WHOSE})
+            LEFT JOIN (
+                SELECT hero, room, opponent, list(read ORDER BY read) AS set_reads
+                FROM stored_set_reads GROUP BY ALL
+            ) USING (hero, room, opponent) WHERE opponent <> '{THE_TABLE}'
+            QUALIFY row_number() OVER (PARTITION BY opponent ORDER BY rung DESC, room) = 1
+            ORDER BY rung DESC, opponent LIMIT ?
+            """,
+            [most],
+        ).fetchall()
+    return {
+        name: Read(read_style(style), hands, True, tuple(told)) for name, style, hands, told in rows
+    }

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from analysis.results.students import ReportForm
 from ingest.export.reports import report_text
 from ingest.store.coaching.notes import annotate
 from tests.running import standpat
@@ -20,7 +21,9 @@ def test_a_report_replaces_only_a_report(copy, tmp_path):
 @pytest.mark.parametrize("form", ["html", "markdown"])
 def test_a_report_masks_opponents_in_its_hands_and_its_notes(copy, chase, form):
     annotate(copy, chase, note="River Rat never bluffs.", tags=("against river rat",))
-    plain, masked = (report_text(copy, BADUGI, form, masked=masked) for masked in (False, True))
+    plain, masked = (
+        report_text(copy, BADUGI, ReportForm(form, masked)) for masked in (False, True)
+    )
     assert "river rat bets" in plain
     assert "900000000103" in plain
     assert "river rat" not in masked.lower()
@@ -34,7 +37,7 @@ def test_a_masked_report_has_no_number_or_name_from_any_other_hand(copy, chase):
     imported(copy, changed(WALK, ("0102", "0777"), ("Hero", "Ann"), ("river rat", "Fold")), "2.txt")
     typed = "As in #900000000101, 4821 and hand123456789 v. maniac and Fold: fold 2347, Hero."
     annotate(copy, chase, note=typed, tags=("like 900000000103", "maniac"))
-    report = report_text(copy, BADUGI, "html", masked=True)
+    report = report_text(copy, BADUGI, ReportForm(masked=True))
     assert (
         "As in [number], [number] and hand[number] v. an opponent and an opponent: fold 2347, Hero."
     ) in report

@@ -8,6 +8,7 @@ import pytest
 from analysis.poker.games import GAMES
 from analysis.report import findings
 from analysis.results.selection import LESSONS, Selection
+from analysis.results.students import ReportForm
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import OVER_DRAWER, SOUND
 from analysis.zones import utc_now
@@ -64,7 +65,7 @@ def test_a_clear_leak_has_rules_from_the_players_own_hands(database):
     first, *_ = report.leaks
     assert (first.id, len(first.rules)) == ("over-drawing", 3)
     assert 0 < sum(rule.cost_per_100 for rule in first.rules) <= first.cost_per_100
-    text = report_text(database, HERO, "markdown", masked=False)
+    text = report_text(database, HERO, ReportForm("markdown"))
     assert all(
         re.search("at draw .* instead of drawing", rule.rule) and rule.rule in text
         for rule in first.rules

@@ -1,0 +1,210 @@
+"""Tables that a coach hands out: what the baseline does with each kind of hand in common spots.
+
+This does not load Numba until a table is filled in.
+"""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+from typing import TYPE_CHECKING, NamedTuple
+
+from analysis.errors import StandpatError
+from analysis.poker.games import Game
+from analysis.poker.starting_hands import AT_THE_END, MADE, ONE_CARD, REST, SECTIONS, TWO_CARDS
+from analysis.report.markup import tone_of
+from analysis.report.tables import Cell, Column, Sheet, Table
+from analysis.study.spots import Spot
+
+if TYPE_CHECKING:
+    from analysis.study.range_groups import GroupStrategy, Hands
+
+# An action that is taken this often stands alone in its cell, and a rarer one is left out.
+_NEARLY_ALWAYS, _HARDLY_EVER = 0.85, 0.1
+# How much more often a cutoff must be right than one play alone.
+_WORTH_A_CUTOFF = 0.02
+# Of a range. Fewer weak hands than this are the odd ones that were played, and tell nothing of
+# the rest.
+_ODD_ONES = 0.05
+_NOT_THERE = Cell("·")
+
+_LEGEND = (
+    "Six players, deep stacks, no rake, against sound play. A row has only the hands that come "
+    f"to the spot, and a dot means few do. A play alone is made {_NEARLY_ALWAYS:.0%} of the time "
+    "or more. A cutoff counts from the best hand down."
+)
+_ROUGH = "* Too large to solve: self-play's shares, which are rougher."
+
+
+class Case(NamedTuple):
+    heading: str
+    detail: str
+    line: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Handout:
+    title: str
+    about: str
+    cases: Sequence[Case]
+    sections: Collection[str] = SECTIONS
+    # Those that it helps with.
+    leaks: Collection[str] = ()
+
+
+_SEATS = ("Early", "Hijack", "Cutoff", "Button", "Small blind")
+_DEFENDED = "f f f r f c"
+_ONE_DRAW_ON = f"{_DEFENDED} / 2 1 / x b c"
+_TWO_DRAWS_ON = f"{_ONE_DRAW_ON} / 1 1"
+_BOTH_DRAW = f"{_TWO_DRAWS_ON} / x b c / 1 1"
+_BUTTON_PAT = f"{_TWO_DRAWS_ON} / x b c / 1 0"
+_BLIND_PAT = f"{_TWO_DRAWS_ON} / b c / 0 1"
+_BOTH_PAT = f"{_TWO_DRAWS_ON} / b c / 0 0"
+_THE_POT = "The button raised and drew one, and the big blind called and drew two."
+
+HANDOUTS = {
+    "opens": Handout(
+        title="Opens",
+        about="Everyone before you has folded.",
+        cases=[Case(seat, "", "f " * at) for at, seat in enumerate(_SEATS)],
+        leaks=("loose-entry", "tight-entry", "limping"),
+    ),
+    "blind-defence": Handout(
+        title="Blind defence",
+        about="You are the big blind. One seat has raised, and the others have folded.",
+        cases=[
+            Case(seat, "raised", "f " * at + "r " + "f " * (4 - at))
+            for at, seat in enumerate(_SEATS)
+        ],
+    ),
+    "re-raises": Handout(
+        title="Re-raises",
+        about="One seat has raised before the first draw, or has re-raised your open.",
+        cases=[
+            Case("Button", "against early", "r f f"),
+            Case("Button", "against cutoff", "f f r"),
+            Case("Small blind", "against button", "f f f r"),
+            Case("Big blind", "against button", "f f f r f"),
+            Case("Your button open", "re-raised by the big blind", "f f f r f r"),
+        ],
+    ),
+    "pat-or-break": Handout(
+        title="Pat or break",
+        about="You raised on the button, the big blind has stayed in, and you hold a made hand.",
+        cases=[
+            Case("Draw 1", "they drew two", f"{_DEFENDED} / 2"),
+            Case("Draw 1", "they re-raised, then pat", "f f f r f r c / 0"),
+            Case("Draw 2", "they drew one", f"{_ONE_DRAW_ON} / 1"),
+            Case("Draw 2", "they raised, then pat", f"{_DEFENDED} / 2 1 / x b r c / 0"),
+            Case("Draw 3", "they drew one", f"{_TWO_DRAWS_ON} / x b c / 1"),
+            Case("Draw 3", "they raised, then pat", f"{_TWO_DRAWS_ON} / x b r c / 0"),
+        ],
+        sections=[MADE],
+        leaks=("over-drawing", "under-drawing", "wrong-hold"),
+    ),
+    "calls-with-a-draw": Handout(
+        title="Calls with a draw",
+        about=f"{_THE_POT} You are the big blind, have checked, and face a bet.",
+        cases=[
+            Case("After draw 1", "small bet", f"{_DEFENDED} / 2 1 / x b"),
+            Case("After draw 2", "you drew one, they one", f"{_TWO_DRAWS_ON} / x b"),
+            Case("After draw 2", "you drew two, they one", f"{_ONE_DRAW_ON} / 2 1 / x b"),
+            Case("After draw 2", "you drew one, they pat", f"{_ONE_DRAW_ON} / 1 0 / x b"),
+            Case("After draw 2", "you drew two, they pat", f"{_ONE_DRAW_ON} / 2 0 / x b"),
+        ],
+        sections=[ONE_CARD, TWO_CARDS, SECTIONS[-1]],
+        leaks=("chasing", "over-folding"),
+    ),
+    "value-bets": Handout(
+        title="Value bets on the end",
+        about=f"{_THE_POT} Each later round was bet and called. Bets with weak hands are bluffs.",
+        cases=[
+            Case("First to act", "both drew one", _BOTH_DRAW),
+            Case("Checked to", "both drew one", f"{_BOTH_DRAW} / x"),
+            Case("First to act", "you pat, they drew one", _BLIND_PAT),
+            Case("Checked to", "you pat, they drew one", f"{_BUTTON_PAT} / x"),
+            Case("First to act", "both pat", _BOTH_PAT),
+        ],
+        sections=[AT_THE_END],
+        leaks=("missed-value", "over-betting"),
+    ),
+    "calls-on-the-end": Handout(
+        title="Calls on the end",
+        about=f"{_THE_POT} Each later round was bet and called, and now you face a bet.",
+        cases=[
+            Case("They led", "both drew one", f"{_BOTH_DRAW} / b"),
+            Case("You checked", "both drew one", f"{_BOTH_DRAW} / x b"),
+            Case("They led", "you drew one, they pat", f"{_BLIND_PAT} / b"),
+            Case("They led", "you pat, they drew one", f"{_BUTTON_PAT} / b"),
+            Case("They led", "both pat", f"{_BOTH_PAT} / b"),
+        ],
+        sections=[AT_THE_END],
+        leaks=("paying-off",),
+    ),
+}
+
+
+def find_handout(typed: str) -> Handout:
+    if not (found := HANDOUTS.get("-".join(typed.lower().split()).replace("defense", "defence"))):
+        raise StandpatError(f"There is no table '{typed}'. Choose one of: {', '.join(HANDOUTS)}.")
+    return found
+
+
+def handout_for(leak: str) -> Handout:
+    return next(handout for handout in HANDOUTS.values() if leak in handout.leaks)
+
+
+def fill_in(
+    handout: Handout, game: Game, progress: Callable[[int, int], None] = lambda *_: None
+) -> Sheet:
+    from analysis.study.line_strategy import strategy_at
+    from analysis.study.range_groups import examples_of
+
+    found, columns, rounds = [], [Column("Hands", kind="whole")], []
+    for done, case in enumerate(handout.cases):
+        progress(done, len(handout.cases))
+        strategy = strategy_at(spot := Spot(game, case.line))
+        found.append(
+            {g.name: g for g in strategy.groups if g.name != REST.name or g.weight >= _ODD_ONES}
+        )
+        rounds.append(spot.walk().dealer.street)
+        columns.append(Column(case.heading + "*" * strategy.is_rough, case.detail))
+    progress(len(found), len(found))
+    # A later round has all the groups of an earlier one.
+    kinds = examples_of(game, max(rounds)).groups
+    rows: list[list[str | Cell]] = [
+        [name, *(_cell(groups[name]) if name in groups else _NOT_THERE for groups in found)]
+        for section, name in kinds
+        if section in handout.sections and any(name in groups for groups in found)
+    ]
+    rough = any(column.name.endswith("*") for column in columns)
+    return Sheet(
+        title=f"{handout.title}: {game.name}",
+        about=handout.about,
+        table=Table(columns, rows),
+        legend=f"{_LEGEND} {_ROUGH}" if rough else _LEGEND,
+    )
+
+
+def _cell(group: "GroupStrategy") -> Cell:
+    """A cutoff between two plays, one play, or else the mix."""
+    usual, *others = sorted(group.options, key=lambda option: -option.share)
+    # How often each rule makes the baseline's play.
+    cutoffs = [
+        (_taking(group.hands[:at], first) + _taking(group.hands[at:], then), at, first, then)
+        for at in range(1, len(group.hands))
+        for first, then in permutations([option.action for option in group.options], 2)
+    ]
+    right, at, first, then = max(cutoffs, default=(0, 0, "", ""))
+    if right / group.weight >= max(_NEARLY_ALWAYS, usual.share + _WORTH_A_CUTOFF):
+        cutoff = group.hands[at - 1].name.rpartition(" to ")[2]
+        return Cell(first.capitalize(), f"to {cutoff}, then {then}", tone_of(first))
+    if usual.share >= _NEARLY_ALWAYS:
+        return Cell(usual.action.capitalize(), tone=tone_of(usual.action))
+    rest = ", ".join(f"{o.action} ({o.share:.0%})" for o in others if o.share >= _HARDLY_EVER)
+    return Cell(f"{usual.action.capitalize()} ({usual.share:.0%})", rest, tone_of(usual.action))
+
+
+def _taking(some: Sequence["Hands"], action: str) -> float:
+    return sum(
+        hands.weight * o.share for hands in some for o in hands.options if o.action == action
+    )

@@ -1,0 +1,38 @@
+"""A spot's strategy as the tables that the terminal and the explorer show."""
+
+from analysis.report import wording
+from analysis.report.tables import Column, Table, number
+from analysis.study.line_strategy import HandStrategy, LineStrategy
+from analysis.study.range_groups import Share
+
+UNDER_A_HAND = (
+    "A value counts from here on, so a fold is worth 0. Its error is of the gap to the most usual "
+    "option. Shares are of hands like this one; values use the very cards."
+)
+
+
+def _share(option: Share) -> str:
+    return f"{option.share:.0%}" if option.share >= 0.005 else "-"
+
+
+def range_strategy(found: LineStrategy) -> Table:
+    """The last row is all hands together."""
+    groups = [(group.name, group.weight, group.options) for group in found.groups]
+    rows = [
+        [name, wording.percent(weight), *map(_share, options)]
+        for name, weight, options in [*groups, ("All hands", 1, found.options)]
+    ]
+    actions = [number(option.action.capitalize()) for option in found.options]
+    return Table([Column("Hands"), number("Of the range"), *actions], rows)
+
+
+def hand_strategy(hand: HandStrategy) -> Table:
+    columns = [Column("Option"), number("How often"), number("Value", "big bets"), number("Error")]
+    rows = [
+        [o.action, _share(o), wording.figure(o.value, 2), f"± {o.error:.2f}" if o.error else ""]
+        for o in hand.options
+    ]
+    if locked := [o.against_the_lock for o in hand.options if o.against_the_lock is not None]:
+        columns.append(number("Locked", "roughly"))
+        rows = [[*row, wording.figure(value, 2)] for row, value in zip(rows, locked, strict=True)]
+    return Table(columns, rows)

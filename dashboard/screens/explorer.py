@@ -1,0 +1,209 @@
+"""Walk any line, and see the whole range of the player to act."""
+
+from collections.abc import Sequence
+from functools import partial
+from itertools import groupby
+
+import streamlit as st
+
+from analysis.errors import StandpatError
+from analysis.opponents.read import SET_READS, Read
+from analysis.poker.entry import seats_of
+from analysis.poker.hand import Move
+from analysis.poker.lines import Line, name_draw
+from analysis.poker.money import in_bets
+from analysis.report import wording
+from analysis.report.markup import cards, with_cards
+from analysis.results.selection import EVERYONE
+from analysis.strategy.tendencies import CAREFUL
+from analysis.study import strategy_tables
+from analysis.study.line_strategy import LineStrategy, strategy_at
+from analysis.study.range_groups import GroupStrategy
+from analysis.study.spots import PRICED, Lock, Spot
+from dashboard.state import addresses, filters
+from dashboard.state.visit import workspace
+from dashboard.widgets.panels import page_link, panel, table
+from dashboard.widgets.progress import progress_bar
+from dashboard.widgets.text import show_error
+
+_OWN = ("cards", "dead", "holder", "lock", "locked")
+_MOST_OPPONENTS = 200
+asked = st.query_params
+
+
+def address(line: str, **changes: str) -> str:
+    own = {name: asked.get(name, "") for name in _OWN} | changes
+    own = {name: text for name, text in own.items() if text}
+    return addresses.of("explorer", **spot._replace(line=line).address(), **own)
+
+
+def after(letters: str) -> str:
+    """The typed hand goes along, until its player throws cards."""
+    onward = spot.walk().read(letters)
+    draws = line.drawing and letters != "0" and asked.get("holder") == line.to_act
+    return address(onward.text, **dict.fromkeys(_OWN[:3] if draws else (), ""))
+
+
+def start_again() -> None:
+    for name in ("line", "stacks", "cards", "dead"):
+        st.session_state[name] = ""
+    asked.pop("holder", None)
+
+
+def show_steps(line: Line) -> None:
+    so_far, steps = spot.table(), []
+    for letter, action, _ in line.steps:
+        drawing = action.move is Move.DRAW
+        did = name_draw(action.cards_drawn) if drawing else str(action.move)
+        stage = wording.street_name(spot.game.id, action.street, drawing)
+        steps.append((stage, (action.player, did, address(so_far.text))))
+        so_far.take(letter)
+    stages = [(name, [step for _, step in run]) for name, run in groupby(steps, lambda s: s[0])]
+    if stages:
+        panel("line_steps", start=address(""), stages=stages)
+
+
+def show_choices(line: Line, key: str, found: LineStrategy | None = None) -> None:
+    bet = 2 * line.hand.big_blind
+    price = f"The pot is {in_bets(line.dealer.pot / bet)}."
+    if owed := line.owed:
+        price += f" Calling {owed / bet:g} needs {owed / (line.dealer.pot + owed):.0%}."
+    skips, folding = [], spot.walk()
+    while not line.dealer.street and "f" in folding.choices():
+        folding.take("f")
+        if folding.to_act and not folding.drawing:
+            skips.append((folding.to_act, address(folding.text)))
+    options = (found.reply or found).options if found else []
+    panel(
+        "line_choices",
+        key,
+        prompt=f"{line.to_act} to {'draw' if line.drawing else 'act'}.",
+        price=price,
+        choices=[(name, after(letter)) for letter, name in line.choice_names().items()],
+        shares={option.action: option.share for option in options},
+        skips=skips[1:],
+    )
+
+
+def choose_a_lock(line: Line) -> Lock | None:
+    reads = {
+        name.replace("-", " ").capitalize(): Read(CAREFUL, set_reads=(name,)) for name in SET_READS
+    }
+    whose = filters.selection() if workspace().players() else EVERYONE
+    met = workspace().opponent_reads(whose, spot.game.id, _MOST_OPPONENTS)
+    reads |= {f"Plays like {name}": read for name, read in met.items()}
+    seats = seats_of(spot.players)
+    with st.container(horizontal=True):
+        chosen = filters.choose("Lock an opponent", [*reads], "lock", "All play soundly", 210)
+        others = [s.action.player for s in line.steps if s.action.player != line.to_act]
+        live = [p for p in (*others[::-1], *seats) if p in line.dealer.live and p != line.to_act]
+        # The seat goes into the address, so that it stays the same along the line.
+        if chosen and asked.get("locked") not in seats:
+            st.session_state["locked"] = live[0]
+        seat = filters.choose("In the seat", seats, "locked", "", 140)
+    if not chosen or not seat:
+        return None
+    if reads[chosen].is_own:
+        st.caption(f"As read from {reads[chosen].hands:,} hands of this game.")
+    return Lock(line.players.index(seat), reads[chosen])
+
+
+def ask_for_a_hand(line: Line) -> tuple[str, str]:
+    holding = partial(asked.update, holder=line.to_act)
+    example = "As 2h 3d Kd" if spot.game.cards == 4 else "2 3 4 7 K"
+    with st.container(horizontal=True):
+        held = filters.typed("A hand", "cards", example, on_change=holding, width=210)
+        dead = filters.typed("Its discards", "dead", "Kc 9h", on_change=holding, width=140)
+    if (held or dead) and asked.get("holder", line.to_act) != line.to_act:
+        st.caption("That hand is another seat's. Its values come back on that seat's turn.")
+        return "", ""
+    return held, dead
+
+
+def by_section(groups: Sequence[GroupStrategy]) -> list[tuple[str, list[GroupStrategy]]]:
+    return [(name, [*run]) for name, run in groupby(groups, lambda group: group.section)]
+
+
+def show_the_range(found: LineStrategy, lock: Lock | None) -> None:
+    groups, holder = found.groups, str(line.to_act)
+    if found.reply:
+        views = ["Best reply", "Sound play"]
+        view = st.segmented_control(
+            "Show", views, default=views[0], required=True, label_visibility="collapsed"
+        )
+        groups = found.reply.groups if view == views[0] else groups
+        sound = ", ".join(f"{o.action} {o.share:.0%}" for o in found.options)
+        st.caption(
+            f"The best reply gains about {in_bets(found.reply.gain)} here. Sound play: {sound}."
+        )
+    elif lock and line.players[lock.seat] == holder:
+        st.caption("This seat is locked, so this is how it plays, and not how it should.")
+    panel(
+        "range",
+        groups=groups,
+        sections=by_section(groups),
+        with_hand=lambda hand: address(line.text, cards=hand, dead="", holder=holder),
+    )
+
+
+def show_a_hand(found: LineStrategy, held: str, dead: str) -> None:
+    if hand := found.hand:
+        equity = f"\u2003{hand.equity:.0%} of the pot, if nobody bet or folded again"
+        panel("line", "equity", text=cards(hand.cards) + equity)
+        columns, rows = strategy_tables.hand_strategy(hand)
+        table("values", columns, [[with_cards(str(name)), *rest] for name, *rest in rows])
+        st.caption(strategy_tables.UNDER_A_HAND)
+        draws = game.draws - line.dealer.street
+        lab = addresses.of("lab", **spot.address(), cards=held, dead=dead or None, draws=draws)
+        page_link("Outs and equity in the odds lab →", lab)
+
+
+def show_beside(found: LineStrategy) -> None:
+    if found.others:
+        panel("other_ranges", ranges=[(o.player, by_section(o.groups)) for o in found.others])
+    st.caption(" ".join(found.exactness))
+
+
+st.header("Explorer", anchor=False)
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    game = PRICED[st.selectbox("Game", PRICED, key="variant", bind="query-params", width=170)]
+    sizes = [str(size) for size in range(2, game.max_seats + 1)]
+    size = st.selectbox(
+        "Players", sizes, 4, key="players", on_change=start_again, bind="query-params", width=90
+    )
+    stacks = filters.typed("Short stacks, in big blinds", "stacks", "button 7", width=180)
+    text = filters.typed("The line", "line", "Click below, or type: f f f r f c / 2 1", width=380)
+spot = Spot(game, text, int(size), stacks)
+try:
+    spot.walk()
+except StandpatError as error:
+    show_error(error)
+spot = spot._replace(line=(line := spot.table().follow(text)).text)
+show_steps(line)
+if not line.to_act:
+    st.info("The hand is over. Click an action above to go back to it.")
+    st.stop()
+
+picture, beside = st.columns([3, 2], gap="large")
+with beside:
+    held, dead = ask_for_a_hand(line)
+    values = st.container()
+    lock = choose_a_lock(line)
+with picture:
+    # The choices come first, so that a long solve can be left by a click.
+    with (choices := st.empty()):
+        show_choices(line, "choices before the solve")
+    with progress_bar("Solving this pot") as progress:
+        try:
+            found = strategy_at(spot, held, dead, lock, progress)
+        except StandpatError as error:
+            with values:
+                show_error(error)
+            found = strategy_at(spot, "", "", lock, progress)
+    with choices:
+        show_choices(line, "choices", found)
+    show_the_range(found, lock)
+with values:
+    show_a_hand(found, held, dead)
+with beside:
+    show_beside(found)

@@ -1,0 +1,20 @@
+"""A bar for work that is done while a page is drawn."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+
+@contextmanager
+def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    """It shows only if the work is long. Each report lets Streamlit stop it for a newer click."""
+    place = st.empty()
+
+    def report(done: int, total: int) -> None:
+        if done < total:
+            place.progress(done / total, label)
+
+    with st.spinner(label):
+        yield report
+    place.empty()
