@@ -31,6 +31,7 @@ def main() -> None:
         _page("opponents", "Opponents"),
     ]
     enter, drill = _page("enter", "Enter a hand"), _page("drill", "Drill")
+    practice = _page("practice", "Practice")
     importing = _page("importing", "Import", url_path="import")
     replayer = _page("replayer", "Replayer", visibility="hidden")
     roster = _page("roster", "Students", url_path="students")
@@ -40,6 +41,7 @@ def main() -> None:
         "Study": [
             _page("explorer", "Explorer"),
             _page("tables", "Tables"),
+            practice,
             drill,
             _page("lab", "Odds lab"),
         ],
@@ -56,7 +58,12 @@ def main() -> None:
         clock.read_zone()
         notes.save_notes()
         notices.show(seen, on_the_import_page=page is importing)
-        filters.show(page.title, visible=is_filtered, of_one_player=page is not roster)
+        filters.show(
+            page.title,
+            visible=is_filtered,
+            of_one_player=page is not roster,
+            player_alone=page is practice,
+        )
         if page is not replayer:
             st.session_state.pop("replaying", None)
         if page is not enter:

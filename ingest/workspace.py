@@ -14,7 +14,7 @@ from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.jobs import Job
 from ingest.rooms.room import Rejected
 from ingest.store import backups, selection, settings
-from ingest.store.coaching import drills, homework, notes, opens, roster
+from ingest.store.coaching import drills, homework, notes, opens, practice, roster
 from ingest.store.database import Database, choose_database, demo_database
 from ingest.store.hands import finishes, removal, sources
 from ingest.store.hands.removal import Removal
@@ -239,6 +239,8 @@ class Workspace:
     forget_chart = _change(opens.forget_chart)
     opens = _cached(opens.opens)
     drill = _uncached(drills.drill)
+    save_practice = _change(practice.save_practice)
+    practice = _cached(practice.practice)
     save_answer = _change(drills.save_answer)
 
     # Reports and exports

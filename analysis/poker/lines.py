@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -55,6 +55,11 @@ def name_draw(count: int, kept: str = "") -> str:
 
 def draw_choices(hand_size: int) -> dict[str, Move]:
     return dict.fromkeys(map(str, range(hand_size + 1)), Move.DRAW)
+
+
+def letter_for(key: str, legal: Collection[str]) -> str | None:
+    """The legal letter that a key stands for: c also checks, and b and r are one."""
+    return next((each for each in (key, _SAME_KEY.get(key)) if each in legal), None)
 
 
 def read_actions(
@@ -249,10 +254,6 @@ class Line:
         with suppress(StandpatError):
             self.read(text)
         return self
-
-    def letter_for(self, key: str) -> str | None:
-        """The legal letter that a key stands for: c also checks, and b and r are one."""
-        return next((each for each in (key, _SAME_KEY.get(key)) if each in self.choices()), None)
 
     def take(self, letter: str) -> None:
         move, player, dealer, stage = (

@@ -3,7 +3,7 @@
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.report import wording
-from analysis.report.wording import figure, games
+from analysis.report.wording import estimate, figure, games
 from analysis.results.hands import ListedNote
 from analysis.results.leaks import (
     CONFIDENCE,
@@ -16,6 +16,7 @@ from analysis.results.leaks import (
     LeakReport,
     Rate,
 )
+from analysis.results.practice import SetPractice
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS
 
@@ -217,3 +218,25 @@ def what_is_noted(note: ListedNote) -> str:
     if note.kind is None or note.round is None:
         return f"Decision {note.turn}, not yet reviewed" if note.turn else "The whole hand"
     return f"{wording.moment(note.game, note.round, note.kind).capitalize()}: {note.action}"
+
+
+PRACTICE = (
+    "Big bets lost to faults per 100 decisions, with a 95% interval. Spots that were chosen for a "
+    "leak are all near the line, so they are counted apart. None of this counts as real play."
+)
+
+
+def practice_done(done: SetPractice) -> str:
+    """Empty if none was set and none was done."""
+    if not done.spots_done:
+        return f"Practice: none yet of {counted(done.spots_set, 'spot')}." if done.spots_set else ""
+    of = f"{done.spots_done:,} of {done.spots_set:,} spots" if done.spots_set else None
+    so_far = f"Practice: {of or counted(done.spots_done, 'spot')} done."
+    halves = [
+        f"{score.right:.0%} right, losing {estimate(score.loss_per_100, score.error)}"
+        for score in (done.first_half, done.second_half)
+        if score
+    ]
+    if not halves:
+        return so_far
+    return f"{so_far} The first half: {halves[0]} per 100 decisions. The second: {halves[1]}."

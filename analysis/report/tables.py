@@ -12,6 +12,7 @@ from analysis.report.opponents import in_brief
 from analysis.report.wording import estimate, percent, starred
 from analysis.results.leaks import FEWEST_HANDS_TO_RANK, Direction, LeakCost, LeakReport, Rate
 from analysis.results.opponents import Opponent
+from analysis.results.practice import LeakProgress, Progress, Score
 from analysis.results.sessions import Session
 from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
 from analysis.results.students import Frequency, Homework, Opens, Standing
@@ -270,6 +271,31 @@ def before_and_after(work: Homework) -> Table:
                 ("Before", cost.hands_before, work.rate_before, cost.before),
                 ("After", cost.hands_after, work.rate_after, cost.after),
             )
+        ],
+    )
+
+
+def practice(found: Progress) -> Table:
+    """A column for each of the latest periods."""
+
+    def cell(score: Score | None) -> Cell:
+        if not score:
+            return Cell("")
+        loss = estimate(score.loss_per_100, score.error)
+        return Cell(loss, f"{score.right:.0%} right of {score.decisions:,}")
+
+    def name(row: LeakProgress) -> Cell:
+        if not row.leak:
+            return Cell("All decisions", "in hands and rounds")
+        return Cell(LEAKS[row.leak].name, "chosen spots" if row.focused else "chances that came up")
+
+    periods = found.periods if len(found.periods) > 1 else []
+    form = {"day": "%d %b", "week": "Week of %d %b", "month": "%b %Y"}[found.period]
+    return Table(
+        [Column(""), *(number(f"{start:{form}}") for start in periods), number("In all")],
+        [
+            [name(row), *(cell(row.by_period.get(start)) for start in periods), cell(row.in_all)]
+            for row in found.leaks
         ],
     )
 

@@ -1,12 +1,12 @@
 """Stored hands as commands and pages get them: in lists, in full, and their notes."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import datetime
 from decimal import Decimal
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from analysis.review.decision import FAULTS, Luck, OptionValue, Verdict
+from analysis.review.decision import FAULTS, Decision, Luck, OptionValue, Verdict
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,6 +94,20 @@ class ReviewedDecision:
 def best_first(options: Iterable[OptionValue], best_action: str | None) -> list[OptionValue]:
     """Another option can tie with the best."""
     return sorted(options, key=lambda option: (option.action != best_action, -option.gain))
+
+
+def as_reviewed(decisions: Iterable[Decision]) -> list[ReviewedDecision]:
+    """One hand's, which were never stored."""
+    found = []
+    for turn, decision in enumerate(decisions, start=1):
+        facts: dict[str, Any] = decision._asdict() | {
+            "round": decision.street,
+            "turn": turn,
+            "engine_verdict": None,
+            "options": best_first(decision.options, decision.best_action),
+        }
+        found.append(ReviewedDecision(**{f.name: facts[f.name] for f in fields(ReviewedDecision)}))
+    return found
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from analysis.results.leaks import Change, Direction, LeakCost
+from analysis.results.practice import SetPractice
 
 
 class ScreenName(NamedTuple):
@@ -79,6 +80,7 @@ class Homework:
     cost: Change
     rate_before: Frequency
     rate_after: Frequency
+    practice: SetPractice
 
 
 class ReportForm(NamedTuple):

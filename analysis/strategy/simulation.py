@@ -2,11 +2,13 @@
 
 from bisect import bisect
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from itertools import accumulate
 from typing import TypeAlias
 
+from analysis.kernels.records import new_record
 from analysis.kernels.seeds import branch, fraction
 from analysis.kernels.table import (
     CALL,
@@ -60,67 +62,90 @@ class SimulatedTable:
 
     def play(self, index: int) -> tuple[Hand, Table]:
         """One hand, and the compiled table as that hand left it."""
-        strategy = self.strategy or shipped_strategy(self.game)
+        playing = HandInPlay(self, index)
+        while playing.table.phase != OVER:
+            playing.take(playing.habitual_choice())
+        return playing.hand(), playing.table
+
+
+class HandInPlay:
+    """One hand at a simulated table, a turn at a time. A choice is as a `Player` gives it."""
+
+    def __init__(self, at: SimulatedTable, index: int) -> None:
+        self._at, self._index, self._seed = at, index, branch(at.seed, index)
+        self.strategy = at.strategy or shipped_strategy(at.game)
         seated = [
-            Seat(number, player, (self.stacks or {}).get(player, _DEEP_STACK))
-            for number, player in enumerate(self.habits, start=1)
+            Seat(number, player, (at.stacks or {}).get(player, _DEEP_STACK))
+            for number, player in enumerate(at.habits, start=1)
         ]
         first = index % len(seated)
-        seats = seated[first:] + seated[:first]
-        players = [seat.player for seat in seats]
-        table = blinds_table(
-            self.game.deal,
+        self._seats = seats = seated[first:] + seated[:first]
+        self.players = players = [seat.player for seat in seats]
+        self.table = table = blinds_table(
+            at.game.deal,
             [seat.stack for seat in seats],
             small_blind=_SMALL_BLIND,
             small_bet=_SMALL_BET,
         )
-        seed = branch(self.seed, index)
-        deal(strategy.baseline, table, seed)
-        dealt = dict(zip(players, map(from_mask, table.cards), strict=False))
-        actions, line = _blinds(table, players), strategy.follow(table)
-        watched = sum(1 << players.index(player) for player in self.watched or players)
-        while table.phase != OVER:
-            player = players[table.turn]
-            habit = self.habits[player]
-            if not table.live & watched:
-                line = None
-            if callable(habit):
-                choice = habit(table, seed)
-            else:
-                choice = _play(strategy.baseline, line, habit, table, seed)
-            drawing = table.phase == DRAWING
-            if line:
-                line.see(int(table.cards[table.turn] & ~choice).bit_count() if drawing else choice)
-            if drawing:
-                actions += _draw(table, player, choice, seed)
-            else:
-                actions.append(_bet(table, player, choice))
+        deal(self.strategy.baseline, table, self._seed)
+        self._dealt = dict(zip(players, map(from_mask, table.cards), strict=False))
+        self._actions, self.line = _blinds(table, players), self.strategy.follow(table)
+        self._watched = sum(1 << players.index(player) for player in at.watched or players)
 
-        paid = dict(zip(players, table.paid.tolist(), strict=False))
-        actions = _with_return(actions, paid)
-        live = [player for at, player in enumerate(players) if table.live >> at & 1]
+    def habitual_choice(self) -> int:
+        habit = self._at.habits[self.players[self.table.turn]]
+        if callable(habit):
+            return habit(self.table, self._seed)
+        return _play(self.strategy.baseline, self.line, habit, self.table, self._seed)
+
+    def take(self, choice: int) -> None:
+        table = self.table
+        player, drawing = self.players[table.turn], table.phase == DRAWING
+        if self.line:
+            self.line.see(int(table.cards[table.turn] & ~choice).bit_count() if drawing else choice)
+        if drawing:
+            self._actions += _draw(table, player, choice, self._seed)
+        else:
+            self._actions.append(_bet(table, player, choice))
+        if not table.live & self._watched:
+            self.line = None
+
+    def hand_after(self, choice: int) -> Hand:
+        """As it would be. This hand stays as it is."""
+        other = copy(self)
+        other.table, other.line = new_record(Table, self.table), None
+        other._actions = [*self._actions]
+        other.take(choice)
+        return other.hand()
+
+    def hand(self) -> Hand:
+        """So far. Nobody is paid until it is over."""
+        at, table, players = self._at, self.table, self.players
+        paid, over = dict(zip(players, table.paid.tolist(), strict=False)), table.phase == OVER
+        actions = _with_return(self._actions, paid) if over else self._actions
+        live = [player for seat, player in enumerate(players) if table.live >> seat & 1]
         final = {player: from_mask(table.cards[players.index(player)]) for player in live}
-        hand = Hand(
+        return Hand(
             room="simulated",
-            number=str(self.first_number + index),
-            game=self.game,
+            number=str(at.first_number + self._index),
+            game=at.game,
             betting=Betting.LIMIT,
-            played_at=self.opens_at + timedelta(seconds=index * _SECONDS_A_HAND),
+            played_at=at.opens_at + timedelta(seconds=self._index * _SECONDS_A_HAND),
             currency="USD",
             tournament=None,
             table="Simulated",
-            button=seats[-1].number,
+            button=self._seats[-1].number,
             big_blind=_SMALL_BET,
             big_bet=2 * _SMALL_BET,
-            seats=tuple(seats),
-            dealt=dealt,
+            seats=tuple(self._seats),
+            dealt=self._dealt,
             actions=tuple(actions),
-            shown=final if len(live) > 1 else {},
-            payouts=tuple(_payouts(self.game, build_pots(paid, live), final)),
+            shown=final if over and len(live) > 1 else {},
+            payouts=tuple(_payouts(at.game, build_pots(paid, live), final)) if over else (),
             pot=sum(paid.values()),
             rake=0,
+            from_a_line=not over,
         )
-        return hand, table
 
 
 def _payouts(game: Game, pots: Sequence[Pot], cards: Mapping[str, Cards]) -> Iterator[Payout]:

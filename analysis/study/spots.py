@@ -6,7 +6,7 @@ from analysis.errors import StandpatError
 from analysis.opponents.read import Read
 from analysis.poker.games import GAMES, Betting, Game
 from analysis.poker.hand import BETS, Hand, Move
-from analysis.poker.lines import LETTERS, Line, read_stacks, seat_labels
+from analysis.poker.lines import LETTERS, Line, letter_for, read_stacks, seat_labels
 from analysis.report.frames import Frame
 
 # In big blinds. No limit hand can use up more.
@@ -85,7 +85,7 @@ def open_decision(hand: Hand, frame: Frame) -> Opened | None:
         if action.move not in BETS and action.move is not Move.DRAW:
             continue
         letter = LETTERS.get(action.move, str(action.cards_drawn))
-        key = line.letter_for("c" if letter == "x" else letter)
+        key = letter_for("c" if letter == "x" else letter, line.choices())
         if not (whole := bool(key) and line.to_act == labels[action.player]):
             break
         line.take(str(key))

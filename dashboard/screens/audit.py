@@ -12,6 +12,7 @@ from analysis.report import findings, tables, wording
 from analysis.report.markup import badge, cards, link, with_cards
 from analysis.report.tables import Column
 from analysis.results.hands import Subject
+from analysis.results.practice import MOST_SPOTS
 from analysis.results.selection import LESSONS, WORST_FIRST, OffChart, Selection
 from analysis.results.students import BASELINE, Opens
 from analysis.review.leaks import LEAKS
@@ -20,7 +21,7 @@ from dashboard.state import addresses, clock, filters
 from dashboard.state.outcomes import confirm, reporting, show_outcome
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
-from dashboard.widgets.panels import shared_table, table, two_lines
+from dashboard.widgets.panels import page_link, shared_table, table, two_lines
 from dashboard.widgets.text import literal
 
 _QUEUE, _MOST_NOTES = 10, 200
@@ -137,7 +138,7 @@ def _assign(student: str) -> None:
     with reporting("homework"):
         name = st.session_state[f"leak of {student}"]
         since = _typed_day(st.session_state["starting"])
-        workspace().assign(student, addresses.LEAK_IDS[name], since)
+        workspace().assign(student, addresses.LEAK_IDS[name], since, st.session_state["spots"])
         confirm("homework", f"Assigned {name} to {student}, from {since:%d %b %Y}.")
 
 
@@ -165,12 +166,17 @@ def show_homework(selection: Selection) -> None:
         )
         # A date input would put its earlier day in the place of one that it refuses.
         st.text_input("Starting", str(today(clock.zone())), key="starting", width=140)
+        st.number_input("Spots to practise", 0, MOST_SPOTS, 0, 10, key="spots", width=150)
         st.form_submit_button("Assign", type="primary", on_click=_assign, args=[student])
     show_outcome("homework")
     for work in (assigned := workspace().homework(selection)):
         with st.card(f"{LEAKS[work.leak].name}, from {work.since:%d %b %Y}"):
             st.markdown(findings.did_it_work(work.cost))
             shared_table(f"homework {work.leak}", tables.before_and_after(work))
+            if practised := findings.practice_done(work.practice):
+                st.markdown(practised)
+            name = LEAKS[work.leak].name
+            page_link(f"Practise {name.lower()} →", addresses.of("practice", practise=name))
             st.button(
                 "Cancel this homework",
                 work.leak,

@@ -18,7 +18,7 @@ from analysis.poker.entry import (
 )
 from analysis.poker.games import GAMES, find_game
 from analysis.poker.hand import Move
-from analysis.poker.lines import LETTERS, YOU, Line, find_seat, seat_labels
+from analysis.poker.lines import LETTERS, YOU, Line, find_seat, letter_for, seat_labels
 from analysis.poker.replay import replay
 from analysis.report.frames import frames_of, story_of
 from analysis.zones import today
@@ -85,7 +85,7 @@ def press(key: str, _: str) -> None:
     line = table_of(entry).follow(str(draft.get("line", "")))
     if key == UNDO:
         line = table_of(entry).read("".join(step.letter for step in line.steps[:-1]))
-    elif letter := line.letter_for(key):
+    elif letter := letter_for(key, line.choices()):
         line.take(letter)
     draft["line"] = line.text
 

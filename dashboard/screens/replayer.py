@@ -114,7 +114,7 @@ def show_the_turn() -> None:
         show_notes(hand, decisions[latest] if latest is not None else None)
     with grid.cell():
         chosen = decisions[latest].step if latest is not None else None
-        panel("turns", on_pick=go_to, hand=hand, chosen=chosen)
+        panel("turns", on_pick=go_to, game=hand.game, decisions=hand.decisions, chosen=chosen)
         if latest is not None:
             decision = decisions[latest]
             what_if = choose_a_read() if decision.options else {}

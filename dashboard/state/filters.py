@@ -93,7 +93,7 @@ def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
     ]
 
 
-def show(page: str, *, visible: bool, of_one_player: bool) -> None:
+def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -> None:
     """Where they do not apply they are hidden: Streamlit drops an undrawn widget's parameter."""
     _put_back_what_the_menu_dropped(page)
     choices, players = workspace().choices(EVERYONE), workspace().players()
@@ -115,6 +115,7 @@ def show(page: str, *, visible: bool, of_one_player: bool) -> None:
     dropped = [] if resetting else _not_offered(offered)
     if not visible or not of_one_player:
         hidden = ".st-key-player" if visible else "div:has(> .st-key-filters)"
+        hidden = ".st-key-filters > :not(.st-key-player)" if player_alone else hidden
         st.html(f"<style>{hidden} {{ display: none; }}</style>")
     with st.container(key="filters", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         player = st.selectbox("Player", [*players], key="player", bind="query-params", width=130)

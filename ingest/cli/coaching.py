@@ -13,6 +13,7 @@ from analysis.poker.games import GAMES
 from analysis.report import findings, tables, wording
 from analysis.results.hands import ListedHand
 from analysis.results.leaks import LeakReport
+from analysis.results.practice import MOST_SPOTS
 from analysis.results.selection import LESSONS
 from analysis.results.statistics import StatisticsReport
 from analysis.results.students import Homework, Opens, Standing
@@ -142,6 +143,10 @@ def homework(
     filters: Filters,
     assign: Annotated[str | None, option("LEAK", "Such as chasing.")] = None,
     since: Annotated[date | None, day("--since", "When it starts. Default: today.")] = None,
+    practice: Annotated[
+        int | None,
+        typer.Option(min=1, max=MOST_SPOTS, metavar="N", help="The number of spots to practise."),
+    ] = None,
     cancel: Annotated[str | None, option("LEAK", "Take it off the list.")] = None,
 ) -> None:
     """Assign a leak to work on, and see whether that worked."""
@@ -149,13 +154,13 @@ def homework(
     selection = filters.of_anyone(workspace)
     if (assign or cancel) and not selection.player:
         raise typer.BadParameter("Say whose homework it is, with --student NAME.")
-    if since and not assign:
-        raise typer.BadParameter("--since goes with --assign LEAK.")
+    if (since or practice) and not assign:
+        raise typer.BadParameter(f"--{'since' if since else 'practice'} goes with --assign LEAK.")
     if selection.player and cancel:
         workspace.cancel(selection.player, chosen_leak(cancel))
     if selection.player and assign:
         workspace.assign(
-            selection.player, chosen_leak(assign), since or today(selection.zone_of_days)
+            selection.player, chosen_leak(assign), since or today(selection.zone_of_days), practice
         )
     found = [
         work
@@ -209,6 +214,8 @@ def _print_homework(assigned: Sequence[Homework]) -> None:
         say(f"{work.student}: {LEAKS[work.leak].name.lower()}, from {work.since}", style="bold")
         explain(findings.did_it_work(work.cost))
         print_table(tables.before_and_after(work))
+        if practised := findings.practice_done(work.practice):
+            explain(practised)
         say()
     if assigned:
         explain(findings.HOMEWORK, style="dim")

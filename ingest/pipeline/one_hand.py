@@ -4,20 +4,17 @@ Numba takes seconds to load, and the rest of the replayer need not wait for it.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from analysis.opponents.read import Read, set_reads_from
 from analysis.poker.rake import Rake
-from analysis.results.hands import ReviewedDecision, Subject, best_first
+from analysis.results.hands import ReviewedDecision, Subject, as_reviewed
 from ingest.store.database import Database
 from ingest.store.queries.hand import replay_of
 from ingest.store.reviews.reads import reads_in_a_hand
 
 if TYPE_CHECKING:
     from analysis.review.insight import Insight
-
-_KEYS = {field.name for field in fields(ReviewedDecision)}
 
 
 def _reads(
@@ -56,13 +53,4 @@ def priced_again(
     replay, rake = replay_of(text), Rake(*rakes[0]) if rakes else Rake()
     reads = _reads(database, hand, what_if)
     review = review_hand(replay, hand.hero, rake, shipped_for(replay.hand), reads)
-    found = []
-    for turn, decision in enumerate(review.decisions, start=1):
-        facts: dict[str, Any] = decision._asdict() | {
-            "round": decision.street,
-            "turn": turn,
-            "engine_verdict": None,
-            "options": best_first(decision.options, decision.best_action),
-        }
-        found.append(ReviewedDecision(**{key: facts[key] for key in _KEYS}))
-    return found
+    return as_reviewed(review.decisions)

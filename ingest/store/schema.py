@@ -312,6 +312,23 @@ FROM stored_options JOIN stored_plays USING (text_id);
 CREATE VIEW set_reads AS SELECT room, hero AS player, opponent, read FROM stored_set_reads;
 """
 
+_PRACTICE = """
+-- A decision in a practice hand: a student's, a screen name's or, with neither, the user's own.
+-- `focus` is the leak that the spot was chosen for, and `chances` are those that could have shown.
+CREATE TABLE stored_practice (
+    student VARCHAR, hero VARCHAR, practised_at TIMESTAMP NOT NULL, game VARCHAR NOT NULL,
+    focus VARCHAR, chances VARCHAR[] NOT NULL, round TINYINT NOT NULL, kind VARCHAR NOT NULL,
+    cards VARCHAR NOT NULL, action VARCHAR NOT NULL, best_action VARCHAR NOT NULL,
+    verdict VARCHAR NOT NULL, leak VARCHAR, loss DOUBLE NOT NULL
+);
+-- The number of practice spots that were set.
+ALTER TABLE stored_homework ADD COLUMN spots INTEGER;
+
+CREATE OR REPLACE VIEW homework AS SELECT student, leak, since, spots FROM stored_homework;
+
+CREATE VIEW practice AS SELECT * RENAME (hero AS player) FROM stored_practice;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _FIELD_LUCK_AND_STATISTICS,
@@ -321,6 +338,7 @@ MIGRATIONS = [
     _SETTINGS_AND_NOTICES,
     _METHODS,
     _READS,
+    _PRACTICE,
 ]
 
 # The `stored_` tables that a review fills, each keyed by `text_id`.

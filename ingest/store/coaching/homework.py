@@ -7,24 +7,28 @@ import polars as pl
 
 from analysis.errors import StandpatError
 from analysis.results.costs import compare
+from analysis.results.practice import set_practice
 from analysis.results.selection import Selection
 from analysis.results.statistics import share_interval
 from analysis.results.students import Frequency, Homework
 from analysis.zones import as_stored
+from ingest.store.coaching.practice import spot_losses
 from ingest.store.database import Connection, Database
 from ingest.store.queries.leaks import costs_in_order
 from ingest.store.selection import selecting
 
 
-def assign(database: Database, student: str, leak: str, since: date) -> None:
-    """In place of any earlier homework on that leak."""
+def assign(
+    database: Database, student: str, leak: str, since: date, spots: int | None = None
+) -> None:
+    """In place of any earlier homework on that leak. `spots` is how many to practise."""
     with database.writing() as connection:
         connection.execute(
             "DELETE FROM stored_homework WHERE student = ? AND leak = ?", [student, leak]
         )
         connection.execute(
-            "INSERT INTO stored_homework (student, leak, since) VALUES (?, ?, ?)",
-            [student, leak, since],
+            "INSERT INTO stored_homework (student, leak, since, spots) VALUES (?, ?, ?, ?)",
+            [student, leak, since, spots or None],
         )
 
 
@@ -42,17 +46,16 @@ def homework(database: Database, selection: Selection) -> list[Homework]:
         return []
     with selecting(database, selection.between(None, None)) as connection:
         assigned = connection.execute(
-            "SELECT leak, since FROM stored_homework WHERE student = ? ORDER BY since, leak",
+            "SELECT leak, since, spots FROM stored_homework WHERE student = ? ORDER BY since, leak",
             [selection.player],
         ).fetchall()
-        return [
-            _progress(connection, selection.player, leak, since, selection.zone_of_days)
-            for leak, since in assigned
-        ]
+        return [_progress(connection, selection, *each) for each in assigned]
 
 
-def _progress(connection: Connection, student: str, leak: str, since: date, zone: str) -> Homework:
-    start, hands = as_stored(since, time.min, zone), costs_in_order(connection, leak)
+def _progress(
+    connection: Connection, whose: Selection, leak: str, since: date, spots: int | None
+) -> Homework:
+    start, hands = as_stored(since, time.min, whose.zone_of_days), costs_in_order(connection, leak)
     is_after = pl.col("played_at") >= start
     before, after = (np.asarray(hands.filter(side)["cost"]) for side in (~is_after, is_after))
     rows = connection.execute(
@@ -62,12 +65,13 @@ def _progress(connection: Connection, student: str, leak: str, since: date, zone
     ).fetchall()
     rates = {later: _how_often(count, chances) for later, count, chances in rows}
     return Homework(
-        student=student,
+        student=str(whose.player),
         leak=leak,
         since=since,
         cost=compare(before, after),
         rate_before=rates.get(False, Frequency()),
         rate_after=rates.get(True, Frequency()),
+        practice=set_practice(spots, spot_losses(connection, whose, leak, start)),
     )
 
 

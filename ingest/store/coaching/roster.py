@@ -70,7 +70,7 @@ def rename_student(database: Database, student: str, name: str) -> str:
     with database.writing() as connection:
         if _listed(connection, name) not in (None, student):
             raise StandpatError(f"There is a student '{name}' already. Choose another name.")
-        for table in ("students", "screen_names", "homework", "folders"):
+        for table in ("students", "screen_names", "homework", "practice", "folders"):
             connection.execute(
                 f"UPDATE stored_{table} SET student = ? WHERE student = ?",
                 [_checked(name), student],

@@ -140,6 +140,11 @@ def remove(
 def _forget_student(connection: Connection, student: str) -> None:
     for table in ("notes", "answers", "set_reads"):
         connection.execute(f"DELETE FROM stored_{table} WHERE {_THEIR_NAME}", {"student": student})
+    connection.execute(
+        "DELETE FROM stored_practice "
+        "WHERE hero IN (SELECT hero FROM stored_screen_names WHERE student = ?)",
+        [student],
+    )
     # A folder that others' hands came from is theirs from now on.
     connection.execute(
         """
@@ -152,7 +157,7 @@ def _forget_student(connection: Connection, student: str) -> None:
         """,
         {"student": student, "slash": os.sep},
     )
-    for table in ("homework", "folders", "screen_names", "students"):
+    for table in ("homework", "practice", "folders", "screen_names", "students"):
         connection.execute(f"DELETE FROM stored_{table} WHERE student = ?", [student])
 
 
@@ -174,4 +179,4 @@ def student_in_words(student: str, removal: Removal) -> str:
     hands = counted(removal.hands + removal.shared, "hand")
     if removal.shared:
         hands += f" (other players keep their own texts of {removal.shared:,})"
-    return f"{student}, with {hands}, and their notes, reads, homework and drills"
+    return f"{student}, with {hands}, and their notes, reads, homework, drills and practice"

@@ -1,0 +1,117 @@
+"""Progress in practice: what faults cost per 100 decisions, by leak and over time."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from analysis.margins import Z95
+from analysis.review.leaks import LEAKS
+
+MOST_SPOTS = 1_000
+_PERIODS_SHOWN = 6
+# Fewer decisions than this tell nothing of their own spread.
+_FEWEST = 10
+# A period's first day.
+_STARTS: dict[str, Callable[[date], date]] = {
+    "day": lambda day: day,
+    "week": lambda day: day - timedelta(days=day.weekday()),
+    "month": lambda day: day.replace(day=1),
+}
+
+
+class Practised(NamedTuple):
+    """One decision."""
+
+    day: date
+    # The leak that the spot was chosen for, and those that could have shown in it.
+    focus: str | None
+    chances: Sequence[str]
+    # Of a fault.
+    leak: str | None
+    loss: float
+
+
+@dataclass(frozen=True)
+class Score:
+    decisions: int
+    # The share that were no fault.
+    right: float
+    # In big bets, with the half-width of its 95% interval. Without a fault there is none to tell.
+    loss_per_100: float
+    error: float | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class LeakProgress:
+    # None for all the decisions that were not chosen for a leak.
+    leak: str | None
+    focused: bool
+    in_all: Score
+    by_period: dict[date, Score]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Progress:
+    period: str
+    # The first days of the latest periods that had practice.
+    periods: list[date]
+    leaks: list[LeakProgress]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SetPractice:
+    """The spots of one leak, since its homework was set."""
+
+    spots_set: int | None
+    spots_done: int
+    first_half: Score | None
+    second_half: Score | None
+
+
+def score(losses: Sequence[float]) -> Score:
+    spread = stdev(losses) if len(losses) >= _FEWEST and any(losses) else None
+    error = spread and 100 * Z95 * spread / len(losses) ** 0.5
+    return Score(len(losses), fmean(not loss for loss in losses), 100 * fmean(losses), error)
+
+
+def set_practice(spots: int | None, losses: Sequence[float]) -> SetPractice:
+    half = len(losses) // 2
+    first, second = map(score, (losses[:half], losses[half:])) if half >= _FEWEST else (None, None)
+    return SetPractice(
+        spots_set=spots, spots_done=len(losses), first_half=first, second_half=second
+    )
+
+
+def progress(practised: Iterable[Practised]) -> Progress:
+    """In a leak's own spots every fault counts, so that the opposite habit is no cure."""
+    losses = defaultdict[tuple[str | None, bool], list[tuple[date, float]]](list)
+    for day, focus, chances, leak, loss in practised:
+        losses[focus, bool(focus)].append((day, loss))
+        for chance in () if focus else chances:
+            losses[chance, False].append((day, loss * (chance == leak)))
+    days = {day for some in losses.values() for day, _ in some}
+    fitting = (
+        name for name, start in _STARTS.items() if len({*map(start, days)}) <= _PERIODS_SHOWN
+    )
+    start = _STARTS[period := next(fitting, "month")]
+
+    def row(leak: str | None, focused: bool) -> LeakProgress:
+        by_period = defaultdict[date, list[float]](list)
+        for day, loss in losses[leak, focused]:
+            by_period[start(day)].append(loss)
+        return LeakProgress(
+            leak=leak,
+            focused=focused,
+            in_all=score([loss for _, loss in losses[leak, focused]]),
+            by_period={first: score(some) for first, some in by_period.items()},
+        )
+
+    order = [(leak, True) for leak in LEAKS] + [(leak, False) for leak in (None, *LEAKS)]
+    return Progress(
+        period=period,
+        periods=sorted({*map(start, days)})[-_PERIODS_SHOWN:],
+        leaks=[row(*key) for key in order if key in losses],
+    )

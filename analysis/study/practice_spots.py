@@ -1,0 +1,210 @@
+"""Find hands to practise: whole ones, spots in one round, or spots near the line of one leak."""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import takewhile
+from random import Random
+from threading import Event
+from typing import NamedTuple
+
+from analysis.errors import StandpatError
+from analysis.kernels.shapes import shape_of
+from analysis.kernels.table import CALL, FOLD, OVER, RAISE, allowed
+from analysis.poker.cards import to_mask
+from analysis.poker.games import Game
+from analysis.poker.hand import Move
+from analysis.poker.lines import seat_labels
+from analysis.poker.starting_hands import REST, group_of
+from analysis.review.decision import FAULTS, Play
+from analysis.review.leaks import LEAKS, Fork
+from analysis.strategy.baseline import hold_for
+from analysis.strategy.lines import betting_moves
+from analysis.strategy.situations import stage_of
+from analysis.strategy.solver.first_round import first_round_values
+from analysis.strategy.solver.hand_values import HandValues
+from analysis.study.practice_hand import PracticeHand
+
+# In big bets: a spot is near the line if its wrong play is a fault that costs this much.
+_LEAST_GAP, MOST_LOSS = 0.07, 0.6
+# The baseline must make a spot's right play this often.
+_PLAINLY = 0.8
+_MOST_DEALS, _READY = 1500, 3
+
+# By leak: the play of a player who has it, and the one that they pass over.
+_BETS = {
+    "chasing": (CALL, FOLD),
+    "paying-off": (CALL, FOLD),
+    "over-folding": (FOLD, CALL),
+    "loose-entry": (CALL, FOLD),
+    "tight-entry": (FOLD, CALL),
+    "limping": (CALL, RAISE),
+    "missed-value": (CALL, RAISE),
+    "over-betting": (RAISE, CALL),
+}
+# And the cards that they draw beyond the other play.
+_EXTRA_CARDS = {"over-drawing": 1, "under-drawing": -1, "wrong-hold": 0}
+
+
+class Focus(NamedTuple):
+    game: Game
+    players: int = 6
+    seat: str | None = None
+    # Betting round r is stage 2r, and the draw after it 2r + 1.
+    stage: int | None = None
+    leak: str | None = None
+
+    @property
+    def is_of_spots(self) -> bool:
+        return self.stage is not None or self.leak is not None
+
+
+class _Dilemma(NamedTuple):
+    """Choices as `PracticeHand.play` takes them."""
+
+    habit: int
+    other: int
+
+
+def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> PracticeHand:
+    """At the hero's first turn to play. A leak's habit is right in half of its spots."""
+    labels, habit_is_right = seat_labels(focus.players), rng.random() < 0.5
+    seats = [labels.index(focus.seat)] if focus.seat else range(focus.players)
+    for _ in takewhile(lambda _: not stopped(), range(_MOST_DEALS)):
+        hand = PracticeHand(focus.game, focus.players, rng.getrandbits(48))
+        hand.is_one_spot, table = focus.is_of_spots, hand.table
+        # Of several seats, any may come to a leak's spot. Otherwise they take turns by chance.
+        wanted = seats if focus.leak else [rng.choice(seats)]
+        last = max(_stages(focus))
+        while table.phase != OVER and stage_of(table) <= last:
+            if not any(table.live >> seat & 1 for seat in wanted):
+                break
+            if table.turn in wanted and stage_of(table) in _stages(focus):
+                hand.hero = int(table.turn)
+                if not focus.leak or _is_near_the_line(hand, focus.leak, habit_is_right, rng):
+                    return hand
+            hand.playing.take(hand.playing.habitual_choice())
+    raise StandpatError(
+        f"No such spot came up in {_MOST_DEALS:,} hands. Choose another seat, round or table size."
+    )
+
+
+def stages_of(leak: str, game: Game) -> list[int]:
+    """Those in which the leak can show."""
+    if leak in _EXTRA_CARDS:
+        return [*range(1, 2 * game.draws, 2)]
+    moves = {FOLD: Move.FOLD, CALL: Move.CALL, RAISE: Move.RAISE}
+    habit, other = (Play(moves[option]) for option in _BETS[leak])
+    return [
+        2 * street
+        for street in range(game.draws + 1)
+        if any(
+            LEAKS[leak].covers(Fork(street, needs, habit, other))
+            for needs in (False, street < game.draws)
+        )
+    ]
+
+
+def _stages(focus: Focus) -> list[int]:
+    if focus.stage is not None:
+        return [focus.stage]
+    return stages_of(focus.leak, focus.game) if focus.leak else [0]
+
+
+def _is_near_the_line(hand: PracticeHand, leak: str, habit_is_right: bool, rng: Random) -> bool:
+    line, table = hand.playing.line, hand.table
+    assert line
+    # Nobody needs to practise the worst hands.
+    if not table.street and group_of(hand.game, hand.held) == REST:
+        return False
+    shares = line.own_shares()
+    usual = shares.index(max(shares))
+    if shares[usual] < _PLAINLY:
+        return False
+    find = _draws if hand.is_drawing else _bets
+    if not (dilemma := find(hand, leak, usual, habit_is_right, rng)):
+        return False
+    right, wrong = dilemma if habit_is_right else dilemma[::-1]
+    if (gap := _gap(hand, right, wrong)) is not None and not _LEAST_GAP < gap <= MOST_LOSS:
+        return False
+    missed = hand.grade(wrong)
+    if missed.verdict not in FAULTS or (missed.loss or 0) > MOST_LOSS:
+        return False
+    if not hand.is_drawing:
+        habit, other = (Play(betting_moves(table)[option]) for option in dilemma)
+        if not LEAKS[leak].covers(Fork(missed.street, bool(missed.cards_needed), habit, other)):
+            return False
+    is_that_leak = habit_is_right or missed.leak == leak
+    return is_that_leak and hand.grade(right).verdict not in FAULTS
+
+
+def _bets(
+    hand: PracticeHand, leak: str, usual: int, habit_is_right: bool, _: Random
+) -> _Dilemma | None:
+    table, options = hand.table, _BETS[leak]
+    # First in, the way to play a hand is to raise.
+    if FOLD in options and not table.street and not table.entered:
+        options = (RAISE, FOLD) if options[1] == FOLD else (FOLD, RAISE)
+    legal = all(allowed(table, option) == option for option in options)
+    return _Dilemma(*options) if legal and usual == options[not habit_is_right] else None
+
+
+def _draws(
+    hand: PracticeHand, leak: str, usual: int, habit_is_right: bool, rng: Random
+) -> _Dilemma | None:
+    cards, street, baseline = to_mask(hand.held), hand.table.street, hand.playing.strategy.baseline
+    wrong_count = usual + _EXTRA_CARDS[leak] * (-1 if habit_is_right else 1)
+    if not 0 <= wrong_count < hand.game.cards:
+        return None
+    right, wrong = (
+        hold_for(baseline, cards, shape_of(cards), street, n) for n in (usual, wrong_count)
+    )
+    if leak == "wrong-hold":
+        # The habit is to keep the lowest ranks, whatever they may make or clash with.
+        by_rank = {card // 4: card for card in hand.held}
+        low = sorted(by_rank.values(), key=hand.game.ranking.height)[: hand.game.cards - usual]
+        is_plain = {card // 4 for card in low} == {
+            card // 4 for card in hand.held if right >> card & 1
+        }
+        near = [hold for hold in hand.holds(usual) if (hold ^ right).bit_count() == 2]
+        if not usual or len(low) != right.bit_count() or is_plain != habit_is_right:
+            return None
+        wrong = rng.choice(near) if is_plain else to_mask(low)
+    return _Dilemma(right, wrong) if habit_is_right else _Dilemma(wrong, right)
+
+
+def _gap(hand: PracticeHand, right: int, wrong: int) -> float | None:
+    """A quick estimate, which spares most spots a review. None where only a review can tell."""
+    line, cards = hand.playing.line, to_mask(hand.held)
+    assert line
+    if point := line.point():
+        better, worse = HandValues(line, point, cards, cards).of([right, wrong])
+        return better - worse
+    if worths := first_round_values(line, shape_of(cards)):
+        return worths[right].value - worths[wrong].value
+    return None
+
+
+class Dealing:
+    """Keeps a few hands ready, so that the user need not wait for the next."""
+
+    def __init__(self, focus: Focus, seed: int | None = None) -> None:
+        self.focus, self._rng = focus, Random(seed)
+        self._dealer, self._stopped = ThreadPoolExecutor(1), Event()
+        self._ready = deque(self._dealer.submit(self._deal) for _ in range(_READY))
+
+    def take(self, timeout: float | None = None) -> PracticeHand | None:
+        """None if no hand is ready in that many seconds."""
+        if not wait([self._ready[0]], timeout).done:
+            return None
+        self._ready.append(self._dealer.submit(self._deal))
+        return self._ready.popleft().result()
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def _deal(self) -> PracticeHand:
+        hand = next_hand(self.focus, self._rng, self._stopped.is_set)
+        # This loads the engine and solves the pot, so that the user's answer is graded at once.
+        hand.grade(hand.playing.habitual_choice())
+        return hand

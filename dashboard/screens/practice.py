@@ -1,0 +1,141 @@
+"""Fresh hands against the baseline, with each decision graded."""
+
+from string import digits
+
+import streamlit as st
+
+from analysis.poker.cards import show_cards
+from analysis.poker.entry import seats_of
+from analysis.poker.lines import LETTERS, YOU, name_draw
+from analysis.poker.money import in_bets
+from analysis.report import findings, tables, wording
+from analysis.report.frames import Frame, frames_of, story_of
+from analysis.results.hands import as_reviewed
+from analysis.results.selection import EVERYONE
+from analysis.review.decision import FAULTS
+from analysis.review.leaks import LEAKS
+from analysis.study.practice_hand import PracticeHand
+from analysis.study.practice_spots import Focus, stages_of
+from analysis.study.spots import PRICED, open_decision
+from dashboard.state import addresses, clock, filters
+from dashboard.state.addresses import LEAK_IDS
+from dashboard.state.sitting import Sitting
+from dashboard.state.visit import workspace
+from dashboard.widgets.keypad import ENTER, keypad, take_keys
+from dashboard.widgets.panels import page_link, panel, shared_table
+from dashboard.widgets.poker_table import show_table
+
+_AT_ONCE, _AT_THE_END = "At once", "At the end"
+_PAD = "practice_keys"
+
+
+def choose_a_focus() -> Focus:
+    game = PRICED[st.selectbox("Game", PRICED, key="variant", bind="query-params", width=165)]
+    sizes = [str(size) for size in range(2, game.max_seats + 1)]
+    players = int(st.selectbox("Players", sizes, 4, key="players", bind="query-params", width=85))
+    seat = filters.choose("Your seat", seats_of(players), "sitting", "Any", 135)
+    leak = LEAK_IDS.get(filters.choose("One leak", [*LEAK_IDS], "practise", "No", 165) or "")
+    stages = {
+        wording.street_name(game.id, stage // 2, bool(stage % 2)): stage
+        for stage in (stages_of(leak, game) if leak else range(2 * game.draws + 1))
+    }
+    stage = filters.choose("One round", [*stages], "round", "Any" if leak else "Whole hands", 175)
+    return Focus(game, players, seat, stages.get(stage or ""), leak)
+
+
+def sit_down(focus: Focus) -> Sitting:
+    whose = EVERYONE.of(filters.selection()) if workspace().players() else EVERYONE
+    whose = whose._replace(zone=clock.zone())
+    key = workspace().path, focus, whose
+    last_key, sitting = st.session_state.get("practising", (None, None))
+    if key != last_key:
+        if sitting:
+            sitting.stand_up()
+        st.session_state["practising"] = key, (sitting := Sitting(workspace(), focus, whose))
+    assert isinstance(sitting, Sitting)
+    return sitting
+
+
+def wait_for_a_hand() -> PracticeHand:
+    """Each word on the page lets Streamlit end the wait for a newer click."""
+    place = st.empty()
+    while not (hand := sitting.hand_on_view(timeout=0.3)):
+        place.caption("Dealing. The first time, the engine takes up to a minute to get ready.")
+    place.empty()
+    return hand
+
+
+def show_the_keys(hand: PracticeHand) -> None:
+    pad: dict[str, object] = {"bets": {}, "held": [], "thrown": "", "enter": ""}
+    if hand.is_over:
+        what = "spot" if hand.is_one_spot else "hand"
+        pad |= {"prompt": f"That is the {what}.", "enter": f"Next {what}"}
+    elif hand.is_drawing:
+        pad |= {
+            "prompt": "Your draw. Mark the cards to throw.",
+            "held": show_cards(hand.held).split(),
+            "thrown": show_cards(sitting.thrown),
+            "enter": name_draw(len(sitting.thrown)).capitalize(),
+        }
+    else:
+        price = f" It is {in_bets(hand.owed)} to call." if hand.owed else ""
+        pad |= {"prompt": f"Your turn.{price}", "bets": hand.bets()}
+    keypad(_PAD, [*LETTERS.values(), *digits, ENTER], sitting.turn, **pad)
+
+
+def show_the_grades(hand: PracticeHand, frames: list[Frame]) -> None:
+    """At the end of a hand it opens on the worst decision, and before that on the latest."""
+    game, decisions = hand.game.id, as_reviewed(hand.decisions)
+    faults = [d for d in decisions if d.verdict in FAULTS and hand.is_over]
+    first = max(faults, key=lambda d: d.loss or 0, default=decisions[-1])
+    shown = next((d for d in decisions if d.step == sitting.looking_at), first)
+    if len(decisions) > 1:
+        panel("turns", on_pick=sitting.look_at, game=game, decisions=decisions, chosen=shown.step)
+    panel("decision", game=game, decision=shown, against_the_baseline=True)
+    frame = next(frame for frame in frames if frame.step == shown.step)
+    if opened := open_decision(hand.replay().hand, frame):
+        page_link("Explore this spot →", addresses.of("explorer", **opened.address()))
+
+
+@st.fragment
+def play() -> None:
+    take_keys(_PAD, sitting.press)
+    hand = wait_for_a_hand()
+    replay = hand.replay()
+    frames = frames_of(replay, YOU)
+    grid = st.grid(2, min_column_width=430, gap="medium")
+    with grid.cell():
+        show_table(replay.hand, frames[-1])
+    with grid.cell():
+        show_the_keys(hand)
+        if hand.decisions and (grading == _AT_ONCE or hand.is_over):
+            show_the_grades(hand, frames)
+        panel("story", story=story_of(hand.game.id, frames))
+    # Until a hand is over, the scores would give its grades away.
+    if grading == _AT_ONCE or hand.is_over:
+        sitting.save()
+    show_the_progress()
+
+
+def show_the_progress() -> None:
+    for work in workspace().homework(sitting.whose._replace(zone_of_days=clock.zone())):
+        name = LEAKS[work.leak].name
+        with st.container(horizontal=True, vertical_alignment="center"):
+            done = findings.practice_done(work.practice)
+            st.markdown(f"**Homework: {name.lower()}.** {done}", width="content")
+            if work.leak != sitting.focus.leak:
+                page_link(f"Practise {name.lower()} →", addresses.of("practice", practise=name))
+    if (progress := workspace().practice(sitting.whose)).leaks:
+        st.subheader("Progress", anchor=False)
+        shared_table("progress", tables.practice(progress))
+        st.caption(findings.PRACTICE)
+
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.header("Practice", anchor=False, width="content")
+    focus = choose_a_focus()
+    grading = st.selectbox(
+        "Grade", [_AT_ONCE, _AT_THE_END], key="grade", bind="query-params", width=130
+    )
+sitting = sit_down(focus)
+play()

@@ -1,0 +1,68 @@
+"""A sitting of practice: the hand on view, the cards marked to throw, and what is not yet saved."""
+
+from threading import Lock
+from uuid import uuid4
+
+from analysis.poker.cards import to_mask
+from analysis.poker.lines import letter_for
+from analysis.results.selection import Selection
+from analysis.review.decision import Decision
+from analysis.strategy.lines import option_of
+from analysis.study.practice_hand import PracticeHand
+from analysis.study.practice_spots import Dealing, Focus
+from analysis.zones import utc_now
+from dashboard.widgets.keypad import ENTER
+from ingest.workspace import Workspace
+
+
+class Sitting:
+    def __init__(self, workspace: Workspace, focus: Focus, whose: Selection) -> None:
+        self._workspace, self.focus, self.whose = workspace, focus, whose
+        # A run that a newer one replaces goes on beside it for a moment.
+        self._dealing, self._lock = Dealing(focus), Lock()
+        self._hand: PracticeHand | None = None
+        self.thrown: set[int] = set()
+        # It changes with each turn, so that a key that is pressed twice does not answer the next.
+        self.turn = uuid4().hex
+        # The step of the decision that the user has clicked.
+        self.looking_at: int | None = None
+        self._unsaved: list[Decision] = []
+
+    def hand_on_view(self, timeout: float) -> PracticeHand | None:
+        """None if the next is not ready in that many seconds."""
+        with self._lock:
+            self._hand = self._hand or self._dealing.take(timeout)
+            return self._hand
+
+    def stand_up(self) -> None:
+        self._dealing.stop()
+        self.save()
+
+    def press(self, key: str, turn: str) -> None:
+        if turn != self.turn or not (hand := self._hand):
+            return
+        if hand.is_over:
+            if key == ENTER:
+                self._hand, self.turn, self.looking_at = None, uuid4().hex, None
+        elif not hand.is_drawing:
+            if letter := letter_for(key, hand.bets()):
+                self._play(hand, option_of(letter))
+        elif key == ENTER:
+            self._play(hand, to_mask({*hand.held} - self.thrown))
+        elif key.isdecimal() and 0 < int(key) <= len(hand.held):
+            self.thrown ^= {hand.held[int(key) - 1]}
+
+    def look_at(self, step: str) -> None:
+        self.looking_at = int(step)
+
+    def _play(self, hand: PracticeHand, choice: int) -> None:
+        self._unsaved.append(hand.play(choice))
+        self.thrown, self.turn, self.looking_at = set(), uuid4().hex, None
+
+    def save(self) -> None:
+        """What cannot be stored now, as during an import, is stored with the next decision."""
+        with self._lock:
+            if due := [*self._unsaved]:
+                game, leak = self.focus.game.id, self.focus.leak
+                self._workspace.save_practice(self.whose, game, leak, due, utc_now())
+                del self._unsaved[: len(due)]
