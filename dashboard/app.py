@@ -66,6 +66,7 @@ def main() -> None:
         )
         if page is not replayer:
             st.session_state.pop("replaying", None)
+            st.session_state.pop("removed", None)
         if page is not enter:
             st.session_state.pop("entered", None)
         page.run()

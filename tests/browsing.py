@@ -32,7 +32,7 @@ MENU = {
 }
 
 # The first review waits for the engine to compile, perhaps while other tests take the cores.
-expect.set_options(timeout=240_000)
+expect.set_options(timeout=int(os.environ.get("T", 240_000)))
 
 
 @contextmanager
@@ -89,9 +89,13 @@ def settle(page):
 
 def go(page, name):
     settle(page)
+    open_from_the_menu(page, name)
+
+
+def open_from_the_menu(page, name):
     section = next(section for section, names in MENU.items() if name in names)
     page.get_by_test_id("stTopNavSection").filter(has_text=section).first.click()
-    page.get_by_test_id("stTopNavPopover").get_by_role("link", name=name).click()
+    page.get_by_test_id("stTopNavDropdownLink").filter(has_text=name).click()
 
 
 def unfold(page, title):

@@ -31,8 +31,13 @@ class Spot(NamedTuple):
         return self.table().read(self.line)
 
     def address(self) -> dict[str, str]:
-        found = {"variant": self.game.name, "players": str(self.players)}
+        """The explorer's parameters."""
+        found = {"solve": self.game.name, "players": str(self.players)}
         return found | {name: text for name in ("stacks", "line") if (text := getattr(self, name))}
+
+    def in_the_lab(self) -> dict[str, str]:
+        found = {"variant": self.game.name, "ranges": self.line, "ranges_of": str(self.players)}
+        return found | ({"ranges_stacks": self.stacks} if self.stacks else {})
 
 
 class Lock(NamedTuple):
@@ -61,7 +66,7 @@ class Opened(NamedTuple):
 
     def address(self) -> dict[str, str]:
         holder = self.spot.walk().to_act if self.cards else ""
-        hand = {"cards": self.cards, "dead": self.dead, "holder": holder}
+        hand = {"holding": self.cards, "thrown": self.dead, "holder": holder}
         return self.spot.address() | {name: text for name, text in hand.items() if text}
 
 

@@ -176,7 +176,7 @@ def show_homework(selection: Selection) -> None:
             if practised := findings.practice_done(work.practice):
                 st.markdown(practised)
             name = LEAKS[work.leak].name
-            page_link(f"Practise {name.lower()} →", addresses.of("practice", practise=name))
+            page_link(f"Practise {name.lower()} →", addresses.of("practice", focus=name))
             st.button(
                 "Cancel this homework",
                 work.leak,

@@ -26,7 +26,7 @@ from dashboard.widgets.panels import page_link, panel, table
 from dashboard.widgets.progress import progress_bar
 from dashboard.widgets.text import show_error
 
-_OWN = ("cards", "dead", "holder", "lock", "locked")
+_OWN = ("holding", "thrown", "holder", "lock", "locked")
 _MOST_OPPONENTS = 200
 asked = st.query_params
 
@@ -45,7 +45,7 @@ def after(letters: str) -> str:
 
 
 def start_again() -> None:
-    for name in ("line", "stacks", "cards", "dead"):
+    for name in ("line", "stacks", "holding", "thrown"):
         st.session_state[name] = ""
     asked.pop("holder", None)
 
@@ -112,8 +112,8 @@ def ask_for_a_hand(line: Line) -> tuple[str, str]:
     holding = partial(asked.update, holder=line.to_act)
     example = "As 2h 3d Kd" if spot.game.cards == 4 else "2 3 4 7 K"
     with st.container(horizontal=True):
-        held = filters.typed("A hand", "cards", example, on_change=holding, width=210)
-        dead = filters.typed("Its discards", "dead", "Kc 9h", on_change=holding, width=140)
+        held = filters.typed("A hand", "holding", example, on_change=holding, width=210)
+        dead = filters.typed("Its discards", "thrown", "Kc 9h", on_change=holding, width=140)
     if (held or dead) and asked.get("holder", line.to_act) != line.to_act:
         st.caption("That hand is another seat's. Its values come back on that seat's turn.")
         return "", ""
@@ -142,7 +142,7 @@ def show_the_range(found: LineStrategy, lock: Lock | None) -> None:
         "range",
         groups=groups,
         sections=by_section(groups),
-        with_hand=lambda hand: address(line.text, cards=hand, dead="", holder=holder),
+        with_hand=lambda hand: address(line.text, holding=hand, thrown="", holder=holder),
     )
 
 
@@ -154,7 +154,7 @@ def show_a_hand(found: LineStrategy, held: str, dead: str) -> None:
         table("values", columns, [[with_cards(str(name)), *rest] for name, *rest in rows])
         st.caption(strategy_tables.UNDER_A_HAND)
         draws = game.draws - line.dealer.street
-        lab = addresses.of("lab", **spot.address(), cards=held, dead=dead or None, draws=draws)
+        lab = addresses.of("lab", **spot.in_the_lab(), cards=held, dead=dead or None, draws=draws)
         page_link("Outs and equity in the odds lab →", lab)
 
 
@@ -166,7 +166,7 @@ def show_beside(found: LineStrategy) -> None:
 
 st.header("Explorer", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    game = PRICED[st.selectbox("Game", PRICED, key="variant", bind="query-params", width=170)]
+    game = PRICED[st.selectbox("Game", PRICED, key="solve", bind="query-params", width=170)]
     sizes = [str(size) for size in range(2, game.max_seats + 1)]
     size = st.selectbox(
         "Players", sizes, 4, key="players", on_change=start_again, bind="query-params", width=90

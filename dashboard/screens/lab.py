@@ -113,16 +113,16 @@ def ask_for_a_line(game: Game) -> spots.Spot | None:
     with st.container(horizontal=True):
         text = typed(
             "And against the ranges of a line",
-            "line",
+            "ranges",
             "f f f r f c / 2 1 / x b",
             help="You are the player to act after it. The explorer and the replayer fill it in.",
             disabled=not game.priced_in,
         )
         sizes = [str(size) for size in range(2, game.max_seats + 1)]
         size = st.selectbox(
-            "Players", sizes, min(4, len(sizes) - 1), key="players", bind="query-params", width=90
+            "Players", sizes, min(4, len(sizes) - 1), key="ranges_of", bind="query-params", width=90
         )
-        stacks = typed("Short stacks", "stacks", "button 7", width=110)
+        stacks = typed("Short stacks", "ranges_stacks", "button 7", width=110)
     return spots.Spot(game, text, int(size), stacks) if text and game.priced_in else None
 
 
@@ -142,8 +142,8 @@ def show_the_lines_equity(spot: Spot, line: spots.Spot, keep: str) -> None:
         f"Their hands are weighed by how the baseline plays this line, which has {left} to come. "
         "Nobody bets or folds again. It is good to a few points."
     )
-    hand = {"cards": spot.held, "dead": spot.dead or None}
-    page_link("Explore this line →", addresses.of("explorer", **line.address(), **hand))
+    opened = spots.Opened(line, spot.held, spot.dead)
+    page_link("Explore this line →", addresses.of("explorer", **opened.address()))
 
 
 def show_equity(spot: Spot, line: spots.Spot | None, keep: str) -> None:

@@ -30,11 +30,11 @@ _PAD = "practice_keys"
 
 
 def choose_a_focus() -> Focus:
-    game = PRICED[st.selectbox("Game", PRICED, key="variant", bind="query-params", width=165)]
+    game = PRICED[st.selectbox("Game", PRICED, key="play", bind="query-params", width=165)]
     sizes = [str(size) for size in range(2, game.max_seats + 1)]
-    players = int(st.selectbox("Players", sizes, 4, key="players", bind="query-params", width=85))
+    players = int(st.selectbox("Players", sizes, 4, key="seats", bind="query-params", width=85))
     seat = filters.choose("Your seat", seats_of(players), "sitting", "Any", 135)
-    leak = LEAK_IDS.get(filters.choose("One leak", [*LEAK_IDS], "practise", "No", 165) or "")
+    leak = LEAK_IDS.get(filters.choose("One leak", [*LEAK_IDS], "focus", "No", 165) or "")
     stages = {
         wording.street_name(game.id, stage // 2, bool(stage % 2)): stage
         for stage in (stages_of(leak, game) if leak else range(2 * game.draws + 1))
@@ -124,7 +124,7 @@ def show_the_progress() -> None:
             done = findings.practice_done(work.practice)
             st.markdown(f"**Homework: {name.lower()}.** {done}", width="content")
             if work.leak != sitting.focus.leak:
-                page_link(f"Practise {name.lower()} →", addresses.of("practice", practise=name))
+                page_link(f"Practise {name.lower()} →", addresses.of("practice", focus=name))
     if (progress := workspace().practice(sitting.whose)).leaks:
         st.subheader("Progress", anchor=False)
         shared_table("progress", tables.practice(progress))

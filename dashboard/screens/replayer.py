@@ -24,6 +24,9 @@ if "hand" not in asked:
     st.info("Click a hand on any page to replay it here.")
     page_link("Find a hand →", addresses.of("hands"))
     st.stop()
+if st.session_state.get("removed") == asked["hand"]:
+    redirect(addresses.of("hands"))
+    st.stop()
 hand = workspace().reviewed_hand(asked["hand"], asked.get("hero"), asked.get("room"))
 replay = workspace().replay_of(hand.text)
 frames = frames_of(replay, hand.player or replay.hand.players[0])
@@ -90,7 +93,7 @@ def choose_a_read() -> dict[str, list[str]]:
 
 def remove() -> None:
     workspace().remove(None, None, None, (hand.room, hand.hand_no))
-    st.session_state["going on to"] = addresses.of("hands")
+    st.session_state["removed"] = hand.hand_no
 
 
 def show_what_was_assumed() -> None:
@@ -130,7 +133,7 @@ def show_the_turn() -> None:
                 page_link(f"Explore {near} →", addresses.of("explorer", **opened.address()))
             if replay.hand.game.only_draws and frames[latest].seats[0].cards:
                 spot = spot_of(replay.hand.game, frames[latest], decision.action)
-                spot |= opened.spot.address() if opened and opened.cards else {}
+                spot |= opened.spot.in_the_lab() if opened and opened.cards else {}
                 page_link("Open this spot in the odds lab →", addresses.of("lab", **spot))
         elif decisions:
             st.caption("Step on to your first decision, or click one above.")

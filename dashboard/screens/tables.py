@@ -14,7 +14,7 @@ _BY_TITLE = {handout.title: name for name, handout in HANDOUTS.items()}
 st.header("Tables", anchor=False)
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    game = PRICED[st.selectbox("Game", PRICED, key="variant", bind="query-params", width=170)]
+    game = PRICED[st.selectbox("Game", PRICED, key="of", bind="query-params", width=170)]
     name = _BY_TITLE[st.selectbox("Table", _BY_TITLE, key="about", bind="query-params", width=220)]
 handout = HANDOUTS[name]
 with progress_bar("Solving these spots") as progress:

@@ -48,6 +48,7 @@ _OTHER_ROOMS = (
 )
 _IN_A_HAND = r"Table '.*' \d+-max|\*\*\* (?:DEALING HANDS|HOLE CARDS|\w+ DRAW|SUMMARY) \*\*\*"
 _SEAT = r"Seat \d+: .+ \( ?[^\d()\n]{0,5}\d[^()\n]*\).{0,80}\n+Seat \d"
+_ENTERED_LINE = r"(?:Line: [fcr][ fxcbr\d/]*|Cards: [2-9TJQKAxcdhs ]{4,15})$"
 _QUOTED_PHH = r"""[> ]*['"]?starting_stacks['"]? *="""
 _ENCODED = "(?i:Content-Transfer-Encoding: base64)"
 # A file with no byte-order mark that is joined after a UTF-16 one is read as UTF-16 too.
@@ -132,7 +133,7 @@ def sign_of_a_hand() -> re.Pattern[str]:
     """Matches where text starts to look like a hand, though it has no header that was found."""
     openings = "|".join(room.opening.pattern for room in ROOMS if room is not phh.ROOM)
     return re.compile(
-        rf"^(?:{_IN_A_HAND}|{_SEAT}|{_ENCODED}|{_QUOTED_PHH}|{openings}"
+        rf"^(?:{_IN_A_HAND}|{_ENTERED_LINE}|{_SEAT}|{_ENCODED}|{_QUOTED_PHH}|{openings}"
         rf"|(?!Subject:).{{0,60}}?{_FOREIGN_HEADER}|{_OTHER_ROOMS}|.*(?:{_MISREAD_WORDS.pattern}))",
         re.MULTILINE,
     )
@@ -177,7 +178,7 @@ def _why_unread(text: str) -> str:
         re.search(_FOREIGN_HEADER, first) and not _KNOWN_LAYOUT.search(text)
     ):
         return _TRANSLATED
-    if re.match(_IN_A_HAND, first) or (
+    if re.match(f"{_IN_A_HAND}|{_ENTERED_LINE}", first) or (
         _KNOWN_LAYOUT.search(text) and not _ANOTHER_ROOM.search(text)
     ):
         return (

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ingest.pipeline.reviewing import review_due
-from tests.browsing import choose, settle
+from tests.browsing import choose, open_from_the_menu, settle
 from tests.samples import CHASE, SHOWDOWN, changed, imported, rows
 
 pytestmark = pytest.mark.xdist_group("dashboard")
@@ -67,7 +67,7 @@ def test_a_menu_click_before_the_filters_are_drawn_keeps_them_once(page, address
     held = []
     page.route(re.compile(r"/(Selectbox|DateInput)[^/]*\.js"), lambda route: held.append(route))
     page.goto(f"{address}/leaks?player=Ann&from=2025-06-28")
-    page.get_by_test_id("stTopNavLink").filter(has_text="Overview").first.click()
+    open_from_the_menu(page, "Overview")
     expect(page.get_by_text("4 hands priced")).to_be_visible()
     assert held
     page.unroute_all()

@@ -1,5 +1,6 @@
 """Every stored decision and every screen is drawn, over samples of every game and real hands."""
 
+from collections import Counter
 from itertools import product
 
 import pytest
@@ -13,6 +14,7 @@ from analysis.review.leaks import LEAKS
 from analysis.strategy.shipped import priced_games
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND
+from analysis.study.spots import open_decision
 from dashboard.widgets.panels import render
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.one_hand import insights_of
@@ -35,6 +37,7 @@ SCREENS = [
     ("opponents", {}),
     *[("audit", {"part": part}) for part in ("Hands to go through", "Opens", "Homework", "Notes")],
     *[("lab", {"cards": "A23K"}), ("importing", {}), ("replayer", {})],
+    *[("enter", {}), ("explorer", {"line": "fffrf", "lock": "Never snows"}), ("tables", {})],
 ]
 FILTERS = {
     "none": {},
@@ -68,7 +71,7 @@ def swept(request, tmp_path_factory):
 
 
 def test_every_decision_is_drawn_and_can_be_asked(swept):
-    drawn = 0
+    drawn, opened = 0, Counter()
     for room, number, hero in rows(swept, "SELECT room, hand_no, player FROM histories"):
         hand = reviewed_hand(swept, number, hero, room)
         replay = replay_of(hand.text)
@@ -82,7 +85,8 @@ def test_every_decision_is_drawn_and_can_be_asked(swept):
             if hero
             else {}
         )
-        assert render("turns", hand=hand, chosen=None).count("<button") == len(hand.decisions)
+        turns = render("turns", game=hand.game, decisions=hand.decisions, chosen=None)
+        assert turns.count("<button") == len(hand.decisions)
         for decision in hand.decisions:
             frame = by_step[decision.step]
             assert decision.verdict in render("decision", game=hand.game, decision=decision)
@@ -91,10 +95,18 @@ def test_every_decision_is_drawn_and_can_be_asked(swept):
                 assert shown.count("likely hands") == len(insight.ranges)
             if GAMES[hand.game].only_draws and frame.seats[0].cards:
                 assert spot_of(GAMES[hand.game], frame, decision.action)["cards"]
+            if decision.options:
+                spot, cards, _ = open_decision(replay.hand, frame)
+                line = spot.walk()
+                assert line.to_act
+                if cards:
+                    assert (line.dealer.street, line.drawing) == (frame.street, frame.drawing)
+                opened[bool(cards)] += 1
             # A coach can rule on any decision, which makes it a question.
             assert set() < {*right_answers(decision)} < {*choices(decision)}, decision
             drawn += 1
     assert [(drawn,)] == rows(swept, "SELECT count(*) FROM decisions") != [(0,)]
+    assert opened[True] > 20 * opened[False], opened
 
 
 @pytest.mark.parametrize("chosen", FILTERS)

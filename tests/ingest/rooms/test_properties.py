@@ -1,16 +1,19 @@
 """Seeded properties of every room's reader."""
 
 from contextlib import suppress
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysis.poker.dealer import IllegalHand
+from analysis.poker.entry import Entry
 from analysis.poker.games import GAMES
 from analysis.poker.hand import POSTS, Move
 from analysis.poker.replay import Replay, replay
 from ingest.pipeline.reviewing import review_due
+from ingest.rooms.entered import write_entry
 from ingest.rooms.phh import writer as phh
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.rooms.registry import read_hand
@@ -24,6 +27,13 @@ HANDS = [
     *(samples.FIVE_NEW_CARDS, samples.SINGLE_DRAW, samples.CASH_OUT, samples.RUN_TWICE),
     *(samples.PHENOM, samples.TILT_CASH, samples.TILT_TOURNAMENT, samples.BADEUCEY),
     *(samples.DRAWN_TWICE, samples.DRAWMAHA, samples.RAZZ, samples.PHH),
+    write_entry(
+        Entry(
+            "27td", "r f c / 2 1 / x b c / 0 0 / x x / 0 0 / x x", 3, "bb", ("237xx", "2 3 7 8d 5")
+        ),
+        "7",
+        datetime(2026, 1, 31, tzinfo=UTC),
+    ),
 ]
 
 

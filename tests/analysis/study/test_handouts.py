@@ -1,0 +1,54 @@
+import pytest
+
+from analysis.poker.games import GAMES
+from analysis.review.leaks import LEAKS
+from analysis.study.handouts import HANDOUTS, fill_in, handout_for
+from analysis.study.spots import Spot
+from tests.running import standpat, standpat_json
+
+
+def cells(name, game):
+    table = fill_in(HANDOUTS[name], GAMES[game]).table
+    return {name: row for name, *row in table.rows}
+
+
+def test_every_leak_has_a_table_and_every_column_is_of_the_seat_that_it_says():
+    assert all(map(handout_for, LEAKS))
+    seats = {
+        name: {Spot(GAMES["27td"], c.line).walk().to_act for c in h.cases}
+        for name, h in HANDOUTS.items()
+    }
+    assert seats["blind-defence"] == seats["calls-with-a-draw"] == {"Big blind"}
+    assert seats["pat-or-break"] == {"Button"}
+    for name, choices in (("value-bets", "xb"), ("calls-on-the-end", "fcr")):
+        for case in HANDOUTS[name].cases:
+            line = Spot(GAMES["27td"], case.line).walk()
+            drew = {step.action.player: step.letter for step in line.steps if step.letter.isdigit()}
+            yours, theirs = drew.pop(line.to_act), drew.popitem()[1]
+            told = {"11": "both drew one", "00": "both pat", "01": "you pat, they drew one"}
+            assert case.detail == told.get(yours + theirs, "you drew one, they pat")
+            assert ("".join(line.choices()), line.dealer.street) == (choices, 3)
+
+
+def test_opens_widen_toward_the_button_and_a_mixed_group_has_its_cutoff():
+    found = cells("opens", "badugi")
+    assert {cell.text for cell in found["7 badugi or better"]} == {"Raise"}
+    assert {cell.text for cell in found["Everything else"]} == {"Fold"}
+    assert [found["Two-card 2-3"][at].text for at in (0, 3)] == ["Fold", "Raise"]
+    early = found["Three-card 9"][0]
+    assert (early.text, early.note[:5], early.note[6:]) == ("Raise", "to 9-", ", then fold")
+
+
+@pytest.mark.parametrize("name", HANDOUTS)
+def test_no_column_is_empty(name):
+    for column in zip(*cells(name, "badugi").values(), strict=True):
+        assert sum(cell.text != "·" for cell in column) >= 3
+
+
+def test_the_command_writes_a_page_to_print_over_no_other_file(tmp_path):
+    [sheet] = standpat_json("tables", "27td", "Blind defense", "--out", out := tmp_path / "t.html")
+    assert sheet["table"]["rows"][0][0] == "Pat 7"
+    assert "<h2>Blind defence: 2-7 triple draw</h2>" in out.read_text("utf-8")
+    out.write_text("mine")
+    assert "left as it is" in standpat("tables", "27td", "opens", "--out", out, status=1).stderr
+    assert "pat-or-break" in standpat("tables", "27td", "snows", status=2).stderr

@@ -1,0 +1,115 @@
+from collections import Counter
+from random import Random
+
+import pytest
+
+from analysis.opponents.read import Read
+from analysis.poker.cards import parse_cards
+from analysis.poker.games import GAMES
+from analysis.poker.starting_hands import group_in_round
+from analysis.strategy.tendencies import CAREFUL
+from analysis.study.line_strategy import equity_on_a_line, strategy_at
+from analysis.study.spots import PRICED, Lock, Spot
+
+BADUGI, DEUCE = GAMES["badugi"], GAMES["27td"]
+# The big blind faces the button's bet on the end, after both have drawn one.
+ON_THE_END = Spot(BADUGI, "fffrfc / 2 1 / x b c / 1 1 / x b c / 1 1 / x b")
+BUTTON = 5
+
+
+def locked(*reads, seat=BUTTON):
+    return Lock(seat, Read(CAREFUL, set_reads=reads))
+
+
+def shares(found):
+    return {option.action: option.share for option in found.options}
+
+
+@pytest.mark.parametrize("game", [BADUGI, DEUCE], ids=lambda game: game.id)
+def test_the_first_range_is_the_deal(game):
+    rng = Random(0)
+    hands = [tuple(rng.sample(range(52), game.cards)) for _ in range(20_000)]
+    dealt = Counter(group_in_round(game, hand, 0).name for hand in hands)
+    for group in strategy_at(Spot(game)).groups:
+        assert group.weight == pytest.approx(dealt[group.name] / len(hands), abs=0.015), group.name
+
+
+@pytest.mark.parametrize("game", PRICED.values(), ids=lambda game: game.id)
+def test_a_range_adds_up_and_each_example_is_of_its_group(game):
+    found = strategy_at(Spot(game, "r c / 2 1 / x", 2))
+    sections = [group.section for group in found.groups]
+    assert sections == sorted(sections, key=sections.index)
+    assert sections[0] == "Made hands"
+    assert sum(group.weight for group in found.groups) == pytest.approx(1)
+    for at, option in enumerate(found.options):
+        assert sum(g.weight * g.options[at].share for g in found.groups) == pytest.approx(
+            option.share
+        )
+    for group in found.groups:
+        assert sum(hands.weight for hands in group.hands) == pytest.approx(group.weight)
+        names = {group_in_round(game, parse_cards(hands.example), 1).name for hands in group.hands}
+        assert names == {group.name} or group.name == "Rare hands"
+
+
+def test_the_other_range_is_what_that_player_would_hold_after_the_same_actions():
+    before = strategy_at(ON_THE_END._replace(line=ON_THE_END.line.removesuffix("b")))
+    betting = {g.name: g.weight * shares(g)["bet"] / shares(before)["bet"] for g in before.groups}
+    [theirs] = strategy_at(ON_THE_END).others
+    assert theirs.player == "Button"
+    for group in theirs.groups[:-1]:
+        assert group.weight == pytest.approx(betting[group.name], abs=0.01)
+
+
+@pytest.mark.parametrize("line", ["fffrf", "fffrfc21xb", "fffrfc21xbc1", ON_THE_END.line])
+def test_a_sound_opponent_leaves_nothing_to_gain(line):
+    spot = Spot(BADUGI, line)
+    found = strategy_at(spot, lock=locked(seat=1 if spot.walk().to_act == "Button" else BUTTON))
+    assert 0 <= found.reply.gain < 0.02
+
+
+def test_the_best_reply_folds_to_a_player_who_never_bluffs_and_not_to_one_who_often_does():
+    sound = shares(strategy_at(ON_THE_END))["fold"]
+    never, often = (
+        strategy_at(ON_THE_END, "As 2d 3c 3h", lock=locked(read))
+        for read in ("never-bluffs", "bluffs-often")
+    )
+    assert shares(often.reply)["fold"] < sound - 0.1 < sound + 0.1 < shares(never.reply)["fold"]
+    assert never.hand.options[1].against_the_lock == pytest.approx(-1, abs=0.3)
+    assert often.hand.options[1].against_the_lock > often.hand.options[1].value + 0.1
+
+
+def test_a_locked_seat_shows_how_it_plays():
+    spot = ON_THE_END._replace(line=ON_THE_END.line.removesuffix("b"))
+    found = strategy_at(spot, lock=locked("never-bluffs"))
+    assert found.reply is None
+    assert shares(found)["bet"] < shares(strategy_at(spot))["bet"] - 0.03
+
+
+def test_a_spot_too_large_to_solve_values_one_hand_against_a_lock_and_says_so():
+    found = strategy_at(Spot(BADUGI, "r c"), "As 2d 3c 4h", lock=locked("plays-few-hands", seat=2))
+    assert (found.reply, found.is_rough) == (None, True)
+    assert "needs a solve" in " ".join(found.notes)
+    assert found.hand.options[2].against_the_lock > 1
+
+
+def test_equity_follows_the_line():
+    assert equity_on_a_line(ON_THE_END, "As 2d 3c 4h", "", None) > 0.99
+    drew, pat = (
+        equity_on_a_line(Spot(BADUGI, line), "As 2d 3c Kc", "", "As 2d 3c")
+        for line in ("fffrfc21xbc12xb", "fffrfc21xbc10xb")
+    )
+    assert drew > 0.7 > 0.45 > pat
+
+
+def test_a_solve_that_is_left_can_be_asked_for_again(monkeypatch):
+    class Left(BaseException):
+        pass
+
+    def leave(done, total):
+        raise Left
+
+    monkeypatch.setattr("analysis.strategy.solver.on_demand.cache_folder", lambda: None)
+    spot = Spot(BADUGI, "r c / 1 1 / b c / 1", 2, "8.25")
+    with pytest.raises(Left):
+        strategy_at(spot, progress=leave)
+    assert sum(shares(strategy_at(spot)).values()) == pytest.approx(1)

@@ -1,0 +1,85 @@
+from datetime import date, datetime, timedelta
+
+import pytest
+
+from analysis.results.selection import EVERYONE, Selection
+from analysis.review.decision import Charge, Decision, Verdict
+from ingest.store.coaching.practice import practice, save_practice
+from tests.running import standpat, standpat_json
+from tests.samples import SAMPLES, rows
+
+KIM, NOON = Selection("Kim", is_student=True), datetime.fromisoformat("2026-03-02 12:00")
+
+
+def decided(loss=0.0, leak=None, verdict=None):
+    verdict = verdict or (Verdict.INACCURACY if leak else Verdict.GOOD)
+    chances = (Charge("chasing", leak == "chasing", 0),)
+    facts = {"cards": "As 2d 3c Kc", "best_action": "fold", "charges": chances}
+    return Decision(0, 1, "bet", "call", verdict=verdict, loss=loss, leak=leak, **facts)
+
+
+def scores(database, whose=KIM):
+    found = practice(database, whose).leaks
+    return {(row.leak, row.focused): row.in_all.loss_per_100 for row in found}
+
+
+def test_in_a_leaks_own_spots_the_opposite_fault_counts_too(database):
+    made = [
+        decided(0.2, "chasing"),
+        decided(0.4, "over-folding"),
+        decided(0.1, verdict="close"),
+        decided(),
+    ]
+    for focus in ("chasing", None):
+        save_practice(database, KIM, "badugi", focus, made, NOON)
+    assert scores(database) == pytest.approx(
+        {
+            ("chasing", True): 15,
+            (None, False): 15,
+            ("chasing", False): 5,
+            ("over-folding", False): 40,
+        }
+    )
+    assert scores(database, Selection("Kim")) == scores(database, EVERYONE) == {}
+
+
+@pytest.mark.parametrize(
+    ("days", "period", "latest"),
+    [(3, "day", date(2026, 3, 5)), (10, "week", date(2026, 3, 9)), (60, "month", date(2026, 5, 1))],
+)
+def test_progress_is_by_the_players_own_days_weeks_or_months(database, days, period, latest):
+    for day in range(0, days, 1 + days // 20):
+        save_practice(database, KIM, "badugi", "chasing", [decided()], NOON + timedelta(day))
+    save_practice(
+        database, KIM, "badugi", "chasing", [decided(0.3, "chasing")], NOON + timedelta(days - 1)
+    )
+    found = practice(database, KIM._replace(zone="Pacific/Auckland"))
+    assert (found.period, found.periods[-1]) == (period, latest)
+    [row] = found.leaks
+    assert [row.by_period[day].right < 1 for day in found.periods][-2:] == [False, True]
+
+
+def test_the_coach_sees_set_practice_beside_real_play_which_it_leaves_alone(database, tmp_path):
+    db = "--db", database.path
+    standpat("import", SAMPLES, "--student", "Kim", *db)
+    setting = "--assign", "chasing", "--since", "2026-03-01", "--practice", 40
+    [before] = standpat_json("homework", "--student", "Kim", *setting, *db)
+    leaks = standpat_json("leaks", *db)
+    save_practice(database, KIM, "badugi", "chasing", [decided()], NOON - timedelta(9))
+    save_practice(database, KIM, "badugi", "chasing", [decided(0.2, "chasing")] * 10, NOON)
+    save_practice(database, Selection("Hero"), "27td", "chasing", [decided()] * 10, NOON)
+    standpat("student", "Kim", "--rename", "Kit", *db)
+    standpat("rebuild", *db)
+    [after] = standpat_json("homework", *db)
+    done = after.pop("practice")
+    assert (done["spots_set"], done["spots_done"]) == (40, 20)
+    assert [done[f"{half}_half"]["right"] for half in ("first", "second")] == [0, 1]
+    assert before.pop("practice")["spots_done"] == 0
+    assert after == before | {"student": "Kit"}
+    assert standpat_json("leaks", *db) == leaks | {"player": "Kit"}
+    standpat("report", "--with-table", "--out", report := tmp_path / "kit.md", *db)
+    text = report.read_text("utf-8")
+    assert "20 of 40 spots done" in text
+    assert "| Hands |" in text
+    standpat("remove", "--student", "Kit", "--yes", *db)
+    assert rows(database, "SELECT count(*) FROM practice") == [(0,)]
