@@ -32,7 +32,7 @@ MENU = {
 }
 
 # The first review waits for the engine to compile, perhaps while other tests take the cores.
-expect.set_options(timeout=int(os.environ.get("T", 240_000)))
+expect.set_options(timeout=240_000)
 
 
 @contextmanager

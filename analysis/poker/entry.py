@@ -23,7 +23,7 @@ SUITS_FORGOTTEN = (
     "Some suits were not entered. Cards that were kept or shown are taken as offsuit, and in "
     "badugi those that were thrown as suited."
 )
-BRICKS = "Cards that were entered as x are shown as high cards that do not help."
+BRICKS = "Cards that were entered as x are shown as cards that do not help."
 STACKS_UNKNOWN = "Stacks that were not entered are taken as too deep to matter."
 NO_RESULT = "The result was not entered, so the pot counts as shared by those still in."
 
@@ -145,11 +145,11 @@ def _check_name(name: str, others: Sequence[str]) -> None:
 def _read_stakes(text: str) -> tuple[int, str]:
     """The small bet, and the currency."""
     if found := _STAKES.fullmatch(plain(text) or "1/2"):
-        sign, small, cents, _, big, big_cents, code = found.groups("")
+        sign, small, cents, other_sign, big, big_cents, code = found.groups("")
         bets = [100 * Decimal(a.replace(",", "")) for a in (small + cents, big + big_cents)]
         by_sign = {mark: currency for currency, mark in SIGNS.items()}
         if bets[1] == 2 * bets[0] >= 4:
-            return int(bets[0]), code.upper() or by_sign.get(sign, CLUB_CHIPS)
+            return int(bets[0]), code.upper() or by_sign.get(sign or other_sign, CLUB_CHIPS)
     raise StandpatError(
         f"'{text}' is not the stakes of a limit game. Give the small bet and the big bet, which "
         "is twice as much: 20/40, $20/$40 or 20/40 EUR."

@@ -33,6 +33,8 @@ YOU = "You"
 
 LETTERS = {Move.FOLD: "f", Move.CHECK: "x", Move.CALL: "c", Move.BET: "b", Move.RAISE: "r"}
 _SAME_KEY = {"c": "x", "b": "r", "r": "b"}
+_WORDS = {**{str(move): letter for move, letter in LETTERS.items()}, "pat": "0", "p": "0", "k": "x"}
+_WORD = re.compile(rf"\b({'|'.join(_WORDS)})s?\b")
 # A bet with a size, a slash, or any one character but a separator.
 _ACTION = re.compile(r"[br]\d[\d.]*|[^\s,]")
 _SEAT_AND_STACK = re.compile(r"(?:(.*\S)\s+)?(\d{1,9}(?:\.\d+)?)\s*(?:bb)?")
@@ -71,7 +73,8 @@ def read_actions(
     """
     if len(line) > LONGEST_LINE:
         raise StandpatError(f"A line has at most {LONGEST_LINE} characters. Give one hand only.")
-    text, number, at_a_break = plain(line), 0, False
+    text = _WORD.sub(lambda word: _WORDS[word[1]], plain(line))
+    number, at_a_break = 0, False
     for found in _ACTION.finditer(text):
         action, before = found.group(), stage()
         if action == "/" and at_a_break:
@@ -131,7 +134,7 @@ def read_stacks(text: str, players: int) -> list[float | None]:
     [12.0, 12.0, 7.0]
     """
     given: dict[int | None, float] = {}
-    for part in filter(None, map(plain, re.split("[,;]", text))):
+    for part in filter(None, map(plain, re.split(r";|,(?!\d)", text))):
         found = _SEAT_AND_STACK.fullmatch(re.sub("[:=]", " ", part))
         if not found or not 1 <= float(found[2]) <= LARGEST_STACK:
             raise StandpatError(
@@ -140,7 +143,7 @@ def read_stacks(text: str, players: int) -> list[float | None]:
             )
         seat = find_seat(found[1], players) if found[1] else None
         if seat in given:
-            raise StandpatError(f"'{text}' gives a stack twice. Write decimals with a point.")
+            raise StandpatError(f"'{text}' gives a stack twice. Leave one out.")
         given[seat] = float(found[2])
     return [given.get(seat, given.get(None)) for seat in range(players)]
 

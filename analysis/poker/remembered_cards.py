@@ -80,6 +80,10 @@ def follow_remembered(
         takes = counted(sum(map(bool, draws)), "draw")
         fault = f"In this line the player takes cards at {takes}. Leave out '{own[0][0].text}'."
         raise WrongCard(fault, own[0][0].hand)
+    pat = [hand for hand, drawn in zip(hands, draws, strict=False) if not drawn]
+    for brick in (card for hand in pat + others for card in hand if card.rank is None):
+        fault = "is a brick, and a hand that stands pat or is shown needs every rank"
+        raise brick.wrong(f"{fault}. Give your best guess, or leave out a shown hand")
     cards = [*dict.fromkeys(card for hand in hands + others for card in hand)]
     suits_chosen = any(card.suit is None and card.rank is not None for card in cards)
     bricks_chosen = any(card.rank is None for card in cards)
@@ -124,12 +128,14 @@ def _after(
             kept[new] = old
     took = f"Draw {number} took {counted(drawn, 'card')}"
     fresh = [card for card in typed if card not in kept]
+    if len(fresh) > drawn and (bricks := [card for card in fresh if card.rank is None]):
+        raise bricks[0].wrong(f"is one new card too many. {took}, and a card kept needs its rank")
     if len(fresh) > drawn:
         raise fresh[drawn].wrong(f"is one new card too many. {took}. Check the hand and the line")
 
-    def likely_redrawn(card: _Card) -> tuple[int | None, bool, bool, int]:
+    def likely_redrawn(card: _Card) -> tuple[int | None, bool, int]:
         paired = any(other.rank == card.rank for other in typed[: typed.index(card)])
-        return _doubt(kept[card], card), card.rank is None, paired, _height(game, card)
+        return _doubt(kept[card], card), paired, _height(game, card)
 
     for card in sorted(kept, key=likely_redrawn)[len(typed) - drawn :]:
         if _doubt(kept[card], card) == 0:
@@ -144,7 +150,7 @@ def _after(
 def _doubt(old: _Card, new: _Card) -> int | None:
     """That they are one card: 0 with both suits given, 1 with neither, 2 with one. None if not."""
     unknown = [old.suit, new.suit].count(None)
-    if old.rank != new.rank or (not unknown and old.suit != new.suit):
+    if old.rank is None or old.rank != new.rank or (not unknown and old.suit != new.suit):
         return None
     return (0, 2, 1)[unknown]
 
@@ -179,7 +185,14 @@ def _complete(
         free = [n for r in ranks for n in range(4 * r, 4 * r + 4) if n not in chosen.values()]
         if not free:
             raise card.wrong("is the fifth card of its rank. Check the ranks")
-        if by_suits and card not in keepers:
+        if card.rank is None and not game.ranking.is_low:
+            # Where high hands win, a high card could help, and any could fill a straight.
+            known = tuple(chosen[other] for other in hands[at] if other in chosen)
+            is_last = len(known) == game.cards - 1
+            chosen[card] = max(
+                free, key=lambda n: game.ranking.value((*known, n)) if is_last else (-n,)
+            )
+        elif by_suits and card not in keepers:
             used = [chosen[other] % 4 for other in sorted(keeps[at], key=height)]
             clashing = [n for n in free if n % 4 in used] or free
             best = [n for n in clashing if n // 4 == clashing[0] // 4]

@@ -91,7 +91,7 @@ def _pictures(report: Report) -> dict[str, str]:
 
 
 def render_sheets(sheets: Sequence[tables.Sheet]) -> str:
-    """As one HTML file, which prints a table to a page."""
+    """As one HTML file, in which each table starts a new page."""
     return _templates("html").get_template("sheets.html").render(sheets=sheets)
 
 

@@ -230,7 +230,11 @@ def practice_done(done: SetPractice) -> str:
     """Empty if none was set and none was done."""
     if not done.spots_done:
         return f"Practice: none yet of {counted(done.spots_set, 'spot')}." if done.spots_set else ""
-    of = f"{done.spots_done:,} of {done.spots_set:,} spots" if done.spots_set else None
+    of = (
+        f"{done.spots_done:,} of {done.spots_set:,} spots"
+        if done.spots_done <= (done.spots_set or 0)
+        else None
+    )
     so_far = f"Practice: {of or counted(done.spots_done, 'spot')} done."
     halves = [
         f"{score.right:.0%} right, losing {estimate(score.loss_per_100, score.error)}"

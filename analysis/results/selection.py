@@ -60,7 +60,7 @@ class Selection(NamedTuple):
             {True: "tournaments", False: "cash games", None: None}[self.in_tournament],
             sizes and f"{size} players",
             self.seat,
-            self.with_entered and "with entered hands",
+            self.with_entered and "imported and entered hands",
             self.since and f"from {self._day(self.since)}",
             self.until and f"to {self._day(self.until)}",
         )

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from analysis.study.range_groups import GroupStrategy, Hands
 
 # An action that is taken this often stands alone in its cell, and a rarer one is left out.
-_NEARLY_ALWAYS, _HARDLY_EVER = 0.85, 0.1
+_NEARLY_ALWAYS, _MOSTLY, _HARDLY_EVER = 0.85, 0.7, 0.1
+_AGGRESSIVE = ("bet", "raise")
 # How much more often a cutoff must be right than one play alone.
 _WORTH_A_CUTOFF = 0.02
 # Of a range. Fewer weak hands than this are the odd ones that were played, and tell nothing of
@@ -60,6 +61,7 @@ _BUTTON_PAT = f"{_TWO_DRAWS_ON} / x b c / 1 0"
 _BLIND_PAT = f"{_TWO_DRAWS_ON} / b c / 0 1"
 _BOTH_PAT = f"{_TWO_DRAWS_ON} / b c / 0 0"
 _THE_POT = "The button raised and drew one, and the big blind called and drew two."
+_THE_END = "Each later round was bet and called. A column has the last draw; the blind acts first."
 
 HANDOUTS = {
     "opens": Handout(
@@ -89,7 +91,8 @@ HANDOUTS = {
     ),
     "pat-or-break": Handout(
         title="Pat or break",
-        about="You raised on the button, the big blind has stayed in, and you hold a made hand.",
+        about="You raised on the button, the big blind has stayed in, and you hold a made hand. "
+        "One that has no entry here counts as the draw under it.",
         cases=[
             Case("Draw 1", "they drew two", f"{_DEFENDED} / 2"),
             Case("Draw 1", "they re-raised, then pat", "f f f r f r c / 0"),
@@ -116,7 +119,7 @@ HANDOUTS = {
     ),
     "value-bets": Handout(
         title="Value bets on the end",
-        about=f"{_THE_POT} Each later round was bet and called. Bets with weak hands are bluffs.",
+        about=f"{_THE_POT} {_THE_END} Bets with weak hands are bluffs.",
         cases=[
             Case("First to act", "both drew one", _BOTH_DRAW),
             Case("Checked to", "both drew one", f"{_BOTH_DRAW} / x"),
@@ -129,7 +132,7 @@ HANDOUTS = {
     ),
     "calls-on-the-end": Handout(
         title="Calls on the end",
-        about=f"{_THE_POT} Each later round was bet and called, and now you face a bet.",
+        about=f"{_THE_POT} {_THE_END} Now you face a bet.",
         cases=[
             Case("They led", "both drew one", f"{_BOTH_DRAW} / b"),
             Case("You checked", "both drew one", f"{_BOTH_DRAW} / x b"),
@@ -177,31 +180,46 @@ def fill_in(
         if section in handout.sections and any(name in groups for groups in found)
     ]
     rough = any(column.name.endswith("*") for column in columns)
+    sides = " / ".join(side.name for side in game.ways_to_win)
+    key = (
+        f"A row gives the hand as {sides}."
+        if AT_THE_END in handout.sections and " / " in sides
+        else ""
+    )
     return Sheet(
         title=f"{handout.title}: {game.name}",
         about=handout.about,
         table=Table(columns, rows),
-        legend=f"{_LEGEND} {_ROUGH}" if rough else _LEGEND,
+        legend=" ".join(filter(None, [_LEGEND, key, _ROUGH * rough])),
     )
 
 
 def _cell(group: "GroupStrategy") -> Cell:
     """A cutoff between two plays, one play, or else the mix."""
     usual, *others = sorted(group.options, key=lambda option: -option.share)
-    # How often each rule makes the baseline's play.
+    # By how often each rule makes the baseline's play. It must hold on both of its sides.
     cutoffs = [
-        (_taking(group.hands[:at], first) + _taking(group.hands[at:], then), at, first, then)
+        (right + _taking(worse, then), better[-1].name.rpartition(" to ")[2], first, then)
         for at in range(1, len(group.hands))
+        for better, worse in [(group.hands[:at], group.hands[at:])]
         for first, then in permutations([option.action for option in group.options], 2)
+        if (right := _taking(better, first)) >= _NEARLY_ALWAYS * _weight(better)
+        and _taking(worse, then) >= _MOSTLY * _weight(worse)
+        # A worse hand that raises is a bluff on the end, and before that only a mix.
+        and (then not in _AGGRESSIVE or group.section == AT_THE_END)
     ]
-    right, at, first, then = max(cutoffs, default=(0, 0, "", ""))
+    right, cutoff, first, then = max(cutoffs, default=(0, "", "", ""))
     if right / group.weight >= max(_NEARLY_ALWAYS, usual.share + _WORTH_A_CUTOFF):
-        cutoff = group.hands[at - 1].name.rpartition(" to ")[2]
-        return Cell(first.capitalize(), f"to {cutoff}, then {then}", tone_of(first))
+        worse = f"{then} as a bluff" if then in _AGGRESSIVE else then
+        return Cell(first.capitalize(), f"to {cutoff}, then {worse}", tone_of(first))
     if usual.share >= _NEARLY_ALWAYS:
         return Cell(usual.action.capitalize(), tone=tone_of(usual.action))
     rest = ", ".join(f"{o.action} ({o.share:.0%})" for o in others if o.share >= _HARDLY_EVER)
     return Cell(f"{usual.action.capitalize()} ({usual.share:.0%})", rest, tone_of(usual.action))
+
+
+def _weight(some: Sequence["Hands"]) -> float:
+    return sum(hands.weight for hands in some)
 
 
 def _taking(some: Sequence["Hands"], action: str) -> float:

@@ -11,8 +11,10 @@ from analysis.kernels.shapes import shape_of
 from analysis.kernels.table import DRAWING, MAX_DRAWS
 from analysis.margins import Z95
 from analysis.poker.cards import from_mask, show_cards, to_mask
+from analysis.poker.entry import BRICKS
 from analysis.poker.games import Game
-from analysis.poker.hand import seat_name
+from analysis.poker.hand import Move, seat_name
+from analysis.poker.remembered_cards import follow_remembered
 from analysis.poker.typed_cards import lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
 from analysis.review.decision import Method
@@ -33,10 +35,11 @@ from analysis.study.range_groups import (
     mean_shares,
     weights_of,
 )
-from analysis.study.spots import Lock, Spot
+from analysis.study.spots import SHORT, Lock, Spot
 
 # In big bets. A smaller gain against a lock is within the error of a class's values.
 _WORTH_A_CHANGE = 0.1
+_SELDOM_HELD = 0.02
 
 _BORROWED = "The first two rounds are those of the nearest pot that was solved in advance."
 _FIRST_ROUND = "These shares were fitted to the values of the solved pots that follow."
@@ -44,6 +47,12 @@ _SELF_PLAY = (
     "This spot is too large to solve, so these are the shares that self-play learned. They are "
     "rougher than a solve's."
 )
+_DEEP_SHARES = (
+    "These shares were learned with deep stacks, and can be far off for short ones. Only a typed "
+    "hand's values allow for the stacks."
+)
+_RARE_LINE = "Sound play hardly ever takes this line, so the ranges on it are rough."
+_RARE_HAND = "Sound play hardly ever has this hand here. Go by its values, and not by its shares."
 _BEST_REPLY = (
     f"The best reply changes a hand's play where that gains over {_WORTH_A_CHANGE} big bets, and "
     "plays soundly afterwards."
@@ -103,6 +112,11 @@ class LineStrategy:
     notes: list[str]
 
     @property
+    def warnings(self) -> list[str]:
+        """The notes that should be read before the figures."""
+        return [note for note in self.notes if note in (_DEEP_SHARES, _RARE_LINE, _RARE_HAND)]
+
+    @property
     def is_rough(self) -> bool:
         return _SELF_PLAY in self.notes
 
@@ -141,10 +155,15 @@ def _strategy_at(
     notes = {
         _SELF_PLAY: not point and not entering,
         _FIRST_ROUND: not point and entering,
+        _DEEP_SHARES: not point
+        and any(s.stack < SHORT * table.small_bet for s in position.line.hand.seats),
+        _RARE_LINE: position.is_rare,
+        _RARE_HAND: held and _beside_any_hand(position, held) < _SELDOM_HELD,
         _BORROWED: point and point.borrowed and spot.players > 2,
         _BEST_REPLY: reply,
         _NO_REPLY: lock and not position.is_locked and not reply,
-        SUITS_CHOSEN: lacks_suits(cards) or lacks_suits(dead),
+        BRICKS: "x" in cards.lower(),
+        SUITS_CHOSEN: lacks_suits(cards.lower().replace("x", "")) or lacks_suits(dead),
     }
     return LineStrategy(
         game=game.id,
@@ -178,7 +197,14 @@ def equity_on_a_line(
 
 
 def _read_cards(game: Game, cards: str, dead: str) -> tuple[int, int]:
-    held, gone = map(to_mask, read_cards([cards, dead]))
+    if "x" in cards.lower():
+        held, gone = (
+            to_mask(follow_remembered(game, [cards], []).held[0]),
+            to_mask(*read_cards([dead])),
+        )
+        gone &= ~held
+    else:
+        held, gone = map(to_mask, read_cards([cards, dead]))
     if held and held.bit_count() != game.cards:
         raise StandpatError(
             f"A hand of {game.name} has {game.cards} cards, and '{cards}' has {held.bit_count()}. "
@@ -194,6 +220,17 @@ def _weights(position: Position, seat: int, dead: int) -> Floats:
     line = position.as_played
     by_round = line.ranges(seat, clear_of(line.game.classes.avoids, dead))
     return weights_of(examples_of(position.game, len(by_round) - 1), by_round[-1])
+
+
+def _beside_any_hand(position: Position, held: int) -> float:
+    """The share of the hand's class in the range, over its share if any hand made those draws."""
+    game, player = position.sound.game, position.line.to_act
+    draws = [a for a in position.line.actions if a.player == player and a.move is Move.DRAW]
+    anyones = game.classes.dealt
+    for draw in draws:
+        anyones = anyones @ game.chance.forward[draw.street, draw.cards_drawn]
+    [label] = position.classes_of(np.array([shape_of(held)], np.int32))
+    return float(position.sound.ranges(position.seat)[-1][label] / (anyones[label] + 1e-12))
 
 
 def _other_range(position: Position, seat: int, dead: int) -> OtherRange:

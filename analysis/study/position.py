@@ -17,7 +17,7 @@ from analysis.poker.lines import name_draw
 from analysis.strategy.lines import betting_moves, play_line
 from analysis.strategy.shipped import shipped_baseline, solved_game
 from analysis.strategy.slips import ALL_SOUND, SOUND, Slips
-from analysis.strategy.solver.first_round import first_round_values
+from analysis.strategy.solver.first_round import chance_of, first_round_values
 from analysis.strategy.solver.hand_values import HandValues
 from analysis.strategy.solver.public_line import FULL, PublicLine
 from analysis.strategy.solver.solving import no_progress
@@ -29,6 +29,7 @@ from analysis.study.spots import Lock, Spot, check_priced
 Progress = Callable[[int, int], None]
 
 PLAY_OUTS = 20_000
+_RARE = 0.005
 
 
 class Position:
@@ -55,7 +56,9 @@ class Position:
             hero = NOBODY if self.is_locked else self.seat
             self.locked = ReadLine(self.sound, hero, styles, self._field)
         self._clues, self._locked_clues = no_clues(), no_clues()
+        self.is_rare = False
         for option in play_line(spot.line, table, game.cards):
+            self.is_rare |= self._chance_of(option) < _RARE
             if table.turn != self.seat:
                 observe(baseline, table, SOUND, option, self._clues)
                 if lock:
@@ -65,6 +68,15 @@ class Position:
                 self.locked.see(option)
             self.sound.see(option)
         self.point = self.sound.point()
+
+    def _chance_of(self, option: int) -> float:
+        """That a sound player takes the option that the table is waiting for."""
+        if not (point := self.sound.point()):
+            return chance_of(self.sound, option)
+        if option not in point.options():
+            return 0.0
+        shares = point.shares()[point.index_of(option)]
+        return float(self.sound.ranges(self.table.turn)[-1][: len(shares)] @ shares)
 
     @property
     def as_played(self) -> PublicLine:

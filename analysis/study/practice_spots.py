@@ -69,6 +69,12 @@ class _Dilemma(NamedTuple):
 def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> PracticeHand:
     """At the hero's first turn to play. A leak's habit is right in half of its spots."""
     labels, habit_is_right = seat_labels(focus.players), rng.random() < 0.5
+    # Where neither straights nor suits count, the lowest cards are always the ones to keep.
+    rankings = [side.ranking for side in focus.game.ways_to_win]
+    if focus.leak == "wrong-hold" and not any(
+        r.straights_count or r.suits_must_differ for r in rankings
+    ):
+        habit_is_right = True
     seats = [labels.index(focus.seat)] if focus.seat else range(focus.players)
     for _ in takewhile(lambda _: not stopped(), range(_MOST_DEALS)):
         hand = PracticeHand(focus.game, focus.players, rng.getrandbits(48))

@@ -9,8 +9,8 @@ from analysis.poker.hand import BETS, Hand, Move
 from analysis.poker.lines import LETTERS, Line, letter_for, read_stacks, seat_labels
 from analysis.report.frames import Frame
 
-# In big blinds. No limit hand can use up more.
-_MOST_IN_PLAY = 24
+# In big blinds. A limit hand can use up a stack of less.
+SHORT = 24
 
 PRICED = {game.name: game for game in GAMES.values() if game.priced_in}
 
@@ -82,7 +82,7 @@ def open_decision(hand: Hand, frame: Frame) -> Opened | None:
     stacks = ", ".join(
         f"{labels[seat.player].lower()} {max(round(blinds, 2), 1):g}"
         for seat in seats
-        if (blinds := seat.stack / hand.big_blind) < _MOST_IN_PLAY
+        if (blinds := seat.stack / hand.big_blind) < SHORT
     )
     spot = Spot(game, "", len(players), stacks)
     line, whole = spot.table(), True

@@ -126,7 +126,9 @@ def ask_for_the_line() -> Line:
     keypad("entry_keys", keys, prompt=prompt, choices=line.choice_names(), can_undo=text)
     # A new box for each line, since the browser sends an old one's text again with each key.
     box, example = f"enter line {text}", "Or type it: f f f r f c / 2 1 / x b c"
-    st.text_input("The line", text, key=box, placeholder=example, on_change=retype, args=(text,))
+    st.empty().text_input(
+        "The line", text, key=box, placeholder=example, on_change=retype, args=(text,)
+    )
     try:
         table_of(entry).read(text)
     except StandpatError as error:

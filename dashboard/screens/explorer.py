@@ -132,10 +132,9 @@ def show_the_range(found: LineStrategy, lock: Lock | None) -> None:
             "Show", views, default=views[0], required=True, label_visibility="collapsed"
         )
         groups = found.reply.groups if view == views[0] else groups
+        gain = f"about {in_bets(found.reply.gain)}" if found.reply.gain >= 0.005 else "nothing"
         sound = ", ".join(f"{o.action} {o.share:.0%}" for o in found.options)
-        st.caption(
-            f"The best reply gains about {in_bets(found.reply.gain)} here. Sound play: {sound}."
-        )
+        st.caption(f"The best reply gains {gain} here. Sound play: {sound}.")
     elif lock and line.players[lock.seat] == holder:
         st.caption("This seat is locked, so this is how it plays, and not how it should.")
     panel(
@@ -161,7 +160,7 @@ def show_a_hand(found: LineStrategy, held: str, dead: str) -> None:
 def show_beside(found: LineStrategy) -> None:
     if found.others:
         panel("other_ranges", ranges=[(o.player, by_section(o.groups)) for o in found.others])
-    st.caption(" ".join(found.exactness))
+    st.caption(" ".join(note for note in found.exactness if note not in found.warnings))
 
 
 st.header("Explorer", anchor=False)
@@ -174,6 +173,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     stacks = filters.typed("Short stacks, in big blinds", "stacks", "button 7", width=180)
     text = filters.typed("The line", "line", "Click below, or type: f f f r f c / 2 1", width=380)
 spot = Spot(game, text, int(size), stacks)
+# A fault in the stacks ends the page, and one in the line only cuts the line short.
+spot.table()
 try:
     spot.walk()
 except StandpatError as error:
@@ -202,6 +203,8 @@ with picture:
             found = strategy_at(spot, "", "", lock, progress)
     with choices:
         show_choices(line, "choices", found)
+    for warning in found.warnings:
+        st.warning(warning)
     show_the_range(found, lock)
 with values:
     show_a_hand(found, held, dead)

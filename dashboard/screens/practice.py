@@ -4,6 +4,7 @@ from string import digits
 
 import streamlit as st
 
+from analysis.errors import StandpatError
 from analysis.poker.cards import show_cards
 from analysis.poker.entry import seats_of
 from analysis.poker.lines import LETTERS, YOU, name_draw
@@ -19,6 +20,7 @@ from analysis.study.practice_spots import Focus, stages_of
 from analysis.study.spots import PRICED, open_decision
 from dashboard.state import addresses, clock, filters
 from dashboard.state.addresses import LEAK_IDS
+from dashboard.state.outcomes import reporting, show_outcome
 from dashboard.state.sitting import Sitting
 from dashboard.state.visit import workspace
 from dashboard.widgets.keypad import ENTER, keypad, take_keys
@@ -59,8 +61,12 @@ def sit_down(focus: Focus) -> Sitting:
 def wait_for_a_hand() -> PracticeHand:
     """Each word on the page lets Streamlit end the wait for a newer click."""
     place = st.empty()
-    while not (hand := sitting.hand_on_view(timeout=0.3)):
-        place.caption("Dealing. The first time, the engine takes up to a minute to get ready.")
+    try:
+        while not (hand := sitting.hand_on_view(timeout=0.3)):
+            place.caption("Dealing. The first time, the engine takes up to a minute to get ready.")
+    except StandpatError as error:
+        place.error(str(error))
+        st.stop()
     place.empty()
     return hand
 
@@ -113,7 +119,9 @@ def play() -> None:
         panel("story", story=story_of(hand.game.id, frames))
     # Until a hand is over, the scores would give its grades away.
     if grading == _AT_ONCE or hand.is_over:
-        sitting.save()
+        with reporting("practice"):
+            sitting.save()
+        show_outcome("practice")
     show_the_progress()
 
 

@@ -93,7 +93,7 @@ def enter(
     player: Annotated[
         str | None,
         typer.Option(
-            "--player", "--student", metavar="NAME", help="Whose it is. Default: the only player."
+            "--player", "--student", metavar="NAME", help="Default: whoever has the most hands."
         ),
     ] = None,
     replace: Annotated[

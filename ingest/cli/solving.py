@@ -90,7 +90,7 @@ def tables(
     ] = None,
     out: Annotated[Path | None, option("FILE", "Write them as a page to print, in HTML.")] = None,
 ) -> None:
-    """Show the tables that coaches hand out, such as opens or pat or break."""
+    """Show strategy tables to hand out, such as opens."""
     with as_wrong_usage():
         check_priced(chosen := find_game(game))
         handouts = [*map(find_handout, names or HANDOUTS)]

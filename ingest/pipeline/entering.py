@@ -1,6 +1,6 @@
 """Store a hand that was typed from memory, new or in place of an earlier one."""
 
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count, takewhile
 from typing import NamedTuple
 
@@ -46,10 +46,13 @@ def enter_hand(
 ) -> Subject:
     """A hand that is replaced keeps its number, notes, time and player, unless others are given."""
     old = stored_entry(database, replacing) if replacing else None
-    whose = whose or (Selection(old.entry.player) if old else _only_player(database))
+    usual = next(iter(roster.players(database).values()), Selection(PLACEHOLDER))
+    whose = whose or (Selection(old.entry.player) if old else usual)
     name = _screen_name(database, whose)
     entry, now = entry._replace(player=name.name), datetime.now(UTC)
     played_at = played_at or (old.played_at if old else now)
+    if played_at > now + timedelta(days=1):
+        raise StandpatError(f"{played_at:%d %b %Y} is still to come. Give the day of the hand.")
     # So that a fault is told in the entry's terms, and before anything is written.
     hand = entered_hand(entry, "", played_at)
     with database.writing() as connection:
@@ -63,15 +66,6 @@ def enter_hand(
         if rejects := parsed.rejects + saved.rejects:
             raise StandpatError(f"The hand was not stored: {rejects[0].reason}.")
     return Subject(ENTERED, number, name.name)
-
-
-def _only_player(database: Database) -> Selection:
-    players = roster.players(database)
-    if len(players) > 1:
-        raise StandpatError(
-            f"Say whose hand it is with --player NAME: {', '.join(players)}, or a new name."
-        )
-    return next(iter(players.values()), Selection(PLACEHOLDER))
 
 
 def _screen_name(database: Database, whose: Selection) -> ScreenName:

@@ -23,7 +23,7 @@ _ORDER = (
     "shown",
     "result",
 )
-_NEEDED, _REPEATED = ("game", "players", "seat", "line", "cards"), ("cards", "shown")
+_NEEDED, _REPEATED = ("game", "player", "players", "seat", "line", "cards"), ("cards", "shown")
 
 
 def write_entry(entry: Entry, number: str, played_at: datetime) -> str:

@@ -52,7 +52,7 @@ def write_file(path, texts, count):
     return path
 
 
-def _megabytes(pid):
+def megabytes(pid):
     """Of a process and all that it started."""
     try:
         status = Path(f"/proc/{pid}/status").read_text()
@@ -60,7 +60,7 @@ def _megabytes(pid):
     except OSError:
         return 0
     resident = re.search(r"VmRSS:\s+(\d+)", status)
-    return (int(resident[1]) / 1e3 if resident else 0) + sum(map(_megabytes, children.split()))
+    return (int(resident[1]) / 1e3 if resident else 0) + sum(map(megabytes, children.split()))
 
 
 def measured_import(path, count):
@@ -73,7 +73,7 @@ def measured_import(path, count):
                 printed, _ = running.communicate(timeout=0.2)
                 break
             except subprocess.TimeoutExpired:
-                peak = max(peak, _megabytes(running.pid))
+                peak = max(peak, megabytes(running.pid))
     seconds = time.perf_counter() - start
     assert json.loads(printed)["imported"] == count
     size = sum(file.stat().st_size for file in path.parent.glob(f"{db.name}*"))

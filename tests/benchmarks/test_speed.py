@@ -5,19 +5,25 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from functools import partial
-from time import perf_counter
+from functools import cache, partial
+from time import perf_counter, sleep
 
 import pytest
 
 from analysis.poker.games import GAMES
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.simulation import SimulatedTable
+from analysis.strategy.solver.on_demand import ITERATIONS, tree_from
+from analysis.strategy.solver.solving import solve
+from analysis.strategy.solver.tree import DRAWS, FOLDED
 from analysis.strategy.strategy import Strategy
+from analysis.study.position import Position
+from analysis.study.spots import Spot
 from ingest.rooms.pokerstars.writer import write_hand
-from tests.benchmarks.figures import TIMING_ROOM, Figure, at_most, check
+from tests.benchmarks.figures import TIMING_ROOM, Figure, at_least, at_most, check
 from tests.benchmarks.players import Player, at_the_table
-from tests.running import standpat_json, standpat_process
+from tests.benchmarks.test_import import megabytes
+from tests.running import COMMAND, standpat_json, standpat_process
 from tests.samples import ROOT
 
 RELEASE = "d5abb6f"
@@ -25,7 +31,10 @@ TIMED_GAMES = GAMES["badugi"], GAMES["27td"]
 HANDS_A_GAME, HANDS_A_SESSION = 10_000, 300
 in_a_process = partial(standpat_json, run=standpat_process)
 # The ratios reached.
-DEMO, UNCACHED, CACHED, SESSION, SOLVE = 1.7, 2.3, 1.7, 2.4, 0.6
+DEMO, UNCACHED, CACHED, SESSION, SOLVE = 2.1, 2.2, 2.2, 3.1, 0.5
+SWEPT = [("the last two rounds", "rc11bc11", 0.2), ("from the second draw", "rc11bc", 0.2)]
+# The operations that a pass spends on one option of one class, counted roughly from its code.
+A_SHARE = 22
 
 
 def timed(work):
@@ -132,3 +141,47 @@ def test_a_review(versions, tmp_path):
         *beside_the_release("no solves kept", uncached, released, UNCACHED, 1),
         *beside_the_release("solves kept", cached, released, CACHED, 0.5),
     )
+
+
+def operations(tree):
+    """Of one pass, as the mean of both players'. A multiply-add is two."""
+    nodes = tree.records
+
+    @cache
+    def from_here(number):
+        if (node := nodes[number]).kind >= FOLDED:
+            return 0
+        classes, children = node.classes[node.player], node.child[: node.options]
+        drawn = sum(nodes[child].classes[node.player] for child in children) * (node.kind == DRAWS)
+        own = classes * (A_SHARE * node.options + 2 * drawn)
+        return int(own) + sum(map(from_here, map(int, children)))
+
+    return from_here(0)
+
+
+def test_the_sweeps_share_of_the_cores_peak():
+    """The peak is that of a product of two large matrices, on one thread."""
+    product = "import numpy as n, timeit; a = n.ones((1024, 1024), 'f4')\n"
+    product += "print(2 * 1024**3 / min(timeit.repeat(lambda: a @ a, number=1, repeat=30)))"
+    one_thread = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    peak = float(subprocess.check_output([sys.executable, "-c", product], env=one_thread))
+    figures = [Figure("the peak, billion operations a second", peak / 1e9, None)]
+    for name, line, reached in SWEPT:
+        position = Position(Spot(GAMES["27td"], line, 2))
+        tree, sound = tree_from(position.table), position.sound
+        work = partial(solve, tree, sound.live_ranges(), sound.game.chance, ITERATIONS, 0.0)
+        share = 2 * ITERATIONS * operations(tree) / min(timed(work)[1] for _ in range(5)) / peak
+        figures.append(Figure(name, share, at_least(reached / TIMING_ROOM), form=".0%"))
+    check("The sweep's share of the peak, with no round passed over", *figures)
+
+
+def test_a_large_review_stays_under_2_gb(tmp_path):
+    db, files = tmp_path / "hands.duckdb", [written(tmp_path, g, HANDS_A_GAME) for g in TIMED_GAMES]
+    in_a_process("import", *files, "--no-review", "--db", db)
+    peak = 0
+    with subprocess.Popen([COMMAND, "review", "--db", db], stdout=subprocess.DEVNULL) as running:
+        while running.poll() is None:
+            peak = max(peak, megabytes(running.pid))
+            sleep(0.2)
+    assert not running.returncode
+    check("20,000 hands", Figure("memory, MB", peak, at_most(2048), at_most(2048), ",.0f"))

@@ -16,7 +16,7 @@ SOLVED_WHEN_NEEDED = [f"fffrfc21xbc{more}" for more in ("11", "11xb", "11xbc1", 
 # A player's pace: the seconds spent on a spot and on its grade.
 THINKING = 2
 # The ratios reached.
-A_LINE, A_SPOT = 1.5, 1.5
+A_LINE, A_SPOT = 3.3, 1.6
 
 PRESSED = """async ([key, sign]) => {
     const shown = () => [...document.querySelectorAll("*")]

@@ -109,7 +109,7 @@ def sessions_and_graphs(
     """The report without the finishes, and each currency's `profit_graph`."""
     with selecting(database, selection) as connection:
         played = played_hands(connection, ", game, repriced_at")
-        select(connection, EVERYONE.of(selection))
+        select(connection, EVERYONE.of(selection)._replace(with_entered=selection.with_entered))
         played = _in_sessions(connection, played, is_filtered=bool(selection.described()))
         rejected, simulated = _times_of_rejects(connection), is_simulated(connection)
     money = played.select("currency", "played_at", "net", "net_luck")

@@ -71,6 +71,18 @@ def test_without_suits_a_thrown_badugi_card_was_suited_and_a_kept_one_was_not():
     )
 
 
+def test_a_brick_is_what_was_thrown_though_suits_were_given_only_once():
+    dealt, drawn = follow_remembered(GAMES["badugi"], ["As 2s 3 x", "A 2 3 x"], [1]).held
+    assert dealt[:3] == drawn[:3]
+
+
+@pytest.mark.parametrize(
+    "typed", ["Q J T 9 x", "A Q J T x", "A 3 4 5 x", "Ks Qs 8s 7s x", "3 4 x x x"]
+)
+def test_a_brick_makes_no_high_hand(typed):
+    assert held("5cd", [typed], [])[0].endswith(" high")
+
+
 def test_a_rank_that_comes_again_was_the_worst_card():
     dealt, drawn = follow_remembered(GAMES["27td"], ["A 2 3 4 7", "A 2 3 4 7"], [1]).held
     assert show_cards({*dealt} - {*drawn}).startswith("A")
@@ -111,6 +123,10 @@ def test_any_real_hand_can_be_entered_with_any_of_its_suits_forgotten(game):
         ({"cards": ("As 2d 3c Kc", "As 2d 3c Kc", "A239")}, "cards", "was held before", "Kc"),
         ({"cards": ("As 2d 3c Kc", "A23x", "As 2d 3c Kc")}, "cards", "in two places", "Kc"),
         ({"shown": ("As 4d 5c 6h",)}, "shown", "in two places", "As"),
+        ({"shown": ("8 x x x",)}, "shown", "needs every rank", "x"),
+        ({"cards": ("A23K", "A23Q", "A23x")}, "cards", "needs every rank", "x"),
+        ({"cards": ("A2xx", "A23x", "A239")}, "cards", "a card kept needs its rank", "x"),
+        ({"stacks": "btn 2,5"}, "stacks", "not a stack", None),
         ({"cards": ("A23K", "A23Q")}, "cards", "Draw 2 took 1 card", None),
         ({"cards": ("A23",)}, "cards", "has 4 cards", None),
         ({"shown": ("8 7 5 4",), "result": "won"}, "result", "have lost, and not won", None),

@@ -39,6 +39,10 @@ def test_a_line_is_written_one_way_however_it_is_typed():
     assert Line(BADUGI, 2).read("RC,21 X Ｂ").text == "r c / 2 1 / x b"  # noqa: RUF001
 
 
+def test_actions_may_be_words():
+    assert Line(BADUGI, 2).read("Raise, calls / pat 1 / check bet").text == "r c / 0 1 / x b"
+
+
 def test_as_much_of_a_line_is_followed_as_is_possible():
     assert Line(BADUGI, 3).follow("r f c / 1 b c").text == "r f c / 1"
 

@@ -92,6 +92,22 @@ def test_a_spot_too_large_to_solve_values_one_hand_against_a_lock_and_says_so():
     assert found.hand.options[2].against_the_lock > 1
 
 
+@pytest.mark.parametrize(
+    ("spot", "cards", "words"),
+    [
+        (Spot(BADUGI, "fffrfc21xb"), "A 2 3 x", []),
+        (Spot(BADUGI, "fffrfc2"), "A 2 3 4", []),
+        (Spot(BADUGI, "rc44", 2), "", ["this line"]),
+        (Spot(BADUGI, "fff", stacks="button 1"), "", ["deep stacks"]),
+        (Spot(BADUGI, "rffffc1"), "Ks Kd Kc Qh", ["this hand"]),
+    ],
+)
+def test_figures_that_are_not_to_be_trusted_have_a_warning(spot, cards, words):
+    warnings = strategy_at(spot, cards).warnings
+    assert len(warnings) == len(words)
+    assert all(map(str.__contains__, warnings, words))
+
+
 def test_equity_follows_the_line():
     assert equity_on_a_line(ON_THE_END, "As 2d 3c 4h", "", None) > 0.99
     drew, pat = (

@@ -28,6 +28,8 @@ def test_an_entered_hand_is_reviewed_and_stays_out_of_rates_and_reads_unless_ask
     assert len(hand["caveats"]) == 3
     assert [run(command) for command in ("leaks", "stats", "sessions", "opponents")] == before
     assert run("leaks", "--with-entered")["hands"] == before[0]["hands"] + 1
+    sessions = [run("sessions", *more)["sessions"] for more in ([], ["--with-entered"])]
+    assert len(sessions[1]) == len(sessions[0]) + 1
     assert run("opponents", "--with-entered") == before[3]
 
 

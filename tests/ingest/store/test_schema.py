@@ -129,7 +129,11 @@ def test_what_users_wrote_survives_a_review_a_rebuild_and_a_restore(database, as
     def all_is_there():
         assert hands_in(database) == len(as_released["stored_hands"])
         for table in (f"stored_{name}" for name in WRITTEN_BY_USERS):
-            assert rows(database, f"FROM {table} ORDER BY ALL") == as_released[table] != []
+            columns = len(as_released[table][0])
+            now = rows(database, f"FROM {table} ORDER BY ALL")
+            assert [row[:columns] for row in now] == as_released[table]
+            # A column that was added since is empty.
+            assert {value for row in now for value in row[columns:]} <= {None}
         assert rows(database, "FROM rejects WHERE file = '/histories/ann/broken.txt'")
         assert not rows(database, "FROM hands WHERE hand_no = '900000000301'")
         ruled = standpat_json("hand", "900000000103", *db)["decisions"][6]
