@@ -17,7 +17,7 @@ from tests.samples import ROOMS, SAMPLES, imported, rows
 
 # By engine version: a digest of the words, and a sum of the amounts, whose last digits differ by
 # processor. When reviews change, raise `_METHOD` and replace the line.
-DIGESTS = {"9-1bd96e8e": ("78736e62d10aac2e", 16655.96)}
+DIGESTS = {"10-1bd96e8e": ("63e64e28d498d144", 16636.76)}
 REVIEWS = """
 SELECT room, hand_no, player, step, action, best_action, verdict, leak, reason, explanation, snow,
     method, loss, error, equity FROM decisions;

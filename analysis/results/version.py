@@ -7,7 +7,7 @@ from analysis.poker.games import GAMES
 from analysis.strategy.tables import solved_path, table_path
 
 # Raise this with any change that can alter a review. Stored reviews are then made again.
-_METHOD = 9
+_METHOD = 10
 
 
 @cache

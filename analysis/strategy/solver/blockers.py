@@ -34,6 +34,22 @@ def clear_of(avoids: Singles, dead: int) -> Singles:
 
 
 @kernel
+def bunched(avoids: Singles, left: Singles) -> Singles:
+    """As `clear_of`, up to a factor, for a deck in which each rank is left with those chances.
+
+    Players fold bad cards, so those who stay hold and catch good ones more often.
+    """
+    weights, powers = np.log(left / left.mean()), np.zeros((MAX_ROUNDS, CLASSES), np.float32)
+    for round_ in range(MAX_ROUNDS):
+        for rank in range(RANKS):
+            for label in range(CLASSES):
+                powers[round_, label] += (
+                    SUITS * (1 - avoids[round_, rank, 1, label]) * weights[rank]
+                )
+    return np.exp(powers)
+
+
+@kernel
 def shift_draws(forward: Singles, clear: Singles, round_: int, shifted: Singles) -> None:
     """Fill in one draw of `shifted`: `forward`, for a player who cannot catch the dead cards."""
     after = (round_ + 1) * CLASSES

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from analysis.kernels.shapes import shape_of
 from analysis.kernels.table import MAX_DRAWS, PAT
 from analysis.strategy.baseline import hold_for
-from analysis.strategy.solver.blockers import catches, clear_of, shift_draws
+from analysis.strategy.solver.blockers import bunched, catches, clear_of, shift_draws
 from analysis.strategy.solver.classes import RANKS, natural_counts, showdown_row
 from analysis.strategy.solver.public_line import PublicLine
 from analysis.strategy.solver.ranges import NOTHING_DEAD, left_in_deck
@@ -32,7 +32,14 @@ class RangeEquity:
         self._player = seats.index(line.table.turn)
         classes = self._game.classes
         self.label = int(classes.of_shape[shape_of(cards), self.street])
-        self._clear = NOTHING_DEAD if dead is None else clear_of(classes.avoids, dead)
+        self._clear, self._past_the_folded = NOTHING_DEAD, _FULL_DECK
+        if dead is not None:
+            self._clear = clear_of(classes.avoids, dead)
+            for seat in {*range(line.table.seats)} - {*seats}:
+                self._past_the_folded = self._past_the_folded * self._left_by(
+                    seat, line.ranges(seat), dead
+                )
+            self._clear = self._clear * bunched(classes.avoids, self._past_the_folded)
         self._by_round = {seat: line.ranges(seat, self._clear) for seat in seats}
         self._ranges = np.array([ranges[-1] for ranges in self._by_round.values()])
         self._catches: dict[int, Singles] = {}
@@ -110,14 +117,15 @@ class RangeEquity:
         """By rank: the chance that a card that is not dead can still be drawn."""
         if self._dead is None:
             return _FULL_DECK
-        line, classes, left = self._line, self._game.classes, _FULL_DECK
-        for seat in range(self._table.seats):
+        left = self._past_the_folded
+        for seat, theirs in self._by_round.items():
             if seat != self._table.turn:
-                theirs = self._by_round[seat] if seat in self._by_round else line.ranges(seat)
-                left = left * left_in_deck(
-                    line.actions, seat, theirs, classes.avoids, classes.thrown, self._dead
-                )
+                left = left * self._left_by(seat, theirs, self._dead)
         return left
+
+    def _left_by(self, seat: int, ranges: Singles, dead: int) -> Singles:
+        classes = self._game.classes
+        return left_in_deck(self._line.actions, seat, ranges, classes.avoids, classes.thrown, dead)
 
     @cached_property
     def _their_draws(self) -> Singles:
