@@ -73,29 +73,32 @@ class Opened(NamedTuple):
 def open_decision(hand: Hand, frame: Frame) -> Opened | None:
     """A spot has two blinds and no other posts, so a newcomer's check becomes a call."""
     game, players = hand.game, hand.players
-    if hand.betting not in game.priced_in or len(players) > game.max_seats:
+    if hand.betting not in game.priced_in:
         return None
     # A spot has no dead small blind, so the seats are turned until the big blind is in place.
     turn = players.index(hand.big_blind_player) - (len(players) > 2)
     seats = hand.seats[turn:] + hand.seats[:turn]
+    # Nor has it more seats than the game, so the first to act are left out if they fold.
+    seats = seats[:2] + seats[2 + max(len(seats) - game.max_seats, 0) :]
     labels = dict(zip((seat.player for seat in seats), seat_labels(len(seats)), strict=True))
     stacks = ", ".join(
         f"{labels[seat.player].lower()} {max(round(blinds, 2), 1):g}"
         for seat in seats
         if (blinds := seat.stack / hand.big_blind) < SHORT
     )
-    spot = Spot(game, "", len(players), stacks)
+    spot = Spot(game, "", len(seats), stacks)
     line, whole = spot.table(), True
     for action in hand.actions[: frame.step]:
-        if action.move not in BETS and action.move is not Move.DRAW:
+        left_out = action.player not in labels and action.move is Move.FOLD
+        if left_out or (action.move not in BETS and action.move is not Move.DRAW):
             continue
         letter = LETTERS.get(action.move, str(action.cards_drawn))
         key = letter_for("c" if letter == "x" else letter, line.choices())
-        if not (whole := bool(key) and line.to_act == labels[action.player]):
+        if not (whole := bool(key) and line.to_act == labels.get(action.player)):
             break
         line.take(str(key))
     hero = frame.seats[0]
-    if not whole or line.to_act != labels[hero.player]:
+    if not whole or line.to_act != labels.get(hero.player):
         steps = line.steps if line.to_act else line.steps[:-1]
         return Opened(spot._replace(line="".join(step.letter for step in steps)), "", "")
     return Opened(spot._replace(line=line.text), hero.cards, frame.dead)
