@@ -6,7 +6,6 @@ import subprocess
 import sys
 import time
 from itertools import cycle, islice
-from pathlib import Path
 from statistics import median
 
 import pytest
@@ -17,7 +16,7 @@ from ingest.rooms.cutter import cut_hands
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.benchmarks.figures import TIMING_ROOM, Figure, at_least, at_most, check
 from tests.benchmarks.players import Player, at_the_table
-from tests.benchmarks.test_speed import TIMED_GAMES, in_a_process, timed
+from tests.benchmarks.test_speed import TIMED_GAMES, in_a_process, megabytes, timed
 from tests.running import COMMAND, standpat_process
 from tests.samples import REAL, needs_real_files
 
@@ -50,17 +49,6 @@ def write_file(path, texts, count):
         for number, text in enumerate(islice(cycle(texts), count), start=10**11):
             file.write(re.sub(r"#\d+:", f"#{number}:", text, count=1) + "\n\n")
     return path
-
-
-def megabytes(pid):
-    """Of a process and all that it started."""
-    try:
-        status = Path(f"/proc/{pid}/status").read_text()
-        children = "".join(p.read_text() for p in Path(f"/proc/{pid}/task").glob("*/children"))
-    except OSError:
-        return 0
-    resident = re.search(r"VmRSS:\s+(\d+)", status)
-    return (int(resident[1]) / 1e3 if resident else 0) + sum(map(megabytes, children.split()))
 
 
 def measured_import(path, count):

@@ -16,7 +16,7 @@ every_game = pytest.mark.parametrize("game", priced_games())
 games_with_rules = pytest.mark.parametrize("game", RULES)
 SERIOUS = ("mistake", "blunder")
 # The figures reached. A game that has none is held to the target.
-MISTAKES = {"badugi": 0.03, "27td": 0.07}
+MISTAKES = {"badugi": 0.03, "27td": 0.04}
 REMOVED = {"badugi": 0.29, "27td": 0.32}
 SAMPLES = 8
 

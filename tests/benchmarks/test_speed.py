@@ -1,11 +1,13 @@
 """Speed, each figure beside the first release's in the same run. It needs the git history."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
 import tomllib
 from functools import cache, partial
+from pathlib import Path
 from time import perf_counter, sleep
 
 import pytest
@@ -22,7 +24,6 @@ from analysis.study.spots import Spot
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.benchmarks.figures import TIMING_ROOM, Figure, at_least, at_most, check
 from tests.benchmarks.players import Player, at_the_table
-from tests.benchmarks.test_import import megabytes
 from tests.running import COMMAND, standpat_json, standpat_process
 from tests.samples import ROOT
 
@@ -32,7 +33,7 @@ HANDS_A_GAME, HANDS_A_SESSION = 10_000, 300
 in_a_process = partial(standpat_json, run=standpat_process)
 # The ratios reached.
 DEMO, UNCACHED, CACHED, SESSION, SOLVE = 2.1, 2.2, 2.2, 3.1, 0.5
-SWEPT = [("the last two rounds", "rc11bc11", 0.2), ("from the second draw", "rc11bc", 0.2)]
+SWEPT = [("the last two rounds", "rc11bc11", 0.32), ("from the second draw", "rc11bc", 0.37)]
 # The operations that a pass spends on one option of one class, counted roughly from its code.
 A_SHARE = 22
 
@@ -41,6 +42,17 @@ def timed(work):
     start = perf_counter()
     result = work()
     return result, perf_counter() - start
+
+
+def megabytes(pid):
+    """Of a process and all that it started."""
+    try:
+        status = Path(f"/proc/{pid}/status").read_text()
+        children = "".join(p.read_text() for p in Path(f"/proc/{pid}/task").glob("*/children"))
+    except OSError:
+        return 0
+    resident = re.search(r"VmRSS:\s+(\d+)", status)
+    return (int(resident[1]) / 1e3 if resident else 0) + sum(map(megabytes, children.split()))
 
 
 class Version:

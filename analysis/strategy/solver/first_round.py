@@ -5,6 +5,7 @@ A pot was solved for ranges that are only near the real ones. So each class's va
 
 from functools import cache, lru_cache
 from typing import NamedTuple
+from weakref import ref
 
 import numpy as np
 
@@ -100,8 +101,11 @@ def has_two_left(line: PublicLine) -> bool:
 
 
 @lru_cache(4096)
-def _remembered(line: Keyed[PublicLine]) -> dict[int, Singles] | None:
-    return worths_by_option(line.thing, int(line.thing.table.turn))
+def _remembered(key: "Keyed[ref[PublicLine]]") -> dict[int, Singles] | None:
+    """The cache must not keep a line, which goes on to hold its hand's solves."""
+    line = key.thing()
+    assert line
+    return worths_by_option(line, int(line.table.turn))
 
 
 def first_round_values(line: PublicLine, shape: int) -> dict[int, Worth] | None:
@@ -110,7 +114,9 @@ def first_round_values(line: PublicLine, shape: int) -> dict[int, Worth] | None:
     if not has_two_left(line):
         return None
     public = tree_key(table), table.history.tobytes(), table.live, line.live_ranges().tobytes()
-    if not (worths := _remembered(Keyed((line.baseline, line.game, line.habits(), public), line))):
+    if not (
+        worths := _remembered(Keyed((line.baseline, line.game, line.habits(), public), ref(line)))
+    ):
         return None
     label, paid = line.game.classes.of_shape[shape, 0], table.paid[seat] / table.big_bet
     return {
