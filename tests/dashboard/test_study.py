@@ -18,6 +18,13 @@ def asked(page):
     return {name: value for name, [value] in parse_qs(urlsplit(page.url).query).items()}
 
 
+def expect_the_line(page, line):
+    """Until a run ends, the box of an earlier line may stand beside the new one."""
+    expect(page.locator(f'input[value="{line}"]')).to_be_visible()
+    settle(page)
+    expect(page.get_by_label("The line")).to_have_count(1)
+
+
 def test_a_hand_is_entered_by_keyboard_corrected_and_removed(page, address, database):
     page.goto(f"{address}/enter")
     expect(page.get_by_text("Early to act")).to_be_visible()
@@ -27,8 +34,7 @@ def test_a_hand_is_entered_by_keyboard_corrected_and_removed(page, address, data
     page.keyboard.press("Backspace")
     page.keyboard.type("c11xx00xbc")
     line = "f f f r f c / 2 1 / x b c / 1 1 / x x / 0 0 / x b c"
-    expect(page.get_by_label("The line")).to_have_value(line)
-    settle(page)
+    expect_the_line(page, line)
     page.get_by_label("Your cards").fill("A 2 x x")
     for cards in ("A 2 5 x", "A 4 7 9"):
         page.keyboard.press("Tab")
@@ -43,11 +49,11 @@ def test_a_hand_is_entered_by_keyboard_corrected_and_removed(page, address, data
 
     settle(page)
     page.get_by_role("link", name="Correct it").click()
-    expect(page.get_by_label("The line")).to_have_value(line)
+    expect_the_line(page, line)
     expect(page.get_by_label("After draw 2")).to_have_value("A 2 5 9")
     page.get_by_role("button", name="Undo").click()
     page.get_by_role("button", name="Fold").click()
-    expect(page.get_by_label("The line")).to_have_value(f"{line[:-1]}f")
+    expect_the_line(page, f"{line[:-1]}f")
     page.get_by_role("button", name="Save and review").click()
     expect(page.locator(".turns button").last).to_contain_text("fold")
     assert rows(database, "SELECT count(*), min(room) FROM hands") == [(1, "Entered")]
