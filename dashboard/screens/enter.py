@@ -3,6 +3,8 @@
 from contextlib import suppress
 from datetime import date, datetime, time
 from string import digits
+from typing import Any
+from uuid import uuid4
 from zoneinfo import ZoneInfo
 
 import streamlit as st
@@ -30,16 +32,16 @@ from dashboard.widgets.poker_table import show_table
 from dashboard.widgets.text import literal, show_error
 
 _GAMES = {game.name: game for game in GAMES.values() if game.only_draws}
+_EARLIEST = date(1971, 1, 1)
 # Unlike a widget's own state, this outlasts a visit to another page.
-draft: dict[str, object] = st.session_state.setdefault("draft", {})
+draft: dict[str, Any] = st.session_state.setdefault("draft", {})
 editing = st.query_params.get("edit")
 
 
 def start_from(values: dict[str, object]) -> None:
     draft.clear()
-    draft.update(values, editing=editing)
-    for key in [key for key in st.session_state if str(key).startswith("enter ")]:
-        del st.session_state[key]
+    # Widgets with new keys forget what the old ones held.
+    draft.update(values, editing=editing, form=uuid4().hex)
 
 
 def load(number: str) -> dict[str, object]:
@@ -71,14 +73,18 @@ def draws_with_cards(line: Line) -> list[int]:
     return [action.street + 1 for action in own if action.cards_drawn]
 
 
-def field(name: str, default: object = "", options: list[object] | None = None) -> str:
-    """The key of a widget whose value is kept in the draft."""
-    value = st.session_state.get(key := f"enter {name}", draft.get(name, default))
-    draft[name] = value if options is None or value in options else default
-    # Setting a widget that has the value already would wipe what is being typed in it.
-    if key not in st.session_state or draft[name] != value:
-        st.session_state[key] = draft[name]
-    return key
+def typed_in(label: str, name: str, **options: Any) -> str:
+    """The draft gives each widget its default, since fast keys can make Streamlit reset one."""
+    key = f"enter {draft['form']} {name}"
+    draft[name] = st.text_input(label, draft.get(name, ""), key=key, **options)
+    return str(draft[name])
+
+
+def chosen(label: str, name: str, offered: list[Any], usual: Any, **options: Any) -> Any:
+    value = draft[name] if draft.get(name) in offered else usual
+    at, key = None if value is None else offered.index(value), f"enter {draft['form']} {name}"
+    draft[name] = st.selectbox(label, offered, at, key=key, **options)
+    return draft[name]
 
 
 def press(key: str, _: str) -> None:
@@ -98,20 +104,17 @@ def retype(was: str) -> None:
 
 def ask_for_the_table() -> Entry:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        game = _GAMES[
-            st.selectbox("Game", _GAMES, key=field("game", next(iter(_GAMES))), width=190)
-        ]
-        sizes: list[object] = [*range(2, game.max_seats + 1)]
-        st.selectbox(
-            "Players", sizes, key=field("players", min(6, game.max_seats), sizes), width=90
+        game = _GAMES[chosen("Game", "game", [*_GAMES], next(iter(_GAMES)), width=190)]
+        sizes = [*range(2, game.max_seats + 1)]
+        players = chosen("Players", "players", sizes, min(6, game.max_seats), width=90)
+        seats = seats_of(players)
+        seat = chosen("Your seat", "seat", seats, seats[-1], width=140)
+        stakes = typed_in("Stakes", "stakes", placeholder="$20/$40", width=110)
+        stacks = typed_in(
+            "Short stacks, in big blinds", "stacks", placeholder="button 7", width=200
         )
-        seats = seats_of(players := st.session_state["enter players"])
-        seat = st.selectbox("Your seat", seats, key=field("seat", seats[-1], [*seats]), width=140)
-        stakes = st.text_input("Stakes", key=field("stakes"), placeholder="$20/$40", width=110)
-        stacks = st.text_input(
-            "Short stacks, in big blinds", key=field("stacks"), placeholder="button 7", width=200
-        )
-        st.date_input("Played on", key=field("day", today(clock.zone())), width=148)
+        day, key = draft.get("day", today(clock.zone())), f"enter {draft['form']} day"
+        draft["day"] = st.date_input("Played on", day, _EARLIEST, key=key, width=148)
     return Entry(game.id, "", players, seat.lower(), (), YOU, stakes, stacks)
 
 
@@ -140,9 +143,9 @@ def ask_for_the_cards(line: Line) -> Entry:
     example = "A 2 3 x" if line.game.cards == 4 else "2 3 7 x x"
     with st.container(horizontal=True):
         cards = [
-            st.text_input(
+            typed_in(
                 f"After draw {draw}" if draw else "Your cards",
-                key=field(f"cards {draw}"),
+                f"cards {draw}",
                 placeholder=example,
                 width=150,
             )
@@ -155,13 +158,10 @@ def ask_for_the_cards(line: Line) -> Entry:
     if not line.to_act and len(live) > 1:
         with st.container(horizontal=True):
             for rival in [player for player in live if player != YOU]:
-                if seen := st.text_input(f"{rival} showed", key=field(f"shown {rival}"), width=150):
+                if seen := typed_in(f"{rival} showed", f"shown {rival}", width=150):
                     shown.append(f"{rival.lower()}: {seen}")
             if YOU in live:
-                key = field("result", None)
-                result = st.selectbox(
-                    "You", RESULTS, None, key=key, placeholder="Forgot", width=120
-                )
+                result = chosen("You", "result", [*RESULTS], None, placeholder="Forgot", width=120)
     typed = str(draft["line"])
     return entry._replace(line=typed, cards=(*cards,), shown=(*shown,), result=result or "")
 
@@ -202,9 +202,9 @@ with grid.cell():
         name = None
         if not editing:
             names = [*workspace().players()] or ["Hero"]
-            key = field("whose", filters.player_name() or names[0])
-            offered = dict.fromkeys([*names, st.session_state[key]])
-            name = st.selectbox("Whose hand", offered, key=key, accept_new_options=True, width=170)
+            usual = draft.get("whose") or filters.player_name() or names[0]
+            offered = [*dict.fromkeys([*names, usual])]
+            name = chosen("Whose hand", "whose", offered, usual, accept_new_options=True, width=170)
         saving = st.button("Save and review", type="primary", shortcut="Mod+Enter")
         if not editing:
             st.button("Start again", type="tertiary", on_click=start_from, args=[{}])
