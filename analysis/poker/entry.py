@@ -11,7 +11,15 @@ from analysis.errors import StandpatError
 from analysis.poker.cards import Cards
 from analysis.poker.games import Game, find_game
 from analysis.poker.hand import ENTERED, Action, Hand, Move, Payout
-from analysis.poker.lines import Line, find_seat, plain, pointing_at, read_stacks, seat_labels
+from analysis.poker.lines import (
+    Line,
+    check_table,
+    find_seat,
+    plain,
+    pointing_at,
+    read_stacks,
+    seat_labels,
+)
 from analysis.poker.money import CLUB_CHIPS, SIGNS
 from analysis.poker.pots import Pot, build_pots, chips, dealt_out, settle
 from analysis.poker.remembered_cards import WrongCard, follow_remembered
@@ -69,9 +77,10 @@ def table_of(entry: Entry) -> Line:
     """Before the first action."""
     with _reading("game"):
         game = find_game(entry.game)
-        Line(game, 2)
+        check_table(game)
     with _reading("players"):
-        names = Line(game, entry.players).players
+        check_table(game, entry.players)
+    names = seat_labels(entry.players)
     with _reading("seat"):
         seat = find_seat(entry.seat, entry.players)
     with _reading("player"):
@@ -109,7 +118,7 @@ def entered_hand(entry: Entry, number: str, played_at: datetime) -> Hand:
     }
     if hero in line.dealer.live and len(line.dealer.live) > 1:
         shown[hero] = cards.held[-1]
-    return with_cards(line.hand, hero, cards.held)._replace(
+    return _with_cards(line.hand, hero, cards.held)._replace(
         room=ENTERED,
         number=number,
         played_at=played_at,
@@ -120,7 +129,7 @@ def entered_hand(entry: Entry, number: str, played_at: datetime) -> Hand:
     )
 
 
-def with_cards(hand: Hand, hero: str, held: Sequence[Cards]) -> Hand:
+def _with_cards(hand: Hand, hero: str, held: Sequence[Cards]) -> Hand:
     """`held` is the hero's hand as dealt, and after each draw."""
 
     def seen(action: Action) -> Action:
@@ -224,9 +233,3 @@ def _shared_out(
     takers = unseen if result == LOST else pot.contenders
     shares = dict(zip(takers, dealt_out(pot.amount, len(takers)), strict=True))
     return shares, len(takers) == 1 or result == SPLIT
-
-
-def seats_of(players: int) -> list[str]:
-    """In the order of the first round."""
-    labels = seat_labels(players)
-    return labels[::-1] if players == 2 else labels[2:] + labels[:2]

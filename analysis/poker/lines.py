@@ -111,6 +111,12 @@ def seat_labels(players: int) -> list[str]:
     ]
 
 
+def seats_of(players: int) -> list[str]:
+    """In the order of the first round."""
+    labels = seat_labels(players)
+    return labels[::-1] if players == 2 else labels[2:] + labels[:2]
+
+
 def find_seat(name: str, players: int) -> int:
     labels = [label.lower() for label in seat_labels(players)]
     typed = plain(re.sub("[-_]", " ", name))
@@ -148,6 +154,13 @@ def read_stacks(text: str, players: int) -> list[float | None]:
     return [given.get(seat, given.get(None)) for seat in range(players)]
 
 
+def check_table(game: Game, players: int = 2) -> None:
+    if not game.only_draws:
+        raise StandpatError(f"{game.name} has open cards, which a line cannot hold.")
+    if not 2 <= players <= game.max_seats:
+        raise StandpatError(f"{game.name} is dealt to 2 to {game.max_seats} players.")
+
+
 class Step(NamedTuple):
     letter: str
     action: Action
@@ -168,10 +181,7 @@ class Line:
         names: Sequence[str] = (),
     ) -> None:
         """`stacks` are in big blinds. The players are called after their seats, unless named."""
-        if not game.only_draws:
-            raise StandpatError(f"{game.name} has open cards, which a line cannot hold.")
-        if not 2 <= players <= game.max_seats:
-            raise StandpatError(f"{game.name} is dealt to 2 to {game.max_seats} players.")
+        check_table(game, players)
         self.game, self.players = game, list(names or seat_labels(players))
         chips = [round((stack or DEEP_STACK) * big_blind) for stack in stacks or [None] * players]
         small, big = self.players[1::-1] if players == 2 else self.players[:2]

@@ -30,14 +30,19 @@ def betting_moves(table: Table) -> dict[int, Move]:
     }
 
 
+def legal_bets(table: Table) -> dict[str, Move]:
+    """Those that the player to act may make, by letter."""
+    moves = betting_moves(table)
+    return {LETTERS[move]: move for o, move in moves.items() if allowed(table, o) == o}
+
+
 def play_line(line: str, table: Table, hand_size: int) -> Iterator[int]:
     """Each option, while the table still waits for it."""
 
     def choices() -> dict[str, Move]:
         if table.phase != BETTING:
             return draw_choices(hand_size) if table.phase == DRAWING else {}
-        moves = betting_moves(table)
-        return {LETTERS[move]: move for o, move in moves.items() if allowed(table, o) == o}
+        return legal_bets(table)
 
     for letter in read_actions(line, choices, lambda: (table.street, table.phase)):
         option = option_of(letter)
@@ -50,7 +55,3 @@ def play_line(line: str, table: Table, hand_size: int) -> Iterator[int]:
 
 def option_of(letter: str) -> int:
     return int(letter) if letter.isdigit() else _OPTIONS[letter]
-
-
-def letter_of(table: Table, option: int) -> str:
-    return str(option) if table.phase == DRAWING else LETTERS[betting_moves(table)[option]]

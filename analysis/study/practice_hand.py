@@ -2,17 +2,17 @@
 
 from itertools import combinations
 
-from analysis.kernels.table import DRAWING, OVER, allowed, owed
+from analysis.kernels.table import DRAWING, OVER, owed
 from analysis.opponents.read import Read
 from analysis.poker.cards import Cards, from_mask, to_mask
 from analysis.poker.games import Game
 from analysis.poker.hand import Action, Hand, Move
-from analysis.poker.lines import LETTERS, YOU, seat_labels
+from analysis.poker.lines import YOU, seat_labels
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay, replay
 from analysis.results.hand_review import review_hand
 from analysis.review.decision import Decision
-from analysis.strategy.lines import betting_moves
+from analysis.strategy.lines import legal_bets
 from analysis.strategy.simulation import HandInPlay, SimulatedTable
 from analysis.strategy.slips import SOUND
 from analysis.strategy.tendencies import CAREFUL
@@ -49,9 +49,7 @@ class PracticeHand:
         return float(owed(self.table) / self.table.big_bet)
 
     def bets(self) -> dict[str, Move]:
-        """Those that the player to act may make, by letter."""
-        moves = betting_moves(self.table)
-        return {LETTERS[move]: move for o, move in moves.items() if allowed(self.table, o) == o}
+        return legal_bets(self.table)
 
     def holds(self, drawn: int) -> list[int]:
         return [*map(to_mask, combinations(self.held, self.game.cards - drawn))]

@@ -76,16 +76,16 @@ def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> 
     ):
         habit_is_right = True
     seats = [labels.index(focus.seat)] if focus.seat else range(focus.players)
+    stages = _stages(focus)
     for _ in takewhile(lambda _: not stopped(), range(_MOST_DEALS)):
         hand = PracticeHand(focus.game, focus.players, rng.getrandbits(48))
         hand.is_one_spot, table = focus.is_of_spots, hand.table
         # Of several seats, any may come to a leak's spot. Otherwise they take turns by chance.
         wanted = seats if focus.leak else [rng.choice(seats)]
-        last = max(_stages(focus))
-        while table.phase != OVER and stage_of(table) <= last:
+        while table.phase != OVER and stage_of(table) <= stages[-1]:
             if not any(table.live >> seat & 1 for seat in wanted):
                 break
-            if table.turn in wanted and stage_of(table) in _stages(focus):
+            if table.turn in wanted and stage_of(table) in stages:
                 hand.hero = int(table.turn)
                 if not focus.leak or _is_near_the_line(hand, focus.leak, habit_is_right, rng):
                     return hand

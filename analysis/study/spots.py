@@ -6,7 +6,7 @@ from analysis.errors import StandpatError
 from analysis.opponents.read import Read
 from analysis.poker.games import GAMES, Betting, Game
 from analysis.poker.hand import BETS, Hand, Move
-from analysis.poker.lines import LETTERS, Line, letter_for, read_stacks, seat_labels
+from analysis.poker.lines import LETTERS, Line, check_table, letter_for, read_stacks, seat_labels
 from analysis.report.frames import Frame
 
 # In big blinds. A limit hand can use up a stack of less.
@@ -24,7 +24,7 @@ class Spot(NamedTuple):
 
     def table(self) -> Line:
         """Before the first action."""
-        Line(self.game, self.players)
+        check_table(self.game, self.players)
         return Line(self.game, self.players, read_stacks(self.stacks, self.players))
 
     def walk(self) -> Line:

@@ -15,12 +15,11 @@ from analysis.poker.entry import (
     Entry,
     EntryError,
     entered_hand,
-    seats_of,
     table_of,
 )
 from analysis.poker.games import GAMES, find_game
 from analysis.poker.hand import Move
-from analysis.poker.lines import LETTERS, YOU, Line, find_seat, letter_for, seat_labels
+from analysis.poker.lines import LETTERS, YOU, Line, find_seat, letter_for, seat_labels, seats_of
 from analysis.poker.replay import replay
 from analysis.report.frames import frames_of, story_of
 from analysis.zones import today

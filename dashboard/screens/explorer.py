@@ -8,9 +8,8 @@ import streamlit as st
 
 from analysis.errors import StandpatError
 from analysis.opponents.read import SET_READS, Read
-from analysis.poker.entry import seats_of
 from analysis.poker.hand import Move
-from analysis.poker.lines import Line, name_draw
+from analysis.poker.lines import Line, name_draw, seats_of
 from analysis.poker.money import in_bets
 from analysis.report import wording
 from analysis.report.markup import cards, with_cards
@@ -166,13 +165,10 @@ def show_beside(found: LineStrategy) -> None:
 st.header("Explorer", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     game = PRICED[st.selectbox("Game", PRICED, key="solve", bind="query-params", width=170)]
-    sizes = [str(size) for size in range(2, game.max_seats + 1)]
-    size = st.selectbox(
-        "Players", sizes, 4, key="players", on_change=start_again, bind="query-params", width=90
-    )
+    size = filters.table_size(game, "players", on_change=start_again, width=90)
     stacks = filters.typed("Short stacks, in big blinds", "stacks", "button 7", width=180)
     text = filters.typed("The line", "line", "Click below, or type: f f f r f c / 2 1", width=380)
-spot = Spot(game, text, int(size), stacks)
+spot = Spot(game, text, size, stacks)
 # A fault in the stacks ends the page, and one in the line only cuts the line short.
 spot.table()
 try:

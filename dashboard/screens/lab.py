@@ -17,7 +17,7 @@ from analysis.report.markup import cards, with_cards
 from analysis.study import spots
 from analysis.study.line_strategy import equity_on_a_line
 from dashboard.state import addresses
-from dashboard.state.filters import typed
+from dashboard.state.filters import table_size, typed
 from dashboard.widgets.panels import page_link, panel, table
 from dashboard.widgets.progress import progress_bar
 from dashboard.widgets.text import literal, show_error
@@ -118,12 +118,9 @@ def ask_for_a_line(game: Game) -> spots.Spot | None:
             help="You are the player to act after it. The explorer and the replayer fill it in.",
             disabled=not game.priced_in,
         )
-        sizes = [str(size) for size in range(2, game.max_seats + 1)]
-        size = st.selectbox(
-            "Players", sizes, min(4, len(sizes) - 1), key="ranges_of", bind="query-params", width=90
-        )
+        size = table_size(game, "ranges_of", width=90)
         stacks = typed("Short stacks", "ranges_stacks", "button 7", width=110)
-    return spots.Spot(game, text, int(size), stacks) if text and game.priced_in else None
+    return spots.Spot(game, text, size, stacks) if text and game.priced_in else None
 
 
 def show_the_lines_equity(spot: Spot, line: spots.Spot, keep: str) -> None:

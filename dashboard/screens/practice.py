@@ -6,8 +6,8 @@ import streamlit as st
 
 from analysis.errors import StandpatError
 from analysis.poker.cards import show_cards
-from analysis.poker.entry import seats_of
-from analysis.poker.lines import LETTERS, YOU, name_draw
+from analysis.poker.hand import Hand
+from analysis.poker.lines import LETTERS, YOU, name_draw, seats_of
 from analysis.poker.money import in_bets
 from analysis.report import findings, tables, wording
 from analysis.report.frames import Frame, frames_of, story_of
@@ -33,8 +33,7 @@ _PAD = "practice_keys"
 
 def choose_a_focus() -> Focus:
     game = PRICED[st.selectbox("Game", PRICED, key="play", bind="query-params", width=165)]
-    sizes = [str(size) for size in range(2, game.max_seats + 1)]
-    players = int(st.selectbox("Players", sizes, 4, key="seats", bind="query-params", width=85))
+    players = filters.table_size(game, "seats", width=85)
     seat = filters.choose("Your seat", seats_of(players), "sitting", "Any", 135)
     leak = LEAK_IDS.get(filters.choose("One leak", [*LEAK_IDS], "focus", "No", 165) or "")
     stages = {
@@ -89,7 +88,7 @@ def show_the_keys(hand: PracticeHand) -> None:
     keypad(_PAD, [*LETTERS.values(), *digits, ENTER], sitting.turn, **pad)
 
 
-def show_the_grades(hand: PracticeHand, frames: list[Frame]) -> None:
+def show_the_grades(hand: PracticeHand, seen: Hand, frames: list[Frame]) -> None:
     """At the end of a hand it opens on the worst decision, and before that on the latest."""
     game, decisions = hand.game.id, as_reviewed(hand.decisions)
     faults = [d for d in decisions if d.verdict in FAULTS and hand.is_over]
@@ -99,7 +98,7 @@ def show_the_grades(hand: PracticeHand, frames: list[Frame]) -> None:
         panel("turns", on_pick=sitting.look_at, game=game, decisions=decisions, chosen=shown.step)
     panel("decision", game=game, decision=shown, against_the_baseline=True)
     frame = next(frame for frame in frames if frame.step == shown.step)
-    if opened := open_decision(hand.replay().hand, frame):
+    if opened := open_decision(seen, frame):
         page_link("Explore this spot →", addresses.of("explorer", **opened.address()))
 
 
@@ -115,7 +114,7 @@ def play() -> None:
     with grid.cell():
         show_the_keys(hand)
         if hand.decisions and (grading == _AT_ONCE or hand.is_over):
-            show_the_grades(hand, frames)
+            show_the_grades(hand, replay.hand, frames)
         panel("story", story=story_of(hand.game.id, frames))
     # Until a hand is over, the scores would give its grades away.
     if grading == _AT_ONCE or hand.is_over:

@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.errors import StreamlitAPIException
 
 from analysis.errors import StandpatError
-from analysis.poker.games import GAMES
+from analysis.poker.games import GAMES, Game
 from analysis.poker.hand import SEATS
 from analysis.results.selection import EVERYONE, Selection
 from analysis.zones import city_of
@@ -39,6 +39,13 @@ def choose(
     return st.selectbox(
         label, options, None, key=key, placeholder=everything, bind="query-params", width=width
     )
+
+
+def table_size(game: Game, key: str, **options: Any) -> int:
+    """Six, or the most that the game seats, unless another is chosen."""
+    sizes = [str(size) for size in range(2, game.max_seats + 1)]
+    usual = min(6, game.max_seats) - 2
+    return int(st.selectbox("Players", sizes, usual, key=key, bind="query-params", **options))
 
 
 def typed(label: str, key: str, example: str, **options: Any) -> str:

@@ -3,11 +3,11 @@ import random
 import pytest
 
 from analysis.errors import StandpatError
-from analysis.kernels.table import DRAWING, OVER, allowed, blinds_table
+from analysis.kernels.table import DRAWING, OVER, blinds_table
 from analysis.poker.games import GAMES
 from analysis.poker.lines import Line, find_seat, read_stacks
 from analysis.poker.replay import replay
-from analysis.strategy.lines import letter_of, play_line
+from analysis.strategy.lines import legal_bets, play_line
 
 BADUGI = GAMES["badugi"]
 
@@ -24,7 +24,7 @@ def test_a_line_allows_what_the_compiled_table_allows(seed):
             assert line.players[table.turn] == line.to_act, (stacks, line.text)
             assert line.drawing == (table.phase == DRAWING), (stacks, line.text)
             if not line.drawing:
-                legal = [letter_of(table, o) for o in range(3) if allowed(table, o) == o]
+                legal = [*legal_bets(table)]
                 assert [*line.choices()] == legal, (stacks, line.text)
             line.take(letter := rng.choice([*line.choices(), [*line.choices()][-1]]))
             list(play_line(letter, table, 4))
