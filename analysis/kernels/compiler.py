@@ -3,6 +3,7 @@
 import hashlib
 import inspect
 import os
+import pickle
 import tempfile
 from collections.abc import Callable
 from functools import cache
@@ -10,8 +11,11 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import serialize
 from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
+
+from analysis.kernels.cache_files import read_cached, write_cached
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -42,25 +46,36 @@ def cache_folder() -> Path | None:
     return folder
 
 
-class _HealingCache(FunctionCache):  # type: ignore[misc]
-    """Compiles again in place of a file that is empty or cut short, as after a power cut.
+class _KernelCache(FunctionCache):  # type: ignore[misc]
+    """Keeps each signature's code in one file, which is named after the signature.
 
-    The files are pickles, and a damaged pickle can raise any error.
+    Numba's own cache numbers its files and lists them in an index, which it writes first. A full
+    disk, a kill or a second process can leave that index pointing at another signature's code.
     """
 
+    def _path(self, key: object) -> Path:
+        identity = repr((numba.__version__, self._impl.locator.get_source_stamp(), key))
+        digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
+        return Path(self.cache_path) / f"{self._impl.filename_base}.{digest}.nbc"
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # noqa: BLE001
+        target_context.refresh()
+        key = self._index_key(sig, target_context.codegen())
+        content = read_cached(self._path(key))
+        if content is None:
             return None
+        try:
+            saved_key, code = pickle.loads(content)
+        except Exception:  # noqa: BLE001
+            # A pickle from before a library was upgraded can raise any error.
+            return None
+        # Two types can print alike, such as named tuples of one name from two modules.
+        return self._impl.rebuild(target_context, code) if saved_key == key else None
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        try:
-            super().save_overload(sig, data)
-        except Exception:  # noqa: BLE001
-            # Saving reads the index first.
-            self.flush()
-            super().save_overload(sig, data)
+        if self._impl.check_cachable(data):
+            key = self._index_key(sig, data.codegen)
+            write_cached(self._path(key), serialize.dumps((key, self._impl.reduce(data))))
 
 
 def kernel(function: Function) -> Function:
@@ -90,7 +105,7 @@ def _compiled(function: Function, **options: bool) -> Function:
             **options,
         )
         if folder:
-            compiled._cache = _HealingCache(function)
+            compiled._cache = _KernelCache(function)
     finally:
         numba.config.CACHE_DIR = previous
     return cast(Function, compiled)

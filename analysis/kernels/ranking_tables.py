@@ -1,9 +1,7 @@
 """A ranking as a table, to rank hands by the million."""
 
 import hashlib
-import os
 from bisect import bisect_right
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -11,6 +9,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.kernels.cache_files import read_cached, write_cached
 from analysis.kernels.compiler import cache_folder
 from analysis.kernels.shapes import SHAPES, all_hands, shapes_of
 from analysis.poker import rankings
@@ -44,15 +43,12 @@ def ranking_table(ranking: Ranking, cards: int) -> RankingTable:
     """A table takes a second or two to make, so it is kept beside the compiled code."""
     source = Path(rankings.__file__).read_bytes() + f"{ranking.name}{cards}".encode()
     folder = cache_folder()
-    path = folder and folder / f"places-{hashlib.sha256(source).hexdigest()[:16]}.npy"
-    if path:
-        with suppress(OSError, ValueError, EOFError):
-            return _from_table(np.load(path), ranking)
+    path = folder and folder / f"places-{hashlib.sha256(source).hexdigest()[:16]}"
+    if path and (kept := read_cached(path)):
+        return _from_table(np.frombuffer(kept, np.int64), ranking)
     table = _make_table(ranking, cards)
     if path:
-        with suppress(OSError):
-            np.save(draft := path.with_suffix(f".{os.getpid()}.npy"), table)
-            draft.replace(path)
+        write_cached(path, table.tobytes())
     return _from_table(table, ranking)
 
 

@@ -2,8 +2,6 @@
 
 import hashlib
 import os
-import tempfile
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -11,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from analysis.kernels.cache_files import read_cached, write_cached
 from analysis.kernels.compiler import cache_folder
 from analysis.kernels.table import MAX_DRAWS, Table
 from analysis.strategy.regrets import Singles
@@ -62,26 +61,18 @@ def _path(game: SolvedGame, tree: Tree, ranges: Singles) -> Path | None:
     return folder.with_name("solves") / str(name[0] % _FOLDERS) / name.hex()
 
 
-def _checksum(packed: bytes) -> bytes:
-    return zlib.crc32(packed).to_bytes(4)
-
-
 def _read(path: Path) -> bytes | None:
-    with suppress(OSError):
-        kept = path.read_bytes()
-        if kept[:4] == _checksum(kept[4:]):
+    packed = read_cached(path)
+    if packed:
+        with suppress(OSError):
             path.touch()
-            return kept[4:]
-    return None
+    return packed
 
 
 def _keep(path: Path, packed: bytes) -> None:
     """Those used longest ago make room. Another process may be doing the same."""
+    write_cached(path, packed)
     with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            draft.write(_checksum(packed) + packed)
-        Path(draft.name).replace(path)
         room = CACHE_BYTES // _FOLDERS
         for entry in sorted(os.scandir(path.parent), key=lambda e: -e.stat().st_mtime_ns):
             if (room := room - entry.stat().st_size) < 0:

@@ -1,0 +1,31 @@
+"""Files in the cache folder. Each is read back exactly as it was written, or counts as missing."""
+
+import uuid
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+
+def _checksum(content: bytes) -> bytes:
+    return zlib.crc32(content).to_bytes(4)
+
+
+def read_cached(path: Path) -> bytes | None:
+    """None if the file is missing or damaged, as it can be after a power cut."""
+    try:
+        kept = path.read_bytes()
+    except OSError:
+        return None
+    return kept[4:] if kept[:4] == _checksum(kept[4:]) else None
+
+
+def write_cached(path: Path, content: bytes) -> None:
+    """Does nothing if the disk is full. Other processes never see a file that is half written."""
+    draft = path.with_name(f"{uuid.uuid4().hex}.tmp")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(_checksum(content) + content)
+        draft.replace(path)
+    except OSError:
+        with suppress(OSError):
+            draft.unlink()
