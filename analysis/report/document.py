@@ -10,6 +10,7 @@ from functools import cache
 import polars as pl
 from jinja2 import Environment
 
+from analysis.plurals import counted
 from analysis.report import findings, tables
 from analysis.report.frames import Frame
 from analysis.report.markup import environment, with_suits
@@ -19,7 +20,7 @@ from analysis.results.leaks import LeakReport
 from analysis.results.sessions import Total
 from analysis.results.students import Homework
 
-_ANOTHER_REPORT = "They get a report of their own with the Betting filter, or --betting big-blinds."
+_ANOTHER_REPORT = "They get a report of their own with the {} filter, or {}."
 _CHART_WIDTH = 600
 _CHART_STYLE = {
     "view": {"stroke": None},
@@ -96,9 +97,20 @@ def render_sheets(sheets: Sequence[tables.Sheet]) -> str:
     return _templates("html").get_template("sheets.html").render(sheets=sheets)
 
 
+def _left_out(leaks: LeakReport) -> str:
+    said = [findings.unjudged(leaks.unjudged), findings.play_money(leaks)]
+    if leaks.play_money_hands:
+        said.append(_ANOTHER_REPORT.format("Format", "--play-money"))
+    if leaks.other_unit_hands:
+        said.append(findings.other_unit(leaks))
+        said.append(_ANOTHER_REPORT.format("Betting", "--betting big-blinds"))
+    if leaks.unreviewed_hands:
+        said.append(f"Not yet reviewed: {counted(leaks.unreviewed_hands, 'hand')}.")
+    return " ".join(filter(None, said))
+
+
 def render(report: Report, form: str) -> str:
-    left_out = findings.other_unit(report.leaks)
-    facts = vars(report) | {"left_out": left_out and f"{left_out} {_ANOTHER_REPORT}"}
+    facts = vars(report) | {"left_out": _left_out(report.leaks)}
     if form != "html":
         return _templates(form).get_template("report.md").render(facts)
     template = _templates(form).get_template("report.html")

@@ -16,9 +16,11 @@ from analysis.results.leaks import (
     Rate,
 )
 from analysis.results.practice import SetPractice
-from analysis.results.sessions import Session
+from analysis.results.selection import PlayMoney
+from analysis.results.sessions import Session, SessionsReport
 from analysis.results.students import Homework
 from analysis.results.units import Rated
+from analysis.results.unjudged import Unjudged, UnjudgedMoney
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS
 
@@ -76,6 +78,8 @@ def scope(report: LeakReport) -> str:
 
 def headline(report: LeakReport) -> str:
     clear = [leak for leak in report.leaks if leak.significant]
+    if not report.hands and report.unjudged_hands:
+        return "No decision in these hands was judged, so there is nothing to tell."
     if not report.hands:
         return "No priced hand matches, so there is nothing to tell."
     if clear:
@@ -128,11 +132,6 @@ def caveats(report: LeakReport) -> list[str]:
             f"Tournament hands ({report.tournament_hands:,}) are priced in chips, "
             "with no regard to prize money."
         )
-    if report.unjudged_hands:
-        notes.append(
-            f"Left out as unjudged: {counted(report.unjudged_hands, 'hand')} with unknown cards "
-            "or no baseline."
-        )
     if report.overruled:
         notes.append(
             f"The coach overruled {counted(report.overruled, 'verdict')}, which took "
@@ -152,6 +151,49 @@ def other_unit(rated: Rated | Session) -> str:
     )
 
 
+def play_money(money: Rated | PlayMoney) -> str:
+    """Empty if the selected hands have none."""
+    if money.play_money_hands:
+        of = " of the rates" if isinstance(money, SessionsReport) else ""
+        return f"Left out{of}: {counted(money.play_money_hands, 'play-money hand')}."
+    return "These hands are for play money." if money.play_money else ""
+
+
+def _share(share: float) -> str:
+    return f"{share:.0%}" if share in (0, 1) or 0.01 <= share <= 0.99 else wording.percent(share)
+
+
+def _held(money: UnjudgedMoney) -> str:
+    amount = wording.net(money.won_and_lost, money.currency).removeprefix("+")
+    return f"{amount} ({_share(money.share)})"
+
+
+def unjudged(found: Unjudged) -> str:
+    """Empty if every decision was judged."""
+    if not found.hands:
+        return ""
+    said = (
+        f"Not judged, so any loss there is unknown: {counted(found.decisions, 'decision')} in "
+        f"{counted(found.hands, 'hand')}, which held {' and '.join(map(_held, found.money))} of "
+        "the money won and lost."
+    )
+    if not found.unpriced_hands:
+        return said
+    return f"{said} Not priced at all: {counted(found.unpriced_hands, 'hand')}."
+
+
+def unjudged_in_brief(found: Unjudged) -> str:
+    """For a table's cell, under `UNJUDGED`."""
+    if not found.hands:
+        return ""
+    share = max(money.share for money in found.money)
+    return f"{found.decisions:,} unjudged, {_share(share)}"
+
+
+UNJUDGED = (
+    "A loss leaves out the unjudged decisions. Beside their number is their hands' share of the "
+    "money won and lost, in the currency where that is highest."
+)
 TREND = (
     f"Intervals are {CONFIDENCE:.0%}. The trend compares the later half of a student's hands "
     "with the earlier half, and is named only where that is more than chance."
@@ -167,7 +209,8 @@ OPENS = (
 )
 SIDE_BY_SIDE = (
     f"A star marks a clear leak, and a cost has its {CONFIDENCE:.0%} interval in brackets. A "
-    "statistic has the baseline's figure for the same spots."
+    "statistic has the baseline's figure for the same spots. A dash means that the student had no "
+    "such hand."
 )
 METHOD = (
     "Each decision is priced by a solve of its pot, or by playing the hand out many times, from "
@@ -234,6 +277,10 @@ def what_is_noted(note: ListedNote) -> str:
     if note.kind is None or note.round is None:
         return f"Decision {note.turn}, not yet reviewed" if note.turn else "The whole hand"
     return f"{wording.moment(note.game, note.round, note.kind).capitalize()}: {note.action}"
+
+
+def earlier_notes(count: int) -> str:
+    return f"And {counted(count, 'note')} on earlier hands, which a report on earlier days has."
 
 
 def about_practice(in_limit: bool) -> str:

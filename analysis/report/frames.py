@@ -139,7 +139,7 @@ class _Table:
         in_front = seat.in_front + (0 if action.move in _IN_THE_POT_AT_ONCE else chips)
         seat = replace(seat, stack=seat.stack - chips, in_front=max(in_front, 0))
         if action.move not in POSTS and action.move is not Move.RETURN:
-            did = _did(action, self._hand, seat.stack)
+            did = _agreeing(action.player, _did(action, self._hand, seat.stack))
             self._caption = self._sentence(action.player, did)
             seat = replace(seat, did=did, folded=action.move is Move.FOLD)
         if action.move is Move.DRAW:
@@ -203,17 +203,22 @@ class _Table:
 
     def _pay(self, player: str, amount: int, verb: str, shown: Cards) -> None:
         hand, seat = self._hand, self._seats[player]
-        did = f"{verb} {show_money(amount, hand.currency)}"
+        did = _agreeing(player, f"{verb} {show_money(amount, hand.currency)}")
         self._seats[player] = replace(seat, stack=seat.stack + amount, did=did)
         whole = hand.game.only_draws and len(shown) == hand.game.cards
         holding = f" with {hand.game.describe(shown)}" if whole else ""
         self._caption += f" {self._sentence(player, did + holding)}"
 
     def _sentence(self, player: str, did: str) -> str:
-        if player == YOU and self._hand.from_a_line:
-            verb, space, rest = did.partition(" ")
-            did = verb.removesuffix("s") + space + rest
         return f"{self._names.get(player, player)} {did}."
+
+
+def _agreeing(player: str, did: str) -> str:
+    """It is "Ann calls", but "You call"."""
+    if player != YOU:
+        return did
+    verb, space, rest = did.partition(" ")
+    return verb.replace("cashes", "cash").removesuffix("s") + space + rest
 
 
 def _did(action: Action, hand: Hand, behind: int) -> str:

@@ -165,7 +165,7 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
             Cell(wording.net(s.net, s.currency), remark, "signed"),
             *[s.unit if s.priced_hands else ""] * mixed,
             *("-" if s.tournament else figure for figure in figures),
-            estimate(s.loss, s.loss_error),
+            Cell(estimate(s.loss, s.loss_error), findings.unjudged_in_brief(s.unjudged)),
         ]
 
     columns = [
@@ -187,6 +187,17 @@ def by_unit(students: Sequence[Standing]) -> list[list[Standing]]:
     return [some for some in ([s for s in students if s not in apart], apart) if some]
 
 
+def _priced_hands(s: Standing) -> Cell:
+    notes = []
+    if s.play_money:
+        notes.append("of play money")
+    if s.other_unit_hands:
+        notes.append(f"{s.other_unit_hands:,} more in {unit_of(not s.in_limit)}")
+    if s.play_money_hands:
+        notes.append(f"{s.play_money_hands:,} more of play money")
+    return Cell(f"{s.hands:,}", ", ".join(notes))
+
+
 def standings(students: Sequence[Standing], zone: str) -> Table:
     """Of one unit."""
 
@@ -196,11 +207,13 @@ def standings(students: Sequence[Standing], zone: str) -> Table:
         trend = Cell("no clear change", tone="plain")
         if s.trend in (Direction.BETTER, Direction.WORSE):
             trend = Cell(f"{s.trend} by {abs(s.change_per_100):.1f}", tone=s.trend)
-        others = f"{s.other_unit_hands:,} more in {unit_of(not s.in_limit)}"
+        hands, unjudged = _priced_hands(s), findings.unjudged_in_brief(s.unjudged)
+        if not s.hands:
+            return [s.student, hands, Cell("-", unjudged), "", "", ""]
         return [
             s.student,
-            Cell(f"{s.hands:,}", others if s.other_unit_hands else ""),
-            "too few hands" if s.hands < FEWEST_HANDS_TO_RANK else lost,
+            hands,
+            Cell("too few hands" if s.hands < FEWEST_HANDS_TO_RANK else lost, unjudged),
             trend,
             f"{LEAKS[top.id].name}, {wording.figure(top.cost_per_100)}" if top else "none clear",
             wording.when(s.last_played, zone) if s.last_played else "",
@@ -239,12 +252,17 @@ def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
         leaks_in(in_limit), key=lambda leak: -max(theirs[leak].cost_per_100 for theirs in by_id)
     )
 
+    def total(report: LeakReport) -> str:
+        lost = Rate(report.loss_per_100, report.loss_low, report.loss_high)
+        return findings.rate(lost) if report.hands else "-"
+
     def cost(leak: LeakCost) -> str:
+        if not leak.opportunities:
+            return "-"
         return starred(
             findings.rate(Rate(leak.cost_per_100, leak.low, leak.high)), leak.significant
         )
 
-    totals = (Rate(r.loss_per_100, r.loss_low, r.loss_high) for r in reports)
     return Table(
         [
             Column(per_100(in_limit).capitalize()),
@@ -252,17 +270,20 @@ def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
         ],
         [
             ["Hands priced", *(f"{report.hands:,}" for report in reports)],
-            ["All mistakes", *map(findings.rate, totals)],
+            ["All mistakes", *map(total, reports)],
             *([LEAKS[leak].name, *(cost(theirs[leak]) for theirs in by_id)] for leak in order),
         ],
     )
 
 
 def statistics_side_by_side(reports: Sequence[StatisticsReport]) -> Table:
+    def cell(s: PlayerStatistic) -> str:
+        return f"{s.shown(s.value)} ({s.shown(s.baseline)})" if s.chances else "-"
+
     return Table(
         [Column("Statistic"), *(number(str(report.player)) for report in reports)],
         [
-            [both[0].name, *(f"{s.shown(s.value)} ({s.shown(s.baseline)})" for s in both)]
+            [both[0].name, *map(cell, both)]
             for both in zip(*(report.statistics for report in reports), strict=True)
         ],
     )

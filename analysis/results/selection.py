@@ -4,6 +4,7 @@ from datetime import date, datetime, time
 from typing import NamedTuple
 
 from analysis.poker.games import GAMES, Betting
+from analysis.poker.money import PLAY_MONEY
 from analysis.review.decision import FAULTS
 from analysis.zones import as_stored, in_zone
 
@@ -36,6 +37,8 @@ class Selection(NamedTuple):
     tournament: str | None = None
     # Hands from memory are no fair sample, so a rate has them only when they are asked for.
     with_entered: bool = False
+    # Only play money, or none. By default a list has both, and a rate has it if it is all there is.
+    play_money: bool | None = None
     # The zone that times are shown in, and the one whose midnight starts a day that is asked for.
     zone: str = "UTC"
     zone_of_days: str = "UTC"
@@ -69,6 +72,7 @@ class Selection(NamedTuple):
             self.game and GAMES[self.game].name,
             "half pot, pot limit and no limit" if self.betting == BIG_BLINDS else self.betting,
             self.stakes,
+            self.play_money and PLAY_MONEY,
             {True: "tournaments", False: "cash games", None: None}[self.in_tournament],
             sizes and f"{size} players",
             self.seat,
@@ -81,6 +85,13 @@ class Selection(NamedTuple):
     def _day(self, stored: datetime) -> str:
         day, shown = in_zone(stored, self.zone_of_days), in_zone(stored, self.zone)
         return f"{day:%d %b %Y}" if day.utcoffset() == shown.utcoffset() else f"{day:%d %b %Y %Z}"
+
+
+class PlayMoney(NamedTuple):
+    """Whether a player's selected hands are all for play money, and else how many are left out."""
+
+    play_money: bool = False
+    play_money_hands: int = 0
 
 
 class Picked(NamedTuple):
@@ -101,6 +112,7 @@ class Choices(NamedTuple):
     stakes: list[str]
     # The number of hands from memory.
     entered: int
+    has_play_money: bool
 
 
 class OffChart(NamedTuple):

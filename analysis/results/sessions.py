@@ -1,11 +1,12 @@
 """A player's results by session and in all, split into luck and skill."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 
 from analysis.results.selection import Selection
 from analysis.results.units import InUnit, Rated
+from analysis.results.unjudged import Unjudged
 
 BREAK_MINUTES = 30
 
@@ -39,6 +40,7 @@ class Session(InUnit):
     prize: str | None = None
     # Priced hands that count in the money alone.
     other_unit_hands: int
+    unjudged: Unjudged = field(default_factory=Unjudged)
     # The rest is of the priced hands in the session's own unit, and None if there are none.
     priced_hands: int
     result: float | None
@@ -69,12 +71,15 @@ class Total:
     """All sessions in one currency. Rates are of the priced hands in the report's unit."""
 
     currency: str
+    # Chips are of play money if that is what their tournaments cost.
+    play_money: bool
     hands: int
     net: Decimal
     net_luck: Decimal
     net_luck_error: Decimal | None
     # Bets grow in a tournament, so a win rate says little of its hands.
     tournaments: int
+    unjudged: Unjudged
     priced_hands: int
     win_rate: float | None
     win_rate_error: float | None

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from analysis.poker.money import unit_of
+from analysis.results.unjudged import Unjudged
 
 
 def rate_unit(in_limit: bool) -> str:
@@ -26,6 +27,10 @@ class Rated(InUnit):
 
     # The priced hands that it leaves out.
     other_unit_hands: int
+    # Whether its hands are of play money, and else the play-money hands that it leaves out.
+    play_money: bool = False
+    play_money_hands: int = 0
+    unjudged: Unjudged = field(default_factory=Unjudged)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "unit", rate_unit(self.in_limit))

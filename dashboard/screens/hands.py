@@ -5,6 +5,8 @@ from functools import partial
 import streamlit as st
 
 from analysis.plurals import counted
+from analysis.poker.games import GAMES
+from analysis.poker.hand import SEATS
 from analysis.results.selection import Search
 from analysis.review.decision import Verdict
 from dashboard.state import addresses, filters
@@ -25,9 +27,16 @@ ORDERS = {
     "Cards drawn": "draws",
 }
 OFF_CHART = {words: which for which, words in addresses.OPENS.items()}
+GAME_IDS = {game.name: game.id for game in GAMES.values()}
+# What a link from another page can narrow the list by. None of it is a shared filter.
+NARROWED_BY = {"group": "the group ", "opens": "opens that were ", "in_game": "", "in_seat": ""}
 
 typed = partial(filters.typed, width=150)
 selection = filters.selection()
+if game := GAME_IDS.get(st.query_params.get("in_game", "")):
+    selection = selection._replace(game=game)
+if (seat := st.query_params.get("in_seat")) in SEATS:
+    selection = selection._replace(seat=seat)
 st.header("Hands", anchor=False)
 with st.container(horizontal=True):
     dealt = typed(
@@ -60,10 +69,10 @@ search = Search(
     order=ORDERS[order],
 )
 
-for name, label in (("group", "Only the group"), ("opens", "Only opens that were")):
-    if value := st.query_params.get(name):
-        rest = st.query_params.to_dict() | {name: None, "page": None}
-        page_link(f"✕ {label}: {value}", addresses.of("hands", **rest))
+asked = st.query_params.to_dict()
+if only := [label + asked[name] for name, label in NARROWED_BY.items() if asked.get(name)]:
+    rest = asked | dict.fromkeys([*NARROWED_BY, "page"])
+    page_link(f"✕ Only {', '.join(only)}", addresses.of("hands", **rest))
 
 total, hands = workspace().list_hands(selection, search, HANDS_A_PAGE)
 if total:

@@ -27,7 +27,7 @@ def show_leak(selection: Selection, leak_id: str) -> None:
     page_link("← All leaks", addresses.of("leaks"))
     st.header(leak.name, anchor=False)
     st.markdown(leak.meaning)
-    figures.other_unit(found, "leak")
+    figures.left_out(found, "leak")
     if not hands:
         filters.no_hands("priced hands")
         return
@@ -161,11 +161,11 @@ report = workspace().leak_report(selection, worst_hands=0)
 st.header("Leaks", anchor=False)
 if not report.hands:
     filters.no_hands("priced hands")
-    figures.caveats(report)
+    figures.left_out(report, "leaks")
 else:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")
     figures.caveats(report)
-    figures.other_unit(report, "leaks")
+    figures.left_out(report, "leaks")
     st.altair_chart(leak_chart(report.leaks), width="stretch")
     st.caption(
         f"{findings.scope(report)}. Red is a clear leak, and each line is a "

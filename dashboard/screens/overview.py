@@ -34,16 +34,20 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("All sessions", anchor=False, width="content")
     currency = next(iter(totals))
     if len(totals) > 1:
-        currency = st.segmented_control(
+        currency = filters.read_from_address("currency", totals, currency)
+        st.segmented_control(
             "Played for",
             [*totals],
-            default=currency,
             required=True,
             label_visibility="collapsed",
             key="currency",
-            bind="query-params",
+            on_change=filters.write_to_address,
+            args=["currency"],
         )
-total = totals[currency]
+        # Everything below is of that currency alone, and in the unit of its own hands.
+        selection = selection._replace(currency=currency)
+        played, graphs = workspace().sessions_and_graphs(selection, latest_only=True)
+[total] = played.totals
 per_100, interval = played.unit, "The ± is a 95% interval."
 if played.rejected_hands > latest.rejected_hands:
     figures.warn_of_rejects(played.rejected_hands, "of yours")
@@ -64,7 +68,7 @@ with st.grid(4, min_column_width=165):
         rate = wording.estimate(total.big_blind_win_rate, total.big_blind_win_rate_error, "+")
         about = f"Of all half-pot, pot-limit and no-limit hands, priced or not. {interval}"
         figure("Win rate without a limit", rate, "big blinds per 100 hands", about)
-figures.other_unit(played, "all")
+figures.left_out(played, "all")
 st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="stretch")
 
 # Asked for after the chart is sent, so that the browser draws that meanwhile.

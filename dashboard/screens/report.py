@@ -4,7 +4,7 @@ from functools import partial
 
 import streamlit as st
 
-from analysis.results.selection import Picked
+from analysis.results.selection import Picked, Search
 from analysis.results.students import ReportForm
 from dashboard.state import filters
 from dashboard.state.downloads import download
@@ -36,7 +36,7 @@ with st.grid(2, min_column_width=430):
         form = ReportForm(kind, masked, with_table)
         if not report.hands:
             filters.no_hands("priced hands")
-        figures.other_unit(report, "report")
+        figures.left_out(report, "report")
         with st.container(horizontal=True):
             download(
                 f"{'Masked report' if masked else 'Report'} for {literal(player)}",
@@ -71,14 +71,19 @@ with st.grid(2, min_column_width=430):
             "**Exports are never masked.** They have the real screen names and hand numbers, and "
             "the tables have your notes as you typed them."
         )
+        # An export has the play-money hands too, which the report may leave out.
+        has_rows = workspace().list_hands(selection, Search(), 1).total or (
+            kind in ("csv", "parquet") and workspace().practice_answers(selection, 1).total
+        )
         download(
             "Export",
             partial(workspace().zipped_export, kind, selection, Picked(tag=tag)),
             f"standpat-{kind}.zip",
             icon=":material/download:",
-            disabled=not (report.hands or report.unjudged_hands or report.unreviewed_hands),
+            disabled=not has_rows,
         )
         st.caption(
-            "The tables are hands, results, decisions, leaks and notes. PHH has codes for "
-            "only some games, and the zip says what it left out."
+            "The tables are hands, results, decisions, leaks, notes, practice and drill answers. "
+            "Their times are in UTC. PHH has codes for only some games, and the zip says what it "
+            "left out."
         )

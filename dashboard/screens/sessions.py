@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from analysis.report import tables, wording
+from analysis.report import findings, tables, wording
 from analysis.report.charts import profit_chart
 from analysis.results.sessions import Session
 from dashboard.state import addresses, clock, filters
@@ -49,6 +49,8 @@ def show_session(session: Session) -> None:
             "The gap between the lines is luck. Each dot is a mistake, as large as its cost; click "
             f"one to replay it. {wording.luck(*parts, session.unit)}"
         )
+        if len(faults) == MOST_MARKED:
+            st.caption(f"Only the worst {MOST_MARKED} mistakes are marked.")
         hand_lists.hands_to_look_at(its_hands, "session")
 
 
@@ -80,3 +82,5 @@ with figures.paged(len(sessions), SESSIONS_A_PAGE, f"sessions {selection}") as s
         chosen=listed.index(chosen) if chosen in listed else None,
     )
 st.caption(wording.SESSIONS)
+if played.unjudged.hands:
+    st.caption(findings.UNJUDGED)

@@ -9,7 +9,7 @@ import streamlit as st
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.poker.money import unit_of
-from analysis.report import tables, wording
+from analysis.report import findings, tables, wording
 from analysis.report.markup import link, signed
 from analysis.report.tables import number
 from analysis.results.selection import Selection
@@ -18,6 +18,7 @@ from dashboard.state import addresses, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures
 from dashboard.widgets.panels import redirect, shared_table, table, two_lines
+from dashboard.widgets.text import literal
 
 _BASELINE = (
     "The baseline's figure is what it would have done with your cards in the same spots. A "
@@ -27,7 +28,7 @@ _BASELINE = (
 
 def _statistics(selection: Selection) -> list[PlayerStatistic]:
     report = workspace().statistics_report(selection)
-    figures.other_unit(report, "statistics")
+    figures.left_out(report, "statistics")
     if not (counted_ones := [statistic for statistic in report.statistics if statistic.chances]):
         filters.no_hands("reviewed hands of a game without a board or open cards")
     elif report.other_hands:
@@ -57,6 +58,9 @@ def show_starting_hands(selection: Selection) -> None:
     if not (groups := workspace().starting_hand_results(selection)):
         filters.no_hands("reviewed hands of a game without a board or open cards")
         return
+    figures.play_money(workspace().play_money(selection), "starting hands")
+    if unjudged := findings.unjudged(workspace().statistics_report(selection).unjudged):
+        st.caption(f":material/info: {literal(unjudged)}")
     for (game, in_limit), rows in groupby(groups, lambda group: (group.game, group.in_limit)):
         name, unit = GAMES[game].name, unit_of(in_limit)
         st.subheader(
@@ -71,7 +75,7 @@ def show_starting_hands(selection: Selection) -> None:
             ],
             [
                 [
-                    link(group.name, addresses.of("hands", game=name, group=group.name)),
+                    link(group.name, addresses.of_hands_in(game, group=group.name)),
                     f"{group.hands:,}",
                     f"{group.played:.0%}",
                     signed(wording.estimate(group.result, group.result_error, "+", 2)),

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
-from analysis.poker.games import Betting
+from analysis.poker.games import GAMES, Betting
 from analysis.results.hands import PlayedHand
 from analysis.results.selection import BIG_BLINDS, OffChart
 from analysis.review.leaks import LEAKS
@@ -14,6 +14,8 @@ SHARED = ("demo", "player", "game", "structure", "stakes", "format", "table", "s
 LEAK_IDS = {leak.name: leak.id for leak in LEAKS.values()}
 # The values of `structure`, the Betting filter.
 STRUCTURES = {str(kind): kind.capitalize() for kind in Betting} | {BIG_BLINDS: "All but limit"}
+# A value of `format`.
+PLAY_MONEY = "Play money"
 # The values of `opens` on the Hands page.
 OPENS = {
     OffChart(loose=True): "too loose",
@@ -33,10 +35,23 @@ def of(page: str, /, **own: object) -> str:
     return f"./{page}?{urlencode(parameters(**own))}"
 
 
+def here(**changes: str) -> str:
+    return f"?{urlencode(st.query_params.to_dict() | changes)}"
+
+
+def of_play_money() -> str:
+    """This page, with only the play-money hands."""
+    return here(format=PLAY_MONEY)
+
+
 def of_unit(in_limit: bool) -> str:
     """This page, with only the hands that count in that unit."""
-    structure = STRUCTURES[Betting.LIMIT if in_limit else BIG_BLINDS]
-    return f"?{urlencode(st.query_params.to_dict() | {'structure': structure})}"
+    return here(structure=STRUCTURES[Betting.LIMIT if in_limit else BIG_BLINDS])
+
+
+def of_hands_in(game: str, seat: str | None = None, **own: object) -> str:
+    """The Hands page, narrowed for that one view. Shared filters would follow to other pages."""
+    return of("hands", in_game=GAMES[game].name, in_seat=seat, **own)
 
 
 def of_hand(hand: PlayedHand, **more: object) -> str:

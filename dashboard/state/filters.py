@@ -18,7 +18,7 @@ from dashboard.state.visit import workspace
 from dashboard.widgets.text import literal
 
 _WITH_ENTERED = "With entered"
-_FORMATS = {"Cash": False, "Tournament": True, _WITH_ENTERED: None}
+_FORMATS = {"Cash": False, "Tournament": True, _WITH_ENTERED: None, addresses.PLAY_MONEY: None}
 _ANY = None, None
 _TABLES = {"Heads-up": (2, 2), "3 to 4": (3, 4), "5 to 6": (5, 6), "7 or more": (7, None)}
 
@@ -30,6 +30,22 @@ def selection() -> Selection:
 def player_name() -> str | None:
     """As the Player filter shows it."""
     return cast(str | None, st.session_state.get("player"))
+
+
+def read_from_address(key: str, options: Collection[str], usual: str) -> str:
+    """Sets a widget that is not bound, and is drawn next, to the address's choice or else `usual`.
+
+    This and `write_to_address` are for a choice whose default depends on the hands. Streamlit
+    drops a bound widget's default from the address, so a reload could show another choice.
+    """
+    asked = st.query_params.get(key, "")
+    st.session_state[key] = chosen = asked if asked in options else usual
+    return chosen
+
+
+def write_to_address(*keys: str) -> None:
+    """As the `on_change` of those widgets."""
+    st.query_params.update({key: st.session_state[key] for key in keys})
 
 
 def choose(
@@ -100,6 +116,13 @@ def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
     ]
 
 
+def _choose_player(players: Collection[str]) -> str | None:
+    """The widget has no default, because Streamlit would drop that player from a bookmark."""
+    # A signed-in student has nobody else to open.
+    default = 0 if visit.student() else None
+    return st.selectbox("Player", [*players], default, key="player", bind="query-params", width=130)
+
+
 def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -> None:
     """Where they do not apply they are hidden: Streamlit drops an undrawn widget's parameter."""
     _put_back_what_the_menu_dropped(page)
@@ -111,18 +134,19 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
     games = {GAMES[game].name: game for game in choices.games}
     kinds = [*choices.bettings, BIG_BLINDS] if len(choices.bettings) > 1 else []
     bettings = {addresses.STRUCTURES[kind]: str(kind) for kind in kinds}
+    has_format = {_WITH_ENTERED: choices.entered > 0, addresses.PLAY_MONEY: choices.has_play_money}
     offered: dict[str, Collection[str]] = {
         "player": players,
         "game": games,
         "structure": bettings,
         "stakes": choices.stakes,
-        "format": [name for name in _FORMATS if choices.entered or name != _WITH_ENTERED],
+        "format": [name for name in _FORMATS if has_format.get(name, True)],
         "table": _TABLES,
         "seat": SEATS,
     }
     if not of_one_player:
         del offered["player"]
-    dropped = [] if resetting else _not_offered(offered)
+    dropped = st.session_state.pop("filters dropped", []) if resetting else _not_offered(offered)
     if not bettings:
         # No widget is there to drop it.
         with suppress(StreamlitAPIException):
@@ -132,8 +156,8 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
         hidden = ".st-key-filters > :not(.st-key-player)" if player_alone else hidden
         st.html(f"<style>{hidden} {{ display: none; }}</style>")
     with st.container(key="filters", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        player = st.selectbox("Player", [*players], key="player", bind="query-params", width=130)
-        whose = players.get(player, next(iter(players.values())))
+        player = _choose_player(players)
+        whose = players.get(player or "", next(iter(players.values())))
         theirs = workspace().choices(whose if of_one_player else EVERYONE)
         their_games = [GAMES[game].name for game in theirs.games]
         game = choose("Game", _on_offer("game", their_games, games), "game", "All", 140)
@@ -153,6 +177,7 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
             stakes=stakes,
             in_tournament=_FORMATS.get(played_as or ""),
             with_entered=played_as == _WITH_ENTERED,
+            play_money=played_as == addresses.PLAY_MONEY or None,
             fewest_players=fewest,
             most_players=most,
             seat=seat,
@@ -165,6 +190,11 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
         if selection().described():
             st.button("Clear", type="tertiary", on_click=reset, args=[addresses.SHARED[2:]])
     st.session_state["filters shown"] = page, addresses.parameters()
+    if player not in players and (player_alone or (visible and of_one_player)):
+        # The usual player goes into the widget and the address, which takes a run of its own.
+        reset(["player"])
+        st.session_state["filters dropped"] = dropped
+        st.rerun()
     if visible and first and last and first > last:
         raise StandpatError(
             f"From ({first:%d %b %Y}) is after To ({last:%d %b %Y}). Change one of them."

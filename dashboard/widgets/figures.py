@@ -9,7 +9,7 @@ from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.report import findings, wording
 from analysis.results.leaks import LeakReport
-from analysis.results.selection import Selection
+from analysis.results.selection import PlayMoney, Selection
 from analysis.results.sessions import Session
 from analysis.results.units import Rated
 from analysis.review.leaks import LEAKS
@@ -34,12 +34,31 @@ def figure(label: str, value: str, detail: str = "", help: str | None = None) ->
     )
 
 
-def other_unit(rated: Rated | Session, key: str, whose: str = "") -> None:
-    """What was left out, and the way to it."""
-    if left_out := findings.other_unit(rated):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f":material/info: {literal(whose)}{left_out}", width="content")
-            page_link("See them →", addresses.of_unit(not rated.in_limit), f"other unit {key}")
+def left_out(rated: Rated | Session, key: str, whose: str = "") -> None:
+    """What the figures do not cover, and the way to it."""
+    if unjudged := findings.unjudged(rated.unjudged):
+        st.caption(f":material/info: {literal(whose + unjudged)}")
+    if isinstance(rated, Rated):
+        play_money(rated, key, whose)
+    if other_unit := findings.other_unit(rated):
+        _see_them(whose + other_unit, addresses.of_unit(not rated.in_limit), f"other unit {key}")
+
+
+other_unit = left_out
+
+
+def play_money(money: Rated | PlayMoney, key: str, whose: str = "") -> None:
+    said = whose + findings.play_money(money)
+    if money.play_money_hands:
+        _see_them(said, addresses.of_play_money(), f"play money {key}")
+    elif money.play_money:
+        st.caption(f":material/info: {literal(said)}")
+
+
+def _see_them(said: str, address: str, key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(f":material/info: {literal(said)}", width="content")
+        page_link("See them →", address, key)
 
 
 def caveats(report: LeakReport) -> None:
@@ -78,7 +97,7 @@ def session_summary(session: Session, selection: Selection) -> None:
     if session.rejected_hands:
         warn_of_rejects(session.rejected_hands, "of this session")
     _show_figures(session, selection)
-    other_unit(session, "session")
+    left_out(session, "session")
     if session.repriced_at:
         st.caption(f":material/history: {wording.repriced(session.repriced_at, clock.zone())}")
 

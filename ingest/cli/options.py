@@ -87,6 +87,9 @@ class Filters(NamedTuple):
     with_entered: Annotated[
         bool, flag("--with-entered", "Count the hands that were entered from memory too.")
     ] = False
+    play_money: Annotated[
+        bool, flag("--play-money", "Only play money. Default: left out of rates, unless it is all.")
+    ] = False
 
     def of_anyone(self, workspace: "Workspace") -> Selection:
         """With no player, unless one is named."""
@@ -110,6 +113,7 @@ class Filters(NamedTuple):
                 most_players=most,
                 seat=seat and _one_of("--seat", seat, [*SEATS]),
                 with_entered=self.with_entered,
+                play_money=self.play_money or None,
                 zone=zone,
                 zone_of_days=zone if self.zone else "UTC",
             )

@@ -82,7 +82,19 @@ def print_unreviewed(hands: int) -> None:
         explain(f"Not yet reviewed: {counted(hands, 'hand')}. Run: standpat review", style="yellow")
 
 
-def print_other_unit(rated: Rated, whose: str = "") -> None:
+def print_left_out(rated: Rated, whose: str = "") -> None:
+    if unjudged := findings.unjudged(rated.unjudged):
+        explain(f"{whose}{unjudged}", style="yellow")
+    _print_other_hands(rated, whose)
+
+
+print_other_unit = print_left_out
+
+
+def _print_other_hands(rated: Rated, whose: str = "") -> None:
+    if play_money := findings.play_money(rated):
+        advice = " To see them: --play-money" if rated.play_money_hands else ""
+        explain(f"{whose}{play_money}{advice}", style="yellow")
     if left_out := findings.other_unit(rated):
         kind = "big-blinds" if rated.in_limit else "limit"
         explain(f"{whose}{left_out} To see them: --betting {kind}", style="yellow")
@@ -111,7 +123,7 @@ def print_findings(report: LeakReport, *, with_strength: bool = False) -> None:
         explain(findings.strength(report))
     for caveat in findings.caveats(report):
         explain(caveat, style="yellow")
-    print_other_unit(report)
+    print_left_out(report)
     print_unreviewed(report.unreviewed_hands)
 
 
@@ -161,7 +173,7 @@ def _print_statistics(report: StatisticsReport, *, definitions: bool) -> None:
         f"Statistics of {report.player}: {hands}, {wording.games(report.game)}", report.simulated
     )
     print_unreviewed(report.unreviewed_hands)
-    print_other_unit(report)
+    print_left_out(report)
     if report.other_hands:
         others = counted(report.other_hands, "hand")
         explain(
@@ -233,7 +245,9 @@ def _print_sessions(report: SessionsReport, zone: str, latest: int | None) -> No
     for total in report.totals:
         _print_total(total, report.in_limit)
     say()
-    print_other_unit(report)
+    _print_other_hands(report)
+    if report.unjudged.hands:
+        explain(findings.UNJUDGED, style="dim")
     explain(_UNDER_SESSIONS, style="dim")
 
 
@@ -255,6 +269,8 @@ def _print_total(total: Total, in_limit: bool) -> None:
     unit = tables.per_100(in_limit)
     hands = counted(total.hands, "hand")
     say(f"{wording.net(total.net, total.currency)} in {hands}", style="bold")
+    if unjudged := findings.unjudged(total.unjudged):
+        explain(unjudged, style="yellow")
     if total.tournaments:
         lost = estimate(total.loss_per_100, total.loss_per_100_error)
         say(f"{counted(total.tournaments, 'tournament')}. Lost by decisions, {unit}: {lost}")

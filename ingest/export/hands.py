@@ -200,7 +200,9 @@ def export_tables(
             f"A .{kind} file holds one table. Choose it with --table, or give --out a folder."
         )
     paths = {name: out if one_file else out / f"{name}.{kind}" for name in tables}
-    _matching(database, selection, picked)
+    # A student may have practised before they have any hands.
+    if "practice" not in tables or table_of(database, "practice", selection, picked).is_empty():
+        _matching(database, selection, picked)
     counts = {}
     # All or none, so that an export that was stopped can be run again.
     with writing_to(out), ExitStack() as drafts:
@@ -212,15 +214,21 @@ def export_tables(
             draft = drafts.enter_context(replacing(path))
             # Polars reports a failure of the disk in errors of its own, so Python does the writing.
             packed = BytesIO()
-            write_csv(rows, packed) if kind == "csv" else rows.write_parquet(packed)
+            write_csv(rows, packed) if kind == "csv" else _with_zone(rows).write_parquet(packed)
             draft.write_bytes(packed.getbuffer())
             counts[name] = len(rows)
     return counts
 
 
+def _with_zone(rows: pl.DataFrame) -> pl.DataFrame:
+    """The zone has its own column, because a spreadsheet reads a time with a zone as text."""
+    has_times = any(isinstance(kind, pl.Datetime) for kind in rows.dtypes)
+    return rows.with_columns(time_zone=pl.lit("UTC")) if has_times else rows
+
+
 def write_csv(rows: pl.DataFrame, file: IO[bytes]) -> None:
     """With a byte-order mark, without which Excel misreads every letter beyond ASCII."""
-    flat = rows.with_columns(pl.col(pl.List(pl.String)).list.join(", "))
+    flat = _with_zone(rows).with_columns(pl.col(pl.List(pl.String)).list.join(", "))
     harmless = flat.with_columns(pl.col(pl.String).str.replace(_A_FORMULA, "'$1"))
     harmless.write_csv(
         file, include_bom=True, quote_style="non_numeric", datetime_format="%Y-%m-%d %H:%M:%S"

@@ -1,18 +1,18 @@
 """Gather a player's leak report, mask its names if asked, and write it as a file."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import mode
 
 from analysis.errors import StandpatError
 from analysis.poker.games import GAMES, Betting
+from analysis.report import findings
 from analysis.report.document import Example, Report, render
-from analysis.report.frames import frames_of, masks, story_of, up_to
+from analysis.report.frames import frames_of, story_of, up_to
 from analysis.report.tables import Sheet
 from analysis.results.drill import plain
-from analysis.results.hands import ListedHand, ListedNote
+from analysis.results.hands import ListedHand
 from analysis.results.leaks import LeakReport
 from analysis.results.selection import LESSONS, Search, Selection
 from analysis.results.students import ReportForm
@@ -20,6 +20,7 @@ from analysis.review.decision import USUALLY
 from analysis.study.handouts import fill_in, handout_for
 from analysis.study.spots import Spot
 from analysis.zones import today
+from ingest.export.masking import masked_notes
 from ingest.files.writing import write_own_page, zipped
 from ingest.pipeline.workers import Progress, quietly
 from ingest.store.coaching.homework import homework
@@ -29,7 +30,6 @@ from ingest.store.queries.hand import replay_of, reviewed_hand
 from ingest.store.queries.leaks import leak_report, standings
 from ingest.store.queries.listing import list_hands
 from ingest.store.queries.sessions import sessions_and_graphs
-from ingest.store.selection import selecting
 
 _EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 2, 4, 30
 
@@ -37,14 +37,15 @@ _EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 2, 4, 30
 def report_text(database: Database, selection: Selection, form: ReportForm) -> str:
     leaks, masked = leak_report(database, selection), form.masked
     if not leaks.hands:
-        advice = "Check the filters." if selection.described() else "Import their hands first."
-        advice = "Run: standpat review" if leaks.unreviewed_hands else advice
-        raise StandpatError(f"{selection.player} has no priced hand to report on. {advice}")
-    played, graphs = sessions_and_graphs(database, selection)
+        raise StandpatError(
+            f"{selection.player} has no priced hand to report on. {_why_none(selection, leaks)}"
+        )
+    money = selection._replace(play_money=False) if leaks.play_money_hands else selection
+    played, graphs = sessions_and_graphs(database, money)
     priced = [
         s for s in played.sessions if s.priced_hands and s.in_limit == leaks.in_limit
     ] or played.sessions
-    rated = selection.only_in(leaks.in_limit)
+    rated = money.only_in(leaks.in_limit)
     total = max(played.totals, key=lambda total: total.priced_hands)
     examples = {
         leak: [_example(database, hand, masked) for hand in hands]
@@ -77,6 +78,16 @@ def report_text(database: Database, selection: Selection, form: ReportForm) -> s
         sheet=_sheet(database, rated, leaks) if form.with_table else None,
     )
     return render(report, form.kind)
+
+
+def _why_none(selection: Selection, leaks: LeakReport) -> str:
+    if leaks.unreviewed_hands:
+        return "Run: standpat review"
+    if leaks.play_money_hands:
+        return f"{findings.play_money(leaks)} For a report on those, add --play-money."
+    if leaks.unjudged.hands:
+        return findings.unjudged(leaks.unjudged)
+    return "Check the filters." if selection.described() else "Import their hands first."
 
 
 def _sheet(database: Database, selection: Selection, leaks: LeakReport) -> Sheet | None:
@@ -157,71 +168,6 @@ def write_for_everyone(
 def file_name(player: str, form: str) -> str:
     stem = re.sub(r"\W+", "-", player).strip("-")[:50] or "student"
     return f"{stem}-leaks.{'md' if form == 'markdown' else 'html'}"
-
-
-# Shorter than this, a number that stands alone is more likely a count or an amount.
-_SHORTEST_BARE_NUMBER = 4
-# A hand's number by its looks, whether or not the hand is stored. Ranks run to five digits.
-_ANY_NUMBER = r"#\s?\d{4,}|\d{6,}"
-_MENTIONED = """
-SELECT player, bool_or((room, hand_no) IN (SELECT room, hand_no FROM selected_plays))
-FROM stored_results
-WHERE player IN (
-    FROM (SELECT DISTINCT player FROM stored_results) WHERE contains(lower($typed), lower(player))
-) AND player NOT IN (SELECT hero FROM selected_plays) GROUP BY player
-"""
-
-
-def masked_notes(
-    database: Database, selection: Selection, notes: Sequence[ListedNote]
-) -> list[ListedNote]:
-    """An opponent in the note's own hand is called by their seat, and any other "an opponent"."""
-    if not notes:
-        return []
-    typed = {"typed": "\n".join(text for note in notes for text in (note.note, *note.tags))}
-    with selecting(database, Selection(None).of(selection)) as connection:
-        players = connection.execute(_MENTIONED, typed).fetchall()
-        numbers = connection.execute(
-            "SELECT hand_no FROM stored_hands WHERE contains(lower($typed), lower(hand_no))", typed
-        ).fetchall()
-    # A stranger who is called River must not take that word out of every note.
-    others = {name: met or not name.isalpha() for name, met in players}
-    number = _pattern_of([number for (number,) in numbers])
-
-    def masked(note: ListedNote) -> ListedNote:
-        text = reviewed_hand(database, note.hand_no, note.player, note.room).text
-        seats = masks(replay_of(text).hand, note.player)
-
-        def hide(text: str) -> str:
-            return number.sub("[number]", _without_names(text, seats, others))
-
-        return replace(note, note=hide(note.note), tags=[hide(tag) for tag in note.tags])
-
-    return [masked(note) for note in notes]
-
-
-def _pattern_of(numbers: Sequence[str]) -> re.Pattern[str]:
-    each = [
-        (r"#?(?<!\d)" if len(number) >= _SHORTEST_BARE_NUMBER else r"(?:#|(?<=hand ))")
-        + rf"{re.escape(number)}(?!\d)"
-        for number in sorted(numbers, key=len, reverse=True)
-    ]
-    return re.compile("|".join([*each, _ANY_NUMBER]), re.IGNORECASE)
-
-
-def _without_names(text: str, seats: Mapping[str, str], others: Mapping[str, bool]) -> str:
-    """`others` says of each name whether it is to be found in any letter case."""
-    any_case = {**others, **dict.fromkeys(seats, True)}
-    names = "|".join(
-        f"(?i:{re.escape(name)})" if any_case[name] else re.escape(name)
-        for name in sorted(any_case, key=len, reverse=True)
-    )
-    seat_of = {name.casefold(): seat for name, seat in seats.items()}
-    return re.sub(
-        rf"(?<!\w)(?:{names})(?!\w)",
-        lambda found: seat_of.get(found[0].casefold(), "an opponent"),
-        text,
-    )
 
 
 def zipped_reports(database: Database, filters: Selection, form: ReportForm) -> bytes:

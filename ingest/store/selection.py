@@ -2,19 +2,42 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypedDict
+from typing import NamedTuple, TypedDict
 
 from analysis.errors import StandpatError
 from analysis.poker.games import GAMES, Betting
 from analysis.poker.hand import ENTERED
-from analysis.results.selection import ALL_HANDS, BIG_BLINDS, EVERYONE, Choices, Picked, Selection
-from analysis.review.decision import FAULTS
+from analysis.poker.money import PLAY_MONEY
+from analysis.results.selection import (
+    ALL_HANDS,
+    BIG_BLINDS,
+    EVERYONE,
+    Choices,
+    Picked,
+    PlayMoney,
+    Selection,
+)
+from analysis.results.unjudged import Unjudged, UnjudgedSums
+from analysis.review.decision import FAULTS, Verdict
 from analysis.review.leaks import leaks_in
 from ingest.store.database import Connection, Database
 from ingest.store.rows import records
 
 # A decision keeps the engine's `leak` under a ruling that clears it, so a query must ask this too.
 AT_FAULT = f"verdict IN {tuple(map(str, FAULTS))}"
+# Whether a review put a price on anything. A hand's worst verdict is "unjudged" only if all its
+# verdicts are, but a coach's ruling can replace that verdict, and a ruling sets no price.
+IS_PRICED = f"""(
+    reason IS NULL AND worst_verdict IS DISTINCT FROM '{Verdict.UNJUDGED}' AND text_id NOT IN (
+        SELECT text_id FROM stored_decisions WHERE text_id IN (
+            SELECT text_id FROM stored_decisions WHERE engine_verdict = '{Verdict.UNJUDGED}'
+        ) GROUP BY text_id HAVING count(loss) = 0
+    )
+)"""
+# A tournament is for play money if its buy-in has no currency, as in "100+9 tournament".
+IS_PLAY_MONEY = f"""CASE WHEN in_tournament
+    THEN regexp_full_match(stakes, '[0-9][0-9,.+KkMB]* tournament')
+    ELSE currency = '{PLAY_MONEY}' END"""
 # A rate takes the unit of the hand that comes first by this: a priced one, and then one in limit.
 _PRECEDENCE = "2 * priced::TINYINT + in_limit::TINYINT"
 
@@ -34,6 +57,7 @@ _FILTERS = {
     "since": "played_at >= {}",
     "until": "played_at <= {}",
     "currency": "currency = {}",
+    "play_money": f"{IS_PLAY_MONEY} = {{}}",
     "room": "room = {}",
     "tournament": "(room, hand_no) IN (SELECT room, hand_no FROM stored_hands "
     "WHERE tournament = {})",
@@ -64,8 +88,10 @@ def select(
         CREATE OR REPLACE TEMP VIEW selected_plays AS
         FROM stored_plays {roster} WHERE {" AND ".join([test, *wanted])};
         CREATE OR REPLACE TEMP VIEW selected AS
-        SELECT *, engine IS NOT NULL AND reason IS NULL AS priced, {_PRECEDENCE} AS precedence
-        FROM selected_plays LEFT JOIN stored_reviews USING (text_id)
+        SELECT *, {_PRECEDENCE} AS precedence FROM (
+            SELECT *, engine IS NOT NULL AND {IS_PRICED} AS priced
+            FROM selected_plays LEFT JOIN stored_reviews USING (text_id)
+        )
         """
     )
 
@@ -108,19 +134,109 @@ def selected_ids(connection: Connection) -> str:
     return f"{within} AND CASE WHEN {within} THEN {bit} = 1 END"
 
 
-class Unit(TypedDict):
-    """The fields of a `Rated` report."""
+def _whose(selection: Selection) -> str:
+    """In SQL, what tells apart the people of a selection. It has several only as all students."""
+    return "student" if selection.is_student and not selection.player else "NULL"
 
+
+def select_real_money(
+    connection: Connection, selection: Selection
+) -> tuple[str, dict[str | None, PlayMoney]]:
+    """As `select`, without the play-money hands of anyone who has other imported hands there.
+
+    Returns the test in SQL that leaves them out, and what it did for each value of `_whose`.
+    """
+    select(connection, selection)
+    whose = _whose(selection)
+    rows = connection.execute(
+        f"""
+        SELECT {whose}, count(*) FILTER (is_play), bool_or(NOT is_play AND room <> '{ENTERED}')
+        FROM (SELECT *, {IS_PLAY_MONEY} AS is_play FROM selected_plays) GROUP BY 1
+        """
+    ).fetchall()
+    found = {
+        name: PlayMoney(play_money_hands=hands) if has_real else PlayMoney(play_money=hands > 0)
+        for name, hands, has_real in rows
+    }
+    if not any(each.play_money_hands for each in found.values()):
+        return "true", found
+    connection.execute(
+        "SET VARIABLE only_play_money = ?::VARCHAR[]",
+        [[name for name, each in found.items() if each.play_money]],
+    )
+    is_kept = f"coalesce(list_contains(getvariable('only_play_money'), {whose}), false)"
+    test = f"(NOT {IS_PLAY_MONEY} OR {is_kept})"
+    select(connection, selection, test=test)
+    return test, found
+
+
+def play_money(database: Database, selection: Selection) -> PlayMoney:
+    with database.reading() as connection:
+        _, found = select_real_money(connection, selection)
+    return found.get(None, PlayMoney())
+
+
+def unjudged_hands(chosen: str) -> str:
+    """In SQL, the `chosen` hands that are `unpriced` or have a number of `unjudged` decisions."""
+    return f"""(
+        SELECT text_id, coalesce(unjudged, 0) AS unjudged, coalesce(unpriced, false) AS unpriced
+        FROM (
+            SELECT text_id, count(*) AS unjudged FROM stored_decisions
+            WHERE loss IS NULL AND {chosen} GROUP BY text_id
+        ) FULL JOIN (
+            SELECT text_id, true AS unpriced FROM stored_reviews WHERE NOT {IS_PRICED} AND {chosen}
+        ) USING (text_id)
+    )"""
+
+
+def _unjudged(connection: Connection, whose: str) -> dict[str | None, Unjudged]:
+    """Of the selected hands, for each value of `whose`."""
+    rows = connection.execute(
+        f"""
+        SELECT {whose}, currency, sum(unjudged), count(unjudged), count_if(unpriced),
+            sum(net) FILTER (unjudged NOT NULL), sum(abs(net)) FILTER (unjudged NOT NULL),
+            sum(abs(net))
+        FROM selected_plays LEFT JOIN {unjudged_hands(selected_ids(connection))} USING (text_id)
+        GROUP BY 1, 2 ORDER BY 2
+        """
+    ).fetchall()
+    return {
+        name: Unjudged.of(*(UnjudgedSums(*row[1:]) for row in rows if row[0] == name))
+        for name, *_ in rows
+    }
+
+
+class Unit(NamedTuple):
     in_limit: bool
     other_unit_hands: int
 
 
-def units_by(connection: Connection, selection: Selection, group: str) -> dict[Any, Unit]:
-    """For each value of `group` among the selected hands, and under None for any other."""
+class Scope(TypedDict):
+    """The fields of a `Rated` report."""
+
+    in_limit: bool
+    other_unit_hands: int
+    play_money: bool
+    play_money_hands: int
+    unjudged: Unjudged
+
+
+def scope_of(unit: Unit, money: PlayMoney, unjudged: Unjudged) -> Scope:
+    return Scope(
+        in_limit=unit.in_limit,
+        other_unit_hands=unit.other_unit_hands,
+        play_money=money.play_money,
+        play_money_hands=money.play_money_hands,
+        unjudged=unjudged,
+    )
+
+
+def _units(connection: Connection, selection: Selection) -> dict[str | None, Unit]:
+    """For each value of `_whose` among the selected hands, and under None for any other."""
     rows = connection.execute(
         f"""
-        SELECT {group}, arg_max(in_limit, precedence), count(*) FILTER (priced AND in_limit),
-            count(*) FILTER (priced AND NOT in_limit)
+        SELECT {_whose(selection)}, arg_max(in_limit, precedence),
+            count(*) FILTER (priced AND in_limit), count(*) FILTER (priced AND NOT in_limit)
         FROM selected GROUP BY 1
         """
     ).fetchall()
@@ -130,7 +246,7 @@ def units_by(connection: Connection, selection: Selection, group: str) -> dict[A
         *rows,
     ]:
         in_limit = usual if selection.rates_in_limit is None else selection.rates_in_limit
-        units[key] = Unit(in_limit=in_limit, other_unit_hands=others if in_limit else limit)
+        units[key] = Unit(in_limit, others if in_limit else limit)
     return units
 
 
@@ -140,39 +256,87 @@ def unit_for(connection: Connection, selection: Selection) -> Unit:
     ).fetchall()
     # With hands of one unit there is nothing to choose, and the reviews need not be joined.
     if least is not None and least == most and selection.rates_in_limit in (None, least):
-        return Unit(in_limit=least, other_unit_hands=0)
-    return units_by(connection, selection, "NULL")[None]
+        return Unit(least, 0)
+    return _units(connection, selection)[None]
 
 
-def select_one_unit(connection: Connection, selection: Selection, leak: str | None = None) -> Unit:
-    """As `select`, without the priced hands of the other unit. `leak` is any that is asked for."""
+_IS_UNPRICED = f"text_id NOT IN (SELECT text_id FROM stored_reviews WHERE {IS_PRICED})"
+
+
+def _select_for_a_rate(
+    connection: Connection, selection: Selection, leak: str | None
+) -> tuple[Unit, PlayMoney]:
     beyond_limit = leak is not None and leak not in leaks_in(True)
-    select(
-        connection,
-        selection := selection._replace(rates_in_limit=False) if beyond_limit else selection,
-    )
+    if beyond_limit:
+        selection = selection._replace(rates_in_limit=False)
+    test, money = select_real_money(connection, selection)
     unit = unit_for(connection, selection)
-    if unit["other_unit_hands"]:
-        unpriced = "text_id NOT IN (SELECT text_id FROM stored_reviews WHERE reason IS NULL)"
-        select(connection, selection, test=f"(in_limit = {unit['in_limit']} OR {unpriced})")
+    if unit.other_unit_hands:
+        in_unit = f"(in_limit = {unit.in_limit} OR {_IS_UNPRICED})"
+        select(connection, selection, test=f"{test} AND {in_unit}")
     # Limit hands could not have shown that leak, so they are not missed.
-    return Unit(in_limit=False, other_unit_hands=0) if beyond_limit else unit
+    return Unit(False, 0) if beyond_limit else unit, money.get(None, PlayMoney())
+
+
+def select_one_unit(connection: Connection, selection: Selection, leak: str | None = None) -> Scope:
+    """As `select_real_money`, without the priced hands of the other unit.
+
+    `leak` is any that is asked for.
+    """
+    unit, money = _select_for_a_rate(connection, selection, leak)
+    return scope_of(unit, money, _unjudged(connection, "NULL").get(None, Unjudged()))
 
 
 @contextmanager
 def rating(
     database: Database, selection: Selection, leak: str | None = None
-) -> Iterator[tuple[Connection, Unit]]:
-    """As `selecting`, for rates and costs."""
+) -> Iterator[tuple[Connection, Scope]]:
+    """As `selecting`, for a report of rates and costs."""
     with database.reading() as connection:
         yield connection, select_one_unit(connection, selection, leak)
+
+
+@contextmanager
+def selecting_rated(
+    database: Database, selection: Selection, leak: str | None = None
+) -> Iterator[Connection]:
+    """The hands of `rating`, for what is shown beside a report and so needs no scope of its own."""
+    with database.reading() as connection:
+        _select_for_a_rate(connection, selection, leak)
+        yield connection
+
+
+def select_students(
+    connection: Connection, filters: Selection, students: Sequence[str]
+) -> dict[str, Scope]:
+    """As `select_one_unit` for each of them, all at once."""
+    everyone = filters._replace(player=None, is_student=True)
+    test, money = select_real_money(connection, everyone)
+    units = _units(connection, everyone)
+    if any(unit.other_unit_hands for unit in units.values()):
+        connection.execute(
+            "SET VARIABLE rated_in_limit = ?::VARCHAR[]",
+            [[name for name, unit in units.items() if name and unit.in_limit]],
+        )
+        in_unit = "in_limit = list_contains(getvariable('rated_in_limit'), student)"
+        select(connection, everyone, test=f"{test} AND ({in_unit} OR {_IS_UNPRICED})")
+    unjudged = _unjudged(connection, "student")
+    return {
+        name: scope_of(
+            units.get(name, units[None]),
+            money.get(name, PlayMoney()),
+            unjudged.get(name, Unjudged()),
+        )
+        for name in students
+    }
 
 
 def in_one_unit(database: Database, selections: Sequence[Selection]) -> list[Selection]:
     """To set side by side: in limit, unless more of them have priced hands in big blinds."""
     kinds = []
     for selection in selections:
-        with selecting(database, selection) as connection:
+        with database.reading() as connection:
+            select_real_money(connection, selection)
             kinds += connection.execute(
                 "SELECT DISTINCT in_limit FROM selected WHERE priced"
             ).fetchall()
@@ -195,7 +359,8 @@ def choices(database: Database, whose: Selection = EVERYONE) -> Choices:
     with selecting(database, EVERYONE.of(whose), every_hand=True) as connection:
         rows = records(
             connection,
-            f"SELECT game, betting, stakes, count(*) FILTER (room = '{ENTERED}') AS entered "
+            f"SELECT game, betting, stakes, count(*) FILTER (room = '{ENTERED}') AS entered, "
+            f"bool_or({IS_PLAY_MONEY}) AS is_play "
             "FROM selected_plays GROUP BY ALL ORDER BY bool_or(in_tournament), min(bet), stakes",
         )
     return Choices(
@@ -203,4 +368,5 @@ def choices(database: Database, whose: Selection = EVERYONE) -> Choices:
         bettings=[kind for kind in Betting if any(row["betting"] == kind for row in rows)],
         stakes=[*dict.fromkeys(row["stakes"] for row in rows)],
         entered=sum(row["entered"] for row in rows),
+        has_play_money=any(row["is_play"] for row in rows),
     )

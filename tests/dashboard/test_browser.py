@@ -152,8 +152,7 @@ def test_a_bookmark_of_a_player_who_is_gone_says_so(page, address, database, tmp
     page.goto(f"{address}/?{urlencode({'player': AWKWARD_NAME, 'game': 'Badugi', 'seat': 'bar'})}")
     warning = page.get_by_text("There is no player")
     expect(page.get_by_text("1 hand priced")).to_be_visible()
-    # The word joiners that keep Markdown inert cannot be seen.
-    assert f"“{AWKWARD_NAME}” or seat “bar”" in warning.inner_text().replace("\u2060", "")
+    assert f"“{AWKWARD_NAME}” or seat “bar”" in warning.inner_text()
     choose(page, "Seat", "big blind")
     expect(warning).to_have_count(0)
 

@@ -25,7 +25,7 @@ from ingest.store.database import Connection, Database
 from ingest.store.queries.lessons import IS_SURE
 from ingest.store.queries.opponents import field_summaries
 from ingest.store.rows import count_of, frame, records
-from ingest.store.selection import Unit, rating, selected_ids, selecting, units_by
+from ingest.store.selection import Scope, rating, select_students, selected_ids, selecting_rated
 from ingest.store.settings import is_simulated
 
 WORST_HANDS = 3
@@ -37,17 +37,17 @@ def leak_report(
     database: Database, selection: Selection, worst_hands: int = WORST_HANDS, *, brief: bool = False
 ) -> LeakReport:
     """A `brief` one is for a summary: it has no `fields`, opportunities, patterns or rules."""
-    with rating(database, selection) as (connection, unit):
+    with rating(database, selection) as (connection, scope):
         chosen = selected_ids(connection)
         [counts] = records(
             connection,
             f"""
-            SELECT count(*) - count(reason) AS hands,
+            SELECT count(*) - $unpriced AS hands, $unpriced AS unjudged_hands,
                 (SELECT count(*) FROM selected WHERE priced AND in_tournament) AS tournament_hands,
-                count(reason) AS unjudged_hands,
                 (SELECT count(*) FROM selected_plays) - count(*) AS unreviewed_hands
             FROM stored_reviews WHERE {chosen}
             """,
+            {"unpriced": scope["unjudged"].unpriced_hands},
         )
         _select_charges(connection, chosen)
         tallies = _tallies(connection) if brief else _full_tallies(connection)
@@ -64,7 +64,7 @@ def leak_report(
             "SELECT coalesce(sum(excused), 0) FROM chances WHERE excused NOT NULL"
         ).fetchall()
         lost = frame(connection, f"SELECT lost FROM stored_reviews WHERE lost <> 0 AND {chosen}")
-        fields = field_summaries(connection) if unit["in_limit"] and not brief else []
+        fields = field_summaries(connection) if scope["in_limit"] and not brief else []
         worst = _costly_hands(connection, worst_hands) if worst_hands else []
         simulated = is_simulated(connection)
     loss = cost_per_100(np.asarray(lost["lost"]), counts["hands"])
@@ -74,7 +74,7 @@ def leak_report(
     return LeakReport(
         player=selection.player,
         game=selection.game,
-        **unit,
+        **scope,
         **counts,
         **labels,
         excused_per_100=100 * excused / max(counts["hands"], 1),
@@ -84,18 +84,18 @@ def leak_report(
         loss_low=loss.low,
         loss_high=loss.high,
         fields=fields,
-        leaks=cost_leaks(tallies, counts["hands"], by_leak, unit["in_limit"]),
+        leaks=cost_leaks(tallies, counts["hands"], by_leak, scope["in_limit"]),
     )
 
 
 def one_leak(database: Database, selection: Selection, leak: str) -> OneLeak:
     """As the report has it, but much quicker."""
-    with rating(database, selection, leak) as (connection, unit):
+    with rating(database, selection, leak) as (connection, scope):
         hands = count_of(connection, "selected WHERE priced")
         _select_charges(connection, selected_ids(connection), leak)
         tallies = _full_tallies(connection)
-    costs = cost_leaks(tallies, hands, in_limit=unit["in_limit"])
-    return OneLeak(**unit, hands=hands, cost=next(cost for cost in costs if cost.id == leak))
+    costs = cost_leaks(tallies, hands, in_limit=scope["in_limit"])
+    return OneLeak(**scope, hands=hands, cost=next(cost for cost in costs if cost.id == leak))
 
 
 def _select_charges(connection: Connection, chosen: str, leak: str | None = None) -> None:
@@ -156,7 +156,7 @@ def costly_hands(
     database: Database, selection: Selection, leak: str, most: int
 ) -> list[CostlyHand]:
     """Those in which a sure fault of that leak cost the most."""
-    with rating(database, selection, leak) as (connection, _):
+    with selecting_rated(database, selection, leak) as connection:
         _select_charges(connection, selected_ids(connection), leak)
         return [hand for _, hand in _costly_hands(connection, most)]
 
@@ -192,7 +192,7 @@ _MOST_CALLS = 600
 
 
 def leak_details(database: Database, selection: Selection, leak: str) -> LeakDetails:
-    with rating(database, selection, leak) as (connection, _):
+    with selecting_rated(database, selection, leak) as connection:
         costs = costs_in_order(connection, leak)
         places = records(
             connection,
@@ -228,7 +228,7 @@ def costs_in_order(connection: Connection, leak: str) -> pl.DataFrame:
 
 def calls_with_a_draw(database: Database, selection: Selection) -> pl.DataFrame:
     """The latest calls after a draw, still drawing: the equity that each `needs`, and `had`."""
-    with rating(database, selection) as (connection, _):
+    with selecting_rated(database, selection) as connection:
         return frame(
             connection,
             f"""
@@ -246,7 +246,7 @@ def calls_with_a_draw(database: Database, selection: Selection) -> pl.DataFrame:
 
 def draws_beside_the_baseline(database: Database, selection: Selection) -> pl.DataFrame:
     """The `draws` at which the player took `drawn` cards, and the baseline mostly takes `usual`."""
-    with rating(database, selection) as (connection, _):
+    with selecting_rated(database, selection) as connection:
         return frame(
             connection,
             """
@@ -259,24 +259,22 @@ def draws_beside_the_baseline(database: Database, selection: Selection) -> pl.Da
 
 def standings(database: Database, filters: Selection) -> list[Standing]:
     """By unit, limit first. Within one, the biggest loss first, and too few hands last."""
-    with selecting(database, filters._replace(player=None, is_student=True)) as connection:
-        units = units_by(connection, filters, "student")
+    names = students(database)
+    with database.reading() as connection:
+        scopes = select_students(connection, filters, names)
         hands = frame(
             connection,
-            "SELECT student, in_limit, text_id, played_at, coalesce(lost, 0) AS cost "
+            "SELECT student, text_id, played_at, coalesce(lost, 0) AS cost "
             "FROM selected WHERE priced",
         ).sort("played_at", "text_id")
         _select_charges(connection, selected_ids(connection))
         charges = frame(
             connection,
-            "SELECT student, in_limit, leak, sum(cost) AS cost, count_if(took)::BIGINT AS times "
+            "SELECT student, leak, sum(cost) AS cost, count_if(took)::BIGINT AS times "
             "FROM charged JOIN selected_plays USING (text_id) "
-            "GROUP BY student, in_limit, leak, text_id",
+            "GROUP BY student, leak, text_id",
         )
-    found = [
-        _standing(student, units.get(student, units[None]), hands, charges)
-        for student in students(database)
-    ]
+    found = [_standing(student, scope, hands, charges) for student, scope in scopes.items()]
     return sorted(
         found,
         key=lambda s: (
@@ -288,9 +286,9 @@ def standings(database: Database, filters: Selection) -> list[Standing]:
     )
 
 
-def _standing(student: str, unit: Unit, hands: pl.DataFrame, charges: pl.DataFrame) -> Standing:
-    in_limit = unit["in_limit"]
-    hands, charges = (rows.filter(student=student, in_limit=in_limit) for rows in (hands, charges))
+def _standing(student: str, scope: Scope, hands: pl.DataFrame, charges: pl.DataFrame) -> Standing:
+    in_limit = scope["in_limit"]
+    hands, charges = (rows.filter(student=student) for rows in (hands, charges))
     costs = np.asarray(hands["cost"])
     tallies = {
         str(leak): Tally(np.asarray(rows["cost"]), int(rows["times"].sum()))
@@ -301,7 +299,7 @@ def _standing(student: str, unit: Unit, hands: pl.DataFrame, charges: pl.DataFra
     earlier, later = np.array_split(costs, 2)
     change = compare(earlier, later, in_limit)
     return Standing(
-        **unit,
+        **scope,
         student=student,
         hands=len(costs),
         last_played=hands["played_at"][-1] if len(costs) else None,

@@ -13,7 +13,13 @@ from ingest.store.coaching.opens import hands_off_chart
 from ingest.store.database import Connection, Database
 from ingest.store.queries.lessons import gather_lessons
 from ingest.store.rows import count_of, records
-from ingest.store.selection import AT_FAULT, rating, selected_ids, selecting
+from ingest.store.selection import (
+    AT_FAULT,
+    select_real_money,
+    selected_ids,
+    selecting,
+    selecting_rated,
+)
 
 # So that all hands can be put in one order. A big bet is two big blinds.
 _IN_BIG_BLINDS = "/ bet * (1 + in_limit::TINYINT)"
@@ -66,6 +72,7 @@ def list_hands(
     off_chart = hands_off_chart(database, selection, search.off_chart) if search.off_chart else None
     with selecting(database, selection, every_hand=True) as connection:
         if search.lessons:
+            select_real_money(connection, selection._replace(with_entered=True))
             gather_lessons(connection)
             connection.execute(_BY_LESSON, {"leak": search.leak})
         else:
@@ -150,7 +157,7 @@ def _read_draws(text: str) -> str:
 
 
 def verdict_counts(database: Database, selection: Selection) -> dict[str, int]:
-    with rating(database, selection) as (connection, _):
+    with selecting_rated(database, selection) as connection:
         rows = connection.execute(
             "SELECT verdict, count(*) FROM stored_decisions "
             f"WHERE {selected_ids(connection)} GROUP BY verdict"

@@ -11,17 +11,30 @@ import numpy as np
 import polars as pl
 
 from analysis.margins import Z95
-from analysis.results.selection import EVERYONE, Selection
+from analysis.results.selection import EVERYONE, PlayMoney, Selection
 from analysis.results.sessions import BREAK_MINUTES, Session, SessionsReport, Total
+from analysis.results.unjudged import Unjudged, UnjudgedSums
 from analysis.review.decision import FAULTS
 from ingest.rooms.registry import facts_of_reject
 from ingest.store.database import Connection, Database
 from ingest.store.hands.finishes import TOURNAMENT_HANDS, with_finishes
 from ingest.store.rows import count_of, frame
-from ingest.store.selection import select, selected_ids, selecting, unit_for
+from ingest.store.selection import (
+    IS_PLAY_MONEY,
+    IS_PRICED,
+    Unit,
+    scope_of,
+    select,
+    select_real_money,
+    selected_ids,
+    selecting,
+    unit_for,
+    unjudged_hands,
+)
 from ingest.store.settings import is_simulated
 
 _LUCKS = "^(.*[lwn]_)?luck$"
+_IN_BETS = pl.col("result", "adjusted", "loss", "luck_error", _LUCKS)
 # Whether a hand is priced, and so counts in the rates.
 _COUNTS = pl.col("luck").is_not_null()
 
@@ -35,14 +48,15 @@ def _played_hands(connection: Connection, chosen: str) -> pl.DataFrame:
     reviews = frame(
         connection,
         f"""
-        SELECT text_id, field IS NULL AS unreviewed, lost, luck_error, CASE WHEN reason IS NULL
+        SELECT text_id, field IS NULL AS unreviewed, lost, luck_error, CASE WHEN {IS_PRICED}
             THEN deal_luck + coalesce(draw_luck, 0) + coalesce(all_in_luck, 0) END AS luck
         FROM stored_reviews WHERE {chosen}
         """,
     )
+    unjudged = frame(connection, f"FROM {unjudged_hands(chosen)}")
     counted, in_bets = pl.when(_COUNTS), pl.col("net") / pl.col("bet")
     return (
-        _beside(_in_order(hands), reviews)
+        _beside(_beside(_in_order(hands), reviews), unjudged)
         .with_columns(
             counted.then("luck_error"),
             pl.col("unreviewed").fill_null(True),
@@ -86,11 +100,19 @@ def _with_more(
 
 def _in_one_unit(played: pl.DataFrame, in_limit: pl.Expr) -> pl.DataFrame:
     """Hands of the other unit keep their money alone."""
-    played = played.with_columns(
-        in_limit=in_limit, own=pl.col("in_limit") == in_limit, counts=_COUNTS
+    is_other = _COUNTS & (pl.col("in_limit") != in_limit)
+    played = played.with_columns(in_limit=in_limit, other_unit=is_other, is_rated=~is_other)
+    return played.with_columns(pl.when("is_rated").then(_IN_BETS))
+
+
+def _without_play_money(rated: pl.DataFrame) -> pl.DataFrame:
+    """Of `_in_one_unit`, with the column `is_play`. Those hands keep their money alone."""
+    is_real = ~pl.col("is_play")
+    return rated.with_columns(
+        pl.when(is_real).then(_IN_BETS),
+        pl.when(is_real).then("in_big_blinds"),
+        pl.col("other_unit", "is_rated", "unpriced") & is_real,
     )
-    amounts = pl.col("result", "adjusted", "loss", "luck_error", _LUCKS)
-    return played.with_columns(pl.when("own").then(amounts))
 
 
 _GRAPH_POINTS = 1_000
@@ -142,9 +164,14 @@ def _rate(column: str, name: str) -> list[pl.Expr]:
     return [(100 * values.mean()).alias(name), error.alias(f"{name}_error")]
 
 
-def _in_money(row: dict[str, Any]) -> dict[str, Any]:
+def _in_money(row: dict[str, Any], currency: str) -> dict[str, Any]:
     amounts = (name for name in ("net", "net_luck", "net_luck_error") if row[name] is not None)
-    return row | {name: Decimal(round(row[name])).scaleb(-2) for name in amounts}
+    return {
+        **row,
+        **{name: Decimal(round(row[name])).scaleb(-2) for name in amounts},
+        "currency": currency,
+        "unjudged": Unjudged.of(UnjudgedSums(currency, **row["unjudged"])),
+    }
 
 
 def sessions_report(database: Database, selection: Selection) -> SessionsReport:
@@ -160,33 +187,53 @@ def sessions_and_graphs(
     With `latest_only` the totals are of all sessions, but it lists only each currency's latest.
     """
     everything = EVERYONE.of(selection)._replace(with_entered=selection.with_entered)
-    totals, sessions, graphs, unreviewed = [], [], {}, 0
-    with selecting(database, selection) as connection:
-        unit = unit_for(connection, selection)
-        currencies = connection.execute("SELECT DISTINCT currency FROM selected_plays").fetchall()
+    totals, sessions, graphs, unjudged = [], [], {}, []
+    unreviewed = other_unit_hands = play_money_hands = 0
+    with database.reading() as connection:
+        select_real_money(connection, selection)
+        in_limit = unit_for(connection, selection).in_limit
+        select(connection, selection)
+        currencies = connection.execute(
+            "SELECT DISTINCT currency FROM selected_plays ORDER BY currency"
+        ).fetchall()
         select(connection, everything)
         rejected, simulated = _times_of_rejects(connection), is_simulated(connection)
         for (currency,) in currencies:
+            money = select_real_money(connection, selection._replace(currency=currency))[1][None]
             select(connection, selection._replace(currency=currency))
             chosen = selected_ids(connection)
             played = _played_hands(connection, chosen)
             select(connection, everything._replace(currency=currency))
-            played = _in_sessions(connection, played, is_filtered=bool(selection.described()))
+            is_filtered = bool(selection.described()) or selection.play_money is not None
+            played = _in_sessions(connection, played, is_filtered=is_filtered)
             unreviewed += int(played["unreviewed"].sum())
             graphs[currency] = profit_graph(played)
-            totals.append(_total(_in_one_unit(played, pl.lit(unit["in_limit"])), currency))
+            rated = _in_one_unit(played, pl.lit(in_limit))
+            # Cash play money is a currency of its own, but all tournaments are played for chips.
+            if money.play_money_hands:
+                rated = _with_more(connection, rated, chosen, f"{IS_PLAY_MONEY} AS is_play")
+                rated = _without_play_money(rated)
+                play_money_hands += money.play_money_hands
+            sums = rated.select(_totals()).row(0, named=True)
+            other_unit_hands += sums.pop("other_unit_hands")
+            unjudged.append(UnjudgedSums(currency, **sums["unjudged"]))
+            totals.append(Total(**_in_money(sums, currency), play_money=money.play_money))
             listed = _of_the_latest(played) if latest_only else played
             listed = _with_more(connection, listed, chosen, _OF_A_SESSION)
             sessions += _sessions(listed, currency, sorted(filter(None, rejected)))
     since, until = selection.since or datetime.min, selection.until or datetime.max  # noqa: DTZ901
     report = SessionsReport(
-        **unit,
+        **scope_of(
+            Unit(in_limit, other_unit_hands),
+            PlayMoney({total.play_money for total in totals} == {True}, play_money_hands),
+            Unjudged.of(*unjudged),
+        ),
         player=selection.player,
         game=selection.game,
         simulated=simulated,
         unreviewed_hands=unreviewed,
         rejected_hands=sum(not moment or since <= moment <= until for moment in rejected),
-        totals=sorted(totals, key=lambda total: (-total.hands, total.currency)),
+        totals=sorted(totals, key=lambda total: (total.play_money, -total.hands, total.currency)),
         sessions=sorted(sessions, key=lambda s: (s.start, s.currency, s.tournament or "")),
     )
     return report, graphs
@@ -246,7 +293,19 @@ def _times_of_rejects(connection: Connection) -> list[datetime | None]:
 
 
 def _sums() -> list[pl.Expr]:
+    """Of `_in_one_unit`."""
+    net, is_rated = pl.col("net"), pl.col("is_rated")
+    is_unjudged = is_rated & pl.col("unjudged").is_not_null()
     return [
+        pl.struct(
+            decisions=(pl.col("unjudged") * is_rated).sum(),
+            hands=is_unjudged.sum(),
+            unpriced_hands=pl.sum("unpriced"),
+            net=(net * is_unjudged).sum(),
+            won_and_lost=(net.abs() * is_unjudged).sum(),
+            won_and_lost_in_all=(net.abs() * is_rated).sum(),
+        ).alias("unjudged"),
+        pl.sum("other_unit").alias("other_unit_hands"),
         pl.len().alias("hands"),
         pl.sum("net", "net_luck"),
         pl.col("luck").count().alias("priced_hands"),
@@ -270,7 +329,6 @@ def _sessions(played: pl.DataFrame, currency: str, rejected: Sequence[datetime])
             pl.when(loss.count() > 0).then(pl.sum("result", "adjusted", "loss", _LUCKS)),
             pl.max("repriced_at", "buy_in"),
             pl.first("in_limit"),
-            other_unit_hands=(pl.col("counts") & ~pl.col("own")).sum(),
             start=pl.min("played_at"),
             end=pl.max("played_at"),
             games=pl.col("game").unique().sort(),
@@ -280,8 +338,7 @@ def _sessions(played: pl.DataFrame, currency: str, rejected: Sequence[datetime])
     )
     return [
         Session(
-            **_in_money(row),
-            currency=currency,
+            **_in_money(row, currency),
             rejected_hands=bisect_right(rejected, row["end"] + _BREAK)
             - bisect_left(rejected, row["began"] - _BREAK),
         )
@@ -289,14 +346,13 @@ def _sessions(played: pl.DataFrame, currency: str, rejected: Sequence[datetime])
     ]
 
 
-def _total(played: pl.DataFrame, currency: str) -> Total:
-    total = played.select(
+def _totals() -> list[pl.Expr]:
+    return [
         *_sums(),
         *_rate("result", "win_rate"),
         *_rate("adjusted", "adjusted_win_rate"),
         *_rate("loss", "loss_per_100"),
         *_rate("in_big_blinds", "big_blind_win_rate"),
-        big_blind_hands=pl.col("in_big_blinds").count(),
-        tournaments=pl.col("tournament").drop_nulls().n_unique(),
-    )
-    return Total(**_in_money(total.row(0, named=True)), currency=currency)
+        pl.col("in_big_blinds").count().alias("big_blind_hands"),
+        pl.col("tournament").drop_nulls().n_unique().alias("tournaments"),
+    ]

@@ -20,12 +20,12 @@ from analysis.results.statistics import (
 )
 from ingest.store.database import Database
 from ingest.store.rows import records
-from ingest.store.selection import rating, selecting
+from ingest.store.selection import rating, select_real_money
 from ingest.store.settings import is_simulated
 
 
 def statistics_report(database: Database, selection: Selection) -> StatisticsReport:
-    with rating(database, selection) as (connection, unit):
+    with rating(database, selection) as (connection, scope):
         games = records(
             connection,
             "SELECT game || betting AS game, bool_or(priced) AS priced, count(*) AS hands, "
@@ -52,7 +52,7 @@ def statistics_report(database: Database, selection: Selection) -> StatisticsRep
         )
         simulated = is_simulated(connection)
     return StatisticsReport(
-        **unit,
+        **scope,
         player=selection.player,
         game=selection.game,
         hands=sum(game["reviewed"] for game in compared),
@@ -91,7 +91,8 @@ def _figure(statistic: Statistic, row: dict[str, Any]) -> Figure:
 
 def starting_hand_results(database: Database, selection: Selection) -> list[StartingHands]:
     """In the order of each game's opening chart."""
-    with selecting(database, selection) as connection:
+    with database.reading() as connection:
+        select_real_money(connection, selection)
         rows = records(
             connection,
             f"""
