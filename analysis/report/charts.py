@@ -26,9 +26,9 @@ _VERDICTS = {
 _ON_TOP = alt.Legend(title=None, orient="top")
 
 
-def _by_verdict(shown: Sequence[str]) -> alt.Color:
+def _by_verdict(shown: Sequence[str], legend: alt.Legend = _ON_TOP) -> alt.Color:
     scale = alt.Scale(domain=shown, range=[_VERDICTS[verdict] for verdict in shown])
-    return alt.Color("verdict:N", scale=scale, legend=_ON_TOP)
+    return alt.Color("verdict:N", scale=scale, legend=legend)
 
 
 def _pick() -> alt.Parameter:
@@ -86,7 +86,8 @@ def profit_chart(
             .encode(
                 x=hands,
                 y="profit:Q",
-                color=_by_verdict([*_VERDICTS][2:]),
+                # A phone has no room for two legends side by side.
+                color=_by_verdict([*_VERDICTS][2:], alt.Legend(title=None, orient="bottom")),
                 size=alt.Size("size:Q", scale=alt.Scale(range=[45, 260]), legend=None),
                 tooltip=[
                     alt.Tooltip("dealt:N", title="Dealt"),

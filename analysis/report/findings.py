@@ -186,8 +186,7 @@ def unjudged_in_brief(found: Unjudged) -> str:
     """For a table's cell, under `UNJUDGED`."""
     if not found.hands:
         return ""
-    share = max(money.share for money in found.money)
-    return f"{found.decisions:,} unjudged, {_share(share)}"
+    return f"{found.decisions:,} unjudged, {_share(found.highest_share)}"
 
 
 UNJUDGED = (

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 class Column(NamedTuple):
     name: str
     unit: str = ""
-    # CSS classes: a "number", a "whole" that is not wrapped, or "roomy" to drop it where narrow.
+    # CSS classes: a "number", a "whole" that is not wrapped, "roomy" to drop it where narrow,
+    # or "spare" to drop it on a phone.
     kind: str = ""
 
 
@@ -174,7 +175,10 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
         *(number("Hands"), number("Net")),
         *[Column("Unit", kind="whole")] * mixed,
         # With the luck split there is no room for a unit over each column.
-        *(number(name, "" if split_luck and at else unit) for at, name in enumerate(in_bets)),
+        *(
+            Column(name, "" if split_luck and at else unit, "number spare")
+            for at, name in enumerate(in_bets)
+        ),
         number("Lost", unit),
     ]
     return Table(columns, [*map(row, listed)])

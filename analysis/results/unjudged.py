@@ -35,6 +35,11 @@ class Unjudged:
     unpriced_hands: int = 0
     money: list[UnjudgedMoney] = field(default_factory=list)
 
+    @property
+    def highest_share(self) -> float:
+        """Of the money in any one currency."""
+        return max((each.share for each in self.money), default=0.0)
+
     @classmethod
     def of(cls, *currencies: UnjudgedSums) -> Self:
         some = sorted((each for each in currencies if each.hands), key=lambda each: -each.hands)

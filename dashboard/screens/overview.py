@@ -5,6 +5,7 @@ import streamlit as st
 from analysis.plurals import counted
 from analysis.report import findings, wording
 from analysis.report.charts import profit_chart
+from analysis.results.selection import PlayMoney
 from analysis.review.decision import Verdict
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
@@ -47,6 +48,11 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         # Everything below is of that currency alone, and in the unit of its own hands.
         selection = selection._replace(currency=currency)
         played, graphs = workspace().sessions_and_graphs(selection, latest_only=True)
+play_money_hands = played.play_money_hands
+if play_money_hands:
+    # All tournaments are played for chips, so their currency does not keep play money apart.
+    selection = selection._replace(play_money=False)
+    played, graphs = workspace().sessions_and_graphs(selection, latest_only=True)
 [total] = played.totals
 per_100, interval = played.unit, "The ± is a 95% interval."
 if played.rejected_hands > latest.rejected_hands:
@@ -69,6 +75,7 @@ with st.grid(4, min_column_width=165):
         about = f"Of all half-pot, pot-limit and no-limit hands, priced or not. {interval}"
         figure("Win rate without a limit", rate, "big blinds per 100 hands", about)
 figures.left_out(played, "all")
+figures.play_money(PlayMoney(play_money_hands=play_money_hands), "tournaments")
 st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="stretch")
 
 # Asked for after the chart is sent, so that the browser draws that meanwhile.

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
-from typing import Any, cast
+from typing import Any, NoReturn, cast
 
 import streamlit as st
 from streamlit.errors import StreamlitAPIException
@@ -19,6 +19,9 @@ from dashboard.widgets.text import literal
 
 _WITH_ENTERED = "With entered"
 _FORMATS = {"Cash": False, "Tournament": True, _WITH_ENTERED: None, addresses.PLAY_MONEY: None}
+_NO_BUTTON_TO_CLEAR_THE_PLAYER = (
+    "<style>.st-key-player [aria-label^=Clear] { display: none; }</style>"
+)
 _ANY = None, None
 _TABLES = {"Heads-up": (2, 2), "3 to 4": (3, 4), "5 to 6": (5, 6), "7 or more": (7, None)}
 
@@ -116,11 +119,24 @@ def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
     ]
 
 
-def _choose_player(players: Collection[str]) -> str | None:
-    """The widget has no default, because Streamlit would drop that player from a bookmark."""
-    # A signed-in student has nobody else to open.
-    default = 0 if visit.student() else None
-    return st.selectbox("Player", [*players], default, key="player", bind="query-params", width=130)
+def _run_again(dropped: list[str]) -> NoReturn:
+    """`dropped` is what the address asked for in vain, which the next run no longer sees."""
+    st.session_state["filters dropped"] = dropped
+    st.rerun()
+
+
+def _put_the_player_in_the_address(players: Collection[str], dropped: list[str]) -> None:
+    """So that a bookmark opens the same player after another has come to have more hands."""
+    if (asked := st.query_params.get("player")) in players:
+        return
+    shown = player_name() or ""
+    st.session_state["player"] = name = shown if shown in players else next(iter(players))
+    # Once the widget is bound, the address follows it and cannot be set directly.
+    with suppress(StreamlitAPIException):
+        st.query_params["player"] = name
+        if asked is not None:
+            # In this run the widget would still read the unknown name, and drop the parameter.
+            _run_again(dropped)
 
 
 def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -> None:
@@ -146,17 +162,26 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
     }
     if not of_one_player:
         del offered["player"]
-    dropped = st.session_state.pop("filters dropped", []) if resetting else _not_offered(offered)
+    dropped = st.session_state.pop("filters dropped", [] if resetting else _not_offered(offered))
+    # A signed-in student has nobody else to open.
+    names_a_player = (player_alone or (visible and of_one_player)) and not visit.student()
+    if names_a_player:
+        _put_the_player_in_the_address(players, dropped)
     if not bettings:
         # No widget is there to drop it.
         with suppress(StreamlitAPIException):
             st.query_params.pop("structure", None)
+    st.html(_NO_BUTTON_TO_CLEAR_THE_PLAYER)
     if not visible or not of_one_player:
         hidden = ".st-key-player" if visible else "div:has(> .st-key-filters)"
         hidden = ".st-key-filters > :not(.st-key-player)" if player_alone else hidden
         st.html(f"<style>{hidden} {{ display: none; }}</style>")
     with st.container(key="filters", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        player = _choose_player(players)
+        # Streamlit drops a widget's default from the address, so a coach's has none.
+        default = 0 if visit.student() else None
+        player = st.selectbox(
+            "Player", [*players], default, key="player", bind="query-params", width=130
+        )
         whose = players.get(player or "", next(iter(players.values())))
         theirs = workspace().choices(whose if of_one_player else EVERYONE)
         their_games = [GAMES[game].name for game in theirs.games]
@@ -190,11 +215,10 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
         if selection().described():
             st.button("Clear", type="tertiary", on_click=reset, args=[addresses.SHARED[2:]])
     st.session_state["filters shown"] = page, addresses.parameters()
-    if player not in players and (player_alone or (visible and of_one_player)):
-        # The usual player goes into the widget and the address, which takes a run of its own.
+    if names_a_player and player not in players:
+        # After a link or Back to an address with no player, Streamlit has emptied the widget.
         reset(["player"])
-        st.session_state["filters dropped"] = dropped
-        st.rerun()
+        _run_again(dropped)
     if visible and first and last and first > last:
         raise StandpatError(
             f"From ({first:%d %b %Y}) is after To ({last:%d %b %Y}). Change one of them."

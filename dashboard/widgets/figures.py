@@ -44,9 +44,6 @@ def left_out(rated: Rated | Session, key: str, whose: str = "") -> None:
         _see_them(whose + other_unit, addresses.of_unit(not rated.in_limit), f"other unit {key}")
 
 
-other_unit = left_out
-
-
 def play_money(money: Rated | PlayMoney, key: str, whose: str = "") -> None:
     said = whose + findings.play_money(money)
     if money.play_money_hands:

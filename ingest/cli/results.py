@@ -88,9 +88,6 @@ def print_left_out(rated: Rated, whose: str = "") -> None:
     _print_other_hands(rated, whose)
 
 
-print_other_unit = print_left_out
-
-
 def _print_other_hands(rated: Rated, whose: str = "") -> None:
     if play_money := findings.play_money(rated):
         advice = " To see them: --play-money" if rated.play_money_hands else ""

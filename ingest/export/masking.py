@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from analysis.poker.hand import SEATS
 from analysis.report.frames import masks
 from analysis.results.hands import ListedNote
 from analysis.results.selection import EVERYONE, Selection
@@ -17,15 +18,21 @@ _EVERYDAY_WORDS = frozenset(
     Path(__file__).with_name("everyday_words.txt").read_text(encoding="utf-8").split()
 )
 _WORD_ENDING = re.compile(r"(?:s|es|d|ed|ing|ly)$")
+# A screen name may also read as a hand, such as 2347, or as a card.
+_RANKS_OR_CARD = re.compile(r"\d{1,5}|[2-9TJQKA][cdhs]?")
 
 # What stands before or after a word, and shows how the sentence uses it.
-_BEFORE_A_WORD = re.compile(r"\b(?:too|very|quite|more|less|an?|the|your)\s+$", re.IGNORECASE)
+_BEFORE_AN_ADJECTIVE = re.compile(r"\b(?:too|very|quite|more|less)\s+$", re.IGNORECASE)
+_BEFORE_A_NOUN = re.compile(r"\b(?:an?|the|your)\s+$", re.IGNORECASE)
 _BEFORE_A_NAME = re.compile(r"(?:\b(?:against|versus|vs?\.?|ask|tell)\s+|@)$", re.IGNORECASE)
 _SENTENCE_START = re.compile(r"(?:^|[.!?:\n])\W*$")
+_CLAUSE_START = re.compile(r"(?:^|[.!?:;,\n]|\b(?:and|but|so|if|when|because|since))\W*$")
 _PHRASE_END = re.compile(r"\s*(?:$|[^\w\s-])")
 _AFTER_A_NAME = re.compile(
     r"['\u2019]s\b|\s+(?:is|was|has|had|does|did|will|would|never|always|often|only|likes|loves"
-    r"|(?:bet|call|raise|fold|check|draw|pat|bluff|snow|limp|open|play|show|chase|make)(?:s|e?d))\b",
+    r"|(?:bet|call|raise|fold|check|draw|pat|bluff|snow|limp|open|play|show|chase|make)(?:s|e?d))\b"
+    # "Loose calls cost you" has the word as an adjective.
+    r"(?!\s+(?:are|were|cost|lose|win|like|add)\b)",
     re.IGNORECASE,
 )
 
@@ -106,16 +113,23 @@ def _is_everyday(word: str) -> bool:
 def _is_used_as_a_name(found: re.Match[str]) -> bool:
     """Rewriting an ordinary word would spoil the advice, and would give the name away too."""
     word, before, after = found[0], found.string[: found.start()], found.string[found.end() :]
-    if word.isalpha() and word.islower() and _BEFORE_A_WORD.search(before):
+    # Some histories call their players by their seats, which gives nothing away.
+    if word.casefold() in SEATS:
         return False
-    # A screen name may also be a short number, or look like a card.
-    if not (_is_everyday(word.casefold()) or re.fullmatch(r"\d{1,5}|[2-9TJQKA][cdhs]?", word)):
+    is_ranks = bool(_RANKS_OR_CARD.fullmatch(word))
+    is_everyday, is_plain = (
+        is_ranks or _is_everyday(word.casefold()),
+        word.isalpha() and word.islower(),
+    )
+    if (is_everyday or is_plain) and _BEFORE_AN_ADJECTIVE.search(before):
+        return False
+    if is_plain and _BEFORE_A_NOUN.search(before):
+        return False
+    if not is_everyday or (_BEFORE_A_NAME.search(before) and _PHRASE_END.match(after)):
         return True
-    if _BEFORE_A_NAME.search(before) and _PHRASE_END.match(after):
-        return True
-    if _SENTENCE_START.search(before):
-        return bool(_AFTER_A_NAME.match(after))
-    return word.istitle() and word.isalpha() and len(word) > 1
+    if _CLAUSE_START.search(before) and _AFTER_A_NAME.match(after):
+        return not is_ranks
+    return word.istitle() and not is_ranks and not _SENTENCE_START.search(before)
 
 
 def without_numbers(text: str, stored: Sequence[str]) -> str:

@@ -139,14 +139,8 @@ def _whose(selection: Selection) -> str:
     return "student" if selection.is_student and not selection.player else "NULL"
 
 
-def select_real_money(
-    connection: Connection, selection: Selection
-) -> tuple[str, dict[str | None, PlayMoney]]:
-    """As `select`, without the play-money hands of anyone who has other imported hands there.
-
-    Returns the test in SQL that leaves them out, and what it did for each value of `_whose`.
-    """
-    select(connection, selection)
+def play_money_among(connection: Connection, selection: Selection) -> dict[str | None, PlayMoney]:
+    """Among the selected hands, for each value of `_whose`."""
     whose = _whose(selection)
     rows = connection.execute(
         f"""
@@ -154,10 +148,21 @@ def select_real_money(
         FROM (SELECT *, {IS_PLAY_MONEY} AS is_play FROM selected_plays) GROUP BY 1
         """
     ).fetchall()
-    found = {
+    return {
         name: PlayMoney(play_money_hands=hands) if has_real else PlayMoney(play_money=hands > 0)
         for name, hands, has_real in rows
     }
+
+
+def select_real_money(
+    connection: Connection, selection: Selection
+) -> tuple[str, dict[str | None, PlayMoney]]:
+    """As `select`, without the play-money hands of anyone who has other imported hands there.
+
+    Returns the test in SQL that leaves them out, and `play_money_among` the hands before that.
+    """
+    select(connection, selection)
+    found, whose = play_money_among(connection, selection), _whose(selection)
     if not any(each.play_money_hands for each in found.values()):
         return "true", found
     connection.execute(

@@ -30,15 +30,15 @@ def test_from_an_empty_database_through_an_upload_a_leak_and_a_hand_to_a_drill(
     page.locator("input[type=file]").set_input_files(
         [tmp_path / "hands.zip", tmp_path / "broken.txt"]
     )
-    expect(
-        page.get_by_role("row", name=re.compile(r"^broken\.txt \d+ .*not balance"))
-    ).to_be_visible()
+    expect(page.get_by_role("row", name=re.compile(r"broken\.txt, line \d+"))).to_contain_text(
+        "not balance"
+    )
     expect(page.get_by_role("link", name="See your review")).to_be_visible()
     expect(page.get_by_test_id("stMetricValue")).to_have_text(["7 hands", "0", "2", "1"])
     assert not database.beside("uploads").exists()
 
     page.get_by_role("link", name="See your review").click()
-    expect(page.get_by_text("6 hands priced, all games")).to_be_visible()
+    expect(page.get_by_text("3 hands priced, all games")).to_be_visible()
     [dollars, _] = standpat_json("sessions", "--db", database.path)["totals"]
     expect(figure(page, "Result").last).to_have_text("-2.60 USD")
     expect(figure(page, "Win rate")).to_have_text(f"+46.7 ± {dollars['win_rate_error']:.1f}")

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 from ingest.pipeline.reviewing import review_due
-from tests.browsing import choose, open_from_the_menu, settle
-from tests.samples import CHASE, SHOWDOWN, changed, imported, rows
+from tests.browsing import choose, go, open_from_the_menu, settle
+from tests.samples import CHASE, SHOWDOWN, SIDE_POTS, WALK, changed, imported, rows
 
 pytestmark = pytest.mark.xdist_group("dashboard")
 
@@ -74,6 +74,45 @@ def test_a_menu_click_before_the_filters_are_drawn_keeps_them_once(page, address
     page.get_by_role("link", name="Its timeline").click()
     expect(page.get_by_text("A session is one tournament")).to_be_visible()
     assert asked(page) == {"player": ["Ann"], "from": ["2025-06-28"]}
+
+
+def test_the_address_keeps_the_player_and_the_currency_but_no_filter_of_a_link(
+    page, address, database
+):
+    imported(database, "\n\n".join([SHOWDOWN, WALK, CHASE, SIDE_POTS]))
+    review_due(database)
+    page.goto(f"{address}/hands?dealt=A25")
+    expect(page).to_have_url(re.compile("player=Hero"))
+    settle(page)
+    page.go_back()
+    expect(page).to_have_url(re.compile("player=Hero"))
+    expect(page.get_by_text("1 hand", exact=True)).to_be_visible()
+    assert asked(page)["dealt"] == ["A25"]
+
+    go(page, "Overview")
+    for currency, hands in (("chips", "1 hand"), ("USD", "3 hands")):
+        page.get_by_text(currency, exact=True).click()
+        expect(page.get_by_text(f"{hands} priced, all games")).to_be_visible()
+    more = [changed(SIDE_POTS, ("#9000", f"#{n}000")) for n in range(1, 5)]
+    anns = [changed(WALK, ("Hero", "Ann"), ("#9000", f"#{n}111")) for n in range(1, 10)]
+    imported(database, "\n\n".join([*more, *anns]), "more.txt")
+    page.reload()
+    expect(page.get_by_text("3 hands priced, all games")).to_be_visible()
+    assert asked(page) == {"player": ["Hero"], "currency": ["USD"]}
+
+    for width in (1024, 380):
+        page.set_viewport_size({"width": width, "height": 900})
+        figures = page.locator("[data-testid=stMetric] [data-testid=stMarkdownContainer]")
+        cut = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
+        assert figures.count() > 8
+        assert figures.evaluate_all(cut) == []
+    page.set_viewport_size({"width": 1366, "height": 1400})
+
+    page.goto(f"{address}/hands?player=Hero&in_game=Badugi&in_seat=button")
+    expect(page.get_by_text("1 hand", exact=True)).to_be_visible()
+    go(page, "Audit")
+    expect(page.get_by_role("heading", name="Audit of Hero")).to_be_visible()
+    assert asked(page) == {"player": ["Hero"]}
 
 
 def test_every_quick_arrow_press_is_one_step_and_the_queue_leads_on(

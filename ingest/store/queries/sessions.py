@@ -23,6 +23,7 @@ from ingest.store.selection import (
     IS_PLAY_MONEY,
     IS_PRICED,
     Unit,
+    play_money_among,
     scope_of,
     select,
     select_real_money,
@@ -199,8 +200,8 @@ def sessions_and_graphs(
         select(connection, everything)
         rejected, simulated = _times_of_rejects(connection), is_simulated(connection)
         for (currency,) in currencies:
-            money = select_real_money(connection, selection._replace(currency=currency))[1][None]
             select(connection, selection._replace(currency=currency))
+            money = play_money_among(connection, selection)[None]
             chosen = selected_ids(connection)
             played = _played_hands(connection, chosen)
             select(connection, everything._replace(currency=currency))

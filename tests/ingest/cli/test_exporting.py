@@ -33,7 +33,7 @@ def test_an_export_that_is_stopped_can_be_run_again(copy, tmp_path, kind, step):
     with mock.patch(step, stopped_at_the_third):
         standpat(*command, status=130)
     standpat(*command)
-    assert len([*(tmp_path / "new" / "out").iterdir()]) == {"csv": 5, "phh": 7}[kind]
+    assert len([*(tmp_path / "new" / "out").iterdir()]) == {"csv": 7, "phh": 7}[kind]
 
 
 @pytest.mark.parametrize("name", ["m.txt", "m.phhs", "hands.csv"])

@@ -46,3 +46,12 @@ def test_names_and_notes_stay_text_in_a_spreadsheet_and_whole_in_parquet(databas
     )
     assert (results[f"'{FORMULA}"], "'@rat" in results) == ("-2.50", True)
     assert set(pl.read_parquet(tmp_path / "parquet" / "decisions.parquet")["player"]) == {FORMULA}
+
+
+def test_a_table_with_times_says_that_they_are_utc(sample_database, tmp_path):
+    for kind, read in (("csv", pl.read_csv), ("parquet", pl.read_parquet)):
+        chosen = "--hand", "900000000103", "--zone", "Asia/Tokyo", "--db", sample_database.path
+        standpat("export", "--format", kind, "--out", tmp_path / kind, *chosen)
+        [hand] = read(tmp_path / kind / f"hands.{kind}").rows(named=True)
+        assert (str(hand["played_at"]), hand["time_zone"]) == ("2025-07-04 00:06:58", "UTC")
+        assert "time_zone" not in read(tmp_path / kind / f"results.{kind}").columns

@@ -5,6 +5,7 @@ import pytest
 from analysis.results.students import ReportForm
 from ingest.export.reports import report_text
 from ingest.store.coaching.notes import annotate
+from ingest.store.coaching.roster import add_student, claim, find_screen_names
 from tests.running import standpat
 from tests.samples import BADUGI, WALK, changed, imported
 
@@ -42,3 +43,23 @@ def test_a_masked_report_has_no_number_or_name_from_any_other_hand(copy, chase):
         "As in [number], [number] and hand[number] v. an opponent and an opponent: fold 2347, Hero."
     ) in report
     assert not re.search("(?i)900000000|maniac", re.sub('src="[^"]*"', "", report))
+
+
+def test_a_masked_report_names_no_other_student(copy, chase):
+    claim(copy, "Anna Meyer", find_screen_names(copy, "Hero", None))
+    for other in ("José Meyer", "Robert Klein"):
+        add_student(copy, other)
+    annotate(copy, chase, note="Anna Meyer, ask robert or José Meyer. Klein knows.", tags=("josé",))
+    report = report_text(copy, BADUGI, ReportForm("markdown", masked=True))
+    assert "Anna Meyer, ask another student or another student. another student knows." in report
+    assert "josé" not in report.lower()
+
+
+@pytest.mark.parametrize("form", ["html", "markdown"])
+def test_a_report_says_how_many_notes_it_leaves_out(copy, chase, form, monkeypatch):
+    monkeypatch.setattr("ingest.export.reports._MOST_NOTES", 1)
+    for turn in range(3):
+        annotate(copy, chase._replace(turn=turn), note="Think again.")
+    report = report_text(copy, BADUGI, ReportForm(form))
+    assert report.count("Think again.") == 1
+    assert "And 2 notes on earlier hands" in report
