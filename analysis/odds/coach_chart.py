@@ -45,6 +45,8 @@ class CoachChart(NamedTuple):
 def read_chart(text: str, file: str) -> CoachChart:
     """An error names the file and the line."""
     game, holds = None, dict[str, NDArray[np.bool_]]()
+    # By seat: the seats whose hands it has taken in, directly or through another.
+    borrowed: dict[str, set[str]] = {}
     for number, line in enumerate(text.splitlines(), start=1):
         if not (words := " ".join(line.partition("#")[0].split())):
             continue
@@ -59,7 +61,7 @@ def read_chart(text: str, file: str) -> CoachChart:
             elif not game:
                 raise StandpatError("Name the game first, on a line such as: game: badugi")
             else:
-                _add_hands(game, holds, name, rest)
+                _add_hands(game, holds, borrowed, name, rest)
         except StandpatError as error:
             raise StandpatError(f"{file}, line {number}: {error}") from None
     if not game or not holds:
@@ -77,19 +79,44 @@ def _read_game(name: str, earlier: Game | None) -> Game:
     return game
 
 
-def _add_hands(game: Game, holds: dict[str, NDArray[np.bool_]], name: str, items: str) -> None:
+def _add_hands(
+    game: Game,
+    holds: dict[str, NDArray[np.bool_]],
+    borrowed: dict[str, set[str]],
+    name: str,
+    text: str,
+) -> None:
     if not (seat := _SEATS.get(name.lower())):
         known = ", ".join(dict.fromkeys(_SEATS.values()))
         raise StandpatError(f"'{name}' is not a seat that can be first in. They are: {known}.")
+    items = [item.strip() for item in re.split("[,;]", text) if item.strip()]
+    if not items:
+        raise StandpatError(
+            f"'{name}' has no hands after its colon. Give them on this line, as in '{name}: pat 9 "
+            "or better', or delete the line to leave that seat out of the audit."
+        )
     opened = holds.setdefault(seat, np.zeros(SHAPES, bool))
-    for item in filter(None, map(str.strip, re.split("[,;]", items))):
-        if other := _SEATS.get(item.lower()):
-            if other not in holds:
-                raise StandpatError(f"'{item}' has no hands yet. Give them on an earlier line.")
-            opened |= holds[other]
-        else:
+    for item in items:
+        if not (other := _SEATS.get(item.lower())):
             found = read_range(game, item) if is_a_range(item) else _with_ranks(game, item)
             opened[shapes_of(found)] = True
+            continue
+        sources = {other, *borrowed.get(other, ())}
+        if seat in sources:
+            circle = "itself" if other == seat else f"'{item}', which takes in '{name}'"
+            raise StandpatError(
+                f"'{name}' takes in {circle}. Name another seat from an earlier line, or write "
+                "out the hands."
+            )
+        if other not in holds:
+            raise StandpatError(f"'{item}' has no hands yet. Give them on an earlier line.")
+        opened |= holds[other]
+        borrowed.setdefault(seat, set()).update(sources)
+    # A seat may go on over several lines, and those that took it in have all of its hands.
+    for borrower, lenders in borrowed.items():
+        if seat in lenders:
+            holds[borrower] |= opened
+            lenders.update(borrowed.get(seat, ()))
 
 
 def _with_ranks(game: Game, item: str) -> Masks:

@@ -60,6 +60,8 @@ class Opens(InUnit):
     game: str
     # BASELINE, or the name of the coach's file.
     chart: str
+    # Why the coach's stored chart of this game cannot be used, if it cannot.
+    chart_fault: str | None = None
     seats: list[SeatOpens]
 
 
@@ -79,6 +81,8 @@ class Homework(Rated):
     student: str
     leak: str
     since: date
+    # The start of that day where the homework was set, in UTC. Hands count from then.
+    starts_at: datetime
     cost: Change
     rate_before: Frequency
     rate_after: Frequency
@@ -111,6 +115,12 @@ class Question(PlayedHand):
     asked_at: datetime
     reply: str | None
     replied_at: datetime | None
+    # When the student first saw the present reply.
+    seen_at: datetime | None = None
+
+    @property
+    def has_new_reply(self) -> bool:
+        return bool(self.reply) and not self.seen_at
 
     @property
     def subject(self) -> Subject:

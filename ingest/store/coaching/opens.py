@@ -16,7 +16,7 @@ from analysis.poker.games import GAMES, Betting
 from analysis.poker.hand import SEATS
 from analysis.results.selection import OffChart, Selection
 from analysis.results.students import BASELINE, Opens, SeatOpens
-from ingest.files.decoding import read_blocks
+from ingest.files.decoding import MixedEncodings, read_blocks
 from ingest.store.database import Database
 from ingest.store.rows import frame
 from ingest.store.selection import rating
@@ -37,10 +37,16 @@ def chart_from(file: str, text: str) -> "CoachChart":
 
 def save_chart(database: Database, file: str, content: bytes) -> str:
     """In place of any other chart of its game, which is returned. A faulty one changes nothing."""
-    text = "".join(read_blocks(BytesIO(content)))
+    try:
+        text = "".join(read_blocks(BytesIO(content)))
+    except MixedEncodings as fault:
+        raise StandpatError(f"{file}, line {fault.line}: {fault} No chart was changed.") from None
     if len(text) > _LONGEST_CHART:
         raise StandpatError(f"{file} is too long for a chart: over {_LONGEST_CHART:,} characters.")
-    game = chart_from(file, text).game.id
+    try:
+        game = chart_from(file, text).game.id
+    except StandpatError as error:
+        raise StandpatError(f"{error} No chart was changed.") from None
     with database.writing() as connection:
         connection.execute("DELETE FROM stored_charts WHERE game = ?", [game])
         connection.execute(
@@ -59,6 +65,15 @@ def charts(database: Database) -> dict[str, tuple[str, str]]:
     return {game: (file, text) for game, file, text in rows}
 
 
+def _fault_of(file: str, text: str) -> str | None:
+    """A stored chart may have a fault that was not looked for when it was saved."""
+    try:
+        chart_from(file, text)
+    except StandpatError as error:
+        return f"Your chart is not used until you mend it and load it again. {error}"
+    return None
+
+
 # Between these the baseline mixes, and neither play is off its chart.
 _SELDOM, _NEARLY_ALWAYS = 0.1, 0.9
 _TOO_LOOSE = (pl.col("chart") < _SELDOM) & (pl.col("played") == 1)
@@ -69,11 +84,13 @@ _GROUPS_NAMED = 3
 def opens(database: Database, selection: Selection, *, baseline: bool = False) -> list[Opens]:
     """For each game: against the coach's chart, unless there is none or `baseline` is asked for."""
     by_game = groupby(_first_in(database, selection, baseline), lambda found: found[:3])
+    coachs = {} if baseline else charts(database)
     return [
         Opens(
             game=game,
             in_limit=in_limit,
             chart=chart,
+            chart_fault=_fault_of(*coachs[game]) if game in coachs else None,
             seats=[_of_a_seat(seat, hands) for *_, seat, hands in seats],
         )
         for (game, in_limit, chart), seats in by_game
@@ -111,7 +128,8 @@ def _first_in(
         hands = first_in.filter(game=game)
         # A chart is for the game as it is usually played, which in triple draw is limit.
         fits = game in coachs and in_limit == (GAMES[game].usual_betting is Betting.LIMIT)
-        chart = chart_from(*coachs[game]) if fits and len(hands) else None
+        is_used = fits and len(hands) and not _fault_of(*coachs[game])
+        chart = chart_from(*coachs[game]) if is_used else None
         for seat in (seat for seat in SEATS if not chart or seat in chart.holds):
             there = hands.filter(position=seat)
             if chart:

@@ -13,6 +13,11 @@ from analysis.poker.cards import parse_cards
             "As2hKhKd 8s9hTdJc",
             "As2sKsQs 8s9hTdQc",
         ),
+        (
+            "game: badugi\nearly: A2\nhijack: early\nbutton: hijack\nearly: 34",
+            "As2hKhKd 3s4hKhKd",
+            "5s6hKhKd",
+        ),
         ("game: 27td\nbutton: 237, one card to an 8", "2s3s7sKsKd 3s4h6d8cKs", "2s3s8sKsKd"),
     ],
 )
@@ -34,6 +39,14 @@ def test_a_chart_opens_the_hands_that_have_its_holds(text, opened, folded):
         ("game: 27td\nearly: pat 6", "line 2: No hand is a 6 low"),
         ("game: badugi\nearly: button", "line 2: 'button' has no hands yet"),
         ("game: badugi", "has no hands"),
+        ("game: badugi\nearly: A2\nbutton:", "line 3: 'button' has no hands after its colon"),
+        ("game: badugi\nbutton: , # later", "line 2: 'button' has no hands after its colon"),
+        ("game: badugi\nbutton: button", "line 2: 'button' takes in itself"),
+        ("game: badugi\nearly: A2, UTG", "line 2: 'early' takes in itself"),
+        (
+            "game: badugi\nearly: A2\nhijack: early\nbutton: hijack\nearly: button",
+            "line 5: 'early' takes in 'button', which takes in 'early'",
+        ),
     ],
 )
 def test_a_fault_in_a_chart_is_reported_with_its_line(text, fault):
