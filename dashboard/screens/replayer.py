@@ -12,6 +12,7 @@ from analysis.results.hands import Subject
 from analysis.results.selection import LESSONS
 from analysis.study.spots import open_decision
 from dashboard.state import addresses, clock, filters, visit
+from dashboard.state.outcomes import TOP, reporting
 from dashboard.state.visit import workspace
 from dashboard.widgets import poker_table
 from dashboard.widgets.notes import show_notes
@@ -51,8 +52,9 @@ if address := st.session_state["going on to"]:
 
 
 def tick_off(going_to: str) -> None:
-    workspace().annotate(Subject(hand.room, hand.hand_no, str(hand.player)), ticked=True)
-    st.session_state["going on to"] = going_to
+    with reporting(TOP):
+        workspace().annotate(Subject(hand.room, hand.hand_no, str(hand.player)), ticked=True)
+        st.session_state["going on to"] = going_to
 
 
 def show_the_queue(place: int) -> None:
@@ -92,8 +94,9 @@ def choose_a_read() -> dict[str, list[str]]:
 
 
 def remove() -> None:
-    workspace().remove(None, None, None, (hand.room, hand.hand_no))
-    st.session_state["removed"] = hand.hand_no
+    with reporting(TOP):
+        workspace().remove(None, None, None, (hand.room, hand.hand_no))
+        st.session_state["removed"] = hand.hand_no
 
 
 def show_what_was_assumed() -> None:

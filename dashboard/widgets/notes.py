@@ -1,9 +1,7 @@
 """Notes, tags and rulings, beside the replayer. They are saved as they are typed."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
-from zlib import crc32
 
 import streamlit as st
 
@@ -19,17 +17,14 @@ from analysis.results.hands import (
 )
 from dashboard.state import outcomes, visit
 from dashboard.state.visit import workspace
-from dashboard.widgets.questions import show_questions_on
+from dashboard.widgets import carrier
+from dashboard.widgets.carrier import Box
+from dashboard.widgets.questions import keep_draft, show_questions_on
 from dashboard.widgets.text import literal
 from ingest.workspace import Workspace
 
 _ENGINES = "The engine's"
-_carrier = st.components.v2.component(
-    "note_carrier",
-    css="div:has(> .st-key-carrier) { display: none; }",
-    js=Path(__file__).with_suffix(".js").read_text("utf-8"),
-    isolate_styles=False,
-)
+_TYPED_FIELDS = ("note", "tags")
 
 
 @dataclass
@@ -42,8 +37,7 @@ class _Editor:
     began_empty: bool
 
     def key(self, field: str) -> str:
-        """The script finds it again in the input's CSS class."""
-        return f"noted-{field}-{crc32(repr(self.subject).encode())}"
+        return Box(field, self.subject).key
 
     def typed(self) -> dict[str, Any]:
         """Empty once its inputs have left the page."""
@@ -71,19 +65,31 @@ def _editors() -> dict[Subject, _Editor]:
     return editors
 
 
-def save_notes() -> None:
-    """For the entry script, so that what was typed just before a change of page is stored too."""
-    with st.container(key="carrier"):
-        _save_what_is_carried()
+def _received() -> dict[str, str]:
+    """By the key of each box, the latest text that has been stored from it."""
+    received: dict[str, str] = st.session_state.setdefault("notes received", {})
+    return received
 
 
 @st.fragment
-def _save_what_is_carried() -> None:
-    left = _carrier(key="note carrier", on_left_change=lambda: None).left
-    if left and left != st.session_state.get("carried"):
-        key, text, _ = left
-        st.session_state.update({key: text, "carried": left})
+def save_notes() -> None:
+    """For the entry script, so that what was typed just before a change of page is kept too."""
     _save(outcomes.TOP)
+    carrier.deliver(_keep)
+
+
+def _keep(box: Box, text: str) -> bool:
+    """Returns whether the page is now out of date."""
+    if box.kind not in _TYPED_FIELDS:
+        return keep_draft(box, text)
+    if _received().get(box.key) == text:
+        return False
+    if _store(workspace(), box.subject, {box.kind: _READ[box.kind](text)}, outcomes.TOP):
+        _received()[box.key] = text
+        # After a reload the editor was drawn shut, before its text had come.
+        if editor := _editors().get(box.subject):
+            editor.began_empty = False
+    return True
 
 
 def _save(place_of_failure: str) -> None:
@@ -94,17 +100,28 @@ def _save(place_of_failure: str) -> None:
     for subject, editor in [*_editors().items()]:
         if not (typed := editor.typed()):
             del _editors()[subject]
-        if changes := {f: value for f, value in typed.items() if value != editor.saved[f]}:
-            about = f"decision {subject.turn} of hand" if subject.turn else "hand"
-            note = f"Your note on {about} #{subject.hand_no}"
-            try:
-                editor.workspace.annotate(subject, **changes)
-            except StandpatError as error:
-                text = f" It reads: {typed['note']}" if "note" in changes else ""
-                outcomes.fail(place_of_failure, f"{note} is not saved. {error}{text}")
-            else:
-                editor.saved |= changes
-                outcomes.confirm("notes", f"{note} is saved.")
+        changes = {field: value for field, value in typed.items() if value != editor.saved[field]}
+        if changes and not _store(editor.workspace, subject, changes, place_of_failure):
+            continue
+        editor.saved |= changes
+        keys = [editor.key(field) for field in _TYPED_FIELDS if field in typed]
+        _received().update({key: st.session_state[key] for key in keys})
+
+
+def _store(
+    where: Workspace, subject: Subject, changes: dict[str, Any], place_of_failure: str
+) -> bool:
+    """Returns whether it worked."""
+    about = f"decision {subject.turn} of hand" if subject.turn else "hand"
+    note = f"Your note on {about} #{subject.hand_no}"
+    try:
+        where.annotate(subject, **changes)
+    except StandpatError as error:
+        text = f" It reads: {changes['note']}" if "note" in changes else ""
+        outcomes.fail(place_of_failure, f"{note} is not saved. {error}{text}")
+        return False
+    outcomes.confirm("notes", f"{note} is saved.")
+    return True
 
 
 def show_notes(hand: ReviewedHand, decision: ReviewedDecision | None) -> None:
@@ -125,6 +142,8 @@ def show_notes(hand: ReviewedHand, decision: ReviewedDecision | None) -> None:
             show("this decision", whole._replace(turn=turn), notes.get(turn))
     show("the whole hand", whole, notes.get(0))
     outcomes.show_outcome("notes")
+    keys = [editor.key(field) for editor in _editors().values() for field in _TYPED_FIELDS]
+    carrier.acknowledge("notes", {key: _received()[key] for key in keys if key in _received()})
 
 
 def _show_to_the_student(about: str, subject: Subject, stored: StoredNote | None) -> None:

@@ -1,11 +1,14 @@
-"""What stands above every page: that the hands are simulated, or are not all reviewed."""
+"""What stands above every page: hands that are simulated or not reviewed, and new replies."""
 
 import streamlit as st
 
+from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.report import wording
 from dashboard.state import filters, outcomes, visit
 from dashboard.state.visit import workspace
+from dashboard.widgets.questions import announce_replies
+from dashboard.widgets.single_clicks import ignore_second_clicks
 from ingest.server import NotInvited
 from ingest.workspace import Job
 
@@ -23,6 +26,7 @@ def switch_demo(*, on: bool) -> None:
 def show(seen: tuple[int, ...], *, on_the_import_page: bool) -> None:
     if visit.in_demo() and "demo" not in st.query_params:
         st.query_params["demo"] = "1"
+    ignore_second_clicks()
     status = workspace().status()
     with st.container():
         if status.simulated or visit.in_demo():
@@ -41,7 +45,7 @@ def show(seen: tuple[int, ...], *, on_the_import_page: bool) -> None:
             _report(ended, on_the_import_page=on_the_import_page)
         outcomes.show_outcome(outcomes.TOP)
         if visit.served():
-            _follow_the_invitation()
+            _follow_the_server()
         else:
             _follow_imports(seen)
 
@@ -73,9 +77,13 @@ def _follow_imports(seen: tuple[int, ...]) -> None:
 
 
 @st.fragment(run_every=2)
-def _follow_the_invitation() -> None:
-    """So that a tab that is left open is cleared when it is withdrawn."""
+def _follow_the_server() -> None:
+    """A tab that is left open is told of a reply, and is cleared if its invitation is withdrawn."""
     try:
-        visit.served()
+        if student := visit.student():
+            announce_replies(student)
     except NotInvited:
         st.rerun()
+    except StandpatError:
+        # A command may hold the database for now. The next look comes in two seconds.
+        return

@@ -24,12 +24,15 @@ export default function ({ data, parentElement, setStateValue }) {
     const button = click.target.closest("button");
     if (button) move(Number(button.dataset.by));
   };
-  document.onkeydown = (press) => {
+  // A dropdown keeps keys from bubbling, so they are caught on their way down.
+  removeEventListener("keydown", window.standpatArrows, true);
+  window.standpatArrows = (press) => {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[press.key];
-    const elsewhere = press.target.closest("input, textarea, [role=menu], [role=dialog]");
-    if (by && row.isConnected && !(elsewhere || press.altKey || press.ctrlKey || press.metaKey)) {
+    const isOthers = isTyping(press) || press.altKey || press.ctrlKey || press.metaKey;
+    if (by && row.isConnected && !isOthers) {
       press.preventDefault();
       move(by);
     }
   };
+  addEventListener("keydown", window.standpatArrows, true);
 }

@@ -1,5 +1,6 @@
 """A student's questions on decisions, and the coach's replies. Like notes, they outlive reviews."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from analysis.errors import StandpatError
@@ -12,6 +13,7 @@ from ingest.store.rows import count_of, records
 from ingest.store.selection import selecting
 
 _MOST_OPEN = 50
+_THAT_ONE = "(room, hand_no, hero, turn, asked_at) = (?, ?, ?, ?, ?)"
 
 
 def _checked(text: str, what: str) -> str:
@@ -23,28 +25,46 @@ def _checked(text: str, what: str) -> str:
 
 
 def ask(database: Database, student: str, subject: Subject, question: str) -> None:
+    """The same question is not stored again while it awaits a reply."""
     text = _checked(question, "question")
     with database.writing() as connection:
         theirs = "stored_questions WHERE student = ? AND reply IS NULL"
+        same = f"{theirs} AND (room, hand_no, hero, turn, question) = (?, ?, ?, ?, ?)"
+        if count_of(connection, same, [student, *subject, text]):
+            return
         if count_of(connection, theirs, [student]) >= _MOST_OPEN:
             raise StandpatError(
                 f"{_MOST_OPEN} of your questions await a reply. Ask this one when some have come."
             )
         connection.execute(
-            "INSERT INTO stored_questions VALUES (?, ?, ?, ?, ?, ?, NULL, NULL, ?)",
+            "INSERT INTO stored_questions (room, hand_no, hero, turn, question, asked_at, student) "
+            "VALUES (?, ?, ?, ?, ?, ?, ?)",
             [*subject, text, utc_now(), student],
         )
 
 
 def reply(database: Database, subject: Subject, asked_at: datetime, text: str) -> None:
-    """In place of any earlier reply."""
-    [(found,)] = database.execute(
-        "UPDATE stored_questions SET reply = ?, replied_at = ? "
-        "WHERE (room, hand_no, hero, turn, asked_at) = (?, ?, ?, ?, ?)",
-        [_checked(text, "reply"), utc_now(), *subject, asked_at],
-    )
-    if not found:
-        raise StandpatError("That question has been deleted, so the reply was not saved.")
+    """In place of any earlier reply. The student is told again only if its words have changed."""
+    words = _checked(text, "reply")
+    with database.writing() as connection:
+        if not count_of(connection, f"stored_questions WHERE {_THAT_ONE}", [*subject, asked_at]):
+            raise StandpatError("That question has been deleted, so the reply was not saved.")
+        connection.execute(
+            "UPDATE stored_questions SET reply = ?, replied_at = ?, seen_at = NULL "
+            f"WHERE {_THAT_ONE} AND reply IS DISTINCT FROM ?",
+            [words, utc_now(), *subject, asked_at, words],
+        )
+
+
+def mark_seen(database: Database, student: str, shown: Sequence[Question]) -> None:
+    """A reply that was changed after it was shown stays unseen."""
+    with database.writing() as connection:
+        for each in shown:
+            connection.execute(
+                f"UPDATE stored_questions SET seen_at = ? WHERE {_THAT_ONE} "
+                "AND student = ? AND replied_at = ? AND seen_at IS NULL",
+                [utc_now(), *each.subject, each.asked_at, student, each.replied_at],
+            )
 
 
 def questions(database: Database, whose: Selection = EVERYONE) -> list[Question]:
