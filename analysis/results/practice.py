@@ -1,9 +1,9 @@
-"""Progress in practice: what faults cost per 100 decisions, by leak and over time."""
+"""Practice: each answer, and what faults cost per 100 decisions, by leak and over time."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from statistics import fmean, stdev
 from typing import NamedTuple
 
@@ -33,6 +33,45 @@ class Practised(NamedTuple):
     # Of a fault.
     leak: str | None
     loss: float
+
+
+class PracticeSpot(NamedTuple):
+    """Where a decision was made. Answers from before spots were kept have None throughout."""
+
+    players: int | None = None
+    seat: str | None = None
+    # The stacks and the line so far, as the explorer takes them.
+    stacks: str | None = None
+    line: str | None = None
+    # The line in words, with a line of text for each round and draw.
+    story: str | None = None
+    # The player's discards.
+    dead: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PracticeAnswer(InUnit):
+    practised_at: datetime
+    game: str
+    betting: str
+    # The leak that the spot was chosen for.
+    focus: str | None
+    round: int
+    kind: str
+    spot: PracticeSpot
+    cards: str
+    action: str
+    best_action: str
+    verdict: str
+    # A play that is no fault has no leak, and a loss of 0.
+    leak: str | None
+    loss: float
+
+
+class PracticeAnswers(NamedTuple):
+    # The number that match, of which `answers` may be only a part.
+    total: int
+    answers: list[PracticeAnswer]
 
 
 @dataclass(frozen=True)

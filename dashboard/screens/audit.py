@@ -9,8 +9,9 @@ from markupsafe import Markup
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
+from analysis.poker.money import unit_of
 from analysis.report import findings, tables, wording
-from analysis.report.markup import cards, link, with_cards
+from analysis.report.markup import link
 from analysis.results.hands import Subject
 from analysis.results.practice import MOST_SPOTS
 from analysis.results.selection import LESSONS, WORST_FIRST, OffChart, Selection
@@ -20,11 +21,11 @@ from analysis.zones import today
 from dashboard.state import addresses, clock, filters
 from dashboard.state.outcomes import confirm, reporting, show_outcome
 from dashboard.state.visit import workspace
-from dashboard.widgets import coaching, figures, hand_lists
+from dashboard.widgets import answers, coaching, figures, hand_lists
 from dashboard.widgets.panels import table
 from dashboard.widgets.text import literal
 
-_QUEUE, _MOST_ANSWERS = 10, 50
+_QUEUE = 10
 _A_CHART = (
     "game: badugi\nearly: pat J or better, three-card 6 or better\nhijack: early, three-card 7, A2"
 )
@@ -61,9 +62,10 @@ def show_queue(selection: Selection) -> None:
         row = hand_lists.mistake_row(hand, cost, queue=None if done else place)
         rows.append([*row, button.format(name, "Put back" if done else "Tick off")])
     table("queue", [*hand_lists.mistake_columns(), ""], rows, opens=True, on_pick=tick)
+    cut = f" These are the first {len(hands)}." if total > len(hands) else ""
     st.caption(
         f"{counted(total, 'hand')} {'ticked off' if done else 'to go through'}, "
-        f"{'the worst' if done else 'sure mistakes only, and the most typical'} first. "
+        f"{'the worst' if done else 'sure mistakes only, and the most typical'} first.{cut} "
         "Click one to replay it and write notes."
     )
     show_outcome("queue")
@@ -85,7 +87,7 @@ def _forget_chart(game_id: str) -> None:
 def _show_opens_of(game: Opens) -> None:
     def listed(cell: object, seat: str, *, loose: bool) -> object:
         which = addresses.OPENS[OffChart(loose, baseline=game.chart == BASELINE)]
-        address = addresses.of("hands", game=GAMES[game.game].name, seat=seat, opens=which)
+        address = addresses.of_hands_in(game.game, seat, opens=which)
         return cell if cell == "0" else link(cell, address)
 
     columns, rows = tables.opens(game)
@@ -101,6 +103,8 @@ def _show_entries(selection: Selection) -> None:
     found = workspace().opens(selection, baseline=baseline)
     for game in found:
         st.markdown(f"**{GAMES[game.game].name}**, first in, against {literal(game.chart)}")
+        if game.chart_fault:
+            st.warning(literal(game.chart_fault))
         _show_opens_of(game)
     if found:
         st.caption(f"{findings.OPENS} Click a count for its hands.")
@@ -134,11 +138,22 @@ def _typed_day(text: str) -> date:
         ) from None
 
 
+def _typed_spots(text: str) -> int:
+    typed = text.strip().replace(f"{MOST_SPOTS:,}", str(MOST_SPOTS)) or "0"
+    if not typed.isdecimal() or int(typed) > MOST_SPOTS:
+        raise StandpatError(
+            f"“{text}” is not a number of spots from 0 to {MOST_SPOTS:,}, so nothing was assigned. "
+            "Type one such as 50, or leave it empty."
+        )
+    return int(typed)
+
+
 def _assign(student: str) -> None:
     with reporting("homework"):
         name = st.session_state[f"leak of {student}"]
         since = _typed_day(st.session_state["starting"])
-        workspace().assign(student, addresses.LEAK_IDS[name], since, st.session_state["spots"])
+        spots = _typed_spots(st.session_state["spots"])
+        workspace().assign(student, addresses.LEAK_IDS[name], since, spots, clock.zone())
         confirm("homework", f"Assigned {name} to {student}, from {since:%d %b %Y}.")
 
 
@@ -158,15 +173,14 @@ def show_homework(selection: Selection) -> None:
         st.form("assigning", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        names = [
-            LEAKS[leak.id].name for leak in workspace().leak_report(selection, worst_hands=0).leaks
-        ]
+        costliest = [leak.id for leak in workspace().leak_report(selection, worst_hands=0).leaks]
+        names = [LEAKS[leak].name for leak in dict.fromkeys([*costliest, *LEAKS])]
         st.selectbox(
             "Leak to work on", names, key=f"leak of {student}", filter_mode=None, width=200
         )
-        # A date input would put its earlier day in the place of one that it refuses.
+        # A date or number input would send its earlier value in place of one that it refuses.
         st.text_input("Starting", str(today(clock.zone())), key="starting", width=140)
-        st.number_input("Spots to practise", 0, MOST_SPOTS, 0, 10, key="spots", width=150)
+        st.text_input("Spots to practise", key="spots", placeholder="None", max_chars=20, width=150)
         st.form_submit_button("Assign", type="primary", on_click=_assign, args=[student])
     show_outcome("homework")
     if not coaching.show_homework(selection, partial(_cancel, student)):
@@ -181,24 +195,12 @@ def show_notes(selection: Selection) -> None:
 
 
 def show_answers(selection: Selection) -> None:
-    st.subheader("Practice", anchor=False)
-    practised = [coaching.show_practice(selection, in_limit) for in_limit in (True, False)]
-    if not any(practised):
-        st.caption("They have not practised yet.")
+    st.subheader("Practice answers", anchor=False)
+    answers.show_practice_answers(selection, "Their choice")
+    for in_limit in (True, False):
+        coaching.show_practice(selection, in_limit, f"Practice scores, in {unit_of(in_limit)}")
     st.subheader("The latest drill answers", anchor=False)
-    if not (answers := workspace().latest_answers(selection, _MOST_ANSWERS)):
-        st.caption("They have answered none yet.")
-        return
-    rows = [
-        [
-            link(clock.when(each.answered_at), addresses.of_hand(each)),
-            cards(each.cards),
-            with_cards(each.answer),
-            "Right" if each.correct else with_cards(f"Wrong. Best: {each.best_action}"),
-        ]
-        for each in answers
-    ]
-    table("answers", [clock.column("Answered"), "Holding", "Their answer", ""], rows, opens=True)
+    answers.show_drill_answers(selection)
 
 
 TABS = {
@@ -215,9 +217,9 @@ st.header(f"Audit of {literal(str(selection.player))}", anchor=False)
 if report.hands:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")
     figures.costliest_leaks(report)
-    figures.other_unit(report, "audit")
 else:
     filters.no_hands("priced hands")
+figures.left_out(report, "audit")
 for tab, show in zip(st.tabs([*TABS], key="part", bind="query-params"), TABS.values(), strict=True):
     if tab.open:
         with tab:

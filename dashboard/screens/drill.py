@@ -9,6 +9,7 @@ from analysis.zones import utc_now
 from dashboard.state import addresses, clock, filters, visit
 from dashboard.state.addresses import LEAK_IDS
 from dashboard.state.visit import workspace
+from dashboard.widgets import figures
 from dashboard.widgets.panels import page_link, panel
 from dashboard.widgets.poker_table import show_decision, show_table
 from dashboard.widgets.text import literal
@@ -24,6 +25,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         help=f"A miss comes back in minutes. A right answer comes back in days, later each time, "
         f"and {LEARNED_AFTER} in a row count as learned.",
     )
+figures.play_money(workspace().play_money(selection), "drill")
 if selection.is_student and visit.is_coach():
     st.info("This drill is the student's to answer, and your answers would count as theirs.")
     page_link("See their answers →", addresses.of("audit", part="Answers"))

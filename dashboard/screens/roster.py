@@ -16,9 +16,10 @@ from dashboard.widgets.panels import heat_map, page_link, shared_table, table, t
 from dashboard.widgets.questions import list_questions
 from dashboard.widgets.text import literal
 from ingest.server import CoachsWorkspace
+from ingest.workspace import Removal
 
-# The keys of the inputs, on any page, that hold a student's name.
-_HOLD_A_STUDENT = ("player", "first", "second", "which student")
+# The names, in the address, of the two students who are side by side.
+_PAIR = ("first", "second")
 
 
 def show_roster(students: list[str]) -> None:
@@ -72,6 +73,8 @@ def _file(names: dict[str, ScreenName]) -> None:
 def _unfile(names: dict[str, ScreenName]) -> None:
     with reporting("screen name"):
         name = _chosen("screen name", "screen name")
+        if not any(each.student for each in workspace().as_filed([names[name][:2]])):
+            raise StandpatError(f"{name} is no student's, so there is nothing to unfile.")
         workspace().give_screen_names([names[name]], None)
         confirm("screen name", f"{name} is now no student's. Its hands stay.")
 
@@ -86,22 +89,25 @@ def _show_students(students: list[str]) -> None:
             removing = st.form_submit_button("Remove this student", icon=":material/delete:")
     if removing:
         with reporting("student"):
-            _confirm_removal(_chosen("student", "which student"))
+            student = _chosen("student", "which student")
+            _confirm_removal(student, workspace().plan_removal(None, None, student))
 
 
 def _rename() -> None:
     state = st.session_state
     with reporting("student"):
         old = _chosen("student", "which student")
+        if state["new name"].strip() == old:
+            raise StandpatError(f"{old} has that name already. Type another.")
         new = workspace().rename_student(old, state["new name"])
-        state.update({key: new for key in _HOLD_A_STUDENT if state.get(key) == old})
+        state.update({key: new for key in ("player", "which student") if state.get(key) == old})
+        st.query_params.update({key: new for key in _PAIR if st.query_params.get(key) == old})
         state["new name"] = ""
         confirm("student", f"Renamed {old} to {new}.")
 
 
 @st.dialog("Remove this student?")
-def _confirm_removal(student: str) -> None:
-    plan = workspace().plan_removal(None, None, student)
+def _confirm_removal(student: str, plan: Removal) -> None:
     what = literal(workspace().student_in_words(student, plan))
     st.markdown(f"This removes {what}. It cannot be undone. Their files are not touched.")
     with st.container(horizontal=True):
@@ -109,12 +115,22 @@ def _confirm_removal(student: str) -> None:
             st.rerun()
         if st.button("Remove for good", type="primary"):
             with reporting("student"):
-                workspace().remove(None, None, student)
-                if st.session_state.get("player") == student:
-                    filters.reset(["player"])
-                # With no hands left, this page gives way to Import.
-                confirm("student" if workspace().heroes() else TOP, f"Removed {student}.")
+                _remove(student, plan)
             st.rerun()
+
+
+def _remove(student: str, plan: Removal) -> None:
+    # While the dialog is open, another tab may give the student more hands, or reuse the name.
+    if student in workspace().students() and workspace().plan_removal(None, None, student) != plan:
+        raise StandpatError(
+            f"{student}'s hands have changed since you were asked, so nothing was removed. Click "
+            "“Remove this student” again to see what would go."
+        )
+    workspace().remove(None, None, student)
+    if st.session_state.get("player") == student:
+        filters.reset(["player"])
+    # With no player left, this page gives way to another.
+    confirm("student" if workspace().players() else TOP, f"Removed {student}.")
 
 
 def _its_tab(news: News) -> str | None:
@@ -175,9 +191,13 @@ if not standings:
     )
 else:
     for at, ranked in enumerate(tables.by_unit(standings)):
-        links = [addresses.of("audit", player=s.student) if s.hands else None for s in ranked]
+        links = [addresses.of("audit", player=s.student) for s in ranked]
         shared_table("standings" + " apart" * at, tables.standings(ranked, clock.zone()), links)
     st.caption(f"Click a student to audit them. {findings.TREND}")
+    if any(standing.unjudged.hands for standing in standings):
+        st.caption(findings.UNJUDGED)
+    if any(standing.play_money_hands for standing in standings):
+        page_link("Rank the play-money hands →", addresses.of_play_money())
     if any(standing.other_unit_hands for standing in standings):
         page_link("Rank all the hands that count in big blinds →", addresses.of_unit(False))
 
@@ -196,11 +216,12 @@ if priced:
 if len(priced) > 1:
     st.subheader("Side by side", anchor=False)
     names = [standing.student for standing in priced]
+    pair = [filters.read_from_address(key, names, names[at]) for at, key in enumerate(_PAIR)]
     with st.container(horizontal=True):
-        pair = [
-            st.selectbox(label, names, at, key=key, bind="query-params", width=200)
-            for at, (label, key) in enumerate((("Student", "first"), ("Beside", "second")))
-        ]
+        for label, key in zip(("Student", "Beside"), _PAIR, strict=True):
+            st.selectbox(
+                label, names, key=key, on_change=filters.write_to_address, args=_PAIR, width=200
+            )
     both = workspace().in_one_unit(
         [selection._replace(player=name, is_student=True) for name in pair]
     )
@@ -210,7 +231,7 @@ if len(priced) > 1:
         statistics = [workspace().statistics_report(each) for each in both]
         shared_table("pair of statistics", tables.statistics_side_by_side(statistics))
     for at, report in enumerate(leaks):
-        figures.other_unit(report, f"pair {at}", f"{report.player}. ")
+        figures.left_out(report, f"pair {at}", f"{report.player}. ")
     st.caption(findings.SIDE_BY_SIDE)
 
 show_roster([standing.student for standing in standings])

@@ -5,9 +5,11 @@ from uuid import uuid4
 
 from analysis.poker.cards import to_mask
 from analysis.poker.lines import letter_for
+from analysis.results.practice import PracticeSpot
 from analysis.results.selection import Selection
 from analysis.review.decision import Decision
 from analysis.strategy.simulation import Turn
+from analysis.study.answered_spots import spot_to_store
 from analysis.study.practice_hand import PracticeHand
 from analysis.study.practice_spots import Dealing, Focus
 from analysis.zones import utc_now
@@ -26,7 +28,7 @@ class Sitting:
         self.turn = uuid4().hex
         # The step of the decision that the user has clicked.
         self.looking_at: int | None = None
-        self._unsaved: list[Decision] = []
+        self._unsaved: list[tuple[Decision, PracticeSpot]] = []
 
     def hand_on_view(self, timeout: float) -> PracticeHand | None:
         """None if the next is not ready in that many seconds."""
@@ -56,7 +58,8 @@ class Sitting:
         self.looking_at = int(step)
 
     def _play(self, hand: PracticeHand, choice: Turn) -> None:
-        self._unsaved.append(hand.play(choice))
+        spot = spot_to_store(hand.replay())
+        self._unsaved.append((hand.play(choice), spot))
         self.thrown, self.turn, self.looking_at = set(), uuid4().hex, None
 
     def save(self) -> None:
@@ -64,5 +67,8 @@ class Sitting:
         with self._lock:
             if due := [*self._unsaved]:
                 game, betting, leak = self.focus.game.id, self.focus.betting, self.focus.leak
-                self._workspace.save_practice(self.whose, game, betting, leak, due, utc_now())
+                decisions, spots = zip(*due, strict=True)
+                self._workspace.save_practice(
+                    self.whose, game, betting, leak, decisions, utc_now(), spots
+                )
                 del self._unsaved[: len(due)]

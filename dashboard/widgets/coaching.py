@@ -16,6 +16,7 @@ from dashboard.state import addresses, clock
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures
 from dashboard.widgets.panels import page_link, shared_table, table, two_lines
+from dashboard.widgets.text import literal
 
 _MOST_NOTES = 200
 
@@ -28,11 +29,17 @@ def link_to_practice(leak: str) -> None:
 
 def show_homework(selection: Selection, cancel: Callable[[str], None] | None = None) -> bool:
     """Returns whether there is any. `cancel` is given a leak."""
-    for work in (assigned := workspace().homework(selection)):
+    assigned = workspace().homework(selection)
+    filtered = ", ".join(selection.between(None, None).described())
+    for work in assigned:
         with st.card(f"{LEAKS[work.leak].name}, from {work.since:%d %b %Y}"):
+            if filtered:
+                st.warning(
+                    literal(f"Only: {filtered}. Clear the filters for the student's own result.")
+                )
             st.markdown(findings.did_it_work(work))
             shared_table(f"homework {work.leak}", tables.before_and_after(work))
-            figures.other_unit(work, work.leak)
+            figures.left_out(work, work.leak)
             if practised := findings.practice_done(work.practice):
                 st.markdown(practised)
             link_to_practice(work.leak)
@@ -58,6 +65,7 @@ def list_notes(notes: Sequence[ListedNote], verdict: str) -> None:
     """`verdict` heads the column of rulings."""
     tags = sorted({tag for note in notes for tag in note.tags})
     wanted = st.selectbox("Tag", tags, None, placeholder="Any", width=200)
+    tagged = [note for note in notes if not wanted or wanted in note.tags]
     table(
         "notes",
         [clock.column("Played"), "On", Column("Note", kind="typed"), "Tags", verdict],
@@ -71,7 +79,9 @@ def list_notes(notes: Sequence[ListedNote], verdict: str) -> None:
                     badge(note.ruling), f"was: {note.engine_verdict}" if note.engine_verdict else ""
                 ),
             ]
-            for note in [note for note in notes if not wanted or wanted in note.tags][:_MOST_NOTES]
+            for note in tagged[:_MOST_NOTES]
         ],
         opens=True,
     )
+    if len(tagged) > _MOST_NOTES:
+        st.caption(f"The latest {_MOST_NOTES} of {len(tagged):,} notes. An export has them all.")

@@ -13,7 +13,7 @@ from analysis.poker.games import GAMES
 from analysis.report import findings, tables, wording
 from analysis.results.hands import ListedHand
 from analysis.results.leaks import LeakReport
-from analysis.results.practice import MOST_SPOTS
+from analysis.results.practice import MOST_SPOTS, PracticeAnswers
 from analysis.results.selection import LESSONS
 from analysis.results.statistics import StatisticsReport
 from analysis.results.students import Homework, Opens, Standing
@@ -30,7 +30,7 @@ from ingest.cli.options import (
     needs_a_player,
     option,
 )
-from ingest.cli.results import print_findings, print_other_unit, print_title, print_unreviewed
+from ingest.cli.results import print_findings, print_left_out, print_title, print_unreviewed
 from ingest.cli.terminal import explain, print_rows, print_table, say
 from ingest.files.finding import path_of
 
@@ -102,14 +102,24 @@ def audit(
         bool, flag("--baseline", "Compare the opens with its chart, even if you have one.")
     ] = False,
 ) -> None:
-    """Print a student's leaks, typical mistakes and opens."""
+    """Print a student's leaks, typical mistakes, opens and practice."""
     workspace = run.workspace()
     needs_a_player(selection := filters.of_one(workspace))
     report = workspace.leak_report(selection)
     entries = workspace.opens(selection, baseline=baseline)
     left, queue = workspace.list_hands(selection, LESSONS._replace(ticked=False), hands)
-    value = {"leaks": report, "queue": queue, "queued": left, "opens": entries}
-    run.answer(value, lambda: _print_audit(report, selection.described(), queue, left, entries))
+    practised = workspace.practice_answers(selection, 0).total
+    missed = workspace.practice_answers(selection, hands, only_faults=True)
+    value = {
+        **{"leaks": report, "queue": queue, "queued": left, "opens": entries},
+        "practice": {"answers": practised, "mistakes": missed.total, "latest": missed.answers},
+    }
+
+    def in_words() -> None:
+        _print_audit(report, selection.described(), queue, left, entries)
+        _print_practice(practised, missed)
+
+    run.answer(value, in_words)
 
 
 @command(app, "my-chart data/charts/badugi-opens.txt")
@@ -120,14 +130,16 @@ def my_chart(
 ) -> None:
     """Use your own opening chart in audits, from a text file."""
     workspace = run.workspace()
-    if game := chosen_game(forget):
-        workspace.forget_chart(game)
+    forgotten, loaded = chosen_game(forget), None
+    # The file comes first, so that a faulty one leaves every chart as it is.
     if file:
         try:
             content = path_of(file).read_bytes()
         except OSError as error:
             raise StandpatError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
-        workspace.use_chart(file.name, content)
+        loaded = workspace.use_chart(file.name, content)
+    if forgotten and forgotten != loaded:
+        workspace.forget_chart(forgotten)
     in_use = {game: name for game, (name, _) in workspace.charts().items()}
     lines = [f"Audits of {game} use your chart, from {name}." for game, name in in_use.items()]
     run.answer(in_use, "\n".join(lines) or "Audits use the baseline's chart.")
@@ -142,7 +154,9 @@ def homework(
     run: Run,
     filters: Filters,
     assign: Annotated[str | None, option("LEAK", "Such as chasing.")] = None,
-    since: Annotated[date | None, day("--since", "When it starts. Default: today.")] = None,
+    since: Annotated[
+        date | None, day("--since", "Its first day: in UTC, or in --zone. Default: today.")
+    ] = None,
     practice: Annotated[
         int | None,
         typer.Option(min=1, max=MOST_SPOTS, metavar="N", help="The number of spots to practise."),
@@ -156,18 +170,19 @@ def homework(
         raise typer.BadParameter("Say whose homework it is, with --student NAME.")
     if (since or practice) and not assign:
         raise typer.BadParameter(f"--{'since' if since else 'practice'} goes with --assign LEAK.")
-    if selection.player and cancel:
-        workspace.cancel(selection.player, chosen_leak(cancel))
-    if selection.player and assign:
-        workspace.assign(
-            selection.player, chosen_leak(assign), since or today(selection.zone_of_days), practice
-        )
+    # Both names are checked first, so that a misspelt one changes nothing.
+    cancelled, assigned = (name and chosen_leak(name) for name in (cancel, assign))
+    if selection.player and cancelled:
+        workspace.cancel(selection.player, cancelled)
+    if selection.player and assigned:
+        zone = selection.zone_of_days
+        workspace.assign(selection.player, assigned, since or today(zone), practice, zone)
     found = [
         work
         for name in ([selection.player] if selection.player else workspace.students())
         for work in workspace.homework(selection._replace(player=name, is_student=True))
     ]
-    run.answer(found, lambda: _print_homework(found))
+    run.answer(found, lambda: _print_homework(found, selection.described()))
 
 
 def _print_audit(
@@ -204,17 +219,42 @@ def _print_audit(
     for game in opens:
         say()
         say(f"{GAMES[game.game].name}, first in, against {game.chart}", style="bold")
+        if game.chart_fault:
+            explain(game.chart_fault, "yellow")
         print_table(tables.opens(game))
     if opens:
         explain(findings.OPENS, style="dim")
 
 
-def _print_homework(assigned: Sequence[Homework]) -> None:
+def _print_practice(practised: int, missed: PracticeAnswers) -> None:
+    if not practised:
+        return
+    # Loading it would slow the start of every other command.
+    from analysis.study.answered_spots import describe_spot
+
+    say()
+    say(
+        f"Practice: {counted(practised, 'answer')}, with {counted(missed.total, 'mistake')}",
+        style="bold",
+    )
+    for answer in missed.answers:
+        say(
+            f"  {answer.loss:5.2f} {answer.unit}  {GAMES[answer.game].name}  [{answer.cards}] "
+            f"{answer.action}, where {answer.best_action} is better"
+        )
+        for line in describe_spot(answer):
+            say(f"        {line}", style="dim")
+    say("For every answer: standpat export --table practice --out practice.csv", style="dim")
+
+
+def _print_homework(assigned: Sequence[Homework], filters: Sequence[str]) -> None:
+    if assigned and filters:
+        say(f"Only: {', '.join(filters)}.")
     for work in assigned:
         say(f"{work.student}: {LEAKS[work.leak].name.lower()}, from {work.since}", style="bold")
         explain(findings.did_it_work(work))
         print_table(tables.before_and_after(work))
-        print_other_unit(work)
+        print_left_out(work)
         if practised := findings.practice_done(work.practice):
             explain(practised)
         say()
@@ -232,7 +272,7 @@ def _print_standings(standings: Sequence[Standing], zone: str, unreviewed_hands:
     for ranked in tables.by_unit(standings):
         print_table(tables.standings(ranked, zone))
         if not (costs := tables.leak_map(ranked)):
-            return
+            continue
         say()
         in_limit = ranked[0].in_limit
         rows = [
@@ -245,9 +285,14 @@ def _print_standings(standings: Sequence[Standing], zone: str, unreviewed_hands:
         headings = [f"Leak, {tables.per_100(in_limit)}", *costs]
         print_rows(headings, rows, right=range(1, len(headings)))
         say()
+    if any(standing.unjudged.hands for standing in standings):
+        explain(findings.UNJUDGED, style="dim")
+    if any(standing.play_money_hands for standing in standings):
+        explain("To rank the play-money hands: --play-money", "yellow")
     if any(standing.other_unit_hands for standing in standings):
         explain("To rank all the hands that count in big blinds: --betting big-blinds", "yellow")
-    explain(f"A star marks a clear leak. {findings.TREND}", style="dim")
+    if any(standing.hands for standing in standings):
+        explain(f"A star marks a clear leak. {findings.TREND}", style="dim")
 
 
 def _print_side_by_side(
@@ -257,5 +302,5 @@ def _print_side_by_side(
         print_table(table)
         say()
     for report in leaks:
-        print_other_unit(report, f"{report.player}. ")
+        print_left_out(report, f"{report.player}. ")
     explain(findings.SIDE_BY_SIDE, style="dim")

@@ -7,6 +7,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from playwright.sync_api import expect
 
+from analysis.results.hands import Subject
+from ingest.store.coaching.questions import ask
 from tests.browsing import AWKWARD_NAME, choose, go, settle, unfold
 from tests.running import standpat
 from tests.samples import CHASE, ROOT, SHOWDOWN, WALK, changed, file_for, rows
@@ -31,10 +33,7 @@ def choose_below(page, label, option):
 
 
 def alert(page, text):
-    """Word joiners, which cannot be seen, follow the punctuation."""
-    return page.get_by_test_id("stAlert").filter(
-        has_text=re.compile("\u2060?".join(map(re.escape, text)))
-    )
+    return page.get_by_test_id("stAlert").filter(has_text=text)
 
 
 def download(page, button, path):
@@ -172,6 +171,26 @@ def test_an_import_and_the_roster_take_what_was_just_typed(page, address, databa
         ("river rat", "Zed"),
     ]
 
+    # As on a server, where a page is not drawn again when another tab changes something.
+    page.add_init_script(
+        "const every = setInterval; setInterval = (f, ms) => (ms === 5000 ? 0 : every(f, ms))"
+    )
+    page.reload()
+    for student, meanwhile, refusal in (
+        ("Zed", [("Zed", "--rename", "Zoe")], "There is no student 'Zed' now"),
+        ("Zoe", [("Zoe", "--rename", "Zed"), ("Cy", "--rename", "Zoe")], "hands have changed"),
+    ):
+        choose_below(page, "Which student", student)
+        page.get_by_role("button", name="Remove this student").click()
+        expect(page.get_by_role("dialog")).to_contain_text(f"This removes {student}")
+        settle(page)
+        for change in meanwhile:
+            standpat("student", *change, "--db", database.path)
+        page.get_by_role("button", name="Remove for good").click()
+        expect(alert(page, refusal)).to_be_visible()
+        expect(page.get_by_role("dialog")).to_have_count(0)
+    assert rows(database, "SELECT count(DISTINCT student) FROM students") == [(3,)]
+
 
 def test_a_note_stays_on_its_decision_however_it_is_left(page, address, database, tmp_path):
     (tmp_path / "hands.txt").write_text(SHOWDOWN)
@@ -210,6 +229,61 @@ def test_a_note_stays_on_its_decision_however_it_is_left(page, address, database
         (1, "One"),
         (2, "Two more"),
     ]
+
+
+def test_what_is_typed_outlasts_any_way_out_and_a_double_click_counts_once(
+    page, address, database, tmp_path
+):
+    def notes():
+        return rows(database, "SELECT note FROM notes WHERE note <> ''")
+
+    chases = [changed(CHASE, ("0103", f"100{n}")) for n in range(3)]
+    (tmp_path / "hands.txt").write_text("\n".join(chases))
+    standpat("import", tmp_path / "hands.txt", "--student", "Kim", "--db", database.path)
+    ask(database, "Kim", Subject("PokerStars", "900000001000", "Hero", 1), "Why?")
+    page.goto(f"{address}/replayer?hand=900000001000&queue=0")
+    turns, reply = page.locator(".turns button"), page.get_by_label("Your reply")
+    turns.first.click()
+    reply.fill("Because")
+    page.get_by_role("button", name="End", exact=True).click()
+    expect(reply).to_have_count(0)
+    turns.first.click()
+    expect(reply).to_have_value("Because")
+
+    unfold(page, "Add a note on the whole hand")
+    note = page.get_by_label("Your note on the whole hand")
+    reply.fill("Because it is")
+    note.fill("Reloaded")
+    page.reload()
+    expect(reply).to_have_value("Because it is")
+    expect(note).to_have_value("Reloaded")
+    assert (notes(), rows(database, "SELECT reply FROM questions")) == ([("Reloaded",)], [(None,)])
+    settle(page)
+    page.get_by_role("button", name="Send the reply").click()
+    expect(alert(page, "Your reply is saved")).to_be_visible()
+    expect(page.get_by_text("Not sent yet")).to_have_count(0)
+    assert rows(database, "SELECT reply FROM questions") == [("Because it is",)]
+
+    settle(page)
+    note.fill("Left at once")
+    # A click with no time between its press and its release.
+    page.get_by_role("link", name="The queue").click(force=True)
+    expect(page.get_by_role("tab", name="Notes")).to_be_visible()
+    assert notes() == [("Left at once",)]
+
+    page.locator("tr.opens").first.click()
+    tick = page.get_by_role("button", name="Tick off, and go on")
+    tick.click()
+    expect(page.get_by_text("2 hands to go through")).to_be_visible()
+    settle(page)
+    # The second click of a slow double click finds the next hand's button in the same place.
+    tick.hover()
+    page.mouse.down(click_count=2)
+    page.mouse.up(click_count=2)
+    page.get_by_role("link", name="The queue").click()
+    expect(page.locator("tr.opens")).to_have_count(2)
+    settle(page)
+    assert rows(database, "SELECT count(*) FROM notes WHERE ticked") == [(1,)]
 
 
 def test_the_lab_keeps_a_made_hand_and_its_address_keeps_the_choices(page, address, database):

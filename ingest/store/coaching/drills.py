@@ -9,7 +9,7 @@ from analysis.results.students import DrillAnswer
 from ingest.store.database import Database
 from ingest.store.queries.lessons import gather_lessons
 from ingest.store.rows import records
-from ingest.store.selection import AT_FAULT, selecting
+from ingest.store.selection import AT_FAULT, select_real_money, selecting
 
 _QUESTIONS = f"""
 CREATE TEMP TABLE questions AS
@@ -40,7 +40,8 @@ WHERE {AT_FAULT} AND (priority NOT NULL OR answers NOT NULL) AND (
 
 def drill(database: Database, selection: Selection, leak: str | None, now: datetime) -> Drill:
     """First what is due, then the lessons in their order."""
-    with selecting(database, selection, every_hand=True) as connection:
+    with database.reading() as connection:
+        select_real_money(connection, selection._replace(with_entered=True))
         gather_lessons(connection)
         connection.execute(_QUESTIONS, {"waits": [*WAITS], "leak": leak})
         [counts] = records(

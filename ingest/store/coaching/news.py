@@ -41,8 +41,8 @@ def news(database: Database, since: Visit) -> list[News]:
                 SELECT student, 'hand' AS kind FROM stored_plays JOIN stored_screen_names
                 USING (room, hero) WHERE text_id > $text_id
                 UNION ALL SELECT student, 'question' FROM stored_questions WHERE asked_at > $since
-                UNION ALL SELECT student, 'refusal' FROM stored_rejects
-                JOIN stored_students ON contains(file, id)
+                UNION ALL SELECT s.student, 'refusal' FROM stored_rejects
+                JOIN stored_students s ON contains(file, id)
                 WHERE refused_at // 1000 > epoch_us($since)
                 UNION ALL SELECT student, if(correct, 'right', 'wrong') FROM stored_answers
                 JOIN stored_screen_names USING (room, hero) WHERE answered_at > $since

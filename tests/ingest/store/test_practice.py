@@ -1,12 +1,17 @@
+import csv
 from datetime import date, datetime, timedelta
 
 import pytest
 
 from analysis.poker.games import Betting
+from analysis.results.practice import PracticeSpot
 from analysis.results.selection import EVERYONE, Selection
 from analysis.review.decision import Charge, Decision, Verdict
+from analysis.study.answered_spots import describe_spot, in_the_explorer
+from analysis.zones import utc_now
 from ingest.store.coaching.homework import assign, homework
-from ingest.store.coaching.practice import practice, save_practice
+from ingest.store.coaching.practice import practice, practice_answers, save_practice
+from ingest.store.coaching.roster import add_student
 from ingest.store.database import Database
 from tests.older_formats import write_older_format
 from tests.running import standpat, standpat_json
@@ -109,7 +114,7 @@ def test_practice_in_big_blinds_is_scored_apart(database):
         done = work.practice
         return done.spots_done, done.unit, round(done.second_half.loss_per_100)
 
-    assign(database, "Kim", "chasing", NOON.date())
+    assign(database, add_student(database, "Kim"), "chasing", NOON.date())
     save_practice(
         database, KIM, "27sd", Betting.NO_LIMIT, "chasing", [decided(3, "chasing")] * 20, NOON
     )
@@ -128,3 +133,57 @@ def test_practice_from_before_it_had_a_betting_is_limit(database, tmp_path):
     write_older_format(database, (older := Database(tmp_path / "older.duckdb")).path, 9)
     assert scores(older) == scores(database) != {}
     assert rows(older, "SELECT betting, unit FROM practice") == [("limit", "big bets")]
+    [answer] = practice_answers(older, KIM, 5).answers
+    assert (answer.action, answer.best_action, in_the_explorer(answer)) == ("call", "fold", None)
+    assert describe_spot(answer) == ["After draw 1", "The seat and the line were not recorded."]
+
+
+FACING_A_BET = PracticeSpot(
+    2, "button", "", "r c / 1 1 / b", "After draw 1: Big blind bets 1.", "Qd"
+)
+
+
+def test_the_answers_are_one_players_latest_first_and_follow_the_filters(database):
+    unjudged = Decision(0, 1, "bet", "call", cards="As 2d 3c Kc")
+    made = [decided(0.2, "chasing"), unjudged, decided()]
+    spots = [FACING_A_BET, PracticeSpot(), FACING_A_BET._replace(seat="big blind")]
+    save_practice(database, KIM, "badugi", Betting.LIMIT, None, made, NOON, spots)
+    save_practice(database, KIM, "27sd", Betting.NO_LIMIT, None, [decided()], NOON - timedelta(2))
+    save_practice(database, EVERYONE, "badugi", Betting.LIMIT, None, [decided()], NOON)
+
+    def seats(whose=KIM, *paging, **options):
+        total, answers = practice_answers(database, whose, *(paging or [9]), **options)
+        return total, [answer.spot.seat for answer in answers]
+
+    assert seats() == (3, ["big blind", "button", None])
+    assert seats(KIM, 1, 1) == (3, ["button"])
+    assert seats(only_faults=True) == seats(KIM._replace(seat="button")) == (1, ["button"])
+    assert seats(KIM._replace(game="27sd")) == (1, [None])
+    assert seats(KIM._replace(betting="big blinds")) == (1, [None])
+    assert seats(KIM.between(NOON.date(), None)) == (2, ["big blind", "button"])
+
+
+def test_a_student_with_no_hands_is_audited_given_homework_and_exported(database, tmp_path):
+    def exported(*options):
+        out = tmp_path / f"{len(options)}" / "practice.csv"
+        standpat("export", "--table", "practice", "--out", out, *options, *db)
+        return [*csv.DictReader(out.read_text("utf-8-sig").splitlines())]
+
+    db = "--db", database.path
+    add_student(database, "Kim")
+    standpat("homework", "--student", "Kim", "--assign", "chasing", "--practice", 5, *db)
+    chase = [decided(0.2, "chasing")]
+    save_practice(
+        database, KIM, "badugi", Betting.LIMIT, "chasing", chase, utc_now(), [FACING_A_BET]
+    )
+    save_practice(database, EVERYONE, "27td", Betting.LIMIT, None, [decided()], NOON)
+    assert "1 of 5 spots done" in standpat("homework", *db).stdout
+    audit = standpat("audit", "--student", "Kim", *db).stdout
+    assert "[As 2d 3c Kc] call, where fold is better" in " ".join(audit.split())
+    assert "Button, 2 players, after draw 1" in audit
+    found = standpat_json("audit", *db)["practice"]
+    assert (found["mistakes"], found["latest"][0]["spot"]["line"]) == (1, FACING_A_BET.line)
+    [row] = exported("--student", "Kim")
+    wanted = ("seat", "story", "cards", "action", "best_action")
+    assert [*map(row.get, wanted)] == ["button", FACING_A_BET.story, "As 2d 3c Kc", "call", "fold"]
+    assert [row["game"] for row in exported()] == ["27td", "badugi"]
