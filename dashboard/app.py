@@ -9,29 +9,19 @@ import streamlit as st
 from analysis.errors import StandpatError
 from dashboard.state import clock, filters, sign_in, visit
 from dashboard.state.visit import workspace
-from dashboard.widgets import notes, notices
+from dashboard.widgets import door, notes, notices
 from dashboard.widgets.text import show_error
 from ingest.server import NotInvited
 
 # Streamlit cuts a long figure short, which on a tablet would lose its margin and unit.
-_WRAPPED_FIGURES = "<style>[data-testid=stMetric] * { white-space: normal; }</style>"
+_WRAPPED_FIGURES = (
+    "<style>[data-testid=stMetric] * { white-space: normal !important; overflow-wrap: anywhere; }"
+    "</style>"
+)
 
 
 def _page(name: str, title: str, **options: object) -> st.Page:
     return st.Page(f"screens/{name}.py", title=title, **options)  # type: ignore[arg-type]
-
-
-def _show_the_door(refusal: NotInvited) -> None:
-    st.title("Review your draw poker with your coach", anchor=False)
-    if not st.user.is_logged_in:
-        st.markdown("Sign in with the email address that your coach has invited.")
-        st.button("Sign in", on_click=st.login, type="primary")
-        return
-    if st.session_state.get("deleted"):
-        st.success("Your data and your invitation are deleted.")
-    else:
-        show_error(refusal)
-    st.button("Sign out", on_click=st.logout)
 
 
 def main() -> None:
@@ -70,7 +60,7 @@ def main() -> None:
         # They are named, so that a bookmark is not called unknown. None of them is run.
         everything = [*chain(*menus.values()), *coaching, invitations, homework, account]
         st.navigation(everything, position="hidden")
-        _show_the_door(refusal)
+        door.show(refusal)
         return
     if student:
         menus["You"] = [homework, account]
@@ -86,6 +76,9 @@ def main() -> None:
             seen, is_coach = workspace().last_change(), visit.is_coach()
             if is_filtered and not workspace().players():
                 st.switch_page(invitations if is_coach else importing)
+            # The coach's pages also serve students who have practised but have no hands.
+            if page in (*reviewing, drill) and not workspace().heroes():
+                st.switch_page(roster if is_coach else importing)
             if is_coach and not st.session_state.get("arrived"):
                 st.session_state["arrived"] = True
                 if page is overview and not st.query_params:

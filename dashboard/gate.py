@@ -1,6 +1,5 @@
 """What a server checks outside the pages: sockets, uploads and downloads."""
 
-import json
 from urllib.parse import quote
 
 from starlette.concurrency import run_in_threadpool
@@ -8,23 +7,21 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocket
-from streamlit.web.server.starlette.starlette_auth_routes import _get_cookie_value_from_request
-from streamlit.web.server.starlette.starlette_server_config import USER_COOKIE_NAME
 
 from analysis.errors import StandpatError
+from dashboard.oidc import cookie_of
 from dashboard.state import downloads, sign_in
 from ingest.server import CoachsWorkspace, NotInvited, ServedWorkspace, UploadRefused
 
 
 def _workspace_of(request: Request) -> ServedWorkspace:
-    """Streamlit has `st.user` only in a page, so this reads the signed cookie behind it."""
-    cookie = _get_cookie_value_from_request(request, USER_COOKIE_NAME)
-    return sign_in.workspace_for(json.loads(cookie or "{}"))
+    return sign_in.workspace_for(cookie_of(request))
 
 
 def _refusal(error: StandpatError) -> Response:
-    status = {NotInvited: 403, UploadRefused: 429}.get(type(error), 400)
-    return PlainTextResponse(str(error), status)
+    if isinstance(error, NotInvited):
+        return PlainTextResponse(str(error), 403)
+    return PlainTextResponse(str(error), 429 if isinstance(error, UploadRefused) else 400)
 
 
 def _check(request: Request) -> Response | None:

@@ -15,7 +15,8 @@ from filelock import FileLock, Timeout
 from starlette.middleware import Middleware
 from starlette.routing import Route
 
-from dashboard import launch
+from analysis.errors import StandpatError
+from dashboard import launch, oidc
 from dashboard.gate import Gate, send_download
 from dashboard.state import downloads, sign_in
 from ingest.server import Server
@@ -32,6 +33,10 @@ def _cookie_secret(database: Path) -> str:
 def _run(settings: dict[str, Any]) -> None:
     database, url = Path(settings["database"]), settings["url"]
     server = sign_in.server = Server(database, settings["coaches"])
+    try:
+        server.prepare()
+    except StandpatError as error:
+        sys.exit(f"Error: {error}")
     auth = {
         "redirect_uri": f"{url}/oauth2callback",
         "cookie_secret": _cookie_secret(database),
@@ -59,7 +64,7 @@ def _run(settings: dict[str, Any]) -> None:
         where,
         secrets={"auth": auth},
         lifespan=lifespan,
-        routes=[Route(f"{downloads.ROUTE}{{token}}", send_download)],
+        routes=[Route(f"{downloads.ROUTE}{{token}}", send_download), *oidc.routes(server, url)],
         middleware=[Middleware(Gate, origin=url)],
     )
 

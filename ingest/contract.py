@@ -2,10 +2,12 @@
 
 from enum import StrEnum
 
-VIEWS_IN_WORDS = (
-    "hands, results, draws, showdowns, decisions, options, charges, luck, histories, rejects, "
-    "students, notes, homework, drill_answers, practice, set_reads, questions and invitations"
+VIEWS = (
+    *("hands", "results", "draws", "showdowns", "decisions", "options", "charges", "luck"),
+    *("histories", "rejects", "students", "notes", "homework", "drill_answers", "practice"),
+    *("set_reads", "questions", "invitations"),
 )
+VIEWS_IN_WORDS = f"{', '.join(VIEWS[:-1])} and {VIEWS[-1]}"
 
 
 class ExportedTable(StrEnum):
@@ -14,3 +16,5 @@ class ExportedTable(StrEnum):
     DECISIONS = "decisions"
     LEAKS = "leaks"
     NOTES = "notes"
+    PRACTICE = "practice"
+    DRILL_ANSWERS = "drill_answers"

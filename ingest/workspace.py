@@ -11,15 +11,17 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeAlias, TypeVar, cast
 
 from analysis.results.leaks import LeakReport
 from analysis.results.selection import EVERYONE, Selection
+from ingest.export import answers as answer_files
 from ingest.export import hands as hand_files
 from ingest.export import reports
 from ingest.files import finding
 from ingest.pipeline import entering, importing, jobs, one_hand, reviewing, uploads
 from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.jobs import Job
-from ingest.rooms.room import Rejected
-from ingest.store import backups, selection, settings
+from ingest.store import backups, erasing, selection, settings
+from ingest.store.backups import Restored
 from ingest.store.coaching import (
+    accounts,
     drills,
     homework,
     invitations,
@@ -30,13 +32,24 @@ from ingest.store.coaching import (
     questions,
     roster,
 )
+from ingest.store.coaching.invitations import Invitation, OnTheRoster
 from ingest.store.database import Database, choose_database, demo_database
-from ingest.store.hands import finishes, removal, sources
+from ingest.store.hands import finishes, refusals, removal, sources
+from ingest.store.hands.refusals import Refusal
 from ingest.store.hands.removal import Removal
 from ingest.store.queries import hand, leaks, listing, opponents, sessions, sql, statistics
 from ingest.store.reviews import reads
 
-__all__ = ["ImportSummary", "Job", "Rejected", "Removal", "Workspace"]
+__all__ = [
+    "ImportSummary",
+    "Invitation",
+    "Job",
+    "OnTheRoster",
+    "Refusal",
+    "Removal",
+    "Restored",
+    "Workspace",
+]
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -195,6 +208,7 @@ class Workspace:
 
     def review(self, job: Job, cores: int | None = None) -> None:
         self._admit(only_locally=True)
+        erasing.catch_up(self._database)
         with job.stage("Reviewing") as progress:
             job.reviewed = reviewing.review_due(self._database, progress, cores)
 
@@ -230,13 +244,13 @@ class Workspace:
     forget_folder = _change(sources.forget_folder)
     import_in_words = _uncached(jobs.import_in_words)
     short_name = _uncached(uploads.short_name)
-    list_rejects = _cached(sources.list_rejects)
-    undismissed = _cached(sources.undismissed)
-    dismiss = _change(sources.dismiss)
-    undo_dismissals = _change(sources.undo_dismissals)
+    rejects_with_students = _cached(refusals.rejects_with_students)
+    undismissed = _cached(refusals.undismissed)
+    dismiss = _change(refusals.dismiss)
+    undo_dismissals = _change(refusals.undo_dismissals)
     plan_removal = _uncached(removal.plan_removal)
     student_in_words = staticmethod(removal.student_in_words)
-    remove = _change(removal.remove)
+    remove = _change(erasing.remove)
 
     # Players and students
     heroes = _cached(roster.heroes)
@@ -257,6 +271,7 @@ class Workspace:
 
     # Hands
     choices = _cached(selection.choices)
+    play_money = _cached(selection.play_money)
     in_one_unit = _cached(selection.in_one_unit)
     find_room = _cached(selection.find_room)
     list_hands = _cached(listing.list_hands)
@@ -303,7 +318,9 @@ class Workspace:
     opens = _cached(opens.opens)
     drill = _uncached(drills.drill)
     save_practice = _change(practice.save_practice)
+    practice_answers = _cached(practice.practice_answers)
     practice = _cached(practice.practice)
+    answers_csv = _uncached(answer_files.answers_csv)
     save_answer = _change(drills.save_answer)
     latest_answers = _cached(drills.latest_answers)
     questions_of = _cached(questions.questions)
@@ -313,6 +330,9 @@ class Workspace:
     invite = _change(invitations.invite)
     withdraw = _change(invitations.withdraw)
     invitations = _cached(invitations.invitations)
+    approve_account = _change(accounts.approve)
+    reset_account = _change(accounts.reset)
+    accounts = _cached(accounts.accounts)
 
     # Reports and exports
     report_text = _uncached(reports.report_text)

@@ -1,8 +1,17 @@
 """Databases as earlier releases left them."""
 
+import lzma
+from pathlib import Path
+
 import duckdb
 
 from ingest.store.schema import MIGRATIONS
+
+
+def released(version):
+    """The bytes of a database that the release of that format wrote, from simulated hands."""
+    path = Path(__file__).parent / "ingest" / "store" / f"format-{version}.duckdb.xz"
+    return lzma.decompress(path.read_bytes())
 
 
 def write_older_format(current, path, version):

@@ -1,6 +1,5 @@
 """A coach's server as the manual sets it up: the real command, a local provider, and Caddy."""
 
-import logging
 import os
 import re
 import shutil
@@ -11,15 +10,11 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from threading import Thread
-from urllib.parse import urlsplit
 
-import httpx
+import httpx2
 import pytest
-from playwright.sync_api import expect
-from werkzeug.serving import make_server
 
-from tests.browsing import settle
+from tests.provider import CLIENT_ID, CLIENT_SECRET, provider
 from tests.running import COMMAND
 from tests.samples import ROOT
 from tests.students import COACH
@@ -41,26 +36,13 @@ def free_port():
         return probe.getsockname()[1]
 
 
-@contextmanager
-def provider():
-    from oidc_provider_mock import app
-
-    logging.getLogger("werkzeug").setLevel(logging.ERROR)
-    server = make_server("127.0.0.1", 0, app(), threaded=True)
-    Thread(target=server.serve_forever, daemon=True).start()
-    try:
-        yield f"http://127.0.0.1:{server.server_port}"
-    finally:
-        server.shutdown()
-
-
 def settings(url, issuer):
     return {
         "STANDPAT_URL": url,
         "STANDPAT_COACH": COACH,
         "STANDPAT_PROVIDER": issuer,
-        "STANDPAT_CLIENT_ID": "standpat",
-        "STANDPAT_CLIENT_SECRET": "secret",
+        "STANDPAT_CLIENT_ID": CLIENT_ID,
+        "STANDPAT_CLIENT_SECRET": CLIENT_SECRET,
     }
 
 
@@ -91,8 +73,9 @@ def caddy(folder, port):
 
 
 class Site:
-    def __init__(self, database, port, url, issuer):
-        self.database, self.port, self.url, self.issuer = database, port, url, issuer
+    def __init__(self, database, port, url, provider):
+        self.database, self.port, self.url = database, port, url
+        self.provider, self.issuer = provider, provider.issuer
         self.log = database.beside("log")
 
     def start(self):
@@ -116,37 +99,45 @@ class Site:
     def register(self, address, verified=True):
         """With the provider, under the address itself."""
         claims = {"email": address} | ({} if verified is None else {"email_verified": verified})
-        httpx.put(f"{self.issuer}/users/{address}", json=claims).raise_for_status()
+        self.provider.register(address, claims)
+
+    @contextmanager
+    def client(self):
+        """Cookies and redirects as in a browser, and much quicker than one."""
+        with httpx2.Client(base_url=self.url, verify=False, trust_env=False) as client:
+            yield client
+
+    def sign_in(self, client, subject, **form):
+        """Returns the address at which the server leaves them."""
+        at_the_provider = client.get("/auth/login").headers["location"]
+        back = client.post(at_the_provider, data={"sub": subject, **form}).headers["location"]
+        return client.get(back).headers["location"]
 
     @contextmanager
     def browser(self, chromium):
-        """A tab with cookies of its own. The provider's page would fetch a style sheet."""
+        """A tab with cookies of its own."""
         with chromium.browser.new_context(
             ignore_https_errors=True, viewport={"width": 1366, "height": 1400}, timezone_id="UTC"
         ) as context:
-            context.route(lambda url: urlsplit(url).hostname != "127.0.0.1", lambda r: r.abort())
             context.set_default_timeout(90_000)
             yield context.new_page()
 
     @contextmanager
     def signed_in(self, chromium, address, verified=True):
+        """A blank tab, with the cookies of a real sign-in."""
         self.register(address, verified)
-        with self.browser(chromium) as page:
-            page.goto(self.url)
-            page.get_by_role("button", name="Sign in").click()
-            page.locator("input[name=sub]").fill(address)
-            page.get_by_role("button", name="Authorize").click()
-            expect(page.get_by_test_id("stApp")).to_be_visible()
-            expect(page.get_by_role("heading").first).to_be_visible()
-            settle(page)
+        with self.client() as client, self.browser(chromium) as page:
+            assert self.sign_in(client, address) == "/"
+            cookies = client.cookies.items()
+            page.context.add_cookies([{"name": n, "value": v, "url": self.url} for n, v in cookies])
             yield page
 
 
 @contextmanager
 def site(database):
     port = free_port()
-    with provider() as issuer, caddy(database.path.parent, port) as url:
-        served = Site(database, port, url, issuer)
+    with provider() as running, caddy(database.path.parent, port) as url:
+        served = Site(database, port, url, running)
         served.start()
         try:
             yield served

@@ -23,7 +23,8 @@ def confirm_deletion(student: StudentsWorkspace) -> None:
         if st.button("Cancel"):
             st.rerun()
         if st.button("Delete for good", type="primary"):
-            student.delete_all_my_data()
+            with st.spinner("Deleting"):
+                student.delete_all_my_data()
             st.session_state.clear()
             st.session_state["deleted"] = True
             st.rerun()
@@ -49,8 +50,9 @@ def show_data(student: StudentsWorkspace) -> None:
                 )
         with st.card("Delete", icon=":material/delete:"):
             st.markdown(
-                "It is gone from this server at once. Your coach's backups, and any reports that "
-                "they have saved, keep it until they delete those."
+                "It is erased from this server at once, and going back to a backup does not bring "
+                "it back. Your coach's earlier backups, and any reports that they have saved, "
+                "keep it until they delete those."
             )
             if st.button("Delete all my data"):
                 confirm_deletion(student)
@@ -63,6 +65,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     st.markdown(
         literal(f"Signed in as {role}, with {sign_in.signed_in().address}."), width="content"
     )
-    st.button("Sign out", on_click=st.logout)
+    st.button("Sign out", on_click=sign_in.sign_out)
+st.caption("Signing out ends your sign-in in every tab, and on every device.")
 if student:
     show_data(student)

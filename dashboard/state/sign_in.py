@@ -1,26 +1,45 @@
 """Who is at this tab, when the dashboard is a coach's server."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
-from ingest.server import NotInvited, ServedWorkspace, Server
+from ingest.server import ServedWorkspace, Server, SignedOut, SignIn
 
 # `serve.py` sets it before any visitor comes. The local dashboard has none.
 server: Server | None = None
 
+# The name in the address that says why a sign-in did not succeed, and the words for each value.
+FAILURE = "sign_in"
+FAILURES = {
+    "denied": "You were not signed in, because you or your account's provider declined. Sign in "
+    "again, and allow standpat to see your email address.",
+    "expired": "That sign-in has expired, or was begun in another browser. Allow cookies for this "
+    "site, and sign in again.",
+    "no-address": "Your account's provider gave no email address. Add one to your account there, "
+    "or sign in with another account.",
+    "failed": "The sign-in failed between this server and your account's provider. Try again. If "
+    "it fails again, tell whoever runs the server: its log has the cause.",
+}
 
-def workspace_for(claims: Mapping[str, object]) -> ServedWorkspace:
-    """`claims` are what the provider has said of the person."""
-    if not server or not claims.get("is_logged_in"):
-        raise NotInvited("Sign in first.")
-    # Some providers send it as a word. Without it, anyone could give an invited address as theirs.
-    if str(claims.get("email_verified")).lower() != "true":
-        raise NotInvited(
-            "Your account's provider does not say that your email address is verified. Verify it "
-            "there, or sign in with another account."
-        )
-    return server.workspace_of(str(claims.get("email")))
+
+def to_cookie(sign_in: SignIn) -> dict[str, object]:
+    return {"is_logged_in": True, "standpat": [*sign_in]}
+
+
+def from_cookie(cookie: Mapping[str, Any]) -> SignIn | None:
+    return SignIn(*cookie["standpat"]) if "standpat" in cookie else None
+
+
+def workspace_for(cookie: Mapping[str, object]) -> ServedWorkspace:
+    if not (server and (sign_in := from_cookie(cookie))):
+        raise SignedOut("Sign in first.")
+    return server.workspace_for(sign_in)
+
+
+def of_this_tab() -> SignIn | None:
+    return from_cookie(st.user.to_dict())
 
 
 def signed_in() -> ServedWorkspace:
@@ -30,3 +49,10 @@ def signed_in() -> ServedWorkspace:
         st.session_state.clear()
         st.session_state["signed in"] = workspace.identity
     return workspace
+
+
+def sign_out() -> None:
+    """It ends here, whether or not the browser follows the redirect that clears its cookie."""
+    if server and (sign_in := of_this_tab()):
+        server.admission.sign_out(sign_in)
+    st.logout()

@@ -1,3 +1,12 @@
+// The first click of a double click can remove its row, and the second then lands on the next row.
+function repeats(panel, click, pick) {
+  const last = panel.lastPick;
+  panel.lastPick = { pick, x: click.clientX, y: click.clientY, at: click.timeStamp };
+  if (!last || !click.detail) return false;
+  const inPlace = Math.hypot(click.clientX - last.x, click.clientY - last.y) < 5;
+  return click.detail > 1 || (inPlace && pick !== last.pick && click.timeStamp - last.at < 600);
+}
+
 // Shows HTML that the server has escaped, and follows its links without loading the app again.
 export default function ({ data, parentElement, setTriggerValue }) {
   const panel = parentElement.querySelector("#panel");
@@ -12,7 +21,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const row = click.target.closest("tr.opens");
     const target = click.target.closest("a, [data-pick]") ?? row?.querySelector("a, [data-pick]");
     if (target?.dataset.pick) {
-      setTriggerValue("picked", target.dataset.pick);
+      if (!repeats(panel, click, target.dataset.pick)) setTriggerValue("picked", target.dataset.pick);
     } else if (target && !(click.ctrlKey || click.metaKey || click.shiftKey)) {
       click.preventDefault();
       // To Streamlit this is the browser's Forward button.

@@ -16,7 +16,7 @@ from ingest.contract import VIEWS_IN_WORDS
 from ingest.files.finding import STANDARD_INPUT, name_of, path_of
 
 if TYPE_CHECKING:
-    from ingest.workspace import Removal
+    from ingest.workspace import Removal, Restored
 
 app = typer.Typer()
 
@@ -129,7 +129,12 @@ def backup(
 
 @command(app, "restore poker.backup")
 def restore(
-    run: Run, file: Annotated[Path, argument("FILE", "A backup.")], yes: Yes = False
+    run: Run,
+    file: Annotated[Path, argument("FILE", "A backup.")],
+    with_removed: Annotated[
+        bool, flag("--with-removed", "Bring back the students who were removed since, uninvited.")
+    ] = False,
+    yes: Yes = False,
 ) -> None:
     """Put a backup in the database's place, and keep the old one."""
     workspace = run.workspace(may_be_new=True)
@@ -137,10 +142,23 @@ def restore(
     hands = counted(found.hands, "hand")
     if workspace.exists() and not yes:
         _ask_first(f"Replace {workspace.path} with this backup of {hands}?")
-    replaced = workspace.restore(found)
-    kept = f" The database that was there is now {replaced}" if replaced else ""
-    value = {"hands": found.hands, "replaced": replaced}
-    run.answer(value, f"Restored {hands}.{kept}")
+    restored = workspace.restore(found, with_removed=with_removed)
+    run.answer(restored, "\n".join(_restored_in_words(restored)))
+
+
+def _restored_in_words(restored: "Restored") -> list[str]:
+    kept = f" The database that was there is now {restored.replaced}" if restored.replaced else ""
+    lists = {
+        "Removed again, as they were removed after the backup": restored.deleted_again,
+        "Back on the roster, but not invited": restored.returned,
+        "Invited after the backup, and so on the roster with no hands": restored.added,
+        "Can sign in": restored.invited,
+        "Invited in the backup, but cannot sign in now": restored.not_invited,
+    }
+    return [
+        f"Restored {counted(restored.hands, 'hand')}.{kept}",
+        *(f"{what}: {', '.join(names)}." for what, names in lists.items() if names),
+    ]
 
 
 @command(app, "zone Europe/Berlin")

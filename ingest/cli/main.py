@@ -13,6 +13,8 @@ _ON_CTRL_C = "Stopped. Nothing stored is harmed. To finish, run the same command
 
 def main() -> None:
     pressed = _watch_for_ctrl_c()
+    # Whatever we or DuckDB write has someone's hands in it, so no other user may read it.
+    os.umask(0o077)
     try:
         # A Windows pipe may not have a screen name's letters; that must not end the command.
         for stream in filter(None, (sys.stdout, sys.stderr)):

@@ -13,13 +13,13 @@ from urllib.parse import urlsplit
 import typer
 
 from analysis.errors import StandpatError
-from ingest.cli.command import Run, command
+from ingest.cli.command import Run, Yes, command
 from ingest.cli.dashboard import choose_port
 from ingest.cli.options import argument, flag, option
-from ingest.cli.terminal import print_rows
+from ingest.cli.terminal import confirm, note, print_rows
 
 if TYPE_CHECKING:
-    from ingest.workspace import Workspace
+    from ingest.workspace import Invitation, Workspace
 
 app = typer.Typer()
 
@@ -49,7 +49,7 @@ def serve(
             f"docs/server.md explains:{''.join(missing)}\n"
             "For this computer alone, with no sign-in: standpat dashboard"
         )
-    if not (find_spec("authlib") and find_spec("httpx")):
+    if not (find_spec("authlib") and find_spec("httpx2")):
         raise StandpatError(
             "Sign-in needs libraries that are not installed. In standpat's folder, run: "
             'python -m uv tool install ".[serve]"'
@@ -70,8 +70,7 @@ def serve(
         },
     }
     workspace.prepare_to_write()
-    # It holds other people's hands, and the key that signs them in.
-    os.umask(0o077)
+    # It holds other people's hands.
     workspace.path.chmod(0o600)
     environment = {**os.environ, "STANDPAT_SERVING": json.dumps(settings)}
     del environment[_SECRET]
@@ -115,18 +114,24 @@ def _origin(typed: str) -> str:
 
 def _discover(typed: str) -> str:
     """Asked now, since a student would otherwise be the first to find that it is mistyped."""
-    import httpx
+    import httpx2
 
     url = typed.rstrip("/").removesuffix(_DISCOVERY) + _DISCOVERY
     advice = "Give the provider's issuer, such as https://accounts.google.com."
     if not _is_safe(url):
         raise StandpatError(f"STANDPAT_PROVIDER is '{typed}', which is no https address. {advice}")
     try:
-        answer = httpx.get(url, timeout=20)
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+        answer = httpx2.get(url, timeout=20)
+    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise StandpatError(f"Cannot reach STANDPAT_PROVIDER at {url}: {error}. {advice}") from None
     if not (answer.is_success and "authorization_endpoint" in answer.text):
         raise StandpatError(f"STANDPAT_PROVIDER has no OpenID Connect settings at {url}. {advice}")
+    if "email_verified" not in answer.text:
+        note(
+            "This provider does not list email_verified among its claims. If it does not send it, "
+            "each person's first sign-in shows a code, yours too. To let them in: standpat "
+            "accounts ADDRESS --approve CODE"
+        )
     return url
 
 
@@ -138,13 +143,14 @@ def invite(
         str | None, option("NAME", "Whose it is. A new name joins the roster.")
     ] = None,
     withdraw: Annotated[bool, flag("--withdraw", "End its access. The hands stay.")] = False,
+    yes: Yes = False,
 ) -> None:
     """Let a student sign in to your server."""
     if (address or student or withdraw) and (not address or bool(student) == withdraw):
         raise typer.BadParameter("Give an address, with either --student NAME or --withdraw.")
     workspace = run.workspace(may_be_new=bool(student))
     if address and student:
-        made = workspace.invite(address, student)
+        made = _invite(workspace, address, student, asks=not yes)
         run.answer(
             made,
             f"{made.address} can now sign in as {made.student}. No mail is sent: give them your "
@@ -158,3 +164,55 @@ def invite(
         run.answer(listed, lambda: print_rows(["Student", "Address"], rows))
     else:
         run.answer(listed, "Nobody is invited. To invite: standpat invite ADDRESS --student NAME")
+
+
+def _invite(workspace: "Workspace", address: str, name: str, *, asks: bool) -> "Invitation":
+    from ingest.workspace import OnTheRoster
+
+    try:
+        return workspace.invite(address, name, same_person=not asks)
+    except OnTheRoster as namesake:
+        # A script may give a first address to a student whom it names exactly. Its input is not
+        # read, since that may be its list of students.
+        is_plain = name == namesake.student and not namesake.addresses
+        is_script = not (sys.stdin and sys.stdin.isatty())
+        if not ((is_plain and is_script) or confirm(f"{namesake} Is this the same person?")):
+            raise StandpatError(
+                "Nobody was invited. For another person, give --student another name. For the "
+                "same one, add --yes."
+            ) from None
+    return workspace.invite(address, name, same_person=True)
+
+
+@command(app, "accounts ann@example.com --reset")
+def accounts(
+    run: Run,
+    address: Annotated[str | None, argument("ADDRESS", "Default: list the accounts.")] = None,
+    approve: Annotated[
+        str | None, option("CODE", "Give the address to the account that was shown this code.")
+    ] = None,
+    reset: Annotated[
+        bool, flag("--reset", "Give the address to the next account that signs in with it.")
+    ] = False,
+    reset_all: Annotated[
+        bool, flag("--reset-all", "The same for every address, after a change of provider.")
+    ] = False,
+) -> None:
+    """Show or change which account has each address."""
+    if bool(address) != bool(approve or reset) or sum(map(bool, (approve, reset, reset_all))) > 1:
+        raise typer.BadParameter(
+            "Give an address with either --approve CODE or --reset, or else --reset-all alone."
+        )
+    workspace = run.workspace()
+    if address and approve:
+        account = workspace.approve_account(address, approve)
+        run.answer([account], f"The account {account.code} now has {account.address}.")
+    elif reset or reset_all:
+        gone = workspace.reset_account(address)
+        which = ", ".join(each.address for each in gone) or "an address"
+        run.answer(gone, f"The next account to sign in with {which} takes it.")
+    elif listed := workspace.accounts():
+        rows = [[each.address, each.code, "yes" if each.approved else "no"] for each in listed]
+        run.answer(listed, lambda: print_rows(["Address", "Account", "Approved by code"], rows))
+    else:
+        run.answer(listed, "Nobody has signed in yet.")

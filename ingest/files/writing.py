@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -17,20 +18,39 @@ _DRAFTS, _DIGITS = ".standpat-draft-", 12
 
 
 @contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """Yields a draft's path. If all goes well, the draft then becomes the target."""
+def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
+    """Yields a draft's path. If all goes well, the draft then becomes the target.
+
+    A `private` file is for its owner alone. It keeps the owner of the one that it replaces, so that
+    a command that root runs does not take the file from a server.
+    """
     clear_abandoned_drafts(target.parent)
     folder = target.parent / f"{_DRAFTS}{secrets.token_hex(_DIGITS // 2)}"
     folder.mkdir()
     try:
         with FileLock(folder / "lock"):
-            (work := folder / "work").mkdir()
+            (work := folder / "work").mkdir(0o700 if private else 0o777)
             yield (draft := work / "draft")
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
+            if private:
+                make_private(draft)
+                _copy_owner(target if target.exists() else target.parent, draft)
             draft.replace(target)
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def make_private(file: Path) -> None:
+    # Some disks have no modes, and a file may be another user's.
+    with suppress(PermissionError):
+        file.chmod(0o600)
+
+
+def _copy_owner(source: Path, target: Path) -> None:
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with suppress(PermissionError):
+            os.chown(target, source.stat().st_uid, source.stat().st_gid)
 
 
 def clear_abandoned_drafts(parent: Path) -> None:

@@ -1,15 +1,22 @@
-"""Copy the database to one file, and put such a copy back."""
+"""Copy the database to one file, and put such a copy back without letting anyone back in."""
 
 import shutil
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
+import duckdb
+
 from ingest.files.writing import replacing
+from ingest.store import erasing
+from ingest.store.access import NO_ACCESS, Access, access_beside, save_beside, stored_access
+from ingest.store.coaching import roster
 from ingest.store.damage import read_values
-from ingest.store.database import Database, DatabaseError
+from ingest.store.database import Connection, Database, DatabaseError
 from ingest.store.rows import count_of
+from ingest.store.schema import FIRST_WITH_ACCOUNTS, FIRST_WITH_STUDENT_IDS
 
 
 class Backup(NamedTuple):
@@ -17,8 +24,23 @@ class Backup(NamedTuple):
     hands: int
 
 
+class Restored(NamedTuple):
+    hands: int
+    # Where the database that was there has gone.
+    replaced: Path | None
+    # Students of the backup who had been removed since, and so were removed again.
+    deleted_again: list[str]
+    # Students of the backup whom the replaced database did not have.
+    returned: list[str]
+    # The addresses that can now sign in, and those of the backup that cannot.
+    invited: list[str]
+    not_invited: list[str]
+    # Students who were invited after the backup. They are on the roster, with no hands.
+    added: list[str]
+
+
 def back_up(database: Database, target: Path | None = None) -> Backup:
-    """A copy of the database as it is, in whatever format. By default it goes beside it."""
+    """A copy in the database's own format, with nothing of deleted rows. By default, beside it."""
     if not database.exists():
         raise DatabaseError(
             f"There is nothing to back up in {database.path}. Import hands first, or name "
@@ -28,14 +50,20 @@ def back_up(database: Database, target: Path | None = None) -> Backup:
         target = _unused_name(database, target or database.path.parent, "")
     elif target.exists():
         raise DatabaseError(f"{target} exists already, and was left as it is. Choose another name.")
-    with database.explained(), database.turn(to_read=True):
+    with database.explained(), ExitStack() as turn:
+        turn.enter_context(database.turn(to_read=True))
         hands = _check(database)
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
-            database.copy_to(Database(target).path)
-        except OSError as error:
+            with replacing(Database(target).path, private=True) as draft:
+                database.copy_to(draft)
+                # Others need not wait for the slow part.
+                turn.close()
+                Database(draft).compact()
+        except (OSError, duckdb.IOException, duckdb.FatalException) as error:
+            cause = getattr(error, "strerror", None) or str(error).rpartition(": ")[2]
             raise DatabaseError(
-                f"Cannot write {target}: {error.strerror}. Choose another place for the backup."
+                f"Cannot write {target}: {cause}. Choose another place for the backup."
             ) from error
     return Backup(target, hands)
 
@@ -49,24 +77,112 @@ def inspect_backup(path: Path) -> Backup:
         return Backup(path, _check(backup))
 
 
-def restore(database: Database, backup: Backup) -> Path | None:
-    """Returns where the database that was there has gone. It may be damaged, so it is not read."""
+def restore(database: Database, backup: Backup, *, with_removed: bool = False) -> Restored:
+    """The present invitations and accounts stay, and removed students stay removed."""
     if backup.path == database.path:
         raise DatabaseError(f"{backup.path} is the database itself. Name a backup of it.")
     with database.explained():
         database.path.parent.mkdir(parents=True, exist_ok=True)
-        with database.turn(), replacing(database.path) as draft:
-            Database(backup.path).copy_to(draft)
-            if not database.exists():
-                database.beside("wal").unlink(missing_ok=True)
-                return None
-            database.must_be_free()
-            aside = _unused_name(database, database.path.parent, "replaced-")
-            with replacing(aside) as copy:
-                shutil.copyfile(database.path, copy)
-            if database.beside("wal").exists():
-                database.beside("wal").replace(f"{aside}.wal")
-            return aside
+        with database.turn(), replacing(database.path, private=True) as draft:
+            if database.exists():
+                database.must_be_free()
+            copy, version = erasing.working_copy(backup.path, draft)
+            present = _present_of(database)
+            with copy.writing() as connection:
+                restored = _bring_forward(connection, version, present, with_removed=with_removed)
+                access = stored_access(connection)
+            if copy.erasure_due.exists() or present.access.deletions:
+                copy.compact()
+            if access != NO_ACCESS:
+                save_beside(database, access)
+            return restored._replace(replaced=_set_aside(database))
+
+
+class _Present(NamedTuple):
+    access: Access
+    # The students' ids, if the database can be read.
+    students: set[str] | None
+    # Nobody has used it yet, as on a new machine, so the backup's invitations are the latest.
+    is_new: bool
+
+
+def _present_of(database: Database) -> _Present:
+    """Only during a turn. The database may be damaged or older, and is not changed."""
+    beside = access_beside(database)
+    if not database.exists():
+        return _Present(beside or NO_ACCESS, None, is_new=beside in (None, NO_ACCESS))
+    try:
+        with database.connect(read_only=True) as connection:
+            version = database.version(connection)
+            if version < FIRST_WITH_STUDENT_IDS:
+                return _Present(beside or NO_ACCESS, None, is_new=False)
+            access = stored_access(connection, invitations_only=version < FIRST_WITH_ACCOUNTS)
+            ids = {
+                id_ for (id_,) in connection.execute("SELECT id FROM stored_students").fetchall()
+            }
+            had_hands = count_of(connection, "standpat_format WHERE last_text_id > 0")
+    except (DatabaseError, duckdb.Error, UnicodeDecodeError):
+        return _Present(beside or NO_ACCESS, None, is_new=False)
+    access = access.with_deletions_of(beside or NO_ACCESS)
+    was_used = ids or had_hands or access.deletions or (beside and beside.invitations)
+    return _Present(access, ids, is_new=not was_used)
+
+
+def _bring_forward(
+    connection: Connection, version: int, present: _Present, *, with_removed: bool
+) -> Restored:
+    """Changes the copy of the backup, whose format was `version`."""
+    was_invited = {each.address for each in stored_access(connection).invitations}
+    deletions = present.access.deletions
+    deleted = [] if with_removed else erasing.delete_again(connection, deletions, version)
+    erasing.note_as_applied(connection, deletions)
+    students = connection.execute("SELECT student, id FROM stored_students ORDER BY 1").fetchall()
+    returned = []
+    if present.students is not None and not present.is_new and version >= FIRST_WITH_STUDENT_IDS:
+        returned = [student for student, id_ in students if id_ not in present.students]
+    if not present.is_new:
+        connection.execute("DELETE FROM stored_invitations; DELETE FROM stored_accounts")
+    for account in present.access.accounts:
+        connection.execute("DELETE FROM stored_accounts WHERE address = ?", [account.address])
+        connection.execute("INSERT INTO stored_accounts VALUES (?, ?, ?, ?)", account)
+    added = _invite_again(connection, present.access, by_name=version < FIRST_WITH_STUDENT_IDS)
+    invited = [each.address for each in stored_access(connection).invitations]
+    hands = count_of(connection, "stored_hands")
+    return Restored(
+        hands, None, deleted, returned, invited, sorted(was_invited - {*invited}), added
+    )
+
+
+def _invite_again(connection: Connection, present: Access, *, by_name: bool) -> list[str]:
+    """Returns the students whom the backup lacked. A namesake in it is another person."""
+    added = []
+    for address, name, student_id, invited_at in present.invitations:
+        if by_name:
+            connection.execute(
+                "UPDATE stored_students SET id = $id WHERE lower(student) = lower($name) "
+                "AND $id NOT IN (SELECT id FROM stored_students)",
+                {"id": student_id, "name": name},
+            )
+        if not count_of(connection, "stored_students WHERE id = ?", [student_id]):
+            added.append(roster.unused_name(connection, name))
+            connection.execute("INSERT INTO stored_students VALUES (?, ?)", [added[-1], student_id])
+        student = roster.student_with(connection, student_id)
+        connection.execute(
+            "INSERT INTO stored_invitations VALUES (?, ?, ?)", [address, student, invited_at]
+        )
+    return added
+
+
+def _set_aside(database: Database) -> Path | None:
+    if not database.exists():
+        database.beside("wal").unlink(missing_ok=True)
+        return None
+    aside = _unused_name(database, database.path.parent, "replaced-")
+    with replacing(aside, private=True) as copy:
+        shutil.copyfile(database.path, copy)
+    if database.beside("wal").exists():
+        database.beside("wal").replace(f"{aside}.wal")
+    return aside
 
 
 def _unused_name(database: Database, folder: Path, kind: str) -> Path:

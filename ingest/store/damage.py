@@ -14,7 +14,7 @@ from typing import BinaryIO
 import duckdb
 
 # They only choose the advice: the wording differs between systems and languages.
-_NO_ROOM = re.compile("No space left|File too large|not enough space|quota exceeded")
+NO_ROOM = re.compile("No space left|File too large|not enough space|quota exceeded")
 DAMAGE = re.compile("(?i)corrupt|checksum|could not read (?:enough|all)|not a valid DuckDB")
 # DuckDB's own words, for a file that another process has open.
 LOCKED = re.compile("Could not set lock|already open in")
@@ -22,6 +22,7 @@ AFTER_DAMAGE = (
     "It seems damaged, and was left as it is. Go back to a backup with standpat restore, or "
     "import your files into a new --db."
 )
+_OUR_WORDS_FOR_DAMAGE = re.compile("seems damaged|not a standpat database")
 
 # DuckDB's file layout: three headers, of which the last two take turns, and then the blocks.
 _HEADER_BYTES = 4096
@@ -30,8 +31,13 @@ _CHECKSUM_BYTES, _PAGES_A_BLOCK = 8, 64
 _NO_PAGE = -1
 
 
+def is_damage(error: BaseException) -> bool:
+    """Whether it says that the file is no sound database, and not that the disk or lock failed."""
+    return bool(DAMAGE.search(str(error)) or _OUR_WORDS_FOR_DAMAGE.search(str(error)))
+
+
 def advice_for(error: Exception) -> str:
-    if _NO_ROOM.search(str(error)):
+    if NO_ROOM.search(str(error)):
         return "The disk is full. Free some space and run the command again; nothing is lost."
     if isinstance(error, duckdb.OutOfMemoryException):
         return "Close other programs, and run the command again; nothing is lost."

@@ -6,6 +6,7 @@ number of commands take turns under a lock.
 
 import errno
 import filecmp
+import glob
 import os
 import shutil
 import time
@@ -25,15 +26,17 @@ from platformdirs import user_data_path
 from analysis.errors import StandpatError
 from analysis.results.version import engine_version
 from ingest.files.finding import name_of, path_of
-from ingest.files.writing import clear_abandoned_drafts, replacing
+from ingest.files.writing import clear_abandoned_drafts, make_private, replacing
 from ingest.store.damage import AFTER_DAMAGE, DAMAGE, LOCKED, advice_for, is_cut_short, read_values
-from ingest.store.schema import MIGRATIONS
+from ingest.store.schema import FIRST_WITH_ACCOUNTS, MIGRATIONS
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
 _LOCK_WAIT_SECONDS = 120
 _OUTSIDER_WAIT_SECONDS = 5
 _ROWS_A_GROUP = 16_384
+# What a worker process needs while it reviews, with room to spare.
+_BYTES_A_WORKER = 2**30
 _CONFIG: dict[str, Any] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -167,6 +170,15 @@ class Database:
     def beside(self, suffix: str) -> Path:
         return self.path.with_name(f"{self.path.name}.{suffix}")
 
+    @property
+    def erasure_due(self) -> Path:
+        """This file exists while the database's own may still hold the bytes of removed rows."""
+        return self.beside("erase")
+
+    def own_copies(self, kind: str) -> list[Path]:
+        """Those that standpat has kept unasked: "format" at upgrades, "replaced" at restores."""
+        return [*self.path.parent.glob(f"{glob.escape(self.path.name)}.{kind}-*.backup")]
+
     @contextmanager
     def turn(self, *, to_read: bool = False) -> Iterator[None]:
         """While it lasts, no other standpat command has the file open."""
@@ -254,7 +266,10 @@ class Database:
 
     def _bring_up_to_date(self) -> None:
         if not self.exists():
-            with replacing(self.path) as draft, duckdb.connect(draft, config=_CONFIG) as new:
+            with (
+                replacing(self.path, private=True) as draft,
+                duckdb.connect(draft, config=_CONFIG) as new,
+            ):
                 _migrate(new, 0)
                 new.execute("CHECKPOINT")
                 # A log left by a deleted database must not be replayed into this one.
@@ -270,6 +285,12 @@ class Database:
         if version < len(MIGRATIONS):
             if version:
                 self._keep_format(version)
+            if 0 < version < FIRST_WITH_ACCOUNTS:
+                # Releases of those formats left removed rows in the file, and files open to all.
+                self.erasure_due.touch()
+                name = glob.escape(self.path.name)
+                for file in (self.path, *self.path.parent.glob(f"{name}.*.backup")):
+                    make_private(file)
             with self.connect(read_only=False) as connection:
                 _migrate(connection, version)
 
@@ -282,12 +303,25 @@ class Database:
 
     def copy_to(self, target: Path) -> None:
         """One whole file, with what is still in the log. Only during a turn, and unconnected."""
-        with replacing(target) as draft:
+        with replacing(target, private=True) as draft:
             shutil.copyfile(self.path, draft)
             if self.beside("wal").exists():
                 shutil.copyfile(self.beside("wal"), f"{draft}.wal")
                 with _open(draft, read_only=False) as connection:
                     connection.execute("CHECKPOINT")
+
+    def compact(self) -> None:
+        """Writes the file anew, without the bytes of deleted rows.
+
+        Only during a turn, and unconnected.
+        """
+        with replacing(self.path, private=True) as draft, self.connect(read_only=False) as old:
+            # This empties the log, which must not be replayed into the new file.
+            old.execute("CHECKPOINT db")
+            old.execute(f"ATTACH {_quoted(draft)} AS new (ROW_GROUP_SIZE {_ROWS_A_GROUP})")
+            old.execute("COPY FROM DATABASE db TO new")
+            # Unlike closing, it reports a full disk.
+            old.execute("CHECKPOINT new")
 
     @contextmanager
     def explained(self) -> Iterator[None]:
@@ -319,13 +353,27 @@ def _open(path: Path, *, read_only: bool) -> Connection:
 
 
 def _attach(path: Path, option: str) -> Connection:
-    connection, quoted = duckdb.connect(":memory:", config=_CONFIG), str(path).replace("'", "''")
+    # DuckDB would otherwise spill into the current folder, which a service cannot write to.
+    connection = duckdb.connect(":memory:", config=_CONFIG | {"temp_directory": f"{path}.tmp"})
     try:
-        connection.execute(f"ATTACH '{quoted}' AS db ({option}); USE db")
+        _leave_memory_for_workers(connection)
+        connection.execute(f"ATTACH {_quoted(path)} AS db ({option}); USE db")
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def _quoted(path: Path) -> str:
+    return "'{}'".format(str(path).replace("'", "''"))
+
+
+def _leave_memory_for_workers(connection: Connection) -> None:
+    """DuckDB takes four fifths of the machine's memory, but a worker runs on each core too."""
+    [(usual, cores)] = connection.execute(
+        "SELECT parse_formatted_bytes(current_setting('memory_limit')), current_setting('threads')"
+    ).fetchall()
+    connection.execute(f"SET memory_limit = '{max(usual - cores * _BYTES_A_WORKER, usual // 3)}B'")
 
 
 def _migrate(connection: Connection, version: int) -> None:

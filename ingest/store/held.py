@@ -3,6 +3,7 @@
 With a connection for each unit of work, every page would wait for every other, and for imports.
 """
 
+import logging
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -11,13 +12,31 @@ from threading import Condition, Lock, Thread
 
 import duckdb
 
-from ingest.store.database import Connection, Database
+from ingest.store.damage import NO_ROOM
+from ingest.store.database import Connection, Database, DatabaseError
 
 _WATCH_SECONDS = 0.05
 # Then other programs can open the file too.
 _IDLE_SECONDS = 300
 # As whose change a write counts if it may touch anyone's rows.
 ANYONES = None
+
+
+@contextmanager
+def without_details(what_failed: str) -> Iterator[None]:
+    """A database's error can name a path or quote another's rows, so only the log gets it."""
+    try:
+        yield
+    except _ForVisitors:
+        raise
+    except DatabaseError as error:
+        logging.getLogger(__name__).error("%s", error)
+        why = "Its disk is full" if NO_ROOM.search(str(error)) else "Its log says why"
+        raise _ForVisitors(f"{what_failed} {why}. Tell whoever runs it, and try again.") from error
+
+
+class _ForVisitors(DatabaseError):
+    pass
 
 
 class Holder:
@@ -80,7 +99,7 @@ class Holder:
 
     @contextmanager
     def _using(self) -> Iterator[Connection]:
-        with self.database.explained():
+        with without_details("The server cannot use its database."), self.database.explained():
             with self._door:
                 root = self._root or self._open()
                 with self._state:

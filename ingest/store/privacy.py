@@ -1,7 +1,8 @@
 """A server's database as each person has it. This is the one place that keeps students apart.
 
-On a student's connection a temporary view of their own rows stands in for each `stored_` table, so
-no query can reach any other. A table that has no rule here is empty to them.
+A student's connection does not have the database in its search path. Every name that a query can
+use is a temporary view or macro of that connection, over the student's own rows, and any other name
+is an error. A table that has no rule here is empty to them. `isolation.py` tests all this.
 """
 
 from collections.abc import Callable, Iterator
@@ -12,6 +13,7 @@ from typing import NoReturn
 from uuid import UUID
 
 from analysis.errors import StandpatError
+from ingest.contract import VIEWS
 from ingest.store.coaching.roster import student_with
 from ingest.store.database import Connection, Database
 from ingest.store.held import ANYONES, Holder
@@ -44,6 +46,8 @@ _RESULTS = """* REPLACE (CASE WHEN (room, player) NOT IN (
 _COLUMNS = {"results": _RESULTS} | dict.fromkeys(
     ("fields", "options", "practice"), "*, whole.rowid"
 )
+# Those that the views and queries call. They read no table.
+_MACROS = ("money", "unit_of")
 
 
 class NotAllowed(StandpatError):
@@ -62,19 +66,27 @@ def _narrow(connection: Connection, owner: str, *, private: bool) -> None:
         "SELECT substr(table_name, 8) FROM duckdb_tables() WHERE starts_with(table_name, 'stored_')"
         " AND table_name NOT IN ('stored_students', 'stored_plays')"
     ).fetchall()
-    connection.execute(
-        f"""
-        CREATE TEMP VIEW stored_students AS FROM db.main.stored_students WHERE {student};
-        CREATE TEMP VIEW own_names AS SELECT DISTINCT room, hero FROM {names};
-        CREATE TEMP VIEW stored_plays AS FROM db.main.stored_plays {_OF_A_NAME}
-        WHERE {"NOT shows_others" if private else "true"}
-        """
-    )
+    # Stored views read the whole tables, so each is made again on this connection's own.
+    views = connection.execute(
+        "SELECT sql FROM duckdb_views() WHERE database_name = 'db' AND list_contains(?, view_name)",
+        [VIEWS],
+    ).fetchall()
+    statements = [
+        "USE memory",
+        *(f"CREATE TEMP MACRO {name}(x) AS db.main.{name}(x)" for name in _MACROS),
+        "CREATE TEMP VIEW standpat_format AS FROM db.main.standpat_format",
+        f"CREATE TEMP VIEW stored_students AS FROM db.main.stored_students WHERE {student}",
+        f"CREATE TEMP VIEW own_names AS SELECT DISTINCT room, hero FROM {names}",
+        f"CREATE TEMP VIEW stored_plays AS FROM db.main.stored_plays {_OF_A_NAME} "
+        f"WHERE {'NOT shows_others' if private else 'true'}",
+    ]
     for (table,) in tables:
         rows = f"db.main.stored_{table} whole {rules.get(table, 'WHERE false')}"
-        connection.execute(
+        statements.append(
             f"CREATE TEMP VIEW stored_{table} AS SELECT {_COLUMNS.get(table, '*')} FROM {rows}"
         )
+    statements += [sql.replace("CREATE VIEW", "CREATE TEMP VIEW", 1) for (sql,) in views]
+    connection.execute(";".join(statements))
 
 
 @dataclass(frozen=True)

@@ -398,6 +398,57 @@ CREATE VIEW invitations AS FROM stored_invitations;
 CREATE VIEW questions AS SELECT * RENAME (hero AS player) FROM stored_questions;
 """
 
+_ACCOUNTS_AND_ANSWERS = """
+-- The one account that may use an address. `code` is a digest of its issuer and subject.
+-- `approved` means that a coach has let it in, so its provider need not verify the address.
+CREATE TABLE stored_accounts (
+    address VARCHAR NOT NULL, code VARCHAR NOT NULL, approved BOOLEAN NOT NULL,
+    bound_at TIMESTAMP NOT NULL
+);
+-- Addresses that a student once had, so that a namesake is not given their data unasked.
+CREATE TABLE stored_withdrawn (address VARCHAR NOT NULL, student VARCHAR NOT NULL);
+-- A removed student's id, name and screen names, each as a digest, to find them in a backup.
+CREATE TABLE stored_deletions (
+    id VARCHAR NOT NULL, name VARCHAR NOT NULL, screen_names VARCHAR[] NOT NULL,
+    deleted_at TIMESTAMP NOT NULL
+);
+
+-- The student that a refused hand was imported for, and its number where its text is not kept.
+ALTER TABLE stored_rejects ADD COLUMN student VARCHAR;
+ALTER TABLE stored_rejects ADD COLUMN hand_no VARCHAR;
+-- A student and their coach each dismiss a refusal from their own list.
+ALTER TABLE stored_dismissed ADD COLUMN by_student BOOLEAN DEFAULT false;
+
+-- The spot of a practice decision, as the explorer takes it. `story` is the line in words, and
+-- `dead` has the player's discards. Older rows have none of these.
+ALTER TABLE stored_practice ADD COLUMN players TINYINT;
+ALTER TABLE stored_practice ADD COLUMN seat VARCHAR;
+ALTER TABLE stored_practice ADD COLUMN stacks VARCHAR;
+ALTER TABLE stored_practice ADD COLUMN line VARCHAR;
+ALTER TABLE stored_practice ADD COLUMN story VARCHAR;
+ALTER TABLE stored_practice ADD COLUMN dead VARCHAR;
+-- The moments from which hands and practice count, so that no viewer's zone can move them. Older
+-- homework has no zone: its hands count from midnight in UTC, and its practice from the first
+-- moment of that day in any zone, so that no student loses credit.
+ALTER TABLE stored_homework ADD COLUMN starts_at TIMESTAMP;
+ALTER TABLE stored_homework ADD COLUMN practice_from TIMESTAMP;
+UPDATE stored_homework SET starts_at = greatest(since, DATE '0002-01-01'),
+    practice_from = greatest(since, DATE '0002-01-01') - INTERVAL 14 HOUR;
+-- When the student first saw the present reply.
+ALTER TABLE stored_questions ADD COLUMN seen_at TIMESTAMP;
+
+CREATE OR REPLACE VIEW practice AS
+SELECT student, hero AS player, practised_at, game, focus, chances, round, kind, cards, action,
+    best_action, verdict, leak, loss, betting, unit_of(betting = 'limit') AS unit, players, seat,
+    stacks, line, story, dead
+FROM stored_practice;
+
+CREATE OR REPLACE VIEW homework AS
+SELECT student, leak, since, spots, starts_at, practice_from FROM stored_homework;
+
+CREATE OR REPLACE VIEW questions AS SELECT * RENAME (hero AS player) FROM stored_questions;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _FIELD_LUCK_AND_STATISTICS,
@@ -410,7 +461,10 @@ MIGRATIONS = [
     _PRACTICE,
     _UNITS,
     _SERVING,
+    _ACCOUNTS_AND_ANSWERS,
 ]
+FIRST_WITH_STUDENT_IDS = MIGRATIONS.index(_SERVING) + 1
+FIRST_WITH_ACCOUNTS = MIGRATIONS.index(_ACCOUNTS_AND_ANSWERS) + 1
 
 # The `stored_` tables that a review fills, each keyed by `text_id`.
 REVIEW_TABLES = ("reviews", "decisions", "options", "charges", "counts")
@@ -421,6 +475,8 @@ STUDENT_TABLES = (
     "folders",
     "invitations",
     "questions",
+    "rejects",
+    "withdrawn",
     "screen_names",
     "students",
 )

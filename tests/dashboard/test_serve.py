@@ -10,13 +10,14 @@ from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 from playwright.sync_api import expect
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from dashboard.launch import UNFORESEEN
+from dashboard.widgets.text import BREAK
 from ingest.server import Server
 from ingest.store.database import Database
 from tests.browsing import AWKWARD_NAME, settle, unfold
@@ -79,7 +80,7 @@ class Tab:
 
     def was_sent(self, *secrets):
         # Without the marks that keep Markdown literal.
-        sent = b"".join(self._frames).replace(b"\\", b"").replace("\u2060".encode(), b"")
+        sent = b"".join(self._frames).replace(b"\\", b"").replace(BREAK.encode(), b"")
         return [secret for secret in secrets if secret.encode() in sent]
 
     def open(self, path, sign=None):
@@ -162,6 +163,78 @@ def test_only_a_verified_and_invited_address_gets_in(sign_in, address, verified,
     assert not tab.was_sent("annie", "bobby")
 
 
+@pytest.mark.parametrize(
+    ("in_token", "in_userinfo", "admitted"),
+    [
+        ({"email": ANN}, {"email": ANN, "email_verified": True}, True),
+        ({}, {"email": ANN, "email_verified": "true"}, True),
+        ({"email": ANN, "xms_edov": True}, {}, True),
+        ({"email": ANN}, {"email": "eve@example.com", "email_verified": True}, False),
+        ({"email": ANN, "email_verified": False}, {"email": ANN, "email_verified": True}, False),
+        ({"preferred_username": ANN, "email_verified": True}, {}, False),
+    ],
+)
+def test_an_address_is_verified_in_the_token_or_by_userinfo(
+    server, in_token, in_userinfo, admitted
+):
+    server.provider.register(ANN, in_token, in_userinfo)
+    with server.client() as client:
+        assert server.sign_in(client, ANN) == "/"
+        assert client.get("/download/none").status_code == (404 if admitted else 403)
+
+
+def test_a_sign_in_that_fails_says_why(server, sign_in):
+    server.provider.register("nameless", {})
+    server.provider.register("swapped", {}, {"sub": ANN, "email": ANN, "email_verified": True})
+    with server.client() as client:
+        assert server.sign_in(client, "nameless") == "/?sign_in=no-address"
+        for subject in ("swapped", "unknown to the provider"):
+            assert server.sign_in(client, subject) == "/?sign_in=failed"
+        assert "expired" in client.get("/oauth2callback?code=1&state=2").headers["location"]
+        assert client.get("/download/none").status_code == 403
+    assert "invalid_client" in server.log.read_text()
+    stranger = sign_in()
+    stranger.open("", "Sign in with the email address")
+    stranger.click("Sign in")
+    stranger.page.get_by_role("button", name="Deny").click()
+    stranger.shows("You were not signed in, because")
+
+
+def test_a_second_account_with_an_address_gets_in_only_by_its_code(server, sign_in):
+    address, coach, gil = invited(server, "Gil"), sign_in(COACH), sign_in()
+    sign_in(address)
+    server.provider.register("second", {"email": address, "email_verified": True})
+    gil.open("", "Sign in with the email address")
+    gil.click("Sign in")
+    gil.page.locator("input[name=sub]").fill("second")
+    gil.page.get_by_role("button", name="Authorize").click()
+    gil.shows("first signed in here with another account")
+    coach.open("invitations", "Let in another account")
+    for label, value in zip(
+        ("Their address", "Account's code"),
+        gil.page.get_by_test_id("stCode").inner_text().split(),
+        strict=True,
+    ):
+        coach.page.get_by_label(label).fill(value)
+    coach.click("Let in")
+    coach.shows("Tell them to reload")
+    gil.open("", "Upload your hand histories")
+
+
+def test_signing_out_ends_other_tabs_and_saved_cookies(server, sign_in):
+    coach = sign_in(COACH)
+    saved = {cookie["name"]: cookie["value"] for cookie in coach.page.context.cookies()}
+    other = Tab(server, coach.page.context.new_page())
+    other.open("invitations", "standpat sends no mail")
+    coach.open("account", "Signed in as")
+    coach.click("Sign out")
+    coach.shows("Sign in with the email address")
+    other.shows("You are signed out")
+    with server.client() as client:
+        client.cookies.update(saved)
+        assert client.get("/download/none").status_code == 403
+
+
 def test_two_students_at_once_see_every_screen_and_nothing_of_each_other(sign_in):
     ann, bob = sign_in(ANN), sign_in(BOB)
     for path, sign in (EVERYONES | STUDENTS).items():
@@ -200,7 +273,7 @@ def test_an_edited_address_gives_a_student_nothing(server, sign_in):
 
 def test_the_coach_sees_every_screen_and_both_students(sign_in):
     coach = sign_in(COACH)
-    coach.shows("Questions that await your reply")
+    coach.open("", "Questions that await your reply")
     answers = {"drill": "the student's to answer", "audit?player=Ann&part=Answers": "Anns answer"}
     for path, sign in (EVERYONES | COACHS | answers).items():
         coach.follow(path)
@@ -265,7 +338,7 @@ def test_from_the_invitation_to_its_withdrawal(server, sign_in):
     coach.shows("can now sign in as Cy")
 
     cy = sign_in("cy@example.com")
-    cy.shows("Upload your hand histories")
+    cy.open("", "Upload your hand histories")
     cy.upload("bobs.txt", history("bobby", 7001, 2).encode())
     cy.shows("the screen name bobby on PokerStars is taken here")
     cy.upload("own.txt", history("carl", 7001, 2).encode())
@@ -284,15 +357,27 @@ def test_from_the_invitation_to_its_withdrawal(server, sign_in):
     cy.open("account", "All my data")
     address, _ = cy.download("All my data")
     coach.open("invitations", "cy@example.com")
+    coach.page.get_by_label("Email address").fill("other@example.com")
+    coach.page.get_by_label("Student's name").fill("cy")
+    coach.click("Invite")
+    coach.shows("Cy is on the roster already, with 2 hands")
+    assert not rows(server.database, "FROM invitations WHERE address = 'other@example.com'")
+    coach.click("Yes, the same person")
+    coach.shows("other@example.com can now sign in as Cy")
+    expect(coach.page.get_by_role("dialog")).to_have_count(0)
+    # A double click, whose second half lands on the row that has moved up.
     coach.page.locator("[data-pick='cy@example.com']").click()
     coach.shows("can no longer sign in")
+    coach.page.locator("[data-pick='other@example.com']").dispatch_event("click", {"detail": 2})
     assert cy.page.request.get(address).status == 403
     cy.shows("is not invited here")
     expect(cy.page.get_by_text("Your screen names")).to_have_count(0)
+    assert rows(server.database, "FROM invitations WHERE address = 'other@example.com'")
 
 
 def test_a_student_deletes_their_data_and_signs_out(server, sign_in):
     dee = sign_in(invited(server, "Dee"))
+    dee.open("", "Upload your hand histories")
     dee.upload("own.txt", history("dee", 8001, 2, "dee").encode())
     dee.shows("Reviewed 2 hands")
     dee.open("account", "dee on PokerStars")
@@ -302,7 +387,6 @@ def test_a_student_deletes_their_data_and_signs_out(server, sign_in):
     assert not rows(server.database, "FROM histories WHERE player = 'dee'")
     assert not rows(server.database, "FROM students WHERE student = 'Dee'")
     dee.click("Sign out")
-    dee.page.get_by_role("button", name="End session").click()
     dee.shows("Sign in with the email address")
 
 
@@ -317,6 +401,7 @@ def put(server, tab, size):
 
 def test_an_upload_past_a_limit_is_refused_unread_and_one_within_leaves_the_memory(server, sign_in):
     eli, coach = sign_in(invited(server, "Eli")), sign_in(COACH)
+    eli.open("", "Upload your hand histories")
     eli.upload("notes.txt", b"No hand here.\n" * 100_000)
     eli.shows("no hand was found in this file")
     figures = coach.page.request.get(metrics := f"{server.url}/_stcore/metrics").text()
@@ -348,7 +433,9 @@ def test_it_listens_on_loopback_for_its_own_pages_alone(server):
     foreign = partial(connect, stream, ssl=unchecked, origin="https://127.0.0.1:1", proxy=None)
     with pytest.raises(InvalidStatus), foreign():
         pass
-    assert "max-age" in httpx.get(server.url, verify=unchecked).headers["strict-transport-security"]
+    assert (
+        "max-age" in httpx2.get(server.url, verify=unchecked).headers["strict-transport-security"]
+    )
 
 
 def test_a_second_server_leaves_the_database_to_the_first(server):
@@ -370,8 +457,8 @@ def test_a_kill_loses_no_note_or_upload_and_signs_nobody_out(server, sign_in):
 
     server.start()
     fay = sign_in(address)
-    expect(fay.page.get_by_role("progressbar")).to_have_count(0)
     fay.open("import", "Upload your hand histories")
+    expect(fay.page.get_by_role("progressbar")).to_have_count(0)
     # While the database is taken, the file can be accepted but not imported.
     with database.turn():
         fay.upload("own.txt", history("fay", 9001, 5, "fay").encode())

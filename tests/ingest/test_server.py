@@ -221,8 +221,9 @@ def test_a_student_can_change_nothing_that_is_the_coachs_or_anothers(ann, bob, c
     ):
         with pytest.raises(StandpatError):
             attempt()
-    with pytest.raises(StandpatError, match="read-only"):
+    with pytest.raises(StandpatError) as raised:
         ann._database.rows("DELETE FROM db.main.stored_notes")
+    assert "read-only" in str(raised.value.__cause__)
     assert every_table(coach) == before
 
 
@@ -232,7 +233,7 @@ def test_what_a_student_does_in_anothers_name_is_their_own(ann, bob):
     ann.save_practice(BOBS, "badugi", Betting.LIMIT, None, [practised], utc_now())
     entered = ann.enter_hand(FROM_MEMORY._replace(player="bobby"), BOBS)
     ann.undo_dismissals()
-    assert upload(ann, changed(WALK, ("Hero", "annie")), student="Bob").imported == 1
+    assert upload(ann, changed(CHASE, ("Hero", "annie")), student="Bob").imported == 1
     assert entered.hero == "Ann"
     assert (len(every_table(ann)["practice"]), ann.undismissed(5)[1]) == (2, 1)
     after = every_table(bob)
@@ -338,7 +339,7 @@ def test_a_text_with_both_students_cards_is_shown_to_neither(ann, coach, databas
 def test_a_coach_uploads_for_a_new_student(server, coach):
     coach.start_import([("c.zip", zipped({"1.txt": changed(CHASE, ("Hero", "cy"))}))], "Cy")
     assert finish(coach).reviewed.hands == 1
-    coach.invite("cy@example.com", "cy")
+    coach.invite("cy@example.com", "cy", same_person=True)
     assert server.workspace_of("CY@example.com").heroes() == {"cy": 1}
 
 
@@ -359,7 +360,7 @@ def test_withdrawing_ends_access_at_once_even_to_cached_answers(ann, coach, data
     for attempt in (ann.heroes, ann.all_my_data, ann.start_review, lambda: ann.allow_upload(1)):
         with pytest.raises(NotInvited):
             attempt()
-    coach.invite(ANN, "Bob")
+    coach.invite(ANN, "Bob", same_person=True)
     with pytest.raises(NotInvited):
         ann.heroes()
     assert "annie" in coach.heroes()
@@ -388,8 +389,8 @@ def test_a_question_gets_its_reply(ann, coach):
     for text, advice in {" ": "Type the question", "x" * 2001: "at most 2,000"}.items():
         with pytest.raises(StandpatError, match=advice):
             ann.ask(asked.subject, text)
-    for _ in range(50):
-        ann.ask(asked.subject, "Why?")
+    for number in range(50):
+        ann.ask(asked.subject, f"Why {number}?")
     with pytest.raises(StandpatError, match="await a reply"):
         ann.ask(asked.subject, "Why?")
 
@@ -417,8 +418,11 @@ def test_deleting_leaves_no_trace_of_the_student_and_all_of_the_other(server, an
     assert inbox.exists()
     bob.delete_all_my_data()
     left = repr(every_table(server.workspace_of(COACH)))
+    # Reading the file in this process would drop DuckDB's lock on it.
+    server._holder.close()
     for his_own in (SECRET, "Dealt to bobby", BOB, "'Bob'", bob.identity[1]):
         assert his_own not in left
+    assert SECRET.encode() not in database.path.read_bytes()
     assert (comparable(), inbox.exists()) == (before, False)
     assert not rows(database, "FROM stored_removed")
     with pytest.raises(NotInvited):
@@ -522,7 +526,7 @@ def test_a_file_that_breaks_a_reader_is_refused_and_holds_nothing_up(ann, monkey
 
     monkeypatch.setattr(batches, "unpack", unpack)
     upload(ann, history("annie", 7001, 1), history("annie", 8001, 2))
-    [refused] = ann.undismissed(5)[0]
+    [refused] = ann.undismissed(5)[0][0].first
     assert (ann.short_name(refused.file), ann.heroes()["annie"]) == ("0.txt", HANDS + 2)
     assert "fault of its own" in refused.reason
 

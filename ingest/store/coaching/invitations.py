@@ -5,9 +5,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from analysis.errors import StandpatError
+from analysis.plurals import counted
 from analysis.zones import utc_now
-from ingest.store.coaching.roster import enrol
-from ingest.store.database import Database
+from ingest.store.access import changing_access
+from ingest.store.coaching.roster import enrol, listed
+from ingest.store.database import Connection, Database
+from ingest.store.rows import count_of
 
 # ASCII alone, since lower case would make some other letters the same as ours.
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[a-z\d-]+(\.[a-z\d-]+)+", re.A | re.I)
@@ -19,6 +22,18 @@ class Invitation(NamedTuple):
     address: str
     student: str
     invited_at: datetime
+
+
+class OnTheRoster(StandpatError):
+    """The name is a student's already, and the address may be another person's."""
+
+    def __init__(self, address: str, student: str, hands: int, addresses: list[str]) -> None:
+        self.address, self.student, self.addresses = address, student, addresses
+        earlier = f", and has been invited as {', '.join(addresses)}" if addresses else ""
+        super().__init__(
+            f"{student} is on the roster already, with {counted(hands, 'hand')}{earlier}. "
+            f"{address} would see all that is theirs, and could delete it."
+        )
 
 
 def plain_address(text: str) -> str | None:
@@ -40,16 +55,11 @@ def invitations(database: Database) -> list[Invitation]:
     return [Invitation(*row) for row in rows]
 
 
-def invited(database: Database) -> dict[str, str]:
-    """Each address's student, by id."""
-    query = "SELECT address, id FROM stored_invitations JOIN stored_students USING (student)"
-    return dict(database.rows(query))
-
-
-def invite(database: Database, typed: str, name: str) -> Invitation:
-    """The student may be new, and may have other addresses."""
+def invite(database: Database, typed: str, name: str, *, same_person: bool = False) -> Invitation:
+    """A name that is on the roster comes with that student's data, so it needs `same_person`."""
     address = read_address(typed)
-    with database.writing() as connection:
+    with changing_access(database) as connection:
+        is_new = not listed(connection, name)
         student = enrol(connection, name)
         for row in connection.execute("FROM invitations WHERE address = ?", [address]).fetchall():
             if (earlier := Invitation(*row)).student != student:
@@ -57,17 +67,37 @@ def invite(database: Database, typed: str, name: str) -> Invitation:
                     f"{address} is invited already, as {earlier.student}. Withdraw that first."
                 )
             return earlier
+        if not (is_new or same_person):
+            _refuse_a_namesake(connection, address, student)
         made = Invitation(address, student, utc_now())
         connection.execute("INSERT INTO stored_invitations VALUES (?, ?, ?)", made)
     return made
 
 
+def _refuse_a_namesake(connection: Connection, address: str, student: str) -> None:
+    rows = connection.execute(
+        "SELECT address FROM stored_invitations WHERE student = $student "
+        "UNION SELECT address FROM stored_withdrawn WHERE student = $student ORDER BY 1",
+        {"student": student},
+    ).fetchall()
+    addresses = [earlier for (earlier,) in rows]
+    if address not in addresses:
+        theirs = "stored_plays JOIN stored_screen_names USING (room, hero) WHERE student = ?"
+        raise OnTheRoster(address, student, count_of(connection, theirs, [student]), addresses)
+
+
 def withdraw(database: Database, typed: str) -> Invitation:
     """The student and their hands stay."""
     address = read_address(typed)
-    gone = database.execute(
-        "DELETE FROM stored_invitations WHERE address = ? RETURNING *", [address]
-    )
-    if not gone:
-        raise StandpatError(f"{address} is not invited. Check it against the list of invitations.")
-    return Invitation(*gone[0])
+    with changing_access(database) as connection:
+        gone = connection.execute(
+            "DELETE FROM stored_invitations WHERE address = ? RETURNING *", [address]
+        ).fetchall()
+        if not gone:
+            raise StandpatError(
+                f"{address} is not invited. Check it against the list of invitations."
+            )
+        invitation = Invitation(*gone[0])
+        connection.execute("INSERT INTO stored_withdrawn VALUES (?, ?)", invitation[:2])
+        connection.execute("DELETE FROM stored_accounts WHERE address = ?", [address])
+    return invitation

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Sequence
+from itertools import chain, count
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ from analysis.poker.hand import ENTERED
 from analysis.results.selection import Selection
 from analysis.results.students import ScreenName
 from ingest.store.database import Connection, Database
+from ingest.store.hands.refusals import note_ended_causes
 from ingest.store.hands.saving import PLACEHOLDER
+from ingest.store.rows import count_of
 from ingest.store.schema import STUDENT_TABLES
 
 _LONGEST_NAME = 80
@@ -34,7 +37,16 @@ def student_with(connection: Connection, student_id: str) -> str:
     raise StandpatError("This student has been removed.")
 
 
-def _listed(connection: Connection, name: str) -> str | None:
+def must_be_listed(connection: Connection, student: str) -> None:
+    """Another tab or command may have renamed or removed them since the page was drawn."""
+    if not count_of(connection, "stored_students WHERE student = ?", [student]):
+        raise StandpatError(
+            f"There is no student '{student}' now, so nothing was changed. They may have been "
+            "renamed or removed. Choose from the present students."
+        )
+
+
+def listed(connection: Connection, name: str) -> str | None:
     return as_listed([student for (student,) in connection.execute(_STUDENTS).fetchall()], name)
 
 
@@ -73,15 +85,21 @@ def add_student(database: Database, name: str) -> str:
 
 
 def enrol(connection: Connection, name: str) -> str:
-    if student := _listed(connection, name):
+    if student := listed(connection, name):
         return student
     connection.execute("INSERT INTO stored_students VALUES (?, uuid())", [_checked(name)])
     return name.strip()
 
 
+def unused_name(connection: Connection, name: str) -> str:
+    names = chain([name], (f"{name} ({number})" for number in count(2)))
+    return next(each for each in names if not listed(connection, each))
+
+
 def rename_student(database: Database, student: str, name: str) -> str:
     with database.writing() as connection:
-        if _listed(connection, name) not in (None, student):
+        must_be_listed(connection, student)
+        if listed(connection, name) not in (None, student):
             raise StandpatError(f"There is a student '{name}' already. Choose another name.")
         for table in STUDENT_TABLES:
             connection.execute(
@@ -112,9 +130,11 @@ def find_screen_names(
     alike = [each for each in there if each.name.casefold() == name.casefold()]
     if found := [each for each in alike if each.name == name] or alike:
         return found
-    listed = ", ".join(f"{each.name} on {each.room}" for each in known[:20])
+    choices = ", ".join(f"{each.name} on {each.room}" for each in known[:20])
     advice = (
-        f"Import its hands first, or choose from: {listed}" if known else "Import their hands first"
+        f"Import its hands first, or choose from: {choices}"
+        if known
+        else "Import their hands first"
     )
     raise StandpatError(
         f"{student or 'The database'} has no screen name "
@@ -160,6 +180,7 @@ def set_owner(connection: Connection, names: Sequence[ScreenName], student: str 
                 "INSERT INTO stored_screen_names (room, hero, student) VALUES (?, ?, ?)",
                 [room, name, student],
             )
+    note_ended_causes(connection)
 
 
 def heroes(database: Database) -> dict[str, int]:
@@ -210,11 +231,15 @@ def players(database: Database) -> dict[str, Selection]:
     """The students, and the screen names that are nobody's, by name. The most hands come first."""
     rows = database.rows(
         """
-        WITH counted AS (SELECT room, hero, count(*) AS hands FROM stored_plays GROUP BY ALL)
+        WITH counted AS (SELECT room, hero, count(*) AS hands FROM stored_plays GROUP BY ALL),
+        everyone AS (
+            SELECT hero, student, hands
+            FROM counted LEFT JOIN stored_screen_names USING (room, hero)
+            UNION ALL SELECT NULL, student, 0 FROM stored_students
+        )
         SELECT coalesce(student, hero) AS name, student IS NOT NULL AS is_student,
             NOT is_student AND name IN (SELECT hero FROM stored_screen_names) AS also_filed
-        FROM counted LEFT JOIN stored_screen_names USING (room, hero)
-        GROUP BY ALL ORDER BY sum(hands) DESC, name, is_student
+        FROM everyone GROUP BY ALL ORDER BY sum(hands) DESC, name, is_student
         """
     )
     return {

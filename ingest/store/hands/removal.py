@@ -6,7 +6,11 @@ from typing import NamedTuple
 
 from analysis.plurals import counted
 from analysis.poker.hand import ENTERED
+from analysis.zones import utc_now
+from ingest.store.access import changing_access, note_deletion
+from ingest.store.coaching.roster import must_be_listed
 from ingest.store.database import Connection, Database
+from ingest.store.hands.refusals import note_ended_causes
 from ingest.store.hands.sources import forget_stale_dismissals
 from ingest.store.hands.texts import SAME_HERO, forget_hands, forget_texts
 from ingest.store.schema import STUDENT_TABLES
@@ -19,7 +23,7 @@ _THEIR_UPLOAD = "contains({}, (SELECT id FROM stored_students WHERE student = $s
 _THAT_HAND = "[room, hand_no] = $hand::VARCHAR[]"
 _ITS_TEXT = f"({_IN_THE_PATH} OR hero = $player OR {_THEIR_NAME} OR {_THAT_HAND}) IS TRUE"
 _ITS_REJECT = f"""(
-    {_IN_THE_PATH} OR {_THEIR_UPLOAD.format("file")} OR EXISTS (
+    {_IN_THE_PATH} OR {_THEIR_UPLOAD.format("file")} OR student = $student OR EXISTS (
         FROM (
             SELECT $player AS name
             UNION SELECT hero FROM stored_screen_names WHERE student = $student
@@ -60,30 +64,33 @@ def _choose(
     """
     for statement in (
         f"""
-        CREATE TEMP TABLE chosen AS SELECT a.id, a.room, a.hand_no, a.hero, a.file, b.heir
+        CREATE OR REPLACE TEMP TABLE chosen AS
+        SELECT a.id, a.room, a.hand_no, a.hero, a.file, b.heir
         FROM (SELECT id, room, hand_no, hero, file FROM stored_texts WHERE {_ITS_TEXT}) a
         LEFT JOIN (
             SELECT room, hand_no, hero, min({{file: file, line: line}}) AS heir
             FROM stored_copies WHERE NOT {_ITS_TEXT} GROUP BY ALL
         ) b ON {SAME_HERO}
         """,
-        f"CREATE TEMP TABLE copies AS SELECT rowid AS id, * FROM stored_copies WHERE {_ITS_TEXT}",
-        "CREATE TEMP TABLE chosen_finishes AS "
+        f"CREATE OR REPLACE TEMP TABLE copies AS "
+        f"SELECT rowid AS id, * FROM stored_copies WHERE {_ITS_TEXT}",
+        "CREATE OR REPLACE TEMP TABLE chosen_finishes AS "
         f"SELECT rowid AS id, room, hand_no, hero, file FROM stored_finishes WHERE {_ITS_TEXT}",
-        "CREATE TEMP TABLE chosen_rejects AS "
+        "CREATE OR REPLACE TEMP TABLE chosen_rejects AS "
         f"SELECT rowid AS id, file FROM stored_rejects WHERE {_ITS_REJECT}",
     ):
         values = {"path": path, "slash": os.sep, "player": player, "student": student}
         connection.execute(statement, values | ({"hand": hand} if "$hand" in statement else {}))
     [removal] = connection.execute(
         """
-        CREATE TEMP TABLE touched AS
+        CREATE OR REPLACE TEMP TABLE touched AS
         SELECT room, hand_no FROM chosen UNION SELECT room, hand_no FROM copies;
-        CREATE TEMP TABLE staying AS
+        CREATE OR REPLACE TEMP TABLE staying AS
         SELECT a.room, a.hand_no, coalesce(heir.file, a.file) AS file
         FROM stored_texts a SEMI JOIN touched USING (room, hand_no) LEFT JOIN chosen b USING (id)
         WHERE b.room IS NULL OR heir IS NOT NULL;
-        CREATE TEMP TABLE gone AS FROM touched ANTI JOIN staying USING (room, hand_no);
+        CREATE OR REPLACE TEMP TABLE gone AS
+        FROM touched ANTI JOIN staying USING (room, hand_no);
         SELECT (SELECT count(*) FROM gone), count(DISTINCT (room, hand_no)),
             (SELECT count(*) FROM chosen_rejects),
             coalesce(list(DISTINCT file ORDER BY file)[:3], []),
@@ -113,32 +120,48 @@ def remove(
     student: str | None = None,
     hand: RoomAndNumber | None = None,
 ) -> Removal:
-    with database.writing() as connection:
-        removal = _choose(connection, path, player, student, hand)
-        _mark_sources(connection)
-        connection.execute(
-            f"""
-            DELETE FROM stored_rejects WHERE rowid IN (SELECT id FROM chosen_rejects);
-            DELETE FROM stored_copies WHERE rowid IN (SELECT id FROM copies);
-            DELETE FROM stored_copies a USING chosen b WHERE {SAME_HERO} AND a.file = heir.file;
-            UPDATE stored_texts a SET file = heir.file, line = heir.line FROM chosen b
-            WHERE a.id = b.id AND heir IS NOT NULL;
-            INSERT INTO stored_removed BY NAME
-            SELECT room, hand_no, hero FROM chosen WHERE heir IS NULL;
-            DELETE FROM stored_finishes WHERE rowid IN (SELECT id FROM chosen_finishes);
-            INSERT INTO stored_removed BY NAME SELECT DISTINCT room, hand_no, hero
-            FROM chosen_finishes ANTI JOIN stored_finishes USING (room, hand_no, hero);
-            DELETE FROM stored_fields
-            WHERE (room, hero) IN (SELECT room, hero FROM chosen WHERE heir IS NULL);
-            -- A hand that clashed with a removed one may now be imported.
-            UPDATE stored_sources SET stamp = '' WHERE source IN (SELECT source FROM stored_rejects)
-            """
-        )
-        forget_stale_dismissals(connection)
-        forget_texts(connection, "SELECT id FROM chosen WHERE heir IS NULL")
-        forget_hands(connection, "gone")
+    """The rows go at once. `erasing.py` then clears their bytes."""
+    with changing_access(database) if student else database.writing() as connection:
         if student:
-            _forget_student(connection, student)
+            must_be_listed(connection, student)
+            note_deletion(connection, student, utc_now())
+        database.erasure_due.touch()
+        return remove_rows(connection, path, player, student, hand)
+
+
+def remove_rows(
+    connection: Connection,
+    path: str | None,
+    player: str | None,
+    student: str | None,
+    hand: RoomAndNumber | None,
+) -> Removal:
+    removal = _choose(connection, path, player, student, hand)
+    _mark_sources(connection)
+    connection.execute(
+        f"""
+        DELETE FROM stored_rejects WHERE rowid IN (SELECT id FROM chosen_rejects);
+        DELETE FROM stored_copies WHERE rowid IN (SELECT id FROM copies);
+        DELETE FROM stored_copies a USING chosen b WHERE {SAME_HERO} AND a.file = heir.file;
+        UPDATE stored_texts a SET file = heir.file, line = heir.line FROM chosen b
+        WHERE a.id = b.id AND heir IS NOT NULL;
+        INSERT INTO stored_removed BY NAME
+        SELECT room, hand_no, hero FROM chosen WHERE heir IS NULL;
+        DELETE FROM stored_finishes WHERE rowid IN (SELECT id FROM chosen_finishes);
+        INSERT INTO stored_removed BY NAME SELECT DISTINCT room, hand_no, hero
+        FROM chosen_finishes ANTI JOIN stored_finishes USING (room, hand_no, hero);
+        DELETE FROM stored_fields
+        WHERE (room, hero) IN (SELECT room, hero FROM chosen WHERE heir IS NULL);
+        -- A hand that clashed with a removed one may now be imported.
+        UPDATE stored_sources SET stamp = '' WHERE source IN (SELECT source FROM stored_rejects)
+        """
+    )
+    forget_stale_dismissals(connection)
+    forget_texts(connection, "SELECT id FROM chosen WHERE heir IS NULL")
+    forget_hands(connection, "gone")
+    if student:
+        _forget_student(connection, student)
+    note_ended_causes(connection)
     return removal
 
 
@@ -177,6 +200,11 @@ def _forget_student(connection: Connection, student: str) -> None:
         ) kept WHERE f.folder = kept.folder
         """,
         {"student": student, "slash": os.sep},
+    )
+    connection.execute(
+        "DELETE FROM stored_accounts "
+        "WHERE address IN (SELECT address FROM stored_invitations WHERE student = ?)",
+        [student],
     )
     for table in STUDENT_TABLES:
         connection.execute(f"DELETE FROM stored_{table} WHERE student = ?", [student])

@@ -301,7 +301,7 @@ def _reject_another_hero(connection: Connection, student: str | None) -> list[St
         WHERE whose IS NOT NULL AND alone GROUP BY room, hero;
         INSERT INTO stored_students (student, id) SELECT student, uuid()
         FROM (SELECT student FROM stored_screen_names EXCEPT SELECT student FROM stored_students);
-        SELECT place, file, line, source, student FROM claimed
+        SELECT place, file, line, source, student, hand_no FROM claimed
         LEFT JOIN stored_screen_names USING (room, hero)
         ANTI JOIN stored_plays USING (room, hand_no, hero)
         ANTI JOIN stored_removed USING (room, hand_no, hero)
@@ -311,8 +311,8 @@ def _reject_another_hero(connection: Connection, student: str | None) -> list[St
     places = [place for place, *_ in rows]
     connection.execute("DELETE FROM arrived WHERE place IN (SELECT unnest(?::BIGINT[]))", [places])
     return [
-        StoredReject(file, line, _advice(owner), source, None, line)
-        for _, file, line, source, owner in rows
+        StoredReject(file, line, _advice(owner), source, None, line, hand_no)
+        for _, file, line, source, owner, hand_no in rows
     ]
 
 

@@ -9,6 +9,7 @@ import polars as pl
 from analysis.errors import StandpatError
 from analysis.results.selection import Picked, Selection
 from ingest.contract import VIEWS_IN_WORDS
+from ingest.store.coaching.practice import practice_table
 from ingest.store.coaching.roster import players
 from ingest.store.database import Database
 from ingest.store.queries.leaks import leak_report
@@ -72,16 +73,21 @@ _QUERIES = {
     "results": f"FROM results {_THE_HANDS} ORDER BY room, hand_no, seat",
     "decisions": f"FROM decisions {_THEIR_OWN} ORDER BY room, hand_no, player, step",
     "notes": f"FROM notes {_THEIR_OWN} ORDER BY room, hand_no, player, turn NULLS FIRST",
+    "drill_answers": f"FROM drill_answers {_THEIR_OWN} ORDER BY answered_at",
 }
 _OF_A_LEAK = {
     **{"player": pl.String, "hands": pl.Int64, "id": pl.String},
     **dict.fromkeys(("cost_per_100", "low", "high"), pl.Float64),
     **{"count": pl.Int64, "opportunities": pl.Int64, "significant": pl.Boolean},
     **{"unit": pl.String, "other_unit_hands": pl.Int64},
+    **{"unjudged_decisions": pl.Int64, "unjudged_share": pl.Float64},
+    **{"play_money": pl.Boolean, "play_money_hands": pl.Int64},
 }
 
 
 def table_of(database: Database, name: str, selection: Selection, picked: Picked) -> pl.DataFrame:
+    if name == "practice":
+        return practice_table(database, selection, picked)
     if name != "leaks":
         with selecting(database, selection, picked, every_hand=True) as connection:
             return frame(connection, _QUERIES[name])
@@ -95,6 +101,10 @@ def table_of(database: Database, name: str, selection: Selection, picked: Picked
             "player": r.player,
             "hands": r.hands,
             "other_unit_hands": r.other_unit_hands,
+            "unjudged_decisions": r.unjudged.decisions,
+            "unjudged_share": r.unjudged.highest_share,
+            "play_money": r.play_money,
+            "play_money_hands": r.play_money_hands,
             **asdict(leak),
         }
         for r in reports

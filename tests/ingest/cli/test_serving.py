@@ -2,17 +2,18 @@ import socket
 
 import pytest
 
+from tests.provider import provider
 from tests.running import standpat, standpat_json, standpat_process
 from tests.samples import rows
-from tests.serving import free_port, provider, settings
+from tests.serving import free_port, settings
 
 SET_UP = settings("https://poker.example.com", "https://127.0.0.1:1")
 
 
 @pytest.fixture(scope="module")
 def issuer():
-    with provider() as address:
-        yield address
+    with provider() as running:
+        yield running.issuer
 
 
 def refusal(database, *more, **changes):
@@ -56,6 +57,13 @@ def test_a_provider_is_tried_before_any_student_needs_it(database, issuer):
     nobody = f"http://127.0.0.1:{free_port()}"
     assert "Cannot reach STANDPAT_PROVIDER" in refusal(database, STANDPAT_PROVIDER=nobody)
     assert "no OpenID Connect settings" in refusal(database, STANDPAT_PROVIDER=f"{issuer}/other")
+
+
+def test_a_provider_that_may_never_verify_an_address_is_pointed_out(database):
+    database.path.write_text("My notes")
+    with provider() as entra:
+        entra.claims_supported.remove("email_verified")
+        assert "--approve CODE" in refusal(database, STANDPAT_PROVIDER=entra.issuer)
 
 
 def test_a_busy_port_and_a_foreign_file_are_refused(database, issuer):
@@ -103,3 +111,20 @@ def test_a_faulty_invitation_changes_nothing(database, words, status, advice):
     assert advice in standpat("invite", *words.split(), *db, status=status).stderr
     assert rows(database, "SELECT student FROM students") == [("Ann",)]
     assert rows(database, "SELECT address FROM invitations") == [("ann@example.com",)]
+
+
+def test_a_second_robert_is_not_given_the_firsts_data_unasked(copy):
+    def invite(address, name, *more, **options):
+        return standpat("invite", address, "--student", name, *more, "--db", copy.path, **options)
+
+    standpat("student", "Robert", "--add", "Hero", "--db", copy.path)
+    assert "Robert is on the roster already, with 7" in invite("b@x.org", "robert", status=1).stderr
+    invite("a@x.org", "Robert")
+    assert "invited as a@x.org" in invite("b@x.org", "Robert", status=1, input="n\n").stderr
+    standpat("invite", "a@x.org", "--withdraw", "--db", copy.path)
+    assert "Nobody was invited" in invite("b@x.org", "Robert", status=1).stderr
+    assert rows(copy, "FROM invitations") == []
+    invite("a@x.org", "robert")
+    invite("b@x.org", "robert", input="y\n")
+    invite("c@x.org", "robert", "--yes")
+    assert rows(copy, "SELECT student, count(*) FROM invitations GROUP BY 1") == [("Robert", 3)]

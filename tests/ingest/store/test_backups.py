@@ -61,5 +61,5 @@ def test_a_restore_refuses_a_database_that_another_program_has_open(copy, tmp_pa
         other.communicate(b"\n")
     os.truncate(copy.path, copy.path.stat().st_size * 3 // 4)
     damaged = copy.path.read_bytes()
-    assert restore(copy, backup).read_bytes() == damaged
+    assert restore(copy, backup).replaced.read_bytes() == damaged
     assert copy.path.read_bytes() == backup.path.read_bytes()

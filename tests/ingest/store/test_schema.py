@@ -1,23 +1,21 @@
-import lzma
 import shutil
-from pathlib import Path
 
 import duckdb
 import pytest
 
 from ingest.pipeline.importing import import_paths, rebuild
 from ingest.pipeline.reviewing import review_due
-from ingest.store.coaching.invitations import invited
+from ingest.store.access import access_beside
 from ingest.store.coaching.roster import student_ids
 from ingest.store.database import Database, DatabaseError
 from ingest.store.queries.sql import run_query
 from ingest.store.schema import MIGRATIONS
 from tests.ingest.faults import fingerprint, kill_again_and_again
-from tests.older_formats import write_older_format
+from tests.older_formats import released, write_older_format
 from tests.running import COMMAND, standpat, standpat_json
 from tests.samples import ROOMS, SAMPLES, hands_in, rows
 
-RELEASED = lzma.decompress(Path(__file__).with_name("format-5.duckdb.xz").read_bytes())
+RELEASED = released(5)
 WRITTEN_BY_USERS = [
     "students",
     "screen_names",
@@ -103,6 +101,10 @@ def test_a_migration_killed_at_random_points_ends_with_the_clean_result(many, da
 def as_released(database):
     """Each table's rows, before this release has opened the file."""
     database.path.write_bytes(RELEASED)
+    return tables_of(database)
+
+
+def tables_of(database):
     with duckdb.connect(database.path, read_only=True) as connection:
         tables = connection.execute("SELECT table_name FROM duckdb_tables()").fetchall()
         return {t: connection.execute(f"FROM {t} ORDER BY ALL").fetchall() for (t,) in tables}
@@ -116,6 +118,29 @@ def test_it_opens_whole_and_is_kept_as_it_was(database, as_released):
         now = rows(database, f"FROM {table} ORDER BY ALL")
         assert [row[: len(was)] for row, was in zip(now, earlier, strict=True)] == earlier
     assert database.beside("format-5.backup").read_bytes() == RELEASED
+
+
+def test_a_servers_database_of_format_11_opens_whole(database):
+    database.path.write_bytes(released(11))
+    before, db = tables_of(database), ("--db", database.path)
+    assert before.pop("standpat_format")[0][0] == 11
+    assert all(before[f"stored_{name}"] for name in ("questions", "homework", "practice", "visits"))
+
+    def all_is_there():
+        now = tables_of(database)
+        for table, earlier in before.items():
+            assert [
+                row[: len(was)] for row, was in zip(now[table], earlier, strict=True)
+            ] == earlier
+
+    assert [each["student"] for each in standpat_json("invite", *db)] == ["Ann", "Bob"]
+    all_is_there()
+    assert database.beside("format-11.backup").read_bytes() == released(11)
+    standpat("restore", standpat_json("backup", *db)["path"], "--yes", *db)
+    all_is_there()
+    database.path.write_bytes(released(11))
+    standpat("restore", database.beside("format-11.backup"), "--yes", *db)
+    all_is_there()
 
 
 def test_its_hands_gain_their_betting_and_its_decisions_their_unit(database, as_released):
@@ -146,8 +171,11 @@ def test_what_users_wrote_survives_a_review_a_rebuild_and_a_restore(database, as
             columns = len(as_released[table][0])
             now = rows(database, f"FROM {table} ORDER BY ALL")
             assert [row[:columns] for row in now] == as_released[table]
-            # A column that was added since is empty, but for a student's id.
-            added = columns + (table == "stored_students")
+            # A column that was added since is empty, but for an id and homework's two starts.
+            added = columns + {"stored_students": 1}.get(table, 0)
+            if table == "stored_homework":
+                assert all(row[-2].date() == row[2] for row in now)
+                now = [row[:-2] for row in now]
             assert {value for row in now for value in row[added:]} <= {None}
         assert rows(database, "FROM rejects WHERE file = '/histories/ann/broken.txt'")
         assert not rows(database, "FROM hands WHERE hand_no = '900000000301'")
@@ -160,11 +188,12 @@ def test_what_users_wrote_survives_a_review_a_rebuild_and_a_restore(database, as
     assert standpat_json("rebuild", *db)["unread"] == []
     all_is_there()
     backup = standpat_json("backup", *db)["path"]
+    oldest = shutil.copy(database.beside("format-5.backup"), database.path.with_name("oldest"))
     standpat("remove", "--student", "Ann", "--yes", *db)
     standpat("import", SAMPLES, "--no-review", *db)
-    standpat("restore", backup, "--yes", *db)
+    standpat("restore", backup, "--yes", "--with-removed", *db)
     all_is_there()
-    standpat("restore", database.beside("format-5.backup"), "--yes", *db)
+    standpat("restore", oldest, "--yes", "--with-removed", *db)
     all_is_there()
 
 
@@ -173,7 +202,8 @@ def test_its_students_gain_ids_and_can_be_invited(database, as_released):
     standpat("invite", "student@example.com", "--student", student, "--db", database.path)
     ids = student_ids(database)
     assert len({*ids.values()} - {None}) == len(as_released["stored_students"])
-    assert invited(database) == {"student@example.com": ids[student]}
+    [invited] = access_beside(database).invitations
+    assert (invited.address, invited.student_id) == ("student@example.com", ids[student])
 
 
 def test_an_upgrade_finds_the_texts_that_have_several_players_cards(database, tmp_path):

@@ -1,43 +1,32 @@
-"""What `standpat serve` holds: who may come in, the queue, and each person's workspace."""
+"""The workspaces of people who have signed in: a coach's, and a student's."""
 
 import time
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from pathlib import Path
-from threading import RLock
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from analysis.errors import StandpatError
 from analysis.poker.entry import Entry
 from analysis.poker.hand import ENTERED
 from analysis.results.hands import Subject
 from analysis.results.selection import Selection
-from analysis.results.students import Visit
+from analysis.results.students import Question, Visit
 from analysis.zones import utc_now
 from ingest.export.student import everything_of
 from ingest.pipeline import entering
-from ingest.pipeline.backlog import Backlog
-from ingest.pipeline.fair_queue import FairQueue
 from ingest.pipeline.uploads import (
     Allowance,
     Upload,
     UploadLimits,
-    UploadRefused,
-    inbox_owners,
     named_apart,
 )
-from ingest.pipeline.workers import usable_cores
-from ingest.rooms.room import Rejected
-from ingest.store.coaching import drills, invitations, news, practice, questions, roster
-from ingest.store.database import Database
-from ingest.store.hands import removal, sources
-from ingest.store.held import ANYONES, Holder
+from ingest.server.admission import NotInvited, SignIn
+from ingest.store.coaching import drills, news, practice, questions, roster
+from ingest.store.hands import refusals, removal
 from ingest.store.privacy import (
     UNFILED,
-    CoachsDatabase,
     NotAllowed,
     OwnersDatabase,
     StudentsDatabase,
@@ -45,85 +34,8 @@ from ingest.store.privacy import (
 from ingest.store.reviews import reads
 from ingest.workspace import ImportSummary, Job, Removal, Workspace
 
-__all__ = [
-    "CoachsWorkspace",
-    "NotInvited",
-    "ServedWorkspace",
-    "Server",
-    "StudentsWorkspace",
-    "UploadRefused",
-]
-
-
-class NotInvited(StandpatError):
-    """The address is not, or is no longer, one that may come in."""
-
-
-class Server:
-    def __init__(self, path: Path, coaches: Collection[str]) -> None:
-        self.limits = UploadLimits()
-        self._coaches, self._holder = coaches, Holder(Database(path))
-        self._everything = CoachsDatabase(path, self._holder)
-        self._queue, self._lock = FairQueue(usable_cores()), RLock()
-        self._invited: tuple[object, dict[str, str]] = None, {}
-        # By owner: a student's id, or UNFILED for the coaches.
-        self._backlogs: dict[str, Backlog] = {}
-        self._allowances: dict[str, Allowance] = {}
-        # By address and owner.
-        self._workspaces: dict[tuple[str, str], ServedWorkspace] = {}
-
-    def resume(self) -> list[Job]:
-        """Everyone's imports and reviews."""
-        owners = [*roster.student_ids(self._everything).values(), UNFILED]
-        # A command may have removed a student who had files waiting.
-        for gone in {*inbox_owners(self._everything)} - {*owners}:
-            self._backlog(gone).inbox.delete()
-        return [self._backlog(owner).work_off() for owner in owners]
-
-    def close(self) -> None:
-        self._queue.close()
-        self._holder.close()
-
-    def workspace_of(self, address: str) -> "ServedWorkspace":
-        """The provider must have verified the address."""
-        owner, path = self._owner_of(address), self._everything.path
-        with self._lock:
-            if (address, owner) not in self._workspaces:
-                theirs = StudentsDatabase(path, self._holder, owner)
-                self._workspaces[address, owner] = (
-                    CoachsWorkspace(self._everything, _server=self, address=address, _owner=owner)
-                    if owner == UNFILED
-                    else StudentsWorkspace(theirs, _server=self, address=address, _owner=owner)
-                )
-            return self._workspaces[address, owner]
-
-    def _owner_of(self, address: str) -> str:
-        if (plain := invitations.plain_address(address)) in self._coaches:
-            return UNFILED
-        change, (read_at, invited) = self._holder.changes(ANYONES), self._invited
-        if change != read_at:
-            self._invited = change, (invited := invitations.invited(self._everything))
-        if plain not in invited:
-            raise NotInvited(
-                f"{address} is not invited here. Ask your coach to invite it, or sign in with the "
-                "address that they have."
-            )
-        return invited[plain]
-
-    def _backlog(self, owner: str) -> Backlog:
-        with self._lock:
-            if owner not in self._backlogs:
-                self._backlogs[owner] = Backlog(self._holder, self._queue, owner)
-            return self._backlogs[owner]
-
-    def _remove_student(self, student: str) -> Removal:
-        owner = roster.student_ids(self._everything).get(student)
-        removed = removal.remove(self._everything, None, None, student)
-        if owner:
-            self._backlog(owner).inbox.delete()
-        with self._lock:
-            self._workspaces = {k: each for k, each in self._workspaces.items() if k[1] != owner}
-        return removed
+if TYPE_CHECKING:
+    from ingest.server.server import Server
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -131,11 +43,14 @@ class ServedWorkspace(Workspace):
     """Of someone who has signed in. Every call asks again whether they still may."""
 
     address: str
-    _server: Server = field(repr=False)
+    _server: "Server" = field(repr=False)
     _owner: str
+    _sign_in: SignIn | None = field(default=None, repr=False)
 
     def _admit(self, *, only_locally: bool = False) -> None:
-        if self._server._owner_of(self.address) != self._owner:
+        if self._sign_in:
+            self._server.admission.check(self._sign_in)
+        if self._server.admission.owner_of(self.address) != self._owner:
             raise NotInvited("Your invitation has changed. Reload the page.")
         if only_locally:
             raise NotAllowed("That can be done only by a command on the server itself.")
@@ -207,14 +122,18 @@ class CoachsWorkspace(ServedWorkspace):
         self._admit(only_locally=bool(path))
         if student:
             return self._server._remove_student(student)
-        return removal.remove(self._database, None, player, None, hand)
+        removed = removal.remove(self._database, None, player, None, hand)
+        self._server._erase_removed()
+        return removed
 
     def stalled(self) -> dict[str, str]:
         """By student, why their latest job failed."""
         self._admit()
         ids = roster.student_ids(self._database)
         jobs = {student: self._server._backlog(ids[student]).job for student in ids}
-        return {student: job.error for student, job in jobs.items() if job and job.error}
+        return {
+            student: job.cause or job.error for student, job in jobs.items() if job and job.error
+        }
 
     def note_visit(self) -> Visit:
         """Returns the end of the visit before this one."""
@@ -261,6 +180,9 @@ class StudentsWorkspace(ServedWorkspace):
     def ask(self, decision: Subject, question: str) -> None:
         questions.ask(self._on_their_behalf, self.student, self._own(decision), question)
 
+    def mark_replies_seen(self, shown: Sequence[Question]) -> None:
+        questions.mark_seen(self._on_their_behalf, self.student, shown)
+
     def save_answer(self, question: Subject, answer: str, *, correct: bool, now: datetime) -> None:
         theirs = self._own(question)
         drills.save_answer(self._on_their_behalf, theirs, answer, correct=correct, now=now)
@@ -276,11 +198,14 @@ class StudentsWorkspace(ServedWorkspace):
         theirs = Selection(whose.player, room=whose.room)
         return reads.set_read(self._on_their_behalf, theirs, opponent, typed)
 
-    def dismiss(self, rejected: Rejected | None = None, within: str = "") -> None:
-        sources.dismiss(self._on_their_behalf, rejected, within=self._owner)
+    def undismissed(self, most: int, student_id: str = "") -> refusals.Undismissed:
+        return super().undismissed(most, self._owner)
 
-    def undo_dismissals(self, within: str = "") -> None:
-        sources.undo_dismissals(self._on_their_behalf, within=self._owner)
+    def dismiss(self, group: str | None = None, student_id: str = "") -> None:
+        refusals.dismiss(self._on_their_behalf, group, self._owner)
+
+    def undo_dismissals(self, student_id: str = "") -> None:
+        refusals.undo_dismissals(self._on_their_behalf, self._owner)
 
     def enter_hand(
         self,
@@ -309,6 +234,7 @@ class StudentsWorkspace(ServedWorkspace):
         if not hand or hand[0] != ENTERED:
             raise NotAllowed("You can remove a hand that you entered, or else all your data.")
         self.reviewed_hand(hand[1], None, ENTERED)
+        # Its bytes wait for the next erasure, since everyone's pages pause for one.
         return removal.remove(self._on_their_behalf, None, None, None, hand)
 
     def all_my_data(self) -> bytes:

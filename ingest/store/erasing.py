@@ -1,0 +1,156 @@
+"""Make a removal final: in the database's own bytes, and in the copies that standpat has kept.
+
+DuckDB only marks a row as deleted, so the file is written anew. An empty file beside the database
+says that this is still to be done, so that neither a kill nor a full disk leaves it undone.
+"""
+
+import glob
+import shutil
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+
+import duckdb
+
+from ingest.files.writing import replacing
+from ingest.store.access import (
+    ID_DIGEST,
+    NAME_DIGEST,
+    SCREEN_NAME_DIGEST,
+    Deletion,
+    stored_access,
+)
+from ingest.store.damage import is_damage
+from ingest.store.database import Connection, Database, DatabaseError
+from ingest.store.hands import removal
+from ingest.store.hands.removal import Removal, RoomAndNumber
+from ingest.store.schema import FIRST_WITH_STUDENT_IDS
+
+
+def remove(
+    database: Database,
+    path: str | None,
+    player: str | None,
+    student: str | None = None,
+    hand: RoomAndNumber | None = None,
+) -> Removal:
+    """As `removal.remove`, and then nothing of it is left in the file."""
+    removed = removal.remove(database, path, player, student, hand)
+    try:
+        erase_removed(database)
+    except DatabaseError as error:
+        raise DatabaseError(
+            "The removal is done, but its text is still in unused parts of the database's file. "
+            f"The next review clears it. {error}"
+        ) from error
+    return removed
+
+
+def catch_up(database: Database) -> None:
+    """Finishes an erasure that was stopped. If it fails again, other work can still go on."""
+    with suppress(DatabaseError):
+        erase_removed(database)
+
+
+def erase_removed(database: Database) -> None:
+    if not (database.erasure_due.exists() and database.exists()):
+        return
+    with database.explained(), database.writers_turn():
+        with database.connect(read_only=False) as connection:
+            deletions = stored_access(connection).deletions
+            owners = connection.execute(
+                "SELECT name FROM unnest(?::VARCHAR[]) t(name) "
+                f"WHERE {ID_DIGEST.format('name')} IN (SELECT id FROM stored_deletions)",
+                [[folder.name for folder in database.beside("inbox").glob("*")]],
+            ).fetchall()
+        for (owner,) in owners:
+            shutil.rmtree(database.beside("inbox") / owner, ignore_errors=True)
+        database.compact()
+        if deletions:
+            for kind in ("format", "replaced"):
+                for copy in database.own_copies(kind):
+                    _erase_from(copy, deletions, can_be_cleaned=kind == "replaced")
+        database.erasure_due.unlink(missing_ok=True)
+
+
+def _erase_from(copy: Path, deletions: Sequence[Deletion], *, can_be_cleaned: bool) -> None:
+    """A copy that may hold a deleted student is cleaned, or deleted if it cannot be cleaned.
+
+    A copy from before an upgrade cannot be cleaned, because that would change its format.
+    """
+    made_at = datetime.fromtimestamp(copy.stat().st_mtime, UTC).replace(tzinfo=None)
+    if all(deletion.deleted_at < made_at for deletion in deletions):
+        return
+    if can_be_cleaned:
+        try:
+            with replacing(copy, private=True) as draft:
+                cleaned, version = working_copy(copy, draft)
+                with cleaned.writing() as connection:
+                    delete_again(connection, deletions, version)
+                cleaned.compact()
+            copy.with_name(f"{copy.name}.wal").unlink(missing_ok=True)
+            return
+        except (DatabaseError, duckdb.Error, UnicodeDecodeError) as error:
+            if not is_damage(error):
+                raise
+    for file in copy.parent.glob(f"{glob.escape(copy.name)}*"):
+        file.unlink()
+
+
+def working_copy(source: Path, draft: Path) -> tuple[Database, int]:
+    """Copies a backup to `draft`, and returns that with the format that it has."""
+    copy = Database(draft)
+    Database(source).copy_to(draft)
+    with copy.connect(read_only=True) as connection:
+        return copy, copy.version(connection)
+
+
+def delete_again(connection: Connection, deletions: Sequence[Deletion], version: int) -> list[str]:
+    """Applies the deletions that came after this copy was made. Returns the students' names.
+
+    `version` is the copy's first format. In the older ones a student has no id, only a name.
+    """
+    deleted = []
+    for deletion in note_as_applied(connection, deletions):
+        if version < FIRST_WITH_STUDENT_IDS:
+            is_them, values = f"{NAME_DIGEST.format('?')} = ?", [deletion.id, deletion.name]
+        else:
+            is_them, values = f"{ID_DIGEST.format('id')} = ?", [deletion.id]
+        found = connection.execute(f"SELECT student FROM stored_students WHERE {is_them}", values)
+        students = [student for (student,) in found.fetchall()]
+        deleted += students
+        _delete_as_then(connection, deletion, students[0] if students else None)
+    return deleted
+
+
+def note_as_applied(connection: Connection, deletions: Sequence[Deletion]) -> list[Deletion]:
+    """Returns those that this database did not have."""
+    known = {deletion.id for deletion in stored_access(connection).deletions}
+    new = [deletion for deletion in deletions if deletion.id not in known]
+    for deletion in new:
+        connection.execute("INSERT INTO stored_deletions VALUES (?, ?, ?, ?)", deletion)
+    return new
+
+
+def _delete_as_then(connection: Connection, deletion: Deletion, student: str | None) -> None:
+    """With the screen names that they had when they were deleted, not those in this copy."""
+    if not student:
+        student = deletion.id
+        connection.execute("INSERT INTO stored_students VALUES (?, uuid())", [student])
+    theirs = f"list_contains($names::VARCHAR[], {SCREEN_NAME_DIGEST.format('$id')})"
+    values = {"student": student, "id": deletion.id, "names": deletion.screen_names}
+    connection.execute(
+        f"DELETE FROM stored_screen_names WHERE student = $student OR {theirs}", values
+    )
+    connection.execute(
+        f"""
+        INSERT INTO stored_screen_names SELECT room, hero, $student FROM (
+            SELECT room, hero FROM stored_plays UNION SELECT room, hero FROM stored_notes
+            UNION SELECT room, hero FROM stored_answers UNION SELECT room, hero FROM stored_finishes
+            UNION SELECT room, hero FROM stored_set_reads
+        ) WHERE {theirs}
+        """,
+        values,
+    )
+    removal.remove_rows(connection, None, None, student, None)
