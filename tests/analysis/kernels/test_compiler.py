@@ -4,24 +4,56 @@ import sys
 
 import pytest
 
+from analysis.kernels.cache_files import read_cached, write_cached
 from analysis.kernels.compiler import kernel
 from tests.analysis.copies import copy_of_the_engine, printed_by
+from tests.ingest.faults import posix_only
 
 # Prints a kernel's answer, and whether its code came from the cache.
-RUN = "from analysis.kernels.seeds import below as f; print(f(2**62, 10), len(f.stats.cache_hits))"
+RUN = """
+from analysis.kernels.seeds import below
+print(below(2**62, 1000), len(below.stats.cache_hits))
+"""
+# It compiles `below` for the limit 52 alone, which is a second signature.
+OTHER_SIGNATURE = "from analysis.kernels.seeds import random_cards; random_cards(1, 0, 1)\n"
+FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))\n"
 
 
-def test_a_cache_that_was_cut_short_heals_itself(tmp_path):
-    def run():
-        environment = os.environ | {"STANDPAT_CACHE": str(tmp_path)}
-        return subprocess.check_output([sys.executable, "-c", RUN], env=environment).split()
+def printed(cache, program):
+    environment = os.environ | {"STANDPAT_CACHE": str(cache)}
+    return subprocess.check_output([sys.executable, "-c", program], env=environment, text=True)
 
-    assert run() == [b"5", b"0"]
-    for kind, kept in (("nbi", 0), ("nbc", 100)):
-        [path] = tmp_path.rglob(f"*.{kind}")
-        os.truncate(path, kept)
-        assert run() == [b"5", b"0"]
-    assert run() == [b"5", b"1"]
+
+@posix_only
+def test_a_full_disk_stops_nothing_and_leaves_the_cache_sound(tmp_path):
+    printed(tmp_path, OTHER_SIGNATURE)
+    before = sorted(tmp_path.rglob("*"))
+    assert printed(tmp_path, FULL_DISK + RUN) == "500 0\n"
+    assert sorted(tmp_path.rglob("*")) == before
+    assert printed(tmp_path, RUN) == "500 0\n"
+    assert printed(tmp_path, RUN) == "500 1\n"
+
+
+def test_another_signatures_code_is_never_run(tmp_path):
+    printed(tmp_path, OTHER_SIGNATURE + RUN)
+    first, second = tmp_path.rglob("*below*.nbc")
+    content = first.read_bytes()
+    first.write_bytes(second.read_bytes())
+    second.write_bytes(content)
+    assert printed(tmp_path, RUN) == "500 0\n"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [lambda kept: b"", lambda kept: kept[:-1], lambda kept: kept[:50] + bytes(9) + kept[59:]],
+    ids=["empty", "cut short", "zeroed inside"],
+)
+def test_a_damaged_file_counts_as_missing(tmp_path, damage):
+    path, content = tmp_path / "new" / "file", b"machine code" * 10
+    write_cached(path, content)
+    assert read_cached(path) == content
+    path.write_bytes(damage(path.read_bytes()))
+    assert not read_cached(path)
 
 
 def test_a_change_to_any_kernels_source_changes_the_cache_folder(tmp_path):
