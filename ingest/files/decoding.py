@@ -9,6 +9,7 @@ from typing import IO
 
 import chardet
 
+from analysis.errors import StandpatError
 from ingest.files.limits import LONGEST_LINE
 
 _BLOCK = 1 << 19
@@ -19,8 +20,19 @@ _ACCENTED = re.compile(r".[\u0300-\u036f]+")
 _UNSEEN = {"\ufeff": "", "\u200b": "", "\0": "", "\x1a": "", "\xa0": " "}
 
 
+class MixedEncodings(StandpatError):
+    """No one encoding reads the text rightly. The message follows the file's name and `line`."""
+
+    def __init__(self, message: str, line: int) -> None:
+        super().__init__(message)
+        self.line = line
+
+
 def read_blocks(file: IO[bytes]) -> Iterator[str]:
-    """Runs of whole lines, each stripped at both ends. A line may end in LF, CRLF or CR."""
+    """Runs of whole lines, each stripped at both ends. A line may end in LF, CRLF or CR.
+
+    Raises MixedEncodings.
+    """
     rest = ""
     for decoded in decode(file):
         text = rest + decoded
@@ -58,12 +70,39 @@ def decode(file: IO[bytes]) -> Iterator[str]:
 
     UTF-16 lasts until the next mark, as a block may end inside one of its letters.
     """
-    encoding = ""
+    encoding, lines_before = "", 0
     for piece in _pieces(file):
         if _MARK.match(piece) or not encoding.startswith("utf-16"):
             encoding = encoding_of(piece) or "cp1252"
             decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-        yield decoder.decode(piece)
+        if encoding == "cp1252":
+            _refuse_if_partly_utf8(piece, lines_before)
+        text = decoder.decode(piece)
+        lines_before += text.count("\n") or text.count("\r")
+        yield text
+
+
+def _refuse_if_partly_utf8(piece: bytes, lines_before: int) -> None:
+    """Read as Windows-1252, the UTF-8 name José would become a second player, JosÃ©."""
+    if piece.decode(errors="ignore").isascii():
+        return
+    lines = enumerate(piece.splitlines(), lines_before + 1)
+    accented = [(number, line) for number, line in lines if not line.isascii()]
+    utf8 = [
+        (n, line.decode()) for n, line in accented if line.decode(errors="ignore").encode() == line
+    ]
+    in_utf8 = {number for number, _ in utf8}
+    other = [(n, line.decode("cp1252", "replace")) for n, line in accented if n not in in_utf8]
+    if utf8 and other:
+        is_mostly_utf8 = len(utf8) >= len(other)
+        number, text = (other if is_mostly_utf8 else utf8)[0]
+        odd, usual = ("Windows-1252", "UTF-8") if is_mostly_utf8 else ("UTF-8", "Windows-1252")
+        raise MixedEncodings(
+            f"this line is saved in {odd} and others in {usual}, so names with accents would be "
+            "misread. Delete the line or its special characters or, if files were joined, use "
+            f"them apart. The line is: {text.strip():.80}",
+            number,
+        )
 
 
 def _pieces(file: IO[bytes]) -> Iterator[bytes]:

@@ -14,7 +14,7 @@ from html.parser import HTMLParser
 from typing import IO, NamedTuple
 
 from ingest.files import limits
-from ingest.files.decoding import decode, encoding_of
+from ingest.files.decoding import MixedEncodings, decode, encoding_of
 
 _MAIL_HEADERS = re.compile(
     rb"(?:From .*\n)?(?:[\w-]+: .*\n(?:[ \t].*\n)*)*?(?:mime-version|content-type): ", re.I
@@ -176,6 +176,9 @@ def _open_mail(name: str, data: bytes, left: _Budget, depth: int) -> Iterator[Te
     except RecursionError:
         yield UnreadFile(name, f"is a mail that is nested too deeply. {advice}")
         return
+    except MixedEncodings:
+        yield UnreadFile(name, f"is a mail that mixes UTF-8 and Windows-1252 text. {advice}")
+        return
     # Python's parsers of mail and HTML raise these on malformed headers and markup.
     except (AssertionError, TypeError, ValueError):
         yield UnreadFile(name, f"is a mail that is damaged. {advice}")
@@ -222,6 +225,8 @@ def _content(part: Message) -> bytes:
         text = content.decode(part.get_content_charset(""))
     except (LookupError, ValueError):
         # It has no label, or a wrong one.
+        if not is_html:
+            return content
         text = "".join(decode(io.BytesIO(content)))
     return (_Page(text).text if is_html else text).encode(errors="replace")
 

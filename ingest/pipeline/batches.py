@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import IO, NamedTuple
 
 from analysis.poker.dealer import IllegalHand
-from ingest.files.decoding import read_blocks
+from ingest.files.decoding import MixedEncodings, read_blocks
 from ingest.files.finding import Source, cannot_read, name_of
 from ingest.files.unpacking import Text, unpack
 from ingest.rooms.cutter import HandText, cut_hands
@@ -97,8 +97,13 @@ class _SourceReader:
 
     def _hands_in(self, name: str, stream: IO[bytes]) -> Iterator[tuple[str, HandText]]:
         hand = None
-        for hand in cut_hands(read_blocks(stream)):
-            yield name, hand
+        try:
+            for hand in cut_hands(read_blocks(stream)):
+                yield name, hand
+        except MixedEncodings as fault:
+            unread = "the rest of the file" if hand else "the file"
+            self._faults.append(Rejected(name, fault.line, f"{unread} was not read, as {fault}"))
+            return
         if hand:
             self._with_hands += 1
         else:

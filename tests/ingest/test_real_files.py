@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from ingest.export.hands import export_phh
+from ingest.files.decoding import encoding_of
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
@@ -132,8 +133,11 @@ def test_kingsclubs_results_are_its_summarys_and_its_pots_what_it_says_was_won(e
 def test_all_the_files_joined_byte_for_byte_read_as_they_do_apart(every_room, database):
     apart, counts = every_room
     paths = sorted(REAL.glob("*/*"), key=lambda path: path.name)
-    # UTF-16 lasts until the next byte-order mark.
-    files = sorted(map(Path.read_bytes, paths), key=lambda file: file.startswith(BOM_UTF16_LE))
+    # Only a byte-order mark changes the encoding, so Windows-1252 goes first and UTF-16 last.
+    files = sorted(
+        map(Path.read_bytes, paths),
+        key=lambda file: (encoding_of(file) != "cp1252", file.startswith(BOM_UTF16_LE)),
+    )
     summary = imported(database, b"".join(files))
     assert (summary.skipped, summary.rejections) == (counts.skipped, counts.rejections)
     assert contents(database) == contents(apart)

@@ -5,8 +5,8 @@ import pytest
 from ingest.files import decoding
 from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
-from tests.ingest.files.saved import HANDS, SAVED
-from tests.samples import SHOWDOWN, TILT_CASH, WALK, imported
+from tests.ingest.files.saved import CLEAN, HANDS, SAVED
+from tests.samples import SHOWDOWN, TILT_CASH, WALK, imported, rows, zipped
 
 
 @pytest.mark.parametrize("size", [700, 1_001, 4_096])
@@ -41,3 +41,36 @@ def test_names_in_any_script_survive_utf16_in_small_blocks(monkeypatch):
     text = SHOWDOWN.replace("Hero", "上一🂡🂡 Игрок") + "\n"
     for encoding in ("utf-16", "utf-16-be"):
         assert "".join(read_blocks(io.BytesIO((text * 9).encode(encoding)))) == text * 9
+
+
+FOOTER = "\n© 2020 The Room\n"
+MIXED = CLEAN.encode() + FOOTER.encode("cp1252")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        MIXED,
+        b"\xef\xbb\xbf" + MIXED,
+        CLEAN.encode("cp1252") + FOOTER.encode(),
+        zipped({"h.txt": MIXED}),
+        b"Content-Type: text/plain; charset=utf-8\n\n" + MIXED,
+    ],
+    ids=["UTF-8", "marked", "Windows-1252", "zip", "mail"],
+)
+def test_a_line_in_another_encoding_is_pointed_out_and_makes_no_second_player(database, content):
+    imported(database, HANDS[0], "earlier.txt")
+    [rejected] = imported(database, content).rejected
+    assert rejected.line == CLEAN.count("\n") + 2
+    assert all(words in rejected.reason for words in ("UTF-8", "Windows-1252", FOOTER.strip()))
+    assert rows(database, "SELECT DISTINCT hero FROM stored_plays") == [("Zoë",)]
+
+
+def test_an_html_mail_in_two_encodings_is_refused(database):
+    [rejected] = imported(database, b"Content-Type: text/html\n\n<pre>" + MIXED).rejected
+    assert "mixes UTF-8 and Windows-1252" in rejected.reason
+
+
+def test_windows_1252_letters_that_could_be_utf8_are_not_refused():
+    text = "Seat 1: \xd7\xb0\xd7 ($5 in chips)\nSeat 2: José ($5 in chips)\n"
+    assert "".join(read_blocks(io.BytesIO(text.encode("cp1252")))) == text
