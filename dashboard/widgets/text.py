@@ -6,11 +6,24 @@ import streamlit as st
 
 from analysis.errors import StandpatError
 
+# An empty element, which ends a run of text and adds nothing to what is read or copied.
+BREAK = ":color[]"
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+# Streamlit looks for these after it has removed the backslashes, but only inside one run of text.
+_NEEDS_A_BREAK = re.compile(
+    r"""
+      (?<=[:@])(?=\S)                 # emoji, icons, web addresses and mail addresses
+    | (?<=www)(?=\.)
+    | (?<=[-<>~])(?=[-=>])            # arrows, dashes and signs such as >=
+    | ^(?=[ \t]|[^\0-\x7f])           # an indented block, or an emoji that would become the icon
+    """,
+    re.VERBOSE | re.MULTILINE | re.IGNORECASE,
+)
+
 
 def literal(text: str) -> str:
-    """Markdown that shows as the text itself."""
-    # The word joiner keeps "->" from becoming an arrow, and "a.b" or ":x:" from being recognised.
-    return re.sub(r"([!-/:-@\[-`{-~])", "\\\\\\1\u2060", text)
+    """Markdown that shows, and is copied, as the text itself."""
+    return BREAK.join(_PUNCTUATION.sub(r"\\\g<0>", run) for run in _NEEDS_A_BREAK.split(text))
 
 
 def show_error(error: StandpatError) -> None:
