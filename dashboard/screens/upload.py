@@ -13,7 +13,7 @@ from dashboard.state.visit import workspace
 from dashboard.widgets import imports
 from dashboard.widgets.text import literal
 
-_MOST_NAMED, _REFUSAL_SECONDS = 5, 300
+_REFUSAL_SECONDS = 300
 
 limits = sign_in.signed_in().upload_limits
 
@@ -27,9 +27,8 @@ def accept(files: list[UploadedFile]) -> None:
         for file in files if (run := get_script_run_ctx()) else ():
             run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[union-attr]
     visit.watch_the_job()
-    names = ", ".join(file.name for file in files[:_MOST_NAMED])
-    more = " and more" * (len(files) > _MOST_NAMED)
-    has = f"The server has {counted(len(files), 'file')}: {names}{more}."
+    names = imports.some_names([file.name for file in files])
+    has = f"The server has {counted(len(files), 'file')}: {names}."
     confirm("uploads", f"{has} You may close this page.")
 
 
@@ -52,7 +51,8 @@ if visit.student() and not workspace().heroes():
     )
 with st.container():
     if (job := workspace().latest_job) and job.error:
-        st.warning(literal(f"The import or review has stopped. {job.error}"))
+        why = job.error if visit.student() else job.cause or job.error
+        st.warning(literal(f"The import or review has stopped. {why}"))
         st.button("Try again", on_click=visit.start_review)
     elif job and job.imported:
         imports.show_result(workspace(), job)

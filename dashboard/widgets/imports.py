@@ -1,7 +1,7 @@
 """The parts of the Import page: whose the hands are, how an import went, and what it refused."""
 
-import json
 from collections.abc import Callable
+from pathlib import Path
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -10,16 +10,21 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from analysis.plurals import counted
 from analysis.report.tables import Column, number
+from dashboard.state import visit
 from dashboard.state.outcomes import confirm, reporting, show_outcome
 from dashboard.widgets.figures import figure
-from dashboard.widgets.panels import page_link, table
+from dashboard.widgets.panels import page_link, render, table
 from dashboard.widgets.text import literal
-from ingest.workspace import ImportSummary, Job, Rejected, Workspace
+from ingest.workspace import ImportSummary, Job, Refusal, Workspace
 
 AFTER_PLAY = (
     "standpat is for study after play. Close your poker client first, as the rooms require."
 )
 _MOST_LISTED = 100
+_MOST_NAMED = 5
+_watch_for_failed_uploads = st.components.v2.component(
+    "failed_uploads", js=Path(__file__).with_name("failed_uploads.js").read_text("utf-8")
+)
 
 
 def ask_whose(own: Workspace) -> None:
@@ -62,14 +67,36 @@ def drop_zone(on_drop: Callable[[list[UploadedFile]], None], *, disabled: bool =
             with reporting("uploads"):
                 on_drop(files)
 
-    st.file_uploader(
-        "Hand histories",
-        accept_multiple_files=True,
-        key=key,
-        on_change=dropped,
-        disabled=disabled,
-        label_visibility="collapsed",
-    )
+    def note_the_failures() -> None:
+        if told := st.session_state["failed-uploads"].failed:
+            st.session_state["not uploaded"] = told[1]
+
+    with st.container(key="drop-zone", gap=None):
+        st.file_uploader(
+            "Hand histories",
+            accept_multiple_files=True,
+            key=key,
+            on_change=dropped,
+            disabled=disabled,
+            label_visibility="collapsed",
+        )
+        _watch_for_failed_uploads(key="failed-uploads", on_failed_change=note_the_failures)
+    if too_large := [name for name, is_too_large in _not_uploaded() if is_too_large]:
+        limit = st.get_option("server.maxUploadSize")
+        advice = f"A file may have up to {limit:,} MB. Zip it, or split it, and drop it again."
+        st.error(literal(f"Too large, and not imported: {some_names(too_large)}. {advice}"))
+    if lost := [name for name, is_too_large in _not_uploaded() if not is_too_large]:
+        st.error(literal(f"These did not arrive, and must be dropped again: {some_names(lost)}."))
+
+
+def _not_uploaded() -> list[tuple[str, bool]]:
+    """The files of the latest drop that never arrived, and whether each is too large."""
+    return [*st.session_state.get("not uploaded", [])]
+
+
+def some_names(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def show_result(own: Workspace, job: Job) -> None:
@@ -83,14 +110,14 @@ def show_result(own: Workspace, job: Job) -> None:
         figure("Imported", counted(summary.new_hands, "hand"), f"from {files}")
         figure("Already here", f"{summary.known_hands:,}")
         figure("Skipped", f"{summary.skipped.total():,}", "other games, or cancelled")
-        figure("Refused", f"{summary.rejections:,}", "see below" if summary.rejections else "")
+        refused = summary.rejections + len(_not_uploaded())
+        figure("Refused", f"{refused:,}", "see below" if refused else "")
     for line in own.import_in_words(summary):
         st.markdown(literal(line))
     if job.reviewed and job.reviewed.hands:
         st.markdown(" ".join(job.review_in_words()))
     if others := [own.short_name(file) for file in summary.other_files]:
-        more = f" and {len(others) - 5:,} more" if len(others) > 5 else ""
-        st.caption(literal(f"No hands in: {', '.join(others[:5])}{more}."))
+        st.caption(literal(f"No hands in: {some_names(others)}."))
     if summary.flagged:
         with st.expander(
             f"{counted(len(summary.flagged), 'hand')} imported with the room's own result, "
@@ -121,29 +148,39 @@ def _player_of(own: Workspace, summary: ImportSummary) -> dict[str, str]:
 def show_rejects(own: Workspace) -> None:
     def dismiss(picked: str = "") -> None:
         with reporting("rejects"):
-            own.dismiss(Rejected(*json.loads(picked)) if picked else None)
+            own.dismiss(picked or None)
             confirm("rejects", "Dismissed. An upgrade still tries what is dismissed again.")
 
     def show_again() -> None:
         with reporting("rejects"):
             own.undo_dismissals()
 
-    listed, count, dismissed = own.undismissed(_MOST_LISTED)
-    if listed:
+    groups, _, dismissed = own.undismissed(_MOST_LISTED)
+    if groups:
         st.subheader("Refused", anchor=False)
-        button = Markup('<button class="badge" data-pick="{}">Dismiss</button>')
-        rows = [
-            [own.short_name(one.file), one.line, one.reason, button.format(json.dumps(one))]
-            for one in listed
-        ]
-        columns: list[Column | str] = [Column("File", kind="typed"), number("Line"), "Why", ""]
+        columns: list[Column | str] = [number("Hands or files"), "Where", "Why", ""]
+        rows = [_row_of(own, group) for group in groups]
+        if not visit.student() and any(group.student for group in groups):
+            columns.insert(0, "Whose")
+            for row, group in zip(rows, groups, strict=True):
+                row.insert(0, group.student or "No student's")
         table("rejects", columns, rows, on_pick=dismiss)
-        more = f"These are the first {len(listed)} of {count:,}. " if count > len(listed) else ""
-        st.caption(f"{more}Your files are untouched. Mend one and import it again.")
+        more = f"These are the {len(groups)} largest. " if len(groups) == _MOST_LISTED else ""
+        apart = " A student still sees what you dismiss." if visit.is_coach() else ""
+        st.caption(f"{more}Your files are untouched. Mend one and import it again.{apart}")
     with st.container(horizontal=True):
-        if count > 1:
+        if len(groups) > 1:
             st.button("Dismiss all", on_click=dismiss, size="small")
         if dismissed:
             label = f"Show {counted(dismissed, 'dismissed refusal')} again"
             st.button(label, on_click=show_again, size="small")
     show_outcome("rejects")
+
+
+def _row_of(own: Workspace, group: Refusal) -> list[object]:
+    return [
+        f"{group.rejects:,}",
+        Markup(render("refused_places", group=group, short_name=own.short_name)),
+        group.first[0].reason,
+        Markup('<button class="badge" data-pick="{}">Dismiss</button>').format(group.id),
+    ]

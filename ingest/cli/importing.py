@@ -14,7 +14,7 @@ from ingest.cli.terminal import confirm, note, say
 from ingest.files.finding import name_of, path_of, paths_matching, usual_folders
 
 if TYPE_CHECKING:
-    from ingest.workspace import ImportSummary, Job, Rejected, Workspace
+    from ingest.workspace import ImportSummary, Job, Workspace
 
 app = typer.Typer()
 
@@ -83,13 +83,16 @@ def review(
 @command(app, "rejects")
 def rejects(run: Run) -> None:
     """List the hands and files that were refused, and why."""
-    rejected, _ = run.workspace().list_rejects()
+    rejected = run.workspace().rejects_with_students()
     advice = (
         f"{len(rejected):,} rejected. Mend a file and import it again, or drop it with: standpat "
         "remove --file PATH. After an upgrade, the next import tries them all again."
     )
-    lines = [*places(rejected), advice] if rejected else ["Nothing has been rejected."]
-    run.answer(rejected, "\n".join(lines))
+    lines = places(
+        (file, line, f"{reason} (student: {student})" if student else reason)
+        for file, line, reason, student in rejected
+    )
+    run.answer(rejected, "\n".join([*lines, advice]) if rejected else "Nothing has been rejected.")
 
 
 @command(app, 'folders --forget "path/to/HandHistory"')
@@ -165,7 +168,7 @@ def _print(summary: "ImportSummary", job: "Job", workspace: "Workspace") -> None
         say("No hand of a draw game was found. Is this your HandHistory folder?")
 
 
-def places(rejected: Iterable["Rejected"]) -> list[str]:
+def places(rejected: Iterable[tuple[str, int, str]]) -> list[str]:
     return [f"{file}, line {line}: {reason}" for file, line, reason in rejected]
 
 

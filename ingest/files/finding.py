@@ -114,7 +114,7 @@ def _source(path: Path, resolved: Path, *, named: bool) -> Source:
 
 
 def cannot_read(error: OSError) -> str:
-    return f"cannot be read ({error.strerror or error}). Fix that, and import again"
+    return f"cannot be read ({error.strerror or type(error).__name__}). Fix that, and import again"
 
 
 def _walk(folder: Path, entered: set[Path], depth: int) -> Iterator[Source]:

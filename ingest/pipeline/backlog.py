@@ -27,6 +27,9 @@ from ingest.store.privacy import UNFILED, OwnersDatabase
 
 _LOG = logging.getLogger(__name__)
 _UNEXPECTED = "standpat met a fault of its own, which is in the server's log. Nothing is lost."
+_TO_A_STUDENT = (
+    "The fault is the server's, and nothing is lost. If it stops again, tell your coach."
+)
 _UNREADABLE = "standpat met a fault of its own in this file. Please send the file to your coach"
 
 
@@ -64,9 +67,8 @@ class Backlog:
         except Exception as fault:  # noqa: BLE001
             self._is_working = False
             _LOG.exception("An import or a review has stopped")
-            raise StandpatError(
-                fault if isinstance(fault, StandpatError) else _UNEXPECTED
-            ) from None
+            job.cause = str(fault) if isinstance(fault, StandpatError) else _UNEXPECTED
+            raise StandpatError(_TO_A_STUDENT if self._student_id else job.cause) from None
 
     def _goes_on(self) -> bool:
         with self._lock:
@@ -74,9 +76,12 @@ class Backlog:
             return self._is_working
 
     def _import(self, job: Job) -> None:
+        # Two files of one name are read in two batches, and both must be counted.
+        summary = ImportSummary()
         for files in self.inbox.batches():
             with job.stage("Importing") as progress:
-                job.imported = self._import_files(files, progress)
+                summary.add(self._import_files(files, progress))
+                job.imported = summary
         retry_rejects(self._database, self._student_id)
 
     def _import_files(self, files: Sequence[Path], progress: Progress) -> ImportSummary:
@@ -96,7 +101,10 @@ class Backlog:
     def _import_apart(self, files: Sequence[Path], progress: Progress) -> ImportSummary:
         """So that a file that breaks a reader holds up neither the others nor later uploads."""
         if len(files) > 1:
-            return [self._import_files([file], progress) for file in files][-1]
+            summary = ImportSummary()
+            for file in files:
+                summary.add(self._import_files([file], progress))
+            return summary
         name = name_of(files[0].resolve())
         reject = StoredReject(name, 1, _UNREADABLE, name)
         with self._database.writing() as connection:

@@ -36,6 +36,7 @@ from ingest.store.coaching.roster import (
 )
 from ingest.store.database import Database
 from ingest.store.hands.finishes import save_finishes
+from ingest.store.hands.refusals import forget_mended
 from ingest.store.hands.saving import Flagged, save_hands
 from ingest.store.hands.sources import (
     Contents,
@@ -111,6 +112,14 @@ class ImportSummary:
     def ranked_heroes(self) -> list[Hero]:
         """The most new hands first."""
         return sorted(self.heroes, key=lambda hero: (-self.heroes[hero], hero))
+
+    def add(self, other: "ImportSummary") -> None:
+        """Of another part of the same upload."""
+        for name, value in vars(other).items():
+            if isinstance(value, Counter):
+                getattr(self, name).update(value)
+            elif isinstance(value, int | list):
+                setattr(self, name, getattr(self, name) + value)
 
     def reject(self, rejected: Sequence[Rejected], count: int) -> None:
         self.rejections += count
@@ -277,6 +286,8 @@ class _Import:
             self._stamps |= {r.source: "" for r in saved.rejects if r.text is None}
             read = {n: (stamp and self._stamps[n], held) for n, (stamp, held) in read.items()}
             forget_earlier_rejects(connection, [*read], self._began)
+            forget_mended(connection, self._began, self._uploader or "")
+            rejects = [reject._replace(student=self._student) for reject in rejects]
             save_rejects(connection, rejects, reader_version())
             self._with_removed_hands |= saved.left_out.keys() | save_finishes(
                 connection,
@@ -324,7 +335,9 @@ def retry_rejects(database: Database, uploader: str | None = None) -> int:
                 is_a_retry=True,
                 own_only=own_only,
             )
-            save_rejects(connection, parsed.rejects + saved.rejects, reader_version())
+            whose = {reject.file: reject.student for reject in due}
+            again = [r._replace(student=whose[r.file]) for r in parsed.rejects + saved.rejects]
+            save_rejects(connection, again, reader_version())
             save_finishes(
                 connection, parsed.finishes, asked_for=False, student=student, own_only=own_only
             )

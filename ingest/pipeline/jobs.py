@@ -33,6 +33,8 @@ class Job:
         self.reviewed: ReviewSummary | None = None
         self.made_the_demo = False
         self.error: str | None = None
+        # On a server, the error in full. It may have the server's paths, so it is for a coach.
+        self.cause: str | None = None
         self.running = False
 
     def start(self, work: Callable[["Job"], object]) -> None:

@@ -68,6 +68,10 @@ class StoredReject(NamedTuple):
     # The hand's text, and the line on which it starts.
     text: str | None = None
     first_line: int | None = None
+    # Given where the text is not kept.
+    hand_no: str | None = None
+    # Whom the file was imported for. An upload to a server is known by its path instead.
+    student: str | None = None
 
     @property
     def rejected(self) -> Rejected:

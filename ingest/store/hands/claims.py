@@ -14,7 +14,7 @@ _TAKEN = """(room, lower(hero)) IN (
 # Correcting or removing an entered hand goes by its number alone, so no two players may share one.
 _REFUSED = f"""
 CREATE TEMP TABLE refused AS FROM (
-    SELECT place, file, line, source, CASE
+    SELECT place, file, line, source, hand_no, CASE
         WHEN len(heroes) > 1 THEN 'this hand has the cards of several players. Upload the history '
             'that your own client saved'
         WHEN room = '{phh.NAME}' AND regexp_full_match(hero, 'p[0-9]+') THEN 'this hand does not '
@@ -46,7 +46,7 @@ def keep_own_hands(connection: Connection, student: str) -> tuple[int, list[Stor
         [student],
     )
     rows = connection.execute(
-        "SELECT file, line, reason, source, NULL, line FROM refused ORDER BY place"
+        "SELECT file, line, reason, source, NULL, line, hand_no FROM refused ORDER BY place"
     ).fetchall()
     return watched, [StoredReject(*row) for row in rows]
 

@@ -13,7 +13,6 @@ from ingest.store.database import Connection, Database
 from ingest.store.rows import count_of, create_temporary, insert, insert_columns, to_columns
 
 _RETRIED_AT_ONCE = 2_000
-_SAME_REJECT = "USING (file, line, reason)"
 
 
 @dataclass
@@ -106,37 +105,6 @@ def forget_stale_dismissals(connection: Connection) -> None:
         "DELETE FROM stored_dismissed "
         "WHERE (file, line, reason) NOT IN (SELECT file, line, reason FROM stored_rejects)"
     )
-
-
-def dismiss(database: Database, rejected: Rejected | None = None, within: str = "") -> None:
-    """Take that one, or all, off the dashboard's list. They stay stored, to be tried again.
-
-    Only files that have `within` in their paths are meant.
-    """
-    database.execute(
-        f"""
-        INSERT INTO stored_dismissed BY NAME SELECT DISTINCT file, line, reason
-        FROM stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}
-        WHERE ($1::VARCHAR IS NULL OR (file = $1 AND line = $2 AND reason = $3))
-            AND contains(file, $4)
-        """,
-        [*(rejected or (None, None, None)), within],
-    )
-
-
-def undo_dismissals(database: Database, within: str = "") -> None:
-    database.execute("DELETE FROM stored_dismissed WHERE contains(file, ?)", [within])
-
-
-def undismissed(database: Database, most: int) -> tuple[list[Rejected], int, int]:
-    """The first of them, how many there are, and how many others are dismissed."""
-    listed = f"stored_rejects ANTI JOIN stored_dismissed {_SAME_REJECT}"
-    with database.reading() as connection:
-        rows = connection.execute(
-            f"SELECT file, line, reason FROM {listed} ORDER BY ALL LIMIT ?", [most]
-        ).fetchall()
-        count, in_all = count_of(connection, listed), count_of(connection, "stored_rejects")
-    return [Rejected(*row) for row in rows], count, in_all - count
 
 
 def forget_earlier_rejects(connection: Connection, sources: Sequence[str], began: int) -> None:

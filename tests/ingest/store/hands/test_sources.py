@@ -1,6 +1,5 @@
 from ingest.pipeline import batches, importing
-from ingest.pipeline.importing import import_paths, retry_rejects
-from ingest.store.hands import sources
+from ingest.pipeline.importing import import_paths
 from tests.running import standpat
 from tests.samples import (
     CHASE,
@@ -20,23 +19,6 @@ def test_a_mended_file_clears_its_rejects(database):
     imported(database, WALK[:400])
     assert imported(database, WALK).imported == 1
     assert rows(database, "FROM rejects") == []
-
-
-def test_a_dismissed_refusal_stays_stored_and_its_mark_goes_with_it(database, monkeypatch):
-    broken = [changed(text, ("Total pot $", "Total pot $9")) for text in (SHOWDOWN, CHASE)]
-    first, second = imported(database, "\n\n".join(broken)).rejected
-    sources.dismiss(database, first)
-    assert sources.undismissed(database, 9) == ([second], 1, 1)
-    sources.undo_dismissals(database)
-    assert sources.undismissed(database, 1) == ([first], 2, 0)
-    sources.dismiss(database)
-    monkeypatch.setattr("ingest.pipeline.importing.reader_version", lambda: "next")
-    retry_rejects(database)
-    assert sources.undismissed(database, 9) == ([], 0, 2)
-    assert rows(database, "SELECT DISTINCT reader FROM stored_rejects") == [("next",)]
-    assert len(rows(database, "FROM rejects")) == 2
-    imported(database, f"{broken[0]}\n\n{CHASE}")
-    assert rows(database, "FROM stored_dismissed") == [tuple(first)]
 
 
 def test_an_unchanged_file_is_not_opened_and_nothing_is_written(database, folder, monkeypatch):
