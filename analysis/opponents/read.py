@@ -17,7 +17,7 @@ FIRM_HANDS = 100
 
 
 class SetRead(NamedTuple):
-    # A read takes the place of another on the same subject.
+    # Two reads on one subject contradict each other.
     subject: str
     # By tendency, the lean and the care that replace the fitted ones.
     leanings: Mapping[str, tuple[float, float]]
@@ -79,16 +79,27 @@ class Fit(NamedTuple):
 
 def set_reads_from(typed: Iterable[str]) -> tuple[str, ...]:
     """
-    >>> set_reads_from(["Snows often", "calls_down", "never snows"])
-    ('calls-down', 'never-snows')
+    >>> set_reads_from(["Snows often", "calls_down"])
+    ('calls-down', 'snows-often')
     """
-    by_subject = {}
+    by_subject: dict[str, str] = {}
     for text in typed:
         name = "-".join(text.lower().replace("_", " ").replace("-", " ").split())
         if name not in SET_READS:
             raise StandpatError(f"'{text}' is no read. Choose among: {', '.join(SET_READS)}.")
-        by_subject[SET_READS[name].subject] = name
+        earlier = by_subject.setdefault(SET_READS[name].subject, name)
+        if earlier != name:
+            raise StandpatError(f"{earlier} and {name} contradict each other. Choose one of them.")
     return tuple(sorted(by_subject.values()))
+
+
+def latest_reads(names: Iterable[str]) -> tuple[str, ...]:
+    """Of two that contradict each other, the later one stays.
+
+    >>> latest_reads(["snows-often", "calls-down", "never-snows"])
+    ('calls-down', 'never-snows')
+    """
+    return tuple(sorted({SET_READS[name].subject: name for name in names}.values()))
 
 
 def rests_on(reads: Collection[Read]) -> str | None:

@@ -3,7 +3,7 @@
 import streamlit as st
 from markupsafe import Markup
 
-from analysis.opponents.read import SET_READS
+from analysis.opponents.read import SET_READS, latest_reads
 from analysis.plurals import counted
 from analysis.poker.cards import parse_cards, show_cards
 from analysis.poker.games import GAMES
@@ -92,6 +92,10 @@ def show_one(selection: Selection, opponent: Opponent) -> None:
 def _show_the_read(opponent: Opponent) -> None:
     with st.card("What you know", caption="It overrules the hands, in every game"):
         key = f"read {opponent.player} {opponent.room} {opponent.opponent} {opponent.set_reads}"
+
+        def drop_the_opposite() -> None:
+            st.session_state[key] = [*latest_reads(st.session_state[key])]
+
         chosen = st.pills(
             "Your read",
             [*SET_READS],
@@ -99,6 +103,7 @@ def _show_the_read(opponent: Opponent) -> None:
             default=opponent.set_reads,
             format_func=lambda name: name.replace("-", " ").capitalize(),
             key=key,
+            on_change=drop_the_opposite,
             label_visibility="collapsed",
         )
 

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from analysis.errors import StandpatError
 from analysis.opponents.read import SET_READS
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
@@ -73,6 +74,10 @@ def read(
     workspace = run.workspace()
     needs_a_player(whose := filters.of_one(workspace))
     wanted = [each for each in reads if each.strip().lower() != _NO_READ]
+    if wanted and len(wanted) < len(reads):
+        raise StandpatError(
+            f"{_NO_READ} and {wanted[0]} contradict each other. Choose one of them."
+        )
     done = workspace.set_read(whose._replace(room=chosen_room(workspace, room)), opponent, wanted)
     job = run.job()
     if not no_review:

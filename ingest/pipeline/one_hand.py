@@ -6,7 +6,7 @@ Numba takes seconds to load, and the rest of the replayer need not wait for it.
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from analysis.opponents.read import Read, set_reads_from
+from analysis.opponents.read import Read, latest_reads, set_reads_from
 from analysis.poker.rake import Rake
 from analysis.results.hands import ReviewedDecision, Subject, as_reviewed
 from ingest.store.database import Database
@@ -23,7 +23,8 @@ def _reads(
     reads = reads_in_a_hand(database, hand.room, hand.hand_no, hand.hero)
     for opponent, more in what_if.items():
         read = reads.get(opponent, Read())
-        reads[opponent] = read._replace(set_reads=set_reads_from([*read.set_reads, *more]))
+        tried = latest_reads([*read.set_reads, *set_reads_from(more)])
+        reads[opponent] = read._replace(set_reads=tried)
     return reads
 
 

@@ -111,3 +111,12 @@ def test_set_reads_outlive_a_rebuild_and_go_with_their_student(database):
     assert rows(database, "SELECT player, opponent FROM set_reads") == [("Hero", "P4")]
     standpat("remove", "--student", "Ann", "--yes", "--db", database.path)
     assert rows(database, "FROM set_reads") == []
+
+
+@pytest.mark.parametrize("reads", [("never-snows", "Snows often"), ("none", "calls-down")])
+def test_reads_that_contradict_each_other_change_nothing(database, reads):
+    import_hands(database, range(2))
+    set_read(database, HERO, "P4", ["never-bluffs"])
+    refused = standpat("read", "P4", *reads, "--db", database.path, status=1)
+    assert "contradict each other" in " ".join(refused.stderr.split())
+    assert rows(database, "SELECT read FROM set_reads") == [("never-bluffs",)]
