@@ -111,6 +111,7 @@ def table_of(entry: Entry) -> Line:
         big_blind=big_blind,
         small_blind=small_blind,
         names=names,
+        live_rules=True,
     )
 
 

@@ -28,9 +28,11 @@ from analysis.poker.money import CLUB_CHIPS
 from analysis.poker.shorthand import WHAT_IT_COSTS, in_full
 
 LONGEST_LINE = 500
-# In big blinds. No limit hand can use it up.
+# In big blinds. No limit hand with capped betting can use it up.
 DEEP_STACK = 100
 LARGEST_STACK, LARGEST_ANTE = 100_000, 10
+# Live games allow a bet and four raises, and any number once only two players can bet.
+_LIVE_BET_CAP = 5
 # In place of a name, for the player at the keyboard.
 YOU = "You"
 
@@ -238,9 +240,14 @@ class Line:
         big_blind: int = 100,
         small_blind: int | None = None,
         names: Sequence[str] = (),
+        live_rules: bool = False,
     ) -> None:
-        """`stacks` and `ante` are in big blinds. Players without `names` have their seats'."""
+        """`stacks` and `ante` are in big blinds. Players without `names` have their seats'.
+
+        With `live_rules`, a limit round may have more raises than the engine prices.
+        """
         check_table(game, players)
+        self._live_rules = live_rules
         self.game, self.players = game, list(names or seat_labels(players))
         chips = [round((stack or DEEP_STACK) * big_blind) for stack in stacks or [None] * players]
         small, big = self.players[1::-1] if players == 2 else self.players[:2]
@@ -311,10 +318,18 @@ class Line:
             return draw_choices(self.game.cards) if player else {}
         moves = [Move.FOLD, Move.CALL] if self.owed else [Move.CHECK]
         rivals = any(dealer.stack[other] for other in dealer.live if other != player)
-        uncapped = self.betting.pot_share or self._bets < self.game.deal.bet_cap
-        if uncapped and player not in self._acted and rivals and dealer.stack[player] > self.owed:
+        is_open = not self._is_capped() and player not in self._acted
+        if is_open and rivals and dealer.stack[player] > self.owed:
             moves.append(Move.RAISE if dealer.high else Move.BET)
         return {LETTERS[move]: move for move in moves}
+
+    def _is_capped(self) -> bool:
+        if self.betting.pot_share:
+            return False
+        if not self._live_rules:
+            return self._bets >= self.game.deal.bet_cap
+        with_chips = [player for player in self.dealer.live if self.dealer.stack[player]]
+        return len(with_chips) > 2 and self._bets >= _LIVE_BET_CAP
 
     def choice_names(self) -> dict[str, str]:
         return {

@@ -13,6 +13,7 @@ from analysis.poker.entry import (
     Entry,
     EntryError,
     entered_hand,
+    table_of,
 )
 from analysis.poker.games import GAMES
 from analysis.poker.remembered_cards import follow_remembered
@@ -153,3 +154,18 @@ def test_an_impossible_hand_is_refused_with_a_pointer(changes, field, words, poi
 def test_stakes_are_read_as_players_write_them(stakes, small_bet, currency):
     hand = played(stakes=stakes).hand
     assert (hand.big_blind, hand.currency) == (small_bet, currency)
+
+
+@pytest.mark.parametrize(
+    ("players", "stacks", "line", "may_raise"),
+    [
+        (2, "", "r r r r r r r", True),
+        (3, "", "r r r", True),
+        (3, "", "r r r r", False),
+        (3, "", "r r r r f", True),
+        (3, "button 2", "r r r r r", True),
+    ],
+)
+def test_live_rules_cap_a_round_at_five_bets_until_two_can_bet(players, stacks, line, may_raise):
+    table = table_of(Entry("badugi", "", players, "big blind", (), stacks=stacks))
+    assert ("r" in table.read(line).choices()) == may_raise

@@ -104,3 +104,9 @@ def test_a_fault_in_a_saved_hand_names_its_line(run, tmp_path):
     (file := tmp_path / "hand.txt").write_text(text.replace("Seat: bb", "Seat: kitchen"))
     [reject] = run("import", file, status=3)["rejects"]
     assert (reject["line"], "kitchen" in reject["reason"]) == (5, True)
+
+
+def test_a_heads_up_fifth_bet_is_stored_and_the_rest_of_the_hand_is_priced(run):
+    hand = enter(run, line="r f f f f c / 3 0 / b r r r r r f", cards=CARDS[:4])
+    judged = [(each["action"], each["verdict"] != "unjudged") for each in hand["decisions"]]
+    assert judged[-4:] == [("bet", True), ("raise", True), ("raise", False), ("fold", True)]
