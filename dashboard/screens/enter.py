@@ -38,6 +38,7 @@ from dashboard.state.visit import workspace
 from dashboard.widgets.keypad import ENTER, UNDO, keypad, take_keys
 from dashboard.widgets.panels import panel, redirect
 from dashboard.widgets.poker_table import show_table
+from dashboard.widgets.tab_storage import from_before_the_reload, keep_in_the_tab
 from dashboard.widgets.text import literal, show_error
 
 _GAMES = {game.name: game for game in GAMES.values() if game.only_draws}
@@ -51,6 +52,24 @@ def start_from(values: dict[str, object]) -> None:
     draft.clear()
     # Widgets with new keys forget what the old ones held.
     draft.update(values, editing=editing, form=uuid4().hex)
+
+
+def keep_the_draft() -> None:
+    """An empty form's day is not kept, so that a reload tomorrow starts on tomorrow."""
+    values = {name: v for name, v in draft.items() if isinstance(v, str | int | None)}
+    if draft.get("day") and (draft.get("line") or draft["day"] != today(clock.zone())):
+        values["day"] = draft["day"].isoformat()
+    with storage:
+        keep_in_the_tab("draft", values)
+
+
+def restore_the_draft() -> None:
+    """After a reload, unless another hand is on the form by then."""
+    kept = from_before_the_reload("draft")
+    if kept and kept["editing"] == editing and (editing or not draft.get("line")):
+        if "day" in kept:
+            kept["day"] = date.fromisoformat(kept["day"])
+        start_from(draft | kept)
 
 
 def load(number: str) -> dict[str, object]:
@@ -144,9 +163,9 @@ def ask_for_the_table() -> Entry:
         game = _GAMES[chosen("Game", "game", [*_GAMES], next(iter(_GAMES)), width=190)]
         kinds = {kind.capitalize(): kind for kind in Betting}
         usual = game.usual_betting.capitalize()
-        if draft.get("betting of", game) is not game and not editing:
+        if draft.get("betting of", game.id) != game.id and not editing:
             draft.pop("betting", None)
-        draft["betting of"] = game
+        draft["betting of"] = game.id
         betting = kinds[chosen("Betting", "betting", [*kinds], usual, game.id, width=120)]
         sizes = [*range(2, game.max_seats + 1)]
         players = chosen("Players", "players", sizes, min(6, game.max_seats), width=90)
@@ -200,6 +219,7 @@ def ask_for_the_cards(line: Line) -> Entry:
                 f"cards {draw}",
                 placeholder=example,
                 width=150,
+                live=True,
             )
             for draw in (0, *draws_with_cards(line))
         ]
@@ -210,7 +230,7 @@ def ask_for_the_cards(line: Line) -> Entry:
     if not line.to_act and len(live) > 1:
         with st.container(horizontal=True):
             for rival in [player for player in live if player != YOU]:
-                if seen := typed_in(f"{rival} showed", f"shown {rival}", width=150):
+                if seen := typed_in(f"{rival} showed", f"shown {rival}", width=150, live=True):
                     shown.append(f"{rival.lower()}: {seen}")
             if YOU in live:
                 result = chosen("You", "result", [*RESULTS], None, placeholder="Forgot", width=120)
@@ -231,13 +251,17 @@ def save(entry: Entry, name: str | None) -> None:
     st.rerun()
 
 
+storage = st.container()
 if address := st.session_state.get("entered"):
+    with storage:
+        keep_in_the_tab("draft", {})
     # Nothing else is drawn, since a rerun of this page would take the browser back to it.
     redirect(address)
     st.stop()
 if "next draft" in st.session_state or not draft or draft["editing"] != editing:
     kept = st.session_state.pop("next draft", {})
     start_from(load(editing) if editing else kept)
+restore_the_draft()
 
 st.header(f"Correct hand {literal('#' + editing)}" if editing else "Enter a hand", anchor=False)
 entry = ask_for_the_table()
@@ -245,6 +269,7 @@ try:
     table_of(entry)
 except EntryError as error:
     show_error(error)
+    keep_the_draft()
     st.stop()
 grid = st.grid(2, min_column_width=430, gap="medium")
 with grid.cell():
@@ -267,6 +292,7 @@ with grid.cell():
         except StandpatError as error:
             show_error(error)
     st.caption("Hands from memory are no fair sample, so they stay out of rates and reads.")
+keep_the_draft()
 with grid.cell():
     hand = line.hand
     with suppress(StandpatError):

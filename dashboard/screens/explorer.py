@@ -19,10 +19,10 @@ from analysis.study import strategy_tables
 from analysis.study.line_strategy import LineStrategy, strategy_at
 from analysis.study.lookahead_position import standard_choices
 from analysis.study.range_groups import GroupStrategy
-from analysis.study.spots import PRICED, Lock, Spot, stacks_in_words
+from analysis.study.spots import Lock, Spot, stacks_in_words
 from dashboard.state import addresses, filters
 from dashboard.state.visit import workspace
-from dashboard.widgets.game_choice import choose_betting
+from dashboard.widgets.game_choice import choose_betting, choose_game
 from dashboard.widgets.panels import page_link, panel, table
 from dashboard.widgets.progress import progress_bar
 from dashboard.widgets.text import show_error
@@ -172,7 +172,7 @@ def show_beside(found: LineStrategy) -> None:
 
 st.header("Explorer", anchor=False)
 with st.container(horizontal=True, vertical_alignment="bottom"):
-    game = PRICED[st.selectbox("Game", PRICED, key="solve", bind="query-params", width=170)]
+    game = choose_game("solve", "betting", 170, on_other_betting=start_again)
     betting = choose_betting(game, "betting", on_change=start_again)
     in_limit = not betting.pot_share
     size = filters.table_size(game, "players", on_change=start_again, width=90)

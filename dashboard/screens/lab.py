@@ -19,7 +19,7 @@ from analysis.study.line_strategy import equity_on_a_line
 from dashboard.state import addresses
 from dashboard.state.filters import table_size, typed
 from dashboard.state.visit import workspace
-from dashboard.widgets.game_choice import choose_betting
+from dashboard.widgets.game_choice import choose_betting, reset_betting
 from dashboard.widgets.panels import page_link, panel, table
 from dashboard.widgets.progress import progress_bar
 from dashboard.widgets.text import literal, show_error
@@ -181,6 +181,7 @@ def forget_the_hold() -> None:
 
 
 def change_game() -> None:
+    reset_betting(BY_NAME[st.session_state["variant"]], "ranges_in")
     _, usual = lab.targets(BY_NAME[st.session_state["variant"]])
     st.session_state["aim"] = usual and lab.or_better(usual)
     forget_the_hold()

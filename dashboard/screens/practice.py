@@ -17,24 +17,25 @@ from analysis.review.decision import FAULTS
 from analysis.review.leaks import LEAKS
 from analysis.study.practice_hand import PracticeHand
 from analysis.study.practice_spots import Focus, leaks_of, stages_of
-from analysis.study.spots import PRICED, open_decision
+from analysis.study.spots import open_decision
 from dashboard.state import addresses, clock, filters, visit
 from dashboard.state.addresses import LEAK_IDS
 from dashboard.state.outcomes import reporting, show_outcome
 from dashboard.state.sitting import Sitting
 from dashboard.state.visit import workspace
 from dashboard.widgets.coaching import link_to_practice, show_practice
-from dashboard.widgets.game_choice import choose_betting, choose_stack
+from dashboard.widgets.game_choice import choose_betting, choose_game, choose_stack
 from dashboard.widgets.keypad import ENTER, keypad, take_keys
 from dashboard.widgets.panels import page_link, panel
 from dashboard.widgets.poker_table import show_table
+from dashboard.widgets.text import literal
 
 _AT_ONCE, _AT_THE_END = "At once", "At the end"
 _PAD = "practice_keys"
 
 
 def choose_a_focus() -> Focus:
-    game = PRICED[st.selectbox("Game", PRICED, key="play", bind="query-params", width=160)]
+    game = choose_game("play", "rules", 160)
     betting = choose_betting(game, "rules")
     stack = choose_stack(game, betting, "blinds")
     players = filters.table_size(game, "seats", width=75)
@@ -74,7 +75,7 @@ def wait_for_a_hand() -> PracticeHand:
         while not (hand := sitting.hand_on_view(timeout=0.3)):
             place.caption("Dealing. The first time, the engine takes up to a minute to get ready.")
     except StandpatError as error:
-        place.error(str(error))
+        place.error(literal(str(error)))
         st.stop()
     place.empty()
     return hand

@@ -6,17 +6,17 @@ import streamlit as st
 
 from analysis.report.document import render_sheets
 from analysis.study.handouts import fill_in, handouts_of, spots_of
-from analysis.study.spots import PRICED, Spot
+from analysis.study.spots import Spot
 from dashboard.state import addresses, filters
 from dashboard.state.downloads import download
-from dashboard.widgets.game_choice import choose_betting, choose_stack
+from dashboard.widgets.game_choice import choose_betting, choose_game, choose_stack
 from dashboard.widgets.panels import panel
 from dashboard.widgets.progress import progress_bar
 
 st.header("Tables", anchor=False)
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    game = PRICED[st.selectbox("Game", PRICED, key="of", bind="query-params", width=170)]
+    game = choose_game("of", "with", 170)
     betting = choose_betting(game, "with")
     stack = choose_stack(game, betting, "deep")
     ante = filters.typed("Ante", "antes", "0", width=70) if stack else ""

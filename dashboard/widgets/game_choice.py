@@ -1,12 +1,37 @@
-"""The boxes with which the study pages choose a game's betting and its stacks."""
+"""The boxes with which the study pages choose a game, its betting and its stacks."""
 
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
 
 from analysis.poker.games import Betting, Game
+from analysis.study.spots import PRICED
 
 _STACKS = ("100", "200", "60", "40", "25", "15", "10")
+
+
+def choose_game(
+    key: str, betting_key: str, width: int, on_other_betting: Callable[[], None] = lambda: None
+) -> Game:
+    """Among the priced games. Each opens in the betting that it is usually played in."""
+
+    def open_as_usual() -> None:
+        if reset_betting(PRICED[st.session_state[key]], betting_key):
+            on_other_betting()
+
+    name = st.selectbox(
+        "Game", PRICED, key=key, bind="query-params", width=width, on_change=open_as_usual
+    )
+    return PRICED[name]
+
+
+def reset_betting(game: Game, key: str) -> bool:
+    """For when a game is chosen. Returns whether the betting has changed."""
+    # A game without the box is played in limit.
+    before = st.session_state.get(key, Betting.LIMIT.capitalize())
+    st.session_state[key] = game.usual_betting.capitalize()
+    return bool(before != st.session_state[key])
 
 
 def choose_betting(game: Game, key: str, **options: Any) -> Betting:

@@ -21,7 +21,7 @@ export default function ({ data, parentElement, setStateValue }) {
   const onKey = (event) => {
     const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
     const [target] = event.composedPath();
-    const elsewhere = target.closest?.("input, textarea, [role=menu], [role=dialog]");
+    const elsewhere = isTyping(event);
     const pressesAButton = key === "Enter" && target.closest?.("button, a, summary");
     const modified = event.altKey || event.ctrlKey || event.metaKey;
     if (!pad.isConnected || !data.keys.includes(key) || elsewhere || pressesAButton || modified) return;

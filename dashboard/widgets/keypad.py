@@ -11,11 +11,17 @@ from dashboard.widgets.panels import STYLES, render
 
 UNDO, ENTER = "Backspace", "Enter"
 
+
+def script_with_keys(name: str) -> str:
+    """That script of this folder, with the `isTyping` that it calls."""
+    return "\n".join(Path(__file__).with_name(n).read_text("utf-8") for n in ("typing.js", name))
+
+
 _mount = st.components.v2.component(
     "keypad",
     html='<div id="panel"></div>',
     css=STYLES,
-    js=Path(__file__).with_name("keypad.js").read_text("utf-8"),
+    js=script_with_keys("keypad.js"),
 )
 
 

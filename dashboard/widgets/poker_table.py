@@ -11,6 +11,7 @@ from analysis.poker.hand import Hand
 from analysis.report.frames import Frame
 from analysis.results.hands import ReviewedDecision, ReviewedHand, Subject
 from dashboard.state.visit import workspace
+from dashboard.widgets.keypad import script_with_keys
 from dashboard.widgets.panels import STYLES, panel
 
 _HERE = Path(__file__).parent
@@ -18,7 +19,7 @@ _mount = st.components.v2.component(
     "stepper",
     html=(_HERE / "templates" / "stepper.html").read_text("utf-8"),
     css=STYLES,
-    js=(_HERE / "stepper.js").read_text("utf-8"),
+    js=script_with_keys("stepper.js"),
 )
 
 

@@ -72,7 +72,7 @@ def test_a_no_limit_hand_is_entered_with_its_sizes_and_opens_in_the_explorer(
     choose(page, "Game", "2-7 single draw")
     expect(page.get_by_role("button", name="Raise to 100 all-in")).to_be_visible()
     settle(page)
-    page.get_by_role("heading", name="Enter a hand").click()
+    # The dropdown still has the focus.
     page.keyboard.type("fffr1\n")
     expect(page.get_by_text("allows r2 to r100")).to_be_visible()
     page.keyboard.type("r2.55")
@@ -94,6 +94,41 @@ def test_a_no_limit_hand_is_entered_with_its_sizes_and_opens_in_the_explorer(
     page.get_by_role("link", name=re.compile(r"^Raise to 7.5 \d+%")).click()
     expect(page.get_by_text("Button to act.")).to_be_visible()
     assert asked(page)["line"] == "f f f r2.5 f r7.5"
+
+
+def test_a_half_entered_hand_outlasts_a_reload_and_a_saved_one_does_not(page, address, database):
+    page.goto(f"{address}/enter")
+    choose(page, "Players", "2")
+    expect(page.get_by_text("Button to act")).to_be_visible()
+    page.keyboard.type("rrrrr")
+    expect_the_line(page, "r r r r r")
+    page.get_by_label("Your cards").fill("K Q J x")
+    page.wait_for_function("() => Object.values(sessionStorage).join().includes('K Q J x')")
+    page.reload()
+    expect_the_line(page, "r r r r r")
+    expect(page.get_by_label("Your cards")).to_have_value("K Q J x")
+    page.keyboard.type("f")
+    expect_the_line(page, "r r r r r f")
+    page.get_by_role("button", name="Save and review").click()
+    expect(page.locator(".turns button")).to_have_count(3)
+    assert "K Q J x" not in page.evaluate("Object.values(sessionStorage).join()")
+
+
+def test_a_game_opens_in_its_usual_betting_unless_the_address_names_another(
+    page, address, database
+):
+    betting = page.get_by_role("combobox", name="Betting")
+    page.goto(f"{address}/explorer?players=2&line=r")
+    choose(page, "Game", "2-7 single draw")
+    expect(betting).to_have_value("No limit")
+    expect(page.get_by_label("The line")).to_have_value("")
+    choose(page, "Game", "Badugi")
+    expect(betting).to_have_value("Limit")
+    page.goto(f"{address}/explorer?solve=2-7+single+draw&players=2&betting=Limit")
+    expect(betting).to_have_value("Limit")
+    page.goto(f"{address}/tables")
+    choose(page, "Game", "2-7 single draw")
+    expect(betting).to_have_value("No limit")
 
 
 def test_the_explorer_is_walked_by_clicks_and_keeps_its_line_in_the_address(
@@ -170,6 +205,9 @@ def test_homework_leads_to_practice_and_the_coach_sees_it_done(page, address, da
     page.get_by_label("Spots to practise").fill("20")
     page.get_by_role("button", name="Assign").click()
     page.get_by_role("link", name="Practise tight entry").click()
+    expect(page.get_by_text("Your turn.")).to_be_visible()
+    # The keys must work though the dropdown keeps the focus.
+    choose(page, "Grade", "At the end")
     for done in (1, 2):
         expect(page.get_by_text("Your turn.")).to_be_visible()
         # The second press must not answer the next spot.

@@ -1,3 +1,4 @@
+import re
 from collections import Counter
 from random import Random
 
@@ -7,6 +8,7 @@ from analysis.kernels.table import CALL, FOLD
 from analysis.poker.games import GAMES
 from analysis.poker.hand import BETS, DRAWS, seat_names
 from analysis.poker.lines import YOU
+from analysis.report.frames import frames_of
 from analysis.review.decision import FAULTS
 from analysis.review.leaks import leaks_in
 from analysis.strategy.lines import option_of
@@ -63,6 +65,9 @@ def test_whole_hands_are_fresh_graded_throughout_and_hide_the_opponents_cards():
         replay = hand.replay()
         turns = [a for a in replay.hand.actions if a.player == YOU and a.move in BETS | DRAWS]
         assert len(hand.decisions) == len(turns)
+        told = " ".join(frame.caption for frame in frames_of(replay, YOU))
+        verbs = {*re.findall(r"You (\w+)", told)}
+        assert set() < verbs <= {"fold", "check", "call", "bet", "raise", "draw", "stand", "win"}
         assert {d.verdict for d in hand.decisions} <= {"good", "close"}
         assert (replay.dispute, sum(replay.net.values())) == (None, 0)
         showdowns += bool(replay.at_showdown)
