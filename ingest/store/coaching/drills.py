@@ -12,7 +12,7 @@ from ingest.store.rows import records
 from ingest.store.selection import AT_FAULT, select_real_money, selecting
 
 _QUESTIONS = f"""
-CREATE TEMP TABLE questions AS
+CREATE TEMP TABLE drill_questions AS
 WITH marked AS (
     SELECT *, max(answered_at) FILTER (NOT correct)
         OVER (PARTITION BY room, hand_no, hero, turn) AS missed_at
@@ -52,14 +52,14 @@ def drill(database: Database, selection: Selection, leak: str | None, now: datet
                 count(*) FILTER (streak >= {LEARNED_AFTER}) AS learned,
                 min(due_at) FILTER (due_at > $now) AS next_due,
                 coalesce(sum(answers), 0) AS answers, coalesce(sum(right_answers), 0) AS correct
-            FROM questions
+            FROM drill_questions
             """,
             {"now": now},
         )
         first = connection.execute(
             """
             SELECT room, hand_no, hero, turn FROM stored_plays JOIN (
-                FROM questions WHERE due_at IS NULL OR due_at <= ?
+                FROM drill_questions WHERE due_at IS NULL OR due_at <= ?
                 ORDER BY due_at NULLS LAST, priority, text_id, turn LIMIT 1
             ) USING (text_id)
             """,
