@@ -163,8 +163,9 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
     if not of_one_player:
         del offered["player"]
     dropped = st.session_state.pop("filters dropped", [] if resetting else _not_offered(offered))
-    # A signed-in student has nobody else to open.
-    names_a_player = (player_alone or (visible and of_one_player)) and not visit.student()
+    # It is done on every page, since adding the player later would add a step to the browser's
+    # history. A signed-in student has nobody else to open.
+    names_a_player = not visit.student()
     if names_a_player:
         _put_the_player_in_the_address(players, dropped)
     if not bettings:
@@ -178,7 +179,7 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
         st.html(f"<style>{hidden} {{ display: none; }}</style>")
     with st.container(key="filters", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         # Streamlit drops a widget's default from the address, so a coach's has none.
-        default = 0 if visit.student() else None
+        default = None if names_a_player else 0
         player = st.selectbox(
             "Player", [*players], default, key="player", bind="query-params", width=130
         )
