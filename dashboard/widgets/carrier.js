@@ -47,8 +47,12 @@ export default function ({ data, parentElement, setStateValue }) {
     clearTimeout(box.pause);
     box.pause = setTimeout(() => box.dispatchEvent(press), PAUSE_MS);
   };
-  // Sent along with a change of page, the text is stored before the next page is drawn.
-  const sendEverything = () => Object.keys(waiting).length && send({ ...waiting });
+  // Sent along with a change of page, the text is stored before the next page is drawn. "popstate"
+  // would be too late, as Streamlit hears it first. Without this event, it follows a moment later.
+  const sendEverything = ({ navigationType }) => {
+    const leaves = navigationType === "push" || navigationType === "traverse";
+    if (leaves && Object.keys(waiting).length) send({ ...waiting });
+  };
 
   if (kept.awaited && data.batch?.sent_at === kept.sentAt) {
     kept.awaited = false;
@@ -59,7 +63,7 @@ export default function ({ data, parentElement, setStateValue }) {
   const { signal } = listening;
   addEventListener("input", noteTyping, { signal });
   addEventListener(RECEIPT, ({ detail }) => forget(detail), { signal });
-  addEventListener("popstate", sendEverything, { capture: true, signal });
+  window.navigation?.addEventListener("navigate", sendEverything, { signal });
   const watch = setInterval(sendWhatWasLeft, WATCH_MS);
   kept.stop = () => {
     listening.abort();
