@@ -66,7 +66,7 @@ def read_chart(text: str, file: str) -> CoachChart:
             raise StandpatError(f"{file}, line {number}: {error}") from None
     if not game or not holds:
         raise StandpatError(
-            f"{file} has no hands. It needs a line such as: button: pat 9 or better"
+            f"{file} has no hands. It needs a line such as 'button: pat 9 or better'."
         )
     return CoachChart(game, holds)
 

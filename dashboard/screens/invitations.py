@@ -81,7 +81,9 @@ if invited := workspace().invitations():
         [each.student, each.address, clock.when(each.invited_at), button.format(each.address)]
         for each in invited
     ]
-    table("invitations", [*columns, clock.column("Invited"), ""], rows, on_pick=withdraw)
+    table(
+        "invitations", [*columns, clock.column("Invited"), ""], rows, stacks=True, on_pick=withdraw
+    )
 
 st.subheader("Let in another account", anchor=False)
 st.markdown(

@@ -33,6 +33,7 @@ def accept(files: list[UploadedFile]) -> None:
 
 
 @st.fragment(run_every=1)
+@sign_in.or_the_door()
 def show_refusals() -> None:
     """The browser says only that a request failed, and does not tell the page."""
     if refusal := sign_in.signed_in().take_refusal():

@@ -1,11 +1,12 @@
 """Who is at this tab, when the dashboard is a coach's server."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
 
-from ingest.server import ServedWorkspace, Server, SignedOut, SignIn
+from ingest.server import NotInvited, ServedWorkspace, Server, SignedOut, SignIn
 
 # `serve.py` sets it before any visitor comes. The local dashboard has none.
 server: Server | None = None
@@ -49,6 +50,15 @@ def signed_in() -> ServedWorkspace:
         st.session_state.clear()
         st.session_state["signed in"] = workspace.identity
     return workspace
+
+
+@contextmanager
+def or_the_door() -> Iterator[None]:
+    """Around a fragment that runs by itself, since its visitor may be shut out meanwhile."""
+    try:
+        yield
+    except NotInvited:
+        st.rerun()
 
 
 def sign_out() -> None:

@@ -55,7 +55,7 @@ def show_practice_answers(whose: Selection, choice: str) -> None:
             choice,
             "The better play",
         ]
-        table("practice answers", columns, rows, opens=True)
+        table("practice answers", columns, rows, opens=True, stacks=True)
         listed = counted(total, "mistake" if only_faults else "answer")
         st.caption(f"{listed}, the latest first. Click one to explore its spot.")
 

@@ -164,7 +164,7 @@ def show_rejects(own: Workspace) -> None:
             columns.insert(0, "Whose")
             for row, group in zip(rows, groups, strict=True):
                 row.insert(0, group.student or "No student's")
-        table("rejects", columns, rows, on_pick=dismiss)
+        table("rejects", columns, rows, stacks=True, on_pick=dismiss)
         more = f"These are the {len(groups)} largest. " if len(groups) == _MOST_LISTED else ""
         apart = " A student still sees what you dismiss." if visit.is_coach() else ""
         st.caption(f"{more}Your files are untouched. Mend one and import it again.{apart}")

@@ -1,15 +1,16 @@
 """What stands above every page: hands that are simulated or not reviewed, and new replies."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.report import wording
-from dashboard.state import filters, outcomes, visit
+from dashboard.state import filters, outcomes, sign_in, visit
 from dashboard.state.visit import workspace
 from dashboard.widgets.questions import announce_replies
 from dashboard.widgets.single_clicks import ignore_second_clicks
-from ingest.server import NotInvited
 from ingest.workspace import Job
 
 
@@ -60,6 +61,7 @@ def _report(job: Job, *, on_the_import_page: bool) -> None:
 
 
 @st.fragment(run_every=0.5)
+@sign_in.or_the_door()
 def _show_progress() -> None:
     if not (job := workspace().latest_job) or not job.running:
         st.rerun()
@@ -79,11 +81,7 @@ def _follow_imports(seen: tuple[int, ...]) -> None:
 @st.fragment(run_every=2)
 def _follow_the_server() -> None:
     """A tab that is left open is told of a reply, and is cleared if its invitation is withdrawn."""
-    try:
+    # A command may hold the database for now. The next look comes in two seconds.
+    with suppress(StandpatError), sign_in.or_the_door():
         if student := visit.student():
             announce_replies(student)
-    except NotInvited:
-        st.rerun()
-    except StandpatError:
-        # A command may hold the database for now. The next look comes in two seconds.
-        return

@@ -54,12 +54,25 @@ def table(
     rows: Iterable[Sequence[object]],
     *,
     opens: bool = False,
+    stacks: bool = False,
     chosen: int | None = None,
     on_pick: Callable[[str], None] | None = None,
 ) -> None:
-    """If it `opens`, a click anywhere in a row is one on its first link or `data-pick`."""
+    """If it `opens`, a click anywhere in a row is one on its first link or `data-pick`.
+
+    If it `stacks`, a phone shows each row's cells one under another. That suits long texts.
+    """
     headings = [Column(column) if isinstance(column, str) else column for column in columns]
-    panel("table", key, on_pick, columns=headings, rows=rows, opens=opens, chosen=chosen)
+    panel(
+        "table",
+        key,
+        on_pick,
+        columns=headings,
+        rows=rows,
+        opens=opens,
+        stacks=stacks,
+        chosen=chosen,
+    )
 
 
 def shared_table(key: str, shared: Table, links: Sequence[str | None] = (), **options: Any) -> None:

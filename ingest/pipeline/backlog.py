@@ -21,6 +21,7 @@ from ingest.pipeline.uploads import Inbox
 from ingest.pipeline.workers import Progress
 from ingest.rooms.registry import reader_version
 from ingest.rooms.room import StoredReject
+from ingest.store.coaching.roster import StudentRemoved
 from ingest.store.hands.sources import save_rejects
 from ingest.store.held import Holder
 from ingest.store.privacy import UNFILED, OwnersDatabase
@@ -64,6 +65,9 @@ class Backlog:
                 self._import(job)
                 with suppress(_Superseded):
                     self._review(job)
+        except StudentRemoved:
+            self._is_working = False
+            self.inbox.delete()
         except Exception as fault:  # noqa: BLE001
             self._is_working = False
             _LOG.exception("An import or a review has stopped")

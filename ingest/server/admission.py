@@ -75,7 +75,7 @@ class SignIns:
 
 class Admission:
     def __init__(self, database: CoachsDatabase, coaches: Collection[str]) -> None:
-        self._database, self._coaches = database, coaches
+        self._database, self.coaches = database, coaches
         self._sign_ins = SignIns(database.beside("sign-ins"))
         self._read: tuple[object, Access] = None, NO_ACCESS
 
@@ -115,7 +115,7 @@ class Admission:
     def owner_of(self, address: str) -> str:
         """The student's id, or UNFILED for a coach."""
         plain = plain_address(address)
-        if plain in self._coaches:
+        if plain in self.coaches:
             return UNFILED
         for invited in self._access().invitations:
             if invited.address == plain:

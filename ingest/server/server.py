@@ -16,7 +16,7 @@ from ingest.pipeline.workers import usable_cores
 from ingest.server.admission import Admission, SignIn
 from ingest.server.workspaces import CoachsWorkspace, ServedWorkspace, StudentsWorkspace
 from ingest.store import erasing
-from ingest.store.access import changing_access
+from ingest.store.access import changing_access, note_coaches
 from ingest.store.coaching import roster
 from ingest.store.database import Database
 from ingest.store.hands import removal
@@ -47,9 +47,9 @@ class Server:
         """Before it listens. Raises StandpatError unless students are kept apart."""
         check_isolation()
         erasing.catch_up(self._holder.database)
-        # A database that was upgraded or copied here has no file of its invitations yet.
-        with changing_access(self._holder.database):
-            pass
+        # This also writes the file of invitations, which a database that was upgraded lacks.
+        with changing_access(self._holder.database) as connection:
+            note_coaches(connection, self.admission.coaches)
 
     def resume(self) -> list[Job]:
         """Everyone's imports and reviews."""
@@ -92,6 +92,8 @@ class Server:
         removed = removal.remove(self._everything, None, None, student)
         with self._lock:
             self._workspaces = {k: each for k, each in self._workspaces.items() if k[1] != owner}
+            if owner:
+                self._backlogs.pop(owner, None)
         self._erase_removed()
         return removed
 

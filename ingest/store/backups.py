@@ -11,7 +11,14 @@ import duckdb
 
 from ingest.files.writing import replacing
 from ingest.store import erasing
-from ingest.store.access import NO_ACCESS, Access, access_beside, save_beside, stored_access
+from ingest.store.access import (
+    NO_ACCESS,
+    Access,
+    access_beside,
+    note_coaches,
+    save_beside,
+    stored_access,
+)
 from ingest.store.coaching import roster
 from ingest.store.damage import read_values
 from ingest.store.database import Connection, Database, DatabaseError
@@ -28,7 +35,8 @@ class Restored(NamedTuple):
     hands: int
     # Where the database that was there has gone.
     replaced: Path | None
-    # Students of the backup who had been removed since, and so were removed again.
+    # Students who had been removed since, and so were removed again. One whose hands were in the
+    # backup before they were on its roster is named by their screen names.
     deleted_again: list[str]
     # Students of the backup whom the replaced database did not have.
     returned: list[str]
@@ -110,7 +118,7 @@ def _present_of(database: Database) -> _Present:
     """Only during a turn. The database may be damaged or older, and is not changed."""
     beside = access_beside(database)
     if not database.exists():
-        return _Present(beside or NO_ACCESS, None, is_new=beside in (None, NO_ACCESS))
+        return _Present(beside or NO_ACCESS, None, is_new=not _has_students(beside))
     try:
         with database.connect(read_only=True) as connection:
             version = database.version(connection)
@@ -124,8 +132,12 @@ def _present_of(database: Database) -> _Present:
     except (DatabaseError, duckdb.Error, UnicodeDecodeError):
         return _Present(beside or NO_ACCESS, None, is_new=False)
     access = access.with_deletions_of(beside or NO_ACCESS)
-    was_used = ids or had_hands or access.deletions or (beside and beside.invitations)
+    was_used = ids or had_hands or _has_students(access) or _has_students(beside)
     return _Present(access, ids, is_new=not was_used)
+
+
+def _has_students(access: Access | None) -> bool:
+    return bool(access and (access.invitations or access.withdrawn or access.deletions))
 
 
 def _bring_forward(
@@ -141,11 +153,22 @@ def _bring_forward(
     if present.students is not None and not present.is_new and version >= FIRST_WITH_STUDENT_IDS:
         returned = [student for student, id_ in students if id_ not in present.students]
     if not present.is_new:
-        connection.execute("DELETE FROM stored_invitations; DELETE FROM stored_accounts")
+        connection.execute(
+            "INSERT INTO stored_withdrawn FROM stored_invitations; "
+            "DELETE FROM stored_invitations; DELETE FROM stored_accounts"
+        )
+    if present.access.coaches:
+        note_coaches(connection, present.access.coaches)
     for account in present.access.accounts:
         connection.execute("DELETE FROM stored_accounts WHERE address = ?", [account.address])
         connection.execute("INSERT INTO stored_accounts VALUES (?, ?, ?, ?)", account)
     added = _invite_again(connection, present.access, by_name=version < FIRST_WITH_STUDENT_IDS)
+    for address, _, student_id, invited_at in present.access.withdrawn:
+        connection.execute(
+            "INSERT INTO stored_withdrawn SELECT ?, student, ? FROM stored_students WHERE id = ? "
+            "EXCEPT FROM stored_withdrawn",
+            [address, invited_at, student_id],
+        )
     invited = [each.address for each in stored_access(connection).invitations]
     hands = count_of(connection, "stored_hands")
     return Restored(

@@ -15,6 +15,7 @@ import duckdb
 
 from ingest.files.writing import replacing
 from ingest.store.access import (
+    HAND_DIGEST,
     ID_DIGEST,
     NAME_DIGEST,
     SCREEN_NAME_DIGEST,
@@ -107,7 +108,7 @@ def working_copy(source: Path, draft: Path) -> tuple[Database, int]:
 
 
 def delete_again(connection: Connection, deletions: Sequence[Deletion], version: int) -> list[str]:
-    """Applies the deletions that came after this copy was made. Returns the students' names.
+    """Applies the deletions that came after this copy was made. Returns whose data went.
 
     `version` is the copy's first format. In the older ones a student has no id, only a name.
     """
@@ -119,38 +120,45 @@ def delete_again(connection: Connection, deletions: Sequence[Deletion], version:
             is_them, values = f"{ID_DIGEST.format('id')} = ?", [deletion.id]
         found = connection.execute(f"SELECT student FROM stored_students WHERE {is_them}", values)
         students = [student for (student,) in found.fetchall()]
-        deleted += students
-        _delete_as_then(connection, deletion, students[0] if students else None)
+        screen_names = _delete_as_then(connection, deletion, students[0] if students else None)
+        deleted += students or screen_names
     return deleted
 
 
 def note_as_applied(connection: Connection, deletions: Sequence[Deletion]) -> list[Deletion]:
     """Returns those that this database did not have."""
-    known = {deletion.id for deletion in stored_access(connection).deletions}
-    new = [deletion for deletion in deletions if deletion.id not in known]
+    known = {deletion.key for deletion in stored_access(connection).deletions}
+    new = [deletion for deletion in deletions if deletion.key not in known]
     for deletion in new:
-        connection.execute("INSERT INTO stored_deletions VALUES (?, ?, ?, ?)", deletion)
+        connection.execute("INSERT INTO stored_deletions VALUES (?, ?, ?, ?, ?)", deletion)
     return new
 
 
-def _delete_as_then(connection: Connection, deletion: Deletion, student: str | None) -> None:
-    """With the screen names that they had when they were deleted, not those in this copy."""
+def _delete_as_then(connection: Connection, deletion: Deletion, student: str | None) -> list[str]:
+    """With the screen names that they had when they were deleted, which it returns.
+
+    In this copy they may have had others too, and theirs may not have been filed under them yet.
+    """
     if not student:
         student = deletion.id
         connection.execute("INSERT INTO stored_students VALUES (?, uuid())", [student])
-    theirs = f"list_contains($names::VARCHAR[], {SCREEN_NAME_DIGEST.format('$id')})"
-    values = {"student": student, "id": deletion.id, "names": deletion.screen_names}
-    connection.execute(
-        f"DELETE FROM stored_screen_names WHERE student = $student OR {theirs}", values
-    )
-    connection.execute(
+    theirs = connection.execute(
         f"""
-        INSERT INTO stored_screen_names SELECT room, hero, $student FROM (
-            SELECT room, hero FROM stored_plays UNION SELECT room, hero FROM stored_notes
-            UNION SELECT room, hero FROM stored_answers UNION SELECT room, hero FROM stored_finishes
-            UNION SELECT room, hero FROM stored_set_reads
-        ) WHERE {theirs}
+        SELECT room, hero FROM stored_screen_names WHERE student = $student
+            AND list_contains($names::VARCHAR[], {SCREEN_NAME_DIGEST.format("$id")})
+        UNION SELECT room, hero FROM stored_plays
+        WHERE list_contains($hands::VARCHAR[], {HAND_DIGEST.format("$id")}) ORDER BY ALL
         """,
-        values,
-    )
+        {
+            "student": student,
+            "id": deletion.id,
+            "names": deletion.screen_names,
+            "hands": deletion.first_hands,
+        },
+    ).fetchall()
+    connection.execute("DELETE FROM stored_screen_names WHERE student = ?", [student])
+    for name in theirs:
+        connection.execute("DELETE FROM stored_screen_names WHERE room = ? AND hero = ?", name)
+        connection.execute("INSERT INTO stored_screen_names VALUES (?, ?, ?)", [*name, student])
     removal.remove_rows(connection, None, None, student, None)
+    return [f"{hero} on {room}" for room, hero in theirs]

@@ -406,11 +406,15 @@ CREATE TABLE stored_accounts (
     bound_at TIMESTAMP NOT NULL
 );
 -- Addresses that a student once had, so that a namesake is not given their data unasked.
-CREATE TABLE stored_withdrawn (address VARCHAR NOT NULL, student VARCHAR NOT NULL);
--- A removed student's id, name and screen names, each as a digest, to find them in a backup.
+CREATE TABLE stored_withdrawn (
+    address VARCHAR NOT NULL, student VARCHAR NOT NULL, invited_at TIMESTAMP NOT NULL
+);
+-- The coaches' addresses when the server last started, so that commands know them too.
+CREATE TABLE stored_coaches (address VARCHAR NOT NULL);
+-- A removed student's id, name, screen names and first hands, as digests, to find them in a backup.
 CREATE TABLE stored_deletions (
     id VARCHAR NOT NULL, name VARCHAR NOT NULL, screen_names VARCHAR[] NOT NULL,
-    deleted_at TIMESTAMP NOT NULL
+    first_hands VARCHAR[] NOT NULL, deleted_at TIMESTAMP NOT NULL
 );
 
 -- The student that a refused hand was imported for, and its number where its text is not kept.

@@ -6,6 +6,7 @@ import pytest
 
 from analysis.errors import StandpatError
 from ingest.server import NotApproved, NotInvited, Server, SignedOut, SignIn, account_code
+from ingest.store.access import changing_access, note_coaches
 from ingest.workspace import Workspace
 from tests.running import standpat, standpat_json
 
@@ -15,6 +16,8 @@ COACH, ANN = "coach@example.com", "ann@example.com"
 @pytest.fixture
 def server(copy):
     with closing(Server(copy.path, [COACH])) as server:
+        with changing_access(copy) as connection:
+            note_coaches(connection, [COACH])
         server.workspace_of(COACH).invite(ANN, "Ann")
         yield server
 
@@ -77,3 +80,20 @@ def test_signing_out_ends_every_tab_and_outlasts_a_restart_and_a_restore(server,
         with pytest.raises(SignedOut):
             restarted.workspace_for(one)
         assert restarted.workspace_for(anns).student == "Ann"
+
+
+def test_no_invitation_frees_a_coachs_address(server, copy):
+    coach = server.workspace_for(sign_in(server, COACH))
+    with pytest.raises(StandpatError, match="a coach's address"):
+        coach.invite(COACH, "Me")
+    # As if she had been made a coach after her invitation.
+    with closing(Server(copy.path, [COACH, ANN])) as both:
+        both.prepare()
+        sign_in(both, ANN)
+    coach.withdraw(ANN)
+    assert [each.address for each in coach.accounts()] == [ANN, COACH]
+
+
+def test_a_code_is_not_approved_for_a_mistyped_address(server):
+    with pytest.raises(StandpatError, match=r"nan@example\.com is not invited"):
+        server.workspace_of(COACH).approve_account("nan@example.com", account_code("a", "b"))

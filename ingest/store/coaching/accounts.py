@@ -55,6 +55,12 @@ def approve(database: Database, typed_address: str, typed_code: str) -> Account:
         )
     account = Account(read_address(typed_address), _grouped(digits), True, utc_now())
     with changing_access(database) as connection:
+        access = stored_access(connection)
+        if account.address not in (*access.coaches, *(each.address for each in access.invitations)):
+            raise StandpatError(
+                f"{account.address} is not invited, so nobody was let in. Check the address, or "
+                "invite it first."
+            )
         connection.execute("DELETE FROM stored_accounts WHERE address = ?", [account.address])
         connection.execute("INSERT INTO stored_accounts VALUES (?, ?, ?, ?)", account)
     return account

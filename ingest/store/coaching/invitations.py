@@ -7,7 +7,7 @@ from typing import NamedTuple
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.zones import utc_now
-from ingest.store.access import changing_access
+from ingest.store.access import changing_access, unbind
 from ingest.store.coaching.roster import enrol, listed
 from ingest.store.database import Connection, Database
 from ingest.store.rows import count_of
@@ -59,6 +59,11 @@ def invite(database: Database, typed: str, name: str, *, same_person: bool = Fal
     """A name that is on the roster comes with that student's data, so it needs `same_person`."""
     address = read_address(typed)
     with changing_access(database) as connection:
+        if count_of(connection, "stored_coaches WHERE address = ?", [address]):
+            raise StandpatError(
+                f"{address} is a coach's address, and signs in as the coach. To see what a student "
+                "sees, invite another address of yours."
+            )
         is_new = not listed(connection, name)
         student = enrol(connection, name)
         for row in connection.execute("FROM invitations WHERE address = ?", [address]).fetchall():
@@ -98,6 +103,6 @@ def withdraw(database: Database, typed: str) -> Invitation:
                 f"{address} is not invited. Check it against the list of invitations."
             )
         invitation = Invitation(*gone[0])
-        connection.execute("INSERT INTO stored_withdrawn VALUES (?, ?)", invitation[:2])
-        connection.execute("DELETE FROM stored_accounts WHERE address = ?", [address])
+        connection.execute("INSERT INTO stored_withdrawn VALUES (?, ?, ?)", invitation)
+        unbind(connection, "?", address)
     return invitation

@@ -21,6 +21,10 @@ _LONGEST_NAME = 80
 _STUDENTS = "SELECT student FROM stored_students ORDER BY lower(student)"
 
 
+class StudentRemoved(StandpatError):
+    """Work for a student has outlasted them."""
+
+
 def students(database: Database) -> list[str]:
     return database.column(_STUDENTS)
 
@@ -34,7 +38,7 @@ def student_with(connection: Connection, student_id: str) -> str:
     found = connection.execute("SELECT student FROM stored_students WHERE id = ?", [student_id])
     for (student,) in found.fetchall():
         return str(student)
-    raise StandpatError("This student has been removed.")
+    raise StudentRemoved("This student has been removed.")
 
 
 def must_be_listed(connection: Connection, student: str) -> None:

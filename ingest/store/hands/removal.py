@@ -7,7 +7,7 @@ from typing import NamedTuple
 from analysis.plurals import counted
 from analysis.poker.hand import ENTERED
 from analysis.zones import utc_now
-from ingest.store.access import changing_access, note_deletion
+from ingest.store.access import changing_access, note_deletion, unbind
 from ingest.store.coaching.roster import must_be_listed
 from ingest.store.database import Connection, Database
 from ingest.store.hands.refusals import note_ended_causes
@@ -173,6 +173,7 @@ def _forget_student(connection: Connection, student: str) -> None:
         f"""
         DELETE FROM stored_removed a WHERE room = '{ENTERED}' AND {_THEIR_NAME}
             OR EXISTS (FROM chosen b WHERE {SAME_HERO} AND {_THEIR_UPLOAD.format("file")})
+            OR EXISTS (FROM chosen_finishes b WHERE {SAME_HERO} AND {_THEIR_UPLOAD.format("file")})
         """,
         {"student": student},
     )
@@ -201,10 +202,12 @@ def _forget_student(connection: Connection, student: str) -> None:
         """,
         {"student": student, "slash": os.sep},
     )
+    unbind(connection, "SELECT address FROM stored_invitations WHERE student = ?", student)
+    # The hands to leave out matter only to the folders that are read again.
     connection.execute(
-        "DELETE FROM stored_accounts "
-        "WHERE address IN (SELECT address FROM stored_invitations WHERE student = ?)",
-        [student],
+        f"DELETE FROM stored_removed WHERE {_THEIR_NAME} "
+        "AND NOT EXISTS (FROM stored_folders WHERE student IS DISTINCT FROM $student)",
+        {"student": student},
     )
     for table in STUDENT_TABLES:
         connection.execute(f"DELETE FROM stored_{table} WHERE student = ?", [student])
