@@ -1,5 +1,5 @@
 // The second click of a double click would repeat a button's work, or land on the button that has
-// taken its place, such as the next hand's "Tick off".
+// taken its place, such as the same button of the next hand.
 const BUTTONS = "[data-testid=stButton], [data-testid=stFormSubmitButton]";
 
 export default function () {
