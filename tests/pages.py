@@ -3,6 +3,7 @@
 import os
 from unittest.mock import patch
 
+from streamlit.components.v2 import manifest_scanner
 from streamlit.testing.v1 import AppTest
 
 from tests.samples import ROOT
@@ -16,7 +17,11 @@ def open_page(database, screen, **address):
 
 
 def run(page, database):
-    with patch.dict(os.environ, STANDPAT_DB=str(database.path)):
+    with (
+        patch.dict(os.environ, STANDPAT_DB=str(database.path)),
+        # As in dashboard/launch.py. The search takes longer than drawing a page does.
+        patch.object(manifest_scanner, "scan_component_manifests", return_value=[]),
+    ):
         page.run()
     assert not page.exception, page.exception[0].stack_trace
     return page

@@ -72,6 +72,14 @@ def caddy(folder, port):
             proxy.kill()
 
 
+def new_context(browser):
+    context = browser.new_context(
+        ignore_https_errors=True, viewport={"width": 1366, "height": 1400}, timezone_id="UTC"
+    )
+    context.set_default_timeout(90_000)
+    return context
+
+
 class Site:
     def __init__(self, database, port, url, provider):
         self.database, self.port, self.url = database, port, url
@@ -116,20 +124,22 @@ class Site:
     @contextmanager
     def browser(self, chromium):
         """A tab with cookies of its own."""
-        with chromium.browser.new_context(
-            ignore_https_errors=True, viewport={"width": 1366, "height": 1400}, timezone_id="UTC"
-        ) as context:
-            context.set_default_timeout(90_000)
+        with new_context(chromium.browser) as context:
             yield context.new_page()
 
-    @contextmanager
-    def signed_in(self, chromium, address, verified=True):
-        """A blank tab, with the cookies of a real sign-in."""
+    def give_cookies(self, page, address, verified=True):
+        """Those of a real sign-in."""
         self.register(address, verified)
-        with self.client() as client, self.browser(chromium) as page:
+        with self.client() as client:
             assert self.sign_in(client, address) == "/"
             cookies = client.cookies.items()
-            page.context.add_cookies([{"name": n, "value": v, "url": self.url} for n, v in cookies])
+        page.context.add_cookies([{"name": n, "value": v, "url": self.url} for n, v in cookies])
+
+    @contextmanager
+    def signed_in(self, chromium, address):
+        """A blank tab in a new browser."""
+        with self.browser(chromium) as page:
+            self.give_cookies(page, address)
             yield page
 
 

@@ -8,6 +8,7 @@ import pytest
 from typer.main import get_command
 
 from ingest.cli.app import app
+from ingest.server import account_code
 from tests.command_reference import reference
 from tests.running import standpat
 from tests.samples import CHASE, ROOT, SHOWDOWN, TILT_CASH, WALK, changed
@@ -84,6 +85,9 @@ def test_each_commands_help_has_an_example_that_runs(name, run):
     assert example.startswith(f"standpat {name}")
     if name == "restore":
         run(["backup", "--out", "poker.backup"])
+    if name == "accounts":
+        run(["invite", "ann@example.com", "--student", "Ann"])
+        run(["accounts", "ann@example.com", "--approve", account_code("https://a.example", "ann")])
     run(shlex.split(example)[1:])
 
 

@@ -29,7 +29,7 @@ def database(served):
     return served
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def chromium():
     with browser() as chromium:
         yield chromium

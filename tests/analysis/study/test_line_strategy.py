@@ -129,6 +129,8 @@ def test_a_solve_that_is_left_can_be_asked_for_again(monkeypatch):
         raise Left
 
     monkeypatch.setattr("analysis.strategy.solver.on_demand.cache_folder", lambda: None)
+    # No other test has these stacks, so none meets this rough solve.
+    monkeypatch.setattr("analysis.strategy.solver.on_demand.ITERATIONS", 8)
     spot = Spot(BADUGI, "r c / 1 1 / b c / 1", 2, "8.25")
     with pytest.raises(Left):
         strategy_at(spot, progress=leave)

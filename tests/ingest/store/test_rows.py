@@ -4,8 +4,8 @@ import sys
 from ingest.pipeline.importing import rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
-from ingest.store.hands.removal import remove
 from ingest.store.hands.refusals import dismiss
+from ingest.store.hands.removal import remove
 from tests.samples import CHASE, SHOWDOWN, WALK, changed, contents, imported, rows
 
 
