@@ -17,6 +17,7 @@ from tests.samples import CHASE, ROOMS, SAMPLES, SHOWDOWN, changed, rows
 pytestmark = pytest.mark.xdist_group("dashboard")
 
 
+@pytest.mark.long
 def test_from_an_empty_database_through_an_upload_a_leak_and_a_hand_to_a_drill(
     page, address, database, tmp_path
 ):
@@ -81,6 +82,7 @@ def test_from_an_empty_database_through_an_upload_a_leak_and_a_hand_to_a_drill(
     ]
 
 
+@pytest.mark.long
 def test_opponents_cards_stay_hidden_until_the_end_and_a_spot_opens_in_the_lab(
     page, address, database
 ):
@@ -146,6 +148,7 @@ def test_a_screen_name_stays_text_and_the_filters_stay_in_the_address(
     expect(page.get_by_text("1 hand", exact=True)).to_be_visible()
 
 
+@pytest.mark.long
 def test_a_bookmark_of_a_player_who_is_gone_says_so(page, address, database, tmp_path):
     (tmp_path / "hands.txt").write_text(CHASE)
     standpat("import", tmp_path / "hands.txt", "--db", database.path)
@@ -157,6 +160,7 @@ def test_a_bookmark_of_a_player_who_is_gone_says_so(page, address, database, tmp
     expect(warning).to_have_count(0)
 
 
+@pytest.mark.long
 def test_every_page_copes_with_every_game_and_with_no_match(page, address, database):
     page.goto(f"{address}/import")
     page.get_by_label("Your client's HandHistory folder").fill(f'"{ROOMS}/none"')

@@ -13,7 +13,7 @@ from tests.browsing import AWKWARD_NAME, choose, go, settle, unfold
 from tests.running import standpat
 from tests.samples import CHASE, ROOT, SHOWDOWN, WALK, changed, file_for, rows
 
-pytestmark = pytest.mark.xdist_group("dashboard")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("dashboard")]
 
 NOTE = "<img src=/fetched.gif> **Fold** here"
 

@@ -18,6 +18,7 @@ from tests.samples import CHASE, imported
 pytestmark = pytest.mark.xdist_group("dashboard")
 
 
+@pytest.mark.long
 def test_two_tabs_open_at_once_whatever_streamlit_settings_the_user_has(chromium, tmp_path):
     database = Database(tmp_path / "own.duckdb")
     imported(database, CHASE)
@@ -38,6 +39,7 @@ def test_two_tabs_open_at_once_whatever_streamlit_settings_the_user_has(chromium
         expect(other.get_by_text("Costs are measured against")).to_be_visible()
 
 
+@pytest.mark.long
 def test_an_unforeseen_fault_shows_our_own_message(chromium, tmp_path):
     database = Database(tmp_path / "own.duckdb")
     imported(database, CHASE)

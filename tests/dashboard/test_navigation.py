@@ -10,7 +10,7 @@ from ingest.pipeline.reviewing import review_due
 from tests.browsing import choose, go, open_from_the_menu, settle
 from tests.samples import CHASE, SHOWDOWN, SIDE_POTS, WALK, changed, imported, rows
 
-pytestmark = pytest.mark.xdist_group("dashboard")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("dashboard")]
 
 
 @pytest.fixture
@@ -104,6 +104,8 @@ def test_the_address_keeps_the_player_and_the_currency_but_no_filter_of_a_link(
         page.set_viewport_size({"width": width, "height": 900})
         figures = page.locator("[data-testid=stMetric] [data-testid=stMarkdownContainer]")
         cut = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.textContent)"
+        expect(figures.nth(8)).to_be_attached()
+        settle(page)
         assert figures.count() > 8
         assert figures.evaluate_all(cut) == []
     page.set_viewport_size({"width": 1366, "height": 1400})

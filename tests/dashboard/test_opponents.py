@@ -10,7 +10,7 @@ from tests.browsing import AWKWARD_NAME, choose, settle
 from tests.ingest.simulated import import_hands
 from tests.samples import CHASE, changed, imported, rows
 
-pytestmark = pytest.mark.xdist_group("dashboard")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("dashboard")]
 
 
 def test_the_released_address_leads_to_a_loose_opponent_whose_read_can_be_set(

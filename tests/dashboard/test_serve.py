@@ -21,6 +21,7 @@ from dashboard.widgets.text import BREAK
 from ingest.server import Server
 from ingest.store.database import Database
 from tests.browsing import AWKWARD_NAME, settle, unfold
+from tests.reused_tabs import ReusedTabs
 from tests.running import standpat, standpat_process
 from tests.samples import rows
 from tests.serving import free_port, settings, site
@@ -120,17 +121,21 @@ class Tab:
         self.page.locator("input[type=file]").set_input_files(file)
 
 
+@pytest.fixture(scope="module")
+def tabs(server, chromium):
+    with closing(ReusedTabs(server.url, chromium)) as tabs:
+        yield tabs
+
+
 @pytest.fixture
-def sign_in(server, chromium):
-    with ExitStack() as tabs:
+def sign_in(server, tabs):
+    with ExitStack() as borrowed:
 
         def sign_in(address=None, **options):
-            tab = (
-                server.signed_in(chromium, address, **options)
-                if address
-                else server.browser(chromium)
-            )
-            return Tab(server, tabs.enter_context(tab))
+            page = borrowed.enter_context(tabs.borrow())
+            if address:
+                server.give_cookies(page, address, **options)
+            return Tab(server, page)
 
         yield sign_in
 
@@ -200,6 +205,7 @@ def test_a_sign_in_that_fails_says_why(server, sign_in):
     stranger.shows("You were not signed in, because")
 
 
+@pytest.mark.long
 def test_a_second_account_with_an_address_gets_in_only_by_its_code(server, sign_in):
     address, coach, gil = invited(server, "Gil"), sign_in(COACH), sign_in()
     sign_in(address)
@@ -221,6 +227,7 @@ def test_a_second_account_with_an_address_gets_in_only_by_its_code(server, sign_
     gil.open("", "Upload your hand histories")
 
 
+@pytest.mark.long
 def test_signing_out_ends_other_tabs_and_saved_cookies(server, sign_in):
     coach = sign_in(COACH)
     saved = {cookie["name"]: cookie["value"] for cookie in coach.page.context.cookies()}
@@ -271,6 +278,7 @@ def test_an_edited_address_gives_a_student_nothing(server, sign_in):
     assert not ann.was_sent("Name a folder", "Whose hands?", str(server.database.path.parent))
 
 
+@pytest.mark.long
 def test_the_coach_sees_every_screen_and_both_students(sign_in):
     coach = sign_in(COACH)
     coach.open("", "Questions that await your reply")
@@ -302,6 +310,7 @@ def test_a_download_is_for_the_person_who_was_offered_it(sign_in):
         assert others == [200, 404, 403]
 
 
+@pytest.mark.long
 def test_a_question_and_a_note_go_to_and_fro_as_text(sign_in):
     ann, coach = sign_in(ANN), sign_in(COACH)
     ann.open("hands?sort=Worst+mistake", "Click a hand")
@@ -329,6 +338,7 @@ def test_a_question_and_a_note_go_to_and_fro_as_text(sign_in):
         ann.shows(f"{words} {AWKWARD_NAME}")
 
 
+@pytest.mark.long
 def test_from_the_invitation_to_its_withdrawal(server, sign_in):
     coach = sign_in(COACH)
     coach.open("invitations", "standpat sends no mail")
@@ -341,7 +351,7 @@ def test_from_the_invitation_to_its_withdrawal(server, sign_in):
     cy.open("", "Upload your hand histories")
     cy.upload("bobs.txt", history("bobby", 7001, 2).encode())
     cy.shows("the screen name bobby on PokerStars is taken here")
-    cy.upload("own.txt", history("carl", 7001, 2).encode())
+    cy.upload("own.txt", history("carl", 7101, 2).encode())
     cy.shows("Reviewed 2 hands")
     cy.open("practice", "Your turn")
     cy.page.keyboard.press("f")
@@ -375,6 +385,7 @@ def test_from_the_invitation_to_its_withdrawal(server, sign_in):
     assert rows(server.database, "FROM invitations WHERE address = 'other@example.com'")
 
 
+@pytest.mark.long
 def test_a_student_deletes_their_data_and_signs_out(server, sign_in):
     dee = sign_in(invited(server, "Dee"))
     dee.open("", "Upload your hand histories")
@@ -399,6 +410,7 @@ def put(server, tab, size):
         return int(sending.recv(12)[9:])
 
 
+@pytest.mark.long
 def test_an_upload_past_a_limit_is_refused_unread_and_one_within_leaves_the_memory(server, sign_in):
     eli, coach = sign_in(invited(server, "Eli")), sign_in(COACH)
     eli.open("", "Upload your hand histories")
@@ -444,6 +456,7 @@ def test_a_second_server_leaves_the_database_to_the_first(server):
     assert "Another server has" in standpat_process(*command, env=environment, status=1).stderr
 
 
+@pytest.mark.long
 def test_a_kill_loses_no_note_or_upload_and_signs_nobody_out(server, sign_in):
     address, database = invited(server, "Fay"), server.database
     coach = sign_in(COACH)

@@ -11,7 +11,7 @@ from ingest.pipeline.reviewing import review_due
 from tests.browsing import AWKWARD_NAME, choose, go, settle
 from tests.samples import CHASE, SAMPLES, SHOWDOWN, changed, imported, rows
 
-pytestmark = pytest.mark.xdist_group("dashboard")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("dashboard")]
 
 
 def asked(page):

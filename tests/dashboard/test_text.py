@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from tests.browsing import AWKWARD_NAME, settle
 from tests.samples import ROOT
 
-pytestmark = pytest.mark.xdist_group("dashboard")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("dashboard")]
 
 TEXTS = [
     "https://poker.example.com:8443/?a=1&b=2, WWW.example.com, o'neil+x@example.com",

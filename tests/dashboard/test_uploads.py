@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.browsing import figure, settle
 from tests.samples import GARBLED
 
-pytestmark = pytest.mark.xdist_group("dashboard")
+pytestmark = [pytest.mark.long, pytest.mark.xdist_group("dashboard")]
 
 # A file only has to claim its size, since the browser does not send one that is too large.
 DROP = """(input, files) => {

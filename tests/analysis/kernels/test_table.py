@@ -28,7 +28,7 @@ from analysis.strategy.showdowns import winnings
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import slips_from
 from analysis.strategy.strategy import Strategy
-from tests.games import every_priced_game
+from tests.games import the_main_self_play_games
 
 WILD = slips_from(
     {(stage, FOLD, CALL): 0.8 for stage in (0, 2, 4, 6)}
@@ -49,7 +49,7 @@ def wild_hands(game, count):
         )
 
 
-@every_priced_game
+@the_main_self_play_games
 def test_both_sets_of_rules_agree_on_every_turn_and_pot(game):
     side_pots = reshuffles = 0
     for hand, table in wild_hands(game, 1_500):

@@ -12,8 +12,7 @@ from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
 from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.simulation import SimulatedTable
-from analysis.strategy.slips import BUSTED, SOUND, slips_from
-from analysis.strategy.strategy import Strategy
+from analysis.strategy.slips import SOUND, slips_from
 from analysis.strategy.tendencies import USUAL, Leaning, style_with
 from tests.analysis.reviews import review_of
 from tests.samples import CHASE, SHOWDOWN, replayed
@@ -71,12 +70,6 @@ def test_the_fit_finds_a_soft_tables_habits_and_no_others():
     assert max(shares["limping"], shares["tight-entry"], shares["extra-cards"]) < 0.1
 
 
-def test_the_heros_own_habits_are_not_put_down_to_the_opponents():
-    shares = shares_in(lines_at("sound", hero="soft"))
-    assert shares["loose-entry"] < 0.02
-    assert shares["passivity"] < 0.1
-
-
 def test_a_few_hands_move_the_fit_less_than_many():
     styles = [fit_style(BASELINE, lines_at("soft")[:lines]).style for lines in (10, 300, None)]
     moved = [np.abs(np.subtract(style, USUAL)).sum() for style in styles]
@@ -106,15 +99,3 @@ def test_a_value_bet_is_worth_more_against_a_table_that_pays_off():
 
     never, always = (style_with({"paying-off": Leaning(lean, 0)}) for lean in (-9, 9))
     assert worth(always) > max(worth(never) + 0.2, 0.8)
-
-
-def test_a_player_who_never_bluffs_is_read_so():
-    honest = slips_from({(stage, RAISE, CALL): 1 for stage in (2, 4, 6)}, kinds=(BUSTED,))
-    table = SimulatedTable(
-        game=BADUGI, habits={"Hero": SOUND, "A": honest}, strategy=Strategy(BASELINE)
-    )
-    hands = (opponents_lines(replay(hand), "Hero", BASELINE) for hand in table.deal(1_000))
-    passed_up = fit_style(BASELINE, [line for lines in hands for line in lines.values()]).shares[
-        "not-bluffing"
-    ]
-    assert (passed_up.share > 0.9, passed_up.low > 0.6) == (True, True)

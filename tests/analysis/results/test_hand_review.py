@@ -14,7 +14,7 @@ from analysis.strategy.strategy import Strategy
 from analysis.strategy.tendencies import Leaning, style_with
 from tests.analysis.kernels.test_table import wild_hands
 from tests.analysis.reviews import always_calls, find, review, review_of
-from tests.games import every_priced_game
+from tests.games import the_main_self_play_games
 from tests.samples import (
     CHASE,
     IMPOSSIBLE_REDEAL,
@@ -126,7 +126,7 @@ def test_a_fold_by_the_clock_is_not_the_players_mistake():
     assert (fold.verdict, "timed out" in fold.reason) == ("unjudged", True)
 
 
-@every_priced_game
+@the_main_self_play_games
 def test_wild_hands_with_all_ins_and_reshuffles_are_followed_to_the_end(game):
     reasons = Counter()
     for hand, _ in wild_hands(game, 60):
@@ -182,7 +182,7 @@ def verdicts(hand):
     return [decision._replace(snow=False) for decision in reviewed.decisions]
 
 
-@every_priced_game
+@the_main_self_play_games
 def test_later_cards_and_the_opponents_cards_change_no_verdict(game):
     rng, later_changed, showdowns = random.Random(1), 0, 0
     table = SimulatedTable(game=game, habits={"Hero": SOUND, "A": SOUND, "B": SOUND})

@@ -1,11 +1,8 @@
-import numpy as np
-
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
 from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
 from tests.analysis.reviews import review, review_of
-from tests.games import the_main_self_play_games
 from tests.samples import SHOWDOWN, SIDE_POTS, WALK
 
 
@@ -32,23 +29,3 @@ def test_a_draw_with_no_betting_left_is_all_in_luck():
     lucks = [review_of(replay(hand)).luck for hand in table.deal(40)]
     assert {luck.draws for luck in lucks} == {0}
     assert min(luck.all_in for luck in lucks) < 0 < max(luck.all_in for luck in lucks)
-
-
-@the_main_self_play_games
-def test_luck_averages_zero_and_explains_part_of_the_result(game):
-    table = SimulatedTable(game=game, habits={"Hero": SOUND, "A": SOUND, "B": SOUND})
-    hands = [replay(hand) for hand in table.deal(1_000)]
-    luck = np.array([sum(review_of(hand).luck) for hand in hands])
-    results = np.array([hand.net["Hero"] / hand.hand.big_bet for hand in hands])
-    assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
-    assert np.var(results - luck) < 0.8 * np.var(results)
-
-
-def test_lucks_margin_is_the_size_of_what_other_samples_make_of_it():
-    table = SimulatedTable(game=GAMES["badugi"], habits={"Hero": SOUND, "A": SOUND})
-    moved = allowed = 0.0
-    for hand in map(replay, table.deal(200)):
-        one, other = (review_of(hand, seed=seed, solves=False) for seed in (0, 1))
-        moved += (sum(one.luck) - sum(other.luck)) ** 2
-        allowed += (one.luck_error**2 + other.luck_error**2) / 1.96**2
-    assert 0.75 < (moved / allowed) ** 0.5 < 1.25

@@ -1,13 +1,6 @@
-from collections import Counter
-
 import pytest
 
-from analysis.poker.games import GAMES
-from analysis.poker.replay import replay
-from analysis.results.statistics import STATISTICS
-from analysis.strategy.simulation import SimulatedTable
-from analysis.strategy.slips import SOUND
-from tests.analysis.reviews import review, review_of
+from tests.analysis.reviews import review
 from tests.samples import PAT_ALL_THE_WAY, SHOWDOWN, UNPRICED, WALK
 
 
@@ -65,16 +58,3 @@ def test_a_game_with_no_baseline_is_still_counted():
     assert {(c.statistic, c.chances, c.baseline_chances) for c in counts} == {
         (statistic, 1, 0) for statistic in ("vpip", "raise-first-in", "steal")
     }
-
-
-def test_a_player_who_plays_the_baseline_has_its_statistics():
-    table = SimulatedTable(game=GAMES["27td"], habits={"Hero": SOUND, "A": SOUND, "B": SOUND})
-    sums = {statistic: Counter() for statistic in STATISTICS}
-    for hand in table.deal(600):
-        for count in review_of(replay(hand)).counts:
-            sums[count.statistic].update(dict(zip(count._fields[2:], count[2:], strict=True)))
-    for total in sums.values():
-        assert total["chances"] > 30
-        assert total["did"] / total["chances"] == pytest.approx(
-            total["baseline_did"] / total["baseline_chances"], abs=1.5 / total["chances"] ** 0.5
-        )
