@@ -4,7 +4,6 @@ import os
 import re
 import signal
 import socket
-import ssl
 import zipfile
 from contextlib import ExitStack, closing
 from functools import partial
@@ -17,7 +16,6 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from dashboard.launch import UNFORESEEN
-from dashboard.widgets.text import BREAK
 from ingest.server import Server
 from ingest.store.database import Database
 from tests.browsing import AWKWARD_NAME, settle, unfold
@@ -25,6 +23,7 @@ from tests.reused_tabs import ReusedTabs
 from tests.running import standpat, standpat_process
 from tests.samples import rows
 from tests.serving import free_port, settings, site
+from tests.socket_tab import UNCHECKED, SocketTab, found_in
 from tests.students import ANN, BOB, BOBS_OWN_HAND, COACH, SECRET, enrol, history
 
 pytestmark = pytest.mark.xdist_group("serve")
@@ -80,9 +79,7 @@ class Tab:
         self._frames.append(frame)
 
     def was_sent(self, *secrets):
-        # Without the marks that keep Markdown literal.
-        sent = b"".join(self._frames).replace(b"\\", b"").replace(BREAK.encode(), b"")
-        return [secret for secret in secrets if secret.encode() in sent]
+        return found_in(self._frames, secrets)
 
     def open(self, path, sign=None):
         self.page.goto(f"{self._url}/{path}")
@@ -140,14 +137,41 @@ def sign_in(server, tabs):
         yield sign_in
 
 
+@pytest.fixture
+def connect_as(server):
+    with ExitStack() as opened:
+
+        def connect_as(address=None):
+            with server.client() as client:
+                if address:
+                    server.register(address)
+                    assert server.sign_in(client, address) == "/"
+                # This sets the cookie whose token a page sends as it connects.
+                client.get("/_stcore/health")
+                return opened.enter_context(closing(SocketTab(server.url, client.cookies.items())))
+
+        yield connect_as
+
+
+@pytest.fixture(
+    params=[
+        pytest.param("connect_as", id="socket"),
+        pytest.param("sign_in", id="browser", marks=pytest.mark.long),
+    ]
+)
+def visit(request):
+    """For a test of what is sent to whom over many pages, which Chromium is slow to draw."""
+    return request.getfixturevalue(request.param)
+
+
 def invited(server, name):
     address = f"{name.lower()}@example.com"
     standpat("invite", address, "--student", name, "--db", server.database.path)
     return address
 
 
-def test_without_signing_in_every_address_is_the_door(sign_in):
-    stranger = sign_in()
+def test_without_signing_in_every_address_is_the_door(visit):
+    stranger = visit()
     for path in ("", "?demo=1", "replayer?hand=1001", "import", "homework", *COACHS):
         stranger.open(path, "Sign in with the email address")
     assert not stranger.was_sent(*BOBS, *ANNS, "annie")
@@ -242,8 +266,8 @@ def test_signing_out_ends_other_tabs_and_saved_cookies(server, sign_in):
         assert client.get("/download/none").status_code == 403
 
 
-def test_two_students_at_once_see_every_screen_and_nothing_of_each_other(sign_in):
-    ann, bob = sign_in(ANN), sign_in(BOB)
+def test_two_students_at_once_see_every_screen_and_nothing_of_each_other(visit):
+    ann, bob = visit(ANN), visit(BOB)
     for path, sign in (EVERYONES | STUDENTS).items():
         for tab in (ann, bob):
             tab.follow(path)
@@ -253,8 +277,8 @@ def test_two_students_at_once_see_every_screen_and_nothing_of_each_other(sign_in
     assert (ann.was_sent(*ANNS), bob.was_sent(*BOBS)) == ([*ANNS], [*BOBS])
 
 
-def test_an_edited_address_gives_a_student_nothing(server, sign_in):
-    ann = sign_in(ANN)
+def test_an_edited_address_gives_a_student_nothing(server, visit):
+    ann = visit(ANN)
     [(his_entry,)] = rows(
         server.database,
         "SELECT hand_no FROM stored_plays WHERE room = 'Entered' AND hero = 'Bob'",
@@ -437,16 +461,14 @@ def test_it_listens_on_loopback_for_its_own_pages_alone(server):
     if sockets.exists():
         listening = re.findall(rf"(\w+):{server.port:04X} 0+:0000 0A", sockets.read_text())
         assert listening == ["0100007F"]
-    unchecked = ssl.create_default_context()
-    unchecked.check_hostname, unchecked.verify_mode = False, ssl.CERT_NONE
     stream = f"{server.url.replace('https', 'wss')}/_stcore/stream"
-    with connect(stream, ssl=unchecked, origin=server.url, proxy=None) as own:
+    with connect(stream, ssl=UNCHECKED, origin=server.url, proxy=None) as own:
         assert own.response.status_code == 101
-    foreign = partial(connect, stream, ssl=unchecked, origin="https://127.0.0.1:1", proxy=None)
+    foreign = partial(connect, stream, ssl=UNCHECKED, origin="https://127.0.0.1:1", proxy=None)
     with pytest.raises(InvalidStatus), foreign():
         pass
     assert (
-        "max-age" in httpx2.get(server.url, verify=unchecked).headers["strict-transport-security"]
+        "max-age" in httpx2.get(server.url, verify=UNCHECKED).headers["strict-transport-security"]
     )
 
 
