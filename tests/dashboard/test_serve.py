@@ -6,14 +6,11 @@ import signal
 import socket
 import zipfile
 from contextlib import ExitStack, closing
-from functools import partial
 from pathlib import Path
 
 import httpx2
 import pytest
 from playwright.sync_api import expect
-from websockets.exceptions import InvalidStatus
-from websockets.sync.client import connect
 
 from dashboard.launch import UNFORESEEN
 from ingest.server import Server
@@ -461,12 +458,17 @@ def test_it_listens_on_loopback_for_its_own_pages_alone(server):
     if sockets.exists():
         listening = re.findall(rf"(\w+):{server.port:04X} 0+:0000 0A", sockets.read_text())
         assert listening == ["0100007F"]
-    stream = f"{server.url.replace('https', 'wss')}/_stcore/stream"
-    with connect(stream, ssl=UNCHECKED, origin=server.url, proxy=None) as own:
-        assert own.response.status_code == 101
-    foreign = partial(connect, stream, ssl=UNCHECKED, origin="https://127.0.0.1:1", proxy=None)
-    with pytest.raises(InvalidStatus), foreign():
-        pass
+
+    def status(origin):
+        headers = {"Origin": origin, "Connection": "Upgrade", "Upgrade": "websocket"}
+        headers |= {"Sec-WebSocket-Version": "13", "Sec-WebSocket-Key": "c3RhbmRwYXQgdGVzdGluZw=="}
+        with (
+            server.client() as client,
+            client.stream("GET", "/_stcore/stream", headers=headers, timeout=60) as response,
+        ):
+            return response.status_code
+
+    assert (status(server.url), status("https://127.0.0.1:1")) == (101, 403)
     assert (
         "max-age" in httpx2.get(server.url, verify=UNCHECKED).headers["strict-transport-security"]
     )
