@@ -160,11 +160,11 @@ def test_lessons_the_drill_and_homework_leave_out_play_money(school, tmp_path):
     assert (work.cost.hands_before, work.play_money_hands) == (3, 5)
 
 
-def test_sessions_keep_all_the_money_and_put_real_money_first(school):
+def test_every_session_is_listed_and_no_total_adds_play_money_to_real_money(school):
     found = standpat_json("sessions", "--student", "Ann", "--db", school.path)
     assert [(t["currency"], t["hands"], t["priced_hands"]) for t in found["totals"]] == [
         ("USD", 3, 2),
-        ("chips", 2, 1),
+        ("chips", 1, 1),
         ("play money", 4, 4),
     ]
     assert (len(found["sessions"]), found["play_money_hands"]) == (4, 1)

@@ -106,16 +106,6 @@ def _in_one_unit(played: pl.DataFrame, in_limit: pl.Expr) -> pl.DataFrame:
     return played.with_columns(pl.when("is_rated").then(_IN_BETS))
 
 
-def _without_play_money(rated: pl.DataFrame) -> pl.DataFrame:
-    """Of `_in_one_unit`, with the column `is_play`. Those hands keep their money alone."""
-    is_real = ~pl.col("is_play")
-    return rated.with_columns(
-        pl.when(is_real).then(_IN_BETS),
-        pl.when(is_real).then("in_big_blinds"),
-        pl.col("other_unit", "is_rated", "unpriced") & is_real,
-    )
-
-
 _GRAPH_POINTS = 1_000
 
 
@@ -208,13 +198,14 @@ def sessions_and_graphs(
             is_filtered = bool(selection.described()) or selection.play_money is not None
             played = _in_sessions(connection, played, is_filtered=is_filtered)
             unreviewed += int(played["unreviewed"].sum())
-            graphs[currency] = profit_graph(played)
-            rated = _in_one_unit(played, pl.lit(in_limit))
+            counted = played
             # Cash play money is a currency of its own, but all tournaments are played for chips.
             if money.play_money_hands:
-                rated = _with_more(connection, rated, chosen, f"{IS_PLAY_MONEY} AS is_play")
-                rated = _without_play_money(rated)
+                counted = _with_more(connection, played, chosen, f"{IS_PLAY_MONEY} AS is_play")
+                counted = counted.filter(~pl.col("is_play"))
                 play_money_hands += money.play_money_hands
+            graphs[currency] = profit_graph(counted)
+            rated = _in_one_unit(counted, pl.lit(in_limit))
             sums = rated.select(_totals()).row(0, named=True)
             other_unit_hands += sums.pop("other_unit_hands")
             unjudged.append(UnjudgedSums(currency, **sums["unjudged"]))
