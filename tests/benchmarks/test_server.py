@@ -5,7 +5,6 @@ then asks for pages over the browser's own socket, through Caddy.
 """
 
 import shutil
-import ssl
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -35,6 +34,7 @@ from tests.benchmarks.figures import TIMING_ROOM, Figure, at_most, check
 from tests.browsing import browser
 from tests.samples import zipped
 from tests.serving import site
+from tests.socket_tab import UNCHECKED
 
 STUDENTS, HANDS_EACH, DEALT, A_SITTING = 20, 25_000, 2_500, 500
 UPLOADED = 200_000
@@ -110,15 +110,19 @@ def for_everyone(one, path):
     return database
 
 
+def open_import(server, page):
+    page.goto(f"{server.url}/import")
+    expect(page.get_by_text("Close your poker client")).to_be_visible()
+
+
 class Student:
     def __init__(self, server, chromium, at):
         with server.signed_in(chromium, f"{at}@example.com") as page:
+            open_import(server, page)
             cookies = {cookie["name"]: cookie["value"] for cookie in page.context.cookies()}
-        unchecked = ssl.create_default_context()
-        unchecked.check_hostname, unchecked.verify_mode = False, ssl.CERT_NONE
         self._socket = connect(
             f"{server.url.replace('https', 'wss')}/_stcore/stream",
-            ssl=unchecked,
+            ssl=UNCHECKED,
             origin=server.url,
             proxy=None,
             legacy=True,
@@ -214,6 +218,7 @@ def measure(database, texts):
     with site(database) as server, browser() as chromium:
         students = [Student(server, chromium, at) for at in range(STUDENTS)]
         with server.signed_in(chromium, "newcomer@example.com") as page:
+            open_import(server, page)
             # The newcomer's backlog is the last to be looked at after the start.
             expect(page.get_by_role("progressbar")).to_have_count(0)
             with closing(Student(server, chromium, 0)) as alone:
@@ -230,6 +235,7 @@ def measure(database, texts):
         found["reviewing"] = all_at_once(students, lambda: time.sleep(REVIEW_SECONDS))
         memory = megabytes_used(server)
         with server.signed_in(chromium, "latecomer@example.com") as page:
+            open_import(server, page)
             start = time.perf_counter()
             send(page, zipped({"evening.txt": "\n\n".join(numbered(texts, "latecomer", 100))}))
             expect(page.get_by_text("Reviewed 100 hands")).to_be_visible()
