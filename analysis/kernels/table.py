@@ -39,6 +39,9 @@ STILL_PAT, PAT, DREW_ONE, DREW_TWO, DREW_MORE, NOT_DRAWN = range(6)
 # A round's digit is the seat's last action: 0 a check, 1 to 3 a call of that many bets or more,
 # and 4 to 7 the first to fourth bet. A draw's is 1 more than the cards taken.
 DIGIT_BITS, HISTORY_DIGITS = 3, 1 + STAGES
+# A seat's actions have these bits for each betting round: a check, a call, a second call, and
+# the first to fourth bet. Any later bet counts as the fourth.
+CHECKED, CALLED, CALLED_AGAIN, FIRST_BET, ACTION_BITS = 1, 2, 4, 8, 7
 
 
 class Table(Record):
@@ -82,6 +85,7 @@ class Table(Record):
     shapes = array_field(np.int32, MAX_SEATS)
     drew = array_field(np.int32, MAX_SEATS)
     history = array_field(np.int32, MAX_SEATS)
+    actions = array_field(np.int32, MAX_SEATS)
 
 
 # Kernels can read a dtype from a global, but not from a class.
@@ -287,6 +291,14 @@ def bet(table: Table, option: int, chips: int) -> None:
             table.acted = 0
     digit = min(table.bets, MAX_BETS) + 3 if option == RAISE else min(table.bets, 3)
     _record_action(table, 2 * table.street, digit)
+    shift = ACTION_BITS * table.street
+    if option == RAISE:
+        table.actions[seat] |= FIRST_BET << min(max(table.bets, 1), MAX_BETS) - 1 << shift
+    elif option == CALL:
+        again = table.actions[seat] >> shift & CALLED
+        table.actions[seat] |= (
+            CHECKED if not chips else CALLED_AGAIN if again else CALLED
+        ) << shift
     table.acted |= me
     table.waiting &= ~me
     _pass_turn(table)
@@ -299,6 +311,12 @@ def fold_all_in(table: Table, seat: int) -> None:
         table.phase = OVER
     elif table.phase == DRAWING:
         table.turn = lowest_bit(table.live)
+
+
+@kernel
+def cards_drawn(table: Table, seat: int, round_: int) -> int:
+    """At the draw after that betting round, or -1 if the seat has not made it."""
+    return int((table.history[seat] >> DIGIT_BITS * (2 * round_ + 2) & 7) - 1)
 
 
 @kernel

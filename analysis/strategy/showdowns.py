@@ -7,7 +7,7 @@ that is never split has a second half that no hand qualifies for.
 
 from functools import cache, reduce
 from operator import or_
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +17,6 @@ from analysis.kernels.ranking_tables import Floats, ranking_table
 from analysis.kernels.shapes import SHAPES, lowest_bit
 from analysis.kernels.table import Table
 from analysis.poker.games import Game, Side
-from analysis.strategy.baseline import Baseline
 
 
 class Half(NamedTuple):
@@ -25,6 +24,14 @@ class Half(NamedTuple):
     place: NDArray[np.int16]
     # The number of places that qualify.
     qualifying: int
+
+
+class Places(Protocol):
+    """The fields of a record that say who wins, as `write_places` fills them."""
+
+    place: NDArray[np.uint16]
+    second_place: NDArray[np.uint16]
+    qualifying: NDArray[np.uint16]
 
 
 def qualifying_places(game: Game, side: Side) -> int:
@@ -45,12 +52,12 @@ def pot_halves(game: Game) -> tuple[Half, Half]:
     return Half(place.astype(np.int16), first.qualifying), rest[0] if rest else unclaimed
 
 
-def write_places(baseline: Baseline, game: Game) -> None:
+def write_places(places: Places, game: Game) -> None:
     first, second = pot_halves(game)
-    baseline.place[:] = first.place
+    places.place[:] = first.place
     if second.qualifying:
-        baseline.second_place[:] = second.place
-        baseline.qualifying[:] = first.qualifying, second.qualifying
+        places.second_place[:] = second.place
+        places.qualifying[:] = first.qualifying, second.qualifying
 
 
 @cache
@@ -100,39 +107,39 @@ class Showdowns:
 
 
 @kernel
-def share_between(baseline: Baseline, mine: int, theirs: int) -> float:
+def share_between(places: Places, mine: int, theirs: int) -> float:
     """The share of a pot that one shape takes against another."""
-    first, rival = baseline.place[mine], baseline.place[theirs]
+    first, rival = places.place[mine], places.place[theirs]
     of_first = (first < rival) + 0.5 * (first == rival)
-    if baseline.qualifying[1] == 0:
+    if places.qualifying[1] == 0:
         return float(of_first)
-    second, other = baseline.second_place[mine], baseline.second_place[theirs]
+    second, other = places.second_place[mine], places.second_place[theirs]
     of_second = (second < other) + 0.5 * (second == other)
-    if min(second, other) >= baseline.qualifying[1]:
+    if min(second, other) >= places.qualifying[1]:
         return float(of_first)
-    both = min(first, rival) < baseline.qualifying[0]
+    both = min(first, rival) < places.qualifying[0]
     return float((of_first + of_second) / 2 if both else of_second)
 
 
 @kernel
-def _share(baseline: Baseline, table: Table, seat: int, rivals: int) -> float:
+def share_of_pot(places: Places, table: Table, seat: int, rivals: int) -> float:
     """The seat's share of a pot that those rivals also play for."""
-    first = best_first = baseline.place[table.shapes[seat]]
-    split = baseline.qualifying[1] > 0
-    second = best_second = baseline.second_place[table.shapes[seat]] if split else first
+    first = best_first = places.place[table.shapes[seat]]
+    split = places.qualifying[1] > 0
+    second = best_second = places.second_place[table.shapes[seat]] if split else first
     first_ways = second_ways = 1
     while rivals:
         shape = table.shapes[lowest_bit(rivals)]
         rivals &= rivals - 1
-        first_ways += baseline.place[shape] == first
-        best_first = min(best_first, baseline.place[shape])
+        first_ways += places.place[shape] == first
+        best_first = min(best_first, places.place[shape])
         if split:
-            second_ways += baseline.second_place[shape] == second
-            best_second = min(best_second, baseline.second_place[shape])
+            second_ways += places.second_place[shape] == second
+            best_second = min(best_second, places.second_place[shape])
     of_first, of_second = (first == best_first) / first_ways, (second == best_second) / second_ways
-    if best_second >= baseline.qualifying[1]:
+    if best_second >= places.qualifying[1]:
         return float(of_first)
-    return float((of_first + of_second) / 2 if best_first < baseline.qualifying[0] else of_second)
+    return float((of_first + of_second) / 2 if best_first < places.qualifying[0] else of_second)
 
 
 @kernel
@@ -142,7 +149,7 @@ def after_rake(table: Table, pot: int) -> float:
 
 
 @kernel
-def winnings(baseline: Baseline, table: Table, seat: int) -> float:
+def winnings(places: Places, table: Table, seat: int) -> float:
     """What a live seat takes from a finished hand: returned bet, and pots less rake."""
     mine = table.paid[seat]
     called = 0
@@ -160,7 +167,7 @@ def winnings(baseline: Baseline, table: Table, seat: int) -> float:
         pot = table.dead_money if floor == 0 else 0
         for other in range(table.seats):
             pot += max(min(table.paid[other], ceiling) - floor, 0)
-        won += pot * _share(baseline, table, seat, rivals)
+        won += pot * share_of_pot(places, table, seat, rivals)
         floor = ceiling
     most = next_most = 0
     for other in range(table.seats):

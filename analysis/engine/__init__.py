@@ -1,0 +1,11 @@
+"""Value networks for the limit games of three draws.
+
+`evaluation.evaluate` gives every option's share, value and error from what the player can see: the
+real cards, the discards and the whole line. No tree is built, so any legal line has a value.
+
+A value is the mean result from here on, in big bets, if the player goes on by the baseline. Money
+that is in the pot already is nobody's, so a fold is worth 0. The networks are learned by self-play
+in `training`, which alone needs PyTorch. The baseline is sound, and is not an equilibrium.
+
+The review does not use this package yet. docs/networks.md says what it still lacks.
+"""

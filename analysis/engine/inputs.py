@@ -1,0 +1,286 @@
+"""What the player to act can see, as a row of numbers. Nothing here reads another seat's cards.
+
+Amounts are in big bets. A network's file gives its own number of inputs, and ignores any beyond
+those, so new inputs, such as bet sizes and prizes, go at the end.
+"""
+
+from itertools import accumulate
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.engine.card_tables import (
+    FIRST_HALF,
+    PARTS,
+    PLAIN,
+    SECOND_HALF,
+    STEPS,
+    STRONG,
+    TARGETS,
+    CardTables,
+)
+from analysis.engine.styles import TENDENCIES, Styles, is_weak
+from analysis.kernels.compiler import kernel
+from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
+from analysis.kernels.table import (
+    ACTION_BITS,
+    DRAWING,
+    MAX_BETS,
+    MAX_DRAWS,
+    MAX_ROUNDS,
+    RAISE,
+    Table,
+    allowed,
+    cards_drawn,
+    owed,
+)
+
+Row: TypeAlias = NDArray[np.float32]
+
+_RANKS, _DRAW_SIZES = 13, 5
+# The steps in which the worth of a draw of one, two and three cards is given.
+_WORTH_STEPS = (10, 8, 4)
+# Within a seat's block. Bets and draws are latest first, so that like lines look alike.
+_ITS_DRAWS, _ITS_POSITION, _ITS_TURN, _ITS_MONEY, _SEAT = accumulate(
+    (ACTION_BITS * MAX_ROUNDS, _DRAW_SIZES * MAX_DRAWS, 8, 2, 4)
+)
+# The player has a block, the two most threatening opponents have one each, and the rest share one.
+_OPPONENTS, _STYLE = 3, TENDENCIES + 1
+(
+    _HELD,
+    _THROWN,
+    _KEPT,
+    _WORTH,
+    _WORTH_IN_STEPS,
+    _OUTS,
+    _BLOCKED,
+    _STAGE,
+    _BETS,
+    _PLAYERS,
+    _MONEY,
+    _SEATS,
+    STYLES,
+    STYLES_END,
+) = accumulate(
+    (
+        *(STEPS, _RANKS, _RANKS, 2 * _RANKS, 2 * _DRAW_SIZES, sum(_WORTH_STEPS), TARGETS, 2),
+        *(7, 7, 11, 16, _SEAT * (1 + _OPPONENTS), _STYLE * _OPPONENTS),
+    )
+)
+_SECOND_STEPS = STYLES_END
+_SECOND_OUTS, _HALVES_WORTH, _END = accumulate((_SECOND_STEPS + STEPS, TARGETS, 6))
+
+
+def input_count(cards: CardTables) -> int:
+    """A multiple of 16, which matrix products are quickest at."""
+    return -(-(_END if cards.qualifying[1] else STYLES_END) // 16) * 16
+
+
+@kernel
+def value_scale(table: Table) -> float:
+    """The networks give values in this many big bets."""
+    return 1 + table.pot / table.big_bet / 2
+
+
+@kernel
+def next_draw(table: Table) -> int:
+    """The round that holds are chosen for. On the end it is that of the last draw."""
+    return int(min(table.street, table.last_round - 1))
+
+
+@kernel
+def _ramp(value: float) -> float:
+    return min(max(value, 0.0), 1.0)
+
+
+@kernel
+def _put_ranks(cards: int, row: Row, at: int) -> None:
+    while cards:
+        row[at + (lowest_bit(cards) >> 2)] += 1
+        cards &= cards - 1
+
+
+@kernel
+def _put_place(steps: NDArray[np.int32], place: int, row: Row, at: int) -> None:
+    for step in range(STEPS):
+        row[at + step] = _ramp((steps[step + 1] - place) / (steps[step + 1] - steps[step]))
+
+
+@kernel
+def _put_outs(cards: CardTables, hold: int, dead: int, row: Row) -> None:
+    """The exact chance of each target with one card, given the cards that cannot come."""
+    shape, each = shape_of(hold), 3 / (52 - count_bits(hold | dead))
+    is_split = cards.qualifying[1] > 0
+    for target in range(TARGETS):
+        row[_OUTS + target] = each * cards.outs[shape, 0, target]
+        if is_split:
+            row[_SECOND_OUTS + target] = each * cards.outs[shape, 1, target]
+    while dead:
+        made = shape_of(hold | dead & -dead)
+        dead &= dead - 1
+        for target in range(TARGETS):
+            row[_OUTS + target] -= each * (cards.place[made] <= cards.targets[0, target])
+            if is_split:
+                reaches = cards.second_place[made] <= cards.targets[1, target]
+                row[_SECOND_OUTS + target] -= each * reaches
+
+
+@kernel
+def _blocked(cards: CardTables, hold: int, dead: int, round_: int) -> float:
+    """For a draw of two or more: how much of the help that it needs is among the dead cards."""
+    worth, total = float(cards.worth[shape_of(hold), round_, PLAIN]), 0.0
+    while dead:
+        total += max(cards.worth[shape_of(hold | dead & -dead), round_, PLAIN] - worth, 0.0)
+        dead &= dead - 1
+    return 5 * total / PARTS
+
+
+@kernel
+def _put_holds(cards: CardTables, table: Table, holds: NDArray[np.int64], row: Row) -> None:
+    """On the end only the one-card draw is given, since it shows which cards of a badugi play."""
+    seat, round_, on_the_end = table.turn, next_draw(table), table.street == table.last_round
+    seen = holds[0] | (0 if table.reshuffles and table.discards_return else table.thrown[seat])
+    in_steps = _WORTH_IN_STEPS
+    for count in range(1, cards.hand_size + 1):
+        hold = holds[count]
+        worth = cards.worth[shape_of(hold), round_]
+        row[_WORTH + 2 * count - 2] = 4 * worth[PLAIN] / PARTS - 1
+        row[_WORTH + 2 * count - 1] = 4 * worth[STRONG] / PARTS - 0.5
+        if count <= 2:
+            _put_ranks(hold, row, _KEPT + _RANKS * (count - 1))
+        if count <= 3:
+            steps, span = _WORTH_STEPS[count - 1], cards.worth_span[round_, count]
+            along = (worth[PLAIN] - span[0]) / (span[1] - span[0]) * steps
+            for step in range(steps):
+                row[in_steps + step] = _ramp(along - step)
+            in_steps += steps
+            if cards.qualifying[1]:
+                row[_HALVES_WORTH + 2 * count - 2] = 4 * worth[FIRST_HALF] / PARTS - 1
+                row[_HALVES_WORTH + 2 * count - 1] = 4 * worth[SECOND_HALF] / PARTS - 1
+        if on_the_end:
+            break
+        if count == 1:
+            _put_outs(cards, hold, seen & ~hold, row)
+        elif count <= 3:
+            row[_BLOCKED + count - 2] = _blocked(cards, hold, seen & ~hold, round_)
+
+
+@kernel
+def _put_money(table: Table, row: Row, at: int) -> None:
+    seat, big_bet = table.turn, table.big_bet
+    to_call = 0 if table.phase == DRAWING else owed(table)
+    # What the player cannot win, having too few chips to match it, is no part of their pot.
+    pot, rival_chips = table.dead_money, 0
+    for other in range(table.seats):
+        pot += min(table.paid[other], table.paid[seat] + table.stack[seat])
+        if other != seat and table.live >> other & 1:
+            rival_chips = max(rival_chips, table.stack[other] + table.in_round[other])
+    behind = max(min(table.stack[seat] - to_call, rival_chips - table.high_bet), 0) / big_bet
+    row[at], row[at + 1] = pot / big_bet / 6, np.log(pot / big_bet + 0.01)
+    row[at + 2], row[at + 3] = to_call / big_bet, 6 * to_call / (pot + to_call)
+    row[at + 4], row[at + 5] = to_call > 0, (table.pot - pot) / table.pot * 3
+    for step, depth in enumerate((0.25, 1.0, 2.0, 4.0, 9.0)):
+        row[at + 6 + step] = _ramp(1 - behind / depth)
+    raked = min(table.rake_rate * table.pot, table.rake_cap)
+    row[at + 11] = 15 * raked / table.pot
+    row[at + 12] = 15 * table.rake_rate * _ramp((table.rake_cap - raked) / big_bet * 8)
+    waiting = count_bits(table.waiting) - 1 if table.phase != DRAWING else 0
+    row[at + 13], row[at + 14] = table.phase != DRAWING and waiting == 0, waiting / 2
+
+
+@kernel
+def _put_table(cards: CardTables, table: Table, row: Row) -> None:
+    drawing = table.phase == DRAWING
+    row[_STAGE + 2 * table.street + drawing] = 1
+    if not drawing:
+        row[_BETS + min(table.bets, MAX_BETS)] = 1
+        row[_BETS + 5] = allowed(table, RAISE) != RAISE
+    row[_BETS + 6] = table.bet_cap > MAX_BETS
+    live = count_bits(table.live)
+    for more in range(3):
+        row[_PLAYERS + more] = live > 2 + more
+    row[_PLAYERS + 3] = max(live - 5, 0)
+    for more in range(6):
+        row[_PLAYERS + 4 + more] = table.seats > 2 + more
+    dealt = table.seats * cards.hand_size
+    for seat in range(table.seats):
+        for round_ in range(min(table.street + 1, MAX_DRAWS)):
+            dealt += max(cards_drawn(table, seat, round_), 0)
+    row[_PLAYERS + 10] = min(dealt, 60) / 26 - 1
+    row[_MONEY + 15] = dealt > 52
+    _put_money(table, row, _MONEY)
+
+
+@kernel
+def _put_seat(table: Table, seat: int, row: Row, at: int) -> None:
+    for round_ in range(table.street + 1):
+        bits = table.actions[seat] >> ACTION_BITS * round_ & (1 << ACTION_BITS) - 1
+        while bits:
+            row[at + ACTION_BITS * (table.street - round_) + lowest_bit(bits)] += 1
+            bits &= bits - 1
+    latest = table.street - (table.phase != DRAWING)
+    for round_ in range(latest + 1):
+        count = min(cards_drawn(table, seat, round_), _DRAW_SIZES - 1)
+        if count >= 0:
+            row[at + _ITS_DRAWS + _DRAW_SIZES * (latest - round_) + count] += 1
+    row[at + _ITS_POSITION + (table.history[seat] & 7)] += 1
+    row[at + _ITS_TURN] += seat > table.turn
+    row[at + _ITS_TURN + 1] += table.phase != DRAWING and table.waiting >> seat & 1
+    stack = table.stack[seat] / table.big_bet
+    row[at + _ITS_MONEY] += stack == 0
+    row[at + _ITS_MONEY + 1] += _ramp(1 - stack / 2)
+    row[at + _ITS_MONEY + 2] += _ramp(1 - stack / 7)
+    row[at + _ITS_MONEY + 3] += min(table.in_round[seat] / table.big_bet, 6) / 2
+
+
+@kernel
+def _most_threatening(table: Table, seats: int) -> int:
+    """Whoever drew the fewest cards last, and among those whoever has bet the most."""
+    first, most = 0, -1
+    for seat in range(table.seats):
+        if seats >> seat & 1:
+            drew = 7
+            for round_ in range(min(table.street + 1, MAX_DRAWS)):
+                count = cards_drawn(table, seat, round_)
+                drew = count if count >= 0 else drew
+            threat = ((7 - drew) << 32 | table.actions[seat]) << 1 | (table.paid[seat] > 0)
+            if threat >= most:
+                first, most = seat, threat
+    return first
+
+
+@kernel
+def observe(cards: CardTables, table: Table, holds: NDArray[np.int64], row: Row) -> None:
+    """`holds` are those to describe, by cards drawn. Every opponent is taken to be sound."""
+    for at in range(len(row)):
+        row[at] = 0
+    seat, shape = table.turn, table.shapes[table.turn]
+    _put_place(cards.steps[0], cards.place[shape], row, 0)
+    if cards.qualifying[1]:
+        _put_place(cards.steps[1], cards.second_place[shape], row, _SECOND_STEPS)
+    _put_ranks(table.cards[seat], row, _HELD)
+    _put_ranks(table.thrown[seat], row, _THROWN)
+    _put_holds(cards, table, holds, row)
+    _put_table(cards, table, row)
+    _put_seat(table, seat, row, _SEATS)
+    left = table.live & ~(1 << seat)
+    for rank in range(count_bits(left)):
+        other = _most_threatening(table, left)
+        _put_seat(table, other, row, _SEATS + _SEAT * (1 + min(rank, _OPPONENTS - 1)))
+        left &= ~(1 << other)
+
+
+@kernel
+def add_styles(table: Table, styles: Styles, row: Row) -> bool:
+    """Adds the live opponents' styles to an observed row. Returns whether any of them is weak."""
+    left, any_is_weak = table.live & ~(1 << table.turn), False
+    for rank in range(count_bits(left)):
+        other, at = _most_threatening(table, left), STYLES + _STYLE * min(rank, _OPPONENTS - 1)
+        left &= ~(1 << other)
+        if is_weak(styles[other]):
+            any_is_weak = True
+            row[at + TENDENCIES] += 1
+            for tendency in range(TENDENCIES):
+                row[at + tendency] += styles[other, tendency]
+    return any_is_weak

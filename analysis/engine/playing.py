@@ -1,0 +1,127 @@
+"""Many hands played in step by the committee, and the hands that opponents hold on a line."""
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.engine.card_tables import CardTables
+from analysis.engine.evaluation import Evaluation, evaluate
+from analysis.engine.networks import Committee
+from analysis.engine.outputs import legal_options, pick_option, read_losses
+from analysis.engine.styles import bend, is_weak
+from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Floats, Masks
+from analysis.kernels.records import Records
+from analysis.kernels.seeds import fraction
+from analysis.kernels.table import DRAWING, MAX_SEATS, OPTIONS, OVER, Table, bet, chips_for, draw
+from analysis.strategy.baseline import deal, decision_seed
+from analysis.strategy.holds import Ints
+from analysis.strategy.showdowns import winnings
+
+
+class Choices(NamedTuple):
+    """By table. A hold counts only at a draw."""
+
+    options: Ints
+    holds: Masks
+
+
+# Given the places of some tables among all, those tables, and the committee's choices. It may
+# change the choices, and so play some seats in its own way.
+Overrule: TypeAlias = Callable[[Ints, Records[Table], Choices], None]
+
+
+def played_shares(
+    found: Evaluation, tables: Records[Table], styles: NDArray[np.float32] | None
+) -> NDArray[np.float32]:
+    """Of the player to act, who may be weak. `styles` has each table's `Styles`."""
+    shares = found.shares[:, :OPTIONS].astype(np.float32)
+    if styles is not None:
+        values = (found.values()[:, :OPTIONS] / found.scale[:, None]).astype(np.float32)
+        _bend_all(found.committee.cards, tables, styles, values, shares)
+    return shares
+
+
+def choose(
+    committee: Committee,
+    tables: Records[Table],
+    seeds: Ints,
+    styles: NDArray[np.float32] | None = None,
+) -> Choices:
+    """A seed is a hand's. The same one makes the same choice, and deals the same cards."""
+    found = evaluate(committee, tables)
+    options = _pick_all(tables, played_shares(found, tables, styles), seeds)
+    return Choices(options, found.holds[np.arange(len(tables)), options])
+
+
+def play_out(
+    committee: Committee,
+    tables: Records[Table],
+    seeds: Ints,
+    styles: NDArray[np.float32] | None = None,
+    overrule: Overrule | None = None,
+) -> Floats:
+    """Plays dealt tables to their ends, in place. Returns each seat's result, in big bets."""
+    every = np.asarray(tables)
+    while len(active := np.flatnonzero(every["phase"] != OVER)):
+        some = every[active]
+        choices = choose(committee, some, seeds[active], None if styles is None else styles[active])
+        if overrule:
+            overrule(active, some, choices)
+        take_all(some, choices, seeds[active])
+        every[active] = some
+    return results_at(committee.cards, tables)
+
+
+@kernel
+def _bend_all(
+    cards: CardTables,
+    tables: Records[Table],
+    styles: NDArray[np.float32],
+    values: NDArray[np.float32],
+    shares: NDArray[np.float32],
+) -> None:
+    losses = np.zeros(OPTIONS, np.float32)
+    for at in range(len(tables)):
+        style, legal = styles[at, tables[at].turn], legal_options(cards, tables[at])
+        if is_weak(style):
+            read_losses(values[at], legal, losses)
+            bend(cards, tables[at], style, legal, losses, shares[at])
+
+
+@kernel
+def _pick_all(tables: Records[Table], shares: NDArray[np.float32], seeds: Ints) -> Ints:
+    options = np.empty(len(tables), np.int64)
+    for at in range(len(tables)):
+        options[at] = pick_option(shares[at], fraction(decision_seed(tables[at], seeds[at])))
+    return options
+
+
+@kernel
+def deal_all(hand_size: int, tables: Records[Table], seeds: Ints) -> None:
+    for at in range(len(tables)):
+        deal(hand_size, tables[at], seeds[at])
+
+
+@kernel
+def take_all(tables: Records[Table], choices: Choices, seeds: Ints) -> None:
+    for at in range(len(tables)):
+        table, option = tables[at], choices.options[at]
+        if table.phase == DRAWING:
+            draw(table, choices.holds[at], decision_seed(table, seeds[at]))
+        else:
+            bet(table, option, chips_for(table, option))
+
+
+@kernel
+def results_at(cards: CardTables, tables: Records[Table]) -> Floats:
+    """By table and seat, in big bets. A hand must be over, unless that seat has folded."""
+    results = np.zeros((len(tables), MAX_SEATS))
+    for at in range(len(tables)):
+        table = tables[at]
+        for seat in range(table.seats):
+            won = winnings(cards, table, seat) if table.live >> seat & 1 else 0.0
+            results[at, seat] = (won - table.paid[seat]) / table.big_bet
+    return results

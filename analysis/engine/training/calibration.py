@@ -1,0 +1,185 @@
+"""Measure a committee's errors: play its options out, and fit the errors to what it got wrong."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.engine.errors import TERMS
+from analysis.engine.evaluation import evaluate
+from analysis.engine.networks import Committee
+from analysis.engine.playing import Choices, choose, deal_all, play_out, take_all
+from analysis.engine.ranges import Ranges
+from analysis.engine.styles import SPANS, TENDENCIES, Styles
+from analysis.engine.training.openings import opening_tables
+from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.records import Records
+from analysis.kernels.table import DRAWING, MAX_SEATS, OPTIONS, OVER, STAGES, Table
+from analysis.margins import Z95
+from analysis.strategy.holds import Ints
+
+# Two sets of play-outs, each from a range of its own. Their difference is the play-outs' own error.
+SETS, _DEALS = 2, 600
+_COVERED = 0.95
+# In the hands that are measured: how often the player takes any option at all, and how often the
+# opponents are weak and read.
+_SLIPS, _READ = 0.1, 0.3
+# Beside the usual play, at most this many of a decision's options are played out.
+_MOST_OPTIONS = 2
+# Most decisions are first ones with junk, so fewer of those are played out.
+_FIRST_ROUND_SHARE = 0.25
+
+
+class Trial(NamedTuple):
+    """One of a player's decisions, and the deals that it may be in."""
+
+    table: Records[Table]
+    # Of the table, if the opponents are weak.
+    styles: Styles | None
+    ranges: Sequence[Ranges]
+
+
+def trials_in(
+    committee: Committee,
+    opening: Table,
+    seed: int,
+    *,
+    deals: int,
+    slips: float = 0,
+    is_read: bool = False,
+) -> Iterator[Trial]:
+    """Plays one hand, and stops at each decision of one seat."""
+    random, table = np.random.default_rng(seed), np.array([opening])
+    seat, seeds = int(random.integers(table["seats"][0])), random.integers(2**62, size=1)
+    styles: Styles | None = None
+    if is_read:
+        drawn = random.uniform(SPANS[:, 0], SPANS[:, 1], (MAX_SEATS, TENDENCIES))
+        styles = (drawn * random.random((MAX_SEATS, 1))).astype(np.float32)
+        styles[seat] = 0
+    deal_all(committee.cards.hand_size, table, seeds)
+    cards = int(table["cards"][0, seat])
+    ranges = [
+        Ranges(committee, opening, seat, cards, count=deals, seed=each, styles=styles)
+        for each in random.integers(2**62, size=SETS).tolist()
+    ]
+    while table["phase"][0] != OVER and table["live"][0] >> seat & 1:
+        is_own, is_a_draw = table["turn"][0] == seat, table["phase"][0] == DRAWING
+        choice = choose(committee, table, seeds, None if styles is None else styles[None])
+        if is_own:
+            yield Trial(table.copy(), styles, ranges)
+            if random.random() < slips:
+                found = evaluate(committee, table)
+                option = random.choice(np.flatnonzero(~np.isnan(found.values()[0, :OPTIONS])))
+                choice = Choices(np.array([option]), found.holds[:, option].copy())
+        take_all(table, choice, seeds)
+        for each in ranges:
+            if is_own and is_a_draw:
+                each.see_own_draw(int(choice.holds[0]), int(table["cards"][0, seat]))
+            else:
+                each.see(int(choice.options[0]))
+
+
+def played_out(committee: Committee, trial: Trial, options: Ints, seed: int) -> Floats:
+    """By set and option: the mean value in big bets. Every option meets the same cards."""
+    deals = np.stack([np.asarray(each.deals()) for each in trial.ranges])
+    tables = np.repeat(deals[:, None], len(options), axis=1)
+    seeds = np.random.default_rng(seed).integers(2**62, size=deals.shape)[:, None]
+    holds = evaluate(committee, trial.table).holds[0, options]
+    seeds, taken, holds = (
+        np.broadcast_to(each, tables.shape).flatten()
+        for each in (seeds, options[:, None], holds[:, None])
+    )
+    [table], playing = np.asarray(trial.table), tables.ravel()
+    take_all(playing, Choices(taken, holds), seeds)
+    styles = None if trial.styles is None else np.tile(trial.styles, (len(playing), 1, 1))
+    results = play_out(committee, playing, seeds, styles)[:, table["turn"]]
+    paid = table["paid"][table["turn"]] / table["big_bet"]
+    values: Floats = results.reshape(tables.shape).mean(axis=2) + paid
+    return values
+
+
+class Checks(NamedTuple):
+    """Gains that the committee stated, each over its usual play, beside their play-outs."""
+
+    stage: Ints
+    stated: Floats
+    # By gain and then by term, and by set.
+    terms: Floats
+    measured: Floats
+
+    @property
+    def misses(self) -> Floats:
+        misses: Floats = self.measured.mean(axis=1) - self.stated
+        return misses
+
+    @property
+    def noise(self) -> Floats:
+        """The variance of each mean of play-outs. It grows with the pot, and is pooled by stage."""
+        scale = self.terms[:, 1]
+        own = self.measured.var(axis=1, ddof=1) / SETS / scale
+        pooled = np.bincount(self.stage, own) / np.maximum(np.bincount(self.stage), 1)
+        noise: Floats = pooled[self.stage] * scale
+        return noise
+
+    def within(self, weights: Floats) -> Floats:
+        """Whether each lies within its stated error, allowing for the play-outs' own."""
+        variance = (self.terms * weights[self.stage]).sum(axis=1) + Z95**2 * self.noise
+        return np.where(self.misses**2 <= variance, 1.0, 0.0)
+
+
+def check(
+    committee: Committee, hands: int, seed: int, progress: Callable[[int, int], None] | None = None
+) -> Checks:
+    """On hands at the tables of training, with slips and weak opponents."""
+    random, rows = np.random.default_rng(seed), []
+    for done, opening in enumerate(np.asarray(opening_tables(committee.game, hands, seed))):
+        if progress:
+            progress(done, hands)
+        own_seed, is_read = int(random.integers(2**62)), random.random() < _READ
+        trials = trials_in(
+            committee, opening, own_seed, deals=_DEALS, slips=_SLIPS, is_read=is_read
+        )
+        for trial in trials:
+            reads = None if trial.styles is None else trial.styles[None]
+            found = evaluate(committee, trial.table, reads)
+            if found.stage[0] == 0 and random.random() > _FIRST_ROUND_SHARE:
+                continue
+            usual = found.shares.argmax(axis=1)
+            by_member = found.gains_by_member(usual, as_read=True)
+            gains, terms = by_member.mean(axis=0)[0], found.error_terms(usual, by_member)[0]
+            # Players seldom draw three to a made hand, so the options nearest in value come first.
+            nearest = np.argsort(-gains + random.normal(0, 0.3, len(gains)))
+            others = [o for o in nearest if o != usual[0] and not np.isnan(gains[o])]
+            options = np.array([usual[0], *others[:_MOST_OPTIONS]])
+            values = played_out(committee, trial, options, int(random.integers(2**62)))
+            rows += [
+                (found.stage[0], gains[option], terms[option], values[:, at] - values[:, 0])
+                for at, option in [*enumerate(options)][1:]
+            ]
+    return Checks(*map(np.array, zip(*rows, strict=True)))
+
+
+def with_errors(committee: Committee, checks: Checks) -> Committee:
+    """The terms' weights are shared by all stages, and each stage has a factor of its own.
+
+    They are fitted by maximum likelihood, and then all widened until 95% of the gains lie within.
+    """
+    terms, stage, squares, noise = checks.terms, checks.stage, checks.misses**2, checks.noise
+    shared, factors = 0.01 / (terms.mean(axis=0) + 1e-9), np.ones(STAGES)
+    for _ in range(300):
+        # At the most likely weights these two sum alike over each term, and over each stage.
+        scaled = terms * factors[stage, None]
+        variance = scaled @ shared + noise
+        seen, expected = squares / variance**2, 1 / variance
+        shared *= np.sqrt(seen @ scaled / (expected @ scaled + 1e-12))
+        above = np.bincount(stage, seen * (scaled @ shared), STAGES)
+        below = np.bincount(stage, expected * (scaled @ shared), STAGES)
+        # The added terms hold a stage that has few checks near the others.
+        factors *= np.sqrt((above + 1 / factors) / (below + 1))
+    weights = factors[:, None] * shared.reshape(1, TERMS)
+    for _ in range(500):
+        if checks.within(weights).mean() >= _COVERED:
+            break
+        weights *= 1.02
+    return replace(committee, error_weights=weights)

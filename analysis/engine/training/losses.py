@@ -1,0 +1,106 @@
+"""The slopes of the loss at the networks' outputs. A kernel finds them faster than PyTorch."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.engine.inputs import Row
+from analysis.engine.outputs import (
+    COMMON,
+    EQUITY,
+    SHOWDOWN,
+    WINS_SHOWDOWN,
+    output_of,
+    read_shares,
+    read_values,
+    soft_maximum,
+)
+from analysis.engine.training.self_play import Turn
+from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Records
+from analysis.kernels.table import CALL, OPTIONS
+
+
+class Lesson(NamedTuple):
+    """A `Recipe`'s settings at one point of a run."""
+
+    step: float
+    temperature: float
+    policy_weight: float
+    extras_weight: float
+
+
+@kernel
+def _add_value(
+    turn: Turn, option: int, target: float, weight: float, outputs: Row, slopes: Row
+) -> None:
+    at = output_of(turn.drawing > 0, option)
+    slope = weight * (outputs[COMMON] + outputs[at] - target / turn.scale)
+    slopes[COMMON] += slope
+    slopes[at] += slope
+
+
+@kernel
+def value_slopes(
+    turns: Records[Turn], rows: NDArray[np.int64], lesson: Lesson, outputs: Row
+) -> Row:
+    """Of the squared errors."""
+    slopes = np.zeros_like(outputs)
+    for at in range(len(rows)):
+        turn, out, slope = turns[rows[at]], outputs[at], slopes[at]
+        weight, knows_the_call = turn.weight / len(rows), not np.isnan(turn.last_call)
+        if knows_the_call:
+            _add_value(turn, CALL, turn.last_call, weight, out, slope)
+        if not (knows_the_call and turn.taken == CALL):
+            _add_value(turn, turn.taken, turn.target, weight * turn.target_weight, out, slope)
+        weight *= lesson.extras_weight
+        if not np.isnan(turn.equity):
+            head = EQUITY + (1 + turn.taken) * turn.drawing
+            slope[head] = 3 * weight * (out[head] - turn.equity)
+        weight *= turn.showdown_weight / 2
+        slope[SHOWDOWN] = weight * (out[SHOWDOWN] - turn.showdown)
+        slope[WINS_SHOWDOWN] = weight * (out[WINS_SHOWDOWN] - turn.wins_showdown)
+    return slopes
+
+
+@kernel
+def policy_slopes(
+    turns: Records[Turn], rows: NDArray[np.int64], lesson: Lesson, values: Row, logits: Row
+) -> Row:
+    """Of the cross-entropy to a mix of the playing policy and the soft best reply."""
+    slopes = np.zeros_like(logits)
+    now, reply = np.zeros(OPTIONS, np.float32), np.zeros(OPTIONS, np.float32)
+    for at in range(len(rows)):
+        turn = turns[rows[at]]
+        drawing = turn.drawing > 0
+        if turn.is_for_values:
+            continue
+        read_values(values[at], drawing, turn.legal, reply)
+        read_shares(logits[at], drawing, turn.options, reply, 0.0, now)
+        for option in range(OPTIONS):
+            reply[option] /= lesson.temperature
+        soft_maximum(reply, turn.options)
+        weight = lesson.policy_weight * turn.weight / len(rows)
+        for option in range(OPTIONS):
+            if turn.options >> option & 1:
+                target = (1 - lesson.step) * turn.policy[option] + lesson.step * reply[option]
+                slopes[at, output_of(drawing, option)] = weight * (now[option] - target)
+    return slopes
+
+
+@kernel
+def regret_per_decision(turns: Records[Turn]) -> float:
+    """What the baseline loses to its own best option, in big bets, by its own values."""
+    total = weights = 0.0
+    for at in range(len(turns)):
+        turn = turns[at]
+        if not turn.is_for_values:
+            best, mean = -np.inf, 0.0
+            for option in range(OPTIONS):
+                if turn.options >> option & 1:
+                    best = max(best, turn.values[option])
+                    mean += turn.shares[option] * turn.values[option]
+            total += turn.weight * turn.scale * (best - mean)
+            weights += turn.weight
+    return total / weights

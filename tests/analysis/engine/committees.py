@@ -1,0 +1,50 @@
+"""Networks that have learned nothing, for tests of what must hold whatever the weights are."""
+
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from analysis.engine.card_tables import card_tables
+from analysis.engine.errors import TERMS
+from analysis.engine.inputs import input_count
+from analysis.engine.networks import Committee, Layer, Member
+from analysis.engine.outputs import POLICY_OUTPUTS, VALUE_OUTPUTS
+from analysis.engine.playing import deal_all, play_out
+from analysis.engine.training.openings import opening_tables
+from analysis.kernels.table import STAGES
+from analysis.poker.games import GAMES
+
+
+@cache
+def cards_of(game_id):
+    return card_tables(GAMES[game_id])
+
+
+@cache
+def untrained(game_id):
+    cards, random = cards_of(game_id), np.random.default_rng(0)
+
+    def network(outputs):
+        return [
+            Layer(
+                random.normal(0, 0.4 / before**0.5, (before, after)).astype(np.float32),
+                np.zeros(after, np.float32),
+            )
+            for before, after in pairwise((input_count(cards), 32, outputs))
+        ]
+
+    members = [Member(network(VALUE_OUTPUTS), network(POLICY_OUTPUTS)) for _ in range(2)]
+    return Committee(GAMES[game_id], cards, members, np.full((STAGES, TERMS), 0.01))
+
+
+@cache
+def wild_hands(game_id, hands=300):
+    """At every kind of table: the decisions, the finished tables, and each seat's results."""
+    committee, seeds, decisions = untrained(game_id), np.arange(hands) * 2**40 + 1, []
+    tables = opening_tables(committee.game, hands, 1)
+    deal_all(committee.game.cards, tables, seeds)
+    results = play_out(
+        committee, tables, seeds, overrule=lambda _, some, __: decisions.append(some.copy())
+    )
+    return np.concatenate(decisions), tables, results

@@ -1,0 +1,162 @@
+from dataclasses import replace
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+
+from analysis.engine.evaluation import evaluate
+from analysis.engine.networks import load_committee
+from analysis.engine.outputs import POLICY_OUTPUTS, VALUE_OUTPUTS
+from analysis.engine.training.calibration import Checks, played_out, trials_in, with_errors
+from analysis.engine.training.losses import Lesson, value_slopes
+from analysis.engine.training.openings import opening_tables
+from analysis.engine.training.recipe import Recipe
+from analysis.engine.training.self_play import SelfPlay
+from analysis.errors import StandpatError
+from analysis.kernels.records import new_records
+from analysis.kernels.table import CALL, FOLD, RAISE, STAGES, Table, blinds_table, give
+from analysis.poker.cards import parse_cards, to_mask
+from analysis.poker.games import GAMES, TRIPLE_DRAW
+from tests.analysis.engine.committees import cards_of, untrained
+from tests.running import standpat, standpat_json
+
+BADUGI = GAMES["badugi"]
+needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra called train")
+
+
+def dealt(**changes):
+    """One deal of self-play, by networks whose every output is 0."""
+    recipe = Recipe(tables=512, **changes)
+    play = SelfPlay(cards_of("badugi"), opening_tables(BADUGI, 200, 0), recipe)
+    values, logits = (
+        lambda _, count, width=width: np.zeros((count, width), np.float32)
+        for width in (VALUE_OUTPUTS, POLICY_OUTPUTS)
+    )
+    return play, play.turns[: play.deal(values, logits, 1)]
+
+
+def test_with_a_whole_trace_a_target_is_what_the_seat_went_on_to_win():
+    play, turns = dealt(trace=1, exploration=0, hidden_styles=0, known_styles=0)
+    for table, seating in zip(*play._now, strict=True):
+        row, results = seating["last_turn"], {}
+        while row >= 0:
+            turn, row = turns[row], turns[row]["previous"]
+            results.setdefault(turn["seat"], set()).add(round(turn["target"] - turn["paid"], 6))
+        assert all(len(own) == 1 for own in results.values())
+        if len(results) == table["seats"] and not table["rake_rate"]:
+            total = sum(result for (result,) in results.values())
+            assert total == pytest.approx(table["dead_money"] / table["big_bet"], abs=1e-4)
+
+
+def test_the_last_call_is_known_whether_or_not_it_is_made():
+    _, turns = dealt()
+    closing = turns[~np.isnan(turns["last_call"])]
+    called = closing[closing["taken"] == CALL]
+    assert called["target"] == pytest.approx(called["last_call"])
+    assert min(len(called), (closing["taken"] == FOLD).sum()) > 10
+
+
+def test_exploration_covers_odd_holds_and_never_folds_or_teaches_the_policy_of_one():
+    _, turns = dealt(exploration=1, hidden_styles=0, known_styles=0, odd_holds=0.5)
+    assert (turns["taken"][turns["drawing"] == 0] != FOLD).all()
+    odd = turns[turns["odd_hold"] > 0]
+    assert len(odd) > 100
+    assert odd["is_for_values"].all()
+    kept = odd["holds"][np.arange(len(odd)), odd["taken"]]
+    assert (np.bitwise_count(kept) == 4 - odd["taken"]).all()
+    assert not (kept & ~odd["holds"][:, 0]).any()
+
+
+def test_thinning_out_keeps_the_sum_of_the_weights():
+    play, turns = dealt(first_round_share=1)
+    before, kept = turns["weight"].sum(), play.rows_to_learn(len(turns), 1)
+    assert len(kept) < 0.8 * len(turns)
+    assert turns["weight"][kept].sum() == pytest.approx(before, rel=0.04)
+
+
+def test_a_value_is_moved_toward_its_target_and_a_fold_teaches_nothing():
+    _, turns = dealt()
+    rows = np.flatnonzero(np.isnan(turns["last_call"]) & (turns["drawing"] == 0))
+    outputs = np.zeros((len(rows), VALUE_OUTPUTS), np.float32)
+    slopes, turns = value_slopes(turns, rows, Lesson(0.1, 0.1, 1.0, 0.0), outputs), turns[rows]
+    own = slopes[np.arange(len(rows)), turns["taken"]]
+    assert np.array_equal(np.sign(own), -np.sign(turns["target"]) * (turns["taken"] != FOLD))
+
+
+def test_a_fold_is_played_out_to_nothing():
+    committee, opening = untrained("badugi"), blinds_table(TRIPLE_DRAW, [1000] * 2)
+    trials = (each for seed in range(50) for each in trials_in(committee, opening, seed, deals=50))
+    facing = next(each for each in trials if each.table["street"][0] and each.table["high_bet"][0])
+    values = played_out(committee, facing, np.array([FOLD, CALL]), 0)
+    assert values[:, 0] == pytest.approx(0)
+    assert values[0, 1] != values[1, 1]
+
+
+def made_up_checks(seed, count=4_000):
+    """The true error grows with the stage and the pot, and has long tails."""
+    random = np.random.default_rng(seed)
+    stage, scale = random.integers(STAGES, size=count), random.uniform(1, 6, count)
+    terms = np.c_[np.ones(count), scale**2, random.random((count, 3))]
+    truth = random.standard_t(5, count) * scale * 0.02 * (1 + stage)
+    measured = truth[:, None] + random.normal(0, 0.03, (count, 2)) * scale[:, None]
+    return Checks(stage, np.zeros(count), terms, measured)
+
+
+def test_fitted_errors_cover_95_in_100_fresh_gains_at_every_stage():
+    weights = with_errors(untrained("badugi"), made_up_checks(0)).error_weights
+    fresh = made_up_checks(1, 20_000)
+    within = np.bincount(fresh.stage, fresh.within(weights)) / np.bincount(fresh.stage)
+    assert within == pytest.approx([0.95] * STAGES, abs=0.025)
+
+
+@pytest.mark.parametrize("more", ["--decisions 5", "--networks --solved"])
+def test_options_of_two_trainers_are_not_mixed(tmp_path, more):
+    done = standpat("train", "badugi", "--out", tmp_path / "a.npz", *more.split(), status=2)
+    assert "go with --networks" in done.stderr
+
+
+@needs_torch
+@pytest.mark.long
+def test_a_run_that_is_stopped_ends_as_one_that_is_not(tmp_path):
+    from analysis.engine.training.run import train
+
+    def stop_at(number):
+        def report(point, seen=[]):  # noqa: B006
+            seen.append(point)
+            if len(seen) == number:
+                raise KeyboardInterrupt
+
+        return report
+
+    recipe, curve = Recipe(decisions=40_000, tables=64, batch=256, value_width=32), []
+    whole = train(BADUGI, recipe, tmp_path / "whole", lambda point: None)
+    for number in (5, 32, 36, 38):
+        with pytest.raises(KeyboardInterrupt):
+            train(BADUGI, recipe, tmp_path / "stopped", stop_at(number))
+    resumed = train(BADUGI, recipe, tmp_path / "stopped", curve.append)
+    first, second = (member.values[0].weights for member in whole.members)
+    assert not np.array_equal(first, second)
+    assert np.array_equal([first, second], [each.values[0].weights for each in resumed.members])
+    assert [point.decisions for point in curve] == [*range(1_000, 40_001, 1_000)]
+    with pytest.raises(StandpatError, match="other settings"):
+        train(BADUGI, replace(recipe, seed=1), tmp_path / "stopped", curve.append)
+
+
+@needs_torch
+@pytest.mark.long
+def test_a_short_run_of_the_command_learns_what_to_open_and_can_start_another_game(tmp_path):
+    out, sibling = tmp_path / "badugi.npz", tmp_path / "hilo.npz"
+    done = standpat_json("train", "badugi", "--networks", "--decisions", 3_000_000, "--out", out)
+    assert [path.name for path in tmp_path.iterdir()] == [out.name]
+    assert done["curve"][-1]["regret"] < max(point["regret"] for point in done["curve"]) / 2
+    tables = [blinds_table(TRIPLE_DRAW, [1000] * 6) for _ in range(2)]
+    for table, cards in zip(tables, ("As2h3d4c", "KsKhQsQh"), strict=True):
+        give(table, table.turn, to_mask(parse_cards(cards)))
+    found = evaluate(load_committee(out), new_records(Table, tables))
+    gain, error, _ = found.gains(np.full(2, FOLD))
+    assert found.shares.argmax(axis=1).tolist() == [RAISE, FOLD]
+    assert gain[0, RAISE] > 1 > error[1, RAISE] > 0 > gain[1, RAISE]
+    standpat(
+        "train", "badugi-hilo", "--networks", "--decisions", 1, "--start", out, "--out", sibling
+    )
+    assert evaluate(load_committee(sibling), new_records(Table, tables)).values()[0, RAISE] > 0.5

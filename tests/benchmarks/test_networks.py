@@ -1,0 +1,197 @@
+"""How right the value networks are. STANDPAT_NETWORKS names a folder with a GAME.npz for each."""
+
+import json
+import os
+from functools import cache, partial
+from pathlib import Path
+from time import process_time
+
+import numpy as np
+import pytest
+
+from analysis.engine.evaluation import evaluate
+from analysis.engine.networks import load_committee
+from analysis.engine.styles import Tendency
+from analysis.engine.training import calibration
+from analysis.kernels.records import new_records
+from analysis.kernels.table import FOLD, RAISE, Table, bet, blinds_table, chips_for, give
+from analysis.poker.cards import parse_cards, to_mask
+from analysis.poker.entry import Entry, entered_hand
+from analysis.poker.games import TRIPLE_DRAW
+from analysis.poker.replay import replay
+from analysis.zones import utc_now
+from tests.benchmarks import network_exams as exams
+from tests.benchmarks.figures import Bounds, Figure, at_least, at_most, check
+from tests.benchmarks.players import mean_and_error
+from tests.benchmarks.sample import on_every_core
+from tests.benchmarks.second_opinion import FOLDER
+from tests.samples import replayed
+
+NETWORKS = Path(os.environ.get("STANDPAT_NETWORKS", "networks"))
+games = pytest.mark.parametrize("game", ["badugi", "27td"])
+needs_cases = pytest.mark.skipif(not FOLDER.is_dir(), reason="../shared/cases is absent")
+# The figures reached, by game and seats.
+WINS = {("badugi", 2): 2.3, ("27td", 2): 2.8, ("badugi", 6): 0.1, ("27td", 6): 0.75}
+HABITS = {
+    "loose entry": (Tendency.ENTERS, 0.8),
+    "limping": (Tendency.OPENS, -1),
+    "chasing": (Tendency.CHASES, 1),
+    "paying off": (Tendency.PAYS_OFF, 1),
+    "passivity": (Tendency.RAISES, -1),
+    "bluffing": (Tendency.BLUFFS, 0.7),
+    "snowing": (Tendency.SNOWS, 0.6),
+    "breaking": (Tendency.BREAKS, 0.5),
+}
+
+
+@cache
+def committee_of(game):
+    if not (path := NETWORKS / f"{game}.npz").exists():
+        pytest.skip(f"no {path}")
+    return load_committee(path)
+
+
+def _examine(exam, game, *arguments):
+    return exam(committee_of(game), *arguments)
+
+
+def in_parts(exam, game, first, count, at_once):
+    committee_of(game)
+    parts = [range(at, at + at_once) for at in range(0, count, at_once)]
+    return on_every_core(partial(_examine, exam, game, first), parts)
+
+
+@needs_cases
+@games
+def test_faults_agree_with_an_independent_solve(game):
+    committee = committee_of(game)
+    slips, sound = (exams.agreement(committee, f"{game}-{kind}") for kind in ("slips", "sound"))
+    six_handed = exams.six_handed_mistakes_per_100(committee)
+    check(
+        game,
+        Figure("false mistakes", slips.false_mistakes_per_100, at_most(3.5), at_most(0.25), ".2f"),
+        Figure("of a sound player", sound.false_mistakes_per_100, at_most(2), at_most(0.25), ".2f"),
+        Figure("flagged", slips.flagged, at_least(0.75), at_least(0.86), ".0%"),
+        Figure("before any slip", slips.first_flagged, at_least(0.85), at_least(0.95), ".0%"),
+        Figure(
+            "of those, priced well", slips.first_priced_well, at_least(0.6), at_least(0.72), ".0%"
+        ),
+        Figure("mistakes called six-handed", six_handed, at_most(1.5), at_most(0.5), ".2f"),
+    )
+
+
+def _option(words, name):
+    return words[words.index(name) + 1]
+
+
+def is_judged_as_expected(case):
+    if "solve" in case:
+        game, line, *_ = words = case["solve"]
+        table = blinds_table(TRIPLE_DRAW, [1000] * int(_option(words, "--players")))
+        for option in ("fcr".index(letter) for letter in line.split()):
+            bet(table, option, chips_for(table, option))
+        give(table, table.turn, to_mask(parse_cards(_option(words, "--cards"))))
+        found = evaluate(committee_of(game), new_records(Table, [table]))
+        wanted = {"fold": FOLD, "raise": RAISE}[case["mostly"]]
+        return found.shares[0, wanted] > 0.5 and np.nanargmax(found.values()[0]) == wanted
+    if "enter" in case:
+        game, line, *_ = words = case["enter"]
+        seat, cards = _option(words, "--seat"), (_option(words, "--cards"),)
+        entry = Entry(game, line, int(_option(words, "--players")), seat, cards)
+        hand = replay(entered_hand(entry, "1", utc_now()))
+    else:
+        hand = replayed((FOLDER.with_name("verdicts") / case["file"]).read_text("utf-8"))
+    losses, faults = exams.losses_of(committee_of(hand.hand.game.id), exams.decisions_in([hand]))
+    loss, is_fault = losses[case["decision"]], faults[case["decision"]]
+    verdict = "good" if not is_fault else "inaccuracy" if loss < exams.MISTAKE else "mistake"
+    return verdict in case["allowed"]
+
+
+@needs_cases
+def test_plain_plays_are_judged_as_a_coach_would():
+    cases = json.loads((FOLDER.with_name("verdicts") / "expected.json").read_text("utf-8"))["limit"]
+    wrong = [case["why"] for case in cases if not is_judged_as_expected(case)]
+    right = len(cases) - len(wrong)
+    check(f"Wrong: {wrong}", Figure("right", right, at_least(7), at_least(len(cases)), "d"))
+
+
+@games
+@pytest.mark.parametrize(("seats", "deals", "target"), [(2, 300_000, 2.7), (6, 300_000, 0.7)])
+def test_the_networks_beat_the_table_of_self_play(game, seats, deals, target):
+    wins = np.concatenate(in_parts(exams.wins_against_self_play, game, seats, deals, 10_000))
+    rate, error = mean_and_error(wins)
+    check(
+        f"{game}, {seats} seats",
+        Figure(
+            "big bets per 100",
+            rate,
+            at_least(WINS[game, seats] - error),
+            at_least(target),
+            ".2f",
+            error,
+        ),
+    )
+
+
+@games
+def test_what_a_deviator_gains_heads_up(game):
+    by_stage = 100 * np.concatenate(in_parts(exams.deviations, game, 2, 200, 20))
+    gain, error = mean_and_error(by_stage.sum(axis=1))
+    check(
+        f"{game}; by stage {by_stage.mean(axis=0).round(1)}",
+        Figure("gains per 100", gain, at_most(37 + error), at_most(12), error=error),
+    )
+
+
+@games
+def test_values_lie_within_their_error_of_fresh_play_outs(game):
+    weights = committee_of(game).error_weights
+    # The errors were fitted on the hands of the run's own seed, which is 0.
+    checks = on_every_core(partial(_examine, calibration.check, game, 100), [101, 102])
+    within, error = mean_and_error(np.concatenate([each.within(weights) for each in checks]))
+    stages, misses = (
+        np.concatenate([getattr(c, name) for c in checks]) for name in ("stage", "misses")
+    )
+    by_stage = np.sqrt(np.bincount(stages, misses**2) / np.bincount(stages)).round(2)
+    check(
+        f"{game}, {len(stages)} gains; root mean square miss by stage {by_stage}",
+        Figure("within", within, at_least(0.9), Bounds(0.93, 0.97), ".1%", error),
+    )
+
+
+def _habit_costs(committee, habits, deals):
+    return np.array([*exams.habit_costs(committee, habits, deals)])
+
+
+@games
+def test_planted_habits_are_priced_at_what_they_cost(game):
+    found = np.concatenate(in_parts(_habit_costs, game, [*HABITS.values()], 20_000, 5_000), axis=2)
+    figures, near = [], 0
+    for name, (measured, priced) in zip(HABITS, found, strict=True):
+        (cost, error), price = mean_and_error(measured), priced.mean()
+        near += abs(price - cost) <= max(cost / 4, 0.5)
+        figures.append(Figure(f"{name}, priced {price:.2f}", cost, None, form=".2f", error=error))
+    check(game, *figures, Figure("within a quarter or 0.5", near, at_least(5), at_least(8), "d"))
+
+
+@needs_cases
+@games
+def test_a_decision_costs_about_as_much_as_the_networks_own_arithmetic(game):
+    committee = committee_of(game)
+    tables = exams.played_in(FOLDER.with_name("six-handed") / f"{game}.txt.xz").tables
+    layers = [layer.weights for member in committee.members for net in member for layer in net]
+    rows = [np.ones((len(tables), len(weights)), np.float32) for weights in layers]
+
+    def microseconds(work):
+        work()
+        began = process_time()
+        work()
+        return 1e6 * (process_time() - began) / len(tables)
+
+    ours = microseconds(lambda: evaluate(committee, tables))
+    plain = microseconds(lambda: [*map(np.matmul, rows, layers)])
+    check(
+        game,
+        Figure("microseconds a decision", ours, None),
+        Figure("times NumPy's bare matrix products", ours / plain, at_most(2.5), form=".2f"),
+    )
