@@ -112,7 +112,7 @@ def delete_again(connection: Connection, deletions: Sequence[Deletion], version:
 
     `version` is the copy's first format. In the older ones a student has no id, only a name.
     """
-    deleted = []
+    deleted: list[str] = []
     for deletion in note_as_applied(connection, deletions):
         if version < FIRST_WITH_STUDENT_IDS:
             is_them, values = f"{NAME_DIGEST.format('?')} = ?", [deletion.id, deletion.name]
