@@ -81,7 +81,8 @@ def test_an_import_a_report_and_the_dashboard(command, at_home, tmp_path):
         new_tab(chromium) as page,
     ):
         page.goto(address)
-        expect(page.get_by_text("6 hands priced, all games")).to_be_visible()
+        # The Overview is of one currency, and the other three hands are in chips.
+        expect(page.get_by_text("3 hands priced, all games")).to_be_visible()
         go(page, "Hands")
         page.locator("tr.opens").first.click()
         expect(page.locator(".seat.hero .card").first).to_be_visible()

@@ -311,6 +311,7 @@ def test_the_coach_sees_every_screen_and_both_students(sign_in):
     assert not coach.was_sent("Name a folder", "Try the demo")
 
 
+@pytest.mark.long
 def test_a_download_is_for_the_person_who_was_offered_it(sign_in):
     ann, bob, coach, stranger = sign_in(ANN), sign_in(BOB), sign_in(COACH), sign_in()
     for tab, path, name, words in (

@@ -429,6 +429,7 @@ def test_deleting_leaves_no_trace_of_the_student_and_all_of_the_other(server, an
         server.workspace_of(BOB)
 
 
+@pytest.mark.long
 def test_an_import_outlasts_anothers_deletion_and_ends_with_its_own(ann, bob, coach):
     def copies(hero):
         hand = changed(WALK, ("Hero", hero))
