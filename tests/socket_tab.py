@@ -22,8 +22,10 @@ def found_in(frames, texts):
 
 
 class SocketTab:
-    def __init__(self, url, cookies):
-        self._url, self._frames = url, []
+    """It goes to the server's own port, since the client can hang in a handshake over TLS."""
+
+    def __init__(self, server, cookies):
+        self._url, self._port, self._frames = server.url, server.port, []
         self._cookies = "; ".join(f"{name}={value}" for name, value in cookies)
         self._token = dict(cookies)["_streamlit_xsrf"]
         self._connection, self._socket = ExitStack(), None
@@ -44,8 +46,7 @@ class SocketTab:
     def follow(self, path):
         self._socket = self._socket or self._connection.enter_context(
             connect(
-                f"{self._url.replace('https', 'wss')}/_stcore/stream",
-                ssl=UNCHECKED,
+                f"ws://127.0.0.1:{self._port}/_stcore/stream",
                 origin=self._url,
                 proxy=None,
                 max_size=None,

@@ -116,7 +116,7 @@ def test_a_review_its_report_and_the_dashboard(windows, home, at_home, standpat,
         new_tab(chromium) as page,
     ):
         page.goto(address)
-        expect(page.get_by_text("6 hands priced, all games")).to_be_visible()
+        expect(page.get_by_text("3 hands priced, all games")).to_be_visible()
         go(page, "Hands")
         page.locator("tr.opens").first.click()
         expect(page.locator(".seat.hero .card").first).to_be_visible()

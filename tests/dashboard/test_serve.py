@@ -145,7 +145,7 @@ def connect_as(server):
                     assert server.sign_in(client, address) == "/"
                 # This sets the cookie whose token a page sends as it connects.
                 client.get("/_stcore/health")
-                return opened.enter_context(closing(SocketTab(server.url, client.cookies.items())))
+                return opened.enter_context(closing(SocketTab(server, client.cookies.items())))
 
         yield connect_as
 
