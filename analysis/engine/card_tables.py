@@ -21,12 +21,15 @@ from analysis.strategy.holds import Draws
 from analysis.strategy.showdowns import Showdowns, pat_shapes, pot_halves, write_places
 
 # A hand's place is given to the networks in this many steps, and its outs to this many targets.
-STEPS, TARGETS = 32, 8
+STEPS, TARGETS = 42, 8
 # The kinds of worth: the share of the pot against one opponent and against three, and the chance
 # of the better hand for each half of a split pot.
 PLAIN, STRONG, FIRST_HALF, SECOND_HALF = range(4)
 # A worth is stored as a number of these parts.
 PARTS = 50_000
+
+# Two holds whose worths differ by less are the same play, as when a pair is split either way.
+_ALIKE = 0.002 * PARTS
 
 # The reference opponent plays this share of the best starting hands, and draws to the end.
 _PLAYED = 0.35
@@ -98,7 +101,7 @@ def _write_half(
     last = len(by_place) - 1
     edges = {0, 1, 2, 3, last, min(qualifying - 1, last), min(qualifying, last)}
     for wanted in range(STEPS // 2, 10 * STEPS):
-        shares = np.linspace(0, 1, wanted)[1:-1] ** 1.6
+        shares = np.linspace(0, 1, wanted)[1:-1] ** 1.4
         more = edges | {*at_least_as_good.searchsorted(shares).tolist()}
         if len(more) > STEPS + 1:
             break
@@ -141,3 +144,26 @@ def natural_draw(cards: CardTables, holds: NDArray[np.int64], round_: int) -> in
         if worth > most:
             best, most = count, worth
     return best
+
+
+@kernel
+def are_alike(cards: CardTables, best: int, hold: int, round_: int) -> bool:
+    worths = cards.worth[shape_of(best), round_], cards.worth[shape_of(hold), round_]
+    return bool(int(worths[0][PLAIN]) - int(worths[1][PLAIN]) < _ALIKE)
+
+
+@kernel
+def _worth_of_best(cards: CardTables, holds: NDArray[np.int64], round_: int) -> int:
+    count = natural_draw(cards, holds, round_) if round_ < MAX_DRAWS else 0
+    shape = shape_of(holds[count])
+    return int(cards.worth[shape, round_, PLAIN] if count else cards.made_worth[shape])
+
+
+@kernel
+def worths_in_round(cards: CardTables, hands: NDArray[np.int64], round_: int) -> NDArray[np.int64]:
+    """For each hand, in parts: that of its natural draw, or on the end its own."""
+    worths, holds = np.empty(len(hands), np.int64), np.zeros(OPTIONS, np.int64)
+    for at in range(len(hands)):
+        best_holds(cards, hands[at], min(round_, MAX_DRAWS - 1), holds)
+        worths[at] = _worth_of_best(cards, holds, round_)
+    return worths

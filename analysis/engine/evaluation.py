@@ -6,16 +6,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables, best_holds
+from analysis.engine.card_tables import CardTables, are_alike, best_holds, natural_draw
 from analysis.engine.errors import error_terms
 from analysis.engine.inputs import Row, add_styles, input_count, next_draw, observe, value_scale
 from analysis.engine.networks import Committee, Member, forward
 from analysis.engine.outputs import (
+    EDGES,
     EQUITY,
     PULL,
     SHOWDOWN,
+    TAKES_THE_POT,
     WINS_SHOWDOWN,
+    WOULD_WIN,
     baseline_options,
+    contest_at,
+    halves,
+    held_value,
     legal_options,
     read_shares,
     read_values,
@@ -42,52 +48,98 @@ class Gains(NamedTuple):
     gain: Floats
     # Half the width of its 95% interval.
     error: Floats
-    # The least that any member of the committee gives it.
-    least: Floats
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What the networks expect against one kind of opponents. Arrays are by decision."""
+
+    # By member first, and last by option. NaN where the option is not legal.
+    values_by_member: Floats
+    equity_by_member: Floats
+    # By member first: the value network's own outputs.
+    outputs: Row
+
+    @property
+    def values(self) -> Floats:
+        """In big bets from here on."""
+        mean: Floats = self.values_by_member.mean(axis=0)
+        return mean
+
+    @property
+    def equity(self) -> Floats:
+        """The share of the pot won if nobody bet or folded again. Only draws differ in it."""
+        return _chance(self.equity_by_member)
+
+    @property
+    def showdown(self) -> Floats:
+        """The baseline's chance of one."""
+        return _chance(self.outputs[..., SHOWDOWN])
+
+    @property
+    def wins_showdown(self) -> Floats:
+        return _chance(self.outputs[..., WINS_SHOWDOWN])
+
+    @property
+    def takes_the_pot(self) -> Floats:
+        """The chance that everyone folds to a bet or raise."""
+        return _chance(self.outputs[..., TAKES_THE_POT])
+
+    def would_win(self, half: int) -> Floats:
+        """After a draw, by edge of the steps: the chance that such a hand is now the best."""
+        log_odds = self.outputs[..., WOULD_WIN + EDGES * half :][..., :EDGES]
+        return _chance((1 + np.tanh(log_odds / 2)) / 2)
+
+
+def _chance(by_member: Floats | Row) -> Floats:
+    """A network can overshoot 0 or 1 a little."""
+    chances: Floats = by_member.mean(axis=0, dtype=np.float64).clip(0, 1)
+    return chances
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Arrays by decision, and then by option. A value is NaN where the option is not legal."""
+    """Arrays by decision, and then by option."""
 
     committee: Committee
     stage: Ints
     # In big bets: 1 and half the pot. Errors grow with it.
     scale: Floats
+    opponents: Ints
     # The cards that each option keeps, at the next draw if this is a bet.
     holds: Masks
+    # The number of cards that gives the best share of a showdown.
+    natural_draw: Ints
     # How often the baseline takes each option.
     shares: Floats
-    # By member first: in big bets, against sound opponents and against these as they are read.
-    sound_by_member: Floats
-    read_by_member: Floats
-    # As read: the share of the pot won if nobody bet or folded again. Only draws differ in it.
-    equity: Floats
-    # As read, and by decision alone: the baseline's chance of a showdown, and of winning at one.
-    showdown: Floats
-    wins_showdown: Floats
-
-    def values(self, *, as_read: bool = False) -> Floats:
-        mean: Floats = (self.read_by_member if as_read else self.sound_by_member).mean(axis=0)
-        return mean
+    sound: Outlook
+    # Against these opponents as they are read.
+    read: Outlook
 
     def gains(self, over: Ints, *, as_read: bool = False) -> Gains:
         """Of each option over the one that `over` names for that decision."""
         if (weights := self.committee.error_weights) is None:
             raise StandpatError("The errors of these networks have not been measured.")
-        gains = self.gains_by_member(over, as_read=as_read)
-        variance = np.einsum("dot,dt->do", self.error_terms(over, gains), weights[self.stage])
+        gains, terms = self.gains_and_terms(over, as_read=as_read)
+        variance = (terms * weights[self.stage, None]).sum(axis=2)
         error = np.where(np.arange(OWN_HOLD + 1) == over[:, None], 0, np.sqrt(variance))
-        return Gains(gains.mean(axis=0), error, gains.min(axis=0))
+        return Gains(gains, error)
 
-    def gains_by_member(self, over: Ints, *, as_read: bool = False) -> Floats:
-        values = self.read_by_member if as_read else self.sound_by_member
-        gains: Floats = values - values[:, np.arange(len(over)), over][:, :, None]
-        return gains
-
-    def error_terms(self, over: Ints, gains: Floats) -> Floats:
-        rarer = np.minimum(self.shares, self.shares[np.arange(len(over)), over][:, None])
-        return error_terms(gains, self.scale[:, None], rarer)
+    def gains_and_terms(self, over: Ints, *, as_read: bool = False) -> tuple[Floats, Floats]:
+        """The terms are those of each gain's error."""
+        each = np.arange(len(over))
+        # A fold with nothing to call is no option of the baseline's, but it too is worth 0.
+        sound, gains = (
+            values - np.nan_to_num(values[:, each, over])[:, :, None]
+            for values in (
+                self.sound.values_by_member,
+                (self.read if as_read else self.sound).values_by_member,
+            )
+        )
+        rarer = np.minimum(self.shares, self.shares[each, over][:, None])
+        outputs = (self.read if as_read else self.sound).outputs
+        terms = error_terms(gains, sound, outputs, self.scale, rarer, self.opponents)
+        return gains.mean(axis=0), terms
 
 
 class _Decisions(NamedTuple):
@@ -95,8 +147,11 @@ class _Decisions(NamedTuple):
 
     stage: Ints
     scale: Floats
+    opponents: Ints
+    natural_draw: Ints
     legal: Ints
     options: Ints
+    contest: Floats
     holds: Masks
 
 
@@ -110,77 +165,60 @@ def evaluate(
 
     `reads` has each table's `Styles`, and `own_holds` a hold for each draw, or NO_HOLD.
     """
-    count, members = len(tables), len(committee.members)
+    count, members = len(tables), committee.members
+    stage, opponents, natural, legal, options = np.empty((5, count), np.int64)
+    scale, holds = np.empty(count), np.zeros((count, OWN_HOLD + 1), np.int64)
+    holds[:, OWN_HOLD] = NO_HOLD if own_holds is None else own_holds
     found = _Decisions(
-        np.empty(count, np.int64),
-        np.empty(count),
-        np.empty(count, np.int64),
-        np.empty(count, np.int64),
-        np.zeros((count, OWN_HOLD + 1), np.int64),
+        stage, scale, opponents, natural, legal, options, np.empty((count, 3)), holds
     )
-    found.holds[:, OWN_HOLD] = NO_HOLD if own_holds is None else own_holds
-    shares = np.zeros((count, OWN_HOLD + 1))
-    sound, read = (np.full((members, count, OWN_HOLD + 1), np.nan) for _ in range(2))
-    extras = np.zeros((count, OWN_HOLD + 3))
+
+    def new_outlook() -> Outlook:
+        values, equity = np.full((2, len(members), count, OWN_HOLD + 1), np.nan)
+        outputs = len(members[0].values[-1].bias)
+        return Outlook(values, equity, np.empty((len(members), count, outputs), np.float32))
+
+    sound, shares = new_outlook(), np.zeros((count, OWN_HOLD + 1))
+    read = sound if reads is None else new_outlook()
     for start in range(0, count, _AT_ONCE):
         part = slice(start, start + _AT_ONCE)
         some = _Decisions._make(each[part] for each in found)
-        styles = None if reads is None else reads[part]
-        out = _Found(shares[part], sound[:, part], read[:, part], extras[part])
-        _evaluate_some(committee, tables[part], styles, some, out)
-    equity = np.where(np.isnan(sound[0]), np.nan, extras[:, : OWN_HOLD + 1])
-    # The networks can overshoot a little, and these three are chances.
-    equity, showdown, wins = (each.clip(0, 1) for each in (equity, extras[:, -2], extras[:, -1]))
-    return Evaluation(
-        committee,
-        found.stage,
-        found.scale,
-        found.holds,
-        shares,
-        sound,
-        read,
-        equity,
-        showdown,
-        wins,
-    )
+        # A decision has a row of inputs, and one more if its own hold is not the best of its size.
+        rows = np.empty((2 * len(some.stage), input_count(committee.cards)), np.float32)
+        owners = _observe_all(committee.cards, tables[part], some, rows)
+        rows = rows[: len(owners)]
+        outputs = [forward(member.values, rows) for member in members]
+        _write(committee.cards, some, owners, outputs, sound, part)
+        for member, own in zip(members, outputs, strict=True):
+            logits = forward(member.policy, rows[: len(some.stage)])
+            _add_shares(committee.cards, some, own, logits, 1 / len(members), shares[part])
+        if reads is not None:
+            styled = _add_all_styles(tables[part], reads[part], owners, rows)
+            outputs = [
+                *map(_with_styles, members, outputs, [(rows[styled], styled)] * len(members))
+            ]
+            _write(committee.cards, some, owners, outputs, read, part)
+    return Evaluation(committee, stage, scale, opponents, holds, natural, shares, sound, read)
 
 
-class _Found(NamedTuple):
-    shares: Floats
-    sound: Floats
-    read: Floats
-    # The equity of each option, and then the two chances of a showdown.
-    extras: Floats
-
-
-def _evaluate_some(
-    committee: Committee,
-    tables: Records[Table],
-    reads: NDArray[np.float32] | None,
-    decisions: _Decisions,
-    out: _Found,
-) -> None:
-    """A decision has a row of inputs, and one more if its own hold is not the best of its size."""
-    rows = np.empty((2 * len(tables), input_count(committee.cards)), np.float32)
-    owners = _observe_all(committee.cards, tables, decisions, rows)
-    rows, members = rows[: len(owners)], committee.members
-    sound = [forward(member.values, rows) for member in members]
-    logits = [forward(member.policy, rows[: len(tables)]) for member in members]
-    read = sound
-    if reads is not None:
-        styled = _add_all_styles(tables, reads, owners, rows)
-        read = [_with_styles(each, rows, styled, sound[at]) for at, each in enumerate(members)]
-    for at in range(len(members)):
-        _add_shares(decisions, sound[at], logits[at], 1 / len(members), out.shares)
-        _write_values(decisions, owners, sound[at], out.sound[at])
-        _write_values(decisions, owners, read[at], out.read[at])
-        _add_extras(decisions, owners, read[at], 1 / len(members), out.extras)
-
-
-def _with_styles(member: Member, rows: Row, styled: Ints, sound: Row) -> Row:
-    outputs = sound.copy()
-    outputs[styled] = forward(member.values, rows[styled])
+def _with_styles(member: Member, outputs: Row, styled: tuple[Row, Ints]) -> Row:
+    rows, places = styled
+    outputs[places] = forward(member.values, rows)
     return outputs
+
+
+def _write(
+    cards: CardTables,
+    decisions: _Decisions,
+    owners: Ints,
+    outputs: list[Row],
+    outlook: Outlook,
+    part: slice,
+) -> None:
+    for member, own in enumerate(outputs):
+        outlook.outputs[member, part] = own[: len(decisions.stage)]
+        values, equity = outlook.values_by_member[member], outlook.equity_by_member[member]
+        _write_values(cards, decisions, owners, own, values[part], equity[part])
 
 
 @kernel
@@ -201,15 +239,20 @@ def _observe_all(
         table, holds = tables[at], decisions.holds[at]
         decisions.stage[at] = 2 * table.street + (table.phase == DRAWING)
         decisions.scale[at], decisions.legal[at] = value_scale(table), legal_options(cards, table)
+        decisions.opponents[at] = count_bits(table.live) - 1
         decisions.options[at] = baseline_options(table, decisions.legal[at])
+        decisions.contest[at] = contest_at(cards, table)
         best_holds(cards, table.cards[table.turn], next_draw(table), holds)
+        has_a_draw = table.street < table.last_round
+        decisions.natural_draw[at] = natural_draw(cards, holds, table.street) if has_a_draw else 0
         observe(cards, table, holds, rows[at])
         size = _own_size(decisions, at)
         if size >= 0 and holds[size] != holds[OWN_HOLD]:
             best, holds[size] = holds[size], holds[OWN_HOLD]
-            observe(cards, table, holds, rows[used])
-            holds[size], owners[used] = best, at
-            used += 1
+            if not are_alike(cards, best, holds[size], table.street):
+                observe(cards, table, holds, rows[used])
+                holds[size], owners[used] = best, at
+                used += 1
     return owners[:used]
 
 
@@ -225,14 +268,31 @@ def _add_all_styles(
 
 
 @kernel
+def _read(
+    cards: CardTables, decisions: _Decisions, at: int, outputs: Row, values: NDArray[np.float32]
+) -> float:
+    """Fills `values`, and returns the part of them that is held."""
+    stake, first, second = decisions.contest[at]
+    held = held_value(cards, outputs, stake, first, second)
+    read_values(outputs, held, decisions.stage[at] & 1 > 0, decisions.legal[at], values)
+    return held
+
+
+@kernel
 def _add_shares(
-    decisions: _Decisions, outputs: Row, logits: Row, weight: float, shares: Floats
+    cards: CardTables,
+    decisions: _Decisions,
+    outputs: Row,
+    logits: Row,
+    weight: float,
+    shares: Floats,
 ) -> None:
     values, own = np.zeros(OPTIONS, np.float32), np.zeros(OPTIONS, np.float32)
     for at in range(len(shares)):
-        drawing = decisions.stage[at] & 1 > 0
-        read_values(outputs[at], drawing, decisions.legal[at], values)
-        read_shares(logits[at], drawing, decisions.options[at], values, PULL, own)
+        _read(cards, decisions, at, outputs[at], values)
+        read_shares(
+            logits[at], decisions.stage[at] & 1 > 0, decisions.options[at], values, PULL, own
+        )
         for option in range(OPTIONS):
             shares[at, option] += weight * own[option]
         size = _own_size(decisions, at)
@@ -241,31 +301,26 @@ def _add_shares(
 
 
 @kernel
-def _write_values(decisions: _Decisions, owners: Ints, outputs: Row, found: Floats) -> None:
+def _write_values(
+    cards: CardTables,
+    decisions: _Decisions,
+    owners: Ints,
+    outputs: Row,
+    found: Floats,
+    equity: Floats,
+) -> None:
     values = np.zeros(OPTIONS, np.float32)
     for row in range(len(owners)):
         at = owners[row]
-        read_values(outputs[row], decisions.stage[at] & 1 > 0, decisions.legal[at], values)
+        held, stake = _read(cards, decisions, at, outputs[row], values), decisions.contest[at, 0]
         for option in range(OPTIONS):
             if row == at and decisions.legal[at] >> option & 1:
                 found[at, option] = values[option] * decisions.scale[at]
+                equity[at, option] = outputs[row, EQUITY + (1 + option) * (decisions.stage[at] & 1)]
+                # This is sharper, but knows nothing of a half that nobody qualifies for.
+                if stake and halves(cards) == 1:
+                    equity[at, option] = held / stake
         size = _own_size(decisions, at)
         if size >= 0:
             found[at, OWN_HOLD] = values[size] * decisions.scale[at]
-
-
-@kernel
-def _add_extras(
-    decisions: _Decisions, owners: Ints, outputs: Row, weight: float, extras: Floats
-) -> None:
-    for row in range(len(owners)):
-        at, size = owners[row], _own_size(decisions, owners[row])
-        if row == at:
-            for option in range(OPTIONS):
-                head = EQUITY + (1 + option) * (decisions.stage[at] & 1)
-                extras[at, option] += weight * outputs[row, head]
-            extras[at, OWN_HOLD + 1] += weight * outputs[row, SHOWDOWN]
-            extras[at, OWN_HOLD + 2] += weight * outputs[row, WINS_SHOWDOWN]
-        is_best = size >= 0 and decisions.holds[at, size] == decisions.holds[at, OWN_HOLD]
-        if size >= 0 and is_best == (row == at):
-            extras[at, OWN_HOLD] += weight * outputs[row, EQUITY + 1 + size]
+            equity[at, OWN_HOLD] = outputs[row, EQUITY + 1 + size]

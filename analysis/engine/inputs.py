@@ -84,6 +84,15 @@ def value_scale(table: Table) -> float:
 
 
 @kernel
+def pot_to_win(table: Table) -> int:
+    """What the player to act has too few chips to match is no part of their pot."""
+    pot, most = table.dead_money, table.paid[table.turn] + table.stack[table.turn]
+    for seat in range(table.seats):
+        pot += min(table.paid[seat], most)
+    return int(pot)
+
+
+@kernel
 def next_draw(table: Table) -> int:
     """The round that holds are chosen for. On the end it is that of the last draw."""
     return int(min(table.street, table.last_round - 1))
@@ -170,10 +179,8 @@ def _put_holds(cards: CardTables, table: Table, holds: NDArray[np.int64], row: R
 def _put_money(table: Table, row: Row, at: int) -> None:
     seat, big_bet = table.turn, table.big_bet
     to_call = 0 if table.phase == DRAWING else owed(table)
-    # What the player cannot win, having too few chips to match it, is no part of their pot.
-    pot, rival_chips = table.dead_money, 0
+    pot, rival_chips = pot_to_win(table), 0
     for other in range(table.seats):
-        pot += min(table.paid[other], table.paid[seat] + table.stack[seat])
         if other != seat and table.live >> other & 1:
             rival_chips = max(rival_chips, table.stack[other] + table.in_round[other])
     behind = max(min(table.stack[seat] - to_call, rival_chips - table.high_bet), 0) / big_bet
@@ -251,10 +258,23 @@ def _most_threatening(table: Table, seats: int) -> int:
 
 
 @kernel
-def observe(cards: CardTables, table: Table, holds: NDArray[np.int64], row: Row) -> None:
-    """`holds` are those to describe, by cards drawn. Every opponent is taken to be sound."""
+def observe_public(cards: CardTables, table: Table, row: Row) -> None:
+    """All but the cards."""
     for at in range(len(row)):
         row[at] = 0
+    _put_table(cards, table, row)
+    _put_seat(table, table.turn, row, _SEATS)
+    left = table.live & ~(1 << table.turn)
+    for rank in range(count_bits(left)):
+        other = _most_threatening(table, left)
+        _put_seat(table, other, row, _SEATS + _SEAT * (1 + min(rank, _OPPONENTS - 1)))
+        left &= ~(1 << other)
+
+
+@kernel
+def observe(cards: CardTables, table: Table, holds: NDArray[np.int64], row: Row) -> None:
+    """`holds` are those to describe, by cards drawn. Every opponent is taken to be sound."""
+    observe_public(cards, table, row)
     seat, shape = table.turn, table.shapes[table.turn]
     _put_place(cards.steps[0], cards.place[shape], row, 0)
     if cards.qualifying[1]:
@@ -262,13 +282,6 @@ def observe(cards: CardTables, table: Table, holds: NDArray[np.int64], row: Row)
     _put_ranks(table.cards[seat], row, _HELD)
     _put_ranks(table.thrown[seat], row, _THROWN)
     _put_holds(cards, table, holds, row)
-    _put_table(cards, table, row)
-    _put_seat(table, seat, row, _SEATS)
-    left = table.live & ~(1 << seat)
-    for rank in range(count_bits(left)):
-        other = _most_threatening(table, left)
-        _put_seat(table, other, row, _SEATS + _SEAT * (1 + min(rank, _OPPONENTS - 1)))
-        left &= ~(1 << other)
 
 
 @kernel

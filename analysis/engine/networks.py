@@ -30,6 +30,20 @@ class Member(NamedTuple):
     policy: Network
 
 
+class Survey(NamedTuple):
+    """What was measured of the finished networks' play."""
+
+    # As `analysis.engine.tells` describes it.
+    tells: Network
+    # By term of a style, and habit. And by habit and stage: its chances at one decision.
+    habit_weights: NDArray[np.float64]
+    habit_chances: NDArray[np.float64]
+    # The worths that part the classes of starting hands. And by table size, seat and class: what a
+    # deal is worth over the mean one, in big bets.
+    deal_bounds: NDArray[np.int64]
+    deal_values: NDArray[np.float64]
+
+
 @dataclass(frozen=True)
 class Committee:
     game: Game
@@ -37,6 +51,7 @@ class Committee:
     members: list[Member]
     # By stage and term: the weights of `errors.error_terms`. None until they are measured.
     error_weights: NDArray[np.float64] | None = None
+    survey: Survey | None = None
 
 
 def forward(network: Network, rows: Row) -> Row:
@@ -85,10 +100,17 @@ def _apply(
 def save_committee(committee: Committee, path: Path) -> None:
     """Weights are kept in 16 bits, which is finer than those that they were trained in."""
     arrays = {f"cards/{name}": getattr(committee.cards, name) for name in _card_fields()}
-    for at, member in enumerate(committee.members):
-        for kind, network in member._asdict().items():
-            for depth, layer in enumerate(network):
-                arrays[f"{kind}/{at}/{depth}"] = np.vstack(layer).astype(np.float16)
+    networks = {
+        f"{kind}/{at}": network
+        for at, member in enumerate(committee.members)
+        for kind, network in member._asdict().items()
+    }
+    if committee.survey:
+        arrays |= committee.survey._asdict()
+        networks["tells"] = arrays.pop("tells")
+    for name, network in networks.items():
+        for depth, layer in enumerate(network):
+            arrays[f"{name}/{depth}"] = np.vstack(layer).astype(np.float16)
     if committee.error_weights is not None:
         arrays["error_weights"] = committee.error_weights
     with path.open("wb") as file:
@@ -117,7 +139,10 @@ def _load(path: Path) -> Committee:
 
         count = len({name.split("/")[1] for name in saved if name.startswith("values/")})
         members = [Member(network(f"values/{n}/"), network(f"policy/{n}/")) for n in range(count)]
-        return Committee(GAMES[str(saved["game"])], cards, members, saved.get("error_weights"))
+        tells = network("tells/")
+        survey = Survey(tells, *(saved[name] for name in Survey._fields[1:])) if tells else None
+        game = GAMES[str(saved["game"])]
+        return Committee(game, cards, members, saved.get("error_weights"), survey)
 
 
 def _card_fields() -> tuple[str, ...]:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables
-from analysis.engine.inputs import Row
+from analysis.engine.card_tables import STEPS, CardTables
+from analysis.engine.inputs import Row, pot_to_win, value_scale
 from analysis.kernels.compiler import kernel
 from analysis.kernels.table import CALL, DRAWING, FOLD, OPTIONS, RAISE, Table, allowed, owed
 
@@ -16,9 +16,59 @@ COMMON = _FIRST_DRAW + OPTIONS
 EQUITY = COMMON + 1
 SHOWDOWN = EQUITY + 1 + OPTIONS
 WINS_SHOWDOWN = SHOWDOWN + 1
-VALUE_OUTPUTS, POLICY_OUTPUTS = 32, 16
+# The chance that everyone folds to a bet or raise.
+TAKES_THE_POT = WINS_SHOWDOWN + 1
+# After a draw, by half of the pot and edge of the steps: the log-odds that such a hand beats all
+# that the opponents now hold. One deal teaches all of these, and a value only for the hand held.
+WOULD_WIN, EDGES = TAKES_THE_POT + 1, STEPS + 1
+POLICY_OUTPUTS = 16
 # What is played leans this far toward the better values. Without it, self-play goes in circles.
 PULL = 12.0
+
+
+def value_outputs(cards: CardTables) -> int:
+    """A multiple of 16, which matrix products are quickest at."""
+    return -(-(WOULD_WIN + EDGES * halves(cards)) // 16) * 16
+
+
+@kernel
+def halves(cards: CardTables) -> int:
+    return 2 if cards.qualifying[1] else 1
+
+
+@kernel
+def _standing(steps: NDArray[np.int32], place: int) -> float:
+    for step in range(STEPS):
+        if place < steps[step + 1]:
+            return float(step + (place - steps[step]) / (steps[step + 1] - steps[step]))
+    return STEPS - 1e-3
+
+
+@kernel
+def contest_at(cards: CardTables, table: Table) -> tuple[float, float, float]:
+    """On the end: the pot in the values' scale, and the hand's place in steps, by half."""
+    if table.street < table.last_round:
+        return 0.0, 0.0, 0.0
+    shape, stake = table.shapes[table.turn], pot_to_win(table) / table.big_bet / value_scale(table)
+    second = _standing(cards.steps[1], cards.second_place[shape]) if cards.qualifying[1] else 0.0
+    return stake, _standing(cards.steps[0], cards.place[shape]), second
+
+
+@kernel
+def chance_of(log_odds: float) -> float:
+    return float(1 / (1 + np.exp(-log_odds)))
+
+
+@kernel
+def held_value(cards: CardTables, outputs: Row, stake: float, first: float, second: float) -> float:
+    """The hand's share of a `contest_at`. The other outputs give only what the betting adds."""
+    share = 0.0
+    for half in range(halves(cards) if stake else 0):
+        standing = second if half else first
+        at = WOULD_WIN + EDGES * half + int(standing)
+        here, next_ = chance_of(outputs[at]), chance_of(outputs[at + 1])
+        share += here + (standing - int(standing)) * (next_ - here)
+    return stake * share / halves(cards)
 
 
 @kernel
@@ -43,11 +93,14 @@ def baseline_options(table: Table, legal: int) -> int:
 
 
 @kernel
-def read_values(outputs: Row, drawing: bool, legal: int, values: NDArray[np.float32]) -> None:
+def read_values(
+    outputs: Row, held: float, drawing: bool, legal: int, values: NDArray[np.float32]
+) -> None:
     """In the values' scale. A fold is worth 0 by definition, and so is what is not legal."""
     for option in range(OPTIONS):
         has_a_value = legal >> option & 1 and (drawing or option != FOLD)
-        values[option] = outputs[COMMON] + outputs[output_of(drawing, option)] if has_a_value else 0
+        value = held + outputs[COMMON] + outputs[output_of(drawing, option)]
+        values[option] = value if has_a_value else 0
 
 
 @kernel

@@ -39,19 +39,18 @@ def played_shares(
     """Of the player to act, who may be weak. `styles` has each table's `Styles`."""
     shares = found.shares[:, :OPTIONS].astype(np.float32)
     if styles is not None:
-        values = (found.values()[:, :OPTIONS] / found.scale[:, None]).astype(np.float32)
+        values = (found.sound.values[:, :OPTIONS] / found.scale[:, None]).astype(np.float32)
         _bend_all(found.committee.cards, tables, styles, values, shares)
     return shares
 
 
 def choose(
-    committee: Committee,
+    found: Evaluation,
     tables: Records[Table],
     seeds: Ints,
     styles: NDArray[np.float32] | None = None,
 ) -> Choices:
     """A seed is a hand's. The same one makes the same choice, and deals the same cards."""
-    found = evaluate(committee, tables)
     options = _pick_all(tables, played_shares(found, tables, styles), seeds)
     return Choices(options, found.holds[np.arange(len(tables)), options])
 
@@ -67,7 +66,8 @@ def play_out(
     every = np.asarray(tables)
     while len(active := np.flatnonzero(every["phase"] != OVER)):
         some = every[active]
-        choices = choose(committee, some, seeds[active], None if styles is None else styles[active])
+        seated = None if styles is None else styles[active]
+        choices = choose(evaluate(committee, some), some, seeds[active], seated)
         if overrule:
             overrule(active, some, choices)
         take_all(some, choices, seeds[active])

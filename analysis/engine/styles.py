@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from analysis.engine.card_tables import CardTables
 from analysis.kernels.compiler import kernel
-from analysis.kernels.table import DRAWING, FOLD, OPTIONS, RAISE, Table
+from analysis.kernels.seeds import branch, fraction
+from analysis.kernels.table import DRAWING, FOLD, OPTIONS, PAT, RAISE, Table
 
 # By seat and tendency, within SPANS. A sound player has 0 for each.
 Styles: TypeAlias = NDArray[np.float32]
@@ -21,27 +22,32 @@ class Tendency(IntEnum):
     # Calling with a draw to come, and on the end.
     CHASES = 2
     PAYS_OFF = 3
-    # Betting and raising after the first draw, and doing so with a busted hand on the end.
-    RAISES = 4
-    BLUFFS = 5
-    # Standing pat on a busted hand, and taking more cards.
-    SNOWS = 6
-    BREAKS = 7
+    # After the first draw: betting, raising, and doing either as a bluff.
+    BETS = 4
+    RAISES = 5
+    BLUFFS = 6
+    # Standing pat on a busted hand, breaking a made one, and taking more cards to a draw.
+    SNOWS = 7
+    BREAKS = 8
+    DRAWS_MORE = 9
     # Making any play that loses a little.
-    ERRS = 8
+    ERRS = 10
 
 
 TENDENCIES = len(Tendency)
 # The least and the most of each that the networks are trained on.
 SPANS = np.array(
     [
-        *[(-0.4, 1), (-1, 0.6), (-0.5, 1), (-0.6, 1), (-1, 0.6)],
-        *[(-1, 0.7), (-1, 0.6), (-0.5, 0.5), (0.01, 1)],
+        *[(-0.5, 1), (-1, 0.6), (-0.6, 1), (-0.6, 1), (-1, 0.6), (-1, 0.5)],
+        *[(-1, 0.5), (-1, 0.5), (-0.7, 0.7), (-0.6, 0.6), (0.01, 1)],
     ]
 )
+# The usual player is loose and passive, and seldom bluffs or snows.
+USUAL = np.array([0.5, -0.5, 0.45, 0.35, -0.3, -0.35, -0.4, -0.4, -0.25, -0.1, 0.6], np.float32)
 # The log-odds that one unit of each adds to its plays.
-_LEANS = np.array([6, 3, 4, 4, 3, 4, 4, 3, 0])
-_ENTERS, _OPENS, _CHASES, _PAYS_OFF, _RAISES, _BLUFFS, _SNOWS, _BREAKS, _ERRS = range(TENDENCIES)
+_LEANS = np.array([6, 4, 5, 5, 3, 4, 6, 6, 4, 3, 0])
+_ENTERS, _OPENS, _CHASES, _PAYS_OFF, _BETS, _RAISES, _BLUFFS = range(7)
+_SNOWS, _BREAKS, _DRAWS_MORE, _ERRS = range(7, TENDENCIES)
 # How fast a slip grows rarer with its loss, in units of the values' scale.
 _CARE = 12.0
 
@@ -55,18 +61,57 @@ def is_weak(style: NDArray[np.float32]) -> bool:
 
 
 @kernel
-def _lean(style: NDArray[np.float32], table: Table, is_busted: bool, option: int) -> float:
+def random_style(seed: int, style: NDArray[np.float32]) -> None:
+    """Half are somewhat like the usual player. Of the others many are mild, as most reads are."""
+    usual, own = 0.0, min(0.1 + 1.5 * fraction(branch(seed, -1)), 1.0)
+    if fraction(seed) < 0.5:
+        usual, own = 0.3 + fraction(branch(seed, -2)), 0.7 * own
+    for tendency in range(TENDENCIES):
+        low, high = SPANS[tendency, 0], SPANS[tendency, 1]
+        drawn = low + (high - low) * fraction(branch(seed, tendency))
+        style[tendency] = min(max(usual * USUAL[tendency] + own * drawn, low), high)
+
+
+def random_styles(random: np.random.Generator, *shape: int) -> NDArray[np.float32]:
+    styles = np.empty((*shape, TENDENCIES), np.float32)
+    _fill_styles(int(random.integers(2**62)), styles.reshape(-1, TENDENCIES))
+    return styles
+
+
+@kernel
+def _fill_styles(seed: int, styles: NDArray[np.float32]) -> None:
+    for at in range(len(styles)):
+        random_style(branch(seed, at), styles[at])
+
+
+@kernel
+def would_bluff(cards: CardTables, table: Table) -> bool:
+    """By a bet or raise after the first draw. Before the end, it is no bluff to bet a draw."""
+    has_no_draw = table.street == table.last_round or table.drew[table.turn] <= PAT
+    return not cards.is_made[table.shapes[table.turn]] and (has_no_draw or table.bets > 0)
+
+
+@kernel
+def _pull_of(style: NDArray[np.float32], tendency: int) -> float:
+    return float(style[tendency] * _LEANS[tendency])
+
+
+@kernel
+def _lean(cards: CardTables, table: Table, style: NDArray[np.float32], option: int) -> float:
     on_the_end = table.street == table.last_round
     if table.phase == DRAWING:
-        snow = style[_SNOWS] * _LEANS[_SNOWS] if is_busted and option == 0 else 0.0
-        return float(style[_BREAKS] * _LEANS[_BREAKS] * min(option, 3) + snow)
+        more = _pull_of(style, _DRAWS_MORE) * min(max(option - 1, 0), 2)
+        if option:
+            return more
+        is_made = cards.is_made[table.shapes[table.turn]]
+        return -_pull_of(style, _BREAKS) if is_made else _pull_of(style, _SNOWS)
+    if option == RAISE and table.street:
+        bluff = would_bluff(cards, table) * _pull_of(style, _BLUFFS)
+        return _pull_of(style, _RAISES if table.bets else _BETS) + bluff
     if option == RAISE:
-        tendency = _RAISES if table.street else _OPENS
-        bluff = style[_BLUFFS] * _LEANS[_BLUFFS] if is_busted and on_the_end else 0.0
-        return float(style[tendency] * _LEANS[tendency] + bluff)
+        return _pull_of(style, _OPENS)
     if option == FOLD:
-        tendency = _PAYS_OFF if on_the_end else _CHASES if table.street else _ENTERS
-        return float(-style[tendency] * _LEANS[tendency])
+        return -_pull_of(style, _PAYS_OFF if on_the_end else _CHASES if table.street else _ENTERS)
     return 0.0
 
 
@@ -80,12 +125,11 @@ def bend(
     shares: NDArray[np.float32],
 ) -> None:
     """Turns the baseline's `shares` into those of that style. `losses` are in the values' scale."""
-    is_busted, errs = not cards.is_made[table.shapes[table.turn]], style[_ERRS]
-    total = 0.0
+    errs, total = style[_ERRS], 0.0
     for option in range(OPTIONS):
         if legal >> option & 1:
             floor = (0.02 + 0.2 * errs) * np.exp(-_CARE * (1 - errs / 2) * losses[option])
-            lean = _lean(style, table, is_busted, option)
+            lean = _lean(cards, table, style, option)
             shares[option] = (shares[option] + floor) * np.exp(lean)
             total += shares[option]
     for option in range(OPTIONS):

@@ -74,6 +74,15 @@ def new_records(kind: type[_Record], records: Sequence[_Record]) -> Records[_Rec
     return array
 
 
+def snapshot(record: Record) -> bytes:
+    """Of a `new_record`. Many times as quick as another record, where only an array is wanted."""
+    return bytes(vars(record)["data"])
+
+
+def from_snapshots(kind: type[_Record], snapshots: Sequence[bytes]) -> Records[_Record]:
+    return np.frombuffer(bytearray().join(snapshots), _with_attributes(cast(type, kind)))
+
+
 def new_record(kind: type[_Record], copy_of: _Record | None = None) -> _Record:
     """Zeroed, or a copy."""
     array = np.zeros(1, _with_attributes(cast(type, kind)))

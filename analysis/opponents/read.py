@@ -21,29 +21,41 @@ class SetRead(NamedTuple):
     subject: str
     # By tendency, the lean and the care that replace the fitted ones.
     leanings: Mapping[str, tuple[float, float]]
+    # The same for the networks, by the name of a `Tendency`.
+    leans: Mapping[str, float]
 
 
 SET_READS = {
-    "never-snows": SetRead("snows", {"snowing": _NEVER, "not-snowing": _ALWAYS}),
-    "snows-often": SetRead("snows", {"snowing": (-1, 3), "not-snowing": _NEVER}),
+    "never-snows": SetRead("snows", {"snowing": _NEVER, "not-snowing": _ALWAYS}, {"SNOWS": -1}),
+    "snows-often": SetRead("snows", {"snowing": (-1, 3), "not-snowing": _NEVER}, {"SNOWS": 0.5}),
     "never-bluffs": SetRead(
         "bluffs",
         dict.fromkeys(("bluffing", "raising-light"), _NEVER)
         | dict.fromkeys(("not-bluffing", "not-raising-light"), _ALWAYS),
+        {"BLUFFS": -1},
     ),
     "bluffs-often": SetRead(
         "bluffs",
         {"bluffing": (0, 2), "raising-light": (-1, 3)}
         | dict.fromkeys(("not-bluffing", "not-raising-light"), _NEVER),
+        {"BLUFFS": 0.5},
     ),
     "calls-down": SetRead(
-        "calls", dict.fromkeys(_CALLS, (3, 3)) | dict.fromkeys((*_FOLDS, "big-folds"), _NEVER)
+        "calls",
+        dict.fromkeys(_CALLS, (3, 3)) | dict.fromkeys((*_FOLDS, "big-folds"), _NEVER),
+        {"CHASES": 1, "PAYS_OFF": 1},
     ),
     "folds-too-much": SetRead(
-        "calls", dict.fromkeys(_CALLS, _NEVER) | dict.fromkeys(_FOLDS, (2, 5))
+        "calls",
+        dict.fromkeys(_CALLS, _NEVER) | dict.fromkeys(_FOLDS, (2, 5)),
+        {"CHASES": -0.6, "PAYS_OFF": -0.6},
     ),
-    "plays-most-hands": SetRead("entry", {"loose-entry": (3, 5), "tight-entry": _NEVER}),
-    "plays-few-hands": SetRead("entry", {"loose-entry": _NEVER, "tight-entry": (3, 8)}),
+    "plays-most-hands": SetRead(
+        "entry", {"loose-entry": (3, 5), "tight-entry": _NEVER}, {"ENTERS": 1}
+    ),
+    "plays-few-hands": SetRead(
+        "entry", {"loose-entry": _NEVER, "tight-entry": (3, 8)}, {"ENTERS": -0.5}
+    ),
 }
 
 
@@ -55,6 +67,9 @@ class Read(NamedTuple):
     is_own: bool = False
     # Ids of SET_READS.
     set_reads: tuple[str, ...] = ()
+    # For the networks, as a `FittedStyle` has them. A stranger is taken to be sound.
+    leans: tuple[float, ...] = ()
+    doubt: float = 0.0
 
     @property
     def is_firm(self) -> bool:

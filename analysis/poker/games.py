@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from enum import StrEnum
+from functools import cache, cached_property
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -81,6 +82,11 @@ STUD = Deal(rounds=5, draws_after=(), big_bets_from=2, stud=True)
 _LOWS = {5: (DEUCE_SEVEN, ACE_FIVE), 4: (BADUGI,)}
 
 
+@cache
+def _value_of(ranking: Ranking, bound: Cards) -> Value:
+    return ranking.value(bound)
+
+
 class Side(NamedTuple):
     """One way to win the pot, or in a split game one half of it."""
 
@@ -98,17 +104,17 @@ class Side(NamedTuple):
 
     @property
     def worst(self) -> Value | None:
-        return self.ranking.value(parse_cards(self.qualifier)) if self.qualifier else None
+        return _value_of(self.ranking, parse_cards(self.qualifier)) if self.qualifier else None
 
     @property
     def worst_pat(self) -> Value:
         """To stand pat on anything worse does nothing for this side."""
-        return self.worst or self.ranking.value(self.ranking.worst_pat)
+        return self.worst or _value_of(self.ranking, self.ranking.worst_pat)
 
     @property
     def good(self) -> tuple[Value, str]:
         """The hand that outs are counted to, and its name."""
-        usual = self.ranking.value(self.ranking.worst_good)
+        usual = _value_of(self.ranking, self.ranking.worst_good)
         if self.worst and self.worst < usual:
             return self.worst, f"{self.qualifier_name} or better"
         return usual, self.ranking.good_name
@@ -143,16 +149,16 @@ class Game:
     aliases: tuple[str, ...] = ()
     note: str = ""
 
-    @property
+    @cached_property
     def ranking(self) -> Ranking:
         """The first side's, by which a whole hand is arranged and named."""
         return self.sides[0].ranking
 
-    @property
+    @cached_property
     def ways_to_win(self) -> tuple[Side, ...]:
         return (*self.sides, *filter(None, [self.without_a_qualifier]))
 
-    @property
+    @cached_property
     def only_lows(self) -> bool:
         return all(side.ranking.is_low for side in self.ways_to_win)
 
@@ -171,7 +177,7 @@ class Game:
         """Whether the hand is made for some side, so that to stand pat on it is no snow."""
         return any(side.value(cards) <= side.worst_pat for side in self.ways_to_win)
 
-    @property
+    @cached_property
     def draws(self) -> int:
         return len(self.deal.draws_after)
 

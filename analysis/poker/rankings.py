@@ -18,7 +18,8 @@ PLURALS = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+# Each ranking exists once, so it is compared and cached by identity.
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Ranking:
     name: str
     value: Callable[[Cards], Value]
@@ -45,11 +46,14 @@ class Ranking:
 
     def arrange(self, cards: Cards) -> Cards:
         """The cards from low to high, as a lowball player sorts them."""
-        return tuple(sorted(cards, key=lambda card: (self.height(card), card)))
+        return tuple(sorted(cards, key=_ACE_FIRST.__getitem__ if self.ace_is_low else None))
 
 
 def ace_low(card: Card) -> int:
     return ((card >> 2) + 1) % (ACE + 1)
+
+
+_ACE_FIRST = [(ace_low(card), card) for card in range(52)]
 
 
 def _ace_high(card: Card) -> int:

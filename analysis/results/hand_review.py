@@ -1,8 +1,13 @@
 """Review one hand from one hero's seat, walking forward so that the future stays unknown."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import compress, count
 from types import MappingProxyType
+from typing import NamedTuple
 
+from analysis.engine.networks import Committee
+from analysis.kernels.table import MAX_SEATS
 from analysis.opponents.read import Read
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Action, Move, seat_names
@@ -10,15 +15,17 @@ from analysis.poker.lines import name_draw
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.poker.starting_hands import group_of
-from analysis.results.luck import LuckMeter
+from analysis.results.luck import LuckMeter, luck_of_hands
 from analysis.results.statistic_counts import count_hand
-from analysis.review.decision import FAULTS, ROOM_ACTED, STRAY, Decision, Luck, Review
+from analysis.review.decision import FAULTS, ROOM_ACTED, STRAY, USUALLY, Decision, Review
+from analysis.review.evaluated import Evaluated, HandTurns
+from analysis.review.hero_turns import hero_turns
 from analysis.review.hero_view import HeroView, reads_that_matter
 from analysis.review.judging import judge
 from analysis.review.lookahead import LookaheadView
 from analysis.review.solved import Solved
 from analysis.review.unpriced import has_one_target, with_exact_odds
-from analysis.review.values import NewValuer
+from analysis.review.values import DrawResult, Gain, NewValuer
 from analysis.strategy.lookahead.model import Model
 from analysis.strategy.strategy import Strategy
 from analysis.strategy.walk import BETTING_OPTION, walk, why_unpriced
@@ -38,12 +45,7 @@ def review_hand(
 
     `reads` is by opponent. Without a strategy there are no verdicts, only exact odds.
     """
-    hand, dealt = replay.hand, replay.hand.dealt[hero]
-    decisions = {
-        step: _unjudged(step, action)
-        for step, action in enumerate(hand.actions)
-        if action.player == hero and (action.move in BETTING_OPTION or action.move is Move.DRAW)
-    }
+    hand, decisions = replay.hand, _to_judge(replay, hero)
     fault = replay.holdings[hero].fault
     # A hand that is run twice may hide its only draw, and the all-in before it can still be priced.
     hidden = hand.game.draws == 1 and any(a.move is Move.HIDDEN_DRAW for a in hand.actions)
@@ -62,17 +64,100 @@ def review_hand(
         else:
             view = HeroView(replay, hero, rake, strategy, reads)
             meter = _judge_all(replay, decisions, view, new_valuer)
-        if not fault and (snow := _snow(replay, hero)) is not None:
-            decisions[snow] = decisions[snow]._replace(snow=True)
+    review = Review(decisions=(), reason=reason)
+    if meter:
+        opponents = tuple(reads_that_matter(replay, hero, reads))
+        error = meter.error if isinstance(meter, LuckMeter) else 0.0
+        review = Review(decisions=(), opponents=opponents, luck=meter.luck, luck_error=error)
+    first_draw = meter.first_draw if isinstance(meter, LuckMeter) else None
+    return _completed(review, replay, hero, decisions, first_draw)
+
+
+class HeroHand(NamedTuple):
+    replay: Replay
+    hero: str
+    rake: Rake = Rake()
+    # By opponent.
+    reads: Mapping[str, Read] = MappingProxyType({})
+
+
+def review_hands(committee: Committee, hands: Sequence[HeroHand]) -> list[Review]:
+    """Of limit hands of the committee's game. A review does not depend on the other hands."""
+    is_known = [not _why_unknown(replay, hero) for replay, hero, *_ in hands]
+    known = [*compress(hands, is_known)]
+    reads = [reads_that_matter(replay, hero, reads) for replay, hero, _, reads in known]
+    walked = [
+        HandTurns(
+            hero_turns(replay, hero, rake),
+            {replay.hand.players.index(name): read for name, read in theirs.items()},
+        )
+        for (replay, hero, rake, _), theirs in zip(known, reads, strict=True)
+    ]
+    evaluated = Evaluated(committee, walked)
+    lucks = luck_of_hands(committee, [hand[:2] for hand in known], [hand.turns for hand in walked])
+    showdowns = zip(evaluated.found.read.showdown, evaluated.found.read.wins_showdown, strict=True)
+    results = [DrawResult(Gain(0, 0), float(shows), float(wins)) for shows, wins in showdowns]
+    reviews, places = [], count()
+    for (replay, hero, *_), hand, theirs, (luck, error) in zip(
+        known, walked, reads, lucks, strict=True
+    ):
+        decisions, entered_weak, first_draw = _to_judge(replay, hero), False, None
+        for turn, at in zip(hand.turns, places, strict=False):
+            judged = evaluated.judge(at, decisions[turn.step], entered_weak=entered_weak)
+            decisions[turn.step] = judged
+            folds = any(play.move is Move.FOLD and share > USUALLY for play, share in judged.usual)
+            entered_weak |= judged.off_chart and folds
+            if judged.kind == "draw" and not judged.street:
+                first_draw = results[at]
+        review = Review(decisions=(), opponents=tuple(theirs), luck=luck, luck_error=error)
+        reviews.append(_completed(review, replay, hero, decisions, first_draw))
+    judged_ones = iter(reviews)
+    return [
+        next(judged_ones) if can else _unknown(*hand[:2])
+        for hand, can in zip(hands, is_known, strict=True)
+    ]
+
+
+def _why_unknown(replay: Replay, hero: str) -> str | None:
+    if any(action.move is Move.HIDDEN_DRAW for action in replay.hand.actions):
+        return "the history does not show how many cards were drawn"
+    if len(replay.hand.seats) > MAX_SEATS:
+        return f"there is no baseline for more than {MAX_SEATS} players"
+    return (fault := replay.holdings[hero].fault) and f"cards unknown: {fault}"
+
+
+def _unknown(replay: Replay, hero: str) -> Review:
+    reason = _why_unknown(replay, hero)
+    decisions = {at: made._replace(reason=reason) for at, made in _to_judge(replay, hero).items()}
+    return _completed(Review(decisions=(), reason=reason), replay, hero, decisions, None)
+
+
+def _to_judge(replay: Replay, hero: str) -> dict[int, Decision]:
+    """By step."""
+    return {
+        step: _unjudged(step, action)
+        for step, action in enumerate(replay.hand.actions)
+        if action.player == hero and (action.move in BETTING_OPTION or action.move is Move.DRAW)
+    }
+
+
+def _completed(
+    review: Review,
+    replay: Replay,
+    hero: str,
+    decisions: dict[int, Decision],
+    first_draw: DrawResult | None,
+) -> Review:
+    """With its decisions, and all that needs no strategy."""
+    hand, dealt = replay.hand, replay.hand.dealt[hero]
+    is_judged = not (review.reason or replay.holdings[hero].fault)
+    if is_judged and (snow := _snow(replay, hero)) is not None:
+        decisions[snow] = decisions[snow]._replace(snow=True)
     # Seats, statistics and starting groups are defined by draws and blinds.
     game, counted = hand.game, hand.game.only_draws
-    first_draw = meter.first_draw if isinstance(meter, LuckMeter) else None
-    return Review(
+    return replace(
+        review,
         decisions=tuple(decisions.values()),
-        reason=reason,
-        opponents=tuple(reads_that_matter(replay, hero, reads)) if meter else (),
-        luck=meter.luck if meter else Luck(),
-        luck_error=meter.error if isinstance(meter, LuckMeter) else 0.0,
         seat=seat_names(hand)[hero] if counted else None,
         counts=count_hand(replay, hero, decisions, first_draw) if counted else (),
         dealt=show_cards(game.ranking.arrange(dealt)),

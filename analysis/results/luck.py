@@ -6,18 +6,63 @@ The luck of the opponents' cards stays in: it could only be measured against the
 whatever is wrong with those would pass for luck.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from math import hypot
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.engine.card_tables import worths_in_round
+from analysis.engine.catches import luck_of_catches
+from analysis.engine.networks import Committee
+from analysis.kernels.records import new_record, new_records
+from analysis.kernels.table import Table, give
 from analysis.poker.cards import to_mask
 from analysis.poker.hand import Action
+from analysis.poker.replay import Replay
 from analysis.review.decision import Luck
+from analysis.review.hero_turns import HeroTurn
 from analysis.review.hero_view import HeroView
 from analysis.review.values import DrawResult, Valuer
 from analysis.strategy.baseline import Baseline
+
+
+def luck_of_hands(
+    committee: Committee,
+    heroes: Sequence[tuple[Replay, str]],
+    turns: Sequence[Sequence[HeroTurn]],
+) -> list[tuple[Luck, float]]:
+    """By the networks, with the error of each. `turns` are by hand."""
+    assert committee.survey
+    tables, draws, owners = list[Table](), [], []
+    for at, ((replay, hero), own) in enumerate(zip(heroes, turns, strict=True)):
+        for turn, later in zip(own, [*own[1:], None], strict=False):
+            street = turn.action.street
+            if turn.action.cards_drawn and (later or street + 1 == committee.game.draws):
+                tables.append(table := new_record(Table, (later or turn).table))
+                give(table, table.turn, to_mask(replay.holdings[hero].by_street[street + 1]))
+                draws.append((turn.hold, turn.seen, street))
+                owners.append((at, 1 + _is_all_in(turn.table)))
+    found = luck_of_catches(
+        committee, new_records(Table, tables), *np.array(draws, np.int64).reshape(-1, 3).T.copy()
+    )
+    parts, variances = np.zeros((len(heroes), 3)), np.zeros(len(heroes))
+    for (at, part), gain, error in zip(owners, *found, strict=True):
+        parts[at, part] += gain
+        variances[at] += error**2
+    dealt = np.array([to_mask(replay.hand.dealt[hero]) for replay, hero in heroes], np.int64)
+    classes = committee.survey.deal_bounds.searchsorted(worths_in_round(committee.cards, dealt, 0))
+    for at, (replay, hero) in enumerate(heroes):
+        players = replay.hand.players
+        parts[at, 0] = committee.survey.deal_values[len(players), players.index(hero), classes[at]]
+    return [*zip(map(Luck._make, parts.tolist()), np.sqrt(variances).tolist(), strict=True)]
+
+
+def _is_all_in(table: Table) -> bool:
+    """Whether the player to act has nobody to bet against."""
+    with_chips = int(table.live & ~table.all_in)
+    return not (with_chips >> int(table.turn) & 1 and with_chips.bit_count() > 1)
 
 
 @cache

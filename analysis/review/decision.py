@@ -31,6 +31,7 @@ class Verdict(StrEnum):
 class Method(StrEnum):
     """Where a decision's values came from."""
 
+    NETWORK = "network"
     SOLVED = "solved"
     SELF_PLAY = "self-play"
 

@@ -85,8 +85,23 @@ def conclude(
     case = _case(decision, spot, options, values, matchup)
     if decision.leak and _defies_the_odds(case):
         return unjudged._replace(reason="its value rests on later play that the model is unsure of")
+    return _worded(decision, spot, options, case)
 
-    reasons = reasons_for(case)
+
+def in_words(
+    decision: Decision,
+    spot: Spot,
+    options: Sequence[Option],
+    values: Comparison,
+    matchup: FindMatchup,
+) -> Decision:
+    """A graded decision, with its explanation and the names of its patterns."""
+    return _worded(decision, spot, options, _case(decision, spot, options, values, matchup))
+
+
+def _worded(decision: Decision, spot: Spot, options: Sequence[Option], case: Case) -> Decision:
+    move, reasons = options[0].play.move, reasons_for(case)
+    drawing = move is Move.DRAW
     equity = case.equity if case.right is options[0] or not drawing else case.wrong_equity
     spot, usual = replace(spot, equity=equity), usual_option(options)
     kept = from_mask(options[0].code) if drawing else ()
@@ -124,7 +139,9 @@ def _sides(decision: Decision, options: Sequence[Option], values: Comparison) ->
         at_entry = decision.kind == "bet" and not decision.street
         is_better = not options[usual].is_trick and (at_entry or values.sound[usual].is_clear)
         return usual * is_better, 0
+    gains = {shown.action: shown.gain for shown in decision.options}
     others = [at for at in places[1:] if not (taken.size and options[at].size)]
+    others = [at for at in others if options[at].name in gains]
     rivals = [at for at in others if share_of_its_kind(options[at], options) < OFTEN]
     # What a player asks of a call or an open is why it is no fold.
     folds = [at for at in rivals if options[at].play.move is Move.FOLD]
@@ -132,7 +149,7 @@ def _sides(decision: Decision, options: Sequence[Option], values: Comparison) ->
         rivals = folds
     elif len(rivals) < len(others) and decision.kind == "bet":
         rivals = []
-    return 0, max(rivals, key=lambda at: decision.options[at].gain, default=0)
+    return 0, max(rivals, key=lambda at: gains[options[at].name], default=0)
 
 
 def _case(
@@ -159,18 +176,19 @@ def _case(
     # Play-outs are too slow to give an equity for every decision.
     drawing, chases = decision.kind == "draw", options[0].play.move is Move.CALL
     is_routine = drawing and options[0].share >= _ALWAYS and options[0].play.cards_drawn
-    wanted = right or (values.method is Method.SOLVED and not is_routine)
+    wanted = right or (values.method is not Method.SELF_PLAY and not is_routine)
     if not (wanted or (chases and spot.needs_to_improve)):
         return case
     # The figures are those of the opponent that the loss is stated against.
     as_read = bool(decision.loss) and values.read[right] < values.sound[right]
     if not (matchup := find_matchup(case.right, case.wrong, as_read)):
         return case
+    theirs = None if matchup.hands is None else describe_range(spot.game, matchup.hands)
     return replace(
         case,
         equity=matchup.equities[0],
         wrong_equity=matchup.equities[-1],
-        their_range=None if matchup.hands is None else describe_range(spot.game, matchup.hands),
+        their_range=matchup.their_range or theirs,
         replies=matchup.replies,
         wrong_replies=matchup.other_replies,
     )

@@ -284,8 +284,10 @@ class LookaheadView:
             return None
         latest = {seat: hand.draws[seat][-1] for seat in hand.rivals if hand.draws[seat]}
         seat = seat_to_describe(latest, np.array([*map(len, hand.draws)]), table)
+        replies = [*(hand.replies(point, at) for at in sizes), None, None]
         return Matchup(
             [hand.equity(option.code) for option in options] if drawing else [hand.equity()],
             None if seat is None else hand.example_hands(seat, RANGE_HANDS),
-            *(hand.replies(point, at) for at in sizes),
+            replies[0],
+            replies[1],
         )

@@ -508,6 +508,8 @@ def dead_outs(case: Case) -> str | None:
     spot, hold = case.spot, _given_up(case)
     if not hold:
         return None
+    if len(hold) != len(spot.cards) - 1 or spot.seen == to_mask(spot.cards):
+        return None
     unseen = replace(case, spot=replace(spot, seen=to_mask(spot.cards)))
     if (dead := sum(unseen.outs(hold).values()) - sum(case.outs(hold).values())) > 0:
         return f"you had thrown away {counted(dead, 'out')}, now dead"

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeAlias
 
 from analysis.kernels.ranking_tables import Masks
+from analysis.review.case import TheirRange
 from analysis.review.decision import Method
 from analysis.review.hero_view import HeroView
 from analysis.review.options import Option
@@ -51,6 +52,8 @@ class Matchup(NamedTuple):
     replies: Replies | None = None
     # Between two sizes: those to the second.
     other_replies: Replies | None = None
+    # In place of `hands`.
+    their_range: TheirRange | None = None
 
 
 class DrawResult(NamedTuple):

@@ -1,6 +1,7 @@
 """Grade a decision from its options' values: the verdict, the leak, and the charges to habits."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from analysis.review.decision import (
     FAULTS,
@@ -11,6 +12,7 @@ from analysis.review.decision import (
     Charge,
     Decision,
     OptionValue,
+    Play,
     Verdict,
     grade,
 )
@@ -19,9 +21,9 @@ from analysis.review.options import Option, share_of_its_kind
 from analysis.review.values import Comparison, Gain
 
 # In big bets. Sound strategies differ among themselves by the first.
-_LEAST_FAULT, _LEAST_TIP = 0.1, MISTAKE_BIG_BETS / 2
+LEAST_FAULT, _LEAST_TIP = 0.1, MISTAKE_BIG_BETS / 2
 # How many times its error a loss must be, against both opponents, to be set as a lesson.
-_ERRORS_IN_A_SURE_LOSS = 2
+ERRORS_IN_A_SURE_LOSS = 2
 
 
 def price(
@@ -38,12 +40,12 @@ def price(
     has_a_chart = any(option.share and not option.is_trick for option in options)
     off_chart = decision.off_chart or (share_of_its_kind(taken, options) < STRAY and has_a_chart)
     verdict = Verdict.CLOSE if best or off_chart else Verdict.GOOD
-    if at_fault and loss >= _LEAST_FAULT * values.scale:
+    if at_fault and loss >= LEAST_FAULT * values.scale:
         verdict = grade(loss / values.scale, error / values.scale, leniently=values.is_unsettled)
     both = values.sound[best], values.read[best]
     is_plain = taken.share < SELDOM and share_of_its_kind(options[best], options) >= OFTEN
     fork = Fork(decision.street, needs_to_improve, taken.play, options[best].play)
-    tip = _tip(values, loss) if may_tip and not values.is_unsettled else None
+    tip = tip_among(values, loss) if may_tip and not values.is_unsettled else None
     return decision._replace(
         verdict=verdict,
         best_action=options[best].name,
@@ -54,13 +56,13 @@ def price(
         off_chart=off_chart,
         sure=verdict in FAULTS
         and is_plain
-        and all(g >= _ERRORS_IN_A_SURE_LOSS * e for g, e in both),
+        and all(g >= ERRORS_IN_A_SURE_LOSS * e for g, e in both),
         tip=options[tip].name if tip else None,
         options=tuple(
             _shown(option, values.sound[at], values.read[at], both)
             for at, option in enumerate(options)
         ),
-        charges=_charges(fork, options, values),
+        charges=charges_for(fork, options, values),
     )
 
 
@@ -93,7 +95,7 @@ def _best(options: Sequence[Option], values: Comparison) -> tuple[int, bool]:
     ), bool(faults)
 
 
-def _tip(values: Comparison, loss: float) -> int | None:
+def tip_among(values: Comparison, loss: float) -> int | None:
     """The option that gains only because of how these opponents play."""
     sound, read = values.sound, values.read
     exploits = [
@@ -125,9 +127,13 @@ def _shown(option: Option, sound: Gain, read: Gain, best: tuple[Gain, Gain]) -> 
     return OptionValue(option.name, option.share, *min(sound, read), *sound, *read)
 
 
-def _charges(fork: Fork, options: Sequence[Option], values: Comparison) -> tuple[Charge, ...]:
+def charges_for(
+    fork: Fork, options: Sequence[Option], values: Comparison, least_share: float = 0
+) -> tuple[Charge, ...]:
+    """An option with no more than `least_share` has its cost, but makes no chance of a leak."""
+
     def leak_between(made: Option, instead: Option) -> str:
-        return leak_of(fork._replace(made=made.play, instead=instead.play))
+        return leak_of(Fork(fork.street, fork.needs_to_improve, made.play, instead.play))
 
     taken, costs = options[0], dict[str, float]()
     charged = [at for at, option in enumerate(options) if at and option.share]
@@ -138,12 +144,23 @@ def _charges(fork: Fork, options: Sequence[Option], values: Comparison) -> tuple
         credit = taken.share and at in values.worse
         leak = leak_between(options[at], taken) if credit else leak_between(taken, options[at])
         costs[leak] = costs.get(leak, 0.0) + options[at].share * values.unbiased_gains[at]
+    plays = tuple((option.play, option.share > least_share) for option in options)
+    took = {leak_between(taken, options[at]) for at in charged if options[at].share > least_share}
+    open_to = _leaks_open(fork.street, fork.needs_to_improve, plays)
+    return tuple(Charge(leak, leak in took, costs.get(leak, 0.0)) for leak in open_to)
+
+
+@cache
+def _leaks_open(
+    street: int, needs_to_improve: bool, plays: tuple[tuple[Play, bool], ...]
+) -> list[str]:
+    """`plays` has whether the baseline makes each."""
     # Any draw can be made with the wrong cards, so a draw is also paired with itself.
-    open_to = {
-        leak_between(made, instead)
-        for made in options
-        for instead in options
-        if instead.share and (made is not instead or made.play.cards_drawn)
-    }
-    took = {leak_between(taken, options[at]) for at in charged}
-    return tuple(Charge(leak, leak in took, costs.get(leak, 0.0)) for leak in sorted(open_to))
+    return sorted(
+        {
+            leak_of(Fork(street, needs_to_improve, made, instead))
+            for one, (made, _) in enumerate(plays)
+            for other, (instead, is_made) in enumerate(plays)
+            if is_made and (one != other or made.cards_drawn)
+        }
+    )

@@ -101,6 +101,7 @@ def _train_networks(
     from analysis.engine.training import calibration
     from analysis.engine.training.recipe import Recipe
     from analysis.engine.training.run import Point, train
+    from analysis.engine.training.survey import surveyed
     from ingest.files.writing import replacing, writing_to
 
     recipe, curve = Recipe(seed=seed), list[Point]()
@@ -120,8 +121,11 @@ def _train_networks(
         committee = train(game, recipe, checkpoint, show, first)
         with progress_bar("Measuring") as progress:
             checks = calibration.check(committee, recipe.hands_to_check, seed, progress)
+        committee = surveyed(
+            calibration.with_errors(committee, checks), recipe.hands_to_survey, seed
+        )
         with replacing(out) as draft:
-            save_committee(calibration.with_errors(committee, checks), draft)
+            save_committee(committee, draft)
         checkpoint.unlink()
     value = {"hands": 0, "decisions": recipe.decisions, "curve": curve, "out": out}
     run.answer(value, f"Wrote {out}")

@@ -47,15 +47,18 @@ def _losses(taken, options):
 
 def compared(name):
     """The number of hands, and each of the hero's decisions."""
-    text, rows = (
-        lzma.decompress((FOLDER / f"{name}.{e}.xz").read_bytes()) for e in ("txt", "json")
-    )
-    reads, replays = reads_in(text.decode()), map(replayed, texts_in(text.decode()))
+    text = lzma.decompress((FOLDER / f"{name}.txt.xz").read_bytes()).decode()
+    reads, replays = reads_in(text), map(replayed, texts_in(text))
     reviews = [review_of(each, reads=reads[each.hand.number, "Hero"]) for each in replays]
+    return len(reviews), held_against(name, reviews)
+
+
+def held_against(name, reviews):
+    rows = lzma.decompress((FOLDER / f"{name}.json.xz").read_bytes())
     decisions = [decision for review in reviews for decision in review.decisions]
     found, slipped = [], set()
     for decision, (hand, *_, taken, options) in zip(decisions, json.loads(rows), strict=True):
         found.append(Compared(decision, *_losses(taken, options), hand in slipped))
         if options[str(taken)][0] < STRAY:
             slipped.add(hand)
-    return len(reviews), found
+    return found

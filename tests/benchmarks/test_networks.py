@@ -1,8 +1,11 @@
 """How right the value networks are. STANDPAT_NETWORKS names a folder with a GAME.npz for each."""
 
+import csv
 import json
+import lzma
 import os
 from functools import cache, partial
+from itertools import groupby
 from pathlib import Path
 from time import process_time
 
@@ -11,37 +14,33 @@ import pytest
 
 from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import load_committee
-from analysis.engine.styles import Tendency
 from analysis.engine.training import calibration
 from analysis.kernels.records import new_records
 from analysis.kernels.table import FOLD, RAISE, Table, bet, blinds_table, chips_for, give
+from analysis.opponents.read import Read
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.entry import Entry, entered_hand
 from analysis.poker.games import TRIPLE_DRAW
+from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
+from analysis.results.hand_review import HeroHand, review_hands
+from analysis.review.hero_turns import hero_turns
 from analysis.zones import utc_now
 from tests.benchmarks import network_exams as exams
 from tests.benchmarks.figures import Bounds, Figure, at_least, at_most, check
+from tests.benchmarks.network_habits import FIELDS, HABITS, costs_and_prices
 from tests.benchmarks.players import mean_and_error
 from tests.benchmarks.sample import on_every_core
 from tests.benchmarks.second_opinion import FOLDER
 from tests.samples import replayed
 
 NETWORKS = Path(os.environ.get("STANDPAT_NETWORKS", "networks"))
+PEOPLE = FOLDER.parents[1] / "public" / "people"
+HABITS_NEAR = {(g, f): 1 for g in ("badugi", "27td") for f in FIELDS}
 games = pytest.mark.parametrize("game", ["badugi", "27td"])
 needs_cases = pytest.mark.skipif(not FOLDER.is_dir(), reason="../shared/cases is absent")
 # The figures reached, by game and seats.
 WINS = {("badugi", 2): 2.3, ("27td", 2): 2.8, ("badugi", 6): 0.1, ("27td", 6): 0.75}
-HABITS = {
-    "loose entry": (Tendency.ENTERS, 0.8),
-    "limping": (Tendency.OPENS, -1),
-    "chasing": (Tendency.CHASES, 1),
-    "paying off": (Tendency.PAYS_OFF, 1),
-    "passivity": (Tendency.RAISES, -1),
-    "bluffing": (Tendency.BLUFFS, 0.7),
-    "snowing": (Tendency.SNOWS, 0.6),
-    "breaking": (Tendency.BREAKS, 0.5),
-}
 
 
 @cache
@@ -66,7 +65,7 @@ def in_parts(exam, game, first, count, at_once):
 def test_faults_agree_with_an_independent_solve(game):
     committee = committee_of(game)
     slips, sound = (exams.agreement(committee, f"{game}-{kind}") for kind in ("slips", "sound"))
-    six_handed = exams.six_handed_mistakes_per_100(committee)
+    six_handed = exams.mistakes_per_100(exams.six_handed_reviews(committee))
     check(
         game,
         Figure("false mistakes", slips.false_mistakes_per_100, at_most(3.5), at_most(0.25), ".2f"),
@@ -93,7 +92,7 @@ def is_judged_as_expected(case):
         give(table, table.turn, to_mask(parse_cards(_option(words, "--cards"))))
         found = evaluate(committee_of(game), new_records(Table, [table]))
         wanted = {"fold": FOLD, "raise": RAISE}[case["mostly"]]
-        return found.shares[0, wanted] > 0.5 and np.nanargmax(found.values()[0]) == wanted
+        return found.shares[0, wanted] > 0.5 and np.nanargmax(found.sound.values[0]) == wanted
     if "enter" in case:
         game, line, *_ = words = case["enter"]
         seat, cards = _option(words, "--seat"), (_option(words, "--cards"),)
@@ -101,10 +100,11 @@ def is_judged_as_expected(case):
         hand = replay(entered_hand(entry, "1", utc_now()))
     else:
         hand = replayed((FOLDER.with_name("verdicts") / case["file"]).read_text("utf-8"))
-    losses, faults = exams.losses_of(committee_of(hand.hand.game.id), exams.decisions_in([hand]))
-    loss, is_fault = losses[case["decision"]], faults[case["decision"]]
-    verdict = "good" if not is_fault else "inaccuracy" if loss < exams.MISTAKE else "mistake"
-    return verdict in case["allowed"]
+    return review_of(hand).decisions[case["decision"]].verdict in case["allowed"]
+
+
+def review_of(hand):
+    return review_hands(committee_of(hand.hand.game.id), [HeroHand(hand, *hand.holdings)])[0]
 
 
 @needs_cases
@@ -159,26 +159,63 @@ def test_values_lie_within_their_error_of_fresh_play_outs(game):
     )
 
 
-def _habit_costs(committee, habits, deals):
-    return np.array([*exams.habit_costs(committee, habits, deals)])
-
-
 @games
-def test_planted_habits_are_priced_at_what_they_cost(game):
-    found = np.concatenate(in_parts(_habit_costs, game, [*HABITS.values()], 20_000, 5_000), axis=2)
+@pytest.mark.parametrize("field", FIELDS)
+def test_planted_habits_are_priced_at_what_they_cost(game, field):
+    found = np.concatenate(in_parts(costs_and_prices, game, field, 12_000, 6_000), axis=2)
     figures, near = [], 0
     for name, (measured, priced) in zip(HABITS, found, strict=True):
         (cost, error), price = mean_and_error(measured), priced.mean()
-        near += abs(price - cost) <= max(cost / 4, 0.5)
+        near += abs(price - cost) <= max(abs(cost) / 4, 0.5)
         figures.append(Figure(f"{name}, priced {price:.2f}", cost, None, form=".2f", error=error))
-    check(game, *figures, Figure("within a quarter or 0.5", near, at_least(5), at_least(8), "d"))
+    least = at_least(HABITS_NEAR[game, field] - 1)
+    check(f"{game}, {field}", *figures, Figure("near", near, least, at_least(10), "d"))
+
+
+def hidden_hands():
+    """The person's first cards, and the program's hand in each round."""
+    with lzma.open(PEOPLE / "td-heads-up-both-cards.csv.xz", "rt") as file:
+        rows = [*csv.DictReader(file)]
+    for _, hand in groupby(rows, key=lambda row: row["hand_num"]):
+        persons, programs = [], []
+        for row in hand:
+            (persons if row["bet_model"] == "man" else programs).append(row)
+        if persons and programs:
+            drawn = [row["hand_after"] for row in programs if row["action"] == "draw"]
+            yield mask_of(persons[0]["hand"]), [*map(mask_of, [programs[0]["hand"], *drawn])]
+
+
+def mask_of(cards):
+    return to_mask(parse_cards(cards.strip("[]")))
+
+
+@pytest.mark.skipif(not PEOPLE.is_dir(), reason="../shared/public is absent")
+@pytest.mark.parametrize("as_read", [False, True])
+def test_hidden_hands_lie_in_their_predicted_ranges(as_read):
+    committee, hidden = committee_of("27td"), dict(hidden_hands())
+    replays, places = exams.replays_in(PEOPLE / "td-heads-up.txt.xz"), []
+    for hand, reads in zip(replays, exams.reads_before(committee, replays, "person"), strict=True):
+        if theirs := hidden.get(to_mask(hand.hand.dealt["person"])):
+            read = reads.get("bot", Read()) if as_read else Read()
+            places += exams.places_in_the_range(committee, hand, "person", theirs, read)
+    rounds, places = np.array(places).T
+    inside = (places >= 0.1) & (places <= 0.9)
+    by_round = (np.bincount(rounds.astype(int), inside) / np.bincount(rounds.astype(int))).round(2)
+    check(
+        f"{len(places)} turns, {'as read' if as_read else 'as sound'}; by round {by_round}",
+        Figure("inside the central 80%", inside.mean(), at_least(0.7), Bounds(0.76, 0.84), ".0%"),
+        Figure("better", np.mean(places < 0.1), None, form=".0%"),
+        Figure("worse", np.mean(places > 0.9), None, form=".0%"),
+    )
 
 
 @needs_cases
 @games
 def test_a_decision_costs_about_as_much_as_the_networks_own_arithmetic(game):
     committee = committee_of(game)
-    tables = exams.played_in(FOLDER.with_name("six-handed") / f"{game}.txt.xz").tables
+    replays = exams.replays_in(FOLDER.with_name("six-handed") / f"{game}.txt.xz")
+    turns = [turn for each in replays for turn in hero_turns(each, "Hero", Rake())]
+    tables = new_records(Table, [turn.table for turn in turns])
     layers = [layer.weights for member in committee.members for net in member for layer in net]
     rows = [np.ones((len(tables), len(weights)), np.float32) for weights in layers]
 

@@ -11,7 +11,7 @@ from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.playing import Choices, choose, deal_all, play_out, take_all
 from analysis.engine.ranges import Ranges
-from analysis.engine.styles import SPANS, TENDENCIES, Styles
+from analysis.engine.styles import Styles, random_styles
 from analysis.engine.training.openings import opening_tables
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Records
@@ -54,8 +54,7 @@ def trials_in(
     seat, seeds = int(random.integers(table["seats"][0])), random.integers(2**62, size=1)
     styles: Styles | None = None
     if is_read:
-        drawn = random.uniform(SPANS[:, 0], SPANS[:, 1], (MAX_SEATS, TENDENCIES))
-        styles = (drawn * random.random((MAX_SEATS, 1))).astype(np.float32)
+        styles = random_styles(random, MAX_SEATS)
         styles[seat] = 0
     deal_all(committee.cards.hand_size, table, seeds)
     cards = int(table["cards"][0, seat])
@@ -65,12 +64,12 @@ def trials_in(
     ]
     while table["phase"][0] != OVER and table["live"][0] >> seat & 1:
         is_own, is_a_draw = table["turn"][0] == seat, table["phase"][0] == DRAWING
-        choice = choose(committee, table, seeds, None if styles is None else styles[None])
+        found = evaluate(committee, table)
+        choice = choose(found, table, seeds, None if styles is None else styles[None])
         if is_own:
             yield Trial(table.copy(), styles, ranges)
             if random.random() < slips:
-                found = evaluate(committee, table)
-                option = random.choice(np.flatnonzero(~np.isnan(found.values()[0, :OPTIONS])))
+                option = random.choice(np.flatnonzero(~np.isnan(found.sound.values[0, :OPTIONS])))
                 choice = Choices(np.array([option]), found.holds[:, option].copy())
         take_all(table, choice, seeds)
         for each in ranges:
@@ -146,8 +145,7 @@ def check(
             if found.stage[0] == 0 and random.random() > _FIRST_ROUND_SHARE:
                 continue
             usual = found.shares.argmax(axis=1)
-            by_member = found.gains_by_member(usual, as_read=True)
-            gains, terms = by_member.mean(axis=0)[0], found.error_terms(usual, by_member)[0]
+            [gains], [terms] = found.gains_and_terms(usual, as_read=True)
             # Players seldom draw three to a made hand, so the options nearest in value come first.
             nearest = np.argsort(-gains + random.normal(0, 0.3, len(gains)))
             others = [o for o in nearest if o != usual[0] and not np.isnan(gains[o])]

@@ -1,4 +1,4 @@
-"""One member's networks as they learn. This is the only module that imports PyTorch."""
+"""Networks as they learn. Only this and `soap` import PyTorch."""
 
 from collections.abc import Iterable
 from copy import deepcopy
@@ -10,16 +10,23 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from analysis.engine.inputs import Row
+from analysis.engine.card_tables import CardTables
+from analysis.engine.inputs import Row, input_count
 from analysis.engine.networks import Layer, Member, Network
-from analysis.engine.outputs import POLICY_OUTPUTS, VALUE_OUTPUTS
+from analysis.engine.outputs import POLICY_OUTPUTS, value_outputs
+from analysis.engine.tells import TELL_OUTPUTS, public_rows
 from analysis.engine.training.losses import Lesson, policy_slopes, value_slopes
 from analysis.engine.training.recipe import Recipe
 from analysis.engine.training.self_play import SPARE_ROWS, Inputs, SelfPlay
+from analysis.engine.training.soap import Soap
+from analysis.kernels.records import Records
+from analysis.kernels.table import OPTIONS, Table
+from analysis.strategy.holds import Ints
 
 # Rows that fit the processor's cache together with their hidden layers.
 _ROWS_AT_ONCE = 1024
 _WARM_UP_DECISIONS = 1e6
+_TELLS_WIDTH, _TELLS_BATCH, _TELLS_RATE = 96, 2048, 3e-3
 
 
 def _network(inputs: int, width: int, hidden_layers: int, outputs: int) -> Any:
@@ -36,6 +43,13 @@ def _linear_layers(network: Any) -> list[Any]:
     return [*network[::2]]
 
 
+def _in_numpy(network: Any) -> Network:
+    return [
+        Layer(each.weight.detach().numpy().T.copy(), each.bias.detach().numpy().copy())
+        for each in _linear_layers(network)
+    ]
+
+
 def _copy(source: Any, target: Any) -> None:
     with torch.no_grad():
         torch._foreach_copy_([*target.parameters()], [*source.parameters()])
@@ -44,35 +58,33 @@ def _copy(source: Any, target: Any) -> None:
 class Learner:
     """The networks exist four times: learning and playing, each whole and in bfloat16."""
 
-    def __init__(self, recipe: Recipe, inputs: int) -> None:
+    def __init__(self, recipe: Recipe, cards: CardTables) -> None:
         torch.set_num_threads(1)
         torch.manual_seed(recipe.seed)
-        self._recipe = recipe
+        self._recipe, self._cards, inputs = recipe, cards, input_count(cards)
         self._learning = torch.nn.ModuleList(
             [
-                _network(inputs, recipe.value_width, recipe.hidden_layers, VALUE_OUTPUTS),
+                _network(inputs, recipe.value_width, recipe.hidden_layers, value_outputs(cards)),
                 _network(inputs, recipe.policy_width, recipe.hidden_layers, POLICY_OUTPUTS),
             ]
         )
         self._playing = deepcopy(self._learning)
         self._quick_learning = deepcopy(self._learning).bfloat16()
         self._quick_playing = deepcopy(self._quick_learning)
-        hidden = [layer.weight for net in self._learning for layer in _linear_layers(net)[:-1]]
-        rest = [p for p in self._learning.parameters() if all(p is not each for each in hidden)]
-        self._muon = torch.optim.Muon(
-            hidden, momentum=0.9, weight_decay=0.01, ns_steps=4, adjust_lr_fn="match_rms_adamw"
-        )
-        self._adam = torch.optim.Adam(rest, betas=(0.9, 0.99), fused=True)
+        layers = [_linear_layers(network) for network in self._learning]
+        self._soap = Soap([layer.weight for layer in each] for each in layers)
+        biases = [{"params": [layer.bias for layer in each]} for each in layers]
+        self._adam = torch.optim.Adam(biases, betas=(0.9, 0.99), fused=True)
 
     def start_from(self, member: Member) -> None:
-        """Its inputs may be fewer, as those of a game without a split pot are."""
+        """Its inputs and outputs may be fewer or more, as a split pot has more of each."""
         with torch.no_grad():
             for network, layers in zip(self._learning, member, strict=True):
                 for linear, (weights, bias) in zip(_linear_layers(network), layers, strict=True):
-                    shared = min(len(weights), linear.in_features)
+                    outputs, inputs = map(min, linear.weight.shape, weights.T.shape)
                     linear.weight.zero_()
-                    linear.weight[:, :shared] = torch.from_numpy(weights[:shared].T)
-                    linear.bias[:] = torch.from_numpy(bias)
+                    linear.weight[:outputs, :inputs] = torch.tensor(weights.T[:outputs, :inputs])
+                    linear.bias[:outputs] = torch.tensor(bias[:outputs])
         _copy(self._learning, self._playing)
         self._refresh()
 
@@ -101,13 +113,14 @@ class Learner:
         """One step for each batch of the deal's rows. `done` is the run's decisions so far."""
         recipe = self._recipe
         rate = recipe.rate_at(progress) * min((done + 1e5) / _WARM_UP_DECISIONS, 1)
-        self._muon.param_groups[0]["lr"] = rate * recipe.muon_rate
-        self._adam.param_groups[0]["lr"] = rate * recipe.adam_rate
+        for optimiser, share in ((self._soap, 1), (self._adam, recipe.bias_rate)):
+            for group, own in zip(optimiser.param_groups, recipe.rates, strict=True):
+                group["lr"] = rate * share * own
         lesson = Lesson(
             recipe.step_at(progress),
             recipe.temperature_at(progress),
-            recipe.policy_weight,
             recipe.extras_weight,
+            recipe.would_win_weight,
         )
         inputs = torch.from_numpy(play.inputs).view(torch.bfloat16)
         for rows in batches:
@@ -115,8 +128,8 @@ class Learner:
             outputs = [network(batch) for network in self._quick_learning]
             values, logits = (each.detach().float().numpy() for each in outputs)
             slopes = (
-                value_slopes(play.turns, rows, lesson, values),
-                policy_slopes(play.turns, rows, lesson, values, logits),
+                value_slopes(self._cards, play.turns, rows, lesson, values),
+                policy_slopes(self._cards, play.turns, rows, lesson, values, logits),
             )
             gradients = torch.autograd.grad(
                 outputs,
@@ -125,27 +138,20 @@ class Learner:
             )
             for parameter, gradient in zip(self._learning.parameters(), gradients, strict=True):
                 parameter.grad = gradient.float()
-            self._muon.step()
+            self._soap.step()
             self._adam.step()
             _copy(self._learning, self._quick_learning)
         with torch.no_grad():
             playing, learning = [*self._playing.parameters()], [*self._learning.parameters()]
-            torch._foreach_lerp_(playing, learning, recipe.follow)
+            torch._foreach_lerp_(playing, learning, recipe.follow_at(progress))
         _copy(self._playing, self._quick_playing)
 
     def member(self) -> Member:
         """The playing networks, which are a running mean of the learning ones."""
-
-        def in_numpy(network: Any) -> Network:
-            return [
-                Layer(each.weight.detach().numpy().T.copy(), each.bias.detach().numpy().copy())
-                for each in _linear_layers(network)
-            ]
-
-        return Member(*map(in_numpy, self._playing))
+        return Member(*map(_in_numpy, self._playing))
 
     def _parts(self) -> list[Any]:
-        return [self._learning, self._playing, self._muon, self._adam]
+        return [self._learning, self._playing, self._soap, self._adam]
 
     def state(self) -> list[object]:
         return [deepcopy(part.state_dict()) for part in self._parts()]
@@ -154,6 +160,41 @@ class Learner:
         for part, saved in zip(self._parts(), deepcopy(state), strict=True):
             part.load_state_dict(saved)
         self._refresh()
+
+
+class TellsLearner:
+    def __init__(self, cards: CardTables, seed: int) -> None:
+        torch.set_num_threads(1)
+        torch.manual_seed(seed)
+        self._cards = cards
+        self._network = _network(input_count(cards), _TELLS_WIDTH, 2, TELL_OUTPUTS)
+        layers = _linear_layers(self._network)
+        self._optimisers = (
+            Soap([[layer.weight for layer in layers]]),
+            torch.optim.Adam([layer.bias for layer in layers]),
+        )
+
+    def learn(
+        self, tables: Records[Table], taken: Ints, styles: Row, progress: float, part: float
+    ) -> None:
+        """One pass over choices of players with those styles, which are that part of the run."""
+        for start in range(0, len(tables) - _TELLS_BATCH + 1, _TELLS_BATCH):
+            batch = slice(start, start + _TELLS_BATCH)
+            rows, legal = map(torch.from_numpy, public_rows(self._cards, tables[batch]))
+            with torch.autocast("cpu", torch.bfloat16):
+                odds = self._network(rows).float().reshape(_TELLS_BATCH, OPTIONS, -1)
+            leaning = (odds[..., 1:] * torch.from_numpy(styles[batch])[:, None]).sum(2)
+            barred = legal[:, None] >> torch.arange(OPTIONS) & 1 == 0
+            log_odds = (odds[..., 0] + leaning).masked_fill(barred, -torch.inf)
+            torch.nn.functional.cross_entropy(log_odds, torch.from_numpy(taken[batch])).backward()
+            for optimiser in self._optimisers:
+                left = 1 - progress - part * start / len(tables)
+                optimiser.param_groups[0]["lr"] = _TELLS_RATE * left
+                optimiser.step()
+                optimiser.zero_grad()
+
+    def network(self) -> Network:
+        return _in_numpy(self._network)
 
 
 def save_checkpoint(checkpoint: dict[str, Any], path: Path) -> None:

@@ -5,21 +5,27 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.engine.card_tables import CardTables
 from analysis.engine.inputs import Row
 from analysis.engine.outputs import (
     COMMON,
+    EDGES,
     EQUITY,
     SHOWDOWN,
+    TAKES_THE_POT,
     WINS_SHOWDOWN,
+    WOULD_WIN,
+    chance_of,
+    halves,
     output_of,
     read_shares,
-    read_values,
     soft_maximum,
 )
-from analysis.engine.training.self_play import Turn
+from analysis.engine.training.targets import beats
+from analysis.engine.training.turns import Turn, read_turn
 from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Records
-from analysis.kernels.table import CALL, OPTIONS
+from analysis.kernels.table import CALL, OPTIONS, RAISE
 
 
 class Lesson(NamedTuple):
@@ -27,8 +33,8 @@ class Lesson(NamedTuple):
 
     step: float
     temperature: float
-    policy_weight: float
     extras_weight: float
+    would_win_weight: float
 
 
 @kernel
@@ -36,29 +42,36 @@ def _add_value(
     turn: Turn, option: int, target: float, weight: float, outputs: Row, slopes: Row
 ) -> None:
     at = output_of(turn.drawing > 0, option)
-    slope = weight * (outputs[COMMON] + outputs[at] - target / turn.scale)
+    slope = weight * (outputs[COMMON] + outputs[at] - target)
     slopes[COMMON] += slope
     slopes[at] += slope
 
 
 @kernel
 def value_slopes(
-    turns: Records[Turn], rows: NDArray[np.int64], lesson: Lesson, outputs: Row
+    cards: CardTables, turns: Records[Turn], rows: NDArray[np.int64], lesson: Lesson, outputs: Row
 ) -> Row:
-    """Of the squared errors."""
+    """Of the squared errors, and of the cross-entropy of which hands would win."""
     slopes = np.zeros_like(outputs)
     for at in range(len(rows)):
         turn, out, slope = turns[rows[at]], outputs[at], slopes[at]
         weight, knows_the_call = turn.weight / len(rows), not np.isnan(turn.last_call)
         if knows_the_call:
             _add_value(turn, CALL, turn.last_call, weight, out, slope)
-        if not (knows_the_call and turn.taken == CALL):
-            _add_value(turn, turn.taken, turn.target, weight * turn.target_weight, out, slope)
+        if not (np.isnan(turn.target) or (knows_the_call and turn.taken == CALL)):
+            _add_value(turn, turn.taken, turn.target, weight, out, slope)
+        for half in range(halves(cards) if turn.street else 0):
+            for edge in range(EDGES):
+                head = WOULD_WIN + EDGES * half + edge
+                miss = chance_of(out[head]) - beats(cards, half, edge, turn.rival[half])
+                slope[head] = weight * lesson.would_win_weight / halves(cards) * miss
         weight *= lesson.extras_weight
         if not np.isnan(turn.equity):
             head = EQUITY + (1 + turn.taken) * turn.drawing
             slope[head] = 3 * weight * (out[head] - turn.equity)
-        weight *= turn.showdown_weight / 2
+        if not turn.drawing and turn.taken == RAISE:
+            slope[TAKES_THE_POT] = weight * (out[TAKES_THE_POT] - turn.takes_the_pot)
+        weight *= turn.is_baseline / 2
         slope[SHOWDOWN] = weight * (out[SHOWDOWN] - turn.showdown)
         slope[WINS_SHOWDOWN] = weight * (out[WINS_SHOWDOWN] - turn.wins_showdown)
     return slopes
@@ -66,7 +79,12 @@ def value_slopes(
 
 @kernel
 def policy_slopes(
-    turns: Records[Turn], rows: NDArray[np.int64], lesson: Lesson, values: Row, logits: Row
+    cards: CardTables,
+    turns: Records[Turn],
+    rows: NDArray[np.int64],
+    lesson: Lesson,
+    values: Row,
+    logits: Row,
 ) -> Row:
     """Of the cross-entropy to a mix of the playing policy and the soft best reply."""
     slopes = np.zeros_like(logits)
@@ -76,12 +94,12 @@ def policy_slopes(
         drawing = turn.drawing > 0
         if turn.is_for_values:
             continue
-        read_values(values[at], drawing, turn.legal, reply)
+        read_turn(cards, turn, values[at], reply)
         read_shares(logits[at], drawing, turn.options, reply, 0.0, now)
         for option in range(OPTIONS):
             reply[option] /= lesson.temperature
         soft_maximum(reply, turn.options)
-        weight = lesson.policy_weight * turn.weight / len(rows)
+        weight = turn.weight / len(rows)
         for option in range(OPTIONS):
             if turn.options >> option & 1:
                 target = (1 - lesson.step) * turn.policy[option] + lesson.step * reply[option]

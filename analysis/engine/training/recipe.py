@@ -11,55 +11,65 @@ class Recipe:
     # The last part of the run is shared out among the committee's members, who each go their own
     # way from the same networks.
     members: int = 2
-    members_part: float = 0.2
+    members_part: float = 0.25
 
     value_width: int = 256
-    policy_width: int = 128
+    policy_width: int = 192
     hidden_layers: int = 3
 
     # Tables that are played in step, and decisions in a step of learning.
-    tables: int = 4096
+    tables: int = 2560
     batch: int = 4096
     # The share of tables that begin at a later draw of an earlier hand, with fresh cards to come.
     # Big pots are chosen most, since their last rounds are rare and cost the most.
-    restarts: float = 0.25
+    restarts: float = 0.35
     # The shares of tables with weak players whose styles are hidden, and whose styles are known.
-    hidden_styles: float = 0.25
-    known_styles: float = 0.3
+    hidden_styles: float = 0.2
+    known_styles: float = 0.25
     # What a decision counts for among weak players whose styles it does not know.
-    hidden_weight: float = 0.3
+    hidden_weight: float = 0.2
 
-    # How often a sound player explores, and what the rest of the hand then counts for to others.
-    exploration: float = 0.06
-    slip_weight: float = 0.1
+    # How often a sound player explores, by round, and the share of that which others take to be
+    # real slips. Any more, and they learn that a rare raise is mostly a bluff.
+    exploration: tuple[float, ...] = (0.05, 0.1, 0.2, 0.5)
+    slips: float = 0.004
     # How often that exploration, at a draw, is with a hold other than the best of its size.
     odd_holds: float = 0.25
     # The lambda of the returns.
     trace: float = 0.8
     # The share of decisions before the first draw that are learned from. They are many, and easy.
-    first_round_share: float = 0.5
+    first_round_share: float = 0.4
 
     # The soft best reply's share in the policy's target, and its temperature, at first and at last.
-    step: tuple[float, float] = (0.4, 0.025)
+    # A larger last step keeps bluffs and calls going round in circles.
+    step: tuple[float, float] = (0.4, 0.008)
     temperature: tuple[float, float] = (0.015, 0.007)
-    # The weights of the policy's loss, and of the equity's and showdown's, beside the values'.
-    policy_weight: float = 2.0
+    # Beside the values' loss: the weight of that of the equity and the chances, and of each output
+    # that says which hands would win.
     extras_weight: float = 0.1
-    # Muon's rate for the hidden layers, and Adam's for the rest. Both fall to a share of that.
-    muon_rate: float = 2e-3
-    adam_rate: float = 6e-4
-    last_rate: float = 0.03
-    # How far the playing networks move toward the learning ones after each deal.
-    follow: float = 0.1
+    would_win_weight: float = 0.04
+    # The rates of the value and the policy network, the biases' share of them, and the share that
+    # they all fall to.
+    rates: tuple[float, float] = (1.6e-3, 1e-3)
+    bias_rate: float = 0.3
+    last_rate: float = 0.02
+    # How far the playing networks move toward the learning ones after a deal, at first and at last.
+    follow: tuple[float, float] = (0.25, 0.07)
 
     @property
     def hands_to_check(self) -> int:
         """For measuring the errors, which then takes about a tenth of the run's time."""
         return max(self.decisions // 1_000_000, 10)
 
+    @property
+    def hands_to_survey(self) -> int:
+        return max(self.decisions // 1_000, 500)
+
     def step_at(self, progress: float) -> float:
-        first, last = self.step
-        return 1 / (1 / first + progress * (1 / last - 1 / first))
+        return _falling(*self.step, progress)
+
+    def follow_at(self, progress: float) -> float:
+        return _falling(*self.follow, progress)
 
     def temperature_at(self, progress: float) -> float:
         first, last = self.temperature
@@ -68,3 +78,8 @@ class Recipe:
     def rate_at(self, progress: float) -> float:
         """As a share of the first."""
         return 1 - progress * (1 - self.last_rate)
+
+
+def _falling(first: float, last: float, progress: float) -> float:
+    """As the newest term's share of a growing mean does."""
+    return 1 / (1 / first + progress * (1 / last - 1 / first))

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analysis.engine.card_tables import card_tables
-from analysis.engine.inputs import input_count
 from analysis.engine.networks import Committee, Member
 from analysis.engine.training.learning import Learner, load_checkpoint, save_checkpoint
 from analysis.engine.training.losses import regret_per_decision
@@ -44,7 +43,7 @@ def train(
 ) -> Committee:
     """Its errors are not measured yet. `report` is given the whole curve, from the first point."""
     cards = card_tables(game)
-    learner = Learner(recipe, input_count(cards))
+    learner = Learner(recipe, cards)
     if start:
         learner.start_from(start)
     play = SelfPlay(

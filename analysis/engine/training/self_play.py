@@ -1,7 +1,11 @@
-"""Play many tables in step, and work out what each decision should teach."""
+"""Play many tables in step, and record every decision.
+
+To explore, a table is forked. The first goes on by the baseline, and the fork takes another option
+and then meets the same cards. To the other seats, the two together count as the baseline's play.
+"""
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +15,16 @@ from analysis.engine.inputs import Row, add_styles, input_count, next_draw, obse
 from analysis.engine.outputs import (
     PULL,
     baseline_options,
+    contest_at,
     legal_options,
     pick_option,
     read_losses,
     read_shares,
-    read_values,
 )
-from analysis.engine.styles import SPANS, TENDENCIES, bend, is_weak
+from analysis.engine.styles import bend, is_weak, random_style
 from analysis.engine.training.recipe import Recipe
+from analysis.engine.training.targets import note_luck, strengths_after_draws, work_out_targets
+from analysis.engine.training.turns import NO_TURN, Seating, Tables, Turn, new_tables, read_turn
 from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Record, Records, array_field, new_record
 from analysis.kernels.seeds import below, branch, fraction, random_cards
@@ -27,7 +33,7 @@ from analysis.kernels.table import (
     CALL,
     DRAWING,
     FOLD,
-    MAX_SEATS,
+    MAX_ROUNDS,
     OPTIONS,
     OVER,
     PAT,
@@ -40,6 +46,7 @@ from analysis.kernels.table import (
     give,
     owed,
 )
+from analysis.strategy.baseline import deal, decision_seed
 from analysis.strategy.showdowns import share_of_pot, winnings
 
 # Rows of inputs, as the bits of bfloat16 numbers.
@@ -47,16 +54,17 @@ Inputs: TypeAlias = NDArray[np.uint16]
 # From inputs, and how many rows of them count, to a network's outputs.
 Forward: TypeAlias = Callable[[Inputs, int], Row]
 
-# Room for the decisions of one deal, for each table. Hands average a fifth of this.
-_DECISIONS_A_TABLE = 64
+# Room for one deal's decisions and forks, for each table. Forking stops when half is used.
+_DECISIONS_A_TABLE, _FORKS_A_TABLE = 128, 3
 # A network may read up to this many rows beyond the last, to keep to a few sizes of batch.
 SPARE_ROWS = 256
-# The share of a soft table's players who are weak.
-_WEAK = 0.7
+# At half of the soft tables, only this share of the other players are weak.
+_WEAK = 0.6
 # The share of decisions whose equity is sampled: in the first round, where that is slow, and later.
 _EQUITY_SAMPLED = (0.05, 0.3)
 # An exploration is mostly of options that lose less than this, in the values' scale.
 _NEAR_MISS, _ANY_MISS = 0.12, 0.04
+_AN_ODD_HOLD = -1
 
 
 class Settings(Record):
@@ -66,75 +74,11 @@ class Settings(Record):
     hidden_styles: float
     known_styles: float
     hidden_weight: float
-    exploration: float
-    slip_weight: float
+    slips: float
     odd_holds: float
     trace: float
     first_round_share: float
-
-
-class Seating(Record):
-    """What training knows of a table, beyond its rules."""
-
-    seed: int
-    styles_are_known: int
-    # The latest of its turns, or -1.
-    last_turn: int
-    styles = array_field(np.float32, MAX_SEATS, TENDENCIES)
-    # By seat: what its decisions count for, which falls when another seat explores.
-    weight = array_field(np.float32, MAX_SEATS)
-
-
-class Turn(Record):
-    """One decision. Values and amounts are in big bets."""
-
-    previous: int
-    seat: int
-    drawing: int
-    street: int
-    legal: int
-    # The options that the baseline may take.
-    options: int
-    taken: int
-    # An option whose hold in the inputs is not the best of its size, or 0.
-    odd_hold: int
-    # The inputs have an odd hold or the opponents' styles, so the policy learns nothing here.
-    is_for_values: int
-    sees_styles: int
-    scale: float
-    paid: float
-    # What this play multiplies the other seats' weights by, and its own seat's trace.
-    for_others: float
-    trace: float
-    # The chance that the baseline made this play, over the chance that it was made.
-    on_policy: float
-    weight: float
-    # The return of the option taken, and the weight that the others' later plays leave it.
-    target: float
-    target_weight: float
-    # What a call that ends the hand wins, whether or not it is made, and a sample of the equity.
-    # Each is NaN if it is not known.
-    last_call: float
-    equity: float
-    showdown: float
-    wins_showdown: float
-    showdown_weight: float
-    holds = array_field(np.int64, OPTIONS)
-    values = array_field(np.float32, OPTIONS)
-    shares = array_field(np.float32, OPTIONS)
-    # The policy network's own shares, without the pull toward the better values.
-    policy = array_field(np.float32, OPTIONS)
-    # The shares of the player who sits there.
-    played = array_field(np.float32, OPTIONS)
-
-
-class Tables(NamedTuple):
-    tables: Records[Table]
-    seatings: Records[Seating]
-
-
-def _new_tables(count: int) -> Tables:
-    return Tables(np.zeros(count, TABLE), np.zeros(count, Seating.DTYPE))
+    exploration = array_field(np.float64, MAX_ROUNDS)
 
 
 class SelfPlay:
@@ -142,11 +86,12 @@ class SelfPlay:
 
     def __init__(self, cards: CardTables, openings: Records[Table], recipe: Recipe) -> None:
         self._cards, self._openings = cards, openings
+        self._strengths = strengths_after_draws(cards)
         self._settings = new_record(Settings)
         for name in Settings.DTYPE.names or ():
             setattr(self._settings, name, getattr(recipe, name))
-        self._now, self._saved = _new_tables(recipe.tables), _new_tables(recipe.tables)
-        self._saved_count = 0
+        self._now = new_tables(recipe.tables * (1 + _FORKS_A_TABLE))
+        self._saved, self._saved_count = new_tables(recipe.tables), 0
         rows = recipe.tables * _DECISIONS_A_TABLE
         self.inputs: Inputs = np.zeros((rows + SPARE_ROWS, input_count(cards)), np.uint16)
         self.turns: Records[Turn] = np.zeros(rows, Turn.DTYPE)
@@ -154,8 +99,8 @@ class SelfPlay:
     def deal(self, values: Forward, logits: Forward, seed: int) -> int:
         """Plays every table to its end. Returns the number of decisions."""
         cards, settings, now = self._cards, self._settings, self._now
-        saved = Tables(*(each[: self._saved_count] for each in self._saved))  # type: ignore[arg-type]
-        active = _begin(cards, settings, self._openings, saved, now, seed)
+        count, saved = len(self._saved.tables), _first(self._saved, self._saved_count)
+        active = _begin(cards, settings, self._openings, saved, _first(now, count), seed)
         used = self._saved_count = 0
         while len(active):
             if used + len(active) > len(self.turns):
@@ -166,11 +111,15 @@ class SelfPlay:
             styled = _read(cards, now, active, *outputs, inputs, turns)
             if len(styled):
                 rows = inputs[np.resize(styled, len(styled) + SPARE_ROWS)]
-                _read_against_styles(values(rows, len(styled)), styled, turns)
-            left = _play(cards, settings, now, active, turns, used)
-            used, active = used + len(active), active[:left]
-            self._saved_count = _save(now, active, self._saved, self._saved_count)
-        _work_out_targets(cards, now, self.turns)
+                _read_against_styles(cards, values(rows, len(styled)), styled, turns)
+            _choose(settings, now, active, turns)
+            room = len(now.tables) if 2 * used < len(self.turns) else count
+            forks = np.arange(count, _fork(settings, _first(now, room), active, turns, used, count))
+            left = _play(cards, self._strengths, now, active, turns, used)
+            self._saved_count = _save(now, active[:left], self._saved, self._saved_count)
+            used, count = used + len(active), count + len(forks)
+            active = np.concatenate([active[:left], forks])
+        work_out_targets(cards, _first(now, count), self.turns[:used])
         return used
 
     def forget_saved_tables(self) -> None:
@@ -182,6 +131,10 @@ class SelfPlay:
         return _thin_out(self._settings, self.turns[:used], seed)
 
 
+def _first(tables: Tables, count: int) -> Tables:
+    return Tables(tables.tables[:count], tables.seatings[:count])
+
+
 @kernel
 def _seat_players(settings: Settings, seats: int, seating: Seating) -> None:
     seed = branch(seating.seed, -1)
@@ -189,18 +142,14 @@ def _seat_players(settings: Settings, seats: int, seating: Seating) -> None:
     seating.styles[:] = 0
     seating.weight[:] = 1
     seating.styles_are_known = kind < settings.known_styles
-    if kind >= settings.known_styles + settings.hidden_styles:
+    # Heads-up, people take no line that exploration does not.
+    if kind >= settings.known_styles + settings.hidden_styles * (seats > 2):
         return
     sound_seat = below(branch(seed, 0), seats)
+    weak = _WEAK if fraction(branch(seed, -1)) < 0.5 else 1.0
     for seat in range(seats):
-        own = branch(seed, 1 + seat)
-        if seat != sound_seat and fraction(own) < _WEAK:
-            # Most reads are mild, since they are shrunk toward the baseline.
-            strength = min(0.15 + 1.7 * fraction(branch(own, -1)), 1.0)
-            for tendency in range(TENDENCIES):
-                low, high = SPANS[tendency, 0], SPANS[tendency, 1]
-                drawn = low + (high - low) * fraction(branch(own, tendency))
-                seating.styles[seat, tendency] = strength * drawn
+        if seat != sound_seat and fraction(branch(seed, 1 + seat)) < weak:
+            random_style(branch(seed, 100 + seat), seating.styles[seat])
     for seat in range(seats):
         if is_weak(seating.styles[seat]) or not seating.styles_are_known:
             seating.weight[seat] = settings.hidden_weight
@@ -228,9 +177,9 @@ def _begin(
         else:
             now.tables[at], seating.seed = openings[below(own, len(openings))], own
             _seat_players(settings, table.seats, seating)
-            for seat in range(table.seats):
-                give(table, seat, random_cards(cards.hand_size, table.gone, branch(own, -2 - seat)))
-        seating.last_turn = -1
+            deal(cards.hand_size, table, own)
+        seating.last_turn = seating.twin = NO_TURN
+        seating.luck[:] = 0
         if table.phase != OVER:
             active[playing] = at
             playing += 1
@@ -255,15 +204,9 @@ def _save(now: Tables, active: NDArray[np.int64], saved: Tables, count: int) -> 
 
 
 @kernel
-def _seed_of(seating: Seating, purpose: int) -> int:
-    """For the turn that is being played."""
-    return branch(seating.seed, 8 * (seating.last_turn + 1) + purpose)
-
-
-@kernel
-def _explores(settings: Settings, table: Table, seating: Seating) -> bool:
-    is_sound = not is_weak(seating.styles[table.turn])
-    return is_sound and fraction(_seed_of(seating, 0)) < settings.exploration
+def _seed_of(table: Table, seating: Seating, purpose: int) -> int:
+    """For the turn that is being played. A fork has the same ones as its twin."""
+    return branch(decision_seed(table, seating.seed), -1 - purpose)
 
 
 @kernel
@@ -272,12 +215,11 @@ def _choose_an_odd_hold(cards: CardTables, table: Table, turn: Turn, seed: int) 
     count = natural_draw(cards, turn.holds, table.street)
     if count == 0 or fraction(branch(seed, 0)) < 0.4:
         count = 1 + below(branch(seed, 1), cards.hand_size - 1)
-    best = hold = turn.holds[count]
+    hold = turn.holds[count]
     for swap in range(1 + (fraction(branch(seed, 2)) < 0.3)):
         leaves = _one_of(hold, branch(seed, 3 + 2 * swap))
         hold ^= leaves | _one_of(turn.holds[0] & ~hold, branch(seed, 4 + 2 * swap))
-    if hold != best:
-        turn.holds[count], turn.odd_hold = hold, count
+    turn.holds[count], turn.odd_hold = hold, count
 
 
 @kernel
@@ -311,11 +253,11 @@ def _observe(
         turn.legal = legal_options(cards, table)
         turn.options = baseline_options(table, turn.legal)
         turn.scale, turn.paid = value_scale(table), table.paid[table.turn] / table.big_bet
-        turn.odd_hold = 0
+        turn.odd_hold, turn.twin = 0, seating.twin
+        turn.stake, turn.standing[0], turn.standing[1] = contest_at(cards, table)
         best_holds(cards, table.cards[table.turn], next_draw(table), turn.holds)
-        is_odd = fraction(_seed_of(seating, 1)) < settings.odd_holds
-        if turn.drawing and is_odd and _explores(settings, table, seating):
-            _choose_an_odd_hold(cards, table, turn, _seed_of(seating, 2))
+        if turn.twin != NO_TURN and seating.explores == _AN_ODD_HOLD:
+            _choose_an_odd_hold(cards, table, turn, _seed_of(table, seating, 2))
         observe(cards, table, turn.holds, row)
         _store(row, bits, inputs[at])
 
@@ -340,12 +282,12 @@ def _read(
     for at in range(len(active)):
         table, seating, turn = now.tables[active[at]], now.seatings[active[at]], turns[at]
         drawing, style = turn.drawing > 0, seating.styles[table.turn]
-        read_values(values[at], drawing, turn.legal, turn.values)
+        turn.held = read_turn(cards, turn, values[at], turn.values)
         read_shares(logits[at], drawing, turn.options, turn.values, PULL, turn.shares)
         read_shares(logits[at], drawing, turn.options, turn.values, 0.0, turn.policy)
         for option in range(OPTIONS):
             turn.played[option] = turn.shares[option]
-        turn.sees_styles = False
+        turn.is_for_values = turn.twin != NO_TURN
         if is_weak(style):
             read_losses(turn.values, turn.legal, losses)
             bend(cards, table, style, turn.legal, losses, turn.played)
@@ -354,27 +296,96 @@ def _read(
                 bits[input_] = np.uint32(inputs[at, input_]) << 16
             if add_styles(table, seating.styles, row):
                 _store(row, bits, inputs[at])
-                turn.sees_styles, styled[count] = True, at
+                turn.is_for_values, styled[count] = True, at
                 count += 1
     return styled[:count]
 
 
 @kernel
-def _read_against_styles(values: Row, styled: NDArray[np.int64], turns: Records[Turn]) -> None:
+def _read_against_styles(
+    cards: CardTables, values: Row, styled: NDArray[np.int64], turns: Records[Turn]
+) -> None:
     for at in range(len(styled)):
         turn = turns[styled[at]]
-        read_values(values[at], turn.drawing > 0, turn.legal, turn.values)
+        turn.held = read_turn(cards, turn, values[at], turn.values)
 
 
 @kernel
-def _exploration(turn: Turn, roll: float, weights: NDArray[np.float32]) -> int:
+def _choose(
+    settings: Settings, now: Tables, active: NDArray[np.int64], turns: Records[Turn]
+) -> None:
+    for at in range(len(active)):
+        table, seating, turn = now.tables[active[at]], now.seatings[active[at]], turns[at]
+        if turn.twin != NO_TURN:
+            turn.taken, turn.trace = turn.odd_hold or seating.explores, 0.0
+        else:
+            turn.taken = pick_option(turn.played, fraction(_seed_of(table, seating, 3)))
+            ratio = turn.shares[turn.taken] / turn.played[turn.taken]
+            turn.trace = settings.trace * min(ratio, 1.0)
+        turn.is_baseline = turn.twin == NO_TURN and not is_weak(seating.styles[turn.seat])
+        turn.weight = seating.weight[turn.seat]
+
+
+@kernel
+def _exploration(turn: Turn, chances: NDArray[np.float32]) -> None:
     """Mostly a near miss that the baseline seldom plays. Never a fold, whose value is known."""
-    read_losses(turn.values, turn.legal, weights)
+    read_losses(turn.values, turn.legal, chances)
+    total = 0.0
     for option in range(OPTIONS):
         is_open = turn.legal >> option & 1 and (turn.drawing or option != FOLD)
-        near = np.exp(max(-weights[option] / _NEAR_MISS, -20.0)) + _ANY_MISS
-        weights[option] = near * (1.05 - turn.shares[option]) if is_open else 0
-    return pick_option(weights, roll)
+        near = np.exp(max(-chances[option] / _NEAR_MISS, -20.0)) + _ANY_MISS
+        chances[option] = near * (1.05 - turn.shares[option]) if is_open else 0
+        total += chances[option]
+    for option in range(OPTIONS):
+        chances[option] /= total
+
+
+@kernel
+def _weigh_for_others(seating: Seating, seat: int, weight: float) -> None:
+    for other in range(len(seating.weight)):
+        seating.weight[other] *= weight if other != seat else 1.0
+
+
+@kernel
+def _weight_of(turn: Turn, option: int, explored: float, slips: float) -> float:
+    """The chance that the baseline or a slip takes it, over the chance that some table does."""
+    share = turn.shares[option]
+    return float((share + (1 - share) * explored * slips) / (share + (1 - share) * explored))
+
+
+@kernel
+def _fork(
+    settings: Settings,
+    now: Tables,
+    active: NDArray[np.int64],
+    turns: Records[Turn],
+    first_turn: int,
+    count: int,
+) -> int:
+    """Copies some tables to the places from `count`, to explore. Returns the new count."""
+    chances = np.zeros(OPTIONS, np.float32)
+    for at in range(len(active)):
+        turn, seating = turns[at], now.seatings[active[at]]
+        if not turn.is_baseline or count == len(now.tables):
+            continue
+        _exploration(turn, chances)
+        seed, odd = branch(seating.seed, 1000 + first_turn + at), settings.odd_holds * turn.drawing
+        chance = settings.exploration[turn.street] * np.sqrt(turn.weight)
+        option = pick_option(chances, fraction(branch(seed, 0)))
+        option = _AN_ODD_HOLD if fraction(branch(seed, 1)) < odd else option
+        if fraction(seed) < chance and option != turn.taken:
+            now.tables[count], now.seatings[count] = now.tables[active[at]], seating
+            fork, weight = now.seatings[count], settings.slips
+            fork.last_turn, fork.twin, fork.explores = NO_TURN, first_turn + at, option
+            if option != _AN_ODD_HOLD:
+                weight = _weight_of(turn, option, chance * (1 - odd) * chances[option], weight)
+            _weigh_for_others(fork, turn.seat, weight)
+            count += 1
+        explored = chance * (1 - odd) * chances[turn.taken]
+        _weigh_for_others(
+            seating, turn.seat, _weight_of(turn, turn.taken, explored, settings.slips)
+        )
+    return count
 
 
 @kernel
@@ -395,82 +406,51 @@ def _sample_equity(
 
 
 @kernel
+def _note_rivals(cards: CardTables, table: Table, turn: Turn) -> None:
+    turn.rival[:] = 1 << 16
+    for seat in range(table.seats):
+        if seat != turn.seat and table.live >> seat & 1:
+            turn.rival[0] = min(turn.rival[0], cards.place[table.shapes[seat]])
+            turn.rival[1] = min(turn.rival[1], cards.second_place[table.shapes[seat]])
+
+
+@kernel
 def _play(
     cards: CardTables,
-    settings: Settings,
+    strengths: NDArray[np.float32],
     now: Tables,
     active: NDArray[np.int64],
     turns: Records[Turn],
     first_turn: int,
 ) -> int:
     """One action at each table. Those that go on move to the front of `active`, and are counted."""
-    weights, holds = np.zeros(OPTIONS, np.float32), np.zeros(OPTIONS, np.int64)
-    scratch, left = np.zeros(1, TABLE), 0
-    # With these, the others' weights average 1 whether or not a player explores.
-    usual = 1 / (1 - settings.exploration + settings.exploration * settings.slip_weight)
+    holds, scratch, left = np.zeros(OPTIONS, np.int64), np.zeros(1, TABLE), 0
     for at in range(len(active)):
         table, seating, turn = now.tables[active[at]], now.seatings[active[at]], turns[at]
-        seat, roll = table.turn, fraction(_seed_of(seating, 3))
-        if _explores(settings, table, seating):
-            turn.taken = turn.odd_hold or _exploration(turn, roll, weights)
-            turn.for_others, turn.trace, turn.on_policy = usual * settings.slip_weight, 0.0, 0.0
-        else:
-            turn.taken, weak = pick_option(turn.played, roll), is_weak(seating.styles[seat])
-            ratio = turn.shares[turn.taken] / turn.played[turn.taken]
-            turn.for_others, turn.trace = 1.0 if weak else usual, settings.trace * min(ratio, 1.0)
-            turn.on_policy = 0.0 if weak else 1 / (1 - settings.exploration)
-        turn.weight, turn.is_for_values = seating.weight[seat], turn.odd_hold or turn.sees_styles
-        for other in range(table.seats):
-            seating.weight[other] *= turn.for_others if other != seat else 1.0
-
+        seat, seed = table.turn, _seed_of(table, seating, 4)
         turn.last_call = turn.equity = np.nan
-        if table.street == table.last_round and table.waiting == 1 << seat:
+        _note_rivals(cards, table, turn)
+        if turn.stake and table.waiting == 1 << seat:
             scratch[0], price = table, owed(table)
             bet(scratch[0], CALL, price)
-            turn.last_call = (winnings(cards, scratch[0], seat) - price) / table.big_bet
+            won = winnings(cards, scratch[0], seat) - price
+            turn.last_call = won / table.big_bet / turn.scale
         if turn.drawing:
-            draw(table, turn.holds[turn.taken], _seed_of(seating, 4))
-        if fraction(_seed_of(seating, 5)) < _EQUITY_SAMPLED[min(turn.street, 1)]:
+            draw(table, turn.holds[turn.taken], seed)
+            seating.caught[seat] = table.cards[seat] & ~turn.holds[turn.taken]
+            if table.street > turn.street and not table.reshuffles:
+                scratch[0] = table
+                note_luck(cards, strengths, scratch[0], seating, branch(seed, -1))
+        if fraction(branch(seed, -2)) < _EQUITY_SAMPLED[min(turn.street, 1)]:
             scratch[0] = table
-            turn.equity = _sample_equity(cards, scratch[0], seat, holds, _seed_of(seating, 6))
+            turn.equity = _sample_equity(cards, scratch[0], seat, holds, branch(seed, -3))
         if not turn.drawing:
             bet(table, turn.taken, chips_for(table, turn.taken))
-
-        turn.previous, seating.last_turn = seating.last_turn, first_turn + at
+        turn.previous, seating.last_turn, seating.twin = seating.last_turn, first_turn + at, NO_TURN
         if table.phase != OVER:
             active[left] = active[at]
             left += 1
     return left
-
-
-@kernel
-def _work_out_targets(cards: CardTables, now: Tables, turns: Records[Turn]) -> None:
-    """Backward through each hand, over each seat's own decisions."""
-    for at in range(len(now.tables)):
-        table = now.tables[at]
-        for seat in range(table.seats):
-            is_live = table.live >> seat & 1
-            won = winnings(cards, table, seat) if is_live else 0.0
-            shows = is_live and count_bits(table.live) > 1
-            wins = shows and share_of_pot(cards, table, seat, table.live & ~(1 << seat)) > 0
-            # `onward` is a result of the whole hand. `between` weighs the others' plays since.
-            onward, between, on_policy = (won - table.paid[seat]) / table.big_bet, 1.0, 1.0
-            row = now.seatings[at].last_turn
-            while row >= 0:
-                turn = turns[row]
-                row = turn.previous
-                if turn.seat != seat:
-                    between *= turn.for_others
-                    continue
-                folds = not turn.drawing and turn.taken == FOLD
-                turn.target, turn.target_weight = onward + turn.paid, 0.0 if folds else between
-                on_policy *= turn.on_policy * between
-                turn.showdown, turn.wins_showdown, turn.showdown_weight = shows, wins, on_policy
-                mean = 0.0
-                for option in range(OPTIONS):
-                    mean += turn.shares[option] * turn.values[option] * turn.scale
-                surprise = turn.target_weight * (turn.target - turn.values[turn.taken] * turn.scale)
-                onward, between = mean - turn.paid + turn.trace * surprise, 1.0
 
 
 @kernel

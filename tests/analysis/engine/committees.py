@@ -7,12 +7,15 @@ import numpy as np
 
 from analysis.engine.card_tables import card_tables
 from analysis.engine.errors import TERMS
+from analysis.engine.habits import HABITS, style_terms
 from analysis.engine.inputs import input_count
-from analysis.engine.networks import Committee, Layer, Member
-from analysis.engine.outputs import POLICY_OUTPUTS, VALUE_OUTPUTS
+from analysis.engine.networks import Committee, Layer, Member, Survey
+from analysis.engine.outputs import POLICY_OUTPUTS, value_outputs
 from analysis.engine.playing import deal_all, play_out
+from analysis.engine.styles import TENDENCIES
+from analysis.engine.tells import TELL_OUTPUTS
 from analysis.engine.training.openings import opening_tables
-from analysis.kernels.table import STAGES
+from analysis.kernels.table import MAX_SEATS, STAGES
 from analysis.poker.games import GAMES
 
 
@@ -34,8 +37,15 @@ def untrained(game_id):
             for before, after in pairwise((input_count(cards), 32, outputs))
         ]
 
-    members = [Member(network(VALUE_OUTPUTS), network(POLICY_OUTPUTS)) for _ in range(2)]
-    return Committee(GAMES[game_id], cards, members, np.full((STAGES, TERMS), 0.01))
+    members = [Member(network(value_outputs(cards)), network(POLICY_OUTPUTS)) for _ in range(2)]
+    survey = Survey(
+        network(TELL_OUTPUTS),
+        random.normal(0, 1, (len(style_terms(np.zeros(TENDENCIES))), len(HABITS))),
+        np.full((len(HABITS), STAGES), 0.1),
+        np.array([15_000]),
+        np.tile([-0.1, 0.4], (MAX_SEATS + 1, MAX_SEATS, 1)),
+    )
+    return Committee(GAMES[game_id], cards, members, np.full((STAGES, TERMS), 0.001), survey)
 
 
 @cache

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from analysis.engine.card_tables import best_holds
+from analysis.engine.card_tables import are_alike, best_holds
 from analysis.engine.evaluation import NO_HOLD, OWN_HOLD, evaluate
 from analysis.engine.inputs import _OUTS, input_count, observe
 from analysis.engine.networks import load_committee, save_committee
@@ -17,7 +17,9 @@ from analysis.kernels.table import (
     RAISE,
     Table,
     allowed,
+    bet,
     blinds_table,
+    chips_for,
     give,
 )
 from analysis.poker.cards import parse_cards, to_mask
@@ -32,11 +34,11 @@ def mask(cards):
 
 
 def same(one, other, where=slice(None)):
-    fields = ("shares", "equity", "holds")
-    return all(
-        np.array_equal(getattr(one, name)[where], getattr(other, name), equal_nan=True)
-        for name in fields
-    ) and np.array_equal(one.read_by_member[:, where], other.read_by_member, equal_nan=True)
+    def fields(found):
+        return found.shares, found.holds, found.read.values, found.read.equity, found.read.showdown
+
+    pairs = zip(fields(one), fields(other), strict=True)
+    return all(np.array_equal(a[where], b, equal_nan=True) for a, b in pairs)
 
 
 @games
@@ -45,14 +47,14 @@ def test_every_legal_option_has_a_value_at_any_table(game):
     assert {*tables["seats"]} == {*range(2, MAX_SEATS + 1)}
     assert all(each.any() for each in (tables["all_in"], tables["rake_rate"], tables["bets"] > 4))
     found = evaluate(committee, tables)
-    for table, values in zip(tables, found.values(), strict=True):
+    for table, values in zip(tables, found.sound.values, strict=True):
         table = new_record(Table, table)
         bets = [option for option in (FOLD, CALL, RAISE) if allowed(table, option) == option]
         legal = range(committee.game.cards + 1) if table["phase"] == DRAWING else bets
         assert np.flatnonzero(np.isfinite(values)).tolist() == [*legal]
     assert found.shares.sum(axis=1) == pytest.approx(1, abs=1e-5)
-    assert not found.shares[np.isnan(found.values())].any()
-    assert not np.nan_to_num(found.values()[tables["phase"] != DRAWING, FOLD]).any()
+    assert not found.shares[np.isnan(found.sound.values)].any()
+    assert not np.nan_to_num(found.sound.values[tables["phase"] != DRAWING, FOLD]).any()
 
 
 @games
@@ -94,9 +96,9 @@ def test_a_read_moves_the_values_as_read_and_nothing_else():
     assert same(blind, evaluate(committee, tables, reads))
     reads[:, :, Tendency.CHASES] = 1
     read = evaluate(committee, tables, reads)
-    assert np.array_equal(read.values(), blind.values(), equal_nan=True)
+    assert np.array_equal(read.sound.values, blind.sound.values, equal_nan=True)
     assert np.array_equal(read.shares, blind.shares)
-    assert (read.values(as_read=True)[:, CALL] != read.values()[:, CALL]).all()
+    assert (read.read.values[:, CALL] != read.sound.values[:, CALL]).all()
 
 
 def test_any_hold_has_a_value_and_the_best_one_has_that_of_its_size():
@@ -104,15 +106,22 @@ def test_any_hold_has_a_value_and_the_best_one_has_that_of_its_size():
     tables = tables[tables["phase"] == DRAWING][:50]
     plain = evaluate(committee, tables)
     best = evaluate(committee, tables, own_holds=plain.holds[:, 2])
-    assert np.isnan(plain.values()[:, OWN_HOLD]).all()
+    assert np.isnan(plain.sound.values[:, OWN_HOLD]).all()
     assert (plain.holds[:, OWN_HOLD] == NO_HOLD).all()
-    for field in (best.values(), best.shares, best.equity):
+    for field in (best.sound.values, best.shares, best.sound.equity):
         assert np.array_equal(field[:, OWN_HOLD], field[:, 2])
     kept = plain.holds[:, 2]
-    odd = evaluate(committee, tables, own_holds=plain.holds[:, 0] ^ kept | kept & -kept)
-    assert (odd.values()[:, OWN_HOLD] != odd.values()[:, 2]).all()
-    assert np.array_equal(odd.values()[:, :OWN_HOLD], plain.values()[:, :OWN_HOLD])
-    assert np.isfinite(odd.equity[:, OWN_HOLD]).all()
+    holds = plain.holds[:, 0] ^ kept | kept & -kept
+    is_odd = [
+        not are_alike(committee.cards, *each)
+        for each in zip(kept, holds, tables["street"], strict=True)
+    ]
+    assert sum(is_odd) > 40
+    tables, plain = tables[is_odd], evaluate(committee, tables[is_odd])
+    odd = evaluate(committee, tables, own_holds=holds[is_odd])
+    assert (odd.sound.values[:, OWN_HOLD] != odd.sound.values[:, 2]).all()
+    assert np.array_equal(odd.sound.values[:, :OWN_HOLD], plain.sound.values[:, :OWN_HOLD])
+    assert np.isfinite(odd.sound.equity[:, OWN_HOLD]).all()
     assert not odd.shares[:, OWN_HOLD].any()
 
 
@@ -134,6 +143,18 @@ def test_the_best_hold_of_a_size(game, hand, drawn, hold):
     assert ranks[0] == ranks[1]
 
 
+def test_a_pair_may_be_split_either_way():
+    table = blinds_table(TRIPLE_DRAW, [1000] * 2)
+    for option in (CALL, CALL):
+        bet(table, option, chips_for(table, option))
+    give(table, table.turn, mask("2c2d7h4s3c"))
+    holds = np.array([mask("2c7h4s3c"), mask("2d7h4s3c"), mask("2c2d4s3c")])
+    found = evaluate(untrained("27td"), new_records(Table, [table] * 3), own_holds=holds)
+    values, shares = found.sound.values[:, OWN_HOLD], found.shares[:, OWN_HOLD]
+    assert values[0] == values[1] != values[2]
+    assert shares[0] == shares[1] > shares[2] == 0
+
+
 def test_the_outs_in_the_inputs_are_those_of_a_plain_count():
     cards, tables = cards_of("27td"), wild_hands("27td")[0]
     tables = tables[(tables["street"] == 2) & (tables["reshuffles"] == 0)][:40]
@@ -153,17 +174,16 @@ def test_the_baseline_never_limps_first_in_but_a_limp_has_a_value():
         give(table, table.turn, mask("As2h3d4c"))
     found = evaluate(untrained("badugi"), new_records(Table, tables))
     assert (found.shares[:, CALL] > 0).tolist() == [False, True]
-    assert np.isfinite(found.values()[:, CALL]).all()
+    assert np.isfinite(found.sound.values[:, CALL]).all()
 
 
 def test_a_gain_has_an_error_and_the_play_itself_has_none():
     found = evaluate(untrained("badugi"), wild_hands("badugi")[0][:100])
-    gain, error, least = found.gains(np.full(100, CALL))
+    gain, error = found.gains(np.full(100, CALL))
     is_legal = np.isfinite(gain)
     assert not (gain[:, CALL].any() or error[:, CALL].any())  # noqa: PT018
     is_legal[:, CALL] = False
     assert (error[is_legal] > 0).all()
-    assert (least[is_legal] < gain[is_legal]).all()
 
 
 def test_a_committee_is_read_back_from_its_file(tmp_path):
@@ -172,6 +192,9 @@ def test_a_committee_is_read_back_from_its_file(tmp_path):
     again, over = evaluate(load_committee(path), tables), np.full(100, CALL)
     for now, was in zip(again.gains(over), evaluate(committee, tables).gains(over), strict=True):
         assert now == pytest.approx(was, abs=0.01, nan_ok=True)
+    survey = load_committee(path).survey
+    assert np.array_equal(survey.deal_values, committee.survey.deal_values)
+    assert survey.tells[0].weights == pytest.approx(committee.survey.tells[0].weights, abs=1e-4)
     path.write_bytes(path.read_bytes()[:5_000])
     with pytest.raises(StandpatError, match="cannot be read as networks"):
         load_committee(path)

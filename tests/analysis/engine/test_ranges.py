@@ -5,7 +5,7 @@ import pytest
 
 from analysis.engine.inputs import input_count
 from analysis.engine.networks import Layer, Member
-from analysis.engine.outputs import POLICY_OUTPUTS, VALUE_OUTPUTS
+from analysis.engine.outputs import POLICY_OUTPUTS, value_outputs
 from analysis.engine.ranges import Ranges
 from analysis.kernels.shapes import all_catches, shapes_of
 from analysis.kernels.table import CALL, RAISE, blinds_table
@@ -14,7 +14,7 @@ from analysis.poker.games import TRIPLE_DRAW
 from tests.analysis.engine.committees import untrained
 
 MINE, CAUGHT = to_mask(parse_cards("As2h3dKd")), to_mask(parse_cards("4c"))
-STEP = 24
+STEP = 31
 
 
 def raising_by_strength():
@@ -22,7 +22,7 @@ def raising_by_strength():
     committee = untrained("badugi")
     values, policy = (
         Layer(np.zeros((input_count(committee.cards), n), np.float32), np.zeros(n, np.float32))
-        for n in (VALUE_OUTPUTS, POLICY_OUTPUTS)
+        for n in (value_outputs(committee.cards), POLICY_OUTPUTS)
     )
     policy.weights[STEP, RAISE], policy.bias[RAISE] = 5, -2
     return replace(committee, members=[Member([values], [policy])])

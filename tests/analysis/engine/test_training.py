@@ -4,9 +4,12 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
+from analysis.engine.errors import TERMS
 from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import load_committee
-from analysis.engine.outputs import POLICY_OUTPUTS, VALUE_OUTPUTS
+from analysis.engine.outputs import POLICY_OUTPUTS, value_outputs
+from analysis.engine.playing import results_at
+from analysis.engine.training import self_play, targets
 from analysis.engine.training.calibration import Checks, played_out, trials_in, with_errors
 from analysis.engine.training.losses import Lesson, value_slopes
 from analysis.engine.training.openings import opening_tables
@@ -26,39 +29,71 @@ needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra
 
 def dealt(**changes):
     """One deal of self-play, by networks whose every output is 0."""
-    recipe = Recipe(tables=512, **changes)
+    recipe = Recipe(**{"tables": 512} | changes)
     play = SelfPlay(cards_of("badugi"), opening_tables(BADUGI, 200, 0), recipe)
     values, logits = (
         lambda _, count, width=width: np.zeros((count, width), np.float32)
-        for width in (VALUE_OUTPUTS, POLICY_OUTPUTS)
+        for width in (value_outputs(cards_of("badugi")), POLICY_OUTPUTS)
     )
     return play, play.turns[: play.deal(values, logits, 1)]
 
 
-def test_with_a_whole_trace_a_target_is_what_the_seat_went_on_to_win():
-    play, turns = dealt(trace=1, exploration=0, hidden_styles=0, known_styles=0)
-    for table, seating in zip(*play._now, strict=True):
-        row, results = seating["last_turn"], {}
+def test_with_a_whole_trace_a_return_is_what_the_seat_went_on_to_win(monkeypatch):
+    monkeypatch.setattr(self_play, "work_out_targets", targets._work_out_returns)
+    play, turns = dealt(trace=1, exploration=(0,) * 4, hidden_styles=0, known_styles=0)
+    # With outputs of 0, a play is worth what is held, and each later surprise is passed on whole.
+    returns = (turns["surprise"] + turns["values"][:, CALL]) * turns["scale"] - turns["paid"]
+    results, checked = results_at(cards_of("badugi"), play._now.tables[:512]), 0
+    for table, seating, own in zip(*play._now, results, strict=False):
+        row = seating["last_turn"]
         while row >= 0:
-            turn, row = turns[row], turns[row]["previous"]
-            results.setdefault(turn["seat"], set()).add(round(turn["target"] - turn["paid"], 6))
-        assert all(len(own) == 1 for own in results.values())
-        if len(results) == table["seats"] and not table["rake_rate"]:
-            total = sum(result for (result,) in results.values())
-            assert total == pytest.approx(table["dead_money"] / table["big_bet"], abs=1e-4)
+            if table["street"] < 3 and not np.isnan(turns[row]["target"]):
+                assert returns[row] == pytest.approx(own[turns[row]["seat"]], abs=1e-4)
+                checked += 1
+            row = turns[row]["previous"]
+    assert checked > 1_000
+
+
+def test_the_luck_that_is_taken_out_of_returns_averages_nothing_and_is_much_of_their_spread(
+    monkeypatch,
+):
+    _, quiet = dealt(tables=4_096, exploration=(0,) * 4)
+    monkeypatch.setattr(self_play, "work_out_targets", targets._work_out_returns)
+    _, raw = dealt(tables=4_096, exploration=(0,) * 4)
+    last_draws = (raw["street"] == 2) & (raw["drawing"] == 1)
+    luck = raw["luck"][last_draws][:, -2:]
+    assert (abs(luck.mean(axis=0)) < 4 * luck.std(axis=0) / len(luck) ** 0.5).all()
+    assert quiet["target"][last_draws].var() < 0.85 * raw["target"][last_draws].var()
+
+
+def test_a_fork_takes_another_option_and_leaves_the_others_the_baselines_frequencies():
+    _, turns = dealt(
+        tables=4_096, exploration=(0.5, 0, 0, 0), odd_holds=0, hidden_styles=0, known_styles=0
+    )
+    forks = turns[turns["twin"] >= 0]
+    assert len(forks) > 2_000
+    assert (forks["taken"] != turns["taken"][forks["twin"]]).all()
+    # The second player to act sees what the first did, with the weight of the baseline's share.
+    first = np.flatnonzero(turns["previous"][:4_096] < 0)
+    is_first = np.isin(np.arange(len(turns)), first) | np.isin(turns["twin"], first)
+    seconds = turns[(turns["previous"] >= 0) & is_first[turns["previous"]]]
+    raised = turns["taken"][seconds["previous"]] == RAISE
+    expected = turns["shares"][first, RAISE].sum()
+    assert seconds["weight"][raised].sum() == pytest.approx(expected, rel=0.05)
+    assert raised.sum() > 1.15 * expected
 
 
 def test_the_last_call_is_known_whether_or_not_it_is_made():
     _, turns = dealt()
     closing = turns[~np.isnan(turns["last_call"])]
-    called = closing[closing["taken"] == CALL]
+    called = closing[(closing["taken"] == CALL) & (closing["twin"] < 0)]
     assert called["target"] == pytest.approx(called["last_call"])
-    assert min(len(called), (closing["taken"] == FOLD).sum()) > 10
+    assert min(len(called), (closing["taken"] != CALL).sum()) > 10
 
 
 def test_exploration_covers_odd_holds_and_never_folds_or_teaches_the_policy_of_one():
-    _, turns = dealt(exploration=1, hidden_styles=0, known_styles=0, odd_holds=0.5)
-    assert (turns["taken"][turns["drawing"] == 0] != FOLD).all()
+    _, turns = dealt(exploration=(0.3,) * 4, hidden_styles=0, known_styles=0, odd_holds=0.5)
+    assert (turns["taken"][(turns["drawing"] == 0) & (turns["twin"] >= 0)] != FOLD).all()
     odd = turns[turns["odd_hold"] > 0]
     assert len(odd) > 100
     assert odd["is_for_values"].all()
@@ -77,10 +112,12 @@ def test_thinning_out_keeps_the_sum_of_the_weights():
 def test_a_value_is_moved_toward_its_target_and_a_fold_teaches_nothing():
     _, turns = dealt()
     rows = np.flatnonzero(np.isnan(turns["last_call"]) & (turns["drawing"] == 0))
-    outputs = np.zeros((len(rows), VALUE_OUTPUTS), np.float32)
-    slopes, turns = value_slopes(turns, rows, Lesson(0.1, 0.1, 1.0, 0.0), outputs), turns[rows]
+    outputs = np.zeros((len(rows), value_outputs(cards_of("badugi"))), np.float32)
+    slopes = value_slopes(cards_of("badugi"), turns, rows, Lesson(0.1, 0.1, 0.0, 0.0), outputs)
+    turns = turns[rows]
     own = slopes[np.arange(len(rows)), turns["taken"]]
-    assert np.array_equal(np.sign(own), -np.sign(turns["target"]) * (turns["taken"] != FOLD))
+    assert np.array_equal(np.sign(own), -np.sign(np.nan_to_num(turns["target"])))
+    assert np.array_equal(np.isnan(turns["target"]), turns["taken"] == FOLD)
 
 
 def test_a_fold_is_played_out_to_nothing():
@@ -96,7 +133,7 @@ def made_up_checks(seed, count=4_000):
     """The true error grows with the stage and the pot, and has long tails."""
     random = np.random.default_rng(seed)
     stage, scale = random.integers(STAGES, size=count), random.uniform(1, 6, count)
-    terms = np.c_[np.ones(count), scale**2, random.random((count, 3))]
+    terms = np.c_[np.ones(count), scale**2, random.random((count, TERMS - 2))]
     truth = random.standard_t(5, count) * scale * 0.02 * (1 + stage)
     measured = truth[:, None] + random.normal(0, 0.03, (count, 2)) * scale[:, None]
     return Checks(stage, np.zeros(count), terms, measured)
@@ -155,10 +192,12 @@ def test_a_short_run_of_the_command_learns_what_to_open_and_can_start_another_ga
     for table, cards in zip(tables, ("As2h3d4c", "KsKhQsQh"), strict=True):
         give(table, table.turn, to_mask(parse_cards(cards)))
     found = evaluate(load_committee(out), new_records(Table, tables))
-    gain, error, _ = found.gains(np.full(2, FOLD))
+    gain, error = found.gains(np.full(2, FOLD))
     assert found.shares.argmax(axis=1).tolist() == [RAISE, FOLD]
     assert gain[0, RAISE] > 1 > error[1, RAISE] > 0 > gain[1, RAISE]
     standpat(
         "train", "badugi-hilo", "--networks", "--decisions", 1, "--start", out, "--out", sibling
     )
-    assert evaluate(load_committee(sibling), new_records(Table, tables)).values()[0, RAISE] > 0.5
+    assert (
+        evaluate(load_committee(sibling), new_records(Table, tables)).sound.values[0, RAISE] > 0.5
+    )

@@ -1,0 +1,105 @@
+"""A style in a player's terms: the share of their chances at which they show each habit."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.engine.styles import TENDENCIES
+from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.table import (
+    CALL,
+    DRAW_STAGES,
+    FOLD,
+    LATER_BET_STAGES,
+    MAX_DRAWS,
+    OPTIONS,
+    RAISE,
+)
+from analysis.strategy.holds import Ints
+
+Flags = NDArray[np.bool_]
+
+
+class Spots(NamedTuple):
+    """By decision."""
+
+    stage: Ints
+    faces_a_bet: Flags
+    # The hand is good enough to stand pat on, and a bet with it would be a bluff.
+    is_made: Flags
+    would_bluff: Flags
+
+
+class Habit(NamedTuple):
+    where: Callable[[Spots], Flags]
+    # The habit is to take these options in place of the others.
+    options: Sequence[int]
+    # The options that it can replace, if not all the others.
+    instead_of: Sequence[int] = ()
+
+
+def _entry(spots: Spots) -> Flags:
+    return np.equal(spots.stage, 0)
+
+
+def _later_bets(spots: Spots) -> Flags:
+    return np.isin(spots.stage, LATER_BET_STAGES)
+
+
+def _last_bets(spots: Spots) -> Flags:
+    return np.equal(spots.stage, 2 * MAX_DRAWS)
+
+
+def _honest(spots: Spots, *, facing: bool) -> Flags:
+    return _later_bets(spots) & ~spots.would_bluff & np.equal(spots.faces_a_bet, facing)
+
+
+def _draws(spots: Spots, *, made: bool) -> Flags:
+    return np.isin(spots.stage, DRAW_STAGES) & np.equal(spots.is_made, made)
+
+
+_GOING_ON, _NOT_RAISING = (CALL, RAISE), (FOLD, CALL)
+_PAT, _DRAWING, _LONG_DRAWS = (0,), range(1, OPTIONS), range(2, OPTIONS)
+
+HABITS = {
+    "loose-entry": Habit(_entry, _GOING_ON),
+    "tight-entry": Habit(_entry, [FOLD]),
+    "limping": Habit(_entry, _NOT_RAISING),
+    "light-raises": Habit(_entry, [RAISE]),
+    "calling-on": Habit(lambda s: _later_bets(s) & ~_last_bets(s), _GOING_ON),
+    "paying-off": Habit(_last_bets, _GOING_ON),
+    "giving-up": Habit(_later_bets, [FOLD], _GOING_ON),
+    "passivity": Habit(lambda s: _honest(s, facing=False), _NOT_RAISING),
+    "thin-bets": Habit(lambda s: _honest(s, facing=False), [RAISE]),
+    "not-raising": Habit(lambda s: _honest(s, facing=True), _NOT_RAISING),
+    "over-raising": Habit(lambda s: _honest(s, facing=True), [RAISE]),
+    "bluffing": Habit(lambda s: _later_bets(s) & s.would_bluff, [RAISE]),
+    "not-bluffing": Habit(lambda s: _later_bets(s) & s.would_bluff, _NOT_RAISING),
+    "snowing": Habit(lambda s: _draws(s, made=False), _PAT),
+    "not-snowing": Habit(lambda s: _draws(s, made=False), _DRAWING),
+    "rough-pats": Habit(lambda s: _draws(s, made=True), _PAT),
+    "breaking": Habit(lambda s: _draws(s, made=True), _DRAWING),
+    "rough-draws": Habit(lambda s: _draws(s, made=False), [1], _LONG_DRAWS),
+    "extra-cards": Habit(lambda s: _draws(s, made=False), _LONG_DRAWS, [1]),
+}
+
+
+def chances_and_takings(spots: Spots, sound: Floats, played: Floats) -> tuple[Floats, Floats]:
+    """By habit and decision, from the baseline's shares and a player's."""
+    chances, takings = np.zeros((2, len(HABITS), len(sound)))
+    for at, (where, options, instead_of) in enumerate(HABITS.values()):
+        others = [*(instead_of or (option for option in range(OPTIONS) if option not in options))]
+        counts = where(spots) & (spots.faces_a_bet if options == [FOLD] else True)
+        chances[at] = counts * sound[:, others].sum(axis=1)
+        takings[at] = (played - sound)[:, [*options]].sum(axis=1).clip(0, chances[at])
+    return chances, takings
+
+
+def style_terms(styles: Floats) -> Floats:
+    """Along the last axis. A habit's log-odds are a weighted sum of these."""
+    first, second = np.triu_indices(TENDENCIES + 1)
+    padded = np.concatenate([np.ones_like(styles[..., :1]), styles], axis=-1)
+    terms: Floats = padded[..., first] * padded[..., second]
+    return terms

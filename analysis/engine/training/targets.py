@@ -1,0 +1,170 @@
+"""What each decision of self-play should teach, with as little of the cards' luck as can be.
+
+The luck of a draw has a mean of 0, so any multiple of it can be taken from a return without bias.
+So can the surprise of a fork's twin, which met the same cards.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.engine.card_tables import PARTS, CardTables, worths_in_round
+from analysis.engine.outputs import halves
+from analysis.engine.training.turns import LUCKS, NO_TURN, Seating, Tables, Turn
+from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.records import Records
+from analysis.kernels.seeds import branch, random_cards
+from analysis.kernels.shapes import SHAPES, all_hands, count_bits, shape_of, shapes_of
+from analysis.kernels.table import FOLD, MAX_DRAWS, OPTIONS, STAGES, Table
+from analysis.strategy.showdowns import share_of_pot, winnings
+
+# The other catches that a draw is held against.
+_CATCHES = 10
+
+
+def strengths_after_draws(cards: CardTables) -> NDArray[np.float32]:
+    """By shape and draw: the worth at the showdown of a hand that the draw has made."""
+    hands, strengths = all_hands(int(cards.hand_size)), np.zeros((SHAPES, MAX_DRAWS), np.float32)
+    shapes, first = np.unique(shapes_of(hands), return_index=True)
+    for draw in range(MAX_DRAWS):
+        worths = worths_in_round(cards, hands[first], draw + 1) / PARTS
+        strengths[shapes, draw] = worths.clip(0.01, 0.99)
+    return strengths
+
+
+@kernel
+def _add_prospects(
+    cards: CardTables, strengths: NDArray[np.float32], table: Table, weight: float, seating: Seating
+) -> None:
+    """Just after a draw. Before the end, a seat's share of the pot is guessed from its odds."""
+    draw, odds = table.street - 1, 0.0
+    for seat in range(table.seats):
+        if table.live >> seat & 1:
+            strength = strengths[table.shapes[seat], draw]
+            odds += (strength / (1 - strength)) ** 2
+    for seat in range(table.seats):
+        if table.live >> seat & 1:
+            strength = strengths[table.shapes[seat], draw]
+            share = (strength / (1 - strength)) ** 2 / odds
+            if table.street == table.last_round:
+                share = share_of_pot(cards, table, seat, table.live & ~(1 << seat))
+            seating.luck[seat, 2 * draw] += weight * strength
+            seating.luck[seat, 2 * draw + 1] += weight * share
+
+
+@kernel
+def note_luck(
+    cards: CardTables, strengths: NDArray[np.float32], copy: Table, seating: Seating, seed: int
+) -> None:
+    """Of the draw that has just ended, at a table that has not reshuffled. Changes `copy`."""
+    money, gone = copy.pot / copy.big_bet + 2 * (1 + copy.last_round - copy.street), copy.gone
+    _add_prospects(cards, strengths, copy, money, seating)
+    for seat in range(copy.seats):
+        gone &= ~seating.caught[seat] if copy.live >> seat & 1 else -1
+    for sample in range(_CATCHES):
+        dead = gone
+        for seat in range(copy.seats):
+            caught = seating.caught[seat]
+            if copy.live >> seat & 1 and caught:
+                other = random_cards(count_bits(caught), dead, branch(seed, 8 * sample + seat))
+                copy.shapes[seat], dead = shape_of(copy.cards[seat] ^ caught | other), dead | other
+        _add_prospects(cards, strengths, copy, -money / _CATCHES, seating)
+
+
+@kernel
+def beats(cards: CardTables, half: int, edge: int, rival: int) -> float:
+    """Whether a hand at that edge of the steps beats the rival's place. A tie is a half."""
+    return float((cards.steps[half, edge] < rival) + (cards.steps[half, edge] == rival) / 2)
+
+
+@kernel
+def _stake_won(cards: CardTables, turn: Turn) -> float:
+    """What `outputs.held_value` is an estimate of."""
+    share = 0.0
+    for half in range(halves(cards) if turn.stake else 0):
+        edge, rival = int(turn.standing[half]), turn.rival[half]
+        here, next_ = beats(cards, half, edge, rival), beats(cards, half, edge + 1, rival)
+        share += here + (turn.standing[half] - edge) * (next_ - here)
+    return turn.stake * share / halves(cards)
+
+
+@kernel
+def _work_out_returns(cards: CardTables, played: Tables, turns: Records[Turn]) -> None:
+    """Expected SARSA(λ): backward through each hand, over each seat's own decisions."""
+    for at in range(len(played.tables)):
+        table, seating = played.tables[at], played.seatings[at]
+        for seat in range(table.seats):
+            is_live = table.live >> seat & 1
+            won = winnings(cards, table, seat) if is_live else 0.0
+            shows = is_live and count_bits(table.live) > 1
+            wins = shows and share_of_pot(cards, table, seat, table.live & ~(1 << seat)) > 0
+            onward, row = (won - table.paid[seat]) / table.big_bet, seating.last_turn
+            is_unopposed = is_live and not shows
+            while row != NO_TURN:
+                turn = turns[row]
+                row = turn.previous
+                if turn.seat != seat:
+                    continue
+                result, stake_won = (onward + turn.paid) / turn.scale, _stake_won(cards, turn)
+                surprise = result - turn.values[turn.taken]
+                turn.target, turn.last_call = result - stake_won, turn.last_call - stake_won
+                turn.surprise = surprise - stake_won + turn.held
+                if not turn.drawing and turn.taken == FOLD:
+                    turn.target, turn.surprise = np.nan, 0.0
+                turn.showdown, turn.wins_showdown = shows, wins
+                turn.takes_the_pot, is_unopposed = is_unopposed, False
+                for kind in range(LUCKS):
+                    is_to_come = kind // 2 >= turn.street
+                    turn.luck[kind] = is_to_come * seating.luck[seat, kind] / turn.scale
+                mean = 0.0
+                for option in range(OPTIONS):
+                    mean += turn.shares[option] * turn.values[option]
+                onward = (mean + turn.trace * surprise) * turn.scale - turn.paid
+
+
+@kernel
+def _noise_of(turns: Records[Turn], at: int, of_twins: bool, noise: Floats) -> bool:
+    """Fills `noise` with what may be taken from that turn's target. False if there is nothing."""
+    turn = turns[at]
+    if np.isnan(turn.target) or (of_twins and turn.twin == NO_TURN):
+        return False
+    for kind in range(LUCKS):
+        noise[kind] = 0 if of_twins else turn.luck[kind]
+    if of_twins:
+        noise[0] = turns[turn.twin].surprise
+    return True
+
+
+@kernel
+def _sum_products(turns: Records[Turn], of_twins: bool) -> Floats:
+    """By stage: the equations of least squares, with the surprises' products last."""
+    sums, noise = np.zeros((STAGES, LUCKS, LUCKS + 1)), np.zeros(LUCKS + 1)
+    for at in range(len(turns)):
+        if _noise_of(turns, at, of_twins, noise):
+            turn = turns[at]
+            stage, noise[LUCKS] = 2 * turn.street + turn.drawing, turn.surprise
+            for one in range(LUCKS):
+                for other in range(LUCKS + 1):
+                    sums[stage, one, other] += turn.weight * noise[one] * noise[other]
+    return sums
+
+
+@kernel
+def _take_out(turns: Records[Turn], of_twins: bool, multiples: Floats) -> None:
+    noise = np.zeros(LUCKS)
+    for at in range(len(turns)):
+        if _noise_of(turns, at, of_twins, noise):
+            turn, explained = turns[at], 0.0
+            for kind in range(LUCKS):
+                explained += multiples[2 * turn.street + turn.drawing, kind] * noise[kind]
+            turn.target -= explained
+            turn.surprise -= explained
+
+
+def work_out_targets(cards: CardTables, played: Tables, turns: Records[Turn]) -> None:
+    """The multiples of the noise to take out are fitted afresh to each deal, by stage."""
+    _work_out_returns(cards, played, turns)
+    for of_twins in (False, True):
+        sums = _sum_products(turns, of_twins)
+        multiples = np.linalg.solve(sums[..., :LUCKS] + np.eye(LUCKS), sums[..., LUCKS:])
+        _take_out(turns, of_twins, multiples[..., 0].astype(np.float64))

@@ -1,0 +1,99 @@
+"""What self-play records of each table and each decision."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.engine.card_tables import CardTables
+from analysis.engine.inputs import Row
+from analysis.engine.outputs import held_value, read_values
+from analysis.engine.styles import TENDENCIES
+from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Record, Records, array_field
+from analysis.kernels.table import MAX_DRAWS, MAX_SEATS, OPTIONS, TABLE, Table
+
+# A draw's luck is measured in two ways: by the seat's own catch, and by everyone's.
+LUCKS = 2 * MAX_DRAWS
+NO_TURN = -1
+
+
+class Seating(Record):
+    """What training knows of a table, beyond its rules."""
+
+    seed: int
+    styles_are_known: int
+    last_turn: int
+    # In a fork that has yet to act: the turn that it departs from, and the option that it takes.
+    twin: int
+    explores: int
+    styles = array_field(np.float32, MAX_SEATS, TENDENCIES)
+    # By seat: what its decisions count for, which falls when another seat explores.
+    weight = array_field(np.float32, MAX_SEATS)
+    caught = array_field(np.int64, MAX_SEATS)
+    luck = array_field(np.float32, MAX_SEATS, LUCKS)
+
+
+class Turn(Record):
+    """One decision. Amounts are in big bets, and values and targets in units of `scale`."""
+
+    previous: int
+    # The same decision at the table that this one was forked from.
+    twin: int
+    seat: int
+    drawing: int
+    street: int
+    legal: int
+    # The options that the baseline may take.
+    options: int
+    taken: int
+    # An option whose hold in the inputs is not the best of its size, or 0.
+    odd_hold: int
+    # It repeats its twin, or the inputs have the opponents' styles, so the policy learns nothing.
+    is_for_values: int
+    is_baseline: int
+    scale: float
+    paid: float
+    trace: float
+    weight: float
+    # As `contest_at` and `held_value` give them.
+    stake: float
+    held: float
+    # The return of the option taken, and what a call that ends the hand wins, made or not.
+    # Both leave out the stake's share, which is learned apart. Each is NaN if it is not known.
+    target: float
+    last_call: float
+    # The target less what the playing networks expected of it.
+    surprise: float
+    equity: float
+    showdown: float
+    wins_showdown: float
+    takes_the_pot: float
+    # By half of the pot: the player's standing on the end, and the best place among the opponents.
+    standing = array_field(np.float32, 2)
+    rival = array_field(np.int32, 2)
+    luck = array_field(np.float32, LUCKS)
+    holds = array_field(np.int64, OPTIONS)
+    values = array_field(np.float32, OPTIONS)
+    shares = array_field(np.float32, OPTIONS)
+    # The policy network's own shares, without the pull toward the better values.
+    policy = array_field(np.float32, OPTIONS)
+    # The shares of the player who sits there.
+    played = array_field(np.float32, OPTIONS)
+
+
+class Tables(NamedTuple):
+    tables: Records[Table]
+    seatings: Records[Seating]
+
+
+def new_tables(count: int) -> Tables:
+    return Tables(np.zeros(count, TABLE), np.zeros(count, Seating.DTYPE))
+
+
+@kernel
+def read_turn(cards: CardTables, turn: Turn, outputs: Row, values: NDArray[np.float32]) -> float:
+    """Fills `values`, and returns the part of them that is held."""
+    held = held_value(cards, outputs, turn.stake, turn.standing[0], turn.standing[1])
+    read_values(outputs, held, turn.drawing > 0, turn.legal, values)
+    return held

@@ -1,0 +1,179 @@
+"""Judge the turns of many hands from one batch of the networks' values."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from math import hypot, isnan
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.engine.card_tables import CardTables
+from analysis.engine.evaluation import OWN_HOLD, evaluate
+from analysis.engine.networks import Committee
+from analysis.engine.styles import TENDENCIES
+from analysis.kernels.ranking_tables import Floats, ranking_table
+from analysis.kernels.records import new_records
+from analysis.kernels.table import FOLD, MAX_SEATS, OPTIONS, RAISE, Table
+from analysis.margins import Z95
+from analysis.opponents.read import Read, rests_on
+from analysis.opponents.styles import leans_of
+from analysis.poker.cards import from_mask, show_cards
+from analysis.poker.games import Game
+from analysis.poker.hand import Move
+from analysis.poker.lines import name_draw
+from analysis.review.case import MadeHands, TheirRange
+from analysis.review.decision import STRAY, Decision, Method, Play
+from analysis.review.grading import graded
+from analysis.review.hero_turns import HeroTurn
+from analysis.review.hero_view import reads_in_the_pot
+from analysis.review.judging import in_its_spot, in_words, seat_to_describe
+from analysis.review.options import Option, usual_option
+from analysis.review.spot import spot_at
+from analysis.review.values import Comparison, Gain, Matchup
+from analysis.strategy.lines import betting_moves
+from analysis.strategy.solver.hand_values import Replies
+
+_leans_of = cache(leans_of)
+
+
+class HandTurns(NamedTuple):
+    turns: Sequence[HeroTurn]
+    # By seat.
+    reads: Mapping[int, Read]
+
+
+class Evaluated:
+    """A turn is named by its place among those of all the hands."""
+
+    def __init__(self, committee: Committee, hands: Sequence[HandTurns]) -> None:
+        self._game, self._cards = committee.game, committee.cards
+        self.turns = turns = [turn for hand in hands for turn in hand.turns]
+        self._reads = [hand.reads for hand in hands for _ in hand.turns]
+        styles = np.zeros((len(hands), MAX_SEATS, TENDENCIES), np.float32)
+        for at, hand in enumerate(hands):
+            for seat, read in hand.reads.items():
+                styles[at, seat] = _leans_of(read)
+        styles = styles.repeat([len(hand.turns) for hand in hands], axis=0)
+        self.tables = new_records(Table, [turn.table for turn in turns])
+        taken, holds = np.array([(t.taken, t.hold) for t in turns], np.int64).reshape(-1, 2).T
+        self.found = found = evaluate(committee, self.tables, styles, holds)
+        # Lists, since Python reads those several times as fast as arrays.
+        self._sound, self._read = (
+            np.stack(found.gains(taken, as_read=as_read), axis=-1).tolist()
+            for as_read in (False, True)
+        )
+        self._shares, self._holds = found.shares.tolist(), found.holds.tolist()
+        self._outlooks = found.sound, found.read
+        self._equities = [outlook.equity.tolist() for outlook in self._outlooks]
+        self._folds = [outlook.takes_the_pot.tolist() for outlook in self._outlooks]
+
+    def judge(self, at: int, decision: Decision, *, entered_weak: bool) -> Decision:
+        """`entered_weak` is whether the hero has gone on with a hand that the baseline folds."""
+        turn, holds = self.turns[at], self._holds[at]
+        table, drawing = turn.table, turn.taken == OWN_HOLD
+        spot = spot_at(
+            self._game,
+            table,
+            holds[0],
+            holds[self.found.natural_draw[at]],
+            seen=turn.seen,
+            draws=turn.draws,
+            my_draw=next(reversed(turn.draws[table.turn]), None),
+            hands_played=None,
+        )
+        decision = in_its_spot(decision, spot)
+        if turn.action.away:
+            return decision
+        places, options = zip(*(self._draws(at) if drawing else self._bets(at)), strict=True)
+        reads = reads_in_the_pot(self._reads[at], table)
+        values = self._compare(at, places, options, reads)
+        # A hand that should not have entered does not become a good one by staying.
+        stays = entered_weak and not (spot.street or drawing or turn.taken == FOLD)
+        decision = decision._replace(reason=None, read_from=rests_on(reads), off_chart=stays)
+        may_tip = any(read.is_firm for read in reads)
+        decision = graded(decision, options, spot.needs_to_improve, values, may_tip=may_tip)
+
+        def matchup(right: Option, wrong: Option, as_read: bool) -> Matchup | None:
+            pair = [places[options.index(option)] for option in (right, wrong)]
+            return self._matchup(at, pair, as_read) if spot.street or drawing else None
+
+        return in_words(decision, spot, options, values, matchup)
+
+    def _bets(self, at: int) -> Iterator[tuple[int, Option]]:
+        """Each with its place in the evaluation. The one taken comes first."""
+        turn, shares = self.turns[at], self._shares[at]
+        moves = betting_moves(turn.table)
+        for code in dict.fromkeys([turn.taken, *moves]):
+            if code == turn.taken or not isnan(self._sound[at][code][0]):
+                yield code, Option(code, Play(moves[code]), str(moves[code]), shares[code])
+
+    def _draws(self, at: int) -> Iterator[tuple[int, Option]]:
+        """The hold chosen, then the best hold of each size."""
+        game, holds = self._game, self._holds[at]
+        for place in (OWN_HOLD, *range(game.cards + 1)):
+            hold = holds[place]
+            if place == OWN_HOLD or hold != holds[OWN_HOLD]:
+                count = game.cards - hold.bit_count()
+                name = name_draw(count, show_cards(game.ranking.arrange(from_mask(hold))))
+                yield place, Option(hold, Play(Move.DRAW, count), name, self._shares[at][place])
+
+    def _compare(
+        self, at: int, places: Sequence[int], options: Sequence[Option], reads: Sequence[Read]
+    ) -> Comparison:
+        sound, read = {0: Gain(0.0, 0.0)}, {0: Gain(0.0, 0.0)}
+        doubt = Z95 * max((each.doubt for each in reads), default=0)
+        for option, place in [*enumerate(places)][1:]:
+            sound[option], (gain, error) = Gain(*self._sound[at][place]), self._read[at][place]
+            read[option] = Gain(gain, hypot(error, doubt * (gain - sound[option].gain)))
+        counts = [option.play.cards_drawn for option in options]
+        usual = usual_option(options).play.cards_drawn
+        return Comparison(
+            sound,
+            read,
+            # Nobody asks why a made hand did not draw four.
+            contenders=[
+                option
+                for option, count in enumerate(counts)
+                if abs(count - usual) <= 1 or count == counts[0] or options[option].share >= STRAY
+            ],
+            unbiased_gains={option: found.gain for option, found in read.items()},
+            worse=[option for option, found in read.items() if found.gain < 0],
+            method=Method.NETWORK,
+        )
+
+    @cached_property
+    def _would_win(self) -> list[list[Floats]]:
+        halves = range(len(self._game.sides))
+        return [[outlook.would_win(half) for half in halves] for outlook in self._outlooks]
+
+    def _matchup(self, at: int, places: Sequence[int], as_read: bool) -> Matchup:
+        turn, equities = self.turns[at], self._equities[as_read][at]
+        table, drawing = turn.table, turn.taken == OWN_HOLD
+        live = int(table.live) & ~(1 << int(table.turn))
+        latest = {s: made[-1] for s, made in enumerate(turn.draws) if made and live >> s & 1}
+        seat = seat_to_describe(latest, np.array([*map(len, turn.draws)]), table)
+        theirs = None
+        if seat is not None and table.street:
+            by_half = [chances[at] for chances in self._would_win[as_read]]
+            theirs = _their_range(self._game, self._cards, by_half)
+        if drawing:
+            return Matchup([equities[place] for place in places], their_range=theirs)
+        replies = Replies(self._folds[as_read][at]) if RAISE in places else None
+        equity = next(each for each in equities[:OPTIONS] if not isnan(each))
+        return Matchup([equity], replies=replies, their_range=theirs)
+
+
+def _their_range(game: Game, cards: CardTables, would_win: Sequence[Floats]) -> TheirRange:
+    """`would_win` is by half of the pot, and then by edge of the steps."""
+    made, made_hands = [], []
+    for side, steps, chances in zip(game.sides, cards.steps, would_win, strict=False):
+        table, better = ranking_table(side.ranking, game.cards), 1 - np.minimum.accumulate(chances)
+        worst = table.count_up_to(side.worst_pat) - 1
+        made.append(share := float(np.interp(worst + 0.5, steps, better)))
+        places = np.interp([share / 4, share / 2, 3 * share / 4], better, steps).round()
+        first, middle, last = (table.values[min(int(place), worst)] for place in places)
+        made_hands.append(
+            MadeHands(side, side.ranking.family(first), side.ranking.family(last), middle)
+        )
+    has_a_qualifier = any(side.qualifier for side in game.sides)
+    return TheirRange(() if has_a_qualifier else tuple(made_hands), 1 - max(made))

@@ -1,0 +1,58 @@
+"""The table at each of the hero's turns. It holds no later card or action, and no hidden card."""
+
+from typing import NamedTuple
+
+from analysis.engine.evaluation import NO_HOLD, OWN_HOLD
+from analysis.kernels.records import new_record
+from analysis.kernels.table import CALL, RAISE, Table, allowed, give
+from analysis.poker.cards import to_mask
+from analysis.poker.hand import Action, Move
+from analysis.poker.rake import Rake
+from analysis.poker.replay import Replay
+from analysis.strategy.walk import opening_table, option_of, walk
+
+
+class HeroTurn(NamedTuple):
+    step: int
+    action: Action
+    table: Table
+    # As `evaluate` has them: the option taken, and the cards kept at a draw.
+    taken: int
+    hold: int
+    # By seat: the cards taken at each draw so far.
+    draws: tuple[tuple[int, ...], ...]
+
+    @property
+    def seen(self) -> int:
+        """The cards that the hero has seen, and cannot be dealt."""
+        table = self.table
+        come_back = table.reshuffles and table.discards_return
+        return int(table.cards[table.turn] | (0 if come_back else table.thrown[table.turn]))
+
+
+def hero_turns(replay: Replay, hero: str, rake: Rake) -> list[HeroTurn]:
+    hand, held, turns = replay.hand, replay.holdings[hero].by_street, []
+    table, seat = opening_table(hand, rake), hand.players.index(hero)
+    draws: tuple[tuple[int, ...], ...] = ((),) * len(hand.seats)
+    for step, action in walk(replay, table):
+        if action.move is Move.RESHUFFLE:
+            table.reshuffles += 1
+            continue
+        option, drawing = option_of(action), action.move is Move.DRAW
+        if option == RAISE and not drawing and allowed(table, RAISE) != RAISE:
+            # The room allowed it, so its rules are looser than the game's.
+            table.bet_cap = max(table.bet_cap, table.bets + 1)
+            table.acted &= ~(1 << table.turn)
+            option = RAISE if allowed(table, RAISE) == RAISE else CALL
+        if action.player == hero:
+            give(table, seat, cards := to_mask(held[action.street]))
+            thrown = to_mask(action.thrown or ())
+            taken, hold = (OWN_HOLD, cards & ~thrown) if drawing else (option, NO_HOLD)
+            turns.append(HeroTurn(step, action, new_record(Table, table), taken, hold, draws))
+            if action.move is Move.FOLD:
+                break
+            table.thrown[seat] |= thrown
+        if drawing:
+            at = table.turn
+            draws = (*draws[:at], (*draws[at], option), *draws[at + 1 :])
+    return turns
