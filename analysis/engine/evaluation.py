@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from analysis.engine.card_tables import CardTables, are_alike, best_holds, natural_draw
 from analysis.engine.errors import error_terms
 from analysis.engine.inputs import Row, add_styles, input_count, next_draw, observe, value_scale
-from analysis.engine.networks import Committee, Member, forward
+from analysis.engine.networks import Committee, forward
 from analysis.engine.outputs import (
     EDGES,
     EQUITY,
@@ -194,17 +194,10 @@ def evaluate(
             _add_shares(committee.cards, some, own, logits, 1 / len(members), shares[part])
         if reads is not None:
             styled = _add_all_styles(tables[part], reads[part], owners, rows)
-            outputs = [
-                *map(_with_styles, members, outputs, [(rows[styled], styled)] * len(members))
-            ]
+            for member, own in zip(members, outputs, strict=True):
+                own[styled] = forward(member.values, rows[styled])
             _write(committee.cards, some, owners, outputs, read, part)
     return Evaluation(committee, stage, scale, opponents, holds, natural, shares, sound, read)
-
-
-def _with_styles(member: Member, outputs: Row, styled: tuple[Row, Ints]) -> Row:
-    rows, places = styled
-    outputs[places] = forward(member.values, rows)
-    return outputs
 
 
 def _write(

@@ -15,7 +15,7 @@ from analysis.poker.hand import Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.strategy.holds import Ints
-from analysis.strategy.walk import opening_table, option_of, walk
+from analysis.strategy.walk import opening_table, option_of, walk, why_unfollowed
 
 # In place of a stage.
 SHOWN = -1
@@ -32,6 +32,7 @@ class Actions(NamedTuple):
 
 
 def opponents_actions(committee: Committee, replays: Sequence[Replay], hero: str) -> Actions:
+    """In limit hands of the committee's game."""
     tables, taken, places = list[bytes](), list[int](), list[dict[str, list[int]]]()
 
     def note(player: str, table: Table, choice: int) -> None:
@@ -40,8 +41,10 @@ def opponents_actions(committee: Committee, replays: Sequence[Replay], hero: str
         taken.append(choice)
 
     for replay in replays:
-        hand, table = replay.hand, opening_table(replay.hand, Rake())
         places.append({})
+        if why_unfollowed(hand := replay.hand):
+            continue
+        table = opening_table(hand, Rake())
         for _, action in walk(replay, table):
             if action.move is not Move.RESHUFFLE and action.player != hero and not action.away:
                 note(action.player, table, option_of(action))

@@ -1,13 +1,12 @@
 """Review one hand from one hero's seat, walking forward so that the future stays unknown."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import compress, count
+from itertools import count
 from types import MappingProxyType
 from typing import NamedTuple
 
 from analysis.engine.networks import Committee
-from analysis.kernels.table import MAX_SEATS
 from analysis.opponents.read import Read
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Action, Move, seat_names
@@ -28,7 +27,7 @@ from analysis.review.unpriced import has_one_target, with_exact_odds
 from analysis.review.values import DrawResult, Gain, NewValuer
 from analysis.strategy.lookahead.model import Model
 from analysis.strategy.strategy import Strategy
-from analysis.strategy.walk import BETTING_OPTION, walk, why_unpriced
+from analysis.strategy.walk import BETTING_OPTION, walk, why_unfollowed, why_unpriced
 
 _CANNOT_FOLLOW = "the betting took a turn that the model cannot follow"
 
@@ -45,31 +44,24 @@ def review_hand(
 
     `reads` is by opponent. Without a strategy there are no verdicts, only exact odds.
     """
-    hand, decisions = replay.hand, _to_judge(replay, hero)
-    fault = replay.holdings[hero].fault
+    hand = replay.hand
     # A hand that is run twice may hide its only draw, and the all-in before it can still be priced.
     hidden = hand.game.draws == 1 and any(a.move is Move.HIDDEN_DRAW for a in hand.actions)
-    unknown = f"cards unknown: {fault}" if fault and not hidden else None
+    unknown = None if hidden else _why_unknown(replay, hero)
     reason = why_unpriced(hand, strategy is not None) or unknown
-    meter: LuckMeter | LookaheadView | None = None
     if reason or strategy is None:
-        decisions = {step: made._replace(reason=reason) for step, made in decisions.items()}
-        if not fault and has_one_target(hand.game):
-            decisions = {made.step: made for made in with_exact_odds(replay, hero, decisions)}
+        return _unpriced(replay, hero, reason)
+    decisions, first_draw, error = _to_judge(replay, hero), None, 0.0
+    if isinstance(strategy, Model):
+        luck = _look_ahead(
+            replay, decisions, LookaheadView(replay, hero, rake, strategy, reads)
+        ).luck
     else:
-        if isinstance(strategy, Model):
-            meter = _look_ahead(
-                replay, decisions, LookaheadView(replay, hero, rake, strategy, reads)
-            )
-        else:
-            view = HeroView(replay, hero, rake, strategy, reads)
-            meter = _judge_all(replay, decisions, view, new_valuer)
-    review = Review(decisions=(), reason=reason)
-    if meter:
-        opponents = tuple(reads_that_matter(replay, hero, reads))
-        error = meter.error if isinstance(meter, LuckMeter) else 0.0
-        review = Review(decisions=(), opponents=opponents, luck=meter.luck, luck_error=error)
-    first_draw = meter.first_draw if isinstance(meter, LuckMeter) else None
+        view = HeroView(replay, hero, rake, strategy, reads)
+        meter = _judge_all(replay, decisions, view, new_valuer)
+        luck, error, first_draw = meter.luck, meter.error, meter.first_draw
+    opponents = tuple(reads_that_matter(replay, hero, reads))
+    review = Review(decisions=(), opponents=opponents, luck=luck, luck_error=error)
     return _completed(review, replay, hero, decisions, first_draw)
 
 
@@ -83,24 +75,29 @@ class HeroHand(NamedTuple):
 
 def review_hands(committee: Committee, hands: Sequence[HeroHand]) -> list[Review]:
     """Of limit hands of the committee's game. A review does not depend on the other hands."""
-    is_known = [not _why_unknown(replay, hero) for replay, hero, *_ in hands]
-    known = [*compress(hands, is_known)]
-    reads = [reads_that_matter(replay, hero, reads) for replay, hero, _, reads in known]
+    reasons = [
+        why_unfollowed(replay.hand) or _why_unknown(replay, hero) for replay, hero, *_ in hands
+    ]
+    priced = _priced(committee, [h for h, reason in zip(hands, reasons, strict=True) if not reason])
+    return [
+        _unpriced(hand.replay, hand.hero, reason) if reason else next(priced)
+        for hand, reason in zip(hands, reasons, strict=True)
+    ]
+
+
+def _priced(committee: Committee, hands: Sequence[HeroHand]) -> Iterator[Review]:
+    reads = [reads_that_matter(replay, hero, reads) for replay, hero, _, reads in hands]
     walked = [
         HandTurns(
             hero_turns(replay, hero, rake),
             {replay.hand.players.index(name): read for name, read in theirs.items()},
         )
-        for (replay, hero, rake, _), theirs in zip(known, reads, strict=True)
+        for (replay, hero, rake, _), theirs in zip(hands, reads, strict=True)
     ]
-    evaluated = Evaluated(committee, walked)
-    lucks = luck_of_hands(committee, [hand[:2] for hand in known], [hand.turns for hand in walked])
-    showdowns = zip(evaluated.found.read.showdown, evaluated.found.read.wins_showdown, strict=True)
-    results = [DrawResult(Gain(0, 0), float(shows), float(wins)) for shows, wins in showdowns]
-    reviews, places = [], count()
-    for (replay, hero, *_), hand, theirs, (luck, error) in zip(
-        known, walked, reads, lucks, strict=True
-    ):
+    evaluated, places = Evaluated(committee, walked), count()
+    lucks = luck_of_hands(committee, [hand[:2] for hand in hands], [hand.turns for hand in walked])
+    shows, wins = evaluated.found.read.showdown, evaluated.found.read.wins_showdown
+    for (replay, hero, *_), hand, theirs, luck in zip(hands, walked, reads, lucks, strict=True):
         decisions, entered_weak, first_draw = _to_judge(replay, hero), False, None
         for turn, at in zip(hand.turns, places, strict=False):
             judged = evaluated.judge(at, decisions[turn.step], entered_weak=entered_weak)
@@ -108,27 +105,19 @@ def review_hands(committee: Committee, hands: Sequence[HeroHand]) -> list[Review
             folds = any(play.move is Move.FOLD and share > USUALLY for play, share in judged.usual)
             entered_weak |= judged.off_chart and folds
             if judged.kind == "draw" and not judged.street:
-                first_draw = results[at]
-        review = Review(decisions=(), opponents=tuple(theirs), luck=luck, luck_error=error)
-        reviews.append(_completed(review, replay, hero, decisions, first_draw))
-    judged_ones = iter(reviews)
-    return [
-        next(judged_ones) if can else _unknown(*hand[:2])
-        for hand, can in zip(hands, is_known, strict=True)
-    ]
+                first_draw = DrawResult(Gain(0, 0), float(shows[at]), float(wins[at]))
+        review = Review(decisions=(), opponents=tuple(theirs), luck=luck[0], luck_error=luck[1])
+        yield _completed(review, replay, hero, decisions, first_draw)
 
 
 def _why_unknown(replay: Replay, hero: str) -> str | None:
-    if any(action.move is Move.HIDDEN_DRAW for action in replay.hand.actions):
-        return "the history does not show how many cards were drawn"
-    if len(replay.hand.seats) > MAX_SEATS:
-        return f"there is no baseline for more than {MAX_SEATS} players"
     return (fault := replay.holdings[hero].fault) and f"cards unknown: {fault}"
 
 
-def _unknown(replay: Replay, hero: str) -> Review:
-    reason = _why_unknown(replay, hero)
+def _unpriced(replay: Replay, hero: str, reason: str | None) -> Review:
     decisions = {at: made._replace(reason=reason) for at, made in _to_judge(replay, hero).items()}
+    if not replay.holdings[hero].fault and has_one_target(replay.hand.game):
+        decisions = {made.step: made for made in with_exact_odds(replay, hero, decisions)}
     return _completed(Review(decisions=(), reason=reason), replay, hero, decisions, None)
 
 

@@ -1,7 +1,7 @@
 """Judge the turns of many hands from one batch of the networks' values."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from math import hypot, isnan
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ from analysis.review.values import Comparison, Gain, Matchup
 from analysis.strategy.lines import betting_moves
 from analysis.strategy.solver.hand_values import Replies
 
-_leans_of = cache(leans_of)
+_leans_of = lru_cache(4_096)(leans_of)
 
 
 class HandTurns(NamedTuple):

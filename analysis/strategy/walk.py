@@ -46,15 +46,23 @@ def why_unpriced(hand: Hand, has_a_strategy: bool = True) -> str | None:
     """Why the hand cannot be priced, or None if it can."""
     if not has_a_strategy:
         return f"there is no baseline for {hand.betting} {hand.game.name}"
-    if len(hand.seats) > MAX_SEATS:
-        return f"there is no baseline for more than {MAX_SEATS} players"
     if hand.game.looks_ahead(hand.betting):
-        return None
+        return _why_too_many(hand)
     if any(action.move is Move.STRADDLE for action in hand.actions):
-        return "there is no baseline for a pot with a straddle"
-    if any(action.move is Move.HIDDEN_DRAW for action in hand.actions):
-        return "the history does not show how many cards were drawn"
-    return None
+        return _why_too_many(hand) or "there is no baseline for a pot with a straddle"
+    return why_unfollowed(hand)
+
+
+def why_unfollowed(hand: Hand) -> str | None:
+    """Why the compiled table cannot be walked to the end of the hand, or None if it can."""
+    is_hidden = any(action.move is Move.HIDDEN_DRAW for action in hand.actions)
+    hidden = "the history does not show how many cards were drawn" if is_hidden else None
+    return _why_too_many(hand) or hidden
+
+
+def _why_too_many(hand: Hand) -> str | None:
+    is_too_large = len(hand.seats) > MAX_SEATS
+    return f"there is no baseline for more than {MAX_SEATS} players" if is_too_large else None
 
 
 def opening_table(hand: Hand, rake: Rake) -> Table:
