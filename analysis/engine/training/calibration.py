@@ -22,6 +22,9 @@ from analysis.strategy.holds import Ints
 # Two sets of play-outs, each from a range of its own. Their difference is the play-outs' own error.
 SETS, _DEALS = 2, 600
 _COVERED = 0.95
+# Where the two differ by more, in the values' scale, a range has shrunk to a few deals and measures
+# nothing. Left in, those few would pass for the usual error of play-outs, and excuse real misses.
+_APART = 0.35
 # In the hands that are measured: how often the player takes any option at all, and how often the
 # opponents are weak and read.
 _SLIPS, _READ = 0.1, 0.3
@@ -121,6 +124,10 @@ class Checks(NamedTuple):
         noise: Floats = pooled[self.stage] * scale
         return noise
 
+    def trusted(self) -> "Checks":
+        agree = np.ptp(self.measured, axis=1) < _APART * np.sqrt(self.terms[:, 1])
+        return Checks._make(each[agree] for each in self)
+
     def within(self, weights: Floats) -> Floats:
         """Whether each lies within its stated error, allowing for the play-outs' own."""
         variance = (self.terms * weights[self.stage]).sum(axis=1) + Z95**2 * self.noise
@@ -155,7 +162,7 @@ def check(
                 (found.stage[0], gains[option], terms[option], values[:, at] - values[:, 0])
                 for at, option in [*enumerate(options)][1:]
             ]
-    return Checks(*map(np.array, zip(*rows, strict=True)))
+    return Checks(*map(np.array, zip(*rows, strict=True))).trusted()
 
 
 def with_errors(committee: Committee, checks: Checks) -> Committee:

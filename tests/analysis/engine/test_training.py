@@ -146,6 +146,14 @@ def test_fitted_errors_cover_95_in_100_fresh_gains_at_every_stage():
     assert within == pytest.approx([0.95] * STAGES, abs=0.025)
 
 
+def test_play_outs_that_disagree_with_each_other_do_not_narrow_the_errors():
+    checks = made_up_checks(0)
+    broken = checks._replace(measured=checks.measured.copy())
+    broken.measured[:40] += [-8, 8]
+    assert broken.noise.mean() > 10 * checks.noise.mean()
+    assert np.array_equal(broken.trusted().measured, checks.measured[40:])
+
+
 @pytest.mark.parametrize("more", ["--decisions 5", "--networks --solved"])
 def test_options_of_two_trainers_are_not_mixed(tmp_path, more):
     done = standpat("train", "badugi", "--out", tmp_path / "a.npz", *more.split(), status=2)
