@@ -7,5 +7,5 @@ A value is the mean result from here on, in big bets, if the player goes on by t
 that is in the pot already is nobody's, so a fold is worth 0. The networks are learned by self-play
 in `training`, which alone needs PyTorch. The baseline is sound, and is not an equilibrium.
 
-The review does not use this package yet. docs/networks.md says what it still lacks.
+No command reviews with this package yet. docs/networks.md says what it still lacks.
 """

@@ -1,6 +1,6 @@
 """The SOAP optimiser (Vyas and others, 2024): Adam, along the eigenvectors of a matrix's gradients.
 
-PyTorch has none. It learns rare lines sooner than Muon does, for the same work.
+PyTorch has none. In short runs it learned a little more than Muon for the same work.
 """
 
 from collections.abc import Iterable
