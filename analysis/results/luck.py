@@ -24,6 +24,7 @@ from analysis.poker.replay import Replay
 from analysis.review.decision import Luck
 from analysis.review.hero_turns import HeroTurn
 from analysis.review.hero_view import HeroView
+from analysis.review.spot import has_betting_left
 from analysis.review.values import DrawResult, Valuer
 from analysis.strategy.baseline import Baseline
 
@@ -43,7 +44,8 @@ def luck_of_hands(
                 tables.append(table := new_record(Table, (later or turn).table))
                 give(table, table.turn, to_mask(replay.holdings[hero].by_street[street + 1]))
                 draws.append((turn.hold, turn.seen, street))
-                owners.append((at, 1 + _is_all_in(turn.table)))
+                kind = "draws" if has_betting_left(turn.table, int(turn.table.turn)) else "all_in"
+                owners.append((at, Luck._fields.index(kind)))
     found = luck_of_catches(
         committee, new_records(Table, tables), *np.array(draws, np.int64).reshape(-1, 3).T.copy()
     )
@@ -57,12 +59,6 @@ def luck_of_hands(
         players = replay.hand.players
         parts[at, 0] = committee.survey.deal_values[len(players), players.index(hero), classes[at]]
     return [*zip(map(Luck._make, parts.tolist()), np.sqrt(variances).tolist(), strict=True)]
-
-
-def _is_all_in(table: Table) -> bool:
-    """Whether the player to act has nobody to bet against."""
-    with_chips = int(table.live & ~table.all_in)
-    return not (with_chips >> int(table.turn) & 1 and with_chips.bit_count() > 1)
 
 
 @cache
@@ -106,10 +102,9 @@ class LuckMeter:
             return
         if before.table.street == 0:
             self.first_draw = result
-        table, me = self._view.table, 1 << self._view.seat
         (gain, error), (deal, draws, all_in) = result.luck, self.luck
         self.error = hypot(self.error, error)
-        if table.all_in & me or not table.live & ~table.all_in & ~me:
+        if not has_betting_left(self._view.table, self._view.seat):
             self.luck = Luck(deal, draws, all_in + gain)
         else:
             self.luck = Luck(deal, draws + gain, all_in)

@@ -47,16 +47,16 @@ class Evaluated:
 
     def __init__(self, committee: Committee, hands: Sequence[HandTurns]) -> None:
         self._game, self._cards = committee.game, committee.cards
-        self.turns = turns = [turn for hand in hands for turn in hand.turns]
+        self._turns = turns = [turn for hand in hands for turn in hand.turns]
         self._reads = [hand.reads for hand in hands for _ in hand.turns]
         styles = np.zeros((len(hands), MAX_SEATS, TENDENCIES), np.float32)
         for at, hand in enumerate(hands):
             for seat, read in hand.reads.items():
                 styles[at, seat] = _leans_of(read)
         styles = styles.repeat([len(hand.turns) for hand in hands], axis=0)
-        self.tables = new_records(Table, [turn.table for turn in turns])
+        tables = new_records(Table, [turn.table for turn in turns])
         taken, holds = np.array([(t.taken, t.hold) for t in turns], np.int64).reshape(-1, 2).T
-        self.found = found = evaluate(committee, self.tables, styles, holds)
+        self.found = found = evaluate(committee, tables, styles, holds)
         # Lists, since Python reads those several times as fast as arrays.
         self._sound, self._read = (
             np.stack(found.gains(taken, as_read=as_read), axis=-1).tolist()
@@ -69,7 +69,7 @@ class Evaluated:
 
     def judge(self, at: int, decision: Decision, *, entered_weak: bool) -> Decision:
         """`entered_weak` is whether the hero has gone on with a hand that the baseline folds."""
-        turn, holds = self.turns[at], self._holds[at]
+        turn, holds = self._turns[at], self._holds[at]
         table, drawing = turn.table, turn.taken == OWN_HOLD
         spot = spot_at(
             self._game,
@@ -101,7 +101,7 @@ class Evaluated:
 
     def _bets(self, at: int) -> Iterator[tuple[int, Option]]:
         """Each with its place in the evaluation. The one taken comes first."""
-        turn, shares = self.turns[at], self._shares[at]
+        turn, shares = self._turns[at], self._shares[at]
         moves = betting_moves(turn.table)
         for code in dict.fromkeys([turn.taken, *moves]):
             if code == turn.taken or not isnan(self._sound[at][code][0]):
@@ -147,7 +147,7 @@ class Evaluated:
         return [[outlook.would_win(half) for half in halves] for outlook in self._outlooks]
 
     def _matchup(self, at: int, places: Sequence[int], as_read: bool) -> Matchup:
-        turn, equities = self.turns[at], self._equities[as_read][at]
+        turn, equities = self._turns[at], self._equities[as_read][at]
         table, drawing = turn.table, turn.taken == OWN_HOLD
         live = int(table.live) & ~(1 << int(table.turn))
         latest = {s: made[-1] for s, made in enumerate(turn.draws) if made and live >> s & 1}

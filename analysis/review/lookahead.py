@@ -22,7 +22,7 @@ from analysis.review.judging import conclude, in_its_spot, seat_to_describe
 from analysis.review.options import SAME_HOLD, Option, share_of_its_kind
 from analysis.review.playouts import RANGE_HANDS
 from analysis.review.solved import comparison_of, gains_over_the_first
-from analysis.review.spot import Spot, spot_at
+from analysis.review.spot import Spot, has_betting_left, spot_at
 from analysis.review.values import Comparison, Matchup
 from analysis.strategy.lines import betting_moves, name_bet
 from analysis.strategy.lookahead.line import SolvedLine, choice_of
@@ -139,8 +139,7 @@ class LookaheadView:
         worth = real.after_draw(*found)
         label = self._model.classes.of_shape[shape_of(caught), table.street + 1]
         gain, (deal, draws, all_in) = float(worth[label] - worth @ real.catches(hold)), self.luck
-        with_chips = int(table.live & ~table.all_in)
-        bets_on = with_chips >> self.seat & 1 and with_chips.bit_count() > 1
+        bets_on = has_betting_left(table, self.seat)
         self.luck = (
             Luck(deal, draws + gain, all_in) if bets_on else Luck(deal, draws, all_in + gain)
         )

@@ -112,6 +112,12 @@ def key_cards_seen(game: Game, seen: int) -> tuple[int, str]:
     return (seen >> 4 * RANKS.index(rank) & 15).bit_count() * game.only_lows, name
 
 
+def has_betting_left(table: Table, seat: int) -> bool:
+    """Whether that live seat and some opponent both still have chips."""
+    with_chips = int(table.live) & ~int(table.all_in)
+    return bool(with_chips >> seat & 1) and with_chips.bit_count() > 1
+
+
 def _hands_folded(view: HeroView) -> float:
     if view.line and (point := view.line.point()):
         return float(point.shares()[point.index_of(FOLD)] @ view.line.game.classes.dealt)
@@ -155,7 +161,7 @@ def spot_at(
     """For the player to act. `draws` are by seat: the cards taken at each so far."""
     seat, live, drawing = int(table.turn), int(table.live), table.phase == DRAWING
     arranged = game.ranking.arrange(from_mask(cards))
-    with_chips, acts_first = live & ~int(table.all_in), not live & ((1 << seat) - 1)
+    acts_first = not live & ((1 << seat) - 1)
     theirs = [made for at, made in enumerate(draws) if made and at != seat and live >> at & 1]
     to_call, pot = 0 if drawing else owed(table), table.pot
     if table.pot_share and to_call:
@@ -175,11 +181,8 @@ def spot_at(
         opponents=live.bit_count() - 1,
         bets=0 if drawing else int(table.bets),
         behind=0 if drawing else (int(table.waiting) & ~(1 << seat)).bit_count(),
-        more_betting=bool(
-            with_chips >> seat & 1
-            and with_chips.bit_count() > 1
-            and not (table.pot_share and to_call == table.stack[seat])
-        ),
+        more_betting=has_betting_left(table, seat)
+        and not (table.pot_share and to_call == table.stack[seat]),
         my_draw=my_draw,
         their_draws=tuple(made[-1] for made in theirs),
         they_draw_later=bool(drawing and acts_first),
