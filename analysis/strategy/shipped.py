@@ -14,7 +14,7 @@ from analysis.strategy.baseline import BUCKETS, Baseline
 from analysis.strategy.lookahead.model import Model, load_model
 from analysis.strategy.solver.solved_game import ENTRIES_FOLDER, Entries, SolvedGame
 from analysis.strategy.strategy import Strategy
-from analysis.strategy.tables import lookahead_path, read_part, solved_path, table_path
+from analysis.strategy.tables import arrays_in, lookahead_path, read_part, solved_path, table_path
 
 _FIELDS = Baseline.DTYPE.names or ()
 # The last round's best buckets: down to about a nine, in badugi and in 2-7.
@@ -29,7 +29,7 @@ def save_baseline(baseline: Baseline, path: Path) -> None:
 
 def load_baseline(path: Path) -> Baseline:
     baseline = new_record(Baseline)
-    with np.load(path) as saved:
+    with arrays_in(path) as saved:
         for field in _FIELDS:
             if field == "strong" or (field in _OF_A_SPLIT_GAME and field not in saved):
                 continue

@@ -27,7 +27,7 @@ from analysis.strategy.solver.early_rounds import (
 from analysis.strategy.solver.solving import Solution
 from analysis.strategy.solver.sweep import LOOK_UP
 from analysis.strategy.solver.tree import MOST_PLAYERS, ROOT, Place, act, build_tree, live_seats
-from analysis.strategy.tables import read_part
+from analysis.strategy.tables import arrays_in, read_part
 
 CLASSES_FOLDER, ENTRIES_FOLDER = "classes", "entries"
 # In choosing the nearest pot: what a big bet more or less counts for, beside a range that has
@@ -165,7 +165,7 @@ class SolvedGame:
                     place = solution.tree.after(at.place, index)
                     yield from lines(FirstDraw(at.start, place, table, ranges))
 
-        with np.load(self._path) as saved:
+        with arrays_in(self._path) as saved:
             roots = [
                 FirstDraw(start, ROOT, start.table(self._game), saved[f"{start.name}/ranges"])
                 for start in POT_STARTS

@@ -1,8 +1,10 @@
 """The shipped baselines' files. Finding and reading them does not load Numba."""
 
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+from threading import RLock
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,6 +12,8 @@ import numpy as np
 from analysis.poker.games import Betting, Game
 
 _Part = TypeVar("_Part", bound=NamedTuple)
+# NumPy reads an array's header with `ast`, which in Python 3.11.7 can fail in two threads at once.
+_READING = RLock()
 
 
 def table_path(game: Game) -> Path:
@@ -29,8 +33,14 @@ def shipped_paths(game: Game) -> list[Path]:
     return paths + [lookahead_path(game)] * any(map(game.looks_ahead, Betting))
 
 
+@contextmanager
+def arrays_in(path: Path) -> Iterator[np.lib.npyio.NpzFile]:
+    with _READING, np.load(path) as saved:
+        yield saved
+
+
 def read_part(path: Path, kind: type[_Part], folder: str) -> _Part:
-    with np.load(path) as saved:
+    with arrays_in(path) as saved:
         return kind._make(saved[f"{folder}/{field}"] for field in kind._fields)
 
 
