@@ -4,13 +4,14 @@ import time
 from datetime import date
 from functools import cache
 
+from analysis.engine.simulation import SimulatedTable
+from analysis.kernels.table import CALL, FOLD
 from analysis.poker.entry import Entry
 from analysis.poker.games import GAMES, Betting
 from analysis.results.hands import Subject
 from analysis.results.selection import LESSONS
 from analysis.review.decision import Decision, Verdict
-from analysis.strategy.simulation import SimulatedTable
-from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND
+from analysis.strategy.slips import OVER_DRAWER, SOUND, slips_from
 from analysis.zones import utc_now
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.samples import GARBLED, changed
@@ -20,12 +21,13 @@ HANDS = 40
 # In whatever is Bob's alone. His screen name is no secret: Ann sat beside it.
 SECRET = "Bobs-secret"
 BOBS_OWN_HAND = "5001"
-FROM_MEMORY = Entry("badugi", "r f", 2, "big blind", ("K Q J 9",))
+CHASES_AND_LIMPS = slips_from({(0, FOLD, CALL): 0.5, (2, FOLD, CALL): 0.99, (4, FOLD, CALL): 0.99})
+FROM_MEMORY = Entry("badugi", "r f", 2, "big blind", ("Kc Kd Qc Qd",))
 
 
 @cache
 def history(hero, first_number=1001, hands=HANDS, table=None):
-    habits = {"annie": CHASER, "bobby": OVER_DRAWER, table or "carl": SOUND}
+    habits = {"annie": CHASES_AND_LIMPS, "bobby": OVER_DRAWER, table or "carl": SOUND}
     dealt = SimulatedTable(
         game=GAMES["badugi"], habits=habits, first_number=first_number, seed=first_number
     ).deal(hands)

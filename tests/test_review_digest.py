@@ -8,19 +8,19 @@ from itertools import product
 
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES, Betting
 from analysis.results.version import engine_version
-from analysis.strategy.shipped import self_play_games
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
+from tests.games import network_games
 from tests.samples import ROOMS, SAMPLES, imported, rows
 
 # By engine version: a digest of the words, and a sum of the amounts, whose last digits differ by
 # processor. When reviews change, raise `_METHOD` and replace the line.
-DIGESTS = {"11-32439f37": ("f10166b79d295ec8", 18726.33)}
+DIGESTS = {"12-1da77db0": ("7f1c2a54993c5d8b", 20820.27)}
 REVIEWS = """
 SELECT room, hand_no, player, step, action, best_action, verdict, leak, reason, explanation, snow,
     method, loss, error, equity FROM decisions;
@@ -37,7 +37,7 @@ def test_the_samples_reviews_are_those_of_this_engine_version(database):
     habits = {"Simulated": CHASER, "A": OVER_DRAWER, "B": LOOSE, "C": PASSIVE}
     tables = [
         SimulatedTable(game=game, habits=habits, stacks={"B": 700}, first_number=100 * at + 1)
-        for at, game in enumerate(self_play_games().values())
+        for at, game in enumerate(network_games().values())
     ]
     tables += [
         replace(tables[0], game=game, betting=kind, first_number=10_000 + 100 * at)

@@ -31,6 +31,9 @@ PARTS = 50_000
 # Two holds whose worths differ by less are the same play, as when a pair is split either way.
 _ALIKE = 0.002 * PARTS
 
+# A made hand of this worth is strong: about a nine in 2-7, and a jack in badugi.
+_STRONG_WORTH = 0.55 * PARTS
+
 # The reference opponent plays this share of the best starting hands, and draws to the end.
 _PLAYED = 0.35
 # The weight left on hands that the reference opponent would not hold. Blinds and loose players do.
@@ -144,6 +147,20 @@ def natural_draw(cards: CardTables, holds: NDArray[np.int64], round_: int) -> in
         if worth > most:
             best, most = count, worth
     return best
+
+
+@kernel
+def natural_draws(cards: CardTables, hands: NDArray[np.int64], round_: int) -> NDArray[np.int64]:
+    counts, holds = np.empty(len(hands), np.int64), np.zeros(OPTIONS, np.int64)
+    for at in range(len(hands)):
+        best_holds(cards, hands[at], round_, holds)
+        counts[at] = natural_draw(cards, holds, round_)
+    return counts
+
+
+@kernel
+def is_strong(cards: CardTables, shape: int) -> bool:
+    return bool(cards.is_made[shape] and cards.made_worth[shape] >= _STRONG_WORTH)
 
 
 @kernel

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.engine.card_tables import CardTables, are_alike, best_holds, natural_draw
-from analysis.engine.errors import error_terms
+from analysis.engine.errors import Circumstances, error_terms
 from analysis.engine.inputs import Row, add_styles, input_count, next_draw, observe, value_scale
 from analysis.engine.networks import Committee, forward
 from analysis.engine.outputs import (
@@ -26,12 +26,13 @@ from analysis.engine.outputs import (
     read_shares,
     read_values,
 )
+from analysis.engine.rarity import kind_of
 from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats, Masks
 from analysis.kernels.records import Records
 from analysis.kernels.shapes import count_bits
-from analysis.kernels.table import DRAWING, OPTIONS, Table
+from analysis.kernels.table import OPTIONS, Table, stage_of
 from analysis.strategy.holds import Ints
 
 # An option is FOLD, CALL or RAISE, or at a draw the number of cards, with the best hold of that
@@ -106,6 +107,8 @@ class Evaluation:
     # In big bets: 1 and half the pot. Errors grow with it.
     scale: Floats
     opponents: Ints
+    # Of its kind in training, from 1 for a common one.
+    rarity: NDArray[np.float32]
     # The cards that each option keeps, at the next draw if this is a bet.
     holds: Masks
     # The number of cards that gives the best share of a showdown.
@@ -128,6 +131,9 @@ class Evaluation:
     def gains_and_terms(self, over: Ints, *, as_read: bool = False) -> tuple[Floats, Floats]:
         """The terms are those of each gain's error."""
         each = np.arange(len(over))
+        # To the errors, an own hold is a draw of its size.
+        sizes = np.bitwise_count(self.holds[:, 0] & ~self.holds[:, OWN_HOLD])
+        alike = np.where(over == OWN_HOLD, sizes, over)
         # A fold with nothing to call is no option of the baseline's, but it too is worth 0.
         sound, gains = (
             values - np.nan_to_num(values[:, each, over])[:, :, None]
@@ -136,10 +142,9 @@ class Evaluation:
                 (self.read if as_read else self.sound).values_by_member,
             )
         )
-        rarer = np.minimum(self.shares, self.shares[each, over][:, None])
-        outputs = (self.read if as_read else self.sound).outputs
-        terms = error_terms(gains, sound, outputs, self.scale, rarer, self.opponents)
-        return gains.mean(axis=0), terms
+        equity = np.nanmax(self.sound.equity, axis=1)
+        at = Circumstances(self.stage, self.scale, self.opponents, self.rarity, equity, self.shares)
+        return gains.mean(axis=0), error_terms(gains, sound, alike, at)
 
 
 class _Decisions(NamedTuple):
@@ -148,6 +153,7 @@ class _Decisions(NamedTuple):
     stage: Ints
     scale: Floats
     opponents: Ints
+    kind: Ints
     natural_draw: Ints
     legal: Ints
     options: Ints
@@ -166,11 +172,11 @@ def evaluate(
     `reads` has each table's `Styles`, and `own_holds` a hold for each draw, or NO_HOLD.
     """
     count, members = len(tables), committee.members
-    stage, opponents, natural, legal, options = np.empty((5, count), np.int64)
+    stage, opponents, kind, natural, legal, options = np.empty((6, count), np.int64)
     scale, holds = np.empty(count), np.zeros((count, OWN_HOLD + 1), np.int64)
     holds[:, OWN_HOLD] = NO_HOLD if own_holds is None else own_holds
     found = _Decisions(
-        stage, scale, opponents, natural, legal, options, np.empty((count, 3)), holds
+        stage, scale, opponents, kind, natural, legal, options, np.empty((count, 3)), holds
     )
 
     def new_outlook() -> Outlook:
@@ -197,7 +203,10 @@ def evaluate(
             for member, own in zip(members, outputs, strict=True):
                 own[styled] = forward(member.values, rows[styled])
             _write(committee.cards, some, owners, outputs, read, part)
-    return Evaluation(committee, stage, scale, opponents, holds, natural, shares, sound, read)
+    rarity = committee.rarities[kind]
+    return Evaluation(
+        committee, stage, scale, opponents, rarity, holds, natural, shares, sound, read
+    )
 
 
 def _write(
@@ -230,7 +239,7 @@ def _observe_all(
     owners, used = np.arange(2 * len(tables)), len(tables)
     for at in range(len(tables)):
         table, holds = tables[at], decisions.holds[at]
-        decisions.stage[at] = 2 * table.street + (table.phase == DRAWING)
+        decisions.stage[at] = stage_of(table)
         decisions.scale[at], decisions.legal[at] = value_scale(table), legal_options(cards, table)
         decisions.opponents[at] = count_bits(table.live) - 1
         decisions.options[at] = baseline_options(table, decisions.legal[at])
@@ -238,6 +247,7 @@ def _observe_all(
         best_holds(cards, table.cards[table.turn], next_draw(table), holds)
         has_a_draw = table.street < table.last_round
         decisions.natural_draw[at] = natural_draw(cards, holds, table.street) if has_a_draw else 0
+        decisions.kind[at] = kind_of(cards, table, decisions.natural_draw[at])
         observe(cards, table, holds, rows[at])
         size = _own_size(decisions, at)
         if size >= 0 and holds[size] != holds[OWN_HOLD]:

@@ -27,9 +27,11 @@ class Spots(NamedTuple):
 
     stage: Ints
     faces_a_bet: Flags
-    # The hand is good enough to stand pat on, and a bet with it would be a bluff.
+    # The hand is good enough to stand pat on; is strong; and a bet with it would be a bluff.
     is_made: Flags
+    is_strong: Flags
     would_bluff: Flags
+    natural_draw: Ints
 
 
 class Habit(NamedTuple):
@@ -48,12 +50,28 @@ def _later_bets(spots: Spots) -> Flags:
     return np.isin(spots.stage, LATER_BET_STAGES)
 
 
-def _last_bets(spots: Spots) -> Flags:
+def _facing(spots: Spots) -> Flags:
+    return _later_bets(spots) & spots.faces_a_bet
+
+
+def _unopened(spots: Spots) -> Flags:
+    return _later_bets(spots) & ~spots.faces_a_bet
+
+
+def _on_the_end(spots: Spots) -> Flags:
     return np.equal(spots.stage, 2 * MAX_DRAWS)
 
 
-def _honest(spots: Spots, *, facing: bool) -> Flags:
-    return _later_bets(spots) & ~spots.would_bluff & np.equal(spots.faces_a_bet, facing)
+def _short_draw(spots: Spots) -> Flags:
+    return ~spots.is_made & np.equal(spots.natural_draw, 1)
+
+
+def _long_draw(spots: Spots) -> Flags:
+    return ~spots.is_made & (spots.natural_draw > 1)
+
+
+def _rough(spots: Spots) -> Flags:
+    return spots.is_made & ~spots.is_strong
 
 
 def _draws(spots: Spots, *, made: bool) -> Flags:
@@ -68,21 +86,31 @@ HABITS = {
     "tight-entry": Habit(_entry, [FOLD]),
     "limping": Habit(_entry, _NOT_RAISING),
     "light-raises": Habit(_entry, [RAISE]),
-    "calling-on": Habit(lambda s: _later_bets(s) & ~_last_bets(s), _GOING_ON),
-    "paying-off": Habit(_last_bets, _GOING_ON),
-    "giving-up": Habit(_later_bets, [FOLD], _GOING_ON),
-    "passivity": Habit(lambda s: _honest(s, facing=False), _NOT_RAISING),
-    "thin-bets": Habit(lambda s: _honest(s, facing=False), [RAISE]),
-    "not-raising": Habit(lambda s: _honest(s, facing=True), _NOT_RAISING),
-    "over-raising": Habit(lambda s: _honest(s, facing=True), [RAISE]),
-    "bluffing": Habit(lambda s: _later_bets(s) & s.would_bluff, [RAISE]),
-    "not-bluffing": Habit(lambda s: _later_bets(s) & s.would_bluff, _NOT_RAISING),
+    "calling-down": Habit(lambda s: _facing(s) & s.is_made, _GOING_ON),
+    "long-shots": Habit(lambda s: _facing(s) & _long_draw(s), _GOING_ON),
+    "calling-on": Habit(lambda s: _facing(s) & _short_draw(s), _GOING_ON),
+    "paying-off": Habit(lambda s: _facing(s) & _on_the_end(s) & ~s.is_made, _GOING_ON),
+    "big-folds": Habit(lambda s: _facing(s) & s.is_strong, [FOLD]),
+    "early-folds": Habit(lambda s: _facing(s) & _long_draw(s), [FOLD]),
+    "giving-up": Habit(lambda s: _facing(s) & ~s.is_strong & ~_long_draw(s), [FOLD]),
+    "passivity": Habit(lambda s: _unopened(s) & s.is_strong, _NOT_RAISING),
+    "not-raising": Habit(lambda s: _facing(s) & s.is_strong, _NOT_RAISING),
+    "not-raising-light": Habit(lambda s: _facing(s) & ~s.is_strong, _NOT_RAISING),
+    "checking-rough": Habit(lambda s: _unopened(s) & _rough(s), _NOT_RAISING),
+    "checking-draws": Habit(lambda s: _unopened(s) & ~s.is_made & ~s.would_bluff, _NOT_RAISING),
+    "not-bluffing": Habit(lambda s: _unopened(s) & s.would_bluff, _NOT_RAISING),
+    "fast-play": Habit(lambda s: _unopened(s) & s.is_strong, [RAISE]),
+    "over-raising": Habit(lambda s: _facing(s) & s.is_strong, [RAISE]),
+    "raising-light": Habit(lambda s: _facing(s) & ~s.is_strong, [RAISE]),
+    "thin-bets": Habit(lambda s: _unopened(s) & _rough(s), [RAISE]),
+    "bluffing": Habit(lambda s: _unopened(s) & ~s.is_made, [RAISE]),
     "snowing": Habit(lambda s: _draws(s, made=False), _PAT),
     "not-snowing": Habit(lambda s: _draws(s, made=False), _DRAWING),
     "rough-pats": Habit(lambda s: _draws(s, made=True), _PAT),
     "breaking": Habit(lambda s: _draws(s, made=True), _DRAWING),
     "rough-draws": Habit(lambda s: _draws(s, made=False), [1], _LONG_DRAWS),
     "extra-cards": Habit(lambda s: _draws(s, made=False), _LONG_DRAWS, [1]),
+    "wild-draws": Habit(lambda s: np.isin(s.stage, DRAW_STAGES), range(3, OPTIONS), [0, 1]),
 }
 
 

@@ -20,7 +20,7 @@ from analysis.engine.card_tables import (
     TARGETS,
     CardTables,
 )
-from analysis.engine.styles import TENDENCIES, Styles, is_weak
+from analysis.engine.styles import TENDENCIES, Styles, is_weak, size_of
 from analysis.kernels.compiler import kernel
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
 from analysis.kernels.table import (
@@ -293,7 +293,7 @@ def add_styles(table: Table, styles: Styles, row: Row) -> bool:
         left &= ~(1 << other)
         if is_weak(styles[other]):
             any_is_weak = True
-            row[at + TENDENCIES] += 1
+            row[at + TENDENCIES] += _ramp(size_of(styles[other]) / 2)
             for tendency in range(TENDENCIES):
                 row[at + tendency] += styles[other, tendency]
     return any_is_weak

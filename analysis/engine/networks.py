@@ -1,6 +1,7 @@
 """A game's committee of networks: running them, and their file."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 from zipfile import BadZipFile
@@ -12,14 +13,24 @@ from analysis.engine.card_tables import CardTables
 from analysis.engine.inputs import Row
 from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel_in_place
+from analysis.kernels.lanes import LANES, aligned, filled, larger, load, multiply_add, store
 from analysis.kernels.records import new_record
 from analysis.poker.games import GAMES, Game
+from analysis.strategy.tables import arrays_in
 
 
-class Layer(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Layer:
     # By input and output.
     weights: NDArray[np.float32]
     bias: NDArray[np.float32]
+
+    @cached_property
+    def strips(self) -> NDArray[np.float32]:
+        """By strip of outputs, input and lane. The bias is a last input."""
+        both = np.vstack([self.weights, self.bias])
+        padded = np.pad(both, ((0, 0), (0, -len(self.bias) % LANES)))
+        return aligned(padded.reshape(len(both), -1, LANES).swapaxes(0, 1))
 
 
 Network: TypeAlias = list[Layer]
@@ -44,11 +55,13 @@ class Survey(NamedTuple):
     deal_values: NDArray[np.float64]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Committee:
     game: Game
     cards: CardTables
     members: list[Member]
+    # By kind of decision, as `rarity.rarities` gives them.
+    rarities: NDArray[np.float32]
     # By stage and term: the weights of `errors.error_terms`. None until they are measured.
     error_weights: NDArray[np.float64] | None = None
     survey: Survey | None = None
@@ -57,44 +70,41 @@ class Committee:
 def forward(network: Network, rows: Row) -> Row:
     """Inputs beyond the network's own are ignored."""
     for layer in network:
-        outputs = np.empty((len(rows), len(layer.bias)), np.float32)
-        floor = np.float32(-np.inf if layer is network[-1] else 0)
-        _apply(layer, rows, floor, outputs, np.empty(len(layer.weights), np.uint32))
+        count, inputs = len(rows), len(layer.weights)
+        outputs = np.empty((count, len(layer.strips) * LANES), np.float32)
+        floor = -np.inf if layer is network[-1] else 0.0
+        _apply(layer.strips, rows, floor, outputs, np.empty((count, inputs + 1), np.uint16))
         rows = outputs
-    return rows
+    return np.ascontiguousarray(rows[:, : len(network[-1].bias)])
 
 
 @kernel_in_place
-def _apply(
-    layer: Layer, rows: Row, floor: np.float32, outputs: Row, nonzero: NDArray[np.uint32]
-) -> None:
+def _apply(strips: Row, rows: Row, floor: float, outputs: Row, nonzero: NDArray[np.uint16]) -> None:
     """One row at a time, so that a value is the same whatever is evaluated beside it.
 
     The last bits of a library's matrix product depend on the batch and the processor. Most inputs
-    are 0, and leaving those out makes this about as quick.
+    are 0, and leaving those out makes this quicker too. `nonzero` is room to list them.
     """
-    weights, bias = layer
+    inputs = np.uintp(strips.shape[1] - 1)
     for at in range(len(rows)):
-        row, output, count = rows[at], outputs[at], 0
-        for source in range(len(weights)):
-            nonzero[count] = source
-            count += row[source] != 0
-        for unit in range(len(bias)):
-            output[unit] = bias[unit]
-        for first in range(0, count - 3, 4):
-            a, b, c, d = nonzero[first], nonzero[first + 1], nonzero[first + 2], nonzero[first + 3]
-            x_a, x_b, x_c, x_d = row[a], row[b], row[c], row[d]
-            w_a, w_b, w_c, w_d = weights[a], weights[b], weights[c], weights[d]
-            for unit in range(len(bias)):
-                output[unit] += (
-                    x_a * w_a[unit] + x_b * w_b[unit] + (x_c * w_c[unit] + x_d * w_d[unit])
-                )
-        for last in range(count - count % 4, count):
-            x_a, w_a = row[nonzero[last]], weights[nonzero[last]]
-            for unit in range(len(bias)):
-                output[unit] += x_a * w_a[unit]
-        for unit in range(len(bias)):
-            output[unit] = max(output[unit], floor)
+        count = np.uintp(0)
+        for source in range(inputs):
+            nonzero[at, count] = source
+            count += np.uintp(rows[at, np.uintp(source)] != 0)
+        nonzero[at, inputs] = count
+    for strip in range(len(strips)):
+        first = strip * strips.shape[1] * LANES
+        for at in range(len(rows)):
+            listed, row, count = nonzero[at], rows[at], nonzero[at, inputs]
+            even, odd = load(strips, first + np.intp(inputs) * LANES), filled(0.0)
+            for pair in range(count // 2):
+                a, b = listed[np.uintp(2 * pair)], listed[np.uintp(2 * pair + 1)]
+                even = multiply_add(load(strips, first + np.intp(a) * LANES), row[a], even)
+                odd = multiply_add(load(strips, first + np.intp(b) * LANES), row[b], odd)
+            if count & 1:
+                a = listed[np.intp(count) - 1]
+                even = multiply_add(load(strips, first + np.intp(a) * LANES), row[a], even)
+            store(outputs, at * outputs.shape[1] + strip * LANES, larger(even + odd, floor))
 
 
 def save_committee(committee: Committee, path: Path) -> None:
@@ -110,7 +120,8 @@ def save_committee(committee: Committee, path: Path) -> None:
         networks["tells"] = arrays.pop("tells")
     for name, network in networks.items():
         for depth, layer in enumerate(network):
-            arrays[f"{name}/{depth}"] = np.vstack(layer).astype(np.float16)
+            arrays[f"{name}/{depth}"] = np.vstack([layer.weights, layer.bias]).astype(np.float16)
+    arrays["rarities"] = committee.rarities.astype(np.float16)
     if committee.error_weights is not None:
         arrays["error_weights"] = committee.error_weights
     with path.open("wb") as file:
@@ -122,12 +133,12 @@ def load_committee(path: Path) -> Committee:
         return _load(path)
     except (OSError, KeyError, ValueError, EOFError, BadZipFile) as error:
         raise StandpatError(
-            f"{path} cannot be read as networks. Name a file that standpat train --networks wrote."
+            f"{path} cannot be read as networks. Name a file that standpat train wrote."
         ) from error
 
 
 def _load(path: Path) -> Committee:
-    with np.load(path) as saved:
+    with arrays_in(path) as saved:
         cards = new_record(CardTables)
         for name in _card_fields():
             setattr(cards, name, saved[f"cards/{name}"])
@@ -142,7 +153,8 @@ def _load(path: Path) -> Committee:
         tells = network("tells/")
         survey = Survey(tells, *(saved[name] for name in Survey._fields[1:])) if tells else None
         game = GAMES[str(saved["game"])]
-        return Committee(game, cards, members, saved.get("error_weights"), survey)
+        rarities = saved["rarities"].astype(np.float32)
+        return Committee(game, cards, members, rarities, saved.get("error_weights"), survey)
 
 
 def _card_fields() -> tuple[str, ...]:

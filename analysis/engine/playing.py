@@ -1,4 +1,4 @@
-"""Many hands played in step by the committee, and the hands that opponents hold on a line."""
+"""Many hands played in step by the committee."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables
+from analysis.engine.card_tables import CardTables, best_holds, natural_draw
 from analysis.engine.evaluation import Evaluation, evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.outputs import legal_options, pick_option, read_losses
@@ -14,11 +14,25 @@ from analysis.engine.styles import bend, is_weak
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats, Masks
 from analysis.kernels.records import Records
-from analysis.kernels.seeds import fraction
-from analysis.kernels.table import DRAWING, MAX_SEATS, OPTIONS, OVER, Table, bet, chips_for, draw
-from analysis.strategy.baseline import deal, decision_seed
+from analysis.kernels.seeds import branch, fraction, random_cards
+from analysis.kernels.shapes import count_bits
+from analysis.kernels.table import (
+    DRAWING,
+    MAX_SEATS,
+    OPTIONS,
+    OVER,
+    PAT,
+    Table,
+    bet,
+    cards_drawn,
+    chips_for,
+    deal,
+    decision_seed,
+    draw,
+    give,
+)
 from analysis.strategy.holds import Ints
-from analysis.strategy.showdowns import winnings
+from analysis.strategy.showdowns import share_of_pot, winnings
 
 
 class Choices(NamedTuple):
@@ -125,3 +139,23 @@ def results_at(cards: CardTables, tables: Records[Table]) -> Floats:
             won = winnings(cards, table, seat) if table.live >> seat & 1 else 0.0
             results[at, seat] = (won - table.paid[seat]) / table.big_bet
     return results
+
+
+@kernel
+def share_without_bets(
+    cards: CardTables, table: Table, seat: int, holds: NDArray[np.int64], seed: int
+) -> float:
+    """Plays the table out with natural draws and no bets. Whoever stood pat last stays pat.
+
+    `holds` is room to work in.
+    """
+    for round_ in range(table.street, table.last_round):
+        for other in range(table.seats):
+            has_drawn = cards_drawn(table, other, round_) >= 0
+            if table.live >> other & 1 and not has_drawn and table.drew[other] > PAT:
+                best_holds(cards, table.cards[other], round_, holds)
+                count = natural_draw(cards, holds, round_)
+                if count and count_bits(table.gone) + count <= 52:
+                    caught = random_cards(count, table.gone, branch(seed, 8 * round_ + other))
+                    give(table, other, holds[count] | caught)
+    return share_of_pot(cards, table, seat, table.live & ~(1 << seat))

@@ -1,133 +1,210 @@
-"""The hands that the other seats may hold, given one player's cards and the line so far."""
+"""The hands that one seat may hold on a line, as weighted samples.
+
+Strong hands are sampled more often and weigh less, so that enough are left after a raising war.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from analysis.engine.card_tables import CardTables, worths_in_round
 from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import Committee
-from analysis.engine.playing import Choices, played_shares, take_all
-from analysis.engine.styles import Styles
+from analysis.engine.playing import played_shares, share_without_bets
+from analysis.engine.styles import TENDENCIES, USUAL
 from analysis.kernels.compiler import kernel
-from analysis.kernels.ranking_tables import Floats
-from analysis.kernels.records import Records
-from analysis.kernels.seeds import branch, random_cards
+from analysis.kernels.ranking_tables import Floats, Masks, Singles
+from analysis.kernels.records import Records, from_snapshots, snapshot
+from analysis.kernels.seeds import below, branch, random_cards
 from analysis.kernels.shapes import count_bits
-from analysis.kernels.table import TABLE, Table, announce_draw, give
+from analysis.kernels.table import (
+    DRAWING,
+    MAX_SEATS,
+    OPTIONS,
+    TABLE,
+    Table,
+    give,
+    live_seats,
+    note_draw,
+)
 from analysis.strategy.holds import Ints
 
-# A seat's first action is tried with up to this many hands a deal, to find some that take it.
-_MOST_TRIES = 24
+# At the deal and at a draw, this many hands are looked at for each that is kept.
+_CANDIDATES = 10
+# The usual weak player sits in any seat this often. That gives a range to a line that sound play
+# never takes, such as a limp.
+_WEAK_PLAYERS = 0.002
+_LEAST_WEIGHT = 1e-7
+_EQUITY_DEALS, _MOST_TRIES = 10_000, 30
 
 
-class Ranges:
-    """Equally likely deals of the whole table, folded hands included: a particle filter.
+class Plays(NamedTuple):
+    """What the hands of a range do at one turn. By hand and option."""
 
-    Show it every action in turn. A deal stays as often as its player would have acted that way.
-    A seat is dealt its cards only when it first acts, which keeps the earlier seats' hands varied.
+    shares: Singles
+    # The same for a sound player, and for the usual weak one.
+    sound_shares: Singles
+    weak_shares: Singles
+    holds: Masks
+
+
+@dataclass(frozen=True, eq=False)
+class Range:
+    """It never changes, so what follows from it is remembered."""
+
+    committee: Committee
+    # Its player's, by tendency, or empty for sound play.
+    style: tuple[float, ...]
+    # The cards that it cannot have had, and the number of hands to keep.
+    dead: int
+    count: int
+    cards: Masks
+    thrown: Masks
+    # They add up to 1.
+    weights: Floats
+    draws: int = 0
+
+    def plays(self, table: Table) -> Plays:
+        """`table` is waiting for this seat."""
+        return _plays(self, snapshot(table))
+
+    def after(self, table: Table, option: int) -> "Range":
+        return _after(self, snapshot(table), option, bool(table.phase == DRAWING))
+
+    def clear_of(self, seen: int) -> "Range":
+        """Once more cards are known to be elsewhere."""
+        is_clear = (self.cards | self.thrown) & seen & ~self.dead == 0
+        return replace(self, dead=self.dead | seen)._weighed(is_clear + 1e-30)
+
+    def equally_likely(self, count: int) -> Ints:
+        """The places of that many hands, which may repeat."""
+        return spread_over(self.weights, count, np.random.default_rng(0))
+
+    def _weighed(self, chances: Floats) -> "Range":
+        weights = self.weights * chances / (self.weights @ chances)
+        kept = weights > _LEAST_WEIGHT
+        weights = weights[kept] / weights[kept].sum()
+        return replace(self, cards=self.cards[kept], thrown=self.thrown[kept], weights=weights)
+
+    def _dealt_to(self, holds: Masks, thrown: Masks) -> "Range":
+        """The holds are equally likely."""
+        tables = self.committee.cards
+        cards = _fill_up(tables.hand_size, holds, holds | thrown | self.dead, self.draws)
+        order = np.argsort(-worths_in_round(tables, cards, self.draws), kind="stable")
+        interest = (np.linspace(0, 1, len(order)) + 0.01) ** -0.6
+        kept, times = np.unique(
+            spread_over(interest, self.count, np.random.default_rng(0)), return_counts=True
+        )
+        weights = times / interest[kept]
+        cards, thrown = cards[order[kept]], thrown[order[kept]]
+        return replace(self, cards=cards, thrown=thrown, weights=weights / weights.sum())
+
+
+@lru_cache(32)
+def dealt_range(
+    committee: Committee, count: int, dead: int = 0, style: tuple[float, ...] = ()
+) -> Range:
+    nothing = np.zeros(_CANDIDATES * count, np.int64)
+    empty = Range(committee, style, dead, count, nothing, nothing, np.zeros(0))
+    return empty._dealt_to(nothing, nothing)
+
+
+@lru_cache(96)
+def _plays(held: Range, public: bytes) -> Plays:
+    tables = _holding(public, held.cards, held.thrown)
+    found = evaluate(held.committee, tables)
+
+    def shares_of(style: Singles) -> Singles:
+        styles = np.broadcast_to(style, (len(tables), MAX_SEATS, TENDENCIES)).copy()
+        return played_shares(found, tables, styles)
+
+    sound = played_shares(found, tables, None)
+    own = shares_of(np.array(held.style, np.float32)) if held.style else sound
+    return Plays(own, sound, shares_of(USUAL), found.holds[:, :OPTIONS])
+
+
+@lru_cache(256)
+def _after(held: Range, public: bytes, option: int, drawing: bool) -> Range:
+    plays = _plays(held, public)
+    chances = plays.shares[:, option] + _WEAK_PLAYERS * plays.weak_shares[:, option].astype(float)
+    chances += 1e-30
+    after = replace(held, draws=held.draws + drawing)
+    if not (drawing and option):
+        return after._weighed(chances)
+    drawers = spread_over(
+        held.weights * chances, _CANDIDATES * held.count, np.random.default_rng(0)
+    )
+    holds = plays.holds[drawers, option]
+    return after._dealt_to(holds, held.thrown[drawers] | held.cards[drawers] & ~holds)
+
+
+def holding(table: Table, cards: Masks, thrown: Masks) -> Records[Table]:
+    """A copy of the table for each hand, which the player to act holds."""
+    return _holding(snapshot(table), cards, thrown)
+
+
+def _holding(public: bytes, cards: Masks, thrown: Masks) -> Records[Table]:
+    tables = from_snapshots(Table, [public] * len(cards))
+    _give_all(tables, cards, thrown)
+    return tables
+
+
+def spread_over(weights: Floats, count: int, random: np.random.Generator) -> Ints:
+    """That many places, each as often as its weight says, to within one."""
+    running = weights.cumsum()
+    places: Ints = running.searchsorted((np.arange(count) + random.random()) / count * running[-1])
+    return places
+
+
+@kernel
+def _give_all(tables: Records[Table], cards: Masks, thrown: Masks) -> None:
+    for at in range(len(tables)):
+        give(tables[at], tables[at].turn, cards[at])
+        tables[at].thrown[tables[at].turn] = thrown[at]
+
+
+@kernel
+def _fill_up(size: int, holds: Masks, gone: Masks, seed: int) -> Masks:
+    hands = holds.copy()
+    for at in range(len(holds)):
+        hands[at] |= random_cards(size - count_bits(holds[at]), gone[at], branch(seed, at))
+    return hands
+
+
+def equity_keeping(table: Table, hold: int, ranges: dict[int, Range]) -> float:
+    """Of the player to act, who has cards and keeps `hold` at the next draw. Nobody bets again.
+
+    `ranges` are by seat, for the others who are live.
     """
-
-    def __init__(
-        self,
-        committee: Committee,
-        opening: Table,
-        seat: int,
-        cards: int,
-        *,
-        count: int,
-        seed: int,
-        styles: Styles | None = None,
-    ) -> None:
-        """`opening` has no cards dealt. `seat` and `cards` are the player's own."""
-        self._committee, self._seat, self._styles = committee, seat, styles
-        self._random = np.random.default_rng(seed)
-        self._tables = np.zeros(count, TABLE)
-        self._tables[:] = opening
-        _give_all(self._tables, seat, cards)
-
-    def deals(self) -> Records[Table]:
-        """Copies, in which every seat has cards."""
-        tables = self._tables.copy()
-        for seat in range(tables["seats"][0]):
-            _deal_to(tables, seat, self._committee.cards.hand_size, self._seeds(len(tables)))
-        return tables
-
-    def see(self, option: int) -> None:
-        """Anyone's bet, or the number of cards that another seat draws."""
-        tables, count, seat = self._tables, len(self._tables), self._tables["turn"][0]
-        holds = np.zeros(count, np.int64)
-        if seat != self._seat:
-            tries = 1 if tables["cards"][0, seat] else _MOST_TRIES
-            tried: list[tuple[NDArray[np.void], Floats, Ints]] = []
-            while len(tried) < tries and sum(each[1].sum() for each in tried) < count / 2:
-                tried.append(self._try(tables.copy(), option))
-            tables, chances, holds = map(np.concatenate, zip(*tried, strict=True))
-            kept = self._resample(chances)
-            tables, holds = tables[kept], holds[kept]
-        take_all(tables, Choices(np.full(count, option), holds), self._seeds(count))
-        self._tables = tables
-
-    def see_own_draw(self, hold: int, cards: int) -> None:
-        """The player kept `hold`, and now has `cards`."""
-        tables = self._tables[self._resample(_could_catch(self._tables, cards & ~hold))]
-        _draw_all(tables, hold, cards)
-        self._tables = tables
-
-    def _try(self, tables: NDArray[np.void], option: int) -> tuple[NDArray[np.void], Floats, Ints]:
-        """With the chance that the player to act takes the option at each, and with which hold."""
-        size = self._committee.cards.hand_size
-        _deal_to(tables, tables["turn"][0], size, self._seeds(len(tables)))
-        found, styles = evaluate(self._committee, tables), self._styles
-        if styles is not None:
-            styles = np.tile(styles, (len(tables), 1, 1))
-        chances = played_shares(found, tables, styles)[:, option].astype(np.float64)
-        return tables, chances, found.holds[:, option]
-
-    def _resample(self, weights: Floats) -> Ints:
-        """If nothing fits, all stay: no line is impossible."""
-        count = len(self._tables)
-        running = (weights + 1e-30).cumsum()
-        marks = (np.arange(count) + self._random.random()) / count * running[-1]
-        kept: Ints = running.searchsorted(marks)
-        return kept
-
-    def _seeds(self, count: int) -> Ints:
-        return self._random.integers(2**62, size=count)
+    hands = np.zeros((MAX_SEATS, 2, _EQUITY_DEALS), np.int64)
+    for seat, held in ranges.items():
+        places = held.equally_likely(_EQUITY_DEALS)
+        hands[seat] = held.cards[places], held.thrown[places]
+    rival = next(seat for seat in live_seats(table) if seat in ranges)
+    return _sample_equity(ranges[rival].committee.cards, table, hold, hands)
 
 
 @kernel
-def _give_all(tables: Records[Table], seat: int, cards: int) -> None:
-    for at in range(len(tables)):
-        give(tables[at], seat, cards)
-
-
-@kernel
-def _deal_to(tables: Records[Table], seat: int, size: int, seeds: Ints) -> None:
-    """Unless the seat has cards."""
-    for at in range(len(tables)):
-        if not tables[at].cards[seat]:
-            give(tables[at], seat, random_cards(size, tables[at].gone, branch(seeds[at], seat)))
-
-
-@kernel
-def _could_catch(tables: Records[Table], caught: int) -> Floats:
-    """Once the deck has run out, anyone's discards may come again."""
-    could = np.empty(len(tables))
-    for at in range(len(tables)):
-        table, taken = tables[at], tables[at].gone
-        if table.reshuffles or count_bits(taken) + count_bits(caught) > 52:
-            taken = 0
-            for seat in range(table.seats):
-                taken |= table.cards[seat] if table.live >> seat & 1 else 0
-        could[at] = not taken & caught
-    return could
-
-
-@kernel
-def _draw_all(tables: Records[Table], hold: int, cards: int) -> None:
-    for at in range(len(tables)):
-        table = tables[at]
-        thrown = table.cards[table.turn] & ~hold
-        table.thrown[table.turn] |= thrown
-        table.just_thrown |= thrown
-        give(table, table.turn, cards)
-        announce_draw(table, count_bits(thrown))
+def _sample_equity(cards: CardTables, start: Table, hold: int, hands: Masks) -> float:
+    scratch, holds, total = np.zeros(1, TABLE), np.zeros(OPTIONS, np.int64), 0.0
+    for deal in range(_EQUITY_DEALS):
+        scratch[0] = start
+        table, me = scratch[0], start.turn
+        table.gone |= table.thrown[me]
+        for seat in range(table.seats):
+            if seat != me and table.live >> seat & 1:
+                for attempt in range(_MOST_TRIES):
+                    at = below(branch(branch(deal, seat), attempt), _EQUITY_DEALS)
+                    if not hands[seat, 0, at] & table.gone:
+                        break
+                give(table, seat, hands[seat, 0, at])
+                table.gone |= hands[seat, 1, at]
+        count = cards.hand_size - count_bits(hold)
+        # Where the deck has run out, only the player's own cards are sure to stay out of it.
+        gone = table.gone if count_bits(table.gone) + count <= 52 else table.cards[me]
+        give(table, me, hold | random_cards(count, gone, branch(deal, -1)))
+        note_draw(table, count)
+        total += share_without_bets(cards, table, me, holds, branch(deal, -2))
+    return total / _EQUITY_DEALS

@@ -39,7 +39,7 @@ TENDENCIES = len(Tendency)
 SPANS = np.array(
     [
         *[(-0.5, 1), (-1, 0.6), (-0.6, 1), (-0.6, 1), (-1, 0.6), (-1, 0.5)],
-        *[(-1, 0.5), (-1, 0.5), (-0.7, 0.7), (-0.6, 0.6), (0.01, 1)],
+        *[(-1, 0.5), (-1, 0.5), (-0.7, 0.7), (-0.6, 0.6), (0, 1)],
     ]
 )
 # The usual player is loose and passive, and seldom bluffs or snows.
@@ -53,22 +53,30 @@ _CARE = 12.0
 
 
 @kernel
-def is_weak(style: NDArray[np.float32]) -> bool:
+def size_of(style: NDArray[np.float32]) -> float:
     size = 0.0
     for tendency in range(TENDENCIES):
         size += abs(style[tendency])
-    return size > 0
+    return size
+
+
+@kernel
+def is_weak(style: NDArray[np.float32]) -> bool:
+    return size_of(style) > 0
 
 
 @kernel
 def random_style(seed: int, style: NDArray[np.float32]) -> None:
-    """Half are somewhat like the usual player. Of the others many are mild, as most reads are."""
+    """Half are somewhat like the usual player. The others are often mild, or have few faults."""
     usual, own = 0.0, min(0.1 + 1.5 * fraction(branch(seed, -1)), 1.0)
+    has_few = fraction(seed) > 0.8
     if fraction(seed) < 0.5:
         usual, own = 0.3 + fraction(branch(seed, -2)), 0.7 * own
     for tendency in range(TENDENCIES):
         low, high = SPANS[tendency, 0], SPANS[tendency, 1]
         drawn = low + (high - low) * fraction(branch(seed, tendency))
+        if has_few and fraction(branch(seed, 100 + tendency)) < 0.7:
+            drawn = 0.0
         style[tendency] = min(max(usual * USUAL[tendency] + own * drawn, low), high)
 
 
@@ -124,13 +132,20 @@ def bend(
     losses: NDArray[np.float32],
     shares: NDArray[np.float32],
 ) -> None:
-    """Turns the baseline's `shares` into those of that style. `losses` are in the values' scale."""
-    errs, total = style[_ERRS], 0.0
+    """Turns the baseline's `shares` into those of that style. `losses` are in the values' scale.
+
+    A lean also brings in plays that the baseline never makes. They vanish with the lean, so that a
+    style near 0 plays nearly as the baseline does.
+    """
+    errs, total, least = style[_ERRS], 0.0, np.inf
     for option in range(OPTIONS):
         if legal >> option & 1:
-            floor = (0.02 + 0.2 * errs) * np.exp(-_CARE * (1 - errs / 2) * losses[option])
-            lean = _lean(cards, table, style, option)
-            shares[option] = (shares[option] + floor) * np.exp(lean)
+            least = min(least, _lean(cards, table, style, option))
+    for option in range(OPTIONS):
+        if legal >> option & 1:
+            near = np.exp(-_CARE * (1 - errs / 2) * losses[option])
+            odds = np.exp(_lean(cards, table, style, option) - least)
+            shares[option] = (shares[option] + 0.2 * errs * near) * odds + 0.02 * near * (odds - 1)
             total += shares[option]
     for option in range(OPTIONS):
         shares[option] /= total

@@ -21,6 +21,18 @@ _FLOAT, _INDEX = ir.FloatType(), ir.IntType(32)
 _VECTOR = ir.VectorType(_FLOAT, LANES)
 
 
+def aligned_zeros(size: int) -> NDArray[np.float32]:
+    """On a cache line's edge, so that no vector straddles two."""
+    spare = np.zeros(size + LANES, np.float32)
+    return spare[-(spare.ctypes.data // 4) % 16 :][:size]
+
+
+def aligned(array: NDArray[np.float32]) -> NDArray[np.float32]:
+    copy = aligned_zeros(array.size).reshape(array.shape)
+    copy[:] = array
+    return copy
+
+
 class _LanesType(types.Type):  # type: ignore[misc]
     pass
 

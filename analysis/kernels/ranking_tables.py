@@ -18,6 +18,7 @@ from analysis.poker.rankings import Ranking, Value
 
 Masks: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
+Singles: TypeAlias = NDArray[np.float32]
 
 
 class RankingTable(NamedTuple):

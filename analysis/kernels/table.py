@@ -5,13 +5,13 @@ through both. Seats count from the left of the button; sets of seats and of card
 """
 
 from collections.abc import Sequence
-from itertools import zip_longest
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Record, array_field, new_record
-from analysis.kernels.seeds import random_cards
+from analysis.kernels.seeds import branch, random_cards
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
 from analysis.poker.games import Betting, Deal
 
@@ -38,7 +38,7 @@ STILL_PAT, PAT, DREW_ONE, DREW_TWO, DREW_MORE, NOT_DRAWN = range(6)
 # A seat's history is one octal digit for its position, then one for each betting round and draw.
 # A round's digit is the seat's last action: 0 a check, 1 to 3 a call of that many bets or more,
 # and 4 to 7 the first to fourth bet. A draw's is 1 more than the cards taken.
-DIGIT_BITS, HISTORY_DIGITS = 3, 1 + STAGES
+DIGIT_BITS = 3
 # A seat's actions have these bits for each betting round: a check, a call, a second call, and
 # the first to fourth bet. Any later bet counts as the fourth.
 CHECKED, CALLED, CALLED_AGAIN, FIRST_BET, ACTION_BITS = 1, 2, 4, 8, 7
@@ -113,35 +113,50 @@ def new_table(
     draws = tuple(range(deal.rounds - 1))
     if deal.draws_after != draws or deal.board or len(draws) > MAX_DRAWS or deal.bet_cap > MAX_BETS:
         raise ValueError(f"The compiled table cannot play {deal}.")
-    table = new_record(Table)
-    table.last_round, table.big_bets_from = deal.rounds - 1, deal.big_bets_from
-    table.pot_share = betting.pot_share
-    table.bet_cap = _NO_CAP if table.pot_share else deal.bet_cap
-    seats = len(stacks)
-    table.seats, table.big_blind_seat = seats, big_blind_seat
-    table.small_bet, table.big_bet = small_bet, small_bet if table.pot_share else big_bet
-    paid = [blind + ante for blind, ante in zip_longest(blinds, antes, fillvalue=0)]
-    left = [stack - posted for stack, posted in zip(stacks, paid, strict=True)]
-    table.in_round[:seats], table.paid[:seats], table.stack[:seats] = blinds, paid, left
-    table.drew[:] = NOT_DRAWN
-    table.dead_money = dead_money
-    table.pot = sum(paid) + dead_money
-    table.live = (1 << seats) - 1
-    table.all_in = sum(1 << seat for seat in range(seats) if left[seat] == 0)
+    table, is_limit = new_record(Table), not betting.pot_share
+    money = np.zeros((3, len(stacks)), np.int64)
+    money[0], money[1], money[2, : len(antes)] = stacks, blinds, antes
+    rules = deal.rounds - 1, deal.big_bets_from, deal.bet_cap if is_limit else _NO_CAP
+    bets = small_bet, big_bet if is_limit else small_bet, dead_money
+    _post(table, rules, float(betting.pot_share), bets, money, big_blind_seat, straddler)
+    return table
+
+
+@kernel
+def _post(
+    table: Table,
+    rules: tuple[int, int, int],
+    pot_share: float,
+    bets: tuple[int, int, int],
+    money: NDArray[np.int64],
+    big_blind_seat: int,
+    straddler: int,
+) -> None:
+    """`money` has the stacks, the blinds and the antes, by seat."""
+    table.last_round, table.big_bets_from, table.bet_cap = rules
+    table.small_bet, table.big_bet, table.dead_money = bets
+    table.seats, table.big_blind_seat, table.pot_share = money.shape[1], big_blind_seat, pot_share
+    table.pot, table.live, highest = table.dead_money, (1 << table.seats) - 1, table.small_bet
+    for seat in range(MAX_SEATS):
+        table.drew[seat] = NOT_DRAWN
+    for seat in range(table.seats):
+        table.in_round[seat], table.paid[seat] = money[1, seat], money[1, seat] + money[2, seat]
+        table.stack[seat] = money[0, seat] - table.paid[seat]
+        table.pot += table.paid[seat]
+        table.all_in |= (table.stack[seat] == 0) << seat
+        highest = max(highest, money[1, seat])
+        # The big blind is 7, the small blind 6, and the others count from the button.
+        from_the_button = min(table.seats - 1 - seat, 5)
+        in_the_blinds = 7 - (seat < big_blind_seat)
+        table.history[seat] = in_the_blinds if seat <= big_blind_seat else from_the_button
     table.waiting = table.live & ~table.all_in
-    table.bets, table.full_bet, table.high_bet = 1, small_bet, small_bet
+    table.bets, table.full_bet, table.high_bet = 1, table.small_bet, table.small_bet
     table.aggressor = table.earlier_aggressor = NOBODY
     table.turn = big_blind_seat
     if straddler != NOBODY:
         table.turn = straddler
-        table.last_raise = table.full_bet = table.high_bet = max(small_bet, *blinds)
-    # The big blind is 7, the small blind 6, and the others count from the button.
-    table.history[:seats] = [
-        7 - (big_blind_seat - seat > 0) if seat <= big_blind_seat else min(seats - 1 - seat, 5)
-        for seat in range(seats)
-    ]
+        table.last_raise = table.full_bet = table.high_bet = highest
     _pass_turn(table)
-    return table
 
 
 def blinds_table(
@@ -172,6 +187,23 @@ def blinds_table(
         small_bet=small_bet,
         big_bet=2 * small_bet,
     )
+
+
+def live_seats(table: Table) -> list[int]:
+    live = int(table.live)
+    return [seat for seat in range(MAX_SEATS) if live >> seat & 1]
+
+
+@kernel
+def stage_of(table: Table) -> int:
+    return int(2 * table.street + (table.phase == DRAWING))
+
+
+@kernel
+def decision_seed(table: Table, seed: int) -> int:
+    """The seed of the decision at hand. It does not depend on the path that led here."""
+    bets = table.bets if table.phase == BETTING else 0
+    return branch(seed, (bets * STAGES + stage_of(table)) * MAX_SEATS + table.turn)
 
 
 @kernel
@@ -319,15 +351,28 @@ def cards_drawn(table: Table, seat: int, round_: int) -> int:
     return int((table.history[seat] >> DIGIT_BITS * (2 * round_ + 2) & 7) - 1)
 
 
+def draws_of(table: Table, seat: int) -> list[int]:
+    """The cards that the seat has taken at each draw so far."""
+    counts = (cards_drawn(table, seat, round_) for round_ in range(MAX_DRAWS))
+    return [count for count in counts if count >= 0]
+
+
 @kernel
-def announce_draw(table: Table, count: int) -> None:
-    """The public side of a draw: how many cards, and whose turn is next."""
+def note_draw(table: Table, count: int) -> None:
+    """That the player to act takes that many cards at this round's draw."""
     seat = table.turn
     _record_action(table, 2 * table.street + 1, count + 1)
     if count == 0:
         table.drew[seat] = STILL_PAT if table.drew[seat] <= PAT else PAT
     else:
         table.drew[seat] = min(PAT + count, DREW_MORE)
+
+
+@kernel
+def announce_draw(table: Table, count: int) -> None:
+    """The public side of a draw: how many cards, and whose turn is next."""
+    seat = table.turn
+    note_draw(table, count)
     if table.live >> (seat + 1):
         table.turn = _next_seat(table.live, seat)
     else:
@@ -343,6 +388,21 @@ def give(table: Table, seat: int, cards: int) -> None:
     table.cards[seat] = cards
     table.shapes[seat] = shape_of(cards)
     table.gone |= cards
+
+
+@kernel
+def deal(hand_size: int, table: Table, seed: int) -> None:
+    for seat in range(table.seats):
+        give(table, seat, random_cards(hand_size, table.gone, branch(seed, -2 - seat)))
+
+
+@kernel
+def act(table: Table, code: int, chips: int) -> None:
+    """The public side of a choice: a bet, or the number of cards drawn."""
+    if table.phase == DRAWING:
+        announce_draw(table, code)
+    else:
+        bet(table, code, chips)
 
 
 @kernel

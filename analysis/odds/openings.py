@@ -7,18 +7,23 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.kernels.table import BETTING, CALL, FOLD, RAISE, Table
+from analysis.engine.evaluation import evaluate
+from analysis.engine.networks import Committee
+from analysis.engine.ranges import holding
+from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.records import new_record
+from analysis.kernels.table import BETTING, CALL, FOLD, RAISE, Table, bet
 from analysis.poker.games import Game
 from analysis.poker.hand import Move
 from analysis.strategy.lookahead.line import SolvedLine
 from analysis.strategy.lookahead.model import Model
 from analysis.strategy.lookahead.sizes import effective_chips
 from analysis.strategy.lookahead.tree import Choice
-from analysis.strategy.solver.solved_game import HEADS_UP, SolvedGame
-from analysis.strategy.solver.tree import ROOT
-from analysis.strategy.starts import starts_of
+from analysis.strategy.starts import Starts, starts_of
 
 _MOVES = {FOLD: Move.FOLD, CALL: Move.CALL, RAISE: Move.RAISE}
+# The networks are asked about this many hands of each start.
+_HANDS_A_START = 12
 
 
 @dataclass(frozen=True)
@@ -43,38 +48,46 @@ class Opening:
     rows: list[Row]
 
 
-def solved_plays(game: Game, solved: SolvedGame, players: int) -> NDArray[np.int64]:
-    """By start and seat: FOLD, CALL or RAISE. Heads-up, the solve is rounded to one of them."""
-    starts = starts_of(game)
-    if players > 2:
-        opens = [solved.opens(starts.shapes, behind) for behind in range(players - 1, 0, -1)]
-        return np.where([starts.means(by.astype(float)) > 0.5 for by in opens], RAISE, FOLD).T
-    shares = solved.pot(HEADS_UP).solutions[0].shares(ROOT)
-    folds, calls, raises = map(starts.means, shares[:, solved.classes.of_shape[starts.shapes, 0]])
-    usual = np.where(folds > 0.5, FOLD, np.where(calls > raises, CALL, RAISE))
-    return starts.monotone(usual)[:, None]
+def network_plays(committee: Committee, table: Table) -> NDArray[np.int64]:
+    """By start and seat: FOLD, CALL or RAISE, when all before have folded."""
+    starts, table, by_seat = starts_of(committee.game), new_record(Table, table), list[Floats]()
+    hands = starts.spread(_HANDS_A_START)
+    while table.phase == BETTING and len(by_seat) < table.seats - 1:
+        tables = holding(table, hands.ravel(), np.zeros(hands.size, np.int64))
+        shares = evaluate(committee, tables).shares[:, : len(_MOVES)]
+        by_seat.append(shares.reshape(*hands.shape, -1).mean(axis=1).T)
+        bet(table, FOLD, 0)
+    # The small blind limps with some strong hands too, which a chart has no room to say.
+    return np.maximum.accumulate(_rounded(starts, by_seat), axis=1)
 
 
 def lookahead_plays(model: Model, table: Table) -> tuple[NDArray[np.int64], list[float]]:
-    """As `solved_plays`, at that table; and by seat, the share of the raises that are all-in."""
+    """As `network_plays`; and by seat, the share of the raises that are all-in."""
     starts, line, all_ins = starts_of(model.game), SolvedLine(model, table), []
-    plays: list[NDArray[np.int64]] = []
-    labels = model.classes.of_shape[starts.shapes, 0]
-    while line.table.phase == BETTING and len(plays) < table.seats - 1 and line.point:
+    labels, by_seat = model.classes.of_shape[starts.shapes, 0], list[Floats]()
+    while line.table.phase == BETTING and len(by_seat) < table.seats - 1 and line.point:
         codes, chips = np.array(line.point.choices()).T
         folds, calls, raises = (line.shares[codes == code].sum(axis=0) for code in _MOVES)
         shoves = line.shares[(codes == RAISE) & (chips >= effective_chips(line.table))].sum(axis=0)
         all_ins.append(
             float(shoves @ model.classes.dealt / max(raises @ model.classes.dealt, 1e-9))
         )
-        folds, calls, raises = (starts.means(by[labels]) for by in (folds, calls, raises))
-        enters = starts.monotone((folds < 0.5).astype(np.int64))
-        plays.append(enters * np.where(calls > raises, CALL, RAISE))
+        by_seat.append(np.array([starts.means(by[labels]) for by in (folds, calls, raises)]))
         line = line.after(Choice(FOLD))
-    by_seat = np.transpose(plays)
+    return _rounded(starts, by_seat), all_ins
+
+
+def _rounded(starts: Starts, by_seat: Sequence[Floats]) -> NDArray[np.int64]:
+    """From each seat's shares, by option and start, to one play by start and seat."""
+    plays = np.transpose(
+        [
+            (starts.monotone(1 - folds) > 0.5) * np.where(calls > raises, CALL, RAISE)
+            for folds, calls, raises in by_seat
+        ]
+    )
     # A hand that enters from one seat enters from every later one.
-    entered = np.maximum.accumulate(by_seat > 0, axis=1)
-    return np.where(entered & (by_seat == FOLD), RAISE, by_seat), all_ins
+    entered = np.maximum.accumulate(plays > 0, axis=1)
+    return np.where(entered & (plays == FOLD), RAISE, plays)
 
 
 def _name_hands(names: Sequence[str], chosen: Sequence[bool], is_last: bool) -> str:

@@ -1,79 +1,114 @@
-"""Fit a style to opponents' lines: the likeliest one, given a prior that holds few lines near it.
+"""Fit a style to public actions: the likeliest one, given a prior that holds few of them near it.
 
-The prior of a whole table is the usual style, and that of one opponent is their table's.
+The prior of a whole table is the baseline, and that of one opponent is their table's style.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from analysis.engine.habits import HABITS, style_terms
+from analysis.engine.networks import Survey
+from analysis.engine.styles import SPANS, TENDENCIES, USUAL, Tendency
+from analysis.engine.tells import Tells
+from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.table import OPTIONS, STAGES
 from analysis.margins import Z95
-from analysis.opponents.evidence import Evidence, Line, Score
-from analysis.opponents.read import Fit, Share
-from analysis.strategy.baseline import Baseline
-from analysis.strategy.tendencies import COSTLINESS, TENDENCIES, USUAL, Style
+from analysis.opponents.public_actions import SHOWN, Actions
+from analysis.opponents.read import SET_READS, Fit, Read, Share
+from analysis.strategy.holds import Ints
 
-# The prior's standard deviations: of each lean and each care by itself, and of the looseness and
-# the boldness that move many leans together.
-_OF_A_LEAN, _OF_A_CARE, _OF_A_TRAIT = 1.5, 2.0, 1.0
-_MOST_STEPS, _LONGEST_STEP, _SETTLED = 40, 2.0, 0.002
+# The prior lets each tendency vary alone, and the usual player's faults come together. Bluffs and
+# snows are left out of those, so that a read excuses no fold without evidence of them.
+_TOGETHER = np.where(np.isin(range(TENDENCIES), [Tendency.BLUFFS, Tendency.SNOWS]), 0, USUAL)
+_ALONE = (SPANS[:, 1] - SPANS[:, 0]) / 5
+_PRECISION = np.linalg.inv(np.diag(_ALONE**2) + 0.6**2 * np.outer(_TOGETHER, _TOGETHER))
+# Chance alone puts a sound player's fit this far from the baseline one time in twenty: the 95th
+# percentile of chi-squared, for 11 tendencies.
+_BY_CHANCE = 19.7
+_MOST_STEPS, _LONGEST_STEP, _SETTLED = 20, 0.5, 0.01
+# An option that is rarer than this adds nothing that shows to the curvature.
+_NEGLIGIBLE = 1e-3
 # With fewer, a share would only repeat the prior.
 _FEWEST_CHANCES = 3
 
 
-def _prior_precision() -> Floats:
-    traits = np.array([[(t.loose, t.bold), (0, 0)] for t in TENDENCIES], float).reshape(-1, 2)
-    apart = np.diag(np.tile([_OF_A_LEAN, _OF_A_CARE], len(TENDENCIES)) ** 2)
-    precision: Floats = np.linalg.inv(apart + _OF_A_TRAIT**2 * traits @ traits.T)
-    return precision
-
-
-_PRECISION = _prior_precision()
-
-
-def fit_style(baseline: Baseline, lines: Sequence[Line], prior: Style = USUAL) -> Fit:
-    if not lines:
-        return Fit(prior, {})
-    evidence, centre = Evidence(baseline, lines), np.ravel(prior).astype(float)
-
-    def climb_to(point: Floats) -> tuple[Score, float, Floats]:
-        score, pull = evidence.score(point.reshape(-1, 2)), _PRECISION @ (point - centre)
-        return score, score.log_likelihood - pull @ (point - centre) / 2, score.slopes - pull
-
-    # The BFGS method, with the lines' information as its first guess of the curvature.
-    point, (score, height, slopes) = centre, climb_to(centre)
-    curve, reach = score.information + _PRECISION, 1.0
+def fit_leans(
+    survey: Survey, actions: Actions, places: Sequence[int], prior: Sequence[float] = ()
+) -> Fit:
+    """To the actions at those places."""
+    chosen, centre = np.array(places, np.int64), np.array(prior or [0.0] * TENDENCIES)
+    style = centre.copy()
+    # Newton's method. The likelihood is concave, since log-odds are linear in the style.
     for _ in range(_MOST_STEPS):
-        step = np.linalg.solve(curve, slopes)
+        slopes, information = _score(actions.tells, actions.taken, chosen, style)
+        slopes, information = slopes - _PRECISION @ (style - centre), information + _PRECISION
+        step = np.linalg.solve(information, slopes)
+        style += step * min(1, _LONGEST_STEP / max(abs(step).max(), 1e-9))
         if step @ slopes < _SETTLED:
             break
-        step *= reach * min(1, _LONGEST_STEP / abs(step).max())
-        new_score, new_height, new_slopes = climb_to(point + step)
-        if new_height < height:
-            reach /= 2
+    is_told_apart, covariance = style @ information @ style > _BY_CHANCE, np.linalg.inv(information)
+    style, stages = style.clip(*SPANS.T), actions.stage[chosen]
+    turns = np.bincount(stages[stages != SHOWN], minlength=STAGES)
+    doubt = (covariance.trace() / (covariance.trace() + style @ style)) ** 0.5
+    return Fit(
+        tuple(style.round(2).tolist()) if is_told_apart or prior else (),
+        round(float(doubt), 2),
+        _shares(survey, style, covariance.astype(np.float64), turns),
+    )
+
+
+@kernel
+def _score(tells: Tells, taken: Ints, places: Ints, style: Floats) -> tuple[Floats, Floats]:
+    """The slopes of the log-likelihood, and its curvature."""
+    slopes, information = np.zeros(TENDENCIES), np.zeros((TENDENCIES, TENDENCIES))
+    chances, mean = np.zeros(OPTIONS), np.zeros(TENDENCIES)
+    for at in places:
+        odds, legal = tells.odds[at], tells.legal[at]
+        # A fold with nothing to call, or a raise past the cap, is outside the model.
+        if not legal >> taken[at] & 1:
             continue
-        if (bend := slopes - new_slopes) @ step > 0:
-            expected = curve @ step
-            curve += np.outer(bend, bend) / (bend @ step)
-            curve -= np.outer(expected, expected) / (expected @ step)
-        point, score, height, slopes, reach = point + step, new_score, new_height, new_slopes, 1.0
-    leanings = point.reshape(-1, 2)
-    return Fit(tuple(map(tuple, leanings.round(2).tolist())), _shares(leanings, score))
+        total = 0.0
+        for option in range(OPTIONS):
+            log_odds = odds[option, 0] - odds[taken[at], 0]
+            for one in range(TENDENCIES):
+                log_odds += style[one] * (odds[option, 1 + one] - odds[taken[at], 1 + one])
+            chances[option] = np.exp(min(log_odds, 30.0)) if legal >> option & 1 else 0.0
+            total += chances[option]
+        for one in range(TENDENCIES):
+            mean[one] = 0
+            for option in range(OPTIONS):
+                mean[one] += chances[option] / total * odds[option, 1 + one]
+            slopes[one] += odds[taken[at], 1 + one] - mean[one]
+        for option in range(OPTIONS):
+            for one in range(TENDENCIES if chances[option] > _NEGLIGIBLE * total else 0):
+                gap = chances[option] / total * (odds[option, 1 + one] - mean[one])
+                for other in range(one + 1):
+                    information[one, other] += gap * (odds[option, 1 + other] - mean[other])
+    return slopes, information + np.tril(information, -1).T
 
 
-def _shares(leanings: Floats, score: Score) -> dict[str, Share]:
+def _shares(survey: Survey, style: Floats, covariance: Floats, turns: Ints) -> dict[str, Share]:
     """Each interval is even on the scale of log-odds."""
-    covariance, shares = np.linalg.inv(score.information + _PRECISION), {}
-    design = np.array([np.ones_like(COSTLINESS), -COSTLINESS])[:, :-1]
-    for at, (tendency, chances) in enumerate(zip(TENDENCIES, score.chances, strict=True)):
-        if (total := chances.sum()) >= _FEWEST_CHANCES:
-            taken = 1 / (1 + np.exp(-leanings[at] @ design))
-            share = taken @ chances / total
-            slope = design @ (chances * taken * (1 - taken)) / total / (share * (1 - share))
-            own = slice(2 * at, 2 * at + 2)
-            reach = Z95 * np.sqrt(slope @ covariance[own, own] @ slope)
-            odds = share / (1 - share) * np.exp([0, -reach, reach])
-            share, low, high = (odds / (1 + odds)).round(3).tolist()
-            shares[tendency.id] = Share(share, low, high, round(float(total)))
-    return shares
+    ways = np.linalg.cholesky(covariance).T
+    log_odds, up, down = (
+        style_terms(styles) @ survey.habit_weights for styles in (style, style + ways, style - ways)
+    )
+    reach = Z95 * np.sqrt((((up - down) / 2) ** 2).sum(axis=0))
+    shares = 1 / (1 + np.exp(-(log_odds[:, None] + reach[:, None] * [0, -1, 1])))
+    chances = (survey.habit_chances @ turns).round().astype(int).tolist()
+    return {
+        habit: Share._make([*figures, count])
+        for habit, figures, count in zip(HABITS, shares.round(3).tolist(), chances, strict=True)
+        if count >= _FEWEST_CHANCES
+    }
+
+
+def leans_of(read: Read) -> tuple[float, ...]:
+    """With the reads that were set in place of what was fitted."""
+    leans = [*(read.leans or [0.0] * TENDENCIES)]
+    for name in read.set_reads:
+        for tendency, lean in SET_READS[name].leans.items():
+            leans[Tendency[tendency]] = lean
+    return tuple(leans)

@@ -1,6 +1,7 @@
 """What opponents did and showed in some hands, with what each of those choices tells."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from analysis.poker.hand import Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.strategy.holds import Ints
-from analysis.strategy.walk import opening_table, option_of, walk, why_unfollowed
+from analysis.strategy.walk import opening_table, option_of, walk, why_unpriced
 
 # In place of a stage.
 SHOWN = -1
@@ -42,7 +43,7 @@ def opponents_actions(committee: Committee, replays: Sequence[Replay], hero: str
 
     for replay in replays:
         places.append({})
-        if why_unfollowed(hand := replay.hand):
+        if why_unpriced(hand := replay.hand):
             continue
         table = opening_table(hand, Rake())
         for _, action in walk(replay, table):
@@ -60,3 +61,18 @@ def opponents_actions(committee: Committee, replays: Sequence[Replay], hero: str
     choices[phase == OVER] = shown_classes(committee.cards, shapes_of(choices[phase == OVER]))
     stage = np.where(phase == OVER, SHOWN, 2 * street + (phase == DRAWING))
     return Actions(tells_at(committee.cards, committee.survey.tells, every), choices, stage, places)
+
+
+def joined(parts: Sequence[Actions]) -> Actions:
+    """As if their hands had been given together."""
+    if len(parts) == 1:
+        return parts[0]
+    tells, taken, stages, _ = zip(*parts, strict=True)
+    places, first = [*parts[0].places], 0
+    for before, part in pairwise(parts):
+        first += len(before.taken)
+        places += [
+            {who: [first + at for at in own] for who, own in hand.items()} for hand in part.places
+        ]
+    whole = Tells._make(map(np.concatenate, zip(*tells, strict=True)))
+    return Actions(whole, np.concatenate(taken), np.concatenate(stages), places)

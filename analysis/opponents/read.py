@@ -1,13 +1,10 @@
 """What is thought of one opponent, and the reads that a user can set. This does not load Numba."""
 
 from collections.abc import Collection, Iterable, Mapping
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
-
-# As in `analysis.strategy.tendencies`.
-Style: TypeAlias = tuple[tuple[float, float], ...]
 
 _NEVER, _ALWAYS = (-12.0, 0.0), (12.0, 0.0)
 _CALLS = ("calling-on", "long-shots", "paying-off", "calling-down")
@@ -19,9 +16,9 @@ FIRM_HANDS = 100
 class SetRead(NamedTuple):
     # Two reads on one subject contradict each other.
     subject: str
-    # By tendency, the lean and the care that replace the fitted ones.
+    # For the look-ahead: by tendency, the lean and the care.
     leanings: Mapping[str, tuple[float, float]]
-    # The same for the networks, by the name of a `Tendency`.
+    # For the networks: by the name of a `Tendency`, what replaces the fitted lean.
     leans: Mapping[str, float]
 
 
@@ -60,16 +57,16 @@ SET_READS = {
 
 
 class Read(NamedTuple):
-    # None is the style that is assumed of strangers.
-    style: Style | None = None
-    # The number that the style was fitted to, and whether they are this opponent's or everyone's.
+    # As a `Fit` has them. To the networks a stranger is sound.
+    leans: tuple[float, ...] = ()
+    doubt: float = 0.0
+    # The number that they were fitted to, and whether they are this opponent's or everyone's.
     hands: int = 0
     is_own: bool = False
     # Ids of SET_READS.
     set_reads: tuple[str, ...] = ()
-    # For the networks, as a `FittedStyle` has them. A stranger is taken to be sound.
-    leans: tuple[float, ...] = ()
-    doubt: float = 0.0
+    # Known to be, but for the reads that were set.
+    is_sound: bool = False
 
     @property
     def is_firm(self) -> bool:
@@ -87,8 +84,11 @@ class Share(NamedTuple):
 
 
 class Fit(NamedTuple):
-    style: Style
-    # By tendency, for those that came up.
+    # By tendency. Empty if neither the actions nor the table tell the player from the baseline.
+    leans: tuple[float, ...]
+    # The read's uncertainty, as a share of its size.
+    doubt: float
+    # By habit, for those that came up.
     shares: dict[str, Share]
 
 

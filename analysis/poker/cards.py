@@ -50,7 +50,10 @@ def show_cards(cards: Iterable[Card]) -> str:
 
 def to_mask(cards: Iterable[Card]) -> int:
     """The cards as a 52-bit set, which is how the kernels hold them."""
-    return sum(1 << card for card in cards)
+    mask = 0
+    for card in cards:
+        mask += 1 << card
+    return mask
 
 
 def from_mask(mask: int) -> Cards:

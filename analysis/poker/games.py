@@ -182,12 +182,17 @@ class Game:
         return len(self.deal.draws_after)
 
     def looks_ahead(self, betting: Betting) -> bool:
-        """Whether it is priced by solves that look ahead, and not by self-play's table."""
+        """Whether it is priced by solves that look ahead, and not by networks."""
         return betting in self.priced_in and (betting is not Betting.LIMIT or self.draws == 1)
 
     @property
-    def has_self_play(self) -> bool:
+    def has_networks(self) -> bool:
         return Betting.LIMIT in self.priced_in and not self.looks_ahead(Betting.LIMIT)
+
+    @property
+    def has_a_solver(self) -> bool:
+        """The solver puts all hands in one order, so it knows no split pot or qualifier."""
+        return bool(self.priced_in) and len(self.ways_to_win) == 1
 
     @property
     def usual_betting(self) -> Betting:

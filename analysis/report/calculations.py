@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.engine.shipped import shipped_committee, shipped_model
 from analysis.errors import StandpatError
 from analysis.odds.drawing import Odds, odds_of, rank_holds, read_target
 from analysis.odds.equity import equity
-from analysis.odds.openings import Opening, lookahead_plays, opening_chart, solved_plays
+from analysis.odds.openings import Opening, lookahead_plays, network_plays, opening_chart
 from analysis.odds.typed_ranges import is_a_range, read_range
 from analysis.plurals import counted
 from analysis.poker.cards import show_cards, to_mask
@@ -18,7 +19,6 @@ from analysis.poker.rake import Rake
 from analysis.poker.rankings import Ranking
 from analysis.poker.typed_cards import lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
-from analysis.strategy.shipped import shipped_model, solved_game
 from analysis.strategy.walk import opening_table
 
 _MOST_HANDS = 6
@@ -190,17 +190,14 @@ def chart_of(
         raise StandpatError(f"{game.name} is dealt to at most {game.max_seats} players.")
     early = [f"early {at}" for at in range(1, players - len(_LATE_SEATS))]
     seats = [*(["early"] if len(early) == 1 else early), *_LATE_SEATS][1 - players :]
-    if not game.looks_ahead(betting):
-        if stack or ante:
-            raise StandpatError(
-                f"Limit {game.name} has one chart, for deep stacks and no ante. Leave those out."
-            )
-        plays, all_ins = solved_plays(game, solved_game(game), players), [0.0] * len(seats)
-    elif (stack := stack or DEEP_STACK) <= 1 + ante:
+    if (chips := stack or DEEP_STACK) <= 1 + ante:
         raise StandpatError("Give a stack of more than the big blind and the ante.")
+    hand = Line(game, players, [chips] * players, betting=betting, ante=ante).hand
+    table = opening_table(hand, Rake())
+    if game.looks_ahead(betting):
+        stack, (plays, all_ins) = chips, lookahead_plays(shipped_model(game, betting), table)
     else:
-        hand = Line(game, players, [stack] * players, betting=betting, ante=ante).hand
-        plays, all_ins = lookahead_plays(shipped_model(game, betting), opening_table(hand, Rake()))
+        plays, all_ins = network_plays(shipped_committee(game), table), [0.0] * len(seats)
     return Chart(
         game=game.id,
         betting=betting,

@@ -20,20 +20,22 @@ SESSIONS = (
 )
 # By a decision's method.
 _PRICED_BY = {
+    "network": "Priced by the networks, from the cards seen and the whole line.",
     "solved": "Priced by a solve of this pot, with the cards seen.",
-    "self-play": "Priced by play-outs, since this spot is too large to solve.",
 }
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
 _BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
 
 
 def how_priced(method: str, read_from: str | None) -> str:
+    strangers = "sound" if method == "network" else "usual"
     read = (
         f"The read is from {read_from}"
         if read_from
-        else "With no read, they are taken for usual players"
+        else f"With no read, they are taken for {strangers} players"
     )
-    return f"{_PRICED_BY[method]} {read}. The best play is the one whose lower value is highest."
+    priced_by = _PRICED_BY.get(method, "Priced by an earlier release.")
+    return f"{priced_by} {read}. The best play gains most against both, but for near ties."
 
 
 def moment(game: str, street: int, kind: str) -> str:

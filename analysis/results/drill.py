@@ -54,12 +54,14 @@ def best_answer(decision: ReviewedDecision) -> str | None:
 
 
 def right_answers(decision: ReviewedDecision) -> list[str]:
-    """The best answer and any within its error, or with none, any play but the one made."""
+    """The best answer and any that is as good. With no best answer, any play but the one made."""
     others = [action for action in choices(decision) if action != decision.action]
     options = {option.action: option for option in decision.options}
     if not (best := options.get(best_answer(decision) or "")):
         return others
-    return [action for action in others if options[action].gain >= best.gain - best.error]
+    # Within the error, and nearer to the best play than to the mistake.
+    least = max(best.gain - best.error, best.gain / 2)
+    return [action for action in others if options[action].gain >= least]
 
 
 @dataclass(frozen=True, kw_only=True)

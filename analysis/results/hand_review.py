@@ -1,4 +1,4 @@
-"""Review one hand from one hero's seat, walking forward so that the future stays unknown."""
+"""Review hands, each from one hero's seat, walking forward so that the future stays unknown."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -7,6 +7,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from analysis.engine.networks import Committee
+from analysis.opponents.in_a_hand import reads_that_matter
 from analysis.opponents.read import Read
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Action, Move, seat_names
@@ -14,55 +15,17 @@ from analysis.poker.lines import name_draw
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.poker.starting_hands import group_of
-from analysis.results.luck import LuckMeter, luck_of_hands
-from analysis.results.statistic_counts import count_hand
-from analysis.review.decision import FAULTS, ROOM_ACTED, STRAY, USUALLY, Decision, Review
+from analysis.results.luck import luck_of_hands
+from analysis.results.statistic_counts import FirstDraw, count_hand
+from analysis.review.decision import ROOM_ACTED, USUALLY, Decision, Review
 from analysis.review.evaluated import Evaluated, HandTurns
 from analysis.review.hero_turns import hero_turns
-from analysis.review.hero_view import HeroView, reads_that_matter
-from analysis.review.judging import judge
 from analysis.review.lookahead import LookaheadView
-from analysis.review.solved import Solved
 from analysis.review.unpriced import has_one_target, with_exact_odds
-from analysis.review.values import DrawResult, Gain, NewValuer
 from analysis.strategy.lookahead.model import Model
-from analysis.strategy.strategy import Strategy
-from analysis.strategy.walk import BETTING_OPTION, walk, why_unfollowed, why_unpriced
+from analysis.strategy.walk import BETTING_OPTION, walk, why_unpriced
 
 _CANNOT_FOLLOW = "the betting took a turn that the model cannot follow"
-
-
-def review_hand(
-    replay: Replay,
-    hero: str,
-    rake: Rake,
-    strategy: Strategy | Model | None,
-    reads: Mapping[str, Read] = MappingProxyType({}),
-    new_valuer: NewValuer = Solved,
-) -> Review:
-    """A verdict on each of the hero's decisions. The same arguments give the same review.
-
-    `reads` is by opponent. Without a strategy there are no verdicts, only exact odds.
-    """
-    hand = replay.hand
-    # A hand that is run twice may hide its only draw, and the all-in before it can still be priced.
-    hidden = hand.game.draws == 1 and any(a.move is Move.HIDDEN_DRAW for a in hand.actions)
-    unknown = None if hidden else _why_unknown(replay, hero)
-    reason = why_unpriced(hand, strategy is not None) or unknown
-    if reason or strategy is None:
-        return _unpriced(replay, hero, reason)
-    decisions, first_draw, error = _to_judge(replay, hero), None, 0.0
-    if isinstance(strategy, Model):
-        luck = _look_ahead(
-            replay, decisions, LookaheadView(replay, hero, rake, strategy, reads)
-        ).luck
-    else:
-        view = HeroView(replay, hero, rake, strategy, reads)
-        meter = _judge_all(replay, decisions, view, new_valuer)
-        luck, error, first_draw = meter.luck, meter.error, meter.first_draw
-    opponents = tuple(reads_that_matter(replay, hero, reads))
-    review = Review(decisions=(), opponents=opponents, luck=luck, luck_error=error)
-    return _completed(review, replay, hero, decisions, first_draw)
 
 
 class HeroHand(NamedTuple):
@@ -73,19 +36,52 @@ class HeroHand(NamedTuple):
     reads: Mapping[str, Read] = MappingProxyType({})
 
 
-def review_hands(committee: Committee, hands: Sequence[HeroHand]) -> list[Review]:
-    """Of limit hands of the committee's game. A review does not depend on the other hands."""
+def review_hands(strategy: Committee | Model | None, hands: Sequence[HeroHand]) -> list[Review]:
+    """A verdict on each of a hero's decisions. A review does not depend on the other hands.
+
+    The hands are of one game and betting. Where that has no strategy, there are only exact odds.
+    """
     reasons = [
-        why_unfollowed(replay.hand) or _why_unknown(replay, hero) for replay, hero, *_ in hands
+        why_unpriced(replay.hand, has_a_strategy=bool(strategy)) or _why_unknown(replay, hero)
+        for replay, hero, *_ in hands
     ]
-    priced = _priced(committee, [h for h, reason in zip(hands, reasons, strict=True) if not reason])
+    known = [hand for hand, reason in zip(hands, reasons, strict=True) if not reason]
+    priced: Iterator[Review] = iter(())
+    if isinstance(strategy, Committee):
+        priced = _by_networks(strategy, known)
+    elif strategy:
+        priced = (_by_looking_ahead(strategy, hand) for hand in known)
     return [
         _unpriced(hand.replay, hand.hero, reason) if reason else next(priced)
         for hand, reason in zip(hands, reasons, strict=True)
     ]
 
 
-def _priced(committee: Committee, hands: Sequence[HeroHand]) -> Iterator[Review]:
+def _why_unknown(replay: Replay, hero: str) -> str | None:
+    hand, fault = replay.hand, replay.holdings[hero].fault
+    # A hand that is run twice may hide its only draw, and the all-in before it can still be priced.
+    is_hidden = hand.game.draws == 1 and any(a.move is Move.HIDDEN_DRAW for a in hand.actions)
+    return f"cards unknown: {fault}" if fault and not is_hidden else None
+
+
+def _by_looking_ahead(model: Model, hand: HeroHand) -> Review:
+    replay, hero, rake, reads = hand
+    decisions, view = _to_judge(replay, hero), LookaheadView(replay, hero, rake, model, reads)
+    last_step = max(decisions, default=-1)
+    for step, action in walk(replay, view.table):
+        unknown = action.move is Move.DRAW and not replay.holdings[hero].by_street
+        if step > last_step or unknown or view.table.live != view.line.table.live:
+            break
+        if step in decisions:
+            decisions[step] = view.judge(decisions[step], action)
+        view.see(action)
+    review = Review(
+        decisions=(), opponents=tuple(reads_that_matter(replay, hero, reads)), luck=view.luck
+    )
+    return _completed(review, replay, hero, decisions, None)
+
+
+def _by_networks(committee: Committee, hands: Sequence[HeroHand]) -> Iterator[Review]:
     reads = [reads_that_matter(replay, hero, reads) for replay, hero, _, reads in hands]
     walked = [
         HandTurns(
@@ -105,13 +101,9 @@ def _priced(committee: Committee, hands: Sequence[HeroHand]) -> Iterator[Review]
             folds = any(play.move is Move.FOLD and share > USUALLY for play, share in judged.usual)
             entered_weak |= judged.off_chart and folds
             if judged.kind == "draw" and not judged.street:
-                first_draw = DrawResult(Gain(0, 0), float(shows[at]), float(wins[at]))
+                first_draw = FirstDraw(float(shows[at]), float(wins[at]))
         review = Review(decisions=(), opponents=tuple(theirs), luck=luck[0], luck_error=luck[1])
         yield _completed(review, replay, hero, decisions, first_draw)
-
-
-def _why_unknown(replay: Replay, hero: str) -> str | None:
-    return (fault := replay.holdings[hero].fault) and f"cards unknown: {fault}"
 
 
 def _unpriced(replay: Replay, hero: str, reason: str | None) -> Review:
@@ -135,7 +127,7 @@ def _completed(
     replay: Replay,
     hero: str,
     decisions: dict[int, Decision],
-    first_draw: DrawResult | None,
+    first_draw: FirstDraw | None,
 ) -> Review:
     """With its decisions, and all that needs no strategy."""
     hand, dealt = replay.hand, replay.hand.dealt[hero]
@@ -153,48 +145,6 @@ def _completed(
         start_group=group_of(game, dealt).name if counted and len(dealt) == game.cards else None,
         draws="-".join(str(d.cards_drawn) for d in decisions.values() if d.kind == "draw"),
     )
-
-
-def _judge_all(
-    replay: Replay, decisions: dict[int, Decision], view: HeroView, new_valuer: NewValuer
-) -> LuckMeter:
-    """Replace each of `decisions` with its judged form, and measure the luck on the way."""
-    valuer = new_valuer(view)
-    meter, last_step = LuckMeter(view, valuer), max(decisions, default=-1)
-    for step, action in walk(replay, view.table):
-        meter.after_draw()
-        if step in decisions:
-            judged = judge(decisions[step], action, view, valuer)
-            if judged.verdict in FAULTS and (deep := view.deepened()):
-                # A habit's charges cancel only if they are found alike, whatever the verdict.
-                solved = judge(decisions[step], action, deep, new_valuer(deep))
-                judged = solved._replace(charges=judged.charges, usual=judged.usual)
-            decisions[step] = judged
-            if any(taken.baseline_share < STRAY for taken in judged.options[:1]):
-                view.has_strayed = True
-                view.entered_weak |= any(play.move is Move.FOLD for play, _ in judged.usual)
-            if action.move is Move.DRAW:
-                meter.before_draw(step, action)
-        if step > last_step:
-            break
-        view.see(action)
-    meter.after_draw()
-    return meter
-
-
-def _look_ahead(
-    replay: Replay, decisions: dict[int, Decision], view: LookaheadView
-) -> LookaheadView:
-    """As `_judge_all`. The view measures the luck itself."""
-    last_step = max(decisions, default=-1)
-    for step, action in walk(replay, view.table):
-        unknown = action.move is Move.DRAW and not replay.holdings[view.hero].by_street
-        if step > last_step or unknown or view.table.live != view.line.table.live:
-            break
-        if step in decisions:
-            decisions[step] = view.judge(decisions[step], action)
-        view.see(action)
-    return view
 
 
 def _snow(replay: Replay, hero: str) -> int | None:

@@ -81,7 +81,7 @@ class ReviewedDecision:
     usual_draw: int | None
     # Only where a coach has overruled it.
     engine_verdict: str | None
-    # `solved` or `self-play`. None where nothing was priced, or an older engine priced it.
+    # A `Method`. None where nothing was priced, or an older engine priced it.
     method: str | None
     pattern: str | None
     reasons: Sequence[str] | None

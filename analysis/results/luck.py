@@ -7,11 +7,8 @@ whatever is wrong with those would pass for luck.
 """
 
 from collections.abc import Sequence
-from functools import cache
-from math import hypot
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.engine.card_tables import worths_in_round
 from analysis.engine.catches import luck_of_catches
@@ -19,14 +16,10 @@ from analysis.engine.networks import Committee
 from analysis.kernels.records import new_record, new_records
 from analysis.kernels.table import Table, give
 from analysis.poker.cards import to_mask
-from analysis.poker.hand import Action
 from analysis.poker.replay import Replay
 from analysis.review.decision import Luck
 from analysis.review.hero_turns import HeroTurn
-from analysis.review.hero_view import HeroView
 from analysis.review.spot import has_betting_left
-from analysis.review.values import DrawResult, Valuer
-from analysis.strategy.baseline import Baseline
 
 
 def luck_of_hands(
@@ -59,52 +52,3 @@ def luck_of_hands(
         players = replay.hand.players
         parts[at, 0] = committee.survey.deal_values[len(players), players.index(hero), classes[at]]
     return [*zip(map(Luck._make, parts.tolist()), np.sqrt(variances).tolist(), strict=True)]
-
-
-@cache
-def _mean_deals(baseline: Baseline) -> NDArray[np.float32]:
-    """By table size and seat."""
-    return baseline.deal_value @ baseline.dealt
-
-
-def _deal_luck(view: HeroView) -> float:
-    """What the hand is worth over the average deal."""
-    baseline, shape, seats = view.baseline, view.table.shapes[view.seat], view.table.seats
-    if view.line and seats == 2:
-        values, classes = view.line.game.heads_up_values[view.seat], view.line.game.classes
-        return float(values[classes.of_shape[shape, 0]] - values @ classes.dealt)
-    value = baseline.deal_value[seats, view.seat, baseline.bucket[shape, 0]]
-    return float(value - _mean_deals(baseline)[seats, view.seat])
-
-
-class LuckMeter:
-    """Follows one hand. Call it before and after each of the hero's draws."""
-
-    def __init__(self, view: HeroView, valuer: Valuer) -> None:
-        self.luck = Luck(deal=_deal_luck(view))
-        self.error = 0.0
-        self.first_draw: DrawResult | None = None
-        self._view, self._valuer = view, valuer
-        self._draw: tuple[int, HeroView, int] | None = None
-
-    def before_draw(self, step: int, draw: Action) -> None:
-        # Standing pat has no luck, but the statistics need the result of every first draw.
-        if draw.cards_drawn or draw.street == 0:
-            hold = int(self._view.table.cards[self._view.seat]) & ~to_mask(draw.thrown or ())
-            self._draw = step, self._view.snapshot(), hold
-
-    def after_draw(self) -> None:
-        """Does nothing unless the action just gone was the hero's draw."""
-        if self._draw is None:
-            return
-        (step, before, hold), self._draw = self._draw, None
-        if not (result := self._valuer.draw_result(step, before, hold)):
-            return
-        if before.table.street == 0:
-            self.first_draw = result
-        (gain, error), (deal, draws, all_in) = result.luck, self.luck
-        self.error = hypot(self.error, error)
-        if not has_betting_left(self._view.table, self._view.seat):
-            self.luck = Luck(deal, draws, all_in + gain)
-        else:
-            self.luck = Luck(deal, draws + gain, all_in)

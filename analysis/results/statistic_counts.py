@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from functools import cache, reduce
 from operator import or_
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,14 +16,20 @@ from analysis.poker.hand import Action, Move, seat_names
 from analysis.poker.replay import Replay
 from analysis.results.statistics import STATISTICS, DecisionFacts
 from analysis.review.decision import Count, Decision, Play
-from analysis.review.values import DrawResult
 from analysis.strategy.walk import BETTING_OPTION
 
 _OF_DECISIONS = [(s.id, s.chance, s.counts) for s in STATISTICS.values() if s.chance]
 
 
+class FirstDraw(NamedTuple):
+    """The baseline's chances from there: of a showdown, and of taking money from one."""
+
+    showdown: float
+    winning_showdown: float
+
+
 def count_hand(
-    replay: Replay, hero: str, decisions: Mapping[int, Decision], first_draw: DrawResult | None
+    replay: Replay, hero: str, decisions: Mapping[int, Decision], first_draw: FirstDraw | None
 ) -> tuple[Count, ...]:
     """`decisions` are by step."""
     counts = []
@@ -80,13 +87,13 @@ def _moments(replay: Replay, hero: str) -> Iterator[tuple[int, DecisionFacts]]:
                 entered[player] = seats[player]
 
 
-def _showdowns(replay: Replay, hero: str, first_draw: DrawResult | None) -> list[Count]:
+def _showdowns(replay: Replay, hero: str, first_draw: FirstDraw | None) -> list[Count]:
     hand = replay.hand
     if not any(action.move is Move.DRAW and action.player == hero for action in hand.actions):
         return []
     showed = float(hero in replay.at_showdown)
     won = showed * any(payout.player == hero and payout.amount for payout in hand.payouts)
-    shows, wins = (first_draw.showdown, first_draw.winning_showdown) if first_draw else (0.0, 0.0)
+    shows, wins = first_draw or (0.0, 0.0)
     return [
         Count("went-to-showdown", hand.game.draws, showed, 1.0, shows, float(bool(first_draw))),
         Count("won-at-showdown", hand.game.draws, won, showed, wins, shows),

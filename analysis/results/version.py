@@ -7,7 +7,7 @@ from analysis.poker.games import GAMES
 from analysis.strategy.tables import shipped_paths
 
 # Raise this with any change that can alter a review. Stored reviews are then made again.
-_METHOD = 11
+_METHOD = 12
 
 
 @cache

@@ -14,8 +14,8 @@ from analysis.poker.money import in_bets
 from analysis.poker.rankings import HIGH, Value
 from analysis.review.options import Option
 from analysis.review.spot import Spot
+from analysis.strategy.lines import Replies
 from analysis.strategy.showdowns import pat_shapes
-from analysis.strategy.solver.hand_values import Replies
 
 COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven")
 DOING = {
@@ -65,7 +65,7 @@ def describe_range(game: Game, hands: Masks) -> TheirRange:
     return TheirRange(tuple(map(made_hands, sides)), 1 - float(pat.mean()))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Case:
     """Why `right` is a better play than `wrong`. One of the two was made."""
 

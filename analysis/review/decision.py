@@ -33,20 +33,14 @@ class Method(StrEnum):
 
     NETWORK = "network"
     SOLVED = "solved"
-    SELF_PLAY = "self-play"
 
 
 # From bad to worse.
 FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 
 
-def grade(loss: float, error: float, *, leniently: bool = False) -> Verdict:
-    """`leniently` goes by the least loss that the error allows."""
-    if loss <= 0:
-        return Verdict.GOOD
-    if loss <= error:
-        return Verdict.CLOSE
-    loss -= error * leniently
+def grade(loss: float) -> Verdict:
+    """Of a fault."""
     if loss < MISTAKE_BIG_BETS:
         return Verdict.INACCURACY
     return Verdict.MISTAKE if loss < BLUNDER_BIG_BETS else Verdict.BLUNDER

@@ -11,27 +11,26 @@ from analysis.engine.card_tables import CardTables
 from analysis.engine.evaluation import OWN_HOLD, evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.styles import TENDENCIES
+from analysis.engine.tells import tells_at
 from analysis.kernels.ranking_tables import Floats, ranking_table
-from analysis.kernels.records import new_records
-from analysis.kernels.table import FOLD, MAX_SEATS, OPTIONS, RAISE, Table
+from analysis.kernels.records import Records, new_records
+from analysis.kernels.table import BETTING, FOLD, MAX_SEATS, OPTIONS, RAISE, Table
 from analysis.margins import Z95
+from analysis.opponents.fitting import leans_of
+from analysis.opponents.in_a_hand import reads_in_the_pot
 from analysis.opponents.read import Read, rests_on
-from analysis.opponents.styles import leans_of
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.games import Game
 from analysis.poker.hand import Move
 from analysis.poker.lines import name_draw
 from analysis.review.case import MadeHands, TheirRange
 from analysis.review.decision import STRAY, Decision, Method, Play
-from analysis.review.grading import graded
 from analysis.review.hero_turns import HeroTurn
-from analysis.review.hero_view import reads_in_the_pot
 from analysis.review.judging import in_its_spot, in_words, seat_to_describe
 from analysis.review.options import Option, usual_option
-from analysis.review.spot import spot_at
 from analysis.review.values import Comparison, Gain, Matchup
-from analysis.strategy.lines import betting_moves
-from analysis.strategy.solver.hand_values import Replies
+from analysis.review.verdicts import graded
+from analysis.strategy.lines import Replies, betting_moves
 
 _leans_of = lru_cache(4_096)(leans_of)
 
@@ -63,6 +62,8 @@ class Evaluated:
             for as_read in (False, True)
         )
         self._shares, self._holds = found.shares.tolist(), found.holds.tolist()
+        self._natural = found.natural_draw.tolist()
+        self._hands_played = _hands_played(committee, tables)
         self._outlooks = found.sound, found.read
         self._equities = [outlook.equity.tolist() for outlook in self._outlooks]
         self._folds = [outlook.takes_the_pot.tolist() for outlook in self._outlooks]
@@ -71,16 +72,7 @@ class Evaluated:
         """`entered_weak` is whether the hero has gone on with a hand that the baseline folds."""
         turn, holds = self._turns[at], self._holds[at]
         table, drawing = turn.table, turn.taken == OWN_HOLD
-        spot = spot_at(
-            self._game,
-            table,
-            holds[0],
-            holds[self.found.natural_draw[at]],
-            seen=turn.seen,
-            draws=turn.draws,
-            my_draw=next(reversed(turn.draws[table.turn]), None),
-            hands_played=None,
-        )
+        spot = turn.spot(self._game, holds[self._natural[at]], self._hands_played.get(at))
         decision = in_its_spot(decision, spot)
         if turn.action.away:
             return decision
@@ -161,6 +153,20 @@ class Evaluated:
         replies = Replies(self._folds[as_read][at]) if RAISE in places else None
         equity = next(each for each in equities[:OPTIONS] if not isnan(each))
         return Matchup([equity], replies=replies, their_range=theirs)
+
+
+def _hands_played(committee: Committee, tables: Records[Table]) -> dict[int, float]:
+    """By place, at a first turn with a bet to call: the share of hands that sound play keeps."""
+    assert committee.survey
+    every = np.asarray(tables)
+    seats = np.arange(len(every)), every["turn"]
+    is_first = (every["actions"][seats] == 0) & (every["street"] == 0) & (every["phase"] == BETTING)
+    places = np.flatnonzero(is_first & (every["in_round"][seats] < every["high_bet"]))
+    odds, legal = tells_at(committee.cards, committee.survey.tells, every[places])
+    chances = np.exp(odds[..., 0].astype(float)) * (legal[:, None] >> np.arange(OPTIONS) & 1)
+    return dict(
+        zip(places.tolist(), (1 - chances[:, FOLD] / chances.sum(axis=1)).tolist(), strict=True)
+    )
 
 
 def _their_range(game: Game, cards: CardTables, would_win: Sequence[Floats]) -> TheirRange:

@@ -61,6 +61,8 @@ def _what_it_lost(decision: Decision, case: Case, best: OptionValue) -> str:
     if decision.verdict in FAULTS:
         if abs(best.sound_gain - best.read_gain) < _APART * case.scale:
             return gains
+        if best.read_gain < best.gain:
+            return f"{gains} against sound play, which is too much for a read to excuse"
         lower, higher = ("sound play", them)[:: 1 if best.sound_gain < best.read_gain else -1]
         most = max(best.sound_gain, best.read_gain)
         return f"{gains} against {lower}, and {most:.2f} against {higher}"

@@ -6,9 +6,11 @@ from analysis.engine.evaluation import NO_HOLD, OWN_HOLD
 from analysis.kernels.records import new_record
 from analysis.kernels.table import CALL, RAISE, Table, allowed, give
 from analysis.poker.cards import to_mask
+from analysis.poker.games import Game
 from analysis.poker.hand import Action, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
+from analysis.review.spot import Spot, spot_at
 from analysis.strategy.walk import opening_table, option_of, walk
 
 
@@ -21,22 +23,34 @@ class HeroTurn(NamedTuple):
     hold: int
     # By seat: the cards taken at each draw so far.
     draws: tuple[tuple[int, ...], ...]
+    # The cards that the hero has seen, and cannot be dealt.
+    seen: int
 
-    @property
-    def seen(self) -> int:
-        """The cards that the hero has seen, and cannot be dealt."""
-        table = self.table
-        come_back = table.reshuffles and table.discards_return
-        return int(table.cards[table.turn] | (0 if come_back else table.thrown[table.turn]))
+    def spot(self, game: Game, hold: int, hands_played: float | None = None) -> Spot:
+        """`hold` is what the hand would keep at the next draw."""
+        seat = self.table.turn
+        return spot_at(
+            game,
+            self.table,
+            int(self.table.cards[seat]),
+            hold,
+            seen=self.seen,
+            draws=self.draws,
+            my_draw=next(reversed(self.draws[seat]), None),
+            hands_played=hands_played,
+        )
 
 
 def hero_turns(replay: Replay, hero: str, rake: Rake) -> list[HeroTurn]:
     hand, held, turns = replay.hand, replay.holdings[hero].by_street, []
     table, seat = opening_table(hand, rake), hand.players.index(hero)
     draws: tuple[tuple[int, ...], ...] = ((),) * len(hand.seats)
+    seen = 0
     for step, action in walk(replay, table):
         if action.move is Move.RESHUFFLE:
             table.reshuffles += 1
+            # Where discards can come back, only those of the draw in progress stay out.
+            seen = to_mask(held[action.street]) if table.discards_return else seen
             continue
         option, drawing = option_of(action), action.move is Move.DRAW
         if option == RAISE and not drawing and allowed(table, RAISE) != RAISE:
@@ -48,7 +62,8 @@ def hero_turns(replay: Replay, hero: str, rake: Rake) -> list[HeroTurn]:
             give(table, seat, cards := to_mask(held[action.street]))
             thrown = to_mask(action.thrown or ())
             taken, hold = (OWN_HOLD, cards & ~thrown) if drawing else (option, NO_HOLD)
-            turns.append(HeroTurn(step, action, new_record(Table, table), taken, hold, draws))
+            seen |= cards
+            turns.append(HeroTurn(step, action, new_record(Table, table), taken, hold, draws, seen))
             if action.move is Move.FOLD:
                 break
             table.thrown[seat] |= thrown

@@ -4,27 +4,34 @@ It is too much to store for every hand, so it is made when a hand is opened. Lik
 only what the hero had seen.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict, deque
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from analysis.engine.card_tables import best_holds, natural_draw, natural_draws
+from analysis.engine.inputs import next_draw
+from analysis.engine.networks import Committee
+from analysis.engine.ranges import Range, dealt_range
 from analysis.kernels.ranking_tables import Masks, ranking_table
-from analysis.kernels.shapes import all_catches, shapes_of
+from analysis.kernels.records import new_record
+from analysis.kernels.shapes import all_catches
+from analysis.kernels.table import OPTIONS, Table
+from analysis.opponents.fitting import leans_of
 from analysis.opponents.read import Read
 from analysis.poker.cards import Cards, from_mask, show_cards, to_mask
 from analysis.poker.games import Game, Side
-from analysis.poker.hand import Move
+from analysis.poker.hand import Action, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.poker.starting_hands import Group, group_of, outside_a_chart
-from analysis.review.hero_view import HeroView
+from analysis.review.hero_turns import hero_turns
 from analysis.review.lookahead import LookaheadView
-from analysis.review.spot import Spot, read_spot
+from analysis.review.spot import Spot
+from analysis.strategy.holds import Ints
 from analysis.strategy.lookahead.model import Model
-from analysis.strategy.strategy import Strategy
-from analysis.strategy.walk import walk, why_unpriced
+from analysis.strategy.walk import opening_table, option_of, walk, why_unpriced
 
 # Enough for each share to within a few points.
 _SAMPLES = 1_000
@@ -57,23 +64,63 @@ class Insight(NamedTuple):
     ranges: list[LikelyHands]
 
 
+class _NetworkView:
+    """As `LookaheadView`. A range is worked out only when it is asked for."""
+
+    def __init__(
+        self, replay: Replay, hero: str, committee: Committee, reads: Mapping[str, Read]
+    ) -> None:
+        self.game, self.table = committee.game, opening_table(replay.hand, Rake())
+        self._committee, self._hero = committee, hero
+        self._turns = deque(hero_turns(replay, hero, Rake()))
+        self._styles = [leans_of(reads.get(player, Read())) for player in replay.hand.players]
+        # By seat: the range, and the actions that it has yet to follow.
+        self._ranges: dict[int, Range] = {}
+        self._unseen: defaultdict[int, list[tuple[Table, int]]] = defaultdict(list)
+
+    def see(self, action: Action) -> None:
+        if action.player == self._hero:
+            self._turns.popleft()
+        elif action.player:
+            self._unseen[self.table.turn].append((new_record(Table, self.table), option_of(action)))
+
+    def spot(self) -> Spot:
+        turn, cards, holds = self._turns[0], self._committee.cards, np.zeros(OPTIONS, np.int64)
+        table = turn.table
+        best_holds(cards, table.cards[table.turn], next_draw(table), holds)
+        count = natural_draw(cards, holds, table.street) if table.street < self.game.draws else 0
+        return turn.spot(self.game, int(holds[count]))
+
+    def hands_as_read(self, seat: int, count: int) -> Masks:
+        seen, held = self._turns[0].seen, self._ranges.get(seat)
+        style = self._styles[seat]
+        held = held.clear_of(seen) if held else dealt_range(self._committee, count, seen, style)
+        for table, option in self._unseen.pop(seat, ()):
+            held = held.after(table, option)
+        self._ranges[seat] = held
+        return held.cards[held.equally_likely(count)]
+
+    def natural_draws(self, hands: Masks, round_: int) -> Ints:
+        return natural_draws(self._committee.cards, hands, round_)
+
+
 def insights(
-    replay: Replay, hero: str, strategy: Strategy | Model | None, reads: Mapping[str, Read]
+    replay: Replay, hero: str, strategy: Committee | Model | None, reads: Mapping[str, Read]
 ) -> dict[int, Insight]:
     """By the step of each of the hero's decisions. Empty for a hand that is not priced."""
     hand, found = replay.hand, {}
     if strategy is None or why_unpriced(hand) or replay.holdings[hero].fault:
         return {}
-    view: HeroView | LookaheadView = (
+    view: _NetworkView | LookaheadView = (
         LookaheadView(replay, hero, Rake(), strategy, reads)
         if isinstance(strategy, Model)
-        else HeroView(replay, hero, Rake(), strategy, reads)
+        else _NetworkView(replay, hero, strategy, reads)
     )
     # By seat of those who have acted, the cards that they took at each draw.
     draws: dict[int, list[int]] = {}
     for step, action in walk(replay, view.table):
         if action.player == hero:
-            spot = read_spot(view) if isinstance(view, HeroView) else view.spot()
+            spot = view.spot()
             kept = tuple(card for card in spot.cards if card not in (action.thrown or ()))
             holds = dict.fromkeys([kept, spot.hold] if action.move is Move.DRAW else [spot.hold])
             found[step] = Insight(
@@ -85,6 +132,8 @@ def insights(
                     for kinds in _range(view, at, draws[at])
                 ],
             )
+            if action.move is Move.FOLD:
+                break
         elif action.player:
             made = draws.setdefault(hand.players.index(action.player), [])
             made += [action.cards_drawn] * (action.move is Move.DRAW)
@@ -109,7 +158,7 @@ def _draw_chances(spot: Spot, hold: Cards) -> list[DrawChance]:
 
 
 def _range(
-    view: HeroView | LookaheadView, seat: int, draws: Sequence[int]
+    view: _NetworkView | LookaheadView, seat: int, draws: Sequence[int]
 ) -> list[tuple[str, list[tuple[str, float]]]]:
     game, round_ = view.game, len(draws)
     if (hands := view.hands_as_read(seat, _SAMPLES)) is None:
@@ -118,7 +167,7 @@ def _range(
         return [("", _shares([_start(game, hand) for hand in hands.tolist()]))]
     needs = np.zeros(len(hands), np.int64)
     if round_ < game.draws and draws[-1]:
-        needs = view.natural_draws(shapes_of(hands), round_).astype(np.int64)
+        needs = view.natural_draws(hands, round_)
     sides = game.sides if len(game.sides) > 1 else game.ways_to_win
     return [
         (

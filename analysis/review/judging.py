@@ -1,91 +1,35 @@
-"""Judge one decision: value its options, grade it, and put it into words."""
+"""Put a graded decision into words: the plays to argue between, the reasons, and the patterns."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
 from typing import TypeAlias
 
-from analysis.kernels.table import CALL, RAISE, Table, allowed
-from analysis.opponents.read import Read, rests_on
+from analysis.kernels.table import Table
 from analysis.poker.cards import from_mask, show_cards
-from analysis.poker.hand import Action, Move
+from analysis.poker.hand import Move
 from analysis.review.advice import rule_for
 from analysis.review.case import Case, describe_range
-from analysis.review.decision import OFTEN, ROOM_ACTED, USUALLY, Charge, Decision, Method
+from analysis.review.decision import OFTEN, USUALLY, Charge, Decision
 from analysis.review.explanations import explain
-from analysis.review.hero_view import HeroView
 from analysis.review.leaks import Fork, leak_of
 from analysis.review.options import (
     Option,
-    betting_options,
-    draw_options,
     share_of_its_kind,
     usual_option,
 )
 from analysis.review.patterns import pattern_of
 from analysis.review.reasons import reasons_for
-from analysis.review.spot import Spot, read_spot
-from analysis.review.values import Comparison, Matchup, Valuer
-from analysis.review.verdicts import price
+from analysis.review.spot import Spot
+from analysis.review.values import Comparison, Matchup
 from analysis.strategy.holds import Ints
-from analysis.strategy.walk import BETTING_OPTION
 
-# What play-outs can miss an equity by.
-_EQUITY_ERROR = 0.04
 _ALWAYS = 0.95
 
 # Given the play to argue for, the one to argue against, and whether the opponents are as read.
 FindMatchup: TypeAlias = Callable[[Option, Option, bool], Matchup | None]
 
 
-def judge(decision: Decision, action: Action, view: HeroView, valuer: Valuer) -> Decision:
-    """`view` is at the hero's turn, and has not yet seen the action."""
-    table, spot, drawing = view.table, read_spot(view), action.move is Move.DRAW
-    unjudged = in_its_spot(decision, spot)
-    if action.away:
-        return unjudged._replace(reason=ROOM_ACTED)
-    if BETTING_OPTION.get(action.move) == RAISE and allowed(table, RAISE) != RAISE:
-        return unjudged._replace(reason="the model allows no further raise here")
-    options = draw_options(view, action) if drawing else betting_options(view, action)
-    if not (values := valuer.compare(decision.step, options)):
-        return unjudged._replace(reason="an opponent took a line that the model cannot explain")
-
-    def matchup(right: Option, wrong: Option, as_read: bool) -> Matchup | None:
-        if not (spot.street or drawing):
-            return None
-        codes = [right.code, wrong.code] if drawing else [CALL]
-        seat = seat_to_describe(view.latest_draws(), view.clues.draws_made, table)
-        return valuer.matchup(decision.step, codes, seat, as_read=as_read)
-
-    reads = view.reads_in_the_pot()
-    return conclude(unjudged, spot, options, values, matchup, reads, entered_weak=view.entered_weak)
-
-
 def in_its_spot(decision: Decision, spot: Spot) -> Decision:
     return decision._replace(cards=show_cards(spot.cards), pot=spot.pot, to_call=spot.to_call)
-
-
-def conclude(
-    unjudged: Decision,
-    spot: Spot,
-    options: Sequence[Option],
-    values: Comparison,
-    matchup: FindMatchup,
-    reads: Collection[Read],
-    *,
-    entered_weak: bool,
-) -> Decision:
-    """The verdict and the words for `options[0]`. `reads` are of the opponents in the pot."""
-    move = options[0].play.move
-    drawing = move is Move.DRAW
-    # A hand that should not have entered does not become a good one by staying.
-    stays = entered_weak and not (spot.street or drawing or move is Move.FOLD)
-    decision = unjudged._replace(reason=None, read_from=rests_on(reads), off_chart=stays)
-    may_tip = any(read.is_firm for read in reads)
-    decision = price(decision, options, spot.needs_to_improve, values, may_tip=may_tip)
-    case = _case(decision, spot, options, values, matchup)
-    if decision.leak and _defies_the_odds(case):
-        return unjudged._replace(reason="its value rests on later play that the model is unsure of")
-    return _worded(decision, spot, options, case)
 
 
 def in_words(
@@ -96,14 +40,14 @@ def in_words(
     matchup: FindMatchup,
 ) -> Decision:
     """A graded decision, with its explanation and the names of its patterns."""
-    return _worded(decision, spot, options, _case(decision, spot, options, values, matchup))
+    return worded(decision, spot, options, case_for(decision, spot, options, values, matchup))
 
 
-def _worded(decision: Decision, spot: Spot, options: Sequence[Option], case: Case) -> Decision:
+def worded(decision: Decision, spot: Spot, options: Sequence[Option], case: Case) -> Decision:
     move, reasons = options[0].play.move, reasons_for(case)
     drawing = move is Move.DRAW
     equity = case.equity if case.right is options[0] or not drawing else case.wrong_equity
-    spot, usual = replace(spot, equity=equity), usual_option(options)
+    spot.equity, usual = equity, usual_option(options)
     kept = from_mask(options[0].code) if drawing else ()
     fork = Fork(spot.street, spot.needs_to_improve, options[0].play, usual.play)
     is_plain = options[0].share < OFTEN and share_of_its_kind(usual, options) >= USUALLY
@@ -152,7 +96,7 @@ def _sides(decision: Decision, options: Sequence[Option], values: Comparison) ->
     return 0, max(rivals, key=lambda at: gains[options[at].name], default=0)
 
 
-def _case(
+def case_for(
     decision: Decision,
     spot: Spot,
     options: Sequence[Option],
@@ -173,25 +117,18 @@ def _case(
         rights_share=share_of_its_kind(options[right], options),
     )
 
-    # Play-outs are too slow to give an equity for every decision.
-    drawing, chases = decision.kind == "draw", options[0].play.move is Move.CALL
-    is_routine = drawing and options[0].share >= _ALWAYS and options[0].play.cards_drawn
-    wanted = right or (values.method is not Method.SELF_PLAY and not is_routine)
-    if not (wanted or (chases and spot.needs_to_improve)):
+    # A draw that the baseline always makes needs no figures.
+    if not right and options[0].share >= _ALWAYS and options[0].play.cards_drawn:
         return case
     # The figures are those of the opponent that the loss is stated against.
     as_read = bool(decision.loss) and values.read[right] < values.sound[right]
     if not (matchup := find_matchup(case.right, case.wrong, as_read)):
         return case
     theirs = None if matchup.hands is None else describe_range(spot.game, matchup.hands)
-    return replace(
-        case,
-        equity=matchup.equities[0],
-        wrong_equity=matchup.equities[-1],
-        their_range=matchup.their_range or theirs,
-        replies=matchup.replies,
-        wrong_replies=matchup.other_replies,
-    )
+    case.equity, case.wrong_equity = matchup.equities[0], matchup.equities[-1]
+    case.their_range = matchup.their_range or theirs
+    case.replies, case.wrong_replies = matchup.replies, matchup.other_replies
+    return case
 
 
 def seat_to_describe(draws: Mapping[int, int], draws_made: Ints, table: Table) -> int | None:
@@ -201,14 +138,3 @@ def seat_to_describe(draws: Mapping[int, int], draws_made: Ints, table: Table) -
     if seat is None or (draws[seat] and draws_made[seat] < table.last_round):
         return None
     return seat
-
-
-def _defies_the_odds(case: Case) -> bool:
-    """On the end, a call is worth its equity and no more, and as much if it closes the betting."""
-    spot, moves = case.spot, (case.right.play.move, case.wrong.play.move)
-    if spot.street < spot.game.draws or case.equity is None:
-        return False
-    if moves == (Move.CALL, Move.FOLD):
-        return case.equity < spot.needs - _EQUITY_ERROR * (case.equity > spot.needs / 2)
-    closes = moves == (Move.FOLD, Move.CALL) and not spot.behind
-    return closes and case.equity > spot.needs + _EQUITY_ERROR

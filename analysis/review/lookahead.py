@@ -4,26 +4,24 @@ from collections.abc import Mapping, Sequence
 from math import hypot, log
 
 import numpy as np
-from numpy.typing import NDArray
 
-from analysis.kernels.ranking_tables import Masks
-from analysis.kernels.shapes import shape_of
+from analysis.kernels.ranking_tables import Masks, Singles
+from analysis.kernels.shapes import shape_of, shapes_of
 from analysis.kernels.table import DRAWING, RAISE, owed
+from analysis.opponents.in_a_hand import reads_in_the_pot, reads_that_matter, style_of
 from analysis.opponents.read import Read
-from analysis.opponents.read_line import style_of
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.hand import Action, Move
 from analysis.poker.lines import name_draw
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
-from analysis.review.decision import ROOM_ACTED, SELDOM, STRAY, Decision, Luck, Play
-from analysis.review.hero_view import reads_in_the_pot, reads_that_matter
-from analysis.review.judging import conclude, in_its_spot, seat_to_describe
-from analysis.review.options import SAME_HOLD, Option, share_of_its_kind
-from analysis.review.playouts import RANGE_HANDS
-from analysis.review.solved import comparison_of, gains_over_the_first
+from analysis.review.decision import ROOM_ACTED, SELDOM, STRAY, Decision, Luck, Method, Play
+from analysis.review.judging import in_its_spot, seat_to_describe
+from analysis.review.lookahead_verdicts import conclude
+from analysis.review.options import Option, share_of_its_kind
 from analysis.review.spot import Spot, has_betting_left, spot_at
-from analysis.review.values import Comparison, Matchup
+from analysis.review.values import Comparison, Gain, Matchup
+from analysis.strategy.holds import Ints
 from analysis.strategy.lines import betting_moves, name_bet
 from analysis.strategy.lookahead.line import SolvedLine, choice_of
 from analysis.strategy.lookahead.model import DEAL_SEATS, DEAL_STACKS, Model
@@ -31,7 +29,6 @@ from analysis.strategy.lookahead.real_hand import Ranges, RealHand
 from analysis.strategy.lookahead.slipping import scale_of, shares_with
 from analysis.strategy.lookahead.solving import Point
 from analysis.strategy.lookahead.tree import Choice
-from analysis.strategy.regrets import Singles
 from analysis.strategy.slips import SOUND
 from analysis.strategy.tendencies import slips_of
 from analysis.strategy.walk import opening_table
@@ -46,6 +43,15 @@ RARE_PLAY, _ON_A_RARE_LINE = 0.005, 2
 # By the number of draws: the most players whose pot is solved well enough.
 _MOST_PLAYERS = {1: 4, 3: 3}
 _BOLD = (Move.BET, Move.RAISE)
+# The share of how far a read moves a gain that is added to its error.
+_OF_A_READ = 0.4
+# Two holds whose chances differ by less are the same play, as when a pair is split either way.
+_SAME_HOLD = 0.002
+_RANGE_HANDS = 400
+
+
+def _gains_over_the_first(values: Sequence[float]) -> list[float]:
+    return [value - values[0] for value in values]
 
 
 def why_too_large(line: SolvedLine) -> str | None:
@@ -68,7 +74,7 @@ def errors_of(
         leaves = [a - b for a, b in zip(plain.values(point, places, 1), by_class, strict=True)]
     least, by_class = (
         _OF_THE_POT * float(point.tree.nodes["pot"][point.node]),
-        gains_over_the_first(by_class),
+        _gains_over_the_first(by_class),
     )
     errors = [
         hypot(
@@ -85,7 +91,7 @@ def errors_of(
 class LookaheadView:
     """The caller walks `table` forward, and shows each action to `see` first.
 
-    Like `HeroView`, it never holds a later card or action, or a hidden card.
+    It never holds a later card or action, or a hidden card.
     """
 
     def __init__(
@@ -165,9 +171,9 @@ class LookaheadView:
             return None
         return Ranges(self.line, self._dead, self._field).example_hands(seat, count)
 
-    def natural_draws(self, shapes: NDArray[np.int32], round_: int) -> NDArray[np.uint8]:
+    def natural_draws(self, hands: Masks, round_: int) -> Ints:
         classes = self._model.classes
-        counts: NDArray[np.uint8] = classes.natural[round_, classes.of_shape[shapes, round_]]
+        counts: Ints = classes.natural[round_, classes.of_shape[shapes_of(hands), round_]]
         return counts
 
     def judge(self, decision: Decision, action: Action) -> Decision:
@@ -237,7 +243,7 @@ class LookaheadView:
             if (
                 at == taken
                 and count
-                and chance[shape_of(hold)] - chance[shape_of(chosen)] < SAME_HOLD
+                and chance[shape_of(hold)] - chance[shape_of(chosen)] < _SAME_HOLD
             ):
                 hold = chosen
             found[hold] = at, float(shares[at, real.label])
@@ -258,12 +264,21 @@ class LookaheadView:
     def _compare(
         self, real: RealHand, point: Point, read: list[float], places: list[tuple[int, int]]
     ) -> Comparison:
-        sound = gains_over_the_first(real.values(point, places))
+        sound = _gains_over_the_first(real.values(point, places))
         errors, by_class = errors_of(real, point, places, sound)
         theirs = (step for step in self.line.steps if step.before.table.turn in real.rivals)
         is_unsettled = self._has_strayed or any(step.chance < RARE_PLAY for step in theirs)
         errors = [error * (_ON_A_RARE_LINE if is_unsettled else 1) for error in errors]
-        return comparison_of(sound, gains_over_the_first(read), by_class, errors)._replace(
+        errors[0], read = 0.0, _gains_over_the_first(read)
+        return Comparison(
+            sound={at: Gain(gain, errors[at]) for at, gain in enumerate(sound)},
+            read={
+                at: Gain(gain, hypot(errors[at], _OF_A_READ * (gain - sound[at])))
+                for at, gain in enumerate(read)
+            },
+            contenders=range(len(sound)),
+            method=Method.SOLVED,
+            by_class=dict(enumerate(by_class)),
             # No read is fitted in these games, so a habit is priced against sound play.
             unbiased_gains=dict(enumerate(sound)),
             worse=[at for at, gain in enumerate(sound) if gain < 0],
@@ -286,7 +301,7 @@ class LookaheadView:
         replies = [*(hand.replies(point, at) for at in sizes), None, None]
         return Matchup(
             [hand.equity(option.code) for option in options] if drawing else [hand.equity()],
-            None if seat is None else hand.example_hands(seat, RANGE_HANDS),
+            None if seat is None else hand.example_hands(seat, _RANGE_HANDS),
             replies[0],
             replies[1],
         )

@@ -54,7 +54,7 @@ def _rough_draw_against_pat(spot: Spot, move: Move, kept: Cards) -> bool:
 
 def _queen_or_king_badugi(spot: Spot, move: Move, kept: Cards) -> bool:
     ranking = spot.game.ranking
-    made = ranking.suits_must_differ and spot.game.is_pat(spot.cards)
+    made = ranking.suits_must_differ and spot.is_pat
     return made and spot.ranks(spot.cards)[0] >= _QUEEN
 
 
@@ -83,7 +83,7 @@ def _wins_only_by_betting(spot: Spot, move: Move, kept: Cards) -> bool:
 
 
 def _bluffed(spot: Spot, move: Move, kept: Cards) -> bool:
-    return spot.is_weak and not spot.needs_to_improve and not spot.game.is_pat(spot.cards)
+    return spot.is_weak and not spot.needs_to_improve and not spot.is_pat
 
 
 def _monster(spot: Spot, move: Move, kept: Cards) -> bool:

@@ -65,12 +65,10 @@ def _chart(case: Case) -> str:
 
 
 def starting_hand(case: Case) -> str | None:
-    spot, (keys, name) = case.spot, key_cards_seen(case.spot.game, case.spot.seen)
     if not _at_entry(case):
         return None
-    if spot.game.is_pat(spot.cards) and (
-        spot.game.ranking.suits_must_differ or not spot.cards_needed
-    ):
+    spot, (keys, name) = case.spot, key_cards_seen(case.spot.game, case.spot.seen)
+    if (spot.game.ranking.suits_must_differ or not spot.cards_needed) and spot.is_pat:
         return f"you were dealt a made hand, {spot.game.describe(spot.cards)}"
     if not spot.hold or not spot.cards_needed:
         return None
@@ -238,7 +236,7 @@ def bluff(case: Case) -> str | None:
     strength, replies = _strength(case), case.replies
     if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or strength is None or strength >= BLUFFING:
         return None
-    if case.spot.game.is_pat(case.spot.cards) and not (replies and replies.folds >= _NOTABLE):
+    if case.spot.is_pat and not (replies and replies.folds >= _NOTABLE):
         return None
     kind = "semi-bluff" if case.spot.needs_to_improve else "bluff"
     works = ""
@@ -291,7 +289,7 @@ def bad_bluff(case: Case) -> str | None:
     spot, strength, replies = case.spot, _strength(case), case.replies
     if not _favours(case, (*_PASSIVE, *_FOLD), _BOLD) or strength is None:
         return None
-    if strength >= BLUFFING or spot.needs_to_improve or spot.game.is_pat(spot.cards):
+    if strength >= BLUFFING or spot.needs_to_improve or spot.is_pat:
         return None
     folds = "too few better hands fold"
     if replies and replies.better_folds is not None:
@@ -378,7 +376,7 @@ def _extra_cards(case: Case) -> int:
 
 def snow(case: Case) -> str | None:
     spot = case.spot
-    if not _favours(case, _DRAW, _DRAW) or spot.game.is_pat(spot.cards):
+    if not _favours(case, _DRAW, _DRAW) or spot.is_pat:
         return None
     seen, name = key_cards_seen(spot.game, spot.seen)
     if not case.right.play.cards_drawn:
@@ -472,6 +470,8 @@ def _given_up(case: Case) -> Cards | None:
 
 
 def straights(case: Case) -> str | None:
+    if not case.spot.game.ranking.straights_count:
+        return None
     spot, hold = case.spot, _given_up(case)
     if _at_entry(case) and spot.needs_to_improve:
         lowest = tuple({card >> 2: card for card in spot.cards}.values())[:4]
@@ -517,9 +517,10 @@ def dead_outs(case: Case) -> str | None:
 
 
 def blockers(case: Case) -> str | None:
+    if case.by_the_cards < _BY_BLOCKERS:
+        return None
     seen, name = key_cards_seen(case.spot.game, case.spot.seen)
-    goes_on = _favours(case, _GOING_ON, _FOLD) or _favours(case, _BOLD, _PASSIVE)
-    if goes_on and seen > 1 and case.by_the_cards >= _BY_BLOCKERS:
+    if seen > 1 and (_favours(case, _GOING_ON, _FOLD) or _favours(case, _BOLD, _PASSIVE)):
         return f"you had seen {COUNTS[seen]} {name}, which blocks their best hands"
     return None
 

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import ranking_table
-from analysis.kernels.shapes import all_catches, shape_of
-from analysis.kernels.table import DRAWING, FOLD, Table, barred_discards, owed
+from analysis.kernels.shapes import shape_of
+from analysis.kernels.table import DRAWING, Table, owed
 from analysis.poker.cards import RANKS, Cards, from_mask, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.rankings import Value
-from analysis.review.hero_view import HeroView
-from analysis.strategy.baseline import PARTS, bucket_of, hold_for, row_of
+from analysis.strategy.showdowns import pat_shapes
 
 # A hand with less than this much of an even share of the pot bets as a bluff.
 BLUFFING = 0.7
@@ -19,7 +22,7 @@ BLUFFING = 0.7
 MONSTER = 0.75
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@dataclass(slots=True, kw_only=True)
 class Spot:
     game: Game
     street: int
@@ -73,6 +76,10 @@ class Spot:
         return self.cards_needed > 0 and self.my_draw != 0
 
     @property
+    def is_pat(self) -> bool:
+        return bool(pat_shapes(self.game)[shape_of(to_mask(self.cards))])
+
+    @property
     def is_weak(self) -> bool:
         """A bet would be a bluff."""
         return self.equity is not None and self.equity * (self.opponents + 1) < BLUFFING
@@ -99,11 +106,20 @@ class Spot:
         return _outs(side, self.game.cards, to_mask(hold), self.seen, to_beat)
 
 
-@lru_cache(64)
+@lru_cache(1_024)
 def _outs(side: Side, size: int, hold: int, seen: int, to_beat: Value | None) -> Cards:
-    table, unseen = ranking_table(side.ranking, size), all_catches(1, seen)
+    table = ranking_table(side.ranking, size)
     enough = table.count_up_to(to_beat) - 1 if to_beat else table.count_up_to(side.good[0])
-    return from_mask(int(unseen[table.of(unseen | hold) < enough].sum()))
+    return from_mask(_cards_that_reach(table.by_shape, hold, seen | hold, enough))
+
+
+@kernel
+def _cards_that_reach(places: NDArray[np.int16], hold: int, seen: int, enough: int) -> int:
+    outs = 0
+    for card in range(52):
+        if not seen >> card & 1 and places[shape_of(hold | 1 << card)] < enough:
+            outs |= 1 << card
+    return outs
 
 
 def key_cards_seen(game: Game, seen: int) -> tuple[int, str]:
@@ -118,35 +134,6 @@ def has_betting_left(table: Table, seat: int) -> bool:
     return bool(with_chips >> seat & 1) and with_chips.bit_count() > 1
 
 
-def _hands_folded(view: HeroView) -> float:
-    if view.line and (point := view.line.point()):
-        return float(point.shares()[point.index_of(FOLD)] @ view.line.game.classes.dealt)
-    baseline = view.baseline
-    return float(baseline.parts[row_of(baseline, view.table), :, FOLD] @ baseline.dealt) / PARTS
-
-
-def read_spot(view: HeroView) -> Spot:
-    """At the hero's turn."""
-    game, baseline, table = view.game, view.baseline, view.table
-    street = int(table.street)
-    cards = hold = int(table.cards[table.turn])
-    if street < game.draws:
-        count = int(baseline.natural_draw[street, bucket_of(baseline, table)])
-        hold = hold_for(baseline, cards, shape_of(cards), street, count)
-    entering = street == 0 and table.phase != DRAWING and owed(table)
-    made, drawn = view.clues.draws_made.tolist(), view.clues.cards_drawn.tolist()
-    return spot_at(
-        game,
-        table,
-        cards,
-        hold,
-        seen=int(view.clues.dead[game.draws]) | barred_discards(table, table.turn),
-        draws=[counts[:times] for counts, times in zip(drawn, made, strict=True)],
-        my_draw=view.cards_drawn,
-        hands_played=1 - _hands_folded(view) if entering else None,
-    )
-
-
 def spot_at(
     game: Game,
     table: Table,
@@ -159,21 +146,21 @@ def spot_at(
     hands_played: float | None,
 ) -> Spot:
     """For the player to act. `draws` are by seat: the cards taken at each so far."""
-    seat, live, drawing = int(table.turn), int(table.live), table.phase == DRAWING
-    arranged = game.ranking.arrange(from_mask(cards))
-    acts_first = not live & ((1 << seat) - 1)
+    seat, live, drawing = int(table.turn), int(table.live), int(table.phase) == DRAWING
+    arranged, big_bet = game.ranking.arrange(from_mask(cards)), int(table.big_bet)
+    acts_first, in_limit = not live & ((1 << seat) - 1), not table.pot_share
     theirs = [made for at, made in enumerate(draws) if made and at != seat and live >> at & 1]
-    to_call, pot = 0 if drawing else owed(table), table.pot
-    if table.pot_share and to_call:
+    to_call, pot = 0 if drawing else owed(table), int(table.pot)
+    if to_call and not in_limit:
         # A call for less cannot win the rest of the bet.
-        pot = table.dead_money + table.paid.clip(max=table.paid[seat] + to_call).sum()
+        pot = int(table.dead_money + table.paid.clip(max=table.paid[seat] + to_call).sum())
     return Spot(
         game=game,
         street=int(table.street),
         cards=arranged,
-        in_limit=not table.pot_share,
-        pot=float(pot / table.big_bet),
-        to_call=float(to_call / table.big_bet),
+        in_limit=in_limit,
+        pot=pot / big_bet,
+        to_call=to_call / big_bet,
         off_button=int(table.seats) - 1 - seat if seat > table.big_blind_seat else None,
         first_in=not table.entered,
         acts_first=acts_first,
@@ -182,12 +169,12 @@ def spot_at(
         bets=0 if drawing else int(table.bets),
         behind=0 if drawing else (int(table.waiting) & ~(1 << seat)).bit_count(),
         more_betting=has_betting_left(table, seat)
-        and not (table.pot_share and to_call == table.stack[seat]),
+        and (in_limit or to_call != int(table.stack[seat])),
         my_draw=my_draw,
-        their_draws=tuple(made[-1] for made in theirs),
-        they_draw_later=bool(drawing and acts_first),
+        their_draws=tuple([made[-1] for made in theirs]),
+        they_draw_later=drawing and acts_first,
         pat_from_the_deal=any(len(made) > 1 and not any(made) for made in theirs),
-        hold=tuple(card for card in arranged if hold >> card & 1),
+        hold=tuple([card for card in arranged if hold >> card & 1]),
         seen=seen,
         hands_played=hands_played,
     )

@@ -1,14 +1,12 @@
-"""All that a review asks about what plays are worth. A solve answers it, or play-outs do."""
+"""All that a review asks about what plays are worth. The networks answer it, or a look-ahead."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import NamedTuple, Protocol, TypeAlias
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from analysis.kernels.ranking_tables import Masks
 from analysis.review.case import TheirRange
 from analysis.review.decision import Method
-from analysis.review.hero_view import HeroView
-from analysis.review.options import Option
-from analysis.strategy.solver.hand_values import Replies
+from analysis.strategy.lines import Replies
 
 
 class Gain(NamedTuple):
@@ -28,14 +26,14 @@ class Comparison(NamedTuple):
     # Against sound opponents, and against these as they are read.
     sound: Mapping[int, Gain]
     read: Mapping[int, Gain]
-    # The options that were measured well enough to be called better.
+    # The options that a player would weigh.
     contenders: Collection[int]
     # As read, for the other options that the baseline plays. Habits add up these, so none may be
     # biased.
     unbiased_gains: Mapping[int, float]
     # The options that lose. Near a tie, which of two loses must not depend on which was taken.
     worse: Collection[int]
-    method: Method = Method.SELF_PLAY
+    method: Method
     # The sound gains of the hand's class, without the very cards seen. Only a solve has them.
     by_class: Mapping[int, float] | None = None
     # Another sound opponent could well give other values, so the loss is graded leniently.
@@ -54,33 +52,3 @@ class Matchup(NamedTuple):
     other_replies: Replies | None = None
     # In place of `hands`.
     their_range: TheirRange | None = None
-
-
-class DrawResult(NamedTuple):
-    """What a draw did for the hero, who plays on by the baseline against sound opponents."""
-
-    # The hand's value just after the draw, less its value just before.
-    luck: Gain
-    # The chances of a showdown, and of taking money from one. Only the first draw needs them.
-    showdown: float
-    winning_showdown: float
-
-
-class Valuer(Protocol):
-    """Values one hand, at the point that its `HeroView` has reached.
-
-    `step` numbers the hero's action. An answer is None if an opponent's line cannot be explained.
-    """
-
-    def compare(self, step: int, options: Sequence[Option]) -> Comparison | None: ...
-
-    def matchup(
-        self, step: int, codes: Sequence[int], seat: int | None, *, as_read: bool
-    ) -> Matchup | None:
-        """Of the options with those codes, and with the hands of the opponent in that seat."""
-
-    def draw_result(self, step: int, before: HeroView, hold: int) -> DrawResult | None:
-        """Asked just after the hero's draw."""
-
-
-NewValuer: TypeAlias = Callable[[HeroView], Valuer]

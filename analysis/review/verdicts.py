@@ -17,16 +17,18 @@ from analysis.review.decision import (
     grade,
 )
 from analysis.review.leaks import Fork, leak_of
-from analysis.review.options import Option, share_of_its_kind
+from analysis.review.options import Option
 from analysis.review.values import Comparison, Gain
 
 # In big bets. Sound strategies differ among themselves by the first.
-LEAST_FAULT, _LEAST_TIP = 0.1, MISTAKE_BIG_BETS / 2
-# How many times its error a loss must be, against both opponents, to be set as a lesson.
-ERRORS_IN_A_SURE_LOSS = 2
+LEAST_FAULT, LEAST_TIP = 0.1, MISTAKE_BIG_BETS / 2
+# A play that the baseline makes this often is never a fault.
+_AT_TIMES = 0.1
+# A read does not excuse a loss against sound play of this many times the least fault there.
+_PAST_EXCUSE = 4
 
 
-def price(
+def graded(
     decision: Decision,
     options: Sequence[Option],
     needs_to_improve: bool,
@@ -35,17 +37,17 @@ def price(
     may_tip: bool = False,
 ) -> Decision:
     """The decision with its verdict and its charges. `options[0]` is the one taken."""
-    taken, (best, at_fault) = options[0], _best(options, values)
-    loss, error = _lower(values, best)
-    has_a_chart = any(option.share and not option.is_trick for option in options)
-    off_chart = decision.off_chart or (share_of_its_kind(taken, options) < STRAY and has_a_chart)
-    verdict = Verdict.CLOSE if best or off_chart else Verdict.GOOD
-    if at_fault and loss >= LEAST_FAULT * values.scale:
-        verdict = grade(loss / values.scale, error / values.scale, leniently=values.is_unsettled)
-    both = values.sound[best], values.read[best]
-    is_plain = taken.share < SELDOM and share_of_its_kind(options[best], options) >= OFTEN
+    taken, gains = options[0], [_gain(values, at) for at in range(len(options))]
+    rivals = [at for at in values.contenders if gains[at].gain > 0]
+    clear = [at for at in rivals if _is_clear(values.sound[at], values.read[at])]
+    best = _best(clear or rivals, options, gains) if clear or taken.share < OFTEN else 0
+    (loss, error), both = gains[best], (values.sound[best], values.read[best])
+    verdict = Verdict.CLOSE if best else Verdict.GOOD
+    if clear and taken.share < _AT_TIMES:
+        verdict = grade(loss)
     fork = Fork(decision.street, needs_to_improve, taken.play, options[best].play)
-    tip = tip_among(values, loss) if may_tip and not values.is_unsettled else None
+    is_plain = taken.share < SELDOM and options[best].share >= OFTEN
+    tip = tip_among(values, loss) if may_tip else None
     return decision._replace(
         verdict=verdict,
         best_action=options[best].name,
@@ -53,46 +55,37 @@ def price(
         error=error,
         method=values.method,
         leak=leak_of(fork) if verdict in FAULTS else None,
-        off_chart=off_chart,
-        sure=verdict in FAULTS
-        and is_plain
-        and all(g >= ERRORS_IN_A_SURE_LOSS * e for g, e in both),
+        off_chart=decision.off_chart or taken.share < STRAY,
+        sure=verdict in FAULTS and is_plain and all(map(_is_a_fault, both)),
         tip=options[tip].name if tip else None,
         options=tuple(
-            _shown(option, values.sound[at], values.read[at], both)
+            OptionValue(option.name, option.share, *gains[at], *values.sound[at], *values.read[at])
             for at, option in enumerate(options)
+            if at in values.contenders
         ),
-        charges=charges_for(fork, options, values),
+        charges=charges_for(fork, options, values, least_share=STRAY),
     )
 
 
-def _lower(values: Comparison, at: int) -> Gain:
-    return min(values.sound[at], values.read[at])
+def _best(rivals: Sequence[int], options: Sequence[Option], gains: Sequence[Gain]) -> int:
+    """Among plays that cannot be told from the one that gains most, the usual one."""
+    top, error = max((gains[at] for at in rivals), default=(0, 0))
+    alike = [at for at in rivals if gains[at].gain >= top - error]
+    return max(alike, key=lambda at: (round(options[at].share, 2), gains[at]), default=0)
 
 
-def _best(options: Sequence[Option], values: Comparison) -> tuple[int, bool]:
-    """The option to name, and whether it is a fault to pass it up.
+def _is_a_fault(found: Gain, times: float = 1) -> bool:
+    return found.gain > times * max(found.error, LEAST_FAULT)
 
-    A fault loses against both opponents, and by the hand's class as well as by its very cards.
-    """
-    sound, often = values.sound, options[0].share >= OFTEN
-    by_class = values.by_class or {at: found.gain for at, found in sound.items()}
-    rivals = [at for at in values.contenders if at and not options[at].is_trick]
-    clear = [at for at in rivals if sound[at].is_clear and values.read[at].is_clear]
-    faults = [at for at in clear if by_class[at] > sound[at].error and not often]
-    if often:
-        least = _LEAST_TIP * values.scale
-        better = [at for at in clear if sound[at].gain > max(least, by_class[at] + least / 2)]
-    else:
-        better = faults or [at for at in rivals if _lower(values, at).gain > 0]
-    if not better:
-        return 0, False
-    # Among plays that cannot be told apart, the usual one is the one to learn.
-    top, error = max(_lower(values, at) for at in better)
-    alike = [at for at in better if _lower(values, at).gain >= top - error]
-    return max(
-        alike, key=lambda at: (options[at].share, options[at].is_natural, _lower(values, at))
-    ), bool(faults)
+
+def _is_clear(sound: Gain, read: Gain) -> bool:
+    return _is_a_fault(sound, 1 if _is_a_fault(read) else _PAST_EXCUSE)
+
+
+def _gain(values: Comparison, at: int) -> Gain:
+    """The lower of the two, unless a read would excuse what is past excuse."""
+    sound, read = values.sound[at], values.read[at]
+    return sound if _is_a_fault(sound, _PAST_EXCUSE) and not _is_a_fault(read) else min(sound, read)
 
 
 def tip_among(values: Comparison, loss: float) -> int | None:
@@ -103,28 +96,9 @@ def tip_among(values: Comparison, loss: float) -> int | None:
         for at in values.contenders
         if read[at].is_clear
         and not sound[at].is_clear
-        and read[at].gain >= max(sound[at].gain, loss) + _LEAST_TIP * values.scale
+        and read[at].gain >= max(sound[at].gain, loss) + LEAST_TIP * values.scale
     ]
     return max(exploits, key=read.__getitem__, default=None)
-
-
-def _shown(option: Option, sound: Gain, read: Gain, best: tuple[Gain, Gain]) -> OptionValue:
-    """No option is worth more than the best one, whose sound and read gains are given.
-
-    What a rarer play seems to gain over it is the model's error, or a gain that a sound opponent
-    would take back. So it is moved from the value into the error.
-    """
-
-    def capped(found: Gain, most: float) -> Gain:
-        return found if found.gain <= most else Gain(most, found.error + found.gain - most)
-
-    if option.is_trick:
-        sound = capped(sound, best[0].gain)
-    if sound <= read:
-        sound = capped(sound, min(best).gain)
-    else:
-        read = capped(read, min(best).gain)
-    return OptionValue(option.name, option.share, *min(sound, read), *sound, *read)
 
 
 def charges_for(

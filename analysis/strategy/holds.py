@@ -54,16 +54,6 @@ class Draws:
             value = by_draw[0][self.holds].max(axis=0)
         return by_draw
 
-    def along(self, chances: list[Floats], at_showdown: Floats) -> list[Floats]:
-        """For each draw, each hand's mean final value if it draws, and plays for `chances`."""
-        by_draw: list[Floats] = []
-        value = at_showdown
-        for chance in reversed(chances):
-            of_holds = self._onto_holds(self.dealt * value) / self._reach
-            by_draw.insert(0, of_holds[_best(self.holds[:-1], chance)].round(9))
-            value = of_holds[_best(self.holds, chance)]
-        return by_draw
-
     def in_play(self, chances: list[Floats], share: float) -> list[Floats]:
         """How often each hand is held in each round, if that share of the best are played."""
         start = chances[0][self.holds].max(axis=0)

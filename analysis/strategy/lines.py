@@ -1,22 +1,17 @@
-"""Play a line, such as `r c / 2 1 / x b`, at the compiled table."""
+"""The options at the compiled table, by the names and letters of a line."""
 
-from collections.abc import Iterator
+from typing import NamedTuple
 
 from analysis.kernels.table import (
-    BETTING,
     CALL,
-    DRAWING,
     FOLD,
     RAISE,
     Table,
     allowed,
-    announce_draw,
-    bet,
-    chips_for,
     owed,
 )
 from analysis.poker.hand import Move
-from analysis.poker.lines import LETTERS, draw_choices, name_size, read_actions
+from analysis.poker.lines import LETTERS, name_size
 
 _OPTIONS = {"f": FOLD, "x": CALL, "c": CALL, "b": RAISE, "r": RAISE}
 
@@ -45,22 +40,18 @@ def legal_bets(table: Table) -> dict[str, Move]:
     return {LETTERS[move]: move for o, move in moves.items() if allowed(table, o) == o}
 
 
-def play_line(line: str, table: Table, hand_size: int) -> Iterator[int]:
-    """Each option, while the table still waits for it."""
-
-    def choices() -> dict[str, Move]:
-        if table.phase != BETTING:
-            return draw_choices(hand_size) if table.phase == DRAWING else {}
-        return legal_bets(table)
-
-    for letter in read_actions(line, choices, lambda: (table.street, table.phase)):
-        option = option_of(letter)
-        yield option
-        if table.phase == DRAWING:
-            announce_draw(table, option)
-        else:
-            bet(table, option, chips_for(table, option))
-
-
 def option_of(letter: str) -> int:
     return int(letter) if letter.isdigit() else _OPTIONS[letter]
+
+
+class Replies(NamedTuple):
+    """What one opponent does, as shares of their whole range."""
+
+    # To a bet or raise.
+    folds: float
+    # The same on the last round, by whether their hand is worse or better. A raise is a call too.
+    worse_calls: float | None = None
+    better_calls: float | None = None
+    better_folds: float | None = None
+    # To a check, if the round goes on.
+    bets: float | None = None

@@ -107,21 +107,6 @@ class Showdowns:
 
 
 @kernel
-def share_between(places: Places, mine: int, theirs: int) -> float:
-    """The share of a pot that one shape takes against another."""
-    first, rival = places.place[mine], places.place[theirs]
-    of_first = (first < rival) + 0.5 * (first == rival)
-    if places.qualifying[1] == 0:
-        return float(of_first)
-    second, other = places.second_place[mine], places.second_place[theirs]
-    of_second = (second < other) + 0.5 * (second == other)
-    if min(second, other) >= places.qualifying[1]:
-        return float(of_first)
-    both = min(first, rival) < places.qualifying[0]
-    return float((of_first + of_second) / 2 if both else of_second)
-
-
-@kernel
 def share_of_pot(places: Places, table: Table, seat: int, rivals: int) -> float:
     """The seat's share of a pot that those rivals also play for."""
     first = best_first = places.place[table.shapes[seat]]

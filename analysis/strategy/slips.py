@@ -1,8 +1,8 @@
-"""How people stray from the baseline, and a hand played out with those slips.
+"""How people stray from the baseline.
 
 Where the baseline means one option, a player takes another at odds that depend on the stage, the
-kind of hand, and how much worse that option is. Slips are the model of real opponents, the habits
-of the simulated players, and what leads the trainer into spots that sound play never reaches.
+kind of hand, and how much worse that option is. Slips are the habits of the simulated players, and
+the look-ahead's model of real opponents.
 """
 
 from collections.abc import Mapping
@@ -11,38 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
-from analysis.kernels.records import Record, Records, array_field, new_record, new_records
-from analysis.kernels.seeds import branch, fraction
+from analysis.kernels.ranking_tables import Singles
+from analysis.kernels.records import Record, array_field, new_record
 from analysis.kernels.table import (
-    BETTING,
     CALL,
     DRAW_STAGES,
     FOLD,
     LATER_BET_STAGES,
-    MAX_DRAWS,
     OPTIONS,
-    OVER,
-    PAT,
     RAISE,
     STAGES,
-    Table,
-    owed,
-    playable,
-)
-from analysis.strategy.baseline import (
-    BARRED,
-    REGRETS,
-    Baseline,
-    bucket_of,
-    decision_seed,
-    meant_option,
-    row_of,
-    take,
 )
 from analysis.strategy.holds import Ints
-from analysis.strategy.regrets import Singles
-from analysis.strategy.showdowns import winnings
-from analysis.strategy.situations import stage_of
 
 # Kinds of hand, as people tell them apart: made and strong; made but rough; one card short; further
 # short; and busted, though standing pat or out of draws.
@@ -51,6 +31,11 @@ DRAWS = SHORT_DRAW, LONG_DRAW
 
 # Added to a kind when there is a bet to call: many who bet a hand would not raise with it.
 FACING = len(KINDS)
+
+# An option's regret is what it loses, in big bets, as a step of this ladder. One step more marks an
+# option that the rules bar.
+REGRETS = np.array([0, 0.015, 0.03, 0.05, 0.08, 0.12, 0.17, 0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3])
+BARRED = len(REGRETS)
 
 # By stage, kind of hand, option meant, option taken, and the regret of the one taken.
 ODDS_SHAPE = (STAGES, 2 * FACING, OPTIONS, OPTIONS, BARRED + 1)
@@ -91,42 +76,8 @@ def slips_from(
 
 
 @kernel
-def kind_of(baseline: Baseline, stage: int, bucket: int, stood_pat: bool) -> int:
-    street = stage >> 1
-    made = baseline.made[street, bucket]
-    its_kind = STRONG if baseline.strong[street, bucket] else ROUGH
-    if stood_pat or street == MAX_DRAWS:
-        return its_kind if made else BUSTED
-    # A rough made hand is a draw while betting, but to pat it is no snow.
-    needed = baseline.natural_draw[street, bucket]
-    if needed == 0 or made & stage & 1:
-        return its_kind
-    return SHORT_DRAW if needed == 1 else LONG_DRAW
-
-
-@kernel
-def facing(table: Table) -> int:
-    """What to add to the kind of hand of the player to act."""
-    return FACING * (table.phase == BETTING and owed(table) > 0)
-
-
-@kernel
-def slip(baseline: Baseline, slips: Slips, table: Table, row: int, meant: int, roll: int) -> int:
-    """What the player to act does on meaning that option. `roll` is the decision's seed."""
-    stage, bucket = stage_of(table), bucket_of(baseline, table)
-    kind = kind_of(baseline, stage, bucket, table.drew[table.turn] <= PAT) + facing(table)
-    chance = fraction(branch(roll, -2))
-    if chance >= slips.at_most[stage, kind, meant]:
-        return meant
-    total = 1.0
-    for taken in range(OPTIONS):
-        total += slips.odds[stage, kind, meant, taken, baseline.regret[row, bucket, taken]]
-    chance *= total
-    for taken in range(OPTIONS):
-        chance -= slips.odds[stage, kind, meant, taken, baseline.regret[row, bucket, taken]]
-        if chance < 0:
-            return taken
-    return meant
+def regret_step(loss: float) -> int:
+    return int(_STEP_OF[int(100 * loss)] if loss < REGRETS[-1] - 0.01 else BARRED - 1)
 
 
 @kernel
@@ -151,7 +102,7 @@ def slip_at(
                 max(mean / weight - values[at], 0.0) / unit,
                 (weights[at] + 1e-30) / weight,
             )
-            steps[option] = _STEP_OF[int(100 * loss)] if loss < REGRETS[-1] - 0.01 else BARRED - 1
+            steps[option] = regret_step(loss)
             # The ladder of regrets ends, and the cost of folding the best hand does not.
             fading[option] = (REGRETS[-1] / max(loss, REGRETS[-1])) ** 4
             meant[option] = share * (share >= _LEAST_MEANT and loss < _CLEAR_LOSS)
@@ -174,37 +125,7 @@ def slip_at(
                     out[first + taken * classes] += meant[option] / in_all * odds[taken] / total
 
 
-@kernel
-def choose_with_slips(baseline: Baseline, table: Table, slips: Slips, seed: int) -> int:
-    row, roll = row_of(baseline, table), decision_seed(table, seed)
-    meant = meant_option(baseline, row, bucket_of(baseline, table), roll)
-    return playable(table, slip(baseline, slips, table, row, meant, roll))
-
-
-@kernel
-def play_out(
-    baseline: Baseline, field: Records[Slips], table: Table, seat: int, seed: int
-) -> float:
-    """The seat plays on by the baseline, and the others with their slips.
-
-    `field` has those of each seat, or one for all. Returns the seat's final stack.
-    """
-    while table.live >> seat & 1:
-        if table.phase == OVER:
-            return float(table.stack[seat] + winnings(baseline, table, seat))
-        row, bucket = row_of(baseline, table), bucket_of(baseline, table)
-        roll = decision_seed(table, seed)
-        option = meant_option(baseline, row, bucket, roll)
-        if table.turn != seat:
-            option = slip(
-                baseline, field[min(table.turn, len(field) - 1)], table, row, option, roll
-            )
-        take(baseline, table, playable(table, option), seed)
-    return float(table.stack[seat])
-
-
 SOUND = slips_from({})
-ALL_SOUND = new_records(Slips, [SOUND])
 # Never lets go of a draw after the first or the second.
 CHASER = slips_from({(stage, FOLD, CALL): 1.0 for stage in LATER_BET_STAGES[:-1]}, kinds=DRAWS)
 # Throws one card too many, one time in three.

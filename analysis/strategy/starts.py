@@ -33,11 +33,27 @@ class Starts:
         means: Floats = np.bincount(self.places, by_shape * self.weights) / self.dealt
         return means
 
-    def monotone(self, levels: NDArray[np.int64]) -> NDArray[np.int64]:
-        """Each start is played at least as boldly as any that it outranks."""
-        while not np.array_equal(raised := (self._outranks * levels).max(axis=1), levels):
-            levels = raised
-        return levels
+    def spread(self, count: int) -> NDArray[np.int64]:
+        """By start: that many of its hands, spread evenly over it."""
+        order = np.argsort(self.places, kind="stable")
+        marks = (
+            self.dealt.cumsum()[:, None] - self.dealt[:, None] * (np.arange(count) + 0.5) / count
+        )
+        hands: NDArray[np.int64] = self.examples[
+            order[self.weights[order].cumsum().searchsorted(marks)]
+        ]
+        return hands
+
+    def monotone(self, shares: Floats) -> Floats:
+        """The nearest shares in which no start has less than one that it outranks."""
+        most = least = shares
+        for _ in self.starts:
+            raised = np.where(self._outranks, most, 0).max(axis=1)
+            lowered = np.where(self._outranks.T, least, 1).min(axis=1)
+            if np.array_equal(raised, most) and np.array_equal(lowered, least):
+                break
+            most, least = raised, lowered
+        return (most + least) / 2
 
 
 starts_of = cache(Starts)

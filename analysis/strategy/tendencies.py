@@ -1,4 +1,4 @@
-"""The tendencies that describe a real player, and the slips that they add up to.
+"""The tendencies that describe a real player to the look-ahead, and the slips that they add up to.
 
 A tendency has a lean, the log-odds of the slip where it costs nothing, and a care, by which those
 fall as its cost climbs the whole ladder of regrets. A careful loose player adds the next best
@@ -14,8 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.table import CALL, DRAW_STAGES, FOLD, LATER_BET_STAGES, OPTIONS, RAISE
-from analysis.strategy.baseline import BARRED
 from analysis.strategy.slips import (
+    BARRED,
     BUSTED,
     DRAWS,
     FACING,
@@ -95,7 +95,7 @@ TENDENCIES = (
     Tendency("wild-draws", _DRAWS, _ANY_DRAW, Leaning(-6, 2)),
 )
 USUAL: Style = tuple(tendency.usual for tendency in TENDENCIES)
-# A sound opponent in self-play. The few slips give every line a range.
+# A sound opponent. The few slips give every line a range.
 CAREFUL: Style = tuple(Leaning(min(lean, -3.2), 6) for lean, _ in USUAL)
 NO_TENDENCY = len(TENDENCIES)
 # For each step of regret, the share of a tendency's care that applies.

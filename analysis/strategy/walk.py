@@ -1,6 +1,7 @@
 """Walk through a replayed hand on the compiled table, with no cards dealt."""
 
 from collections.abc import Iterator
+from operator import add
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from analysis.kernels.table import (
     fold_all_in,
     new_table,
 )
+from analysis.poker.games import Betting
 from analysis.poker.hand import POSTS, Action, Hand, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
@@ -42,27 +44,16 @@ def option_of(action: Action) -> int:
     return action.cards_drawn if action.move is Move.DRAW else BETTING_OPTION[action.move]
 
 
-def why_unpriced(hand: Hand, has_a_strategy: bool = True) -> str | None:
+def why_unpriced(hand: Hand, *, has_a_strategy: bool = True) -> str | None:
     """Why the hand cannot be priced, or None if it can."""
     if not has_a_strategy:
         return f"there is no baseline for {hand.betting} {hand.game.name}"
-    if hand.game.looks_ahead(hand.betting):
-        return _why_too_many(hand)
-    if any(action.move is Move.STRADDLE for action in hand.actions):
-        return _why_too_many(hand) or "there is no baseline for a pot with a straddle"
-    return why_unfollowed(hand)
-
-
-def why_unfollowed(hand: Hand) -> str | None:
-    """Why the compiled table cannot be walked to the end of the hand, or None if it can."""
+    if len(hand.seats) > MAX_SEATS:
+        return f"there is no baseline for more than {MAX_SEATS} players"
     is_hidden = any(action.move is Move.HIDDEN_DRAW for action in hand.actions)
-    hidden = "the history does not show how many cards were drawn" if is_hidden else None
-    return _why_too_many(hand) or hidden
-
-
-def _why_too_many(hand: Hand) -> str | None:
-    is_too_large = len(hand.seats) > MAX_SEATS
-    return f"there is no baseline for more than {MAX_SEATS} players" if is_too_large else None
+    if is_hidden and not hand.game.looks_ahead(hand.betting):
+        return "the history does not show how many cards were drawn"
+    return None
 
 
 def opening_table(hand: Hand, rake: Rake) -> Table:
@@ -72,6 +63,9 @@ def opening_table(hand: Hand, rake: Rake) -> Table:
         if action.move in POSTS:
             posts = {Move.ANTE: antes, Move.DEAD_BLIND: dead}.get(action.move, blinds)
             posts[players.index(action.player)] += action.amount
+    # An ante that one player pays for the table is no part of their stake.
+    if hand.betting is Betting.LIMIT and sum(map(bool, antes)) == 1:
+        antes, dead = [0] * len(players), [*map(add, antes, dead)]
     straddlers = [action.player for action in hand.actions if action.move is Move.STRADDLE]
     table = new_table(
         hand.game.deal,

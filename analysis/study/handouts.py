@@ -229,9 +229,9 @@ def fill_in(
 ) -> Sheet:
     """`table` is a spot of six players before its first action."""
     from analysis.study.line_strategy import strategy_at
-    from analysis.study.range_groups import examples_of
+    from analysis.study.range_groups import order_of
 
-    found, columns, rounds = [], [Column("Hands", kind="whole")], []
+    found, columns, kinds = [], [Column("Hands", kind="whole")], []
     game, spots = table.game, spots_of(handout, table)
     for done, (case, spot) in enumerate(spots):
         progress(done, len(spots))
@@ -239,15 +239,14 @@ def fill_in(
         found.append(
             {g.name: g for g in strategy.groups if g.name != REST.name or g.weight >= _ODD_ONES}
         )
-        rounds.append(spot.walk().dealer.street)
+        listed = [group for group in found[-1].values() if group.section in handout.sections]
+        round_ = spot.walk().dealer.street
+        kinds += [(order_of(game, group, round_), group.name) for group in listed]
         columns.append(Column(case.heading + "*" * strategy.is_rough, case.detail))
     progress(len(found), len(found))
-    # A later round has all the groups of an earlier one.
-    kinds = examples_of(game, table.betting, max(rounds, default=0)).groups
     rows: list[list[str | Cell]] = [
         [name, *(_cell(groups[name]) if name in groups else _NOT_THERE for groups in found)]
-        for section, name in kinds
-        if section in handout.sections and any(name in groups for groups in found)
+        for name in dict.fromkeys(name for _, name in sorted(kinds))
     ]
     sizes = _SIZES * bool(table.betting.pot_share)
     rough = any(column.name.endswith("*") for column in columns)

@@ -8,35 +8,30 @@ import numpy as np
 
 from analysis.errors import StandpatError
 from analysis.kernels.ranking_tables import Floats
-from analysis.kernels.shapes import shape_of
+from analysis.kernels.table import live_seats
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.entry import BRICKS
 from analysis.poker.games import Betting, Game
-from analysis.poker.hand import Move, seat_name
+from analysis.poker.hand import seat_name
 from analysis.poker.money import in_bets, unit_of
 from analysis.poker.remembered_cards import follow_remembered
 from analysis.poker.typed_cards import lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
 from analysis.review.decision import Method
-from analysis.strategy.solver.solving import no_progress
-from analysis.strategy.solver.tree import Keyed, live_seats
-from analysis.study.lookahead_position import TOO_LARGE, LookaheadPosition
-from analysis.study.position import DEEP_SHARES, SELF_PLAY, Position, Progress
+from analysis.study.lookahead_position import TOO_LARGE, LookaheadPosition, second_opinion
+from analysis.study.position import Position
 from analysis.study.range_groups import (
     Examples,
     GroupStrategy,
     Share,
     Value,
-    examples_of,
     grouped,
     mean_shares,
-    weights_of,
 )
 from analysis.study.spots import Lock, Spot
 
-# In big bets. A smaller gain against a lock is within the error of a class's values.
+# In big bets. A smaller gain against a lock is within the error of the values.
 _WORTH_A_CHANGE = 0.1
-_SELDOM_HELD = 0.02
 
 AnyPosition: TypeAlias = Position | LookaheadPosition
 
@@ -45,7 +40,11 @@ RARE_HAND = "Sound play hardly ever has this hand here. Go by its values, and no
 _BEST_REPLY = (
     "The best reply changes a hand's play where that gains over {}, and plays soundly afterwards."
 )
-_NO_REPLY = "The whole range's best reply needs a solve. Type a hand for its own, by play-outs."
+_BY_NETWORKS = "From the networks, which price your hands too. There is no rake."
+_SECOND_OPINION = (
+    "A second opinion from the solver, which starts from the networks' ranges. Your hands are "
+    "priced by the networks."
+)
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ class LineStrategy:
     pot: float
     to_call: float
     method: Method
-    # What a best response wins in the game of classes, in 100 such pots.
+    # Of a solve: what a best response wins in the game of classes, in 100 such pots.
     exploitability: float | None
     options: list[Share]
     groups: list[GroupStrategy]
@@ -96,13 +95,11 @@ class LineStrategy:
     @property
     def warnings(self) -> list[str]:
         """The notes that should be read before the figures."""
-        return [
-            note for note in self.notes if note in (DEEP_SHARES, TOO_LARGE, RARE_LINE, RARE_HAND)
-        ]
+        return [note for note in self.notes if note in (TOO_LARGE, RARE_LINE, RARE_HAND)]
 
     @property
     def is_rough(self) -> bool:
-        return SELF_PLAY in self.notes or TOO_LARGE in self.notes
+        return TOO_LARGE in self.notes
 
     @property
     def exactness(self) -> list[str]:
@@ -113,33 +110,26 @@ class LineStrategy:
         return [*self.notes, solved] if solved else self.notes
 
 
-def strategy_at(
-    spot: Spot,
-    cards: str = "",
-    dead: str = "",
-    lock: Lock | None = None,
-    progress: Progress = no_progress,
-) -> LineStrategy:
-    return _strategy_at(spot, cards, dead, lock, Keyed(None, progress))
-
-
 @lru_cache(256)
-def _strategy_at(
-    spot: Spot, cards: str, dead: str, lock: Lock | None, progress: Keyed[Progress]
+def strategy_at(
+    spot: Spot, cards: str = "", dead: str = "", lock: Lock | None = None, *, solved: bool = False
 ) -> LineStrategy:
+    """`solved` asks for the solver's second opinion, where there is one and nobody is locked."""
     held, gone = _read_cards(spot.game, cards, dead)
-    position = _position(spot, lock, progress.thing)
+    solved = solved and not lock and spot.has_a_second_opinion()
+    position = second_opinion(spot) if solved else _position(spot, lock)
     game, table, line = spot.game, position.table, position.line
-    examples, weights = _weights(position, position.seat, gone)
-    shares = position.shares(examples.shapes)
+    examples, weights = position.range_of(position.seat, gone)
+    shares = position.shares()
     reply = _reply(position, examples, weights, shares)
     least = in_bets(_WORTH_A_CHANGE * position.scale, not spot.betting.pot_share)
     notes = {
         RARE_LINE: position.is_rare,
-        RARE_HAND: held and _beside_any_hand(position, held) < _SELDOM_HELD,
-        **position.notes(),
+        RARE_HAND: held and position.seldom_has(held, gone),
+        _BY_NETWORKS: position.method is Method.NETWORK,
+        _SECOND_OPINION: solved,
+        **position.notes(held, gone),
         _BEST_REPLY.format(least): reply,
-        _NO_REPLY: lock and not position.is_locked and not reply,
         BRICKS: "x" in cards.lower(),
         SUITS_CHOSEN: lacks_suits(cards.lower().replace("x", "")) or lacks_suits(dead),
     }
@@ -154,7 +144,7 @@ def _strategy_at(
         seat=seat_name(position.seat, spot.players, int(table.big_blind_seat)),
         pot=float(table.pot / table.big_bet),
         to_call=float(line.owed / table.big_bet),
-        method=Method.SELF_PLAY if exploitability is None else Method.SOLVED,
+        method=position.method,
         exploitability=exploitability and 100 * exploitability,
         options=mean_shares(shares, weights),
         groups=grouped(game, examples, weights, shares),
@@ -169,26 +159,14 @@ def _strategy_at(
     )
 
 
-def _position(spot: Spot, lock: Lock | None, progress: Progress) -> AnyPosition:
-    return LookaheadPosition(spot, lock) if spot.looks_ahead else Position(spot, lock, progress)
+def _position(spot: Spot, lock: Lock | None) -> AnyPosition:
+    return LookaheadPosition(spot, lock) if spot.looks_ahead else Position(spot, lock)
 
 
-def _beside_any_hand(position: AnyPosition, held: int) -> float:
-    """The share of the hand's class in the range, over its share if any hand made those draws."""
-    anyones, forward = position.deck()
-    for action in position.line.actions:
-        if action.player == position.line.to_act and action.move is Move.DRAW:
-            anyones = anyones @ forward[action.street, action.cards_drawn]
-    [label] = position.classes_of(np.array([shape_of(held)], np.int32))
-    return float(position.range_of(position.seat, 0)[1][label] / (anyones[label] + 1e-12))
-
-
-def equity_on_a_line(
-    spot: Spot, cards: str, dead: str, keep: str | None, progress: Progress = no_progress
-) -> float:
+def equity_on_a_line(spot: Spot, cards: str, dead: str, keep: str | None) -> float:
     """Of the player to act, who keeps those cards at the next draw, or else draws naturally."""
     held, gone = _read_cards(spot.game, cards, dead)
-    position = _position(spot, None, progress)
+    position = _position(spot, None)
     drawing = keep is not None and position.table.street < spot.game.draws
     hold = to_mask(read_cards([keep or ""])[0]) if drawing else None
     return position.equity(held, gone, hold)
@@ -213,25 +191,17 @@ def _read_cards(game: Game, cards: str, dead: str) -> tuple[int, int]:
     return held, gone
 
 
-def _weights(position: AnyPosition, seat: int, dead: int) -> tuple[Examples, Floats]:
-    """The examples of the round that the seat has reached, and its range over them."""
-    round_, by_class = position.range_of(seat, dead)
-    examples = examples_of(position.game, position.line.betting, round_)
-    return examples, weights_of(examples, by_class)
-
-
 def _other_range(position: AnyPosition, seat: int, dead: int) -> OtherRange:
-    groups = grouped(position.game, *_weights(position, seat, dead), {})
+    groups = grouped(position.game, *position.range_of(seat, dead), {})
     return OtherRange(position.line.players[seat], groups)
 
 
 def _reply(
     position: AnyPosition, examples: Examples, weights: Floats, shares: dict[str, Floats]
 ) -> Reply | None:
-    if not (by_class := position.values_against_the_lock()):
+    if not (by_action := position.values_against_the_lock()):
         return None
-    classes = position.classes_of(examples.shapes)
-    values = np.array([by_class[name][classes] for name in shares])
+    values = np.array([by_action[name] for name in shares])
     sound = np.array([*shares.values()])
     gains = values.max(axis=0) - (values * sound).sum(axis=0)
     changes = gains > _WORTH_A_CHANGE * position.scale

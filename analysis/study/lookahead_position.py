@@ -1,26 +1,28 @@
 """Follow a spot's line where a solve looks ahead. It answers what a `Position` does."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from analysis.engine.shipped import shipped_model
 from analysis.errors import StandpatError
-from analysis.kernels.ranking_tables import Floats
-from analysis.kernels.table import DRAWING, RAISE, Table
-from analysis.opponents.read_line import style_of
+from analysis.kernels.ranking_tables import Floats, Singles
+from analysis.kernels.shapes import shape_of, shapes_of
+from analysis.kernels.table import DRAWING, RAISE, Table, act, draws_of, live_seats, stage_of
+from analysis.opponents.in_a_hand import style_of
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.lines import Line, name_draw
 from analysis.poker.rake import Rake
+from analysis.review.decision import Method
 from analysis.review.lookahead import RARE_PLAY, errors_of, why_too_large
 from analysis.strategy.lines import name_bet
 from analysis.strategy.lookahead.line import SolvedLine, choice_of
+from analysis.strategy.lookahead.passes import CLASSES
 from analysis.strategy.lookahead.real_hand import Ranges, RealHand
 from analysis.strategy.lookahead.slipping import played_with, scale_of, shares_with
-from analysis.strategy.lookahead.tree import Choice, act
-from analysis.strategy.regrets import Singles
-from analysis.strategy.shipped import shipped_model
+from analysis.strategy.lookahead.tree import Choice
 from analysis.strategy.tendencies import slips_of
 from analysis.strategy.walk import opening_table
-from analysis.study.range_groups import Value
+from analysis.study.position import Position
+from analysis.study.range_groups import SELDOM_HELD, Examples, Value, sorted_examples
 from analysis.study.spots import Lock, Spot
 
 TOO_LARGE = "This pot is too large to solve well. A review leaves such a decision unjudged."
@@ -28,6 +30,8 @@ _ESTIMATED = (
     "The solve stops short of the showdown, and takes the rest from typical pots. Its figure below "
     "does not cover that."
 )
+# A class that no sampled hand is in keeps this much of a range.
+_LEAST_WEIGHT = 1e-6
 
 
 def _table_after(line: Line) -> Table:
@@ -51,12 +55,30 @@ def standard_choices(spot: Spot) -> dict[str, str]:
     )
 
 
+def second_opinion(spot: Spot) -> "LookaheadPosition":
+    """A solve to the showdown, from the networks' ranges at the start of this round or draw."""
+    position, model = Position(spot), shipped_model(spot.game, spot.betting)
+    tables = [*(table for table, _ in position.steps), position.table]
+    first = [*map(stage_of, tables)].index(stage_of(position.table))
+    ranges = model.dealt.copy()
+    for seat in live_seats(tables[first]):
+        held = position.ranges_along(seat)[first]
+        classes = model.classes.of_shape[shapes_of(held.cards), held.draws]
+        ranges[seat] = np.bincount(classes, held.weights, CLASSES) + _LEAST_WEIGHT
+    return LookaheadPosition(spot, None, SolvedLine(model, tables[first], ranges), first)
+
+
 class LookaheadPosition:
-    def __init__(self, spot: Spot, lock: Lock | None = None) -> None:
+    method = Method.SOLVED
+
+    def __init__(
+        self, spot: Spot, lock: Lock | None, start: SolvedLine | None = None, first: int = 0
+    ) -> None:
+        """The solve begins at the deal, or else at `start`, which is before the step `first`."""
         self.line, self.seat = spot.to_play()
         self.game, self._model = spot.game, shipped_model(spot.game, spot.betting)
-        sound = SolvedLine(self._model, opening_table(self.line.hand, Rake()))
-        for step in self.line.steps:
+        sound = start or SolvedLine(self._model, opening_table(self.line.hand, Rake()))
+        for step in self.line.steps[first:]:
             sound = sound.after(choice_of(step.action, sound.table))
         if not (point := sound.point):
             raise StandpatError("This pot has too many players to solve. Have some of them fold.")
@@ -71,21 +93,32 @@ class LookaheadPosition:
             return name_bet(self.table, *choice)
         return name_draw(choice.code, show_cards(self.game.ranking.arrange(from_mask(hold))))
 
-    def classes_of(self, shapes: NDArray[np.int32]) -> NDArray[np.uint8]:
-        found: NDArray[np.uint8] = self._model.classes.of_shape[shapes, self.table.street]
+    def _by_example(self, by_class: Singles, round_: int) -> Floats:
+        """Along the last axis."""
+        examples = self._model.classes.examples[round_]
+        found: Floats = by_class.astype(float).repeat(examples.shape[1], axis=-1)
         return found
 
-    def deck(self) -> tuple[Singles, Singles]:
-        return self._model.classes.dealt, self._model.cards.forward
-
-    def range_of(self, seat: int, dead: int) -> tuple[int, Singles]:
+    def range_of(self, seat: int, dead: int) -> tuple[Examples, Floats]:
         ranges = Ranges(self._sound, dead or None, self._field)
-        return len(ranges.draws[seat]), ranges.now[seat]
+        round_ = len(ranges.draws[seat])
+        masks = self._model.classes.examples[round_].ravel()
+        weights = self._by_example(ranges.now[seat], round_)
+        return sorted_examples(self.game, masks, round_), weights / weights.sum()
+
+    def seldom_has(self, held: int, dead: int) -> bool:
+        """Beside a player who made those draws with any hand."""
+        classes, anyones = self._model.classes, self._model.classes.dealt
+        for round_, count in enumerate(draws_of(self.table, self.seat)):
+            anyones = anyones @ self._model.cards.forward[round_, count]
+        label = classes.of_shape[shape_of(held), self.table.street]
+        share = Ranges(self._sound, None, self._field).now[self.seat, label]
+        return bool(share < SELDOM_HELD * anyones[label])
 
     def exploitability(self) -> float:
         return max(self._point.exploitability(self._sound.ranges, self._model.cards), 0.0)
 
-    def notes(self) -> dict[str, object]:
+    def notes(self, held: int, dead: int) -> dict[str, object]:
         return {TOO_LARGE: why_too_large(self._sound), _ESTIMATED: not self._point.tree.is_whole}
 
     def equity(self, held: int, dead: int, hold: int | None = None) -> float:
@@ -96,16 +129,17 @@ class LookaheadPosition:
             return shares_with(self._model, self._point, self._sound.ranges, self._field[self.seat])
         return self._sound.shares
 
-    def shares(self, shapes: NDArray[np.int32]) -> dict[str, Floats]:
-        by_hand = self._by_class()[:, self.classes_of(shapes)].astype(float)
+    def shares(self) -> dict[str, Floats]:
+        by_hand = self._by_example(self._by_class(), self.table.street)
         return dict(zip(map(self._name, self._point.choices()), by_hand, strict=True))
 
-    def values_against_the_lock(self) -> dict[str, Singles] | None:
+    def values_against_the_lock(self) -> dict[str, Floats] | None:
         if not self._field or self.is_locked:
             return None
         played = played_with(self._model, self._point, self._sound.ranges, self._field)
         values = played.option_values(Ranges(self._sound, None, self._field).now, self._model.cards)
-        return dict(zip(map(self._name, played.choices()), values, strict=True))
+        by_hand = self._by_example(values, self.table.street)
+        return dict(zip(map(self._name, played.choices()), by_hand, strict=True))
 
     def values(self, held: int, dead: int) -> list[Value]:
         real, point = RealHand(self._sound, held, held | dead), self._point

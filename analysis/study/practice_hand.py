@@ -2,25 +2,27 @@
 
 from itertools import combinations
 
-from analysis.kernels.shapes import shape_of
-from analysis.kernels.table import CALL, DRAWING, OVER, RAISE, owed
+import numpy as np
+
+from analysis.engine.card_tables import best_holds
+from analysis.engine.evaluation import Evaluation, evaluate
+from analysis.engine.networks import Committee
+from analysis.engine.simulation import BIG_BLIND, HandInPlay, SimulatedTable, Turn
+from analysis.kernels.records import new_records
+from analysis.kernels.table import CALL, DRAWING, OPTIONS, OVER, RAISE, Table, owed
 from analysis.opponents.read import Read
 from analysis.poker.cards import Cards, from_mask, to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand
 from analysis.poker.lines import LETTERS, YOU, seat_labels
-from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay, replay
-from analysis.results.hand_review import review_hand
+from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Decision
-from analysis.strategy.baseline import hold_for
 from analysis.strategy.lines import betting_moves, legal_bets, name_bet, option_of
 from analysis.strategy.lookahead.classes import best_hold
 from analysis.strategy.lookahead.model import Model
 from analysis.strategy.lookahead.tree import Choice
-from analysis.strategy.simulation import BIG_BLIND, HandInPlay, SimulatedTable, Turn
 from analysis.strategy.slips import SOUND
-from analysis.strategy.tendencies import CAREFUL
 
 
 class PracticeHand:
@@ -79,11 +81,19 @@ class PracticeHand:
             for choice in choices
         }
 
+    def evaluation(self) -> Evaluation | None:
+        """Of the decision at hand. None where a look-ahead prices it."""
+        if not isinstance(committee := self.playing.strategy, Committee):
+            return None
+        return evaluate(committee, new_records(Table, [self.table]))
+
     def shares(self) -> dict[Turn, float]:
         """What the baseline does with the hand of the player to act."""
-        table, ahead, line = self.table, self.playing.ahead, self.playing.line
-        if line:
-            return {option: share for option, share in enumerate(line.own_shares()) if share}
+        table, ahead = self.table, self.playing.ahead
+        if found := self.evaluation():
+            return {
+                at: share for at, share in enumerate(found.shares[0, :OPTIONS].tolist()) if share
+            }
         if ahead and ahead.point:
             label = ahead.model.classes.of_shape[table.shapes[table.turn], table.street]
             choices = [c.code if self.is_drawing else c for c in ahead.point.choices()]
@@ -94,7 +104,8 @@ class PracticeHand:
         cards, street, strategy = to_mask(self.held), self.table.street, self.playing.strategy
         if isinstance(strategy, Model):
             return best_hold(strategy.classes.hold_chance[street], cards, drawn)
-        return hold_for(strategy.baseline, cards, shape_of(cards), street, drawn)
+        best_holds(strategy.cards, cards, street, holds := np.zeros(OPTIONS, np.int64))
+        return int(holds[drawn])
 
     def holds(self, drawn: int) -> list[int]:
         return [*map(to_mask, combinations(self.held, self.game.cards - drawn))]
@@ -106,8 +117,9 @@ class PracticeHand:
     def grade(self, choice: Turn) -> Decision:
         """As a review of a real hand would, against opponents who are known to be sound."""
         seen = self._as_seen(self.playing.hand_after(choice))
-        reads = dict.fromkeys(seen.hand.players, Read(CAREFUL))
-        return review_hand(seen, YOU, Rake(), self.playing.strategy, reads).decisions[-1]
+        reads = dict.fromkeys(seen.hand.players, Read(is_sound=True))
+        [review] = review_hands(self.playing.strategy, [HeroHand(seen, YOU, reads=reads)])
+        return review.decisions[-1]
 
     def play(self, choice: Turn) -> Decision:
         self.decisions.append(decision := self.grade(choice))

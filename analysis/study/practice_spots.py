@@ -9,9 +9,9 @@ from random import Random
 from threading import Event
 from typing import NamedTuple
 
+from analysis.engine.simulation import Turn
 from analysis.errors import StandpatError
-from analysis.kernels.shapes import shape_of
-from analysis.kernels.table import CALL, FOLD, OVER, RAISE
+from analysis.kernels.table import CALL, FOLD, OVER, RAISE, stage_of
 from analysis.poker.cards import to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Move
@@ -22,14 +22,10 @@ from analysis.review.leaks import LEAKS, Fork, leaks_in
 from analysis.strategy.lines import betting_moves
 from analysis.strategy.lookahead.slipping import scale_of
 from analysis.strategy.lookahead.tree import Choice
-from analysis.strategy.simulation import Turn
-from analysis.strategy.situations import stage_of
-from analysis.strategy.solver.first_round import first_round_values
-from analysis.strategy.solver.hand_values import HandValues
 from analysis.study.practice_hand import PracticeHand
 
-# In big bets: a spot is near the line if its wrong play is a fault that costs this much.
-_LEAST_GAP, MOST_LOSS = 0.07, 0.6
+# In big bets: a spot is near the line if its wrong play is a fault that costs at most this.
+MOST_LOSS = 0.6
 # The baseline must make a spot's right play this often.
 _PLAINLY = 0.8
 _MOST_DEALS, _READY = 1500, 3
@@ -148,8 +144,6 @@ def _is_near_the_line(hand: PracticeHand, leak: str, habit_is_right: bool, rng: 
     if not (dilemma := find(hand, leak, usual, habit_is_right, rng)):
         return False
     right, wrong = dilemma if habit_is_right else dilemma[::-1]
-    if (gap := _gap(hand, right, wrong)) is not None and not _LEAST_GAP < gap <= MOST_LOSS:
-        return False
     missed = hand.grade(wrong)
     most = MOST_LOSS * scale_of((missed.pot or 0) + hand.owed, hand.in_limit)
     if missed.verdict not in FAULTS or (missed.loss or 0) > most:
@@ -204,19 +198,6 @@ def _draws(
     return _Dilemma(right, wrong) if habit_is_right else _Dilemma(wrong, right)
 
 
-def _gap(hand: PracticeHand, right: Turn, wrong: Turn) -> float | None:
-    """A quick estimate, which spares most spots a review. None where only a review can tell."""
-    line, cards = hand.playing.line, to_mask(hand.held)
-    if not line or isinstance(right, Choice) or isinstance(wrong, Choice):
-        return None
-    if point := line.point():
-        better, worse = HandValues(line, point, cards, cards).of([right, wrong])
-        return better - worse
-    if worths := first_round_values(line, shape_of(cards)):
-        return worths[right].value - worths[wrong].value
-    return None
-
-
 def _at_once() -> AbstractContextManager[Callable[[], None]]:
     return nullcontext(lambda: None)
 
@@ -254,7 +235,7 @@ class Dealing:
                 return self._stopped.is_set()
 
             hand = next_hand(self.focus, self._rng, is_stopped)
-            # This loads the engine and solves the pot, so that the answer is graded at once.
+            # This loads the review and makes any solve, so that the answer is graded at once.
             wait_for_a_turn()
             hand.grade(hand.playing.habitual_choice())
         return hand

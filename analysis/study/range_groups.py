@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analysis.kernels.ranking_tables import Floats, Masks
 from analysis.kernels.shapes import shapes_of
-from analysis.poker.cards import Cards, from_mask, show_cards
-from analysis.poker.games import Betting, Game
+from analysis.poker.cards import Cards, from_mask, parse_cards, show_cards, to_mask
+from analysis.poker.games import Game
 from analysis.poker.starting_hands import (
     AT_THE_END,
     SECTIONS,
@@ -20,14 +19,14 @@ from analysis.poker.starting_hands import (
     section_of,
     start_of,
 )
-from analysis.strategy.regrets import Singles
-from analysis.strategy.shipped import shipped_model, solved_game
 
 _ORDER = (*SECTIONS, AT_THE_END)
 # A rarer kind of hand is left out of the groups' list, and counted under this name.
 RAREST_GROUP, RARE = 0.001, "Rare hands"
 # Of a group: the most hands that are listed. Neighbours are joined until there are no more.
 _MOST_HANDS = 16
+# A hand is out of place in a range that has it less than this share as often as a random one would.
+SELDOM_HELD = 0.02
 
 
 @dataclass(frozen=True)
@@ -65,10 +64,9 @@ class GroupStrategy:
 
 
 class Examples(NamedTuple):
-    """The hands that stand for a round's classes, class by class."""
+    """The hands that stand for a range."""
 
     masks: Masks
-    shapes: NDArray[np.int32]
     # By section and name of group, the best first: the places of the hands of each finer name.
     groups: dict[tuple[str, str], dict[str, list[int]]]
 
@@ -83,30 +81,37 @@ def _finer(game: Game, cards: Cards, group: Group, round_: int) -> tuple[tuple[i
     return order, game.describe(cards).removesuffix(" low")
 
 
-@cache
-def examples_of(game: Game, betting: Betting, round_: int) -> Examples:
-    solved = shipped_model(game, betting) if game.looks_ahead(betting) else solved_game(game)
-    masks = solved.classes.examples[round_].ravel()
-    shapes = shapes_of(masks)
-    # Hands of one shape are alike in all that a name tells. The last round has unused classes.
+@lru_cache(100_000)
+def _label(game: Game, hand: int, round_: int) -> tuple[int, Group, tuple[tuple[int, ...], str]]:
+    """The place of its section, its group, and its order and name within that."""
+    group = group_in_round(game, cards := from_mask(hand), round_)
+    return _ORDER.index(section_of(game, group, round_)), group, _finer(game, cards, group, round_)
+
+
+def order_of(game: Game, group: GroupStrategy, round_: int) -> tuple[int, Group]:
+    """A key that sorts the groups of several ranges, the best first."""
+    return _label(game, to_mask(parse_cards(group.hands[0].example)), round_)[:2]
+
+
+def sorted_examples(game: Game, masks: Masks, round_: int) -> Examples:
+    """A mask of 0 is in no group."""
+    return _sorted_examples(game, masks.tobytes(), round_)
+
+
+@lru_cache(64)
+def _sorted_examples(game: Game, hands: bytes, round_: int) -> Examples:
+    masks = np.frombuffer(bytearray(hands), np.int64)
+    # Hands of one shape are alike in all that a name tells.
     by_shape: dict[int, list[int]] = {}
-    for at, shape in zip(np.flatnonzero(masks).tolist(), shapes[masks > 0].tolist(), strict=True):
+    for at, shape in zip(
+        np.flatnonzero(masks).tolist(), shapes_of(masks[masks > 0]).tolist(), strict=True
+    ):
         by_shape.setdefault(shape, []).append(at)
-    labelled = []
-    for places in by_shape.values():
-        group = group_in_round(game, cards := from_mask(masks[places[0]]), round_)
-        section = _ORDER.index(section_of(game, group, round_))
-        labelled.append((section, group, _finer(game, cards, group, round_), places))
+    labelled = [(*_label(game, int(masks[own[0]]), round_), own) for own in by_shape.values()]
     groups: dict[tuple[str, str], dict[str, list[int]]] = {}
     for section, group, (_, name), places in sorted(labelled):
         groups.setdefault((_ORDER[section], group.name), {}).setdefault(name, []).extend(places)
-    return Examples(masks, shapes, groups)
-
-
-def weights_of(examples: Examples, by_class: Singles) -> Floats:
-    weights: Floats = by_class.astype(float).repeat(len(examples.masks) // len(by_class))
-    weights /= weights.sum()
-    return weights
+    return Examples(masks, groups)
 
 
 def mean_shares(shares: Mapping[str, Floats], weights: Floats) -> list[Share]:

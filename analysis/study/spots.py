@@ -23,6 +23,8 @@ from analysis.report.frames import Frame
 
 # In big blinds. A limit hand can use up a stack of less.
 SHORT = 24
+# The most players and draws to come, together, for a second opinion.
+_SOLVED_AT_ONCE = 3
 
 PRICED = {game.name: game for game in GAMES.values() if game.priced_in}
 
@@ -70,6 +72,17 @@ class Spot(NamedTuple):
             raise StandpatError("The hand is over, so nobody is to act. End the line earlier.")
         return line, line.players.index(line.to_act)
 
+    def has_a_second_opinion(self) -> bool:
+        """Whether the networks price it, and the solver can quickly reach every showdown."""
+        if self.looks_ahead or not self.game.has_a_solver:
+            return False
+        dealer = (line := self.to_play()[0]).dealer
+        # Players who folded in this round were in it at its start, where the solve begins.
+        folds = sum(a.move is Move.FOLD and a.street == dealer.street for a in line.actions)
+        players = len(dealer.live) + (0 if line.drawing else folds)
+        draws_left = self.game.draws - dealer.street
+        return players + draws_left <= _SOLVED_AT_ONCE
+
     def address(self) -> dict[str, str]:
         """The explorer's parameters."""
         found = {"solve": self.game.name, "players": str(self.players)}
@@ -105,12 +118,10 @@ def check_priced(spot: Spot) -> None:
     game, betting = spot.game, spot.betting
     if not game.priced_in:
         known = ", ".join(each.id for each in PRICED.values())
-        raise StandpatError(f"{game.name} is not solved. These are: {known}.")
+        raise StandpatError(f"{game.name} is not priced. These are: {known}.")
     if betting not in game.priced_in:
         known = " or ".join(kind.slug for kind in game.priced_in)
-        raise StandpatError(f"{game.name} is not solved in {betting}. Use --betting {known}.")
-    if read_ante(spot.ante) and not spot.looks_ahead:
-        raise StandpatError(f"Limit {game.name} is solved without an ante. Leave it out.")
+        raise StandpatError(f"{game.name} is not priced in {betting}. Use --betting {known}.")
 
 
 class Opened(NamedTuple):
@@ -146,7 +157,7 @@ def open_decision(hand: Hand, frame: Frame) -> Opened | None:
         or (hand.betting.pot_share and blinds != DEEP_STACK)
     )
     dead = sum(a.amount for a in hand.actions if a.move in (Move.ANTE, Move.DEAD_BLIND))
-    ante = min(dead / hand.big_blind / len(seats), LARGEST_ANTE) * game.looks_ahead(hand.betting)
+    ante = min(dead / hand.big_blind / len(seats), LARGEST_ANTE)
     spot = Spot(game, "", len(seats), stacks, hand.betting, show_blinds(ante) if ante else "")
     line, whole = spot.table(), True
     for action in hand.actions[: frame.step]:

@@ -7,22 +7,32 @@ from analysis.study.range_groups import Share
 
 UNDER_A_HAND = (
     "A value counts from here on, so a fold is worth 0. Its error is of the gap to the most usual "
-    "option. Shares are of hands like this one; values use the very cards."
+    "option."
 )
+_LEAST_SHOWN, _USUAL_DRAWS = 0.005, 3
 
 
 def _share(option: Share) -> str:
-    return f"{option.share:.0%}" if option.share >= 0.005 else "-"
+    return f"{option.share:.0%}" if option.share >= _LEAST_SHOWN else "-"
 
 
 def range_strategy(found: LineStrategy) -> Table:
     """The last row is all hands together."""
     groups = [(group.name, group.weight, group.options) for group in found.groups]
-    rows = [
-        [name, wording.percent(weight), *map(_share, options)]
-        for name, weight, options in [*groups, ("All hands", 1, found.options)]
+    groups.append(("All hands", 1, found.options))
+    # Draws of more than three cards are listed only if some kind of hand makes them.
+    shown = [
+        at
+        for at in range(len(found.options))
+        if at <= _USUAL_DRAWS
+        or not found.options[at].action.startswith("draw")
+        or any(options[at].share >= _LEAST_SHOWN for *_, options in groups)
     ]
-    actions = [number(option.action.capitalize()) for option in found.options]
+    rows = [
+        [name, wording.percent(weight), *(_share(options[at]) for at in shown)]
+        for name, weight, options in groups
+    ]
+    actions = [number(found.options[at].action.capitalize()) for at in shown]
     return Table([Column("Hands"), number("Of the range"), *actions], rows)
 
 

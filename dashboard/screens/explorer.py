@@ -14,7 +14,6 @@ from analysis.poker.money import in_bets
 from analysis.report import wording
 from analysis.report.markup import cards, with_cards
 from analysis.results.selection import EVERYONE
-from analysis.strategy.tendencies import CAREFUL
 from analysis.study import strategy_tables
 from analysis.study.line_strategy import LineStrategy, strategy_at
 from analysis.study.lookahead_position import standard_choices
@@ -27,8 +26,8 @@ from dashboard.widgets.panels import page_link, panel, table
 from dashboard.widgets.progress import progress_bar
 from dashboard.widgets.text import show_error
 
-_OWN = ("holding", "thrown", "holder", "lock", "locked")
-_MOST_OPPONENTS = 200
+_OWN = ("holding", "thrown", "holder", "lock", "locked", "opinion")
+_MOST_OPPONENTS, _SOLVER = 200, "solver"
 asked = st.query_params
 
 
@@ -89,7 +88,8 @@ def show_choices(line: Line, key: str, found: LineStrategy | None = None) -> Non
 
 def choose_a_lock(line: Line) -> Lock | None:
     reads = {
-        name.replace("-", " ").capitalize(): Read(CAREFUL, set_reads=(name,)) for name in SET_READS
+        name.replace("-", " ").capitalize(): Read(set_reads=(name,), is_sound=True)
+        for name in SET_READS
     }
     whose = filters.selection() if workspace().players() else EVERYONE
     # Styles are fitted to limit triple draw alone.
@@ -178,7 +178,7 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     size = filters.table_size(game, "players", on_change=start_again, width=90)
     label, some_stacks = stacks_in_words(betting)
     stacks = filters.typed(label, "stacks", some_stacks, width=180)
-    ante = filters.typed("Ante", "ante", "0", width=70) if game.looks_ahead(betting) else ""
+    ante = filters.typed("Ante", "ante", "0", width=70)
     example = f"Click below, or type: f f f r{'' if in_limit else 3} f c / 2 1"
     text = filters.typed("The line", "line", example, width=380)
 spot = Spot(game, text, size, stacks, betting, ante)
@@ -199,22 +199,26 @@ with beside:
     held, dead = ask_for_a_hand(line)
     values = st.container()
     lock = choose_a_lock(line)
+solved = asked.get("opinion") == _SOLVER
 with picture:
-    # The choices come first, so that a long solve can be left by a click.
+    # The choices come first, so that a click need not wait for the ranges.
     with (choices := st.empty()):
         show_choices(line, "choices before the solve")
-    with progress_bar("Solving this pot") as progress:
+    with progress_bar("Working out the ranges"):
         try:
-            found = strategy_at(spot, held, dead, lock, progress)
+            found = strategy_at(spot, held, dead, lock, solved=solved)
         except StandpatError as error:
             with values:
                 show_error(error)
-            found = strategy_at(spot, "", "", lock, progress)
+            found = strategy_at(spot, "", "", lock, solved=solved)
     with choices:
         show_choices(line, "choices", found)
     for warning in found.warnings:
         st.warning(warning)
     show_the_range(found, lock)
+    if not lock and spot.has_a_second_opinion():
+        label = "Back to the networks" if solved else "Second opinion: ask the solver"
+        page_link(f"{label} →", address(line.text, opinion="" if solved else _SOLVER))
 with values:
     show_a_hand(found, held, dead)
 with beside:

@@ -125,16 +125,16 @@ def ask_for_a_line(game: Game) -> spots.Spot | None:
         size = table_size(game, "ranges_of", width=90)
         betting = choose_betting(game, "ranges_in")
         stacks = typed("Stacks", "ranges_stacks", "button 7", width=110)
-        ante = typed("Ante", "ranges_ante", "0", width=70) if game.looks_ahead(betting) else ""
+        ante = typed("Ante", "ranges_ante", "0", width=70)
     return spots.Spot(game, text, size, stacks, betting, ante) if text and game.priced_in else None
 
 
 def show_the_lines_equity(spot: Spot, line: spots.Spot, keep: str) -> None:
     try:
         walked = line.walk()
-        with progress_bar("Solving this pot") as progress:
+        with progress_bar("Working out the ranges"):
             hold = keep if spot.draws else None
-            equity = equity_on_a_line(line, spot.held, spot.dead, hold, progress)
+            equity = equity_on_a_line(line, spot.held, spot.dead, hold)
     except StandpatError as error:
         show_error(error)
         return

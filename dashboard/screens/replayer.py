@@ -134,6 +134,8 @@ def show_the_turn() -> None:
             if opened := open_decision(replay.hand, frames[latest]):
                 near = "this spot" if opened.cards else "the nearest spot"
                 page_link(f"Explore {near} →", addresses.of("explorer", **opened.address()))
+                if opened.cards and not what_if and opened.spot.has_a_second_opinion():
+                    poker_table.offer_a_second_opinion(opened)
             if replay.hand.game.only_draws and frames[latest].seats[0].cards:
                 spot = spot_of(replay.hand.game, frames[latest], decision.action)
                 spot |= opened.spot.in_the_lab() if opened and opened.cards else {}

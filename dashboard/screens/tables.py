@@ -24,7 +24,7 @@ with controls:
     by_title = {handout.title: name for name, handout in handouts.items()}
     name = by_title[st.selectbox("Table", by_title, key="about", bind="query-params", width=220)]
 handout, table = handouts[name], Spot(game, "", 6, str(stack or ""), betting, ante)
-with progress_bar("Solving these spots") as progress:
+with progress_bar("Working out these spots") as progress:
     sheet = fill_in(handout, table, progress)
 with controls:
     download("Download to print", partial(render_sheets, [sheet]), f"{game.id}-{name}.html")

@@ -3,12 +3,12 @@
 from threading import Lock
 from uuid import uuid4
 
+from analysis.engine.simulation import Turn
 from analysis.poker.cards import to_mask
 from analysis.poker.lines import letter_for
 from analysis.results.practice import PracticeSpot
 from analysis.results.selection import Selection
 from analysis.review.decision import Decision
-from analysis.strategy.simulation import Turn
 from analysis.study.answered_spots import spot_to_store
 from analysis.study.practice_hand import PracticeHand
 from analysis.study.practice_spots import Dealing, Focus

@@ -9,10 +9,13 @@ import streamlit as st
 
 from analysis.poker.hand import Hand
 from analysis.report.frames import Frame
+from analysis.report.markup import with_cards
 from analysis.results.hands import ReviewedDecision, ReviewedHand, Subject
+from analysis.study.spots import Opened
 from dashboard.state.visit import workspace
 from dashboard.widgets.keypad import script_with_keys
-from dashboard.widgets.panels import STYLES, panel
+from dashboard.widgets.panels import STYLES, panel, table
+from dashboard.widgets.progress import progress_bar
 
 _HERE = Path(__file__).parent
 _mount = st.components.v2.component(
@@ -48,6 +51,21 @@ def show_decision(
             insights = workspace().insights(subject, hand.text, what_if or {})
         if insight := insights.get(decision.step):
             panel("insight", insight=insight)
+
+
+def offer_a_second_opinion(opened: Opened) -> None:
+    if not st.button("Second opinion: ask the solver", type="tertiary"):
+        return
+    # Numba takes seconds to load, and the rest of the replayer need not wait for it.
+    from analysis.study.line_strategy import strategy_at
+    from analysis.study.strategy_tables import UNDER_A_HAND, hand_strategy
+
+    with progress_bar("Solving this pot"):
+        found = strategy_at(*opened, solved=True)
+    assert found.hand
+    columns, rows = hand_strategy(found.hand, found.unit)
+    table("second opinion", columns, [[with_cards(str(name)), *rest] for name, *rest in rows])
+    st.caption(" ".join([*found.exactness, UNDER_A_HAND]))
 
 
 def jump_to(at: int) -> None:

@@ -1,6 +1,7 @@
 """The process that the command runs in. However it ends, it says so without a traceback."""
 
 import _thread
+import gc
 import os
 import signal
 import sys
@@ -15,6 +16,8 @@ def main() -> None:
     pressed = _watch_for_ctrl_c()
     # Whatever we or DuckDB write has someone's hands in it, so no other user may read it.
     os.umask(0o077)
+    # Libraries and hands are many lasting objects, which Python's default would search in vain.
+    gc.set_threshold(50_000)
     try:
         # A Windows pipe may not have a screen name's letters; that must not end the command.
         for stream in filter(None, (sys.stdout, sys.stderr)):

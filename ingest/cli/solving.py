@@ -1,7 +1,5 @@
 """The commands that show the strategy: at any point of a hand, and as tables to hand out."""
 
-from collections.abc import Callable
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +11,7 @@ from analysis.report.tables import Cell, Sheet
 from analysis.study.handouts import HANDOUTS, fill_in, find_handout, handouts_of
 from analysis.study.spots import Spot, check_priced
 from ingest.cli.command import Run, command
-from ingest.cli.options import argument, as_wrong_usage, option
+from ingest.cli.options import argument, as_wrong_usage, flag, option
 from ingest.cli.terminal import explain, print_table, progress_bar, say
 from ingest.files.finding import path_of
 from ingest.files.writing import write_own_page
@@ -64,27 +62,17 @@ def solve(
     betting: Kind = None,
     stack: Stack = None,
     ante: Ante = "",
+    networks: Annotated[
+        bool, flag("--networks", "Ask the networks, even where the solver is quick.")
+    ] = False,
 ) -> None:
     """Show how to play a spot, by kind of hand or with one hand."""
     from analysis.study.line_strategy import strategy_at
 
-    with as_wrong_usage(), ExitStack() as bars:
+    with as_wrong_usage():
         spot = _table(game, line, betting, stack, ante)._replace(players=players)
-        found = strategy_at(spot, cards, dead, progress=_bar_if_long(bars))
+        found = strategy_at(spot, cards, dead, solved=not networks)
     run.answer(found, lambda: _print_strategy(spot.name, found))
-
-
-def _bar_if_long(bars: ExitStack) -> Callable[[int, int], None]:
-    """A quick solve reports only once, when it is done."""
-    shown: list[Callable[[int, int], None]] = []
-
-    def progress(done: int, total: int) -> None:
-        if not shown and done < total:
-            shown.append(bars.enter_context(progress_bar("Solving")))
-        for update in shown:
-            update(done, total)
-
-    return progress
 
 
 def _print_strategy(name: str, found: "LineStrategy") -> None:

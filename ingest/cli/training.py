@@ -1,6 +1,5 @@
 """The command that learns a baseline."""
 
-from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -24,42 +23,27 @@ def train(
     run: Run,
     game: Annotated[str, typer.Argument(metavar="GAME", help="A game of draws alone.")],
     out: Annotated[Path, typer.Option(dir_okay=False, help="The file to write.")],
-    hands: Annotated[int, typer.Option(min=1, help="Hands of self-play.")] = 250_000_000,
+    hands: Annotated[int, typer.Option(min=1, help="Hands of self-play.")] = 20_000_000,
     seed: Annotated[int, typer.Option(min=0, max=2**62)] = 0,
-    solved: Annotated[
-        bool, typer.Option("--solved", help="Solve the common pots, from the shipped self-play.")
-    ] = False,
-    lookahead: Annotated[
-        bool, typer.Option("--lookahead", help="For single draw, and games without a limit.")
-    ] = False,
-    networks: Annotated[
-        bool, flag("--networks", "Learn value networks. It needs the extra called train.")
-    ] = False,
-    decisions: Annotated[
-        int | None, typer.Option(min=1, help="With --networks: decisions of self-play.")
-    ] = None,
     start: Annotated[
-        Path | None, option("FILE", "With --networks: earlier ones, of any game, to begin from.")
+        Path | None, option("FILE", "Earlier networks, of any game, to begin from.")
     ] = None,
+    lookahead: Annotated[
+        bool, flag("--lookahead", "Make the solver's tables, and not networks.")
+    ] = False,
 ) -> None:
-    """For developers: learn a baseline by self-play. Trained ones ship with standpat."""
+    """For developers: learn a game's networks. Trained ones ship with standpat."""
     from zipfile import is_zipfile
 
     from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
     from analysis.strategy.lookahead import training
-    from analysis.strategy.selfplay import trainer
-    from analysis.strategy.shipped import load_baseline, save_baseline
-    from analysis.strategy.solver.in_advance import solve_game
-    from analysis.strategy.tables import table_path
     from ingest.files.writing import replacing, writing_to
 
     chosen, out = find_game(game), path_of(out)
-    if (networks and (solved or lookahead)) or (not networks and (decisions or start)):
-        raise typer.BadParameter(
-            "--decisions and --start go with --networks, and --solved and --lookahead do not."
-        )
-    if lookahead and not any(map(chosen.looks_ahead, chosen.priced_in)):
-        raise StandpatError(f"{chosen.name} is priced in no betting that looks ahead.")
+    if lookahead and start:
+        raise typer.BadParameter("--start is for networks. Leave it out, or leave out --lookahead.")
+    if lookahead and not chosen.has_a_solver:
+        raise StandpatError(f"The solver knows priced games of one ranking, and not {chosen.name}.")
     if chosen.deal != TRIPLE_DRAW and not lookahead:
         known = ", ".join(game.id for game in GAMES.values() if game.deal == TRIPLE_DRAW)
         raise StandpatError(f"The trainer knows only games with three draws and no board: {known}.")
@@ -67,30 +51,16 @@ def train(
         raise StandpatError(f"There is no folder {out.parent} to write to. Create it first.")
     if out.exists() and not (out.suffix == ".npz" and is_zipfile(out)):
         raise StandpatError(f"{out} is not a baseline, and was left as it is. Choose another name.")
-    if networks:
-        _train_networks(run, chosen, out, seed, decisions, start and path_of(start))
+    if not lookahead:
+        _train_networks(run, chosen, out, seed, hands, start and path_of(start))
         return
-    if lookahead:
-        with progress_bar("Solving") as progress, writing_to(out), replacing(out) as draft:
-            training.train(chosen, draft, progress)
-        run.answer({"hands": 0, "out": out}, f"Wrote {out}")
-        return
-    if solved:
-        if not table_path(chosen).exists():
-            raise StandpatError(f"Train {chosen.name} first, with --out {table_path(chosen)}.")
-        with progress_bar("Solving") as progress, writing_to(out), replacing(out) as draft:
-            solve_game(chosen, load_baseline(table_path(chosen)), draft, progress)
-        run.answer({"hands": 0, "out": out}, f"Wrote {out}")
-        return
-    with progress_bar("Training") as progress:
-        baseline = trainer.train(chosen, hands, seed, progress)
-    with writing_to(out), replacing(out) as draft:
-        save_baseline(baseline, draft)
-    run.answer({"hands": hands, "out": out}, f"Wrote {out}")
+    with progress_bar("Solving") as progress, writing_to(out), replacing(out) as draft:
+        training.train(chosen, draft, progress)
+    run.answer({"hands": 0, "out": out}, f"Wrote {out}")
 
 
 def _train_networks(
-    run: Run, game: "Game", out: Path, seed: int, decisions: int | None, start: Path | None
+    run: Run, game: "Game", out: Path, seed: int, hands: int, start: Path | None
 ) -> None:
     if not find_spec("torch"):
         raise StandpatError(
@@ -99,13 +69,15 @@ def _train_networks(
         )
     from analysis.engine.networks import load_committee, save_committee
     from analysis.engine.training import calibration
-    from analysis.engine.training.recipe import Recipe
+    from analysis.engine.training.recipe import DECISIONS_A_HAND, Recipe
     from analysis.engine.training.run import Point, train
     from analysis.engine.training.survey import surveyed
     from ingest.files.writing import replacing, writing_to
 
-    recipe, curve = Recipe(seed=seed), list[Point]()
-    recipe = replace(recipe, decisions=decisions or recipe.decisions)
+    recipe, curve = Recipe(decisions=hands * DECISIONS_A_HAND, seed=seed), list[Point]()
+    earlier = load_committee(start) if start else None
+    if earlier and earlier.game is game:
+        recipe = recipe.going_on()
 
     def show(point: Point) -> None:
         curve.append(point)
@@ -115,10 +87,9 @@ def _train_networks(
             f"{point.regret:.2f} big bets per 100 decisions{member}"
         )
 
-    first = load_committee(start).members[0] if start else None
     checkpoint = out.with_name(f"{out.name}.checkpoint")
     with writing_to(out):
-        committee = train(game, recipe, checkpoint, show, first)
+        committee = train(game, recipe, checkpoint, show, earlier.members if earlier else ())
         with progress_bar("Measuring") as progress:
             checks = calibration.check(committee, recipe.hands_to_check, seed, progress)
         committee = surveyed(
@@ -127,5 +98,5 @@ def _train_networks(
         with replacing(out) as draft:
             save_committee(committee, draft)
         checkpoint.unlink()
-    value = {"hands": 0, "decisions": recipe.decisions, "curve": curve, "out": out}
+    value = {"hands": hands, "decisions": recipe.decisions, "curve": curve, "out": out}
     run.answer(value, f"Wrote {out}")

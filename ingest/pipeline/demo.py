@@ -1,14 +1,13 @@
 """The demo: simulated hands, written as PokerStars files and taken through the ordinary import."""
 
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.errors import StandpatError
 from analysis.poker.games import GAMES
 from analysis.results.leaks import LeakReport
 from analysis.results.selection import Selection
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE, SOUND
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.jobs import Stages
@@ -94,13 +93,10 @@ def _deal_session(at: int) -> dict[str, list[str]]:
         first_number=100_001 + at * _HANDS_A_SESSION,
         opens_at=opens_at,
     )
-    texts: dict[str, list[str]] = {student: [] for student in saved}
-    for index in range(max(saved.values())):
-        watched = [student for student, count in saved.items() if index < count]
-        hand, _ = replace(table, watched=watched).play(index)
-        for student in watched:
-            texts[student].append(write_hand(hand, student))
-    return texts
+    hands = [*table.deal(max(saved.values()))]
+    return {
+        name: [write_hand(hand, name) for hand in hands[:count]] for name, count in saved.items()
+    }
 
 
 def _write_histories(folder: Path, progress: Progress) -> dict[str, Path]:

@@ -32,19 +32,20 @@ def insights_of(
     database: Database, hand: Subject, text: str, what_if: Mapping[str, Sequence[str]]
 ) -> "dict[int, Insight]":
     """`what_if` has reads to add, by opponent."""
+    from analysis.engine.shipped import shipped_in
     from analysis.review.insight import insights
-    from analysis.strategy.shipped import shipped_for
 
     replay = replay_of(text)
-    return insights(replay, hand.hero, shipped_for(replay.hand), _reads(database, hand, what_if))
+    strategy = shipped_in(replay.hand.game, replay.hand.betting)
+    return insights(replay, hand.hero, strategy, _reads(database, hand, what_if))
 
 
 def priced_again(
     database: Database, hand: Subject, text: str, what_if: Mapping[str, Sequence[str]]
 ) -> list[ReviewedDecision]:
     """As the engine judges them, without any ruling."""
-    from analysis.results.hand_review import review_hand
-    from analysis.strategy.shipped import shipped_for
+    from analysis.engine.shipped import shipped_in
+    from analysis.results.hand_review import HeroHand, review_hands
 
     rakes = database.rows(
         "SELECT rake_rate, rake_cap FROM stored_reviews JOIN stored_plays USING (text_id) "
@@ -53,5 +54,6 @@ def priced_again(
     )
     replay, rake = replay_of(text), Rake(*rakes[0]) if rakes else Rake()
     reads = _reads(database, hand, what_if)
-    review = review_hand(replay, hand.hero, rake, shipped_for(replay.hand), reads)
+    strategy = shipped_in(replay.hand.game, replay.hand.betting)
+    [review] = review_hands(strategy, [HeroHand(replay, hand.hero, rake, reads)])
     return as_reviewed(review.decisions)

@@ -3,50 +3,39 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from analysis.opponents.evidence import opponents_lines
-from analysis.opponents.fitting import fit_style
-from analysis.opponents.read import Fit
+from analysis.engine.shipped import shipped_committee, shipped_in
+from analysis.opponents.public_actions import Actions, opponents_actions
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.games import GAMES
-from analysis.results.hand_review import review_hand
+from analysis.poker.games import GAMES, Betting, Game
+from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Review
-from analysis.strategy.shipped import shipped_baseline, shipped_for
-from analysis.strategy.tendencies import USUAL
 from ingest.rooms.registry import read_stored_hand
 from ingest.store.hands.texts import StoredText
-from ingest.store.reviews.fits import THE_TABLE, FitJob
 from ingest.store.reviews.saving import Due, ReviewRows, review_rows
 
 
-def fit_texts(job: FitJob) -> list[Fit]:
-    if not job.fits:
-        return []
-    first, _ = job.fits[0]
-    baseline, by_hand = shipped_baseline(GAMES[first.game]), {}
-    for stored in job.texts:
+def actions_in(game: str, hero: str, texts: Sequence[StoredText]) -> Actions:
+    """The opponents', in that hero's texts. A text that no longer reads has none."""
+    replays = {}
+    for stored in texts:
         with suppress(IllegalHand):
-            by_hand[stored.id] = opponents_lines(
-                read_stored_hand(stored.text), first.hero, baseline
-            )
-    fits = []
-    for due, prior in job.fits:
-        hands = [by_hand.get(text_id, {}).items() for text_id in due.text_ids]
-        lines = [line for hand in hands for who, line in hand if due.opponent in (who, THE_TABLE)]
-        # A table that is mostly this opponent would count their hands twice.
-        theirs = len(lines) / max(sum(map(len, hands)), 1) * due.rung / due.tables_rung
-        fits.append(fit_style(baseline, lines, prior if prior and theirs <= 0.5 else USUAL))
-    return fits
+            replays[stored.id] = read_stored_hand(stored.text)
+    found = opponents_actions(shipped_committee(GAMES[game]), [*replays.values()], hero)
+    places = dict(zip(replays, found.places, strict=True))
+    return found._replace(places=[places.get(stored.id, {}) for stored in texts])
 
 
 def review_texts(engine: str, batch: Sequence[Due], texts: Sequence[StoredText]) -> ReviewRows:
-    reviews = [(due, _review(due, of.text)) for due, of in zip(batch, texts, strict=True)]
-    return review_rows(engine, reviews)
-
-
-def _review(due: Due, text: str) -> Review:
-    try:
-        replay = read_stored_hand(text)
-    except IllegalHand as fault:
-        return Review(decisions=(), reason=f"the text no longer reads: {fault}")
-    reads = {seat.opponent: seat.read for seat in due.reads}
-    return review_hand(replay, due.hero, due.rake, shipped_for(replay.hand), reads)
+    reviews: dict[int, Review] = {}
+    by_game: dict[tuple[Game, Betting], dict[int, HeroHand]] = {}
+    for at, (due, stored) in enumerate(zip(batch, texts, strict=True)):
+        try:
+            replay = read_stored_hand(stored.text)
+        except IllegalHand as fault:
+            reviews[at] = Review(decisions=(), reason=f"the text no longer reads: {fault}")
+            continue
+        hand = HeroHand(replay, due.hero, due.rake, {s.opponent: s.read for s in due.reads})
+        by_game.setdefault((replay.hand.game, replay.hand.betting), {})[at] = hand
+    for kind, hands in by_game.items():
+        reviews |= zip(hands, review_hands(shipped_in(*kind), [*hands.values()]), strict=True)
+    return review_rows(engine, [(due, reviews[at]) for at, due in enumerate(batch)])

@@ -1,7 +1,6 @@
 """A review: read the opponents, then price the hands that are new or stale, on every core."""
 
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor
+from collections.abc import Callable, Iterator
 from itertools import tee
 
 from analysis.poker.games import GAMES
@@ -9,13 +8,13 @@ from analysis.results.version import engine_version
 from ingest.pipeline.workers import Progress, Workers, in_order, quietly, usable_cores, workers
 from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, texts_by_id
-from ingest.store.reviews.fits import THE_TABLE, DueFit, due_for_a_fit, fit_jobs, save_fits
+from ingest.store.reviews.fits import THE_TABLE, due_for_a_fit
 from ingest.store.reviews.saving import Due, ReviewRows, ReviewSummary, due_for_review, save_reviews
 
-_FITTED_GAMES = [game.id for game in GAMES.values() if game.has_self_play]
+_FITTED_GAMES = [game.id for game in GAMES.values() if game.has_networks]
 # Each batch is one transaction, and one turn at the database.
 _REVIEW_BATCH = 2_000
-_HANDS_A_JOB = 50
+_HANDS_A_JOB = 100
 # A process takes about as long to start as this many hands take to review.
 _HANDS_A_PROCESS = 1_000
 
@@ -28,33 +27,24 @@ def review_due(
 ) -> ReviewSummary:
     """Read the opponents, and review the hands that are new or stale. Progress is in hands."""
     # Loading Numba takes a while, and an import without a review does not need it.
+    from ingest.pipeline.fitting import fit_styles
     from ingest.pipeline.review_worker import review_texts
 
     engine, cores = engine_version(), min(cores or usable_cores(), usable_cores())
     fits = due_for_a_fit(database, engine, _FITTED_GAMES)
-    waiting = due_for_review(database, engine, _FITTED_GAMES)
-    hands = max(len(waiting), sum(fit.rung for fit in fits if fit.opponent == THE_TABLE) // 3)
-    with hire(min(cores, hands // _HANDS_A_PROCESS), cores) as pool:
+    hands = len({at for fit in fits if fit.opponent == THE_TABLE for at in fit.text_ids})
+    # New fits change what is due, so before them it is asked only to choose the workers.
+    is_large = hands >= cores * _HANDS_A_PROCESS
+    waiting = [] if is_large else due_for_review(database, engine, _FITTED_GAMES)
+    with hire(min(cores, max(hands, len(waiting)) // _HANDS_A_PROCESS), cores) as pool:
         if fits:
-            fit_styles(database, fits, pool, cores)
+            fit_styles(database, fits, pool)
             waiting = due_for_review(database, engine, _FITTED_GAMES)
         jobs, kept = tee(_review_jobs(database, waiting))
         ahead = max(_REVIEW_BATCH // _HANDS_A_JOB, 4 * cores)
         reviews = in_order(pool, review_texts, ((engine, *job) for job in jobs), ahead)
         reviewed = zip((texts for _, texts in kept), reviews, strict=True)
         return _store_reviews(database, reviewed, lambda done: progress(done, len(waiting)))
-
-
-def fit_styles(database: Database, fits: Sequence[DueFit], pool: Executor, cores: int) -> None:
-    """The tables' first, since each opponent's is held near one of those."""
-    from ingest.pipeline.review_worker import fit_texts
-
-    for of_a_table in (True, False):
-        some = [fit for fit in fits if (fit.opponent == THE_TABLE) == of_a_table]
-        sent, kept = tee(fit_jobs(database, some))
-        fitted = in_order(pool, fit_texts, ((job,) for job in sent), cores)
-        for job, styles in zip(kept, fitted, strict=True):
-            save_fits(database, job, styles)
 
 
 def _review_jobs(

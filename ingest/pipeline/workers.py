@@ -1,5 +1,6 @@
 """Share work between the cores."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -49,6 +50,8 @@ def _start_worker(niceness: int) -> None:
             os._exit(1)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Hands are many small objects with no cycles, which Python's default would search in vain.
+    gc.set_threshold(50_000)
     if niceness and sys.platform != "win32":
         os.nice(niceness)
     threading.Thread(target=follow_parent, daemon=True).start()

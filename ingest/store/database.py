@@ -77,7 +77,7 @@ class Database:
 
     @cached_property
     def _left_as(self) -> list[int]:
-        """`last_change` after this object's last write. Until it differs, no damage is sought."""
+        """`last_change` after this object's last write. Until it differs, nothing is checked."""
         return []
 
     @contextmanager
@@ -275,12 +275,13 @@ class Database:
                 # A log left by a deleted database must not be replayed into this one.
                 self.beside("wal").unlink(missing_ok=True)
             return
+        if tuple(self._left_as) == self.last_change():
+            return
         # Merely opening it for writing can change a file that is not ours to change.
         with self.connect(read_only=True) as connection:
             version = self.version(connection)
-            if tuple(self._left_as) != self.last_change():
-                # Any write packs these rows again.
-                read_values(connection, last_rows=_ROWS_A_GROUP)
+            # Any write packs these rows again.
+            read_values(connection, last_rows=_ROWS_A_GROUP)
         self.must_be_whole()
         if version < len(MIGRATIONS):
             if version:

@@ -453,6 +453,11 @@ SELECT student, leak, since, spots, starts_at, practice_from FROM stored_homewor
 CREATE OR REPLACE VIEW questions AS SELECT * RENAME (hero AS player) FROM stored_questions;
 """
 
+_LEANS = """
+-- A style is now the networks' leans and their doubt. The next review fits every one again.
+UPDATE stored_fields SET style = '[[], 0]';
+"""
+
 MIGRATIONS = [
     _FIRST,
     _FIELD_LUCK_AND_STATISTICS,
@@ -466,6 +471,7 @@ MIGRATIONS = [
     _UNITS,
     _SERVING,
     _ACCOUNTS_AND_ANSWERS,
+    _LEANS,
 ]
 FIRST_WITH_STUDENT_IDS = MIGRATIONS.index(_SERVING) + 1
 FIRST_WITH_ACCOUNTS = MIGRATIONS.index(_ACCOUNTS_AND_ANSWERS) + 1

@@ -12,13 +12,21 @@ import numpy as np
 from analysis.kernels.ranking_tables import ranking_table
 from analysis.kernels.seeds import branch, fraction, random_cards
 from analysis.kernels.shapes import count_bits, pick, shape_of, shapes_of
-from analysis.kernels.table import CALL, DRAWING, FOLD, OVER, RAISE, blinds_table
+from analysis.kernels.table import (
+    CALL,
+    DRAWING,
+    FOLD,
+    OVER,
+    RAISE,
+    act,
+    blinds_table,
+    live_seats,
+    stage_of,
+)
 from analysis.strategy.lookahead.classes import best_hold
 from analysis.strategy.lookahead.line import SolvedLine
 from analysis.strategy.lookahead.solving import solve
-from analysis.strategy.lookahead.tree import Choice, act, build_tree
-from analysis.strategy.situations import stage_of
-from analysis.strategy.solver.tree import live_seats
+from analysis.strategy.lookahead.tree import Choice, build_tree
 
 # The columns of a deal, after each seat's cards: the cards out of the deck; its seed; its row in
 # the results; the habit that it is played with, from 1; and a bit for each habit that has left it.

@@ -1,29 +1,35 @@
-"""Review a hand as the pipeline does: by the shipped strategy."""
+"""Review hands as the pipeline does: by the shipped strategy."""
 
-from functools import cache, partial
+from dataclasses import replace
+from functools import cache
 
-from analysis.kernels.records import new_record
+import numpy as np
+
+from analysis.engine.inputs import input_count
+from analysis.engine.networks import Layer, Member
+from analysis.engine.outputs import POLICY_OUTPUTS, output_of, value_outputs
+from analysis.engine.shipped import shipped_committee, shipped_in
 from analysis.kernels.table import CALL
 from analysis.opponents.read import Read
 from analysis.poker.games import GAMES
 from analysis.poker.rake import Rake
-from analysis.results.hand_review import review_hand
-from analysis.review.solved import Solved
-from analysis.strategy.baseline import PARTS, Baseline
-from analysis.strategy.shipped import shipped_baseline, shipped_for
+from analysis.results.hand_review import HeroHand, review_hands
 from tests.samples import replayed
 
 
-def review_of(replay, hero="Hero", rake=Rake(), seed=0, field=None, solves=True, reads=None):  # noqa: B008
-    """`field` is a style for every opponent, and `reads` is by opponent.
+def strategy_of(replay):
+    return shipped_in(replay.hand.game, replay.hand.betting)
 
-    Without `solves`, every pot is priced as a large one is: by play-outs of self-play.
-    """
-    strategy = shipped_for(replay.hand)
-    if strategy and not solves:
-        strategy = strategy._replace(solved=None)
-    reads = reads or dict.fromkeys(replay.hand.players, Read(field))
-    return review_hand(replay, hero, rake, strategy, reads, partial(Solved, seed=seed))
+
+def reviews_of(replays, hero="Hero", rake=Rake(), read=Read(), reads=None):  # noqa: B008
+    """Of hands of one game. `read` is of every opponent, and `reads` is by opponent."""
+    replays = [*replays]
+    hands = [HeroHand(r, hero, rake, reads or dict.fromkeys(r.hand.players, read)) for r in replays]
+    return review_hands(strategy_of(replays[0]), hands)
+
+
+def review_of(replay, *arguments, **options):
+    return reviews_of([replay], *arguments, **options)[0]
 
 
 def review(text, *edits, **options):
@@ -37,8 +43,11 @@ def find(reviewed, street, kind):
 
 @cache
 def always_calls():
-    """A badugi baseline that checks, calls and draws one card, whatever it holds."""
-    baseline = new_record(Baseline, copy_of=shipped_baseline(GAMES["badugi"]))
-    baseline.parts[:] = 0
-    baseline.parts[..., CALL] = PARTS
-    return baseline
+    """Badugi networks that check or call where they may, and draw one card, whatever they hold."""
+    committee = shipped_committee(GAMES["badugi"])
+    values, policy = (
+        Layer(np.zeros((input_count(committee.cards), n), np.float32), np.zeros(n, np.float32))
+        for n in (value_outputs(committee.cards), POLICY_OUTPUTS)
+    )
+    policy.bias[[CALL, output_of(True, 1)]] = 30
+    return replace(committee, members=[Member([values], [policy])])

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.engine.shipped import shipped_model
+from analysis.engine.simulation import HandInPlay, SimulatedTable
 from analysis.kernels.table import (
     CALL,
     DRAWING,
@@ -15,22 +17,19 @@ from analysis.kernels.table import (
     chips_for,
     most_chips,
     owed,
+    stage_of,
 )
 from analysis.margins import Z95
 from analysis.poker.cards import to_mask
 from analysis.poker.games import GAMES, Betting
-from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
-from analysis.results.hand_review import review_hand
+from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.lookahead import errors_of
 from analysis.strategy.lookahead import line as lines
 from analysis.strategy.lookahead.classes import best_hold
 from analysis.strategy.lookahead.real_hand import RealHand
 from analysis.strategy.lookahead.slipping import shares_with
 from analysis.strategy.lookahead.tree import Choice
-from analysis.strategy.shipped import shipped_model
-from analysis.strategy.simulation import HandInPlay, SimulatedTable
-from analysis.strategy.situations import stage_of
 from analysis.strategy.slips import SOUND
 from tests.analysis.lookahead_deals import (
     Habit,
@@ -187,7 +186,7 @@ def play_a_hand(setting, index, habits, planted=None):
 
 
 def review_of(setting, hand):
-    return review_hand(replay(hand), "Hero", Rake(), setting.model)
+    return review_hands(setting.model, [HeroHand(replay(hand), "Hero")])[0]
 
 
 def reviews_by_habit(setting, indexes):

@@ -14,32 +14,20 @@ from analysis.engine.styles import TENDENCIES
 from analysis.engine.tells import tells_at
 from analysis.kernels.seeds import branch, fraction
 from analysis.kernels.shapes import count_bits, pick, shape_of
-from analysis.kernels.table import CALL, DRAWING, FOLD, MAX_SEATS, OPTIONS, OVER, RAISE, allowed
+from analysis.kernels.table import (
+    DRAWING,
+    MAX_SEATS,
+    OPTIONS,
+    OVER,
+    allowed,
+    decision_seed,
+)
+from analysis.opponents.fitting import fit_leans
 from analysis.opponents.public_actions import Actions
-from analysis.opponents.styles import fit_leans
-from analysis.strategy.baseline import decision_seed
 from tests.benchmarks.network_exams import dealt, per_100
+from tests.benchmarks.players import HABITS, SOFT
 from tests.benchmarks.rule_of_thumb import notes_for, rule_bet, rule_hold
 
-DRAWS, LATER = (1, 3, 5), (2, 4, 6)
-# By stage and the option meant: the option taken instead, and how often.
-HABITS = {
-    "chasing": {(stage, FOLD): (CALL, 1) for stage in LATER[:2]},
-    "over-drawing": {(stage, n): (n + 1, 1 / 3) for stage in DRAWS for n in (0, 1, 2)},
-    "under-drawing": {(stage, n): (n - 1, 1 / 3) for stage in DRAWS for n in (1, 2, 3)},
-    # With the next best hold.
-    "wrong-hold": {(stage, n): (n, 1 / 3) for stage in DRAWS for n in (1, 2, 3)},
-    "loose-entry": {(0, FOLD): (CALL, 0.3)},
-    "tight-entry": {(0, meant): (FOLD, 0.3) for meant in (CALL, RAISE)},
-    "limping": {(0, RAISE): (CALL, 0.6)},
-    "paying-off": {(6, FOLD): (CALL, 1)},
-    "over-folding": {(stage, CALL): (FOLD, 0.3) for stage in LATER},
-    "missed-value": {(stage, RAISE): (CALL, 0.6) for stage in LATER},
-    "over-betting": {(stage, CALL): (RAISE, 0.3) for stage in LATER},
-}
-SOFT = {(0, FOLD): (CALL, 0.3), (0, RAISE): (CALL, 0.5)} | {
-    (stage, meant): (CALL, 0.5) for stage in LATER for meant in (FOLD, RAISE)
-}
 _HANDS_READ = 1_250
 
 

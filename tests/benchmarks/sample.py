@@ -5,19 +5,18 @@ from collections import Counter, defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
 from analysis.results.costs import Tally, cost_leaks
-from analysis.review.hero_view import HeroView
-from analysis.strategy.simulation import SimulatedTable
+from analysis.results.hand_review import HeroHand, review_hands
 from ingest.pipeline.workers import usable_cores
 from ingest.rooms.pokerstars.writer import write_hand
-from tests.analysis.reviews import review_of
-from tests.benchmarks.players import Player, at_the_table, measured_cost
+from tests.analysis.reviews import strategy_of
+from tests.benchmarks.players import Player, at_the_table
 from tests.ingest.simulated import reads_in
 
 
@@ -27,8 +26,6 @@ class Sample(NamedTuple):
     others: Player
     hands: int
     deal_seed: int = 0
-    review_seed: int = 0
-    fitted: bool = True
     # The hero's, in cents at $1/$2.
     stack: int = 6_000
 
@@ -49,7 +46,6 @@ def dealt(sample):
     table = SimulatedTable(
         game=game,
         habits=habits,
-        watched=["Hero"],
         stacks={"Hero": sample.stack},
         seed=sample.deal_seed,
         first_number=1 + sample.deal_seed * sample.hands,
@@ -65,11 +61,11 @@ def reads_of(hands):
 
 def reviews_of(sample):
     hands = dealt(sample)
-    reads = reads_of(hands) if sample.fitted else [None] * len(hands)
-    return [
-        (each, review_of(each, seed=sample.review_seed, reads=read))
-        for each, read in zip(map(replay, hands), reads, strict=True)
+    replays = [*map(replay, hands)]
+    read = [
+        HeroHand(r, "Hero", reads=reads) for r, reads in zip(replays, reads_of(hands), strict=True)
     ]
+    return [*zip(replays, review_hands(strategy_of(replays[0]), read), strict=True)]
 
 
 def leaks_in(charges, in_limit=True):
@@ -100,44 +96,9 @@ def findings_of(sample):
     )
 
 
-def leaks_by_habit(sample, habits):
-    """The sample's leaks, then those of the same deals with each habit planted in the hero.
-
-    All use the first one's reads, so that a hand which a habit leaves as it was is reviewed once.
-    A deep check changes no charge, and is left out.
-    """
-    plain = dealt(sample)
-    reads = reads_of(plain)
-
-    def charges(hand, read):
-        return charges_in(review_of(replay(hand), reads=read))
-
-    with patch.object(HeroView, "deepened", lambda _: None):
-        known = [*map(charges, plain, reads)]
-        found = [leaks_in(known)]
-        for habit in habits:
-            hands = dealt(sample._replace(hero=sample.hero._replace(habit=habit)))
-            both = zip(hands, plain, reads, known, strict=True)
-            found.append(
-                leaks_in(
-                    [was if now == then else charges(now, read) for now, then, read, was in both]
-                )
-            )
-    return found
-
-
 def price_room(leak):
     """How far a price may be from the figure reached: its 99% interval, and the rounding."""
     return (leak.high - leak.low) / 2 + 0.05
-
-
-def decisions_of(sample):
-    return [decision for _, review in reviews_of(sample) for decision in review.decisions]
-
-
-def cost_of(sample):
-    """The hero's habit's true cost, and its error."""
-    return measured_cost(GAMES[sample.game], sample.hero, sample.others)
 
 
 @cache

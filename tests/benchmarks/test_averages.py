@@ -5,45 +5,35 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from analysis.engine.shipped import shipped_committee
+from analysis.engine.simulation import SimulatedTable
 from analysis.kernels.table import CALL, RAISE
-from analysis.opponents.evidence import opponents_lines
-from analysis.opponents.fitting import fit_style
+from analysis.opponents.fitting import fit_leans
+from analysis.opponents.public_actions import opponents_actions
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
 from analysis.results.statistics import STATISTICS
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import BUSTED, SOUND, slips_from
-from analysis.strategy.strategy import Strategy
-from tests.analysis.opponents.test_fitting import BADUGI, BASELINE, lines_at, shares_in
-from tests.analysis.reviews import review_of
-from tests.games import the_main_self_play_games
+from tests.analysis.reviews import reviews_of
+from tests.benchmarks.players import SOFT
+from tests.games import the_main_games
 
 
-@the_main_self_play_games
+@the_main_games
 def test_luck_averages_zero_and_explains_part_of_the_result(game):
     table = SimulatedTable(game=game, habits={"Hero": SOUND, "A": SOUND, "B": SOUND})
     hands = [replay(hand) for hand in table.deal(1_000)]
-    luck = np.array([sum(review_of(hand).luck) for hand in hands])
+    luck = np.array([sum(review.luck) for review in reviews_of(hands)])
     results = np.array([hand.net["Hero"] / hand.hand.big_bet for hand in hands])
     assert abs(luck.mean()) < 3 * luck.std() / len(luck) ** 0.5
     assert np.var(results - luck) < 0.8 * np.var(results)
 
 
-def test_lucks_margin_is_the_size_of_what_other_samples_make_of_it():
-    table = SimulatedTable(game=GAMES["badugi"], habits={"Hero": SOUND, "A": SOUND})
-    moved = allowed = 0.0
-    for hand in map(replay, table.deal(200)):
-        one, other = (review_of(hand, seed=seed, solves=False) for seed in (0, 1))
-        moved += (sum(one.luck) - sum(other.luck)) ** 2
-        allowed += (one.luck_error**2 + other.luck_error**2) / 1.96**2
-    assert 0.75 < (moved / allowed) ** 0.5 < 1.25
-
-
 def test_a_player_who_plays_the_baseline_has_its_statistics():
     table = SimulatedTable(game=GAMES["27td"], habits={"Hero": SOUND, "A": SOUND, "B": SOUND})
     sums = {statistic: Counter() for statistic in STATISTICS}
-    for hand in table.deal(600):
-        for count in review_of(replay(hand)).counts:
+    for review in reviews_of(map(replay, table.deal(2_000))):
+        for count in review.counts:
             sums[count.statistic].update(dict(zip(count._fields[2:], count[2:], strict=True)))
     for total in sums.values():
         assert total["chances"] > 30
@@ -52,19 +42,32 @@ def test_a_player_who_plays_the_baseline_has_its_statistics():
         )
 
 
+SOFT_PLAYER = slips_from({(*meant, taken): chance for meant, (taken, chance) in SOFT.items()})
+
+
+def fit_to(hero, others, seats=6):
+    committee = shipped_committee(GAMES["badugi"])
+    habits = {"Hero": hero} | {f"P{seat}": others for seat in range(1, seats)}
+    hands = [*map(replay, SimulatedTable(game=committee.game, habits=habits).deal(1_250))]
+    actions = opponents_actions(committee, hands, "Hero")
+    return fit_leans(committee.survey, actions, range(len(actions.taken)))
+
+
+def test_the_fit_finds_a_soft_tables_habits_and_no_others():
+    shares = {name: found.share for name, found in fit_to(SOUND, SOFT_PLAYER).shares.items()}
+    # The planted 30% is blind to the cards, which no style is, so it is read a little low.
+    assert 0.2 < shares["loose-entry"] < 0.35
+    assert shares["passivity"] == pytest.approx(0.5, abs=0.15)
+    assert max(shares["tight-entry"], shares["extra-cards"]) < 0.1
+
+
 def test_the_heros_own_habits_are_not_put_down_to_the_opponents():
-    shares = shares_in(lines_at("sound", hero="soft"))
-    assert shares["loose-entry"] < 0.02
-    assert shares["passivity"] < 0.1
+    shares = fit_to(SOFT_PLAYER, SOUND).shares
+    assert shares["loose-entry"].share < 0.02
+    assert shares["passivity"].share < 0.1
 
 
 def test_a_player_who_never_bluffs_is_read_so():
     honest = slips_from({(stage, RAISE, CALL): 1 for stage in (2, 4, 6)}, kinds=(BUSTED,))
-    table = SimulatedTable(
-        game=BADUGI, habits={"Hero": SOUND, "A": honest}, strategy=Strategy(BASELINE)
-    )
-    hands = (opponents_lines(replay(hand), "Hero", BASELINE) for hand in table.deal(1_000))
-    passed_up = fit_style(BASELINE, [line for lines in hands for line in lines.values()]).shares[
-        "not-bluffing"
-    ]
-    assert (passed_up.share > 0.9, passed_up.low > 0.6) == (True, True)
+    passed_up = fit_to(SOUND, honest, seats=2).shares["not-bluffing"]
+    assert passed_up.low > 0.5

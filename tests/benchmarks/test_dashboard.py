@@ -9,8 +9,8 @@ from time import perf_counter
 import pytest
 from playwright.sync_api import expect
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, SOUND
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due

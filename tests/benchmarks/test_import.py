@@ -10,7 +10,7 @@ from statistics import median
 
 import pytest
 
-from analysis.strategy.simulation import SimulatedTable
+from analysis.engine.simulation import SimulatedTable
 from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.pokerstars.writer import write_hand

@@ -8,13 +8,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from analysis.kernels.table import DRAWING, OVER, RAISE, chips_for, most_chips
+from analysis.engine.simulation import HandInPlay, SimulatedTable
+from analysis.kernels.table import DRAWING, OVER, RAISE, chips_for, most_chips, stage_of
 from analysis.margins import Z95
 from analysis.poker.games import GAMES, Betting
 from analysis.review.decision import Verdict
 from analysis.strategy.lookahead.tree import Choice
-from analysis.strategy.simulation import HandInPlay, SimulatedTable
-from analysis.strategy.situations import stage_of
 from analysis.strategy.slips import SOUND
 from analysis.strategy.tendencies import USUAL, slips_of
 from ingest.rooms.pokerstars.writer import write_hand

@@ -1,26 +1,24 @@
-"""How right the value networks are. STANDPAT_NETWORKS names a folder with a GAME.npz for each."""
+"""How right the shipped networks are."""
 
 import csv
 import json
 import lzma
-import os
-from functools import cache, partial
+from functools import partial
 from itertools import groupby
-from pathlib import Path
 from time import process_time
 
 import numpy as np
 import pytest
 
 from analysis.engine.evaluation import evaluate
-from analysis.engine.networks import load_committee
+from analysis.engine.shipped import shipped_committee
 from analysis.engine.training import calibration
 from analysis.kernels.records import new_records
 from analysis.kernels.table import FOLD, RAISE, Table, bet, blinds_table, chips_for, give
 from analysis.opponents.read import Read
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.entry import Entry, entered_hand
-from analysis.poker.games import TRIPLE_DRAW
+from analysis.poker.games import GAMES, TRIPLE_DRAW
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
 from analysis.results.hand_review import HeroHand, review_hands
@@ -28,31 +26,28 @@ from analysis.review.hero_turns import hero_turns
 from analysis.zones import utc_now
 from tests.benchmarks import network_exams as exams
 from tests.benchmarks.figures import Bounds, Figure, at_least, at_most, check
-from tests.benchmarks.network_habits import FIELDS, HABITS, costs_and_prices
-from tests.benchmarks.players import mean_and_error
+from tests.benchmarks.independent_solve import FOLDER
+from tests.benchmarks.network_habits import FIELDS, costs_and_prices
+from tests.benchmarks.players import HABITS, mean_and_error
 from tests.benchmarks.sample import on_every_core
-from tests.benchmarks.second_opinion import FOLDER
 from tests.samples import replayed
 
-NETWORKS = Path(os.environ.get("STANDPAT_NETWORKS", "networks"))
 PEOPLE = FOLDER.parents[1] / "public" / "people"
 games = pytest.mark.parametrize("game", ["badugi", "27td"])
 needs_cases = pytest.mark.skipif(not FOLDER.is_dir(), reason="../shared/cases is absent")
 # The figures reached, by game and seats.
-WINS = {("badugi", 2): 1.8, ("27td", 2): 2.3, ("badugi", 6): 0.3, ("27td", 6): 0.55}
-# By game: false mistakes, the clear errors flagged, those before a slip, and those priced well.
-AGREEMENT = {"badugi": (0, 0.34, 0.37, 0.65), "27td": (0.5, 0.56, 0.7, 0.59)}
+WINS = {("badugi", 2): 1.0, ("27td", 2): 1.7, ("badugi", 6): 0.15, ("27td", 6): 0.47}
+DEVIATOR = {("badugi", 2): 15.2, ("27td", 2): 9.6, ("badugi", 6): 6.6, ("27td", 6): 0}
+# By game: the clear errors flagged, those before a slip, and those priced well.
+AGREEMENT = {"badugi": (0.46, 0.56, 0.71), "27td": (0.54, 0.66, 0.58)}
 # By game, in the order of FIELDS.
-HABITS_NEAR = {"badugi": (7, 8, 6), "27td": (10, 9, 6)}
+HABITS_NEAR = {"badugi": (9, 8, 6), "27td": (9, 8, 6)}
 # By whether the opponent is read.
-IN_THE_RANGE = {False: 0.67, True: 0.75}
+IN_THE_RANGE = {False: 0.69, True: 0.77}
 
 
-@cache
 def committee_of(game):
-    if not (path := NETWORKS / f"{game}.npz").exists():
-        pytest.skip(f"no {path}")
-    return load_committee(path)
+    return shipped_committee(GAMES[game])
 
 
 def _examine(exam, game, *arguments):
@@ -60,7 +55,6 @@ def _examine(exam, game, *arguments):
 
 
 def in_parts(exam, game, first, count, at_once):
-    committee_of(game)
     parts = [range(at, at + at_once) for at in range(0, count, at_once)]
     return on_every_core(partial(_examine, exam, game, first), parts)
 
@@ -71,12 +65,12 @@ def test_faults_agree_with_an_independent_solve(game):
     committee = committee_of(game)
     slips, sound = (exams.agreement(committee, f"{game}-{kind}") for kind in ("slips", "sound"))
     six_handed = exams.mistakes_per_100(exams.six_handed_reviews(committee))
-    false, flagged, first, priced = AGREEMENT[game]
-    few = at_most(false + 0.2), at_most(0.25), ".2f"
+    flagged, first, priced = AGREEMENT[game]
+    false, few = (slips.false_mistakes_per_100, sound.false_mistakes_per_100), at_most(0.25)
     check(
         game,
-        Figure("false mistakes", slips.false_mistakes_per_100, *few),
-        Figure("of a sound player", sound.false_mistakes_per_100, *few),
+        Figure("false mistakes", np.mean(false), few, few, ".2f"),
+        Figure("in the hands with slips alone", false[0], at_most(0.35), few, ".2f"),
         Figure("flagged", slips.flagged, at_least(flagged), at_least(0.86), ".0%"),
         Figure("before any slip", slips.first_flagged, at_least(first), at_least(0.95), ".0%"),
         Figure("priced well", slips.first_priced_well, at_least(priced), at_least(0.72), ".0%"),
@@ -117,7 +111,7 @@ def test_plain_plays_are_judged_as_a_coach_would():
     cases = json.loads((FOLDER.with_name("verdicts") / "expected.json").read_text("utf-8"))["limit"]
     wrong = [case["why"] for case in cases if not is_judged_as_expected(case)]
     right = len(cases) - len(wrong)
-    check(f"Wrong: {wrong}", Figure("right", right, at_least(5), at_least(len(cases)), "d"))
+    check(f"Wrong: {wrong}", Figure("right", right, at_least(7), at_least(len(cases)), "d"))
 
 
 @games
@@ -139,12 +133,14 @@ def test_the_networks_beat_the_table_of_self_play(game, seats, deals, target):
 
 
 @games
-def test_what_a_deviator_gains_heads_up(game):
-    by_stage = 100 * np.concatenate(in_parts(exams.deviations, game, 2, 200, 20))
+@pytest.mark.parametrize("seats", [2, 6])
+def test_what_a_deviator_gains(game, seats):
+    by_stage = 100 * np.concatenate(in_parts(exams.deviations, game, seats, 200, 20))
     gain, error = mean_and_error(by_stage.sum(axis=1))
+    allowed, target = at_most(DEVIATOR[game, seats] + error), at_most(12) if seats == 2 else None
     check(
-        f"{game}; by stage {by_stage.mean(axis=0).round(1)}",
-        Figure("gains per 100", gain, at_most(37 + error), at_most(12), error=error),
+        f"{game}, {seats} seats; by stage {by_stage.mean(axis=0).round(1)}",
+        Figure("gains per 100", gain, allowed, target, error=error),
     )
 
 
@@ -198,8 +194,8 @@ def mask_of(cards):
 @pytest.mark.parametrize("as_read", [False, True])
 def test_hidden_hands_lie_in_their_predicted_ranges(as_read):
     committee, hidden = committee_of("27td"), dict(hidden_hands())
-    replays, places = exams.replays_in(PEOPLE / "td-heads-up.txt.xz"), []
-    for hand, reads in zip(replays, exams.reads_before(committee, replays, "person"), strict=True):
+    replays, places = exams.replays_in(path := PEOPLE / "td-heads-up.txt.xz"), []
+    for hand, reads in zip(replays, exams.reads_for(path, "person"), strict=True):
         if theirs := hidden.get(to_mask(hand.hand.dealt["person"])):
             read = reads.get("bot", Read()) if as_read else Read()
             places += exams.places_in_the_range(committee, hand, "person", theirs, read)
@@ -236,5 +232,5 @@ def test_a_decision_costs_about_as_much_as_the_networks_own_arithmetic(game):
     check(
         game,
         Figure("microseconds a decision", ours, None),
-        Figure("times NumPy's bare matrix products", ours / plain, at_most(2.5), form=".2f"),
+        Figure("times NumPy's bare matrix products", ours / plain, at_most(1), form=".2f"),
     )

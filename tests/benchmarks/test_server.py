@@ -20,8 +20,8 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.sync.client import connect
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, SOUND
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due

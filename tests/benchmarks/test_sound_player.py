@@ -1,4 +1,4 @@
-"""A player who plays the baseline must be left in peace, and a verdict must survive a rerun."""
+"""A player who plays the baseline must be left in peace, and luck must average zero."""
 
 from collections import Counter
 from functools import cache
@@ -6,18 +6,18 @@ from functools import cache
 import numpy as np
 import pytest
 
-from analysis.strategy.shipped import self_play_games
 from tests.benchmarks.figures import Figure, around, at_least, at_most, check
 from tests.benchmarks.players import Player, mean_and_error
 from tests.benchmarks.rule_of_thumb import RULES
-from tests.benchmarks.sample import Sample, decisions_of, findings_of, on_every_core
+from tests.benchmarks.sample import Sample, findings_of, on_every_core
+from tests.games import network_games
 
-every_game = pytest.mark.parametrize("game", self_play_games())
+every_game = pytest.mark.parametrize("game", network_games())
 games_with_rules = pytest.mark.parametrize("game", RULES)
 SERIOUS = ("mistake", "blunder")
 # The figures reached. A game that has none is held to the target.
-MISTAKES = {"badugi": 0.03, "27td": 0.04}
-REMOVED = {"badugi": 0.29, "27td": 0.32}
+MISTAKES = {"badugi": 0.01, "27td": 0}
+REMOVED = {"badugi": 0.33, "27td": 0.32}
 SAMPLES = 8
 
 
@@ -78,28 +78,3 @@ def test_luck_averages_zero_for_a_loose_short_stack_among_other_players(game):
     samples = [Sample(game, hero, others, 2_000, deal_seed=seed, stack=500) for seed in (0, 1)]
     found = on_every_core(findings_of, samples)
     check_luck(f"{game}, 2.5 big bets deep", found, None)
-
-
-@games_with_rules
-def test_a_rerun_keeps_the_mistakes_and_stays_within_the_errors(game):
-    samples = [
-        Sample(game, Player(by_rules=True), Player(), 2_000, review_seed=seed) for seed in (0, 1)
-    ]
-    pairs = list(zip(*on_every_core(decisions_of, samples), strict=True))
-    kept = [b.verdict in ("inaccuracy", *SERIOUS) for a, b in pairs if a.verdict in SERIOUS]
-    # An option that the baseline plays is always measured on fresh samples.
-    covered = [
-        abs(a.gain - b.gain) <= np.hypot(a.error, b.error)
-        for one, other in pairs
-        for a, b in zip(one.options[1:], other.options[1:], strict=False)
-        if a.baseline_share and a.error and one.method == other.method == "self-play"
-    ]
-    share, error = mean_and_error(kept)
-    target = at_least(0.95)
-    check(
-        f"{game}, by rules of thumb, reviewed twice",
-        Figure(
-            f"of {len(kept):,} mistakes, kept", share, at_least(0.95 - error), target, ".1%", error
-        ),
-        Figure("values within their error", np.mean(covered), at_least(0.93), target, ".1%"),
-    )

@@ -11,12 +11,12 @@ from tests.benchmarks.test_dashboard import TIMED
 from tests.browsing import browser, new_tab, serving
 
 EMPTY = ["./replayer", "Click a hand on any page"]
-SHIPPED = ["fffr", "fffrf", "fffrfc", "fffrfc2", "fffrfc21", "fffrfc21x", "fffrfc21xb"]
-SOLVED_WHEN_NEEDED = [f"fffrfc21xbc{more}" for more in ("11", "11xb", "11xbc1", "11xbc11xb")]
+EARLY = ["fffr", "fffrf", "fffrfc", "fffrfc2", "fffrfc21", "fffrfc21x", "fffrfc21xb"]
+LATE = [f"fffrfc21xbc{more}" for more in ("11", "11xb", "11xbc1", "11xbc11xb")]
 # A player's pace: the seconds spent on a spot and on its grade.
 THINKING = 2
 # The ratios reached.
-A_LINE, A_SPOT = 3.3, 1.6
+A_LINE, A_SPOT = 3.7, 1.1
 
 PRESSED = """async ([key, sign]) => {
     const shown = () => [...document.querySelectorAll("*")]
@@ -54,12 +54,10 @@ def time_spots(page, address, focus):
 
 def test_a_line_and_the_next_spot_come_at_once(tmp_path):
     database = Database(tmp_path / "hands.duckdb")
-    # A first server leaves its solves in the cache folder, and nothing in memory.
-    for _ in range(2):
-        with serving(database) as address, browser() as chromium, new_tab(chromium) as page:
-            page.goto(f"{address}/explorer?line=ffrffc21xbc22xbc11x")
-            expect(page.get_by_text("the range so far")).to_be_visible()
-            empty, lines = zip(*time_lines(page, SHIPPED + SOLVED_WHEN_NEEDED), strict=True)
+    with serving(database) as address, browser() as chromium, new_tab(chromium) as page:
+        page.goto(f"{address}/explorer?line=ffrffc21xbc22xbc11x")
+        expect(page.get_by_text("the range so far")).to_be_visible()
+        empty, lines = zip(*time_lines(page, EARLY + LATE), strict=True)
     with serving(database) as address, browser() as chromium, new_tab(chromium) as page:
         leaks = ("Chasing", "Paying+off", "Loose+entry")
         spots = [seconds for leak in leaks for seconds in time_spots(page, address, leak)]

@@ -120,9 +120,11 @@ def test_the_address_keeps_the_player_and_the_currency_but_no_filter_of_a_link(
 def test_every_quick_arrow_press_is_one_step_and_the_queue_leads_on(
     page, address, two_players, database
 ):
+    [(lessons,)] = rows(database, "SELECT count(DISTINCT hand_no) FROM decisions WHERE sure")
+    assert lessons > 10
     page.goto(f"{address}/audit?player=Ann")
     page.locator("tr.opens a").first.click()
-    expect(page.get_by_text("28 hands to go through")).to_be_visible()
+    expect(page.get_by_text(f"{lessons} hands to go through")).to_be_visible()
     page.get_by_role("button", name="Start").click()
     for key in ["Left"] * 2 + ["Right"] * 9 + ["Left"] * 3:
         page.keyboard.press(f"Arrow{key}")
@@ -138,7 +140,7 @@ def test_every_quick_arrow_press_is_one_step_and_the_queue_leads_on(
     settle(page)
     [second] = asked(page)["hand"]
     page.get_by_role("button", name="Tick off, and go on").click()
-    expect(page.get_by_text("27 hands to go through")).to_be_visible()
+    expect(page.get_by_text(f"{lessons - 1} hands to go through")).to_be_visible()
     assert rows(database, "SELECT hand_no FROM notes WHERE ticked") == [(second,)]
     [third] = asked(page)["hand"]
     assert third not in (*first, second)

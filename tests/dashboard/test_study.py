@@ -180,6 +180,29 @@ def test_a_replayed_decision_opens_in_the_explorer_and_in_the_lab_with_its_range
     expect(page.get_by_text("Against the line's ranges")).to_be_visible()
 
 
+def test_the_replayer_and_the_explorer_offer_a_second_opinion_and_say_who_spoke(
+    page, address, database
+):
+    imported(database, SHOWDOWN)
+    review_due(database)
+    [(number, step)] = rows(database, "SELECT any_value(hand_no), max(step) FROM decisions")
+    page.goto(f"{address}/replayer?hand={number}&step={step}")
+    expect(page.get_by_text("Priced by the networks")).to_be_visible()
+    settle(page)
+    page.get_by_role("button", name="Second opinion").click()
+    expect(page.get_by_text("A second opinion from the solver")).to_be_visible()
+    settle(page)
+    page.get_by_role("link", name="Explore this spot").click()
+    expect(page.get_by_text("From the networks, which price")).to_be_visible()
+    settle(page)
+    page.get_by_role("link", name="Second opinion").click()
+    expect(page.get_by_text("A second opinion from the solver")).to_be_visible()
+    assert asked(page)["opinion"] == "solver"
+    settle(page)
+    page.get_by_role("link", name="Back to the networks").click()
+    expect(page.get_by_text("From the networks, which price")).to_be_visible()
+
+
 def test_a_table_is_downloaded_and_its_columns_lead_to_their_spots(page, address, database):
     page.goto(f"{address}/tables")
     choose(page, "Game", "2-7 triple draw")

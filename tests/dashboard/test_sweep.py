@@ -5,14 +5,13 @@ from itertools import product
 
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.report.frames import frames_of
 from analysis.report.lab import spot_of
 from analysis.results.drill import choices, right_answers
 from analysis.results.hands import Subject
 from analysis.review.leaks import LEAKS
-from analysis.strategy.shipped import self_play_games
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND
 from analysis.study.spots import open_decision
 from dashboard.widgets.panels import render
@@ -23,6 +22,7 @@ from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.coaching.roster import players
 from ingest.store.database import Database
 from ingest.store.queries.hand import replay_of, reviewed_hand
+from tests.games import network_games
 from tests.pages import open_page
 from tests.samples import REAL, ROOMS, SAMPLES, needs_real_files, rows
 
@@ -60,7 +60,7 @@ def swept(request, tmp_path_factory):
         habits = {"Simulated": CHASER, "A": OVER_DRAWER, "B": SOUND, "C": SOUND, "D": SOUND}
         texts = [
             write_hand(hand, "Simulated")
-            for at, game in enumerate(self_play_games().values())
+            for at, game in enumerate(network_games().values())
             for hand in SimulatedTable(game=game, habits=habits, first_number=100 * at + 1).deal(8)
         ]
         (folder / "simulated.txt").write_text("\n\n".join(texts), encoding="utf-8")

@@ -4,18 +4,18 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.kernels.table import CALL, FOLD
 from analysis.poker.games import GAMES
 from analysis.results.selection import Selection
-from analysis.strategy.shipped import self_play_games
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND, slips_from
-from ingest.pipeline.reviewing import fit_styles
+from ingest.pipeline.fitting import fit_styles
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.database import Database
 from ingest.store.queries.leaks import leak_report
 from ingest.store.reviews.fits import due_for_a_fit
 from ingest.store.reviews.saving import due_for_review
+from tests.games import network_games
 from tests.samples import imported
 
 LOOSE = slips_from({(0, FOLD, CALL): 0.6})
@@ -36,9 +36,9 @@ def fields(database, hero="Hero"):
 def reads_in(text):
     """By hand number and hero, then by opponent: the reads that a review of those hands uses."""
     with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
-        database, games = Database(Path(folder) / "hands.duckdb"), [*self_play_games()]
+        database, games = Database(Path(folder) / "hands.duckdb"), [*network_games()]
         imported(database, text)
-        fit_styles(database, due_for_a_fit(database, "", games), pool, 1)
+        fit_styles(database, due_for_a_fit(database, "", games), pool)
         numbers = dict(database.rows("SELECT text_id, hand_no FROM stored_plays"))
         return {
             (numbers[due.text_id], due.hero): {seat.opponent: seat.read for seat in due.reads}

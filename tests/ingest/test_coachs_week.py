@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.review.leaks import LEAKS
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.benchmarks.players import HABITS

@@ -90,7 +90,7 @@ def every_table(workspace):
     with workspace._database.reading() as connection:
         listed = "SELECT table_name FROM information_schema.tables WHERE table_catalog = 'db'"
         return {
-            name: connection.execute(f"FROM {name}").fetchall()
+            name: connection.execute(f"FROM {name} ORDER BY ALL").fetchall()
             for (name,) in connection.execute(listed).fetchall()
         }
 

@@ -6,13 +6,13 @@ from datetime import UTC, date, datetime
 
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.kernels.table import CALL, FOLD, RAISE
 from analysis.poker.games import GAMES, Betting
 from analysis.results.drill import choices
 from analysis.results.selection import BIG_BLINDS, EVERYONE, LESSONS, WORST_FIRST, Selection
 from analysis.review.decision import FAULTS
 from analysis.review.leaks import leaks_in
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import LOOSE, slips_from
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
@@ -257,7 +257,7 @@ def test_a_set_read_reaches_hands_that_have_no_fitted_one(own):
     assert options() != before
     for number in ("112", "204", "330"):
         read = reads_in_a_hand(own, "PokerStars", number, "Hero")["A"]
-        assert (read.style, read.set_reads) == (None, ("calls-down", "never-bluffs"))
+        assert (read.leans, read.set_reads) == ((), ("calls-down", "never-bluffs"))
     told = "SELECT DISTINCT game, betting FROM decisions JOIN hands USING (room, hand_no)"
     assert len(rows(own, f"{told} WHERE read_from LIKE 'the read that was set%'")) == 4
     assert review_due(own).hands == 0

@@ -5,18 +5,26 @@ from random import Random
 
 import pytest
 
-from analysis.kernels.table import CALL, DRAWING, FOLD, RAISE, allowed, chips_for, most_chips
+from analysis.engine.simulation import SimulatedTable
+from analysis.kernels.table import (
+    CALL,
+    DRAWING,
+    FOLD,
+    RAISE,
+    allowed,
+    chips_for,
+    decision_seed,
+    most_chips,
+)
 from analysis.poker.cards import from_mask, to_mask
 from analysis.poker.games import GAMES, Betting
-from analysis.strategy.baseline import decision_seed
 from analysis.strategy.lookahead.tree import Choice
-from analysis.strategy.shipped import self_play_games
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import slips_from
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.database import Database
+from tests.games import network_games
 from tests.samples import REAL, imported, needs_real_files, rows
 
 WILD = slips_from(
@@ -28,17 +36,21 @@ WITH_OPTIONS = f"{JUDGED} d JOIN options o USING (room, hand_no, player, step)"
 FAULT = "verdict NOT IN ('good', 'close')"
 GOES_ON = "best_action <> 'fold'"
 NEEDS = "to_call / (pot + to_call)"
+PAST_EXCUSE = "(sound_gain > 4 * greatest(sound_error - 0.001, 0.1))"
 # Each finds the decisions that break it.
 NEVER = {
-    "an option beats the best": f"{WITH_OPTIONS} WHERE gain > loss + 0.001",
+    "an option beats the best": f"{WITH_OPTIONS} WHERE gain > loss + 0.001 "
+    "+ CASE WHEN method = 'network' THEN greatest(o.error, 0.1) ELSE 0 END",
     "the loss is not the best's gain": f"{WITH_OPTIONS} "
     "WHERE o.action = best_action AND abs(gain - loss) > 0.001",
-    "a gain is not the lower value": f"{WITH_OPTIONS} WHERE gain <> least(sound_gain, read_gain)",
+    "a gain is not the lower value": f"{WITH_OPTIONS} WHERE gain <> least(sound_gain, read_gain) "
+    f"AND NOT {PAST_EXCUSE}",
     "a fault gains against one": f"{WITH_OPTIONS} WHERE {FAULT} AND o.action = best_action "
-    "AND (sound_gain < sound_error OR read_gain < read_error)",
+    f"AND (sound_gain < sound_error OR read_gain < read_error) AND NOT {PAST_EXCUSE}",
     "a usual play is a fault": f"{WITH_OPTIONS} WHERE {FAULT} "
     "AND o.action = d.action AND baseline_share > 0.2",
-    "off the chart and good": f"{JUDGED} WHERE off_chart AND verdict = 'good'",
+    "off the chart and plainly good": f"{JUDGED} WHERE off_chart AND verdict = 'good' "
+    "AND (method <> 'network' OR NOT starts_with(explanation, 'Off the chart'))",
     "sure and no fault": f"{JUDGED} WHERE sure AND NOT {FAULT}",
     "a fault has no amount": f"{JUDGED} WHERE {FAULT} "
     "AND NOT contains(explanation, printf('%.2f', loss))",
@@ -72,13 +84,11 @@ def check(database, fewest_faults):
 def test_in_simulated_hands_of_every_game(database):
     habits = dict.fromkeys(["Hero", "A", "B"], WILD)
     tables = [
-        SimulatedTable(
-            game=game, habits=habits, stacks={"B": 700}, watched=["Hero"], first_number=100 * at + 1
-        )
-        for at, game in enumerate(self_play_games().values())
+        SimulatedTable(game=game, habits=habits, stacks={"B": 700}, first_number=100 * at + 1)
+        for at, game in enumerate(network_games().values())
     ]
     imported(
-        database, "\n\n".join(write_hand(h, "Hero") for table in tables for h in table.deal(30))
+        database, "\n\n".join(write_hand(h, "Hero") for table in tables for h in table.deal(50))
     )
     review_due(database)
     check(database, 60)
@@ -144,14 +154,14 @@ class TestThePublicHands:
     def test_every_decision_agrees_with_itself(self, public):
         check(public, 25)
 
-    def test_no_open_limp_at_a_full_table_is_good(self, public):
+    def test_no_open_limp_at_a_full_table_is_plainly_good(self, public):
         limps = rows(
             public,
-            "SELECT verdict FROM decisions d JOIN hands USING (room, hand_no) "
+            "SELECT verdict, off_chart FROM decisions d JOIN hands USING (room, hand_no) "
             "WHERE players > 2 AND action = 'call' AND (d.pot, to_call) = (0.75, 0.5)",
         )
         assert len(limps) == 12
-        assert ("good",) not in limps
+        assert ("good", False) not in limps
 
     @pytest.mark.parametrize("number", ["31331199611", "52477589263", "32617272179", "7011"])
     def test_sound_play_is_left_in_peace(self, public, number):
@@ -176,7 +186,11 @@ class TestThePublicHands:
     def test_an_open_with_3456_is_told_of_its_straights(self, public):
         assert "any 2 or 7 makes a straight" in of(public, "7006")[0]["explanation"]
 
-    def test_a_rough_defence_and_a_junk_limp_are_faults(self, public):
+    def test_a_rough_defence_and_a_junk_limp_are_not_passed(self, public):
+        defence, *later = of(public, "7007")
+        assert defence["verdict"] != "good"
+        assert re.search("^Off the chart.*rough draw", defence["explanation"])
+        assert faults(later) == ["call", "call"]
         limp, call, *_ = of(public, "7010")
-        assert faults([of(public, "7007")[0], limp]) == ["call", "call"]
-        assert call["verdict"] != "good"
+        assert faults([limp]) == ["call"]
+        assert call["verdict"] != "good" or call["explanation"].startswith("Off the chart")

@@ -10,8 +10,8 @@ from analysis.engine.errors import TERMS
 from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.playing import Choices, choose, deal_all, play_out, take_all
-from analysis.engine.ranges import Ranges
 from analysis.engine.styles import Styles, random_styles
+from analysis.engine.training.deals import Deals
 from analysis.engine.training.openings import opening_tables
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Records
@@ -20,14 +20,21 @@ from analysis.margins import Z95
 from analysis.strategy.holds import Ints
 
 # Two sets of play-outs, each from a range of its own. Their difference is the play-outs' own error.
-SETS, _DEALS = 2, 600
+SETS, _DEALS = 2, 500
+# A line thins its deals out, so this many times as many are followed as are played.
+_SPARE = 2
 _COVERED = 0.95
+# Misses are fitted to Student's t with these degrees of freedom, so that one wild miss does not
+# widen its whole stage.
+_FREEDOM = 5
+# For `Checks.noise`: the most that one gap counts for in its stage, and its weight for itself.
+_MOST_TIMES, _OWN_GAP = 30, 0.25
 # Where the two differ by more, in the values' scale, a range has shrunk to a few deals and measures
 # nothing. Left in, those few would pass for the usual error of play-outs, and excuse real misses.
 _APART = 0.35
-# In the hands that are measured: how often the player takes any option at all, and how often the
-# opponents are weak and read.
-_SLIPS, _READ = 0.1, 0.3
+# In the hands that are measured: how often the player is weak, how often they take any option at
+# all, and how often the opponents are weak and read.
+_WEAK, _SLIPS, _READ = 0.6, 0.03, 0.3
 # Beside the usual play, at most this many of a decision's options are played out.
 _MOST_OPTIONS = 2
 # Most decisions are first ones with junk, so fewer of those are played out.
@@ -40,7 +47,8 @@ class Trial(NamedTuple):
     table: Records[Table]
     # Of the table, if the opponents are weak.
     styles: Styles | None
-    ranges: Sequence[Ranges]
+    sets: Sequence[Deals]
+    deals: int
 
 
 def trials_in(
@@ -50,32 +58,32 @@ def trials_in(
     *,
     deals: int,
     slips: float = 0,
+    is_weak: bool = False,
     is_read: bool = False,
 ) -> Iterator[Trial]:
     """Plays one hand, and stops at each decision of one seat."""
     random, table = np.random.default_rng(seed), np.array([opening])
     seat, seeds = int(random.integers(table["seats"][0])), random.integers(2**62, size=1)
-    styles: Styles | None = None
-    if is_read:
-        styles = random_styles(random, MAX_SEATS)
-        styles[seat] = 0
+    played, is_own_seat = random_styles(random, MAX_SEATS), np.arange(MAX_SEATS)[:, None] == seat
+    styles: Styles | None = played * ~is_own_seat if is_read else None
+    played *= np.where(is_own_seat, is_weak, is_read)
     deal_all(committee.cards.hand_size, table, seeds)
     cards = int(table["cards"][0, seat])
-    ranges = [
-        Ranges(committee, opening, seat, cards, count=deals, seed=each, styles=styles)
+    sets = [
+        Deals(committee, opening, seat, cards, count=_SPARE * deals, seed=each, styles=styles)
         for each in random.integers(2**62, size=SETS).tolist()
     ]
     while table["phase"][0] != OVER and table["live"][0] >> seat & 1:
         is_own, is_a_draw = table["turn"][0] == seat, table["phase"][0] == DRAWING
         found = evaluate(committee, table)
-        choice = choose(found, table, seeds, None if styles is None else styles[None])
+        choice = choose(found, table, seeds, played[None])
         if is_own:
-            yield Trial(table.copy(), styles, ranges)
+            yield Trial(table.copy(), styles, sets, deals)
             if random.random() < slips:
                 option = random.choice(np.flatnonzero(~np.isnan(found.sound.values[0, :OPTIONS])))
                 choice = Choices(np.array([option]), found.holds[:, option].copy())
         take_all(table, choice, seeds)
-        for each in ranges:
+        for each in sets:
             if is_own and is_a_draw:
                 each.see_own_draw(int(choice.holds[0]), int(table["cards"][0, seat]))
             else:
@@ -83,8 +91,8 @@ def trials_in(
 
 
 def played_out(committee: Committee, trial: Trial, options: Ints, seed: int) -> Floats:
-    """By set and option: the mean value in big bets. Every option meets the same cards."""
-    deals = np.stack([np.asarray(each.deals()) for each in trial.ranges])
+    """By set, option and deal: the result in big bets. Every option meets the same cards."""
+    deals = np.stack([np.asarray(each.some(trial.deals)) for each in trial.sets])
     tables = np.repeat(deals[:, None], len(options), axis=1)
     seeds = np.random.default_rng(seed).integers(2**62, size=deals.shape)[:, None]
     holds = evaluate(committee, trial.table).holds[0, options]
@@ -97,7 +105,7 @@ def played_out(committee: Committee, trial: Trial, options: Ints, seed: int) -> 
     styles = None if trial.styles is None else np.tile(trial.styles, (len(playing), 1, 1))
     results = play_out(committee, playing, seeds, styles)[:, table["turn"]]
     paid = table["paid"][table["turn"]] / table["big_bet"]
-    values: Floats = results.reshape(tables.shape).mean(axis=2) + paid
+    values: Floats = results.reshape(tables.shape) + paid
     return values
 
 
@@ -109,6 +117,8 @@ class Checks(NamedTuple):
     # By gain and then by term, and by set.
     terms: Floats
     measured: Floats
+    # The variance that each mean of play-outs would have, if its deals were independent.
+    spread: Floats
 
     @property
     def misses(self) -> Floats:
@@ -117,11 +127,15 @@ class Checks(NamedTuple):
 
     @property
     def noise(self) -> Floats:
-        """The variance of each mean of play-outs. It grows with the pot, and is pooled by stage."""
-        scale = self.terms[:, 1]
-        own = self.measured.var(axis=1, ddof=1) / SETS / scale
-        pooled = np.bincount(self.stage, own) / np.maximum(np.bincount(self.stage), 1)
-        noise: Floats = pooled[self.stage] * scale
+        """The variance of each mean of play-outs.
+
+        Deals repeat, which adds to `spread`. The gap between the sets shows by how much, for the
+        stage and, more roughly, for this one.
+        """
+        own, spread = self.measured.var(axis=1, ddof=1) / SETS, self.spread + 1e-6
+        sums = np.bincount(self.stage, np.minimum(own / spread, _MOST_TIMES))
+        times = sums / np.maximum(np.bincount(self.stage), 1)
+        noise: Floats = (1 - _OWN_GAP) * times[self.stage] * spread + _OWN_GAP * own
         return noise
 
     def trusted(self) -> "Checks":
@@ -142,9 +156,14 @@ def check(
     for done, opening in enumerate(np.asarray(opening_tables(committee.game, hands, seed))):
         if progress:
             progress(done, hands)
-        own_seed, is_read = int(random.integers(2**62)), random.random() < _READ
         trials = trials_in(
-            committee, opening, own_seed, deals=_DEALS, slips=_SLIPS, is_read=is_read
+            committee,
+            opening,
+            int(random.integers(2**62)),
+            deals=_DEALS,
+            slips=_SLIPS,
+            is_weak=random.random() < _WEAK,
+            is_read=random.random() < _READ,
         )
         for trial in trials:
             reads = None if trial.styles is None else trial.styles[None]
@@ -158,10 +177,10 @@ def check(
             others = [o for o in nearest if o != usual[0] and not np.isnan(gains[o])]
             options = np.array([usual[0], *others[:_MOST_OPTIONS]])
             values = played_out(committee, trial, options, int(random.integers(2**62)))
-            rows += [
-                (found.stage[0], gains[option], terms[option], values[:, at] - values[:, 0])
-                for at, option in [*enumerate(options)][1:]
-            ]
+            for at, option in [*enumerate(options)][1:]:
+                gaps = values[:, at] - values[:, 0]
+                stated = found.stage[0], gains[option], terms[option]
+                rows.append((*stated, gaps.mean(axis=1), gaps.var(axis=1).mean() / gaps.size))
     return Checks(*map(np.array, zip(*rows, strict=True))).trusted()
 
 
@@ -175,8 +194,9 @@ def with_errors(committee: Committee, checks: Checks) -> Committee:
     for _ in range(300):
         # At the most likely weights these two sum alike over each term, and over each stage.
         scaled = terms * factors[stage, None]
-        variance = scaled @ shared + noise
-        seen, expected = squares / variance**2, 1 / variance
+        variance = scaled @ shared + noise * (1 - 2 / _FREEDOM)
+        counted = (_FREEDOM + 1) / (_FREEDOM + squares / variance)
+        seen, expected = counted * squares / variance**2, 1 / variance
         shared *= np.sqrt(seen @ scaled / (expected @ scaled + 1e-12))
         above = np.bincount(stage, seen * (scaled @ shared), STAGES)
         below = np.bincount(stage, expected * (scaled @ shared), STAGES)

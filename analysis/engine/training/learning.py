@@ -80,7 +80,8 @@ class Learner:
         """Its inputs and outputs may be fewer or more, as a split pot has more of each."""
         with torch.no_grad():
             for network, layers in zip(self._learning, member, strict=True):
-                for linear, (weights, bias) in zip(_linear_layers(network), layers, strict=True):
+                for linear, layer in zip(_linear_layers(network), layers, strict=True):
+                    weights, bias = layer.weights, layer.bias
                     outputs, inputs = map(min, linear.weight.shape, weights.T.shape)
                     linear.weight.zero_()
                     linear.weight[:outputs, :inputs] = torch.tensor(weights.T[:outputs, :inputs])

@@ -1,6 +1,9 @@
 """The settings of a training run."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+# About. It counts those of the forks that explore.
+DECISIONS_A_HAND = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -12,6 +15,8 @@ class Recipe:
     # way from the same networks.
     members: int = 2
     members_part: float = 0.25
+    # Where in the schedules below the run begins, from 0 to 1.
+    begins: float = 0.0
 
     value_width: int = 256
     policy_width: int = 192
@@ -23,6 +28,9 @@ class Recipe:
     # The share of tables that begin at a later draw of an earlier hand, with fresh cards to come.
     # Big pots are chosen most, since their last rounds are rare and cost the most.
     restarts: float = 0.35
+    # The share of the others at which one seat is dealt a rare hand: a very strong one, or three or
+    # four of a kind, which block. Only that seat learns from it.
+    rare_deals: float = 0.12
     # The shares of tables with weak players whose styles are hidden, and whose styles are known.
     hidden_styles: float = 0.2
     known_styles: float = 0.25
@@ -39,6 +47,8 @@ class Recipe:
     trace: float = 0.8
     # The share of decisions before the first draw that are learned from. They are many, and easy.
     first_round_share: float = 0.4
+    # A rare kind of decision counts more, by the root of its rarity, up to this many times.
+    most_boost: float = 5.0
 
     # The soft best reply's share in the policy's target, and its temperature, at first and at last.
     # A larger last step keeps bluffs and calls going round in circles.
@@ -56,14 +66,18 @@ class Recipe:
     # How far the playing networks move toward the learning ones after a deal, at first and at last.
     follow: tuple[float, float] = (0.25, 0.07)
 
+    def going_on(self) -> "Recipe":
+        """For networks that are already trained on this game. Each member goes on from its own."""
+        return replace(self, begins=0.45, members_part=1.0)
+
     @property
     def hands_to_check(self) -> int:
-        """For measuring the errors, which then takes about a tenth of the run's time."""
-        return max(self.decisions // 1_000_000, 10)
+        """For measuring the errors."""
+        return min(max(self.decisions // 300_000, 30), 450)
 
     @property
     def hands_to_survey(self) -> int:
-        return max(self.decisions // 1_000, 500)
+        return min(max(self.decisions // 300, 500), 300_000)
 
     def step_at(self, progress: float) -> float:
         return _falling(*self.step, progress)

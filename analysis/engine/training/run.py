@@ -1,7 +1,7 @@
 """A training run, from the first deal to a committee. After a stop it goes on where it was."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,6 +10,7 @@ import numpy as np
 
 from analysis.engine.card_tables import card_tables
 from analysis.engine.networks import Committee, Member
+from analysis.engine.rarity import rarities
 from analysis.engine.training.learning import Learner, load_checkpoint, save_checkpoint
 from analysis.engine.training.losses import regret_per_decision
 from analysis.engine.training.openings import opening_tables
@@ -39,24 +40,31 @@ def train(
     recipe: Recipe,
     checkpoint: Path,
     report: Callable[[Point], None],
-    start: Member | None = None,
+    start: Sequence[Member] = (),
 ) -> Committee:
-    """Its errors are not measured yet. `report` is given the whole curve, from the first point."""
+    """Its errors are not measured yet. `report` is given the whole curve, from the first point.
+
+    Where the recipe has no common part, each member goes on from its own one of `start`.
+    """
     cards = card_tables(game)
     learner = Learner(recipe, cards)
     if start:
-        learner.start_from(start)
+        learner.start_from(start[0])
     play = SelfPlay(
         cards, opening_tables(game, min(_OPENINGS, recipe.decisions), recipe.seed), recipe
     )
     state = _state_of(checkpoint, game, recipe) or {"curve": [], "now": learner.state(), "ends": []}
     curve = [Point(*point) for point in state["curve"]]
+    play.visits[:] = state.get("visits", 0)
     for point in curve:
         report(point)
     for number, (member, begin, end) in [*enumerate(_stretches(recipe))][len(curve) :]:
-        if member and (not curve or curve[-1].member != member):
+        is_new = member and (not curve or curve[-1].member != member)
+        if is_new:
             state["now"] = state.setdefault("common", state["now"])
         learner.restore(state["now"])
+        if is_new and start and not begin:
+            learner.start_from(start[(member - 1) % len(start)])
         began = time.process_time()
         regret = _learn(
             learner, play, recipe, begin, end, np.random.default_rng([recipe.seed, number])
@@ -66,6 +74,7 @@ def train(
             Point(done + end - begin, member, seconds + time.process_time() - began, regret)
         )
         state["now"], state["curve"] = learner.state(), [tuple(point) for point in curve]
+        state["visits"] = play.visits.tolist()
         if member:
             state["ends"][member - 1 :] = [state["now"]]
         _save(checkpoint, state | {"game": game.id, "recipe": asdict(recipe)})
@@ -74,7 +83,7 @@ def train(
     for end_state in state["ends"]:
         learner.restore(end_state)
         members.append(learner.member())
-    return Committee(game, cards, members)
+    return Committee(game, cards, members, rarities(play.visits))
 
 
 def _stretches(recipe: Recipe) -> list[tuple[int, int, int]]:
@@ -104,7 +113,8 @@ def _learn(
         rows = random.permutation(play.rows_to_learn(used, int(random.integers(2**62))))
         # Batches are of one size, so the last is filled up with rows from the first.
         batches = np.resize(rows, (max(round(len(rows) / recipe.batch), 1), recipe.batch))
-        learner.learn(play, batches, done, done / max(last, 1))
+        progress = recipe.begins + (1 - recipe.begins) * done / max(last, 1)
+        learner.learn(play, batches, done, progress)
         done += used
     return 100 * float(np.mean(regrets))
 

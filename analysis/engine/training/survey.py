@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables, worths_in_round
+from analysis.engine.card_tables import CardTables, is_strong, worths_in_round
 from analysis.engine.evaluation import evaluate
 from analysis.engine.habits import Spots, chances_and_takings, style_terms
 from analysis.engine.networks import Committee, Survey
@@ -41,7 +41,7 @@ from analysis.strategy.holds import Ints
 _HANDS_AT_ONCE, _SOUND_SEATS = 10_000, 0.2
 # Starting hands are sorted into this many classes, which are smallest among the best.
 _DEAL_CLASSES = 32
-_STYLES_TRIED, _SPOTS_TRIED = 1_000, 6_000
+_STYLES_TRIED, _SPOTS_TRIED = 500, 8_000
 
 
 def surveyed(committee: Committee, hands: int, seed: int) -> Committee:
@@ -91,11 +91,12 @@ def _choices_of_weak_players(
 
 @kernel
 def _flags(cards: CardTables, tables: Records[Table]) -> NDArray[np.bool_]:
-    flags = np.zeros((3, len(tables)), np.bool_)
+    flags = np.zeros((4, len(tables)), np.bool_)
     for at in range(len(tables)):
         table = tables[at]
         flags[0, at], flags[1, at] = owed(table) > 0, cards.is_made[table.shapes[table.turn]]
-        flags[2, at] = would_bluff(cards, table)
+        flags[2, at] = is_strong(cards, table.shapes[table.turn])
+        flags[3, at] = would_bluff(cards, table)
     return flags
 
 
@@ -104,7 +105,9 @@ def _habits(
 ) -> tuple[Floats, Floats]:
     """As `Survey` has them."""
     found = evaluate(committee, tables)
-    spots, sound = Spots(found.stage, *_flags(committee.cards, tables)), found.shares[:, :OPTIONS]
+    facing, made, strong, bluffs = _flags(committee.cards, tables)
+    spots = Spots(found.stage, facing, made, strong, bluffs, found.natural_draw)
+    sound = found.shares[:, :OPTIONS]
     styles, shares = random_styles(random, min(_STYLES_TRIED, len(tables))), []
     for style in styles:
         at_every_seat = np.broadcast_to(style, (len(tables), MAX_SEATS, TENDENCIES)).copy()

@@ -11,11 +11,26 @@ from analysis.engine.outputs import held_value, read_values
 from analysis.engine.styles import TENDENCIES
 from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Record, Records, array_field
-from analysis.kernels.table import MAX_DRAWS, MAX_SEATS, OPTIONS, TABLE, Table
+from analysis.kernels.table import MAX_DRAWS, MAX_ROUNDS, MAX_SEATS, OPTIONS, TABLE, Table
 
 # A draw's luck is measured in two ways: by the seat's own catch, and by everyone's.
 LUCKS = 2 * MAX_DRAWS
 NO_TURN = -1
+
+
+class Settings(Record):
+    """The parts of a `Recipe` that kernels need."""
+
+    restarts: float
+    rare_deals: float
+    hidden_styles: float
+    known_styles: float
+    hidden_weight: float
+    slips: float
+    odd_holds: float
+    trace: float
+    first_round_share: float
+    exploration = array_field(np.float64, MAX_ROUNDS)
 
 
 class Seating(Record):
@@ -43,6 +58,9 @@ class Turn(Record):
     seat: int
     drawing: int
     street: int
+    # As `rarity.kind_of` gives it, and how much more a decision of that kind counts for.
+    kind: int
+    boost: float
     legal: int
     # The options that the baseline may take.
     options: int

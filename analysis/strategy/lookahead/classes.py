@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
-from analysis.kernels.ranking_tables import Masks, ranking_table
+from analysis.kernels.ranking_tables import Masks, Singles, ranking_table
 from analysis.kernels.shapes import HOLD_SHAPES, SHAPES, count_bits, pick, shape_of
 from analysis.kernels.table import OPTIONS
 from analysis.poker.games import Game
-from analysis.strategy.clustering import avoiding, examples_of, hands_in_play, sort_hands
 from analysis.strategy.holds import Draws
+from analysis.strategy.lookahead.clustering import avoiding, examples_of, hands_in_play, sort_hands
 from analysis.strategy.lookahead.passes import CLASSES
-from analysis.strategy.regrets import Singles
 from analysis.strategy.showdowns import Showdowns
 
 # Of a low game's classes before the last round, and of a high one's, where few hands are pat.

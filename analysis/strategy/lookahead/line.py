@@ -3,24 +3,24 @@
 A solve is made only when it is needed, and depends on the public line alone.
 """
 
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from math import inf, log
-from typing import NamedTuple, cast
+from typing import Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 
+from analysis.kernels.ranking_tables import Singles
 from analysis.kernels.records import new_record
-from analysis.kernels.table import CALL, DRAWING, FOLD, RAISE, Table
+from analysis.kernels.table import CALL, DRAWING, FOLD, RAISE, Table, act, stage_of
 from analysis.poker.hand import Action, Move
 from analysis.strategy.lookahead.model import Model
 from analysis.strategy.lookahead.sizes import ALL, effective_chips, fill_menu, new_menu
 from analysis.strategy.lookahead.slipping import shares_with
 from analysis.strategy.lookahead.solving import Point, solve
-from analysis.strategy.lookahead.tree import FOLDED, Choice, act, build_tree
-from analysis.strategy.regrets import Singles
-from analysis.strategy.situations import stage_of
+from analysis.strategy.lookahead.tree import FOLDED, Choice, build_tree
 from analysis.strategy.slips import SOUND
-from analysis.strategy.solver.tree import Keyed
 from analysis.strategy.tendencies import USUAL, slips_of
 from analysis.strategy.walk import option_of
 
@@ -32,6 +32,16 @@ _KEPT_SOLVES = 128
 # The next solve assumes that this share of all hands puts money in too, up to that share of the
 # range. Without them it would give a narrow range full credit, and any hand could steal with it.
 _STRAYS, _MOST_STRAYS = 0.01, 0.2
+
+_Thing = TypeVar("_Thing")
+
+
+@dataclass(frozen=True)
+class Keyed(Generic[_Thing]):
+    """An argument that a cache tells apart by its key alone."""
+
+    key: Hashable
+    thing: _Thing = field(compare=False)
 
 
 class Step(NamedTuple):
@@ -66,6 +76,8 @@ class SolvedLine:
     def __init__(self, model: Model, table: Table, ranges: Singles | None = None) -> None:
         self.model, self.table = model, new_record(Table, table)
         self.ranges = model.dealt if ranges is None else ranges
+        # Where the steps begin: at the deal, or for a second opinion at the start of a later stage.
+        self.first_table, self.first_ranges = self.table, self.ranges
         self.steps: tuple[Step, ...] = ()
         # The pot grew too large to follow.
         self.is_lost = False
@@ -140,6 +152,7 @@ class SolvedLine:
         table, seat = self.table, int(self.table.turn)
         line = SolvedLine(self.model, table, self.ranges)
         act(line.table, *choice)
+        line.first_table, line.first_ranges = self.first_table, self.first_ranges
         line.steps, line.is_lost, line._reach = self.steps, self.is_lost, self._reach
         planned = self._planned
         if table.phase != DRAWING and choice.code == FOLD:

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.kernels.lanes import aligned
+from analysis.kernels.ranking_tables import Singles
 from analysis.kernels.table import MAX_SEATS
 from analysis.poker.games import Betting, Game
 from analysis.strategy.lookahead.classes import Classes
-from analysis.strategy.lookahead.passes import CLASSES, Cards
+from analysis.strategy.lookahead.passes import CLASSES, KINDS, Cards
 from analysis.strategy.lookahead.tree import DEPTHS
-from analysis.strategy.regrets import Singles, aligned
 from analysis.strategy.tables import read_part
 
 CLASSES_FOLDER = "classes"
@@ -61,9 +62,13 @@ class Model:
         return np.array(ends)
 
 
+def blank_leaves(game: Game) -> Leaves:
+    parts = np.zeros((game.draws, len(SOLVED_DEPTHS), KINDS, CLASSES, CLASSES), np.int16)
+    return Leaves(parts, np.zeros((len(DEAL_SEATS), len(DEAL_STACKS), CLASSES), np.float32))
+
+
 def load_model(game: Game, betting: Betting, path: Path) -> Model:
-    classes, leaves = (
-        read_part(path, Classes, CLASSES_FOLDER),
-        read_part(path, Leaves, betting.slug),
-    )
+    """A second opinion is solved to the showdown, and so needs no leaves."""
+    classes, has_leaves = read_part(path, Classes, CLASSES_FOLDER), game.looks_ahead(betting)
+    leaves = read_part(path, Leaves, betting.slug) if has_leaves else blank_leaves(game)
     return Model(game, betting, classes, leaves)

@@ -20,11 +20,12 @@ from analysis.kernels.lanes import (
     sums_onward,
     total,
 )
-from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.ranking_tables import Floats, Singles
 from analysis.kernels.records import Records
 from analysis.kernels.shapes import count_bits, lowest_bit
 from analysis.kernels.table import MAX_SEATS, OPTIONS
 from analysis.strategy.holds import Ints
+from analysis.strategy.lookahead.regrets import learn, put_shares, times
 from analysis.strategy.lookahead.sizes import MOST_OPTIONS
 from analysis.strategy.lookahead.tree import (
     CODE,
@@ -36,7 +37,6 @@ from analysis.strategy.lookahead.tree import (
     SHOWDOWN,
     Node,
 )
-from analysis.strategy.regrets import Singles, learn, put_shares, times
 
 CLASSES = LANES
 # The ways that a round can have gone for two players: neither bet, the first or the second did,

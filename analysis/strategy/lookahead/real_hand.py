@@ -4,21 +4,19 @@ from functools import cached_property
 
 import numpy as np
 
-from analysis.kernels.ranking_tables import Masks, ranking_table
+from analysis.kernels.ranking_tables import Masks, Singles, ranking_table
 from analysis.kernels.shapes import shape_of
-from analysis.kernels.table import CALL, DRAWING, FOLD, PAT
-from analysis.strategy.clustering import RANKS, SUITS
+from analysis.kernels.table import CALL, DRAWING, FOLD, PAT, draws_of, live_seats
+from analysis.strategy.lines import Replies
+from analysis.strategy.lookahead.blockers import bunched, catches, clear_of, ranks_held
 from analysis.strategy.lookahead.classes import best_hold
+from analysis.strategy.lookahead.clustering import RANKS, SUITS
 from analysis.strategy.lookahead.line import SolvedLine
 from analysis.strategy.lookahead.passes import CLASSES, Cards
 from analysis.strategy.lookahead.slipping import played_with, shares_with
 from analysis.strategy.lookahead.solving import Point
 from analysis.strategy.lookahead.tree import BETS, Choice
-from analysis.strategy.regrets import Singles
 from analysis.strategy.slips import Slips
-from analysis.strategy.solver.blockers import bunched, catches, clear_of, ranks_held
-from analysis.strategy.solver.hand_values import Replies
-from analysis.strategy.solver.tree import live_seats
 
 # A player who folds at once is taken to have had none of this share of the best starting hands.
 _PLAYED = 0.2
@@ -49,10 +47,11 @@ class Ranges:
             clear = clear_of(classes.avoids, dead) * bunched(classes.avoids, self._left)
             self.forward = self.forward * clear[1:, None, None]
             self.forward /= np.maximum(self.forward.sum(axis=3, keepdims=True), 1e-20)
-        self.now = line.model.dealt * clear[0]
-        # By seat: the range before the first draw, and the cards taken at each.
+        self._first_round = int(line.first_table.street)
+        self.now = line.first_ranges * clear[self._first_round]
+        # By seat: the range in the line's first round, and the cards taken at each draw.
         self._first = self.now.copy()
-        self.draws: list[list[int]] = [[] for _ in range(line.table.seats)]
+        self.draws = [draws_of(line.first_table, seat) for seat in range(line.table.seats)]
         self._follow()
 
     def _folded_range(self) -> Singles:
@@ -71,7 +70,7 @@ class Ranges:
                 shares = slipped + np.minimum(shares, np.float32(1e-3))
             taken = self.now[seat] * (shares + _LEAST_SHARE * shares.max())
             taken /= taken.sum()
-            if not street:
+            if street == self._first_round:
                 self._first[seat] = taken
             if before.table.phase == DRAWING:
                 self.draws[seat].append(count := point.choices()[option].code)
@@ -84,7 +83,7 @@ class Ranges:
         """By rank: the chance that a card that is not dead can still be drawn."""
         left = self._left
         for seat in self.rivals if self.dead is not None else ():
-            held = ranks_held(self.model.classes.avoids, 0, self._first[seat])
+            held = ranks_held(self.model.classes.avoids, self._first_round, self._first[seat])
             left = (left * (1 - held / SUITS)).astype(np.float32)
         return left
 
@@ -135,7 +134,7 @@ class RealHand(Ranges):
                 found = self.forward[self.street, count, self.label]
             else:
                 dead = self.dead or self.cards
-                found = catches(of_shape, self.street, hold, count, dead, self.in_deck)[:CLASSES]
+                found = catches(of_shape, self.street, hold, count, dead, self.in_deck)
             self._catches[hold] = found
         return self._catches[hold]
 

@@ -7,6 +7,8 @@ from analysis.kernels.shapes import count_bits
 from analysis.kernels.table import (
     CALL,
     DRAWING,
+    DREW_ONE,
+    DREW_TWO,
     FOLD,
     NOT_DRAWN,
     RAISE,
@@ -17,7 +19,6 @@ from analysis.kernels.table import (
     owed,
 )
 from analysis.strategy.holds import Ints
-from analysis.strategy.solver.tree import largest_draw
 
 MOST_OPTIONS = 7
 # How many options are given: all of the standard set; fewer callers before the first draw; and
@@ -94,7 +95,9 @@ def fill_menu(table: Table, fewest: int, entered_before: int, most_drawn: int, m
     solve began, and `most_drawn` is the largest draw that a raised pot allows.
     """
     if table.phase == DRAWING:
-        most = largest_draw(table, table.turn)
+        # Never more than at the draw before, though a pat hand may break for one.
+        drew = table.drew[table.turn]
+        most = 1 if drew <= DREW_ONE else 2 if drew == DREW_TWO else 3
         if table.drew[table.turn] == NOT_DRAWN and table.earlier_aggressor >= 0:
             most = min(most, most_drawn)
         for count in range(most + 1):

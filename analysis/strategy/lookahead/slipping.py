@@ -5,6 +5,7 @@ from functools import cache
 import numpy as np
 
 from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Singles
 from analysis.kernels.records import Records
 from analysis.kernels.table import STAGES
 from analysis.strategy.holds import Ints
@@ -12,7 +13,6 @@ from analysis.strategy.lookahead.model import Model
 from analysis.strategy.lookahead.passes import A_BIG_BET, CLASSES
 from analysis.strategy.lookahead.solving import Point
 from analysis.strategy.lookahead.tree import CODE, FOLDED, Node
-from analysis.strategy.regrets import Singles
 from analysis.strategy.slips import BUSTED, LONG_DRAW, ROUGH, SHORT_DRAW, STRONG, Slips, slip_at
 
 # In big blinds: the least that stands for a big bet.

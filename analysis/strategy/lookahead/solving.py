@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.lanes import aligned_zeros
+from analysis.kernels.ranking_tables import Floats, Singles
 from analysis.kernels.table import MAX_SEATS
 from analysis.strategy.lookahead.passes import (
     CLASSES,
@@ -15,7 +16,6 @@ from analysis.strategy.lookahead.passes import (
     run_passes,
 )
 from analysis.strategy.lookahead.tree import Choice, Tree
-from analysis.strategy.regrets import Singles, aligned_zeros
 
 _ONE_PASS = np.ones((1, 2), np.float32)
 # The first iterations are left out of the average strategy.

@@ -10,8 +10,19 @@ from pathlib import Path
 
 import numpy as np
 
-from analysis.kernels.ranking_tables import Floats
-from analysis.kernels.table import CALL, FOLD, MAX_SEATS, OVER, Table, bet, blinds_table, new_table
+from analysis.kernels.ranking_tables import Floats, Singles
+from analysis.kernels.table import (
+    CALL,
+    FOLD,
+    MAX_SEATS,
+    OVER,
+    Table,
+    bet,
+    blinds_table,
+    live_seats,
+    new_table,
+    stage_of,
+)
 from analysis.poker.games import Betting, Game
 from analysis.strategy.lookahead.classes import Classes, sort_into_classes
 from analysis.strategy.lookahead.line import SolvedLine
@@ -23,13 +34,11 @@ from analysis.strategy.lookahead.model import (
     SOLVED_DEPTHS,
     Leaves,
     Model,
+    blank_leaves,
 )
 from analysis.strategy.lookahead.passes import CLASSES, KINDS, leaf_kind
 from analysis.strategy.lookahead.solving import Point, solve
 from analysis.strategy.lookahead.tree import LEAF, build_tree, pots_behind
-from analysis.strategy.regrets import Singles
-from analysis.strategy.situations import stage_of
-from analysis.strategy.solver.tree import live_seats
 from analysis.strategy.tables import save_parts
 
 ROUNDS = 10
@@ -119,7 +128,7 @@ def learn_leaves(
     game: Game, betting: Betting, classes: Classes, rounds: int, progress: Callable[[], None]
 ) -> Leaves:
     shape = game.draws, len(SOLVED_DEPTHS), KINDS
-    blank = Leaves(np.zeros((*shape, CLASSES, CLASSES), np.int16), np.zeros(0, np.float32))
+    blank = blank_leaves(game)
     ends = Model(game, betting, classes, blank).cards.ends[:-1]
     showdown = np.tri(CLASSES) - np.eye(CLASSES) / 2
     worth = np.zeros(blank.parts.shape) + (ends @ showdown @ ends.swapaxes(1, 2))[:, None, None]
@@ -145,7 +154,7 @@ def learn_leaves(
 def train(
     game: Game, path: Path, progress: Callable[[int, int], None], rounds: int = ROUNDS
 ) -> None:
-    """For each kind of betting in which the game looks ahead."""
+    """The classes, and the leaves for each kind of betting in which the game looks ahead."""
     kinds, classes = [*filter(game.looks_ahead, Betting)], sort_into_classes(game)
     done = iter(range(1, rounds * len(kinds) + 1))
 

@@ -22,14 +22,14 @@ from analysis.kernels.table import (
     STAGES,
     TABLE,
     Table,
-    announce_draw,
+    act,
     bet,
     owed,
+    stage_of,
 )
 from analysis.strategy.holds import Ints
 from analysis.strategy.lookahead.sizes import ALL, FEW_CALLERS, LEAN, MOST_OPTIONS, fill_menu
 from analysis.strategy.showdowns import after_rake
-from analysis.strategy.situations import stage_of
 
 if TYPE_CHECKING:
     Small = int
@@ -108,15 +108,6 @@ class Tree(NamedTuple):
 
     def child(self, node: int, option: int) -> int:
         return int(self.edges[self.edges_of(node).start + option, CHILD])
-
-
-@kernel
-def act(table: Table, code: int, chips: int) -> None:
-    """The public side of a choice."""
-    if table.phase == DRAWING:
-        announce_draw(table, code)
-    else:
-        bet(table, code, chips)
 
 
 @kernel

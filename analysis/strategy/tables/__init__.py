@@ -16,21 +16,18 @@ _Part = TypeVar("_Part", bound=NamedTuple)
 _READING = RLock()
 
 
-def table_path(game: Game) -> Path:
-    return Path(__file__).with_name(f"{game.id}.npz")
+def networks_path(game: Game) -> Path:
+    return Path(__file__).with_name(f"{game.id}-networks.npz")
 
 
-def solved_path(game: Game) -> Path:
-    return Path(__file__).with_name(f"{game.id}-solved.npz")
+def shipped_paths(game: Game) -> list[Path]:
+    """Those that a review rests on."""
+    paths = [networks_path(game)] if game.has_networks else []
+    return [*paths, lookahead_path(game)] if any(map(game.looks_ahead, Betting)) else paths
 
 
 def lookahead_path(game: Game) -> Path:
     return Path(__file__).with_name(f"{game.id}-lookahead.npz")
-
-
-def shipped_paths(game: Game) -> list[Path]:
-    paths = [table_path(game), solved_path(game)] * game.has_self_play
-    return paths + [lookahead_path(game)] * any(map(game.looks_ahead, Betting))
 
 
 @contextmanager

@@ -5,12 +5,12 @@ Each is of one opponent, or of all of them, in one hero's own hands of one game,
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from analysis.opponents.read import Fit, Style
+from analysis.opponents.read import Fit
 from analysis.poker.hand import ENTERED
-from ingest.store.database import Connection, Database
+from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, still_stored, texts_by_id
 from ingest.store.rows import insert
 
@@ -33,8 +33,8 @@ RUNGS = (
     840,
     *(MOST_HANDS << n for n in range(12)),
 )
-# The texts that one worker is given at once, unless one fit needs more.
-_TEXTS_A_JOB = 5_000
+# The texts that are held at once, unless one opponent needs more.
+_TEXTS_A_JOB = 15_000
 
 WHOSE = "hero, game, currency, room"
 # Whether styles are fitted to a hand.
@@ -91,7 +91,7 @@ class _StoredFit(NamedTuple):
 
 
 def due_for_a_fit(database: Database, engine: str, games: list[str]) -> list[DueFit]:
-    """`games` are those with a table of self-play to fit to."""
+    """`games` are those with networks."""
     with database.reading() as connection:
         rows = connection.execute(
             f"""
@@ -112,10 +112,12 @@ def due_for_a_fit(database: Database, engine: str, games: list[str]) -> list[Due
 
 
 class FitJob(NamedTuple):
-    """Fits of one hero and game, each with its prior. That of a table is None."""
+    """Fits of one hero and game."""
 
-    fits: list[tuple[DueFit, Style | None]]
+    fits: list[DueFit]
     texts: list[StoredText]
+    # By rung: the table's, as they were stored when the job was made.
+    tables_leans: dict[int, tuple[float, ...]]
 
 
 def fit_jobs(database: Database, fits: Sequence[DueFit]) -> Iterator[FitJob]:
@@ -126,40 +128,32 @@ def fit_jobs(database: Database, fits: Sequence[DueFit]) -> Iterator[FitJob]:
             fit[:4] != some[0][:4]
             or (len(ids) >= _TEXTS_A_JOB and fit.opponent != some[-1].opponent)
         ):
-            yield _job(database, some, ids)
+            yield from _job(database, some, ids)
             some, ids = [], set()
         some.append(fit)
         ids.update(fit.text_ids)
     if some:
-        yield _job(database, some, ids)
+        yield from _job(database, some, ids)
 
 
-def _job(database: Database, fits: Sequence[DueFit], ids: set[int]) -> FitJob:
-    """Without the fits whose hands or prior a removal or a restore has taken away."""
+def _job(database: Database, fits: Sequence[DueFit], ids: set[int]) -> Iterator[FitJob]:
+    """Without the fits whose hands a removal or a restore has taken away, and none if all are."""
     with database.reading() as connection:
         texts = texts_by_id(connection, [*ids])
-        priors = dict(_tables_styles(connection, fits[0]))
-    whole = [
-        (fit, None if fit.opponent == THE_TABLE else read_style(priors[fit.tables_rung]))
-        for fit in fits
-        if all(at in texts and texts[at].hero == fit.hero for at in fit.text_ids)
-        and (fit.opponent == THE_TABLE or fit.tables_rung in priors)
-    ]
-    return FitJob(whole, [*texts.values()] if whole else [])
+        styles = connection.execute(
+            f"SELECT rung, style FROM stored_fields WHERE ({WHOSE}, opponent) = (?, ?, ?, ?, ?)",
+            [*fits[0][:4], THE_TABLE],
+        ).fetchall()
+    own = {at: text for at, text in texts.items() if text.hero == fits[0].hero}
+    if whole := [fit for fit in fits if own.keys() >= {*fit.text_ids}]:
+        yield FitJob(whole, [*own.values()], {rung: read_style(style)[0] for rung, style in styles})
 
 
-def _tables_styles(connection: Connection, fit: DueFit) -> list[tuple[int, str]]:
-    return connection.execute(
-        f"SELECT rung, style FROM stored_fields WHERE ({WHOSE}, opponent) = (?, ?, ?, ?, ?)",
-        [*fit[:4], THE_TABLE],
-    ).fetchall()
-
-
-def save_fits(database: Database, job: FitJob, fitted: Sequence[Fit]) -> None:
-    """Only if the texts that they were fitted to are still stored."""
+def save_fits(database: Database, job: FitJob, fitted: Mapping[int, Fit]) -> None:
+    """`fitted` is by place in the job. Nothing is saved if any of its texts has gone."""
     rows = []
-    for (due, _), fit in zip(job.fits, fitted, strict=True):
-        style = json.dumps(fit.style)
+    for at, fit in fitted.items():
+        due, style = job.fits[at], json.dumps([fit.leans, fit.doubt])
         stamp = zlib.crc32(f"{style} {due.rung} {due.opponent}".encode())
         rows.append(_StoredFit(*due[:7], len(due.text_ids), style, json.dumps(fit.shares), stamp))
     with database.writing() as connection:
@@ -175,5 +169,7 @@ def save_fits(database: Database, job: FitJob, fitted: Sequence[Fit]) -> None:
             )
 
 
-def read_style(stored: str) -> Style:
-    return tuple(map(tuple, json.loads(stored)))
+def read_style(stored: str) -> tuple[tuple[float, ...], float]:
+    """The leans and the doubt."""
+    leans, doubt = json.loads(stored)
+    return tuple(leans), doubt

@@ -89,7 +89,7 @@ def reads_by_hand(connection: Connection, ids: Sequence[int]) -> dict[int, tuple
         "FROM stored_fields WHERE rowid IN (SELECT unnest(?::BIGINT[]))",
         [[*{seat[2] for seats, _ in tables for seat in seats} - {None}]],
     ).fetchall()
-    reads = {at: Read(read_style(style), *rest) for at, (style, *rest) in fits}
+    reads = {at: Read(*read_style(style), *rest) for at, (style, *rest) in fits}
 
     @cache
     def seat_read(seat: int, opponent: str, fit: int, stamp: int, *set_reads: Any) -> SeatRead:
@@ -171,5 +171,6 @@ def opponent_reads(database: Database, whose: Selection, game: str, most: int) -
             [most],
         ).fetchall()
     return {
-        name: Read(read_style(style), hands, True, tuple(told)) for name, style, hands, told in rows
+        name: Read(*read_style(style), hands, True, tuple(told))
+        for name, style, hands, told in rows
     }

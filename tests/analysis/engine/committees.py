@@ -12,6 +12,7 @@ from analysis.engine.inputs import input_count
 from analysis.engine.networks import Committee, Layer, Member, Survey
 from analysis.engine.outputs import POLICY_OUTPUTS, value_outputs
 from analysis.engine.playing import deal_all, play_out
+from analysis.engine.rarity import KINDS
 from analysis.engine.styles import TENDENCIES
 from analysis.engine.tells import TELL_OUTPUTS
 from analysis.engine.training.openings import opening_tables
@@ -45,7 +46,10 @@ def untrained(game_id):
         np.array([15_000]),
         np.tile([-0.1, 0.4], (MAX_SEATS + 1, MAX_SEATS, 1)),
     )
-    return Committee(GAMES[game_id], cards, members, np.full((STAGES, TERMS), 0.001), survey)
+    rarities = np.ones(KINDS, np.float32)
+    return Committee(
+        GAMES[game_id], cards, members, rarities, np.full((STAGES, TERMS), 0.001), survey
+    )
 
 
 @cache

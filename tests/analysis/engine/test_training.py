@@ -67,9 +67,8 @@ def test_the_luck_that_is_taken_out_of_returns_averages_nothing_and_is_much_of_t
 
 
 def test_a_fork_takes_another_option_and_leaves_the_others_the_baselines_frequencies():
-    _, turns = dealt(
-        tables=4_096, exploration=(0.5, 0, 0, 0), odd_holds=0, hidden_styles=0, known_styles=0
-    )
+    plain = dict.fromkeys(["odd_holds", "hidden_styles", "known_styles", "rare_deals"], 0)
+    _, turns = dealt(tables=4_096, exploration=(0.5, 0, 0, 0), **plain)
     forks = turns[turns["twin"] >= 0]
     assert len(forks) > 2_000
     assert (forks["taken"] != turns["taken"][forks["twin"]]).all()
@@ -110,7 +109,7 @@ def test_thinning_out_keeps_the_sum_of_the_weights():
 
 
 def test_a_value_is_moved_toward_its_target_and_a_fold_teaches_nothing():
-    _, turns = dealt()
+    _, turns = dealt(rare_deals=0)
     rows = np.flatnonzero(np.isnan(turns["last_call"]) & (turns["drawing"] == 0))
     outputs = np.zeros((len(rows), value_outputs(cards_of("badugi"))), np.float32)
     slopes = value_slopes(cards_of("badugi"), turns, rows, Lesson(0.1, 0.1, 0.0, 0.0), outputs)
@@ -124,7 +123,7 @@ def test_a_fold_is_played_out_to_nothing():
     committee, opening = untrained("badugi"), blinds_table(TRIPLE_DRAW, [1000] * 2)
     trials = (each for seed in range(50) for each in trials_in(committee, opening, seed, deals=50))
     facing = next(each for each in trials if each.table["street"][0] and each.table["high_bet"][0])
-    values = played_out(committee, facing, np.array([FOLD, CALL]), 0)
+    values = played_out(committee, facing, np.array([FOLD, CALL]), 0).mean(axis=2)
     assert values[:, 0] == pytest.approx(0)
     assert values[0, 1] != values[1, 1]
 
@@ -136,7 +135,7 @@ def made_up_checks(seed, count=4_000):
     terms = np.c_[np.ones(count), scale**2, random.random((count, TERMS - 2))]
     truth = random.standard_t(5, count) * scale * 0.02 * (1 + stage)
     measured = truth[:, None] + random.normal(0, 0.03, (count, 2)) * scale[:, None]
-    return Checks(stage, np.zeros(count), terms, measured)
+    return Checks(stage, np.zeros(count), terms, measured, (0.03 * scale) ** 2 / 2)
 
 
 def test_fitted_errors_cover_95_in_100_fresh_gains_at_every_stage():
@@ -154,10 +153,10 @@ def test_play_outs_that_disagree_with_each_other_do_not_narrow_the_errors():
     assert np.array_equal(broken.trusted().measured, checks.measured[40:])
 
 
-@pytest.mark.parametrize("more", ["--decisions 5", "--networks --solved"])
-def test_options_of_two_trainers_are_not_mixed(tmp_path, more):
-    done = standpat("train", "badugi", "--out", tmp_path / "a.npz", *more.split(), status=2)
-    assert "go with --networks" in done.stderr
+def test_options_of_two_trainers_are_not_mixed(tmp_path):
+    out = tmp_path / "a.npz"
+    done = standpat("train", "badugi", "--out", out, "--lookahead", "--start", out, status=2)
+    assert "--start is for networks" in done.stderr
 
 
 @needs_torch
@@ -191,7 +190,7 @@ def test_a_run_that_is_stopped_ends_as_one_that_is_not(tmp_path):
 @pytest.mark.long
 def test_a_short_run_of_the_command_learns_what_to_open_and_can_start_another_game(tmp_path):
     out, sibling = tmp_path / "badugi.npz", tmp_path / "hilo.npz"
-    done = standpat_json("train", "badugi", "--networks", "--decisions", 8_000_000, "--out", out)
+    done = standpat_json("train", "badugi", "--hands", 400_000, "--out", out)
     assert [path.name for path in tmp_path.iterdir()] == [out.name]
     # The regret starts near 0, as untrained values are all alike, and rises before it falls.
     regrets = [point["regret"] for point in done["curve"]]
@@ -203,9 +202,7 @@ def test_a_short_run_of_the_command_learns_what_to_open_and_can_start_another_ga
     gain, error = found.gains(np.full(2, FOLD))
     assert found.shares.argmax(axis=1).tolist() == [RAISE, FOLD]
     assert gain[0, RAISE] > 1 > error[1, RAISE] > 0 > gain[1, RAISE]
-    standpat(
-        "train", "badugi-hilo", "--networks", "--decisions", 1, "--start", out, "--out", sibling
-    )
+    standpat("train", "badugi-hilo", "--hands", 1, "--start", out, "--out", sibling)
     assert (
         evaluate(load_committee(sibling), new_records(Table, tables)).sound.values[0, RAISE] > 0.5
     )

@@ -64,7 +64,7 @@ def test_a_change_to_any_kernels_source_changes_the_cache_folder(tmp_path):
             source.write("# Changed.\n")
         return printed_by(engine, "from analysis.kernels.compiler import *; print(cache_folder())")
 
-    files = "plurals.py", "kernels/records.py", "opponents/ranges.py", "plurals.py"
+    files = "plurals.py", "kernels/records.py", "engine/ranges.py", "plurals.py"
     first, second, third, last = map(folder_after_changing, files)
     assert first != second != third == last
 

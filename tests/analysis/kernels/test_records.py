@@ -26,14 +26,14 @@ def test_a_copy_has_the_same_fields_and_is_a_record_of_its_own():
 MISUSES = """\
 from analysis.kernels.records import Records
 from analysis.kernels.table import Table
-from analysis.strategy.baseline import Baseline, bucket_of
-def misuse(baseline: Baseline, table: Table, tables: Records[Table]) -> None:
-    bucket_of(baseline, tables[0])
+from analysis.engine.styles import CardTables, would_bluff
+def misuse(cards: CardTables, table: Table, tables: Records[Table]) -> None:
+    would_bluff(cards, tables[0])
     print(table.pott)
     table.pott = 1
     table.stack = 1
-    bucket_of(table, table)
-    bucket_of(baseline, tables)
+    would_bluff(table, table)
+    would_bluff(cards, tables)
 """
 
 

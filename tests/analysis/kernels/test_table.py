@@ -4,6 +4,8 @@ import random
 
 import pytest
 
+from analysis.engine.shipped import shipped_committee
+from analysis.engine.simulation import SimulatedTable
 from analysis.kernels.table import (
     CALL,
     DRAWING,
@@ -15,6 +17,7 @@ from analysis.kernels.table import (
     bet,
     blinds_table,
     chips_for,
+    deal,
     draw,
     give,
 )
@@ -22,13 +25,9 @@ from analysis.poker.cards import to_mask
 from analysis.poker.games import DRAWMAHA, GAMES, SINGLE_DRAW, STUD, TRIPLE_DRAW, TRIPLE_DRAWMAHA
 from analysis.poker.hand import Move
 from analysis.poker.replay import replay
-from analysis.strategy.baseline import deal, take
-from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.showdowns import winnings
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import slips_from
-from analysis.strategy.strategy import Strategy
-from tests.games import the_main_self_play_games
+from tests.games import the_main_games
 
 WILD = slips_from(
     {(stage, FOLD, CALL): 0.8 for stage in (0, 2, 4, 6)}
@@ -43,13 +42,11 @@ def wild_hands(game, count):
     for index in range(count):
         players = [f"P{seat}" for seat in range(rng.randint(2, game.max_seats))]
         stacks = {p: rng.choice([rng.randint(1, 300), rng.randint(1, 1500), 6000]) for p in players}
-        habits, self_play = dict.fromkeys(players, WILD), Strategy(shipped_baseline(game))
-        yield SimulatedTable(game=game, habits=habits, strategy=self_play, stacks=stacks).play(
-            index
-        )
+        habits = dict.fromkeys(players, WILD)
+        yield SimulatedTable(game=game, habits=habits, stacks=stacks).play(index)
 
 
-@the_main_self_play_games
+@the_main_games
 def test_both_sets_of_rules_agree_on_every_turn_and_pot(game):
     side_pots = reshuffles = 0
     for hand, table in wild_hands(game, 1_500):
@@ -57,7 +54,11 @@ def test_both_sets_of_rules_agree_on_every_turn_and_pot(game):
         assert replayed.dispute is None
         assert sum(replayed.net.values()) == 0
         for seat, player in enumerate(hand.players):
-            won = winnings(shipped_baseline(game), table, seat) if table.live >> seat & 1 else 0
+            won = (
+                winnings(shipped_committee(game).cards, table, seat)
+                if table.live >> seat & 1
+                else 0
+            )
             # The compiled rules split a pot exactly, with no odd chip.
             assert won - table.paid[seat] == pytest.approx(replayed.net[player], abs=3)
             assert replayed.holdings[player].fault is None
@@ -116,13 +117,13 @@ def test_an_all_in_reopens_the_betting_from_half_a_bet(stack, reopened):
 
 @pytest.mark.parametrize(("cap", "paid_out"), [(100, 19), (0.5, 19.5)])
 def test_the_rake_comes_out_of_the_pot_up_to_its_cap(cap, paid_out):
-    baseline = shipped_baseline(GAMES["badugi"])
+    cards = shipped_committee(GAMES["badugi"]).cards
     table = blinds_table(TRIPLE_DRAW, [100, 100])
     table.rake_rate, table.rake_cap = 0.05, cap
-    deal(baseline.hand_size, table, 1)
+    deal(cards.hand_size, table, 1)
     while table.phase != OVER:
-        take(baseline, table, CALL, 1)
-    assert sum(winnings(baseline, table, seat) for seat in (0, 1)) == pytest.approx(paid_out)
+        announce_draw(table, 0) if table.phase == DRAWING else act(table, CALL)
+    assert sum(winnings(cards, table, seat) for seat in (0, 1)) == pytest.approx(paid_out)
 
 
 @pytest.mark.parametrize(

@@ -1,101 +1,68 @@
-"""The fit, at simulated tables whose habits are known."""
-
-from functools import cache
-
 import numpy as np
 import pytest
 
-from analysis.kernels.table import CALL, FOLD, RAISE
-from analysis.opponents.evidence import Evidence, opponents_lines
-from analysis.opponents.fitting import fit_style
-from analysis.poker.games import GAMES
-from analysis.poker.replay import replay
-from analysis.strategy.shipped import shipped_baseline
-from analysis.strategy.simulation import SimulatedTable
-from analysis.strategy.slips import SOUND, slips_from
-from analysis.strategy.tendencies import USUAL, Leaning, style_with
-from tests.analysis.reviews import review_of
-from tests.samples import CHASE, SHOWDOWN, replayed
-
-BADUGI = GAMES["badugi"]
-BASELINE = shipped_baseline(BADUGI)
-HABITS = {
-    "sound": SOUND,
-    "soft": slips_from(
-        {(0, FOLD, CALL): 0.3, (6, FOLD, CALL): 0.5} | {(s, RAISE, CALL): 0.5 for s in (2, 4, 6)}
-    ),
-}
+from analysis.engine.habits import HABITS
+from analysis.engine.styles import SPANS, TENDENCIES, USUAL, Tendency
+from analysis.engine.tells import Tells
+from analysis.kernels.table import OPTIONS
+from analysis.opponents.fitting import fit_leans, leans_of
+from analysis.opponents.public_actions import SHOWN, Actions, opponents_actions
+from analysis.opponents.read import SET_READS, Read
+from tests.analysis.engine.committees import untrained
+from tests.samples import SHOWDOWN, WALK, replayed
 
 
-@cache
-def lines_at(others, hero="sound", hands=600):
-    habits = {"Hero": HABITS[hero]} | {f"P{seat}": HABITS[others] for seat in range(5)}
-    dealt = SimulatedTable(game=BADUGI, habits=habits).deal(hands)
-    hands = (opponents_lines(replay(hand), "Hero", BASELINE) for hand in dealt)
-    return [line for lines in hands for line in lines.values()]
+def fitted(style, count, seed=0, prior=()):
+    """To made-up choices among three options, of which the last tendency tells nothing."""
+    random = np.random.default_rng(seed)
+    odds = random.normal(0, 1, (count, OPTIONS, 1 + TENDENCIES)).astype(np.float32)
+    odds[..., 1 + Tendency.SNOWS] = 0
+    taken = (odds[:, :3] @ np.r_[1, style] + random.gumbel(size=(count, 3))).argmax(axis=1)
+    actions = Actions(Tells(odds, np.full(count, 0b111)), taken, np.zeros(count, np.int64), [])
+    return fit_leans(untrained("badugi").survey, actions, range(count), prior)
 
 
-def shares_in(lines):
-    return {name: found.share for name, found in fit_style(BASELINE, lines).shares.items()}
-
-
-def test_the_slopes_are_those_of_the_likelihood():
-    evidence, usual = Evidence(BASELINE, lines_at("soft")[:400]), np.array(USUAL, float)
-    steps = 1e-5 * np.eye(usual.size).reshape(-1, *usual.shape)
-    heights = [[evidence.score(usual + way * s).log_likelihood for way in (1, -1)] for s in steps]
-    assert evidence.score(usual).slopes == pytest.approx(
-        np.subtract(*np.array(heights).T) / 2e-5, abs=0.01
+def test_a_style_is_found_but_for_a_tendency_of_which_there_is_no_evidence():
+    leans = fitted(USUAL, 5_000).leans
+    assert leans[Tendency.SNOWS] == 0
+    assert np.delete(leans, Tendency.SNOWS) == pytest.approx(
+        np.delete(USUAL, Tendency.SNOWS), abs=0.07
     )
 
 
-def test_an_interval_holds_the_true_share_and_narrows_with_more_hands():
-    few, many = (
-        fit_style(BASELINE, lines_at("soft")[:n]).shares["loose-entry"] for n in (60, None)
-    )
-    assert few.low < many.low < 0.3 < many.high < few.high
+def test_a_read_is_surer_and_its_intervals_narrower_with_more_actions():
+    few, many = (fitted(USUAL, count) for count in (150, 5_000))
+    assert few.doubt > many.doubt > 0
+    assert {*many.shares} == {*HABITS}
+    widths = [sum(s.high - s.low for s in fit.shares.values()) for fit in (few, many)]
+    assert widths[0] > 1.2 * widths[1] > 0
+    assert all(share.low <= share.share <= share.high for share in few.shares.values())
 
 
-def test_an_opponent_is_held_near_the_prior_that_is_given():
-    lines, wild = lines_at("soft")[:5], style_with({"wild-draws": (0, 0)})
-    assert (
-        fit_style(BASELINE, lines, wild).style[-1][0] > fit_style(BASELINE, lines).style[-1][0] + 2
-    )
+def test_a_sound_player_is_seldom_given_a_read():
+    assert sum(bool(fitted(0 * USUAL, 300, seed).leans) for seed in range(60)) <= 6
 
 
-def test_the_fit_finds_a_soft_tables_habits_and_no_others():
-    shares = shares_in(lines_at("soft"))
-    assert shares["loose-entry"] == pytest.approx(0.3, abs=0.05)
-    assert shares["paying-off"] == pytest.approx(0.5, abs=0.15)
-    assert shares["passivity"] == pytest.approx(0.5, abs=0.15)
-    assert max(shares["limping"], shares["tight-entry"], shares["extra-cards"]) < 0.1
+def test_a_few_actions_leave_an_opponent_near_their_table():
+    leans = fitted(0 * USUAL, 2, prior=(2 * USUAL).clip(*SPANS.T).tolist()).leans
+    assert np.sign(leans).tolist() == np.sign(USUAL).tolist()
 
 
-def test_a_few_hands_move_the_fit_less_than_many():
-    styles = [fit_style(BASELINE, lines_at("soft")[:lines]).style for lines in (10, 300, None)]
-    moved = [np.abs(np.subtract(style, USUAL)).sum() for style in styles]
-    assert 0 < moved[0] < moved[1] < moved[2]
-    assert fit_style(BASELINE, []).style == USUAL
+def test_a_read_that_is_set_replaces_its_own_tendencies_within_what_was_trained_on():
+    read = Read(leans=tuple(USUAL.tolist()), set_reads=("bluffs-often",))
+    assert np.flatnonzero(leans_of(read) != USUAL).tolist() == [Tendency.BLUFFS]
+    for name in SET_READS:
+        leans = np.array(leans_of(Read(set_reads=(name,))))
+        low, high = SPANS[leans != 0].T
+        assert len(low)
+        assert ((low <= leans[leans != 0]) & (leans[leans != 0] <= high)).all()
 
 
-def test_the_order_of_the_hands_makes_no_difference():
-    lines = lines_at("soft")[:300]
-    assert fit_style(BASELINE, lines) == fit_style(BASELINE, lines[::-1])
-
-
-def test_a_line_has_the_cards_shown_down_and_not_those_shown_by_choice():
-    def shown(text, *edits):
-        lines = opponents_lines(replayed(text, *edits), "Hero", BASELINE)
-        return [line.cards_drawn for line in lines.values() if line.shown >= 0]
-
-    assert shown(SHOWDOWN) == [(2, 1, 1)]
-    assert shown(SHOWDOWN, ("mucked [Ac 3h 6s Jd]", "mucked")) == []
-    assert shown(CHASE, ("doesn't show hand", "shows [Ks Qh Jh Ts] (Badugi: 3-card)")) == []
-
-
-def test_a_value_bet_is_worth_more_against_a_table_that_pays_off():
-    def worth(style):
-        last = review_of(replayed(SHOWDOWN), field=style, solves=False).decisions[-1]
-        return -next(option.read_gain for option in last.options if option.action == "check")
-
-    never, always = (style_with({"paying-off": Leaning(lean, 0)}) for lean in (-9, 9))
-    assert worth(always) > max(worth(never) + 0.2, 0.8)
+def test_the_evidence_is_each_opponents_own_choices_and_the_hand_that_they_had_to_show():
+    hands = [replayed(WALK), replayed(SHOWDOWN)]
+    actions = opponents_actions(untrained("badugi"), hands, "Hero")
+    assert not any("Hero" in places for places in actions.places)
+    shown = {who for who, at in actions.places[1].items() if SHOWN in actions.stage[at]}
+    assert shown == {*hands[1].at_showdown} - {"Hero"} != set()
+    assert sum(len(at) for hand in actions.places for at in hand.values()) == len(actions.taken)
+    assert (actions.tells.legal >> actions.taken & 1).all()

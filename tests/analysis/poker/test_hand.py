@@ -1,8 +1,8 @@
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.poker.hand import seat_names
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
 from tests.samples import WALK, replayed
 

@@ -4,14 +4,13 @@ from functools import partial
 import pytest
 
 from analysis.errors import StandpatError
-from analysis.kernels.table import DRAWING, OVER, RAISE, blinds_table, chips_for, most_chips
+from analysis.kernels.table import DRAWING, OVER, RAISE, act, blinds_table, chips_for, most_chips
 from analysis.poker.games import GAMES, Betting
 from analysis.poker.lines import Line, find_seat, read_stacks
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
-from analysis.strategy.lines import legal_bets, play_line
+from analysis.strategy.lines import legal_bets, option_of
 from analysis.strategy.lookahead.line import choice_of
-from analysis.strategy.lookahead.tree import act
 from analysis.strategy.walk import opening_table
 
 BADUGI = GAMES["badugi"]
@@ -32,7 +31,7 @@ def test_a_line_allows_what_the_compiled_table_allows(seed):
                 legal = [*legal_bets(table)]
                 assert [*line.choices()] == legal, (stacks, line.text)
             line.take(letter := rng.choice([*line.choices(), [*line.choices()][-1]]))
-            list(play_line(letter, table, 4))
+            act(table, option := option_of(letter), chips_for(table, option))
         assert table.phase == OVER
         assert replay(line.hand).waiting is None
         assert Line(BADUGI, len(stacks), stacks).read(line.text).actions == line.actions

@@ -7,11 +7,11 @@ import numpy as np
 import pokerkit
 import pytest
 
+from analysis.engine.shipped import shipped_committee
 from analysis.kernels.shapes import shapes_of
 from analysis.poker.cards import parse_cards, show_cards
 from analysis.poker.games import GAMES
 from analysis.poker.rankings import ACE_FIVE, BADUGI, DEUCE_SEVEN, HIGH
-from analysis.strategy.shipped import shipped_baseline
 
 DECK = [(rank, suit) for rank in range(2, 15) for suit in range(4)]
 
@@ -70,7 +70,7 @@ def test_every_hand_ranks_as_the_obvious_version_says(game_id, obvious, hands, d
     assert np.array_equal(ours, expected)
 
     masks = np.fromiter(map(sum, combinations([1 << c for c in range(52)], game.cards)), np.int64)
-    assert np.array_equal(shipped_baseline(game).place[shapes_of(masks)], expected)
+    assert np.array_equal(shipped_committee(game).cards.place[shapes_of(masks)], expected)
 
 
 def test_badugi_hands_by_cards_that_play():

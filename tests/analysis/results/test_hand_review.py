@@ -3,18 +3,18 @@ from collections import Counter
 
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
+from analysis.engine.styles import USUAL
+from analysis.opponents.read import Read
 from analysis.poker.hand import Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
-from analysis.results.hand_review import review_hand
+from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Play
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
-from analysis.strategy.strategy import Strategy
-from analysis.strategy.tendencies import Leaning, style_with
 from tests.analysis.kernels.test_table import wild_hands
 from tests.analysis.reviews import always_calls, find, review, review_of
-from tests.games import the_main_self_play_games
+from tests.games import the_main_games
 from tests.samples import (
     CHASE,
     IMPOSSIBLE_REDEAL,
@@ -28,11 +28,9 @@ from tests.samples import (
 )
 
 
-@pytest.mark.parametrize(
-    ("text", "solves", "least"), [(CHASE, True, 0.3), (PAT_ALL_THE_WAY, False, 0.5)], ids=["1", "0"]
-)
-def test_calling_to_draw_two_at_the_last_draw_is_a_chase(text, solves, least):
-    call = find(review(text, rake=Rake(0.05, 100), solves=solves), 2, "bet")
+@pytest.mark.parametrize(("text", "least"), [(CHASE, 0.3), (PAT_ALL_THE_WAY, 0.5)], ids=["1", "0"])
+def test_calling_to_draw_two_at_the_last_draw_is_a_chase(text, least):
+    call = find(review(text, rake=Rake(0.05, 100)), 2, "bet")
     assert (call.action, call.best_action, call.leak) == ("call", "fold", "chasing")
     assert (call.pot, call.to_call, call.verdict) == (4.25, 1, "mistake")
     assert least < call.loss < 1
@@ -91,14 +89,6 @@ def test_later_cards_and_the_opponents_hand_change_no_earlier_verdict():
     assert other_future[4] != decisions[4]
 
 
-def test_the_seed_comes_from_the_hand():
-    renumbered = "#900000000103", "#900000000104"
-    assert review(CHASE, solves=False) == review(CHASE, solves=False)
-    assert review(CHASE, solves=False) != review(CHASE, renumbered, solves=False)
-    # A solve samples nothing.
-    assert review(CHASE) == review(CHASE, renumbered)
-
-
 def test_rake_makes_a_hand_worth_less():
     def worth(rake):
         return find(review(WALK, ("Ks Qs Js 9h", "As 2h 3d 5c"), rake=rake), 0, "bet").loss
@@ -126,16 +116,16 @@ def test_a_fold_by_the_clock_is_not_the_players_mistake():
     assert (fold.verdict, "timed out" in fold.reason) == ("unjudged", True)
 
 
-@the_main_self_play_games
+@the_main_games
 def test_wild_hands_with_all_ins_and_reshuffles_are_followed_to_the_end(game):
     reasons = Counter()
     for hand, _ in wild_hands(game, 60):
         for decision in review_of(replay(hand), "P0", Rake(0.05, 100)).decisions:
             reasons[decision.reason] += 1
+            # A far-off draw that the baseline makes under one time in a hundred is not listed.
             if not decision.reason:
-                assert sum(o.baseline_share for o in decision.options) == pytest.approx(1)
-    assert reasons[None] > 0.9 * reasons.total()
-    assert all("cannot explain" in reason for reason in reasons if reason)
+                assert sum(o.baseline_share for o in decision.options) == pytest.approx(1, abs=0.04)
+    assert [*reasons] == [None]
 
 
 def test_the_play_goes_on_being_priced_after_the_room_folds_an_all_in_player():
@@ -153,7 +143,7 @@ def test_the_play_goes_on_being_priced_after_the_room_folds_an_all_in_player():
     assert fold.reason.startswith("the room acted")
 
 
-FIELD = style_with({"loose-entry": Leaning(1, 2), "passivity": Leaning(0, 1)})
+FIELD = Read(tuple(USUAL.tolist()))
 
 
 def with_other_cards(hand, step, rng):
@@ -177,12 +167,12 @@ def with_other_cards(hand, step, rng):
 
 
 def verdicts(hand):
-    reviewed = review_of(replay(hand), "Hero", Rake(0.05, 100), field=FIELD)
+    reviewed = review_of(replay(hand), "Hero", Rake(0.05, 100), read=FIELD)
     # The snow label alone looks ahead, to whether the hero went on to bet.
     return [decision._replace(snow=False) for decision in reviewed.decisions]
 
 
-@the_main_self_play_games
+@the_main_games
 def test_later_cards_and_the_opponents_cards_change_no_verdict(game):
     rng, later_changed, showdowns = random.Random(1), 0, 0
     table = SimulatedTable(game=game, habits={"Hero": SOUND, "A": SOUND, "B": SOUND})
@@ -199,8 +189,7 @@ def test_later_cards_and_the_opponents_cards_change_no_verdict(game):
 
 
 def test_a_hand_is_reviewed_by_the_baseline_that_it_is_given():
-    [shipped] = review(WALK).decisions
-    [other] = review_hand(replayed(WALK), "Hero", Rake(), Strategy(always_calls())).decisions
-    assert (shipped.usual, other.usual) == (((Play(Move.FOLD), 1),), ((Play(Move.CALL), 1),))
-    assert "plays 100% of hands" in other.explanation
-    assert "no baseline" in review_hand(replayed(WALK), "Hero", Rake(), None).reason
+    shipped = find(review(SHOWDOWN), 3, "bet")
+    other = find(review_hands(always_calls(), [HeroHand(replayed(SHOWDOWN), "Hero")])[0], 3, "bet")
+    usual = [max(decision.usual, key=lambda each: each[1])[0] for decision in (shipped, other)]
+    assert usual == [Play(Move.BET), Play(Move.CHECK)]

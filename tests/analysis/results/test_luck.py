@@ -1,6 +1,6 @@
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
 from tests.analysis.reviews import review, review_of
 from tests.samples import SHOWDOWN, SIDE_POTS, WALK

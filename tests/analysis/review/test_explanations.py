@@ -1,22 +1,23 @@
 import re
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import CHASER
 from tests.analysis.reviews import find, review, review_of
 from tests.samples import PAT_ALL_THE_WAY, SHOWDOWN, WALK
 
 
 def test_a_chase_is_told_its_price_its_equity_and_the_better_play():
-    call = find(review(PAT_ALL_THE_WAY, solves=False), 2, "bet")
+    call = find(review(PAT_ALL_THE_WAY), 2, "bet")
     text = re.fullmatch(
         r"The price is too high: calling 1 big bet to win 4\.25 needs 19%, and drawing two against "
         r"a hand pat from the deal \(mostly \w+ to \w+(?:, with about \d+% snows)?\), you had "
         r"(\d+)%\. Folding saves (\S+) ± (\S+) big bets(?: against .*)?\.",
         call.explanation,
     )
-    assert 0 < int(text[1]) < 12
+    # 12% of draws make a badugi, and half of those win. Most of the rest beat a snow.
+    assert 5 < int(text[1]) < 19
     assert text.groups()[1:] == (f"{call.loss:.2f}", f"{call.error:.2f}")
 
 

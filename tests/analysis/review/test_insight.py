@@ -1,14 +1,14 @@
 import pytest
 
 from analysis.review.insight import insights
-from analysis.strategy.shipped import shipped_for
 from tests import samples
+from tests.analysis.reviews import strategy_of
 from tests.samples import replayed
 
 
 def insights_into(text, *edits):
     replay = replayed(text, *edits)
-    return insights(replay, next(iter(replay.hand.dealt)), shipped_for(replay.hand), {})
+    return insights(replay, next(iter(replay.hand.dealt)), strategy_of(replay), {})
 
 
 def test_outs_and_ranges_do_not_depend_on_what_is_shown_later():

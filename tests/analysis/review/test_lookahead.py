@@ -5,6 +5,7 @@ from datetime import UTC, datetime
 import numpy as np
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.opponents.read import Read
 from analysis.poker.entry import Entry, entered_hand
 from analysis.poker.games import GAMES, Betting
@@ -12,10 +13,8 @@ from analysis.poker.hand import Action, Move
 from analysis.poker.replay import replay
 from analysis.review.decision import FAULTS, Verdict
 from analysis.review.insight import insights
-from analysis.strategy.shipped import shipped_for
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
-from tests.analysis.reviews import review, review_of
+from tests.analysis.reviews import review, review_of, strategy_of
 from tests.ingest.rooms.test_caps import STARS_CAP
 from tests.ingest.test_verdicts_agree import SPOTS
 from tests.samples import DRAWN_TWICE, SINGLE_DRAW, replayed
@@ -132,7 +131,7 @@ def test_limit_single_draw_is_in_big_bets():
 def test_a_limper_has_more_weak_hands_than_a_raiser_and_may_be_raised():
     def weak_share(first):
         hand = entered(f"{first} f f f", "button", "Ac Ad 9h 5s 7d", game="5cd", betting="pl")
-        [insight] = insights(hand, "Hero", shipped_for(hand.hand), {}).values()
+        [insight] = insights(hand, "Hero", strategy_of(hand), {}).values()
         return dict(insight.ranges[0].shares).get("Weak hands", 0)
 
     assert weak_share("c") > weak_share("r3") + 0.1
@@ -175,7 +174,7 @@ def test_a_read_that_was_set_changes_what_a_call_is_worth_against_that_player():
 
 def test_the_replayer_has_outs_and_the_opponents_range():
     hand = replayed(SINGLE_DRAW)
-    *_, at_the_draw, last = insights(hand, "Hero", shipped_for(hand.hand), {}).values()
+    *_, at_the_draw, last = insights(hand, "Hero", strategy_of(hand), {}).values()
     assert at_the_draw.prospects[0].chance == pytest.approx(16 / 47)
     assert sum(share for _, share in last.ranges[0].shares) == pytest.approx(1)
 

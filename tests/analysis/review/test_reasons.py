@@ -12,7 +12,7 @@ from analysis.review.decision import Play
 from analysis.review.options import Option
 from analysis.review.reasons import ADDED, DECIDING, reasons_for, starting_hand
 from analysis.review.spot import Spot
-from analysis.strategy.solver.hand_values import Replies
+from analysis.strategy.lines import Replies
 
 GAME = GAMES["27td"]
 EIGHTS = MadeHands(GAME.sides[0], "sevens", "eights", GAME.ranking.value(parse_cards("8s6h4d3c2s")))

@@ -1,5 +1,4 @@
-from analysis.poker.rake import Rake
-from analysis.results.hand_review import review_hand
+from analysis.results.hand_review import HeroHand, review_hands
 from analysis.results.selection import Selection
 from ingest.pipeline.reviewing import review_due
 from ingest.store.queries.leaks import leak_report
@@ -9,7 +8,7 @@ POT_LIMIT = changed(CHASE, ("Badugi Limit ($0.50/$1.00", "Badugi Pot Limit ($0.2
 
 
 def decisions_in(text, *edits):
-    return review_hand(replayed(text, *edits), "Hero", Rake(), strategy=None).decisions
+    return review_hands(None, [HeroHand(replayed(text, *edits), "Hero")])[0].decisions
 
 
 def test_a_draw_is_set_beside_the_best_of_its_size():

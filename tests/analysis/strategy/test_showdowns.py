@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
+from analysis.engine.card_tables import CardTables
+from analysis.engine.shipped import shipped_committee
 from analysis.kernels.records import new_record
 from analysis.kernels.shapes import shapes_of
 from analysis.kernels.table import blinds_table, give
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
 from analysis.poker.pots import settle, shares
-from analysis.strategy.baseline import Baseline
-from analysis.strategy.shipped import shipped_baseline
 from analysis.strategy.showdowns import Showdowns, pat_shapes, winnings, write_places
 
 TRIPLE_DRAWS = {game.id: game for game in GAMES.values() if game.deal == TRIPLE_DRAW}
@@ -28,7 +28,7 @@ def shapes(hands):
 
 @every_game
 def test_the_compiled_showdown_pays_as_the_rules_do(game):
-    baseline, rng = new_record(Baseline), np.random.default_rng(0)
+    baseline, rng = new_record(CardTables), np.random.default_rng(0)
     write_places(baseline, game)
     for players in [2, 3, 5] * 300:
         hands = deal(game, players, rng)
@@ -83,4 +83,4 @@ def test_another_players_uncalled_bet_is_not_raked():
     table.rake_rate, table.rake_cap = 0.5, 9
     for seat, cards in enumerate(("As2h3d4c", "KsKhKdKc", "QsQhQdQc")):
         give(table, seat, to_mask(parse_cards(cards)))
-    assert winnings(shipped_baseline(game), table, 0) == pytest.approx(30 * (1 - 9 / 90))
+    assert winnings(shipped_committee(game).cards, table, 0) == pytest.approx(30 * (1 - 9 / 90))

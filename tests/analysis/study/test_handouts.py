@@ -32,11 +32,13 @@ def test_every_leak_has_a_table_and_every_column_is_of_the_seat_that_it_says():
 
 def test_opens_widen_toward_the_button_and_a_mixed_group_has_its_cutoff():
     found = cells("opens", "badugi")
-    assert {cell.text for cell in found["7 badugi or better"]} == {"Raise"}
-    assert {cell.text for cell in found["Everything else"]} == {"Fold"}
-    assert [found["Two-card 2-3"][at].text for at in (0, 3)] == ["Fold", "Raise"]
-    early = found["Three-card 9"][0]
-    assert (early.text, early.note[:5], early.note[6:]) == ("Raise", "to 9-", ", then fold")
+    assert [cell.text for cell in found["7 badugi or better"][:4]] == ["Raise"] * 4
+    # The small blind may limp with some.
+    assert found["7 badugi or better"][4].text.startswith("Raise")
+    assert {cell.text for cell in found["Everything else"][:4]} == {"Fold"}
+    assert [found["Two-card 2-3"][at].text.split()[0] for at in (0, 3)] == ["Fold", "Raise"]
+    hijack = found["Three-card 9"][1]
+    assert (hijack.text, hijack.note[:5], hijack.note[6:]) == ("Raise", "to 9-", ", then fold")
 
 
 @pytest.mark.parametrize("name", HANDOUTS)

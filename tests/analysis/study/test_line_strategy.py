@@ -5,11 +5,14 @@ import pytest
 
 from analysis.opponents.read import Read
 from analysis.poker.cards import parse_cards
+from analysis.poker.entry import Entry, entered_hand
 from analysis.poker.games import GAMES
+from analysis.poker.replay import replay
 from analysis.poker.starting_hands import group_in_round
-from analysis.strategy.tendencies import CAREFUL
 from analysis.study.line_strategy import equity_on_a_line, strategy_at
 from analysis.study.spots import PRICED, Lock, Spot
+from analysis.zones import utc_now
+from tests.analysis.reviews import review_of
 
 BADUGI, DEUCE = GAMES["badugi"], GAMES["27td"]
 # The big blind faces the button's bet on the end, after both have drawn one.
@@ -18,7 +21,7 @@ BUTTON = 5
 
 
 def locked(*reads, seat=BUTTON):
-    return Lock(seat, Read(CAREFUL, set_reads=reads))
+    return Lock(seat, Read(set_reads=reads, is_sound=True))
 
 
 def shares(found):
@@ -74,11 +77,11 @@ def test_a_sound_opponent_leaves_nothing_to_gain(line):
 def test_the_best_reply_folds_to_a_player_who_never_bluffs_and_not_to_one_who_often_does():
     sound = shares(strategy_at(ON_THE_END))["fold"]
     never, often = (
-        strategy_at(ON_THE_END, "As 2d 3c 3h", lock=locked(read))
+        strategy_at(ON_THE_END, "As 2d 6c 6h", lock=locked(read))
         for read in ("never-bluffs", "bluffs-often")
     )
     assert shares(often.reply)["fold"] < sound - 0.1 < sound + 0.1 < shares(never.reply)["fold"]
-    assert never.hand.options[1].against_the_lock == pytest.approx(-1, abs=0.3)
+    assert never.hand.options[1].against_the_lock < -0.5 < 0 < never.hand.options[1].value
     assert often.hand.options[1].against_the_lock > often.hand.options[1].value + 0.1
 
 
@@ -89,20 +92,13 @@ def test_a_locked_seat_shows_how_it_plays():
     assert shares(found)["bet"] < shares(strategy_at(spot))["bet"] - 0.03
 
 
-def test_a_spot_too_large_to_solve_values_one_hand_against_a_lock_and_says_so():
-    found = strategy_at(Spot(BADUGI, "r c"), "As 2d 3c 4h", lock=locked("plays-few-hands", seat=2))
-    assert (found.reply, found.is_rough) == (None, True)
-    assert "needs a solve" in " ".join(found.notes)
-    assert found.hand.options[2].against_the_lock > 1
-
-
 @pytest.mark.parametrize(
     ("spot", "cards", "words"),
     [
         (Spot(BADUGI, "fffrfc21xb"), "A 2 3 x", []),
         (Spot(BADUGI, "fffrfc2"), "A 2 3 4", []),
         (Spot(BADUGI, "rc44", 2), "", ["this line"]),
-        (Spot(BADUGI, "fff", stacks="button 1"), "", ["deep stacks"]),
+        (Spot(BADUGI, "fff", stacks="button 1"), "", []),
         (Spot(BADUGI, "rffffc1"), "Ks Kd Kc Qh", ["this hand"]),
     ],
 )
@@ -116,22 +112,58 @@ def test_equity_follows_the_line():
     assert equity_on_a_line(ON_THE_END, "As 2d 3c 4h", "", None) > 0.99
     drew, pat = (
         equity_on_a_line(Spot(BADUGI, line), "As 2d 3c Kc", "", "As 2d 3c")
-        for line in ("fffrfc21xbc12xb", "fffrfc21xbc10xb")
+        for line in ("fffrfc21xbc11xb", "fffrfc21xbc10xb")
     )
-    assert drew > 0.7 > 0.45 > pat
+    assert drew > 0.5 > 0.35 > pat > 0.2
 
 
-def test_a_solve_that_is_left_can_be_asked_for_again(monkeypatch):
-    class Left(BaseException):
-        pass
+def test_a_pot_of_many_has_a_best_reply_and_a_hands_value_against_a_lock():
+    found = strategy_at(Spot(BADUGI, "r c"), "As 2d 3c 4h", lock=locked("plays-few-hands", seat=2))
+    assert (found.method, found.is_rough) == ("network", False)
+    assert found.reply.gain >= 0
+    assert found.hand.options[2].against_the_lock > 1
 
-    def leave(done, total):
-        raise Left
 
-    monkeypatch.setattr("analysis.strategy.solver.on_demand.cache_folder", lambda: None)
-    # No other test has these stacks, so none meets this rough solve.
-    monkeypatch.setattr("analysis.strategy.solver.on_demand.ITERATIONS", 8)
-    spot = Spot(BADUGI, "r c / 1 1 / b c / 1", 2, "8.25")
-    with pytest.raises(Left):
-        strategy_at(spot, progress=leave)
-    assert sum(shares(strategy_at(spot)).values()) == pytest.approx(1)
+def test_the_explorer_gives_a_hand_the_values_that_its_review_does():
+    line, cards = "r c / 1 1 / x b", ("As 2d 3c Kc", "As 2d 3c Qd")
+    hand = entered_hand(Entry("badugi", f"{line} f", 2, "big blind", cards), "1", utc_now())
+    reviewed = review_of(replay(hand)).decisions[-1]
+    found = strategy_at(Spot(BADUGI, line, 2), cards[1], "Kc")
+    explored = {option.action: option for option in found.hand.options}
+    for option in reviewed.options:
+        assert option.sound_gain == pytest.approx(
+            explored[option.action].value - explored["fold"].value
+        )
+        assert option.baseline_share == pytest.approx(explored[option.action].share)
+    assert (len(reviewed.options), reviewed.equity) == (3, pytest.approx(found.hand.equity))
+
+
+def test_discards_that_are_not_typed_are_filled_in_and_said_to_be():
+    spot = Spot(BADUGI, "fffrfc21xb")
+    usual, typed = (strategy_at(spot, "As 2d 3c 3h", dead) for dead in ("", "Ks Qh"))
+    assert ["not typed" in " ".join(found.notes) for found in (usual, typed)] == [True, False]
+    assert usual.hand.options[1].value == pytest.approx(typed.hand.options[1].value, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("game", "line", "players", "method"),
+    [
+        ("badugi", "r c / 2 1 / x b c / 1 1 / x b", 2, "solved"),
+        ("a5td", "r c / 2 1 / x b c / 1 1 / x b c / 1", 2, "solved"),
+        ("27td", "r c c / 2 2 1 / x x b c c / 1 1 0 / x x b c c / 1 1 0 / x x b f", 3, "solved"),
+        ("27td", "r c c / 2 2 1 / x x b c c / 1 1 0 / x x b f", 3, "network"),
+        ("27td", "r c / 2 1 / x b c / 1", 2, "network"),
+        ("badeucey", "r c / 2 1 / x b c / 1 1 / x b", 2, "network"),
+    ],
+)
+def test_a_second_opinion_is_a_solve_to_the_showdown_and_says_so(game, line, players, method):
+    spot = Spot(GAMES[game], line, players)
+    first, second = strategy_at(spot), strategy_at(spot, solved=True)
+    assert (first.method, second.method) == ("network", method)
+    notes = " ".join(second.notes)
+    assert ("second opinion" in notes, "stops short" in notes) == (method == "solved", False)
+    assert (second.exploitability is None) == (method == "network")
+    # The two engines start from the same ranges, and play them much alike.
+    assert next(iter(shares(second).values())) == pytest.approx(
+        next(iter(shares(first).values())), abs=0.15
+    )

@@ -6,7 +6,6 @@ from analysis.opponents.read import Read
 from analysis.poker.games import GAMES, Betting
 from analysis.report.frames import frames_of
 from analysis.review.decision import FAULTS
-from analysis.strategy.tendencies import CAREFUL
 from analysis.study.handouts import fill_in, handouts_of
 from analysis.study.line_strategy import strategy_at
 from analysis.study.lookahead_position import TOO_LARGE, standard_choices
@@ -42,7 +41,6 @@ def test_solve_takes_the_betting_from_the_line_and_answers_in_its_unit():
         (["27td", "a"], "the most here is r3.5"),
         (["27sd", "r3.3.3"], "give the total"),
         (["27sd", "--ante", "lots"], "not an ante"),
-        (["27td", "--ante", "0.25"], "without an ante"),
         (["27sd", "c c c c c c x", "--players", 7], "too many players"),
     ],
 )
@@ -57,7 +55,9 @@ def test_the_explorers_choices_are_the_solves_options():
 
 
 def test_the_best_reply_to_a_player_who_never_bluffs_is_to_fold_more():
-    found = strategy_at(FACING_A_BET, lock=Lock(5, Read(CAREFUL, set_reads=("never-bluffs",))))
+    found = strategy_at(
+        FACING_A_BET, lock=Lock(5, Read(is_sound=True, set_reads=("never-bluffs",)))
+    )
     assert found.reply.options[0].share > found.options[0].share + 0.1
 
 
@@ -89,7 +89,11 @@ def test_a_chart_follows_the_stack_and_the_ante():
     )
     assert 0.15 < deep < with_antes
     assert (none, all_ins) == (0, pytest.approx(1, abs=0.3))
-    assert "one chart" in standpat("chart", "27td", "--stack", 10, status=2).stderr
+
+
+def test_a_limit_chart_follows_the_ante_too():
+    plain, with_antes = (standpat_json("chart", "27td", *more) for more in ([], ["--ante", 0.25]))
+    assert plain["groups"][-1]["raises"][0] + 0.03 < with_antes["groups"][-1]["raises"][0]
 
 
 def test_the_tables_of_a_single_draw_leave_out_what_short_stacks_cannot_reach():

@@ -14,8 +14,8 @@ def shares(options):
 
 def test_a_lines_groups_add_up_to_its_whole_strategy():
     found = standpat_json("solve", "27td", "r c / 2 1 / x b", *HEADS_UP)
-    assert (found["seat"], found["pot"], found["method"]) == ("big blind", 2.5, "solved")
-    assert 0 < found["exploitability"] < 1
+    assert (found["seat"], found["pot"], found["method"]) == ("big blind", 2.5, "network")
+    assert found["exploitability"] is None
     assert found["hand"] is None
     whole = shares(found["options"])
     assert [*whole] == ["fold", "call", "raise"]
@@ -42,22 +42,31 @@ def test_at_a_draw_the_options_name_the_cards_kept():
 @pytest.mark.parametrize(
     ("line", "method"),
     [
-        ("", "self-play"),
-        ("f f f r f c / 2", "solved"),
-        ("f f f r c c / 2 2 1", "self-play"),
-        ("f f f r c c / 2 2 1 / x x b c c / 1 1 0 / x x b", "solved"),
+        ("", "network"),
+        ("f f f r f c / 2", "network"),
+        ("f f f r c c / 2 2 1", "network"),
+        ("f f f r f c / 2 1 / x b c / 1 0 / x b", "solved"),
     ],
 )
 def test_six_handed_it_says_how_the_spot_was_worked_out(line, method):
     found = standpat_json("solve", "badugi", line, "--cards", "As2h3dKd")
     assert found["method"] == method
-    assert (found["exploitability"] is None) == (method == "self-play")
+    assert (found["exploitability"] is None) == (method == "network")
     assert sum(shares(found["hand"]["options"]).values()) == pytest.approx(1)
+
+
+def test_the_networks_can_be_asked_where_the_solver_is_quick():
+    solved, asked = (
+        standpat_json("solve", "27td", ON_THE_END, *HEADS_UP, *more)
+        for more in ([], ["--networks"])
+    )
+    assert (solved["method"], asked["method"]) == ("solved", "network")
+    assert 0 <= solved["exploitability"] < 5
 
 
 def test_a_short_stack_is_all_in_and_only_draws():
     found = standpat_json("solve", "27td", "r c / 1 1", *HEADS_UP, "--stack", 2)
-    assert [*shares(found["options"])] == ["pat", "draw 1"]
+    assert [*shares(found["options"])] == ["pat", *(f"draw {n}" for n in range(1, 6))]
 
 
 @pytest.mark.parametrize("typed", ["R C/2 1/X B", " r,c / 2,1 / x,b ", "rc21xb", "r\xa0c 2 1 x b"])
@@ -92,7 +101,7 @@ def test_the_error_points_at_the_action():
 @pytest.mark.parametrize(
     ("arguments", "told"),
     [
-        (["drawmaha"], "not solved"),
+        (["drawmaha"], "not priced"),
         (["27td", "--players", 9], "2 to"),
         (["27td", "--betting", "no-limit"], "--betting limit"),
         (["27td", "--betting", "fixed"], "pot-limit"),

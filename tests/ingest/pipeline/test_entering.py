@@ -3,8 +3,8 @@ import pytest
 from tests.running import standpat, standpat_json
 from tests.samples import SAMPLES
 
-CHASE = "r f f f f c / 3 0 / x b c / 3 0 / x b c / 3 0 / x b f"
-CARDS = [word for hand in ["A x x x"] * 4 for word in ("--cards", hand)]
+CHASE = "r f f f f c / 2 0 / x b c / 2 0 / x b c / 2 0 / x b f"
+CARDS = [word for hand in ["3 8 x x"] * 4 for word in ("--cards", hand)]
 
 
 @pytest.fixture
@@ -42,7 +42,7 @@ def test_it_is_annotated_rebuilt_corrected_and_removed(run):
     assert run("hand", number) == hand
     assert len(run("notes")) == 2
 
-    line = "r f f f f c / 3 0 / x b c / 3 0 / x b f"
+    line = "r f f f f c / 2 0 / x b c / 2 0 / x b f"
     mended = enter(run, "--replace", number, line=line, cards=CARDS[:6])
     assert (mended["hand_no"], mended["played_at"]) == (number, hand["played_at"])
     assert mended["decisions"][-1]["action"] == "fold"
@@ -106,7 +106,7 @@ def test_a_fault_in_a_saved_hand_names_its_line(run, tmp_path):
     assert (reject["line"], "kitchen" in reject["reason"]) == (5, True)
 
 
-def test_a_heads_up_fifth_bet_is_stored_and_the_rest_of_the_hand_is_priced(run):
+def test_a_heads_up_fifth_bet_is_stored_and_priced(run):
     hand = enter(run, line="r f f f f c / 3 0 / b r r r r r f", cards=CARDS[:4])
     judged = [(each["action"], each["verdict"] != "unjudged") for each in hand["decisions"]]
-    assert judged[-4:] == [("bet", True), ("raise", True), ("raise", False), ("fold", True)]
+    assert judged[-4:] == [("bet", True), ("raise", True), ("raise", True), ("fold", True)]

@@ -9,13 +9,13 @@ from datetime import timedelta
 
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.errors import StandpatError
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Payout
 from analysis.results.selection import Selection
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import SOUND
-from ingest.pipeline import importing, reviewing
+from ingest.pipeline import fitting, importing, reviewing
 from ingest.pipeline.importing import import_paths, rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
@@ -161,7 +161,9 @@ def test_a_restore_during_a_review_leaves_nothing_on_the_wrong_hands(
     database, other_backup, undisturbed, monkeypatch, step, hero
 ):
     import_hands(database, range(31), hero)
-    restore_before(monkeypatch, reviewing, step, database, other_backup)
+    restore_before(
+        monkeypatch, fitting if "fit" in step else reviewing, step, database, other_backup
+    )
     review_due(database)
     review_due(database)
     assert decisions(database) == decisions(undisturbed)

@@ -92,12 +92,12 @@ def test_a_big_blinds_ante_is_dead_money():
     assert (replay.net, replay.hand.pot, replay.dispute) == (NET, 2300_00, None)
 
 
-def test_a_straddler_acts_last_and_the_hand_is_not_priced(database):
+def test_a_straddler_acts_last_and_the_hand_is_priced(database):
     start = PHH[: PHH.index('"p3 cbr 400"')]
     imported(database, changed(start, ("200, 0]", "200, 400]")) + '"p1 f", "p2 f"]')
     review_due(database)
     assert rows(database, "SELECT net FROM results ORDER BY seat") == [(-100,), (-200,), (300,)]
-    assert "straddle" in rows(database, "SELECT reason FROM decisions")[0][0]
+    assert rows(database, "SELECT DISTINCT reason, method FROM decisions") == [(None, "network")]
 
 
 def _random_hand(rng):

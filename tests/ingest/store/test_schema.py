@@ -31,7 +31,7 @@ WRITTEN_BY_USERS = [
 def test_an_older_database_is_migrated_whole_and_a_failed_migration_changes_nothing(
     database, monkeypatch
 ):
-    import_paths(database, [SAMPLES])
+    import_paths(Database(database.path), [SAMPLES])
     added = "CREATE TABLE added (x INTEGER);"
     monkeypatch.setattr("ingest.store.database.MIGRATIONS", [*MIGRATIONS, added + "FROM missing"])
     with pytest.raises(DatabaseError, match="missing"):
@@ -125,6 +125,8 @@ def test_a_servers_database_of_format_11_opens_whole(database):
     before, db = tables_of(database), ("--db", database.path)
     assert before.pop("standpat_format")[0][0] == 11
     assert all(before[f"stored_{name}"] for name in ("questions", "homework", "practice", "visits"))
+    # A fitted style is of the engine that made it, so it is cleared.
+    before["stored_fields"] = sorted((*r[:5], "[[], 0]", *r[6:]) for r in before["stored_fields"])
 
     def all_is_there():
         now = tables_of(database)

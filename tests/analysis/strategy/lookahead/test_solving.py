@@ -3,14 +3,13 @@ import random
 import numpy as np
 import pytest
 
-from analysis.kernels.table import CALL, FOLD, OVER, RAISE, blinds_table
+from analysis.engine.shipped import shipped_model
+from analysis.kernels.table import CALL, FOLD, OVER, RAISE, blinds_table, live_seats
 from analysis.poker.games import GAMES, Betting
 from analysis.strategy.lookahead.line import SolvedLine
 from analysis.strategy.lookahead.model import load_model
 from analysis.strategy.lookahead.training import train
 from analysis.strategy.lookahead.tree import CUT, Choice
-from analysis.strategy.shipped import shipped_model
-from analysis.strategy.solver.tree import live_seats
 from tests.analysis.lookahead_deals import dealt, new_line, play, polarised_shares
 
 SINGLE_DRAW = shipped_model(GAMES["27sd"], Betting.NO_LIMIT)

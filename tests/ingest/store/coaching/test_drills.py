@@ -1,4 +1,3 @@
-import shutil
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
@@ -10,17 +9,17 @@ from ingest.pipeline.importing import rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.coaching.drills import drill, save_answer
 from ingest.store.coaching.notes import annotate
-from ingest.store.database import Database
 from ingest.store.queries.hand import reviewed_hand
-from tests.samples import BADUGI, HERO, rows
+from tests.samples import BADUGI, CHASE, HERO, chase_at, imported, rows
 
 NOW = datetime(2026, 1, 1, tzinfo=UTC).replace(tzinfo=None)
 
 
 def test_a_missed_question_returns_sooner_and_progress_survives_a_rebuild(
-    sample_database, tmp_path
+    database,
 ):
-    database = Database(shutil.copy(sample_database.path, tmp_path / "copy.duckdb"))
+    imported(database, f"{CHASE}\n\n{chase_at('22:00:00', '0106')}")
+    review_due(database)
     first = drill(database, HERO, None, NOW)
     save_answer(database, first.question, "x", correct=False, now=NOW)
     second = drill(database, HERO, None, NOW)

@@ -3,6 +3,7 @@ import pytest
 from ingest.pipeline.importing import import_paths, rebuild
 from ingest.pipeline.reviewing import review_due
 from ingest.store.coaching.notes import annotate, list_notes
+from ingest.store.database import Database
 from ingest.store.hands.removal import remove
 from ingest.store.queries.leaks import leak_report
 from ingest.store.queries.listing import verdict_counts
@@ -73,6 +74,6 @@ def test_what_the_coach_wrote_survives(copy, chase, monkeypatch, upheaval):
 
     before = kept()
     upheaval(copy, monkeypatch)
-    assert review_due(copy).hands == 7
+    assert review_due(Database(copy.path)).hands == 7
     assert kept() == before
     assert before[2].overruled == 1

@@ -43,7 +43,12 @@ def test_a_leaks_cost_is_its_hands_costs_per_100(sample_database):
     [worst] = chasing.worst_hands
     assert (report.hands, chasing.count, worst.hand_no) == (3, 2, "900000000103")
     assert "two-at-last-draw" in {part.id for part in chasing.patterns}
-    assert chasing.cost_per_100 == pytest.approx(100 * worst.cost / 3)
+    [(cost,)] = rows(
+        sample_database,
+        "SELECT sum(cost) FROM charges JOIN hands USING (room, hand_no) "
+        "WHERE leak = 'chasing' AND hands.game = 'badugi'",
+    )
+    assert chasing.cost_per_100 == pytest.approx(100 * cost / 3)
 
 
 def test_a_leaks_places_add_up_to_its_cost(sample_database):

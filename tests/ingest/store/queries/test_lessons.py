@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.report import findings
 from analysis.results.selection import LESSONS, Selection
 from analysis.results.students import ReportForm
-from analysis.strategy.simulation import SimulatedTable
 from analysis.strategy.slips import OVER_DRAWER, SOUND
 from analysis.zones import utc_now
 from ingest.export.reports import report_text

@@ -78,15 +78,16 @@ def test_a_listed_hand_has_its_worst_decision(sample_database):
     assert (dot["hand_no"], dot["hand"], dot["profit"]) == (hand_no, 3, pytest.approx(1.4))
 
 
-def test_a_search_for_a_leak_lists_each_hand_by_that_leaks_decision(sample_database):
-    found = rows(
-        sample_database, "SELECT DISTINCT leak, hand_no FROM decisions WHERE leak NOT NULL"
-    )
+def test_a_search_for_a_leak_lists_each_hand_by_that_leaks_decision(database):
+    keeps_queens = changed(CHASE, ("[Qd Qc]", "[3c 8d]"), ("to Hero [3c 8d] ", "to Hero [Qd Qc] "))
+    imported(database, f"{changed(CHASE, ('0103', '0104'))}\n\n{keeps_queens}")
+    review_due(database)
+    found = rows(database, "SELECT DISTINCT leak, hand_no FROM decisions WHERE leak NOT NULL")
     assert len(found) > len({hand_no for _, hand_no in found})
     listed = [
         (hand.leak, hand.hand_no)
         for leak in {leak for leak, _ in found}
-        for hand in list_hands(sample_database, HERO, Search(leak=leak), 10).hands
+        for hand in list_hands(database, HERO, Search(leak=leak), 10).hands
     ]
     assert sorted(listed) == sorted(found)
 

@@ -28,7 +28,7 @@ def test_statistics_add_up_by_seat_and_street(sample_database):
     assert seats == {"cutoff": 0, "button": 1, "big blind": 1}
     assert (vpip.by_seat["cutoff"].baseline, vpip.by_seat["button"].baseline) == (0, 1)
     assert {draw: f.value for draw, f in drawn.by_street.items()} == {"1": 1.5, "2": 1.5, "3": 1}
-    assert list(by_id["fold-to-pat"].by_street) == ["3"]
+    assert list(by_id["fold-to-pat"].by_street) == ["2", "3"]
 
 
 def test_a_hand_that_is_pat_all_the_way_is_faced_on_every_street(database):

@@ -1,0 +1,77 @@
+"""Kinds of decision, and how seldom training met each.
+
+A network learns most about what it meets most. So training gives rare kinds more weight, and a
+value's error is wider in them.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.engine.card_tables import PARTS, CardTables
+from analysis.kernels.compiler import kernel
+from analysis.kernels.shapes import count_bits
+from analysis.kernels.table import (
+    ACTION_BITS,
+    DREW_ONE,
+    FIRST_BET,
+    MAX_BETS,
+    PAT,
+    STAGES,
+    Table,
+    stage_of,
+)
+
+# A made hand is classed by how many of these worths it reaches. The others are classed by their
+# natural draw, and three of a kind apart, since it blocks.
+_MADE_WORTHS = (0.4 * PARTS, 0.75 * PARTS, 0.92 * PARTS, 0.985 * PARTS)
+_HAND_CLASSES = 9
+# By stage, bets in this round and in the last, opponents, the two draws, and class of hand.
+KINDS = STAGES * (MAX_BETS + 1) * 3**4 * _HAND_CLASSES
+# Kinds that are more frequent than the first are not rare, and none is rarer than the second.
+_COMMON, _RAREST = 3e-4, 1e-7
+
+
+@kernel
+def _bets_in(table: Table, round_: int) -> int:
+    bits = bets = 0
+    for seat in range(table.seats):
+        bits |= table.actions[seat] >> ACTION_BITS * round_
+    for bet in range(MAX_BETS):
+        bets = bet + 1 if bits & FIRST_BET << bet else bets
+    return bets
+
+
+@kernel
+def _hand_class(cards: CardTables, table: Table, natural_draw: int) -> int:
+    shape, made = table.shapes[table.turn], 4
+    if natural_draw == 0 and cards.is_made[shape]:
+        for worth in _MADE_WORTHS:
+            made += cards.made_worth[shape] >= worth
+        return made
+    for rank in range(13):
+        if count_bits(table.cards[table.turn] >> 4 * rank & 15) >= 3:
+            return 3
+    return min(max(natural_draw - 1, 0), 2)
+
+
+@kernel
+def kind_of(cards: CardTables, table: Table, natural_draw: int) -> int:
+    """Of the decision of the player to act. `natural_draw` is 0 on the end."""
+    kind = stage_of(table) * (MAX_BETS + 1)
+    kind += _bets_in(table, table.street)
+    kind = 3 * kind + (min(max(_bets_in(table, table.street - 1) - 1, 0), 2) if table.street else 0)
+    kind = 3 * kind + min(count_bits(table.live) - 2, 2)
+    fewest = DREW_ONE + 1
+    for seat in range(table.seats):
+        if seat != table.turn and table.live >> seat & 1:
+            fewest = min(fewest, table.drew[seat])
+    kind = 3 * kind + min(max(table.drew[table.turn] - PAT, 0), 2)
+    kind = 3 * kind + max(fewest - PAT, 0)
+    return int(kind * _HAND_CLASSES + _hand_class(cards, table, natural_draw))
+
+
+def rarities(visits: NDArray[np.float32]) -> NDArray[np.float32]:
+    """By kind: how many times as rare as a common one it is, and at least 1."""
+    frequencies = visits / max(float(visits.sum()), 1)
+    found: NDArray[np.float32] = (_COMMON / frequencies.clip(_RAREST, _COMMON)).astype(np.float32)
+    return found

@@ -1,0 +1,333 @@
+"""A simulated table: baseline players with planted habits, dealt into ordinary Hand records."""
+
+from bisect import bisect
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from itertools import accumulate
+from typing import TypeAlias
+
+import numpy as np
+
+from analysis.engine.card_tables import CardTables, is_strong
+from analysis.engine.evaluation import evaluate
+from analysis.engine.networks import Committee
+from analysis.engine.outputs import pick_option
+from analysis.engine.playing import choose
+from analysis.engine.shipped import shipped_in
+from analysis.kernels.compiler import kernel
+from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.records import from_snapshots, new_record, snapshot
+from analysis.kernels.seeds import branch, fraction
+from analysis.kernels.table import (
+    CALL,
+    DRAWING,
+    FOLD,
+    OPTIONS,
+    OVER,
+    PAT,
+    RAISE,
+    Table,
+    bet,
+    blinds_table,
+    chips_for,
+    deal,
+    decision_seed,
+    draw,
+    most_chips,
+    owed,
+    stage_of,
+)
+from analysis.poker.cards import Cards, from_mask
+from analysis.poker.games import Betting, Game
+from analysis.poker.hand import Action, Hand, Move, Payout, Seat
+from analysis.poker.pots import Pot, build_pots, chips, settle
+from analysis.strategy.lookahead.classes import best_hold
+from analysis.strategy.lookahead.line import SolvedLine
+from analysis.strategy.lookahead.model import Model
+from analysis.strategy.lookahead.slipping import shares_with
+from analysis.strategy.lookahead.tree import Choice
+from analysis.strategy.slips import (
+    BUSTED,
+    FACING,
+    LONG_DRAW,
+    ROUGH,
+    SHORT_DRAW,
+    SOUND,
+    STRONG,
+    Slips,
+    regret_step,
+)
+
+# FOLD, CALL or RAISE; a bet with its size; or at a draw the cards to keep.
+Turn: TypeAlias = int | Choice
+# Given the table and the hand's seed.
+Player: TypeAlias = Callable[[Table, int], Turn]
+
+_SMALL_BLIND, BIG_BLIND = 50, 100
+# By whether the game is limit.
+_DEEP_STACK = {True: 6_000, False: 10_000}
+_SECONDS_A_HAND = 45
+# The networks play this many hands in step.
+_AT_ONCE = 256
+
+
+@dataclass(frozen=True, kw_only=True)
+class SimulatedTable:
+    """The big blind is $1, and there is no rake. The button moves, and stacks start afresh."""
+
+    game: Game
+    betting: Betting = Betting.LIMIT
+    # By player: how they stray from the baseline, or a way of playing that is all their own.
+    habits: Mapping[str, Slips | Player]
+    # By default, the game's shipped one.
+    strategy: Committee | Model | None = None
+    # Players who make every bet and raise as large as they may.
+    overbetting: Collection[str] = ()
+    # In cents, by player. Unlisted players have 100 big blinds, or in limit 60.
+    stacks: Mapping[str, int] | None = None
+    seed: int = 0
+    first_number: int = 1
+    opens_at: datetime = datetime(2026, 1, 1, 18, tzinfo=UTC)
+
+    def deal(self, hands: int) -> Iterator[Hand]:
+        """Hands in which every player's cards are known."""
+        return (playing.hand() for playing in self.play_all(range(hands)))
+
+    def play_all(self, indexes: Sequence[int]) -> Iterator["HandInPlay"]:
+        """Each to its end. A hand is the same whichever others are played."""
+        at_once = 1 if self.game.looks_ahead(self.betting) else _AT_ONCE
+        for start in range(0, len(indexes), at_once):
+            hands = active = [HandInPlay(self, index) for index in indexes[start : start + at_once]]
+            while active := [playing for playing in active if playing.table.phase != OVER]:
+                for playing, turn in zip(active, habitual_choices(active), strict=True):
+                    playing.take(turn)
+            yield from hands
+
+    def play(self, index: int) -> tuple[Hand, Table]:
+        """One hand, and the compiled table as that hand left it."""
+        [playing] = self.play_all([index])
+        return playing.hand(), playing.table
+
+
+class HandInPlay:
+    """One hand at a simulated table, a turn at a time. A choice is as a `Player` gives it."""
+
+    def __init__(self, at: SimulatedTable, index: int) -> None:
+        self._at, self._index, self.seed = at, index, branch(at.seed, index)
+        strategy = at.strategy or shipped_in(at.game, at.betting)
+        assert strategy
+        self.strategy, deep = strategy, _DEEP_STACK[at.betting is Betting.LIMIT]
+        seated = [
+            Seat(number, player, (at.stacks or {}).get(player, deep))
+            for number, player in enumerate(at.habits, start=1)
+        ]
+        first = index % len(seated)
+        self._seats = seats = seated[first:] + seated[:first]
+        self.players = players = [seat.player for seat in seats]
+        self.table = table = blinds_table(
+            at.game.deal,
+            [seat.stack for seat in seats],
+            small_blind=_SMALL_BLIND,
+            small_bet=BIG_BLIND,
+            betting=at.betting,
+        )
+        self.ahead = SolvedLine(strategy, table) if isinstance(strategy, Model) else None
+        deal(at.game.cards, table, self.seed)
+        self._dealt = dict(zip(players, map(from_mask, table.cards), strict=False))
+        self._actions = _blinds(table, players)
+
+    @property
+    def habit(self) -> Slips | Player:
+        """Of the player to act."""
+        return self._at.habits[self.players[self.table.turn]]
+
+    def habitual_choice(self) -> Turn:
+        habit, player = self.habit, self.players[self.table.turn]
+        if callable(habit):
+            return habit(self.table, self.seed)
+        if not self.ahead:
+            return habitual_choices([self])[0]
+        turn = _play_ahead(self.ahead, habit, self.table, self.seed)
+        raises = isinstance(turn, Choice) and turn.code == RAISE
+        return (
+            Choice(RAISE, most_chips(self.table))
+            if raises and player in self._at.overbetting
+            else turn
+        )
+
+    def take(self, turn: Turn) -> None:
+        table = self.table
+        player, drawing = self.players[table.turn], table.phase == DRAWING
+        if isinstance(turn, Choice):
+            choice = turn
+        elif drawing:
+            choice = Choice(int(table.cards[table.turn] & ~turn).bit_count())
+        else:
+            choice = Choice(turn, chips_for(table, turn))
+        if self.ahead:
+            self.ahead = self.ahead.after(choice)
+        if drawing and not isinstance(turn, Choice):
+            self._actions += _draw(table, player, turn, self.seed)
+        else:
+            self._actions.append(_bet(table, player, *choice))
+
+    def hand_after(self, turn: Turn) -> Hand:
+        """As it would be. This hand stays as it is."""
+        other = copy(self)
+        other.table, other.ahead = new_record(Table, self.table), None
+        other._actions = [*self._actions]
+        other.take(turn)
+        return other.hand()
+
+    def hand(self) -> Hand:
+        """So far. Nobody is paid until it is over."""
+        at, table, players = self._at, self.table, self.players
+        paid, over = dict(zip(players, table.paid.tolist(), strict=False)), table.phase == OVER
+        actions = _with_return(self._actions, paid) if over else self._actions
+        live = [player for seat, player in enumerate(players) if table.live >> seat & 1]
+        final = {player: from_mask(table.cards[players.index(player)]) for player in live}
+        return Hand(
+            room="simulated",
+            number=str(at.first_number + self._index),
+            game=at.game,
+            betting=at.betting,
+            played_at=at.opens_at + timedelta(seconds=self._index * _SECONDS_A_HAND),
+            currency="USD",
+            tournament=None,
+            table="Simulated",
+            button=self._seats[-1].number,
+            big_blind=BIG_BLIND,
+            big_bet=None if at.betting.pot_share else 2 * BIG_BLIND,
+            seats=tuple(self._seats),
+            dealt=self._dealt,
+            actions=tuple(actions),
+            shown=final if over and len(live) > 1 else {},
+            payouts=tuple(_payouts(at.game, build_pots(paid, live), final)) if over else (),
+            pot=sum(paid.values()),
+            rake=0,
+            from_a_line=not over,
+        )
+
+
+def _payouts(game: Game, pots: Sequence[Pot], cards: Mapping[str, Cards]) -> Iterator[Payout]:
+    for at, (amount, players) in enumerate(pots):
+        parts = settle(game, [cards[player] for player in players])
+        won = zip(players, chips(game, parts, len(players), amount), strict=True)
+        yield from (Payout(player, at, share) for player, share in won if share)
+
+
+def habitual_choices(hands: Sequence[HandInPlay]) -> list[Turn]:
+    """Of the player to act in each. The hands are of one table."""
+    if not isinstance(committee := hands[0].strategy, Committee):
+        return [playing.habitual_choice() for playing in hands]
+    tables = from_snapshots(Table, [snapshot(playing.table) for playing in hands])
+    found, seeds = evaluate(committee, tables), np.array([playing.seed for playing in hands])
+    meant, values = choose(found, tables, seeds).options.tolist(), found.sound.values
+    turns: list[Turn] = []
+    for at, (playing, option) in enumerate(zip(hands, meant, strict=True)):
+        table, habit = playing.table, playing.habit
+        if callable(habit):
+            turns.append(habit(table, playing.seed))
+            continue
+        if habit is not SOUND:
+            kind = _kind_of_hand(committee.cards, table, found.natural_draw[at])
+            option = _slip(habit, table, kind, option, values[at], playing.seed)
+        turns.append(int(found.holds[at, option]) if table.phase == DRAWING else option)
+    return turns
+
+
+@kernel
+def _kind_of_hand(cards: CardTables, table: Table, natural_draw: int) -> int:
+    shape, drawing = table.shapes[table.turn], table.phase == DRAWING
+    kind = STRONG if is_strong(cards, shape) else ROUGH
+    if table.drew[table.turn] <= PAT or table.street == table.last_round:
+        kind = kind if cards.is_made[shape] else BUSTED
+    # A rough made hand is a draw while betting, but to pat it is no snow.
+    elif natural_draw and not (drawing and cards.is_made[shape]):
+        kind = SHORT_DRAW if natural_draw == 1 else LONG_DRAW
+    return kind + FACING * (not drawing and owed(table) > 0)
+
+
+@kernel
+def _slip(slips: Slips, table: Table, kind: int, meant: int, values: Floats, seed: int) -> int:
+    """What the player to act does on meaning that option. One that is not legal has no value."""
+    odds = np.zeros(OPTIONS, np.float32)
+    for taken in range(OPTIONS):
+        if not np.isnan(values[taken]):
+            step = regret_step(max(values[meant] - values[taken], 0.0))
+            odds[taken] = (taken == meant) + slips.odds[stage_of(table), kind, meant, taken, step]
+    return pick_option(odds, fraction(branch(decision_seed(table, seed), -2)))
+
+
+def _play_ahead(line: SolvedLine, slips: Slips, table: Table, seed: int) -> Turn:
+    """In a pot too large to solve, everyone checks, calls and makes the natural draw."""
+    classes, street = line.model.classes, table.street
+    label = classes.of_shape[table.shapes[table.turn], street]
+    if point := line.point:
+        shares = (
+            line.shares if slips is SOUND else shares_with(line.model, point, line.ranges, slips)
+        )
+        running = [*accumulate(shares[:, label].tolist())]
+        choice = point.choices()[
+            bisect(running, fraction(decision_seed(table, seed)) * running[-1])
+        ]
+    else:
+        drawing = table.phase == DRAWING
+        choice = Choice(classes.natural[street, label]) if drawing else Choice(CALL, owed(table))
+    if table.phase != DRAWING:
+        return choice
+    return best_hold(classes.hold_chance[street], table.cards[table.turn], int(choice.code))
+
+
+def _blinds(table: Table, players: Sequence[str]) -> list[Action]:
+    big = table.big_blind_seat
+    return [
+        Action(move, players[seat], 0, int(table.paid[seat]), bool(table.stack[seat] == 0))
+        for move, seat in ((Move.SMALL_BLIND, 1 - big), (Move.BIG_BLIND, big))
+    ]
+
+
+def _bet(table: Table, player: str, option: int, amount: int) -> Action:
+    seat, street, facing = table.turn, int(table.street), table.high_bet > 0
+    stack, in_round = int(table.stack[seat]), int(table.in_round[seat])
+    bet(table, option, amount)
+    put_in = stack - int(table.stack[seat])
+    if option == FOLD:
+        move = Move.FOLD
+    elif option == CALL:
+        move = Move.CALL if put_in else Move.CHECK
+    else:
+        move = Move.RAISE if facing else Move.BET
+    amount = in_round + put_in if move is Move.RAISE else put_in
+    return Action(move, player, street, amount, all_in=put_in == stack)
+
+
+def _draw(table: Table, player: str, hold: int, seed: int) -> list[Action]:
+    seat, street, reshuffles = table.turn, int(table.street), table.reshuffles
+    before = table.cards[seat]
+    draw(table, hold, decision_seed(table, seed))
+    after = table.cards[seat]
+    drawn = Action(
+        Move.DRAW,
+        player,
+        street,
+        cards_drawn=int(before & ~hold).bit_count(),
+        thrown=from_mask(before & ~hold),
+        kept=from_mask(hold),
+        received=from_mask(after & ~hold),
+    )
+    return [Action(Move.RESHUFFLE, "", street)] * int(table.reshuffles - reshuffles) + [drawn]
+
+
+def _with_return(actions: list[Action], paid: dict[str, int]) -> list[Action]:
+    """Give back the bet that nobody called, after the last betting action and out of `paid`."""
+    second, top = sorted(paid, key=paid.__getitem__)[-2:]
+    uncalled = paid[top] - paid[second]
+    if not uncalled:
+        return actions
+    paid[top] -= uncalled
+    last = max(at for at, a in enumerate(actions) if a.move not in (Move.DRAW, Move.RESHUFFLE))
+    returned = Action(Move.RETURN, top, actions[last].street, uncalled)
+    return [*actions[: last + 1], returned, *actions[last + 1 :]]

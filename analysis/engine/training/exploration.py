@@ -1,0 +1,107 @@
+"""To explore, a table is forked. The fork takes another option or hold, and meets the same cards.
+
+To the other seats, the two together count as the baseline's play.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.engine.card_tables import CardTables, natural_draw
+from analysis.engine.outputs import (
+    pick_option,
+    read_losses,
+)
+from analysis.engine.training.turns import NO_TURN, Seating, Settings, Tables, Turn
+from analysis.kernels.compiler import kernel
+from analysis.kernels.records import Records
+from analysis.kernels.seeds import below, branch, fraction
+from analysis.kernels.shapes import count_bits
+from analysis.kernels.table import (
+    FOLD,
+    OPTIONS,
+    Table,
+)
+
+# An exploration is mostly of options that lose less than this, in the values' scale.
+_NEAR_MISS, _ANY_MISS = 0.12, 0.04
+AN_ODD_HOLD = -1
+
+
+@kernel
+def choose_an_odd_hold(cards: CardTables, table: Table, turn: Turn, seed: int) -> None:
+    """Mostly of the natural size, and one card from the best, as a person's wrong hold is."""
+    count = natural_draw(cards, turn.holds, table.street)
+    if count == 0 or fraction(branch(seed, 0)) < 0.4:
+        count = 1 + below(branch(seed, 1), cards.hand_size - 1)
+    hold = turn.holds[count]
+    for swap in range(1 + (fraction(branch(seed, 2)) < 0.3)):
+        leaves = one_of(hold, branch(seed, 3 + 2 * swap))
+        hold ^= leaves | one_of(turn.holds[0] & ~hold, branch(seed, 4 + 2 * swap))
+    turn.holds[count], turn.odd_hold = hold, count
+
+
+@kernel
+def one_of(cards: int, seed: int) -> int:
+    for _ in range(below(seed, count_bits(cards))):
+        cards &= cards - 1
+    return cards & -cards
+
+
+@kernel
+def _exploration(turn: Turn, chances: NDArray[np.float32]) -> None:
+    """Mostly a near miss that the baseline seldom plays. Never a fold, whose value is known."""
+    read_losses(turn.values, turn.legal, chances)
+    total = 0.0
+    for option in range(OPTIONS):
+        is_open = turn.legal >> option & 1 and (turn.drawing or option != FOLD)
+        near = np.exp(max(-chances[option] / _NEAR_MISS, -20.0)) + _ANY_MISS
+        chances[option] = near * (1.05 - turn.shares[option]) if is_open else 0
+        total += chances[option]
+    for option in range(OPTIONS):
+        chances[option] /= total
+
+
+@kernel
+def weigh_for_others(seating: Seating, seat: int, weight: float) -> None:
+    for other in range(len(seating.weight)):
+        seating.weight[other] *= weight if other != seat else 1.0
+
+
+@kernel
+def _weight_of(turn: Turn, option: int, explored: float, slips: float) -> float:
+    """The chance that the baseline or a slip takes it, over the chance that some table does."""
+    share = turn.shares[option]
+    return float((share + (1 - share) * explored * slips) / (share + (1 - share) * explored))
+
+
+@kernel
+def fork_some(
+    settings: Settings,
+    now: Tables,
+    active: NDArray[np.int64],
+    turns: Records[Turn],
+    first_turn: int,
+    count: int,
+) -> int:
+    """Copies some tables to the places from `count`, to explore. Returns the new count."""
+    chances = np.zeros(OPTIONS, np.float32)
+    for at in range(len(active)):
+        turn, seating = turns[at], now.seatings[active[at]]
+        if not turn.is_baseline or count == len(now.tables):
+            continue
+        _exploration(turn, chances)
+        seed, odd = branch(seating.seed, 1000 + first_turn + at), settings.odd_holds * turn.drawing
+        chance = min(settings.exploration[turn.street] * np.sqrt(turn.weight), 0.8)
+        option = pick_option(chances, fraction(branch(seed, 0)))
+        option = AN_ODD_HOLD if fraction(branch(seed, 1)) < odd else option
+        if fraction(seed) < chance and option != turn.taken:
+            now.tables[count], now.seatings[count] = now.tables[active[at]], seating
+            fork, weight = now.seatings[count], settings.slips
+            fork.last_turn, fork.twin, fork.explores = NO_TURN, first_turn + at, option
+            if option != AN_ODD_HOLD:
+                weight = _weight_of(turn, option, chance * (1 - odd) * chances[option], weight)
+            weigh_for_others(fork, turn.seat, weight)
+            count += 1
+        explored = chance * (1 - odd) * chances[turn.taken]
+        weigh_for_others(seating, turn.seat, _weight_of(turn, turn.taken, explored, settings.slips))
+    return count

@@ -1,0 +1,36 @@
+"""The reads that bear on one hand, and what each is to the look-ahead."""
+
+from collections.abc import Mapping
+
+from analysis.kernels.table import Table
+from analysis.opponents.read import SET_READS, Read
+from analysis.poker.hand import Move
+from analysis.poker.replay import Replay
+from analysis.strategy.tendencies import CAREFUL, USUAL, Style, style_with
+from analysis.strategy.walk import BETTING_OPTION
+
+
+def reads_that_matter(replay: Replay, hero: str, reads: Mapping[str, Read]) -> dict[str, Read]:
+    """Of the opponents who had not folded by the hero's first turn. One without is a stranger."""
+    left = [player for player in replay.hand.players if player != hero]
+    for action in replay.hand.actions:
+        if action.player == hero and (action.move in BETTING_OPTION or action.move is Move.DRAW):
+            return {player: reads.get(player, Read()) for player in left}
+        if action.move is Move.FOLD:
+            left.remove(action.player)
+    return {}
+
+
+def reads_in_the_pot(by_seat: Mapping[int, Read], table: Table) -> list[Read]:
+    """Of the live opponents. Once any has entered, those who have not count for little."""
+    live = int(table.live) & ~(1 << int(table.turn))
+    seats = live & int(table.entered) or live if table.street == 0 else live
+    return [read for seat, read in by_seat.items() if seats >> seat & 1]
+
+
+def style_of(read: Read) -> Style:
+    """No style is fitted for the look-ahead, so a stranger is the usual player."""
+    style = CAREFUL if read.is_sound else USUAL
+    for name in read.set_reads:
+        style = style_with(SET_READS[name].leanings, style)
+    return style

@@ -1,1 +1,0 @@
-"""The sampled trainer, which learns a baseline by playing against itself."""
