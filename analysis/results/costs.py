@@ -24,8 +24,10 @@ from analysis.results.leaks import (
 from analysis.review.leaks import leaks_in
 
 Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-# Per 100, by whether in limit. However many the hands, the model's assumptions move a cost by more.
-FINEST_COST = {True: 0.1, False: 0.5}
+# Per 100. However many the hands, the model's own error can give a sound player a cost this large.
+FINEST_COST = 0.5
+# By whether in limit. That error is much the same before and after, so it cancels in a change.
+_FINEST_CHANGE = {True: 0.1, False: 0.5}
 
 # The grid on which resampled totals are counted, and its width in standard deviations.
 _STEPS, _WIDTH = 2**13, 24
@@ -98,7 +100,7 @@ def cost_leaks(
                 high=high,
                 count=times,
                 opportunities=opportunities,
-                significant=low > FINEST_COST[in_limit] and min(times, len(costs)) >= FEWEST_TIMES,
+                significant=low > FINEST_COST and min(times, len(costs)) >= FEWEST_TIMES,
                 patterns=[
                     PatternShare(id=pattern, count=seen, cost_per_100=total * scale)
                     for pattern, seen, total in sorted(patterns, key=lambda row: -row[2])
@@ -151,7 +153,7 @@ def compare(
 
     seen = np.count_nonzero(before) + np.count_nonzero(after)
     enough = len(before) > 0 and len(after) > 0 and seen >= FEWEST_TIMES
-    direction, needed, finest = Direction.UNCLEAR, None, FINEST_COST[in_limit]
+    direction, needed, finest = Direction.UNCLEAR, None, _FINEST_CHANGE[in_limit]
     if enough and change.high < -finest:
         direction = Direction.BETTER
     elif enough and change.low > finest:

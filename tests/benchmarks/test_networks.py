@@ -29,7 +29,7 @@ from tests.benchmarks.figures import Bounds, Figure, at_least, at_most, check
 from tests.benchmarks.independent_solve import FOLDER
 from tests.benchmarks.network_habits import FIELDS, costs_and_prices
 from tests.benchmarks.players import HABITS, mean_and_error
-from tests.benchmarks.sample import on_every_core
+from tests.benchmarks.sample import charges_in, leaks_in, on_every_core
 from tests.samples import replayed
 
 PEOPLE = FOLDER.parents[1] / "public" / "people"
@@ -64,7 +64,9 @@ def in_parts(exam, game, first, count, at_once):
 def test_faults_agree_with_an_independent_solve(game):
     committee = committee_of(game)
     slips, sound = (exams.agreement(committee, f"{game}-{kind}") for kind in ("slips", "sound"))
-    six_handed = exams.mistakes_per_100(exams.six_handed_reviews(committee))
+    reviews = exams.six_handed_reviews(committee)
+    six_handed, leaks = exams.mistakes_per_100(reviews), leaks_in([*map(charges_in, reviews)])
+    alarms = sum(leak.significant for leak in leaks.values())
     flagged, first, priced = AGREEMENT[game]
     false, few = (slips.false_mistakes_per_100, sound.false_mistakes_per_100), at_most(0.25)
     check(
@@ -75,6 +77,7 @@ def test_faults_agree_with_an_independent_solve(game):
         Figure("before any slip", slips.first_flagged, at_least(first), at_least(0.95), ".0%"),
         Figure("priced well", slips.first_priced_well, at_least(priced), at_least(0.72), ".0%"),
         Figure("mistakes called six-handed", six_handed, at_most(0.5), at_most(0.5), ".2f"),
+        Figure("leaks found there", alarms, at_most(0), at_most(0), "d"),
     )
 
 

@@ -10,14 +10,15 @@ def chasing(costs, hands):
     return next(leak for leak in leaks if leak.id == "chasing")
 
 
-def test_the_finest_cost_is_coarser_in_big_blinds():
+def test_a_cost_must_pass_the_models_own_error_and_in_limit_a_change_may_be_finer():
     def found(cost, in_limit):
         tallies = {"chasing": Tally(np.full(1_000, cost / 100), 1_000, 1_000)}
         change = compare(np.full(1_000, cost / 100), np.zeros(1_000), in_limit)
         first = cost_leaks(tallies, 1_000, in_limit=in_limit)[0]
         return first.significant, change.direction is Direction.BETTER
 
-    assert found(0.4, True) == found(0.6, False) == (True, True)
+    assert found(0.6, True) == found(0.6, False) == (True, True)
+    assert found(0.4, True) == (False, True)
     assert found(0.4, False) == (False, False)
 
 
