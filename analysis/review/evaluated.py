@@ -18,7 +18,7 @@ from analysis.kernels.table import BETTING, FOLD, MAX_SEATS, OPTIONS, RAISE, Tab
 from analysis.margins import Z95
 from analysis.opponents.fitting import leans_of
 from analysis.opponents.in_a_hand import reads_in_the_pot
-from analysis.opponents.read import Read, rests_on
+from analysis.opponents.read import Read
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.games import Game
 from analysis.poker.hand import Move
@@ -26,7 +26,7 @@ from analysis.poker.lines import name_draw
 from analysis.review.case import MadeHands, TheirRange
 from analysis.review.decision import STRAY, Decision, Method, Play
 from analysis.review.hero_turns import HeroTurn
-from analysis.review.judging import in_its_spot, in_words, seat_to_describe
+from analysis.review.judging import in_its_spot, in_words, ready_to_grade, seat_to_describe
 from analysis.review.options import Option, usual_option
 from analysis.review.values import Comparison, Gain, Matchup
 from analysis.review.verdicts import graded
@@ -69,7 +69,6 @@ class Evaluated:
         self._folds = [outlook.takes_the_pot.tolist() for outlook in self._outlooks]
 
     def judge(self, at: int, decision: Decision, *, entered_weak: bool) -> Decision:
-        """`entered_weak` is whether the hero has gone on with a hand that the baseline folds."""
         turn, holds = self._turns[at], self._holds[at]
         table, drawing = turn.table, turn.taken == OWN_HOLD
         spot = turn.spot(self._game, holds[self._natural[at]], self._hands_played.get(at))
@@ -79,9 +78,7 @@ class Evaluated:
         places, options = zip(*(self._draws(at) if drawing else self._bets(at)), strict=True)
         reads = reads_in_the_pot(self._reads[at], table)
         values = self._compare(at, places, options, reads)
-        # A hand that should not have entered does not become a good one by staying.
-        stays = entered_weak and not (spot.street or drawing or turn.taken == FOLD)
-        decision = decision._replace(reason=None, read_from=rests_on(reads), off_chart=stays)
+        decision = ready_to_grade(decision, spot, options[0], reads, entered_weak=entered_weak)
         may_tip = any(read.is_firm for read in reads)
         decision = graded(decision, options, spot.needs_to_improve, values, may_tip=may_tip)
 

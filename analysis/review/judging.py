@@ -1,9 +1,10 @@
 """Put a graded decision into words: the plays to argue between, the reasons, and the patterns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeAlias
 
 from analysis.kernels.table import Table
+from analysis.opponents.read import Read, rests_on
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.hand import Move
 from analysis.review.advice import rule_for
@@ -30,6 +31,15 @@ FindMatchup: TypeAlias = Callable[[Option, Option, bool], Matchup | None]
 
 def in_its_spot(decision: Decision, spot: Spot) -> Decision:
     return decision._replace(cards=show_cards(spot.cards), pot=spot.pot, to_call=spot.to_call)
+
+
+def ready_to_grade(
+    decision: Decision, spot: Spot, taken: Option, reads: Collection[Read], *, entered_weak: bool
+) -> Decision:
+    """`entered_weak` is whether the hero has gone on with a hand that the baseline folds."""
+    # A hand that should not have entered does not become a good one by staying.
+    stays = entered_weak and not (spot.street or taken.play.move in (Move.DRAW, Move.FOLD))
+    return decision._replace(reason=None, read_from=rests_on(reads), off_chart=stays)
 
 
 def in_words(

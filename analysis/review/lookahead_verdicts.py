@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from analysis.opponents.read import Read, rests_on
+from analysis.opponents.read import Read
 from analysis.poker.hand import Move
 from analysis.review.case import Case
 from analysis.review.decision import (
@@ -15,7 +15,7 @@ from analysis.review.decision import (
     Verdict,
     grade,
 )
-from analysis.review.judging import FindMatchup, case_for, worded
+from analysis.review.judging import FindMatchup, case_for, ready_to_grade, worded
 from analysis.review.leaks import Fork, leak_of
 from analysis.review.options import Option, share_of_its_kind
 from analysis.review.spot import Spot
@@ -44,11 +44,7 @@ def conclude(
     entered_weak: bool,
 ) -> Decision:
     """The verdict and the words for `options[0]`. `reads` are of the opponents in the pot."""
-    move = options[0].play.move
-    drawing = move is Move.DRAW
-    # A hand that should not have entered does not become a good one by staying.
-    stays = entered_weak and not (spot.street or drawing or move is Move.FOLD)
-    decision = unjudged._replace(reason=None, read_from=rests_on(reads), off_chart=stays)
+    decision = ready_to_grade(unjudged, spot, options[0], reads, entered_weak=entered_weak)
     may_tip = any(read.is_firm for read in reads)
     decision = price(decision, options, spot.needs_to_improve, values, may_tip=may_tip)
     case = case_for(decision, spot, options, values, matchup)
