@@ -2,24 +2,34 @@
 
 import pytest
 
-from analysis.poker.games import GAMES
+from analysis.poker.games import GAMES, Betting
+
+# Single draw, and triple draw without a limit.
+SIZED = [
+    (game, betting)
+    for game in GAMES.values()
+    for betting in game.priced_in
+    if not game.is_limit_as_usual(betting)
+]
 
 
-def network_games():
-    return {game.id: game for game in GAMES.values() if game.has_networks}
+def limit_games():
+    return {
+        game.id: game
+        for game in GAMES.values()
+        if game.is_limit_as_usual(Betting.LIMIT) and game.priced_in
+    }
 
 
 # Four cards, five cards and a split pot: between them, every path of the engine.
 _ALWAYS = ("badugi", "27td", "badeucey")
 
-every_priced_game = pytest.mark.parametrize(
-    "game", network_games().values(), ids=[*network_games()]
-)
+every_priced_game = pytest.mark.parametrize("game", limit_games().values(), ids=[*limit_games()])
 # For a slow test. It takes the other games on request.
 the_main_games = pytest.mark.parametrize(
     "game",
     [
         pytest.param(game, id=game.id, marks=() if game.id in _ALWAYS else pytest.mark.long)
-        for game in network_games().values()
+        for game in limit_games().values()
     ],
 )

@@ -4,23 +4,21 @@ import hashlib
 import re
 from dataclasses import replace
 from decimal import Decimal
-from itertools import product
 
 import pytest
 
 from analysis.engine.simulation import SimulatedTable
-from analysis.poker.games import GAMES, Betting
 from analysis.results.version import engine_version
 from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
-from tests.games import network_games
+from tests.games import SIZED, limit_games
 from tests.samples import ROOMS, SAMPLES, imported, rows
 
 # By engine version: a digest of the words, and a sum of the amounts, whose last digits differ by
 # processor. When reviews change, raise `_METHOD` and replace the line.
-DIGESTS = {"12-1da77db0": ("7f1c2a54993c5d8b", 20820.27)}
+DIGESTS = {"13-3ea85c2b": ("b4ea8b543c458067", 42564.95)}
 REVIEWS = """
 SELECT room, hand_no, player, step, action, best_action, verdict, leak, reason, explanation, snow,
     method, loss, error, equity FROM decisions;
@@ -37,18 +35,17 @@ def test_the_samples_reviews_are_those_of_this_engine_version(database):
     habits = {"Simulated": CHASER, "A": OVER_DRAWER, "B": LOOSE, "C": PASSIVE}
     tables = [
         SimulatedTable(game=game, habits=habits, stacks={"B": 700}, first_number=100 * at + 1)
-        for at, game in enumerate(network_games().values())
+        for at, game in enumerate(limit_games().values())
     ]
     tables += [
         replace(tables[0], game=game, betting=kind, first_number=10_000 + 100 * at)
-        for at, (game, kind) in enumerate(product(GAMES.values(), Betting))
-        if game.looks_ahead(kind)
+        for at, (game, kind) in enumerate(SIZED)
     ]
     # Enough hands of each game for its opponents to be fitted.
     hands = [
         write_hand(hand, "Simulated")
         for table in tables
-        for hand in table.deal(3 if table.game.looks_ahead(table.betting) else 32)
+        for hand in table.deal(32 if table.game.is_limit_as_usual(table.betting) else 12)
     ]
     imported(database, "\n\n".join(hands))
     import_paths(database, [SAMPLES, ROOMS])

@@ -15,7 +15,7 @@ from analysis.kernels.shapes import (
     shape_of,
     shapes_of,
 )
-from analysis.kernels.table import MAX_DRAWS, OPTIONS
+from analysis.kernels.table import MAX_DRAWS, OPTIONS, Table
 from analysis.poker.games import Game
 from analysis.strategy.holds import Draws
 from analysis.strategy.showdowns import Showdowns, pat_shapes, pot_halves, write_places
@@ -33,6 +33,8 @@ _ALIKE = 0.002 * PARTS
 
 # A made hand of this worth is strong: about a nine in 2-7, and a jack in badugi.
 _STRONG_WORTH = 0.55 * PARTS
+# About a pair of aces in five-card draw.
+_FAIR_WORTH = 0.4 * PARTS
 
 # The reference opponent plays this share of the best starting hands, and draws to the end.
 _PLAYED = 0.35
@@ -46,6 +48,9 @@ class CardTables(Record):
     """A network is trained on these very numbers, so its file has them too."""
 
     hand_size: int
+    draws: int
+    # The networks are for pot-limit and no-limit, where the players choose their sizes.
+    has_sizes: int
     place = array_field(np.uint16, SHAPES)
     second_place = array_field(np.uint16, SHAPES)
     qualifying = array_field(np.uint16, 2)
@@ -63,9 +68,9 @@ class CardTables(Record):
     worth_span = array_field(np.float32, MAX_DRAWS, OPTIONS, 2)
 
 
-def card_tables(game: Game) -> CardTables:
+def card_tables(game: Game, *, has_sizes: bool = False) -> CardTables:
     cards, draws = new_record(CardTables), Draws(game)
-    cards.hand_size = game.cards
+    cards.hand_size, cards.draws, cards.has_sizes = game.cards, game.draws, has_sizes
     write_places(cards, game)
     cards.is_made[:] = pat_shapes(game)
     opponent = draws.dealt
@@ -78,7 +83,7 @@ def card_tables(game: Game) -> CardTables:
     for kind, worth in enumerate((showdowns.share(1), showdowns.share(3), *showdowns.by_side())):
         for round_, of_holds in enumerate(draws.chances(worth)):
             cards.worth[:, round_, kind] = _in_parts(of_holds[:HOLD_SHAPES])
-    for round_ in range(MAX_DRAWS):
+    for round_ in range(game.draws):
         for count in range(1, game.cards):
             holds = draws.holds[draws.cards_drawn == count]
             best = cards.worth[holds, round_, PLAIN].max(axis=0)
@@ -121,6 +126,12 @@ def _write_half(
 
 
 @kernel
+def next_draw(table: Table) -> int:
+    """The round that holds are chosen for. On the end it is that of the last draw."""
+    return int(min(table.street, table.last_round - 1))
+
+
+@kernel
 def best_holds(cards: CardTables, hand: int, round_: int, holds: NDArray[np.int64]) -> None:
     """Fills `holds`, by the number of cards drawn."""
     size = cards.hand_size
@@ -150,6 +161,13 @@ def natural_draw(cards: CardTables, holds: NDArray[np.int64], round_: int) -> in
 
 
 @kernel
+def plan_draw(cards: CardTables, table: Table, holds: NDArray[np.int64]) -> int:
+    """Fills `holds` for the next draw of the player to act. Returns the natural draw, or 0."""
+    best_holds(cards, table.cards[table.turn], next_draw(table), holds)
+    return natural_draw(cards, holds, table.street) if table.street < table.last_round else 0
+
+
+@kernel
 def natural_draws(cards: CardTables, hands: NDArray[np.int64], round_: int) -> NDArray[np.int64]:
     counts, holds = np.empty(len(hands), np.int64), np.zeros(OPTIONS, np.int64)
     for at in range(len(hands)):
@@ -160,7 +178,13 @@ def natural_draws(cards: CardTables, hands: NDArray[np.int64], round_: int) -> N
 
 @kernel
 def is_strong(cards: CardTables, shape: int) -> bool:
-    return bool(cards.is_made[shape] and cards.made_worth[shape] >= _STRONG_WORTH)
+    return bool(cards.made_worth[shape] >= _STRONG_WORTH)
+
+
+@kernel
+def has_a_hand(cards: CardTables, shape: int) -> bool:
+    """To bet it is no bluff. In five-card draw, such a hand may still take cards."""
+    return bool(cards.is_made[shape] or cards.made_worth[shape] >= _FAIR_WORTH)
 
 
 @kernel
@@ -171,7 +195,7 @@ def are_alike(cards: CardTables, best: int, hold: int, round_: int) -> bool:
 
 @kernel
 def _worth_of_best(cards: CardTables, holds: NDArray[np.int64], round_: int) -> int:
-    count = natural_draw(cards, holds, round_) if round_ < MAX_DRAWS else 0
+    count = natural_draw(cards, holds, round_) if round_ < cards.draws else 0
     shape = shape_of(holds[count])
     return int(cards.worth[shape, round_, PLAIN] if count else cards.made_worth[shape])
 
@@ -181,6 +205,6 @@ def worths_in_round(cards: CardTables, hands: NDArray[np.int64], round_: int) ->
     """For each hand, in parts: that of its natural draw, or on the end its own."""
     worths, holds = np.empty(len(hands), np.int64), np.zeros(OPTIONS, np.int64)
     for at in range(len(hands)):
-        best_holds(cards, hands[at], min(round_, MAX_DRAWS - 1), holds)
+        best_holds(cards, hands[at], min(round_, cards.draws - 1), holds)
         worths[at] = _worth_of_best(cards, holds, round_)
     return worths

@@ -6,39 +6,44 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables, are_alike, best_holds, natural_draw
+from analysis.engine.card_tables import CardTables, are_alike, plan_draw
 from analysis.engine.errors import Circumstances, error_terms
-from analysis.engine.inputs import Row, add_styles, input_count, next_draw, observe, value_scale
+from analysis.engine.inputs import Row, add_styles, input_count, observe, value_scale
 from analysis.engine.networks import Committee, forward
 from analysis.engine.outputs import (
     EDGES,
     EQUITY,
     PULL,
     SHOWDOWN,
-    TAKES_THE_POT,
+    SOLE_SIZE,
     WINS_SHOWDOWN,
     WOULD_WIN,
     baseline_options,
+    chance_of,
     contest_at,
+    folds_to,
     halves,
     held_value,
     legal_options,
+    on_curve,
     read_shares,
     read_values,
+    sole_gain,
 )
 from analysis.engine.rarity import kind_of
 from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel
-from analysis.kernels.ranking_tables import Floats, Masks
+from analysis.kernels.ranking_tables import Floats, Masks, Singles
 from analysis.kernels.records import Records
 from analysis.kernels.shapes import count_bits
-from analysis.kernels.table import OPTIONS, Table, stage_of
+from analysis.kernels.sizes import ODD_SIZE, standard_chips, standard_like
+from analysis.kernels.table import DRAWING, OPTIONS, RAISE, Table, stage_of
 from analysis.strategy.holds import Ints
 
-# An option is FOLD, CALL or RAISE, or at a draw the number of cards, with the best hold of that
-# size. This further one is a hold of the caller's own.
-OWN_HOLD = OPTIONS
-NO_HOLD = -1
+# An option is FOLD, CALL or a standard size of raise, or at a draw the number of cards, with the
+# best hold of that size. This further one is a hold or a size of the caller's own.
+OWN = OPTIONS
+NOTHING = -1
 # Decisions whose inputs and hidden layers fit the processor's cache.
 _AT_ONCE = 512
 
@@ -58,6 +63,7 @@ class Outlook:
     # By member first, and last by option. NaN where the option is not legal.
     values_by_member: Floats
     equity_by_member: Floats
+    folds_by_member: Floats
     # By member first: the value network's own outputs.
     outputs: Row
 
@@ -83,8 +89,8 @@ class Outlook:
 
     @property
     def takes_the_pot(self) -> Floats:
-        """The chance that everyone folds to a bet or raise."""
-        return _chance(self.outputs[..., TAKES_THE_POT])
+        """By option: the chance that everyone folds to that bet or raise."""
+        return _chance(self.folds_by_member)
 
     def would_win(self, half: int) -> Floats:
         """After a draw, by edge of the steps: the chance that such a hand is now the best."""
@@ -104,17 +110,24 @@ class Evaluation:
 
     committee: Committee
     stage: Ints
-    # In big bets: 1 and half the pot. Errors grow with it.
+    # About half the pot. Errors grow with it.
     scale: Floats
     opponents: Ints
     # Of its kind in training, from 1 for a common one.
     rarity: NDArray[np.float32]
     # The cards that each option keeps, at the next draw if this is a bet.
     holds: Masks
+    # What each betting option puts in; and where its size is chosen, that in pots, or else 0.
+    chips: Ints
+    sizes: Singles
+    # The standard option that is the same play as the own one, or NOTHING.
+    like_own: Ints
     # The number of cards that gives the best share of a showdown.
     natural_draw: Ints
     # How often the baseline takes each option.
     shares: Floats
+    # How often a sound player who had no other size would bet the own one.
+    sole_share: Floats
     sound: Outlook
     # Against these opponents as they are read.
     read: Outlook
@@ -125,15 +138,15 @@ class Evaluation:
             raise StandpatError("The errors of these networks have not been measured.")
         gains, terms = self.gains_and_terms(over, as_read=as_read)
         variance = (terms * weights[self.stage, None]).sum(axis=2)
-        error = np.where(np.arange(OWN_HOLD + 1) == over[:, None], 0, np.sqrt(variance))
+        error = np.where(np.arange(OWN + 1) == over[:, None], 0, np.sqrt(variance))
         return Gains(gains, error)
 
     def gains_and_terms(self, over: Ints, *, as_read: bool = False) -> tuple[Floats, Floats]:
         """The terms are those of each gain's error."""
         each = np.arange(len(over))
         # To the errors, an own hold is a draw of its size.
-        sizes = np.bitwise_count(self.holds[:, 0] & ~self.holds[:, OWN_HOLD])
-        alike = np.where(over == OWN_HOLD, sizes, over)
+        drawn = np.bitwise_count(self.holds[:, 0] & ~self.holds[:, OWN])
+        alike = np.where((over == OWN) & (self.stage & 1 > 0), drawn, over)
         # A fold with nothing to call is no option of the baseline's, but it too is worth 0.
         sound, gains = (
             values - np.nan_to_num(values[:, each, over])[:, :, None]
@@ -143,7 +156,10 @@ class Evaluation:
             )
         )
         equity = np.nanmax(self.sound.equity, axis=1)
-        at = Circumstances(self.stage, self.scale, self.opponents, self.rarity, equity, self.shares)
+        sizes = self.sizes if self.committee.cards.has_sizes else None
+        at = Circumstances(
+            self.stage, self.scale, self.opponents, self.rarity, equity, self.shares, sizes
+        )
         return gains.mean(axis=0), error_terms(gains, sound, alike, at)
 
 
@@ -157,34 +173,41 @@ class _Decisions(NamedTuple):
     natural_draw: Ints
     legal: Ints
     options: Ints
+    like_own: Ints
     contest: Floats
     holds: Masks
+    chips: Ints
+    sizes: Singles
 
 
 def evaluate(
     committee: Committee,
     tables: Records[Table],
     reads: NDArray[np.float32] | None = None,
-    own_holds: Masks | None = None,
+    own: Ints | None = None,
 ) -> Evaluation:
     """For the player to act at each table, whose own cards and discards must be there.
 
-    `reads` has each table's `Styles`, and `own_holds` a hold for each draw, or NO_HOLD.
+    `reads` has each table's `Styles`. `own` has a hold for a draw, the chips of a raise whose size
+    is chosen, or NOTHING. Amounts are in the table's `big_bet`: without a limit, the big blind.
     """
     count, members = len(tables), committee.members
-    stage, opponents, kind, natural, legal, options = np.empty((6, count), np.int64)
-    scale, holds = np.empty(count), np.zeros((count, OWN_HOLD + 1), np.int64)
-    holds[:, OWN_HOLD] = NO_HOLD if own_holds is None else own_holds
+    stage, opponents, kind, natural, legal, options, like = np.empty((7, count), np.int64)
+    holds, chips = np.zeros((2, count, OWN + 1), np.int64)
+    holds[:, OWN] = NOTHING if own is None else own
+    scale, sizes = np.empty(count), np.zeros((count, OWN + 1), np.float32)
     found = _Decisions(
-        stage, scale, opponents, kind, natural, legal, options, np.empty((count, 3)), holds
-    )
+        stage, scale, opponents, kind, natural, legal, options, like, np.empty((count, 3)), holds,
+        chips, sizes,
+    )  # fmt: skip
 
     def new_outlook() -> Outlook:
-        values, equity = np.full((2, len(members), count, OWN_HOLD + 1), np.nan)
+        values, equity, folds = np.full((3, len(members), count, OWN + 1), np.nan)
         outputs = len(members[0].values[-1].bias)
-        return Outlook(values, equity, np.empty((len(members), count, outputs), np.float32))
+        raw = np.empty((len(members), count, outputs), np.float32)
+        return Outlook(values, equity, folds, raw)
 
-    sound, shares = new_outlook(), np.zeros((count, OWN_HOLD + 1))
+    sound, shares, sole = new_outlook(), np.zeros((count, OWN + 1)), np.zeros(count)
     read = sound if reads is None else new_outlook()
     for start in range(0, count, _AT_ONCE):
         part = slice(start, start + _AT_ONCE)
@@ -195,18 +218,19 @@ def evaluate(
         rows = rows[: len(owners)]
         outputs = [forward(member.values, rows) for member in members]
         _write(committee.cards, some, owners, outputs, sound, part)
-        for member, own in zip(members, outputs, strict=True):
-            logits = forward(member.policy, rows[: len(some.stage)])
-            _add_shares(committee.cards, some, own, logits, 1 / len(members), shares[part])
+        for member, its in zip(members, outputs, strict=True):
+            logits, weight = forward(member.policy, rows[: len(some.stage)]), 1 / len(members)
+            _add_shares(committee.cards, some, its, logits, weight, shares[part], sole[part])
         if reads is not None:
             styled = _add_all_styles(tables[part], reads[part], owners, rows)
-            for member, own in zip(members, outputs, strict=True):
-                own[styled] = forward(member.values, rows[styled])
+            for member, its in zip(members, outputs, strict=True):
+                its[styled] = forward(member.values, rows[styled])
             _write(committee.cards, some, owners, outputs, read, part)
     rarity = committee.rarities[kind]
     return Evaluation(
-        committee, stage, scale, opponents, rarity, holds, natural, shares, sound, read
-    )
+        committee, stage, scale, opponents, rarity, holds, chips, sizes, like, natural, shares,
+        sole, sound, read,
+    )  # fmt: skip
 
 
 def _write(
@@ -219,16 +243,31 @@ def _write(
 ) -> None:
     for member, own in enumerate(outputs):
         outlook.outputs[member, part] = own[: len(decisions.stage)]
-        values, equity = outlook.values_by_member[member], outlook.equity_by_member[member]
-        _write_values(cards, decisions, owners, own, values[part], equity[part])
+        by_option = outlook.values_by_member, outlook.equity_by_member, outlook.folds_by_member
+        _write_values(cards, decisions, owners, own, *(each[member, part] for each in by_option))
 
 
 @kernel
-def _own_size(decisions: _Decisions, at: int) -> int:
+def _own_draw(decisions: _Decisions, at: int) -> int:
     """The cards that the own hold draws, or -1 if there is none."""
-    hold = decisions.holds[at, OWN_HOLD]
-    is_a_draw = decisions.stage[at] & 1
-    return count_bits(decisions.holds[at, 0] & ~hold) if is_a_draw and hold != NO_HOLD else -1
+    hold = decisions.holds[at, OWN]
+    return count_bits(decisions.holds[at, 0] & ~hold) if hold != NOTHING else -1
+
+
+@kernel
+def _list_options(cards: CardTables, table: Table, decisions: _Decisions, at: int) -> None:
+    chips, sizes, own = decisions.chips[at], decisions.sizes[at], decisions.holds[at, OWN]
+    decisions.legal[at] = legal_options(cards, table, own, sizes)
+    decisions.options[at] = baseline_options(table, decisions.legal[at])
+    decisions.like_own[at] = NOTHING
+    if table.phase == DRAWING:
+        return
+    decisions.holds[at, OWN] = NOTHING
+    for option in range(ODD_SIZE):
+        chips[option] = standard_chips(table, option) * (decisions.legal[at] >> option & 1)
+    if sizes[ODD_SIZE]:
+        chips[OWN], sizes[OWN], like = own, sizes[ODD_SIZE], standard_like(table, own)
+        decisions.like_own[at] = NOTHING if like == ODD_SIZE else like
 
 
 @kernel
@@ -239,22 +278,19 @@ def _observe_all(
     owners, used = np.arange(2 * len(tables)), len(tables)
     for at in range(len(tables)):
         table, holds = tables[at], decisions.holds[at]
-        decisions.stage[at] = stage_of(table)
-        decisions.scale[at], decisions.legal[at] = value_scale(table), legal_options(cards, table)
+        decisions.stage[at], decisions.scale[at] = stage_of(table), value_scale(table)
         decisions.opponents[at] = count_bits(table.live) - 1
-        decisions.options[at] = baseline_options(table, decisions.legal[at])
+        _list_options(cards, table, decisions, at)
         decisions.contest[at] = contest_at(cards, table)
-        best_holds(cards, table.cards[table.turn], next_draw(table), holds)
-        has_a_draw = table.street < table.last_round
-        decisions.natural_draw[at] = natural_draw(cards, holds, table.street) if has_a_draw else 0
+        decisions.natural_draw[at] = plan_draw(cards, table, holds)
         decisions.kind[at] = kind_of(cards, table, decisions.natural_draw[at])
         observe(cards, table, holds, rows[at])
-        size = _own_size(decisions, at)
-        if size >= 0 and holds[size] != holds[OWN_HOLD]:
-            best, holds[size] = holds[size], holds[OWN_HOLD]
-            if not are_alike(cards, best, holds[size], table.street):
+        count = decisions.like_own[at] = max(_own_draw(decisions, at), decisions.like_own[at])
+        if table.phase == DRAWING and count >= 0 and holds[count] != holds[OWN]:
+            best, holds[count] = holds[count], holds[OWN]
+            if not are_alike(cards, best, holds[count], table.street):
                 observe(cards, table, holds, rows[used])
-                holds[size], owners[used] = best, at
+                holds[count], owners[used], decisions.like_own[at] = best, at, NOTHING
                 used += 1
     return owners[:used]
 
@@ -277,53 +313,49 @@ def _read(
     """Fills `values`, and returns the part of them that is held."""
     stake, first, second = decisions.contest[at]
     held = held_value(cards, outputs, stake, first, second)
-    read_values(outputs, held, decisions.stage[at] & 1 > 0, decisions.legal[at], values)
+    drawing, sizes = decisions.stage[at] & 1 > 0, decisions.sizes[at]
+    read_values(cards, outputs, held, drawing, decisions.legal[at], sizes, values)
     return held
 
 
 @kernel
 def _add_shares(
-    cards: CardTables,
-    decisions: _Decisions,
-    outputs: Row,
-    logits: Row,
-    weight: float,
-    shares: Floats,
-) -> None:
+    cards: CardTables, decisions: _Decisions, outputs: Row, logits: Row, weight: float,
+    shares: Floats, sole: Floats,
+) -> None:  # fmt: skip
     values, own = np.zeros(OPTIONS, np.float32), np.zeros(OPTIONS, np.float32)
     for at in range(len(shares)):
+        options = decisions.options[at]
         _read(cards, decisions, at, outputs[at], values)
-        read_shares(
-            logits[at], decisions.stage[at] & 1 > 0, decisions.options[at], values, PULL, own
-        )
+        read_shares(logits[at], decisions.stage[at] & 1 > 0, options, values, PULL, own)
         for option in range(OPTIONS):
             shares[at, option] += weight * own[option]
-        size = _own_size(decisions, at)
-        if size >= 0 and decisions.holds[at, size] == decisions.holds[at, OWN_HOLD]:
-            shares[at, OWN_HOLD] = shares[at, size]
+        if decisions.like_own[at] != NOTHING:
+            shares[at, OWN] = shares[at, decisions.like_own[at]]
+        size = decisions.sizes[at, OWN]
+        if size:
+            odds = on_curve(logits[at], SOLE_SIZE, size) + PULL * sole_gain(options, size, values)
+            sole[at] += weight * chance_of(odds)
 
 
 @kernel
 def _write_values(
-    cards: CardTables,
-    decisions: _Decisions,
-    owners: Ints,
-    outputs: Row,
-    found: Floats,
-    equity: Floats,
-) -> None:
+    cards: CardTables, decisions: _Decisions, owners: Ints, outputs: Row, found: Floats,
+    equity: Floats, folds: Floats,
+) -> None:  # fmt: skip
     values = np.zeros(OPTIONS, np.float32)
     for row in range(len(owners)):
         at = owners[row]
         held, stake = _read(cards, decisions, at, outputs[row], values), decisions.contest[at, 0]
-        for option in range(OPTIONS):
-            if row == at and decisions.legal[at] >> option & 1:
-                found[at, option] = values[option] * decisions.scale[at]
-                equity[at, option] = outputs[row, EQUITY + (1 + option) * (decisions.stage[at] & 1)]
+        drawing = decisions.stage[at] & 1
+        own = ODD_SIZE if decisions.sizes[at, OWN] else _own_draw(decisions, at)
+        for place in range(OWN + 1):
+            option = own if place == OWN else place
+            if option >= 0 and (place == OWN or (row == at and decisions.legal[at] >> option & 1)):
+                found[at, place] = values[option] * decisions.scale[at]
+                equity[at, place] = outputs[row, EQUITY + (1 + option) * drawing]
                 # This is sharper, but knows nothing of a half that nobody qualifies for.
                 if stake and halves(cards) == 1:
-                    equity[at, option] = held / stake
-        size = _own_size(decisions, at)
-        if size >= 0:
-            found[at, OWN_HOLD] = values[size] * decisions.scale[at]
-            equity[at, OWN_HOLD] = outputs[row, EQUITY + 1 + size]
+                    equity[at, place] = held / stake
+                if not drawing and option >= RAISE:
+                    folds[at, place] = folds_to(cards, outputs[row], decisions.sizes[at, option])

@@ -1,7 +1,7 @@
 """What the player to act can see, as a row of numbers. Nothing here reads another seat's cards.
 
-Amounts are in big bets. A network's file gives its own number of inputs, and ignores any beyond
-those, so new inputs, such as bet sizes and prizes, go at the end.
+Amounts are in big bets, or in what stands for one. A network's file gives its own number of inputs,
+and ignores any beyond those, so new inputs go at the end.
 """
 
 from itertools import accumulate
@@ -19,6 +19,7 @@ from analysis.engine.card_tables import (
     STRONG,
     TARGETS,
     CardTables,
+    next_draw,
 )
 from analysis.engine.styles import TENDENCIES, Styles, is_weak, size_of
 from analysis.kernels.compiler import kernel
@@ -33,6 +34,7 @@ from analysis.kernels.table import (
     Table,
     allowed,
     cards_drawn,
+    effective_chips,
     owed,
 )
 
@@ -69,18 +71,65 @@ _OPPONENTS, _STYLE = 3, TENDENCIES + 1
     )
 )
 _SECOND_STEPS = STYLES_END
-_SECOND_OUTS, _HALVES_WORTH, _END = accumulate((_SECOND_STEPS + STEPS, TARGETS, 6))
+_SECOND_OUTS, _HALVES_WORTH, _SPLIT_END = accumulate((_SECOND_STEPS + STEPS, TARGETS, 6))
+
+# Without a limit, an amount is given by how far it has come between each two of some edges: the pot
+# in big blinds; the chips behind, a seat's stack and its sizes in pots; and the odds of a call.
+_POT_EDGES = np.log([1.5, 2.5, 5, 9, 18, 45, 150, 2000])
+_BEHIND_EDGES = np.log([0.05, 0.25, 0.5, 1, 2, 4, 8, 16, 40, 120, 700])
+_STACK_EDGES = np.log([0.3, 2, 10, 100])
+_SIZE_EDGES = np.log([0.05, 0.5, 1, 3, 12, 400])
+_PRICE_EDGES = np.array([0.0, 0.1, 0.2, 0.25, 0.3, 0.35, 0.42, 0.5])
+# A seat's sizes are given for this many rounds, latest first.
+_SIZED_ROUNDS, _SIZE_STEPS = 3, len(_SIZE_EDGES) - 1
+_ITS_STACK, _ITS_PART, _SIZED_SEAT = accumulate(
+    (_SIZED_ROUNDS * _SIZE_STEPS, len(_STACK_EDGES) - 1, 1)
+)
+_BEHIND, _PRICE, _RULES, _SIZED_SEATS, _SIZED_END = accumulate(
+    (
+        *(len(edges) - 1 for edges in (_POT_EDGES, _BEHIND_EDGES, _PRICE_EDGES)),
+        *(5, _SIZED_SEAT * (1 + _OPPONENTS)),
+    )
+)
 
 
 def input_count(cards: CardTables) -> int:
     """A multiple of 16, which matrix products are quickest at."""
-    return -(-(_END if cards.qualifying[1] else STYLES_END) // 16) * 16
+    return -(-(_cards_end(cards) + _SIZED_END * int(cards.has_sizes)) // 16) * 16
+
+
+@kernel
+def _cards_end(cards: CardTables) -> int:
+    return _SPLIT_END if cards.qualifying[1] else STYLES_END
+
+
+@kernel
+def to_call(table: Table) -> int:
+    return 0 if table.phase == DRAWING else owed(table)
+
+
+@kernel
+def _pots_behind(table: Table) -> float:
+    call = to_call(table)
+    return max(effective_chips(table) - call, 0) / (pot_to_win(table) + call)
 
 
 @kernel
 def value_scale(table: Table) -> float:
-    """The networks give values in this many big bets."""
-    return 1 + table.pot / table.big_bet / 2
+    """The networks give values in this many of the table's `big_bet`."""
+    if not table.pot_share:
+        return 1 + table.pot / table.big_bet / 2
+    # With deep stacks and rounds to come, much more than the pot is at stake.
+    to_come = (1 + min(_pots_behind(table), 20.0)) ** (0.1 * (table.last_round - table.street))
+    return float((1 + (pot_to_win(table) + to_call(table)) / table.big_bet / 2) * to_come)
+
+
+@kernel
+def _unit(table: Table) -> float:
+    """What stands for a big bet, so that networks without a limit can begin from those with one."""
+    if table.pot_share:
+        return max(2.0 * table.big_bet, pot_to_win(table) / 4)
+    return float(table.big_bet)
 
 
 @kernel
@@ -90,12 +139,6 @@ def pot_to_win(table: Table) -> int:
     for seat in range(table.seats):
         pot += min(table.paid[seat], most)
     return int(pot)
-
-
-@kernel
-def next_draw(table: Table) -> int:
-    """The round that holds are chosen for. On the end it is that of the last draw."""
-    return int(min(table.street, table.last_round - 1))
 
 
 @kernel
@@ -177,16 +220,15 @@ def _put_holds(cards: CardTables, table: Table, holds: NDArray[np.int64], row: R
 
 @kernel
 def _put_money(table: Table, row: Row, at: int) -> None:
-    seat, big_bet = table.turn, table.big_bet
-    to_call = 0 if table.phase == DRAWING else owed(table)
+    seat, big_bet, call = table.turn, _unit(table), to_call(table)
     pot, rival_chips = pot_to_win(table), 0
     for other in range(table.seats):
         if other != seat and table.live >> other & 1:
             rival_chips = max(rival_chips, table.stack[other] + table.in_round[other])
-    behind = max(min(table.stack[seat] - to_call, rival_chips - table.high_bet), 0) / big_bet
+    behind = max(min(table.stack[seat] - call, rival_chips - table.high_bet), 0) / big_bet
     row[at], row[at + 1] = pot / big_bet / 6, np.log(pot / big_bet + 0.01)
-    row[at + 2], row[at + 3] = to_call / big_bet, 6 * to_call / (pot + to_call)
-    row[at + 4], row[at + 5] = to_call > 0, (table.pot - pot) / table.pot * 3
+    row[at + 2], row[at + 3] = call / big_bet, 6 * call / (pot + call)
+    row[at + 4], row[at + 5] = call > 0, (table.pot - pot) / table.pot * 3
     for step, depth in enumerate((0.25, 1.0, 2.0, 4.0, 9.0)):
         row[at + 6 + step] = _ramp(1 - behind / depth)
     raked = min(table.rake_rate * table.pot, table.rake_cap)
@@ -220,7 +262,7 @@ def _put_table(cards: CardTables, table: Table, row: Row) -> None:
 
 
 @kernel
-def _put_seat(table: Table, seat: int, row: Row, at: int) -> None:
+def _put_seat(table: Table, seat: int, unit: float, row: Row, at: int) -> None:
     for round_ in range(table.street + 1):
         bits = table.actions[seat] >> ACTION_BITS * round_ & (1 << ACTION_BITS) - 1
         while bits:
@@ -234,11 +276,43 @@ def _put_seat(table: Table, seat: int, row: Row, at: int) -> None:
     row[at + _ITS_POSITION + (table.history[seat] & 7)] += 1
     row[at + _ITS_TURN] += seat > table.turn
     row[at + _ITS_TURN + 1] += table.phase != DRAWING and table.waiting >> seat & 1
-    stack = table.stack[seat] / table.big_bet
+    stack = table.stack[seat] / unit
     row[at + _ITS_MONEY] += stack == 0
     row[at + _ITS_MONEY + 1] += _ramp(1 - stack / 2)
     row[at + _ITS_MONEY + 2] += _ramp(1 - stack / 7)
-    row[at + _ITS_MONEY + 3] += min(table.in_round[seat] / table.big_bet, 6) / 2
+    row[at + _ITS_MONEY + 3] += min(table.in_round[seat] / unit, 6) / 2
+
+
+@kernel
+def _put_steps(value: float, edges: NDArray[np.float64], row: Row, at: int) -> None:
+    for step in range(len(edges) - 1):
+        row[at + step] += _ramp((value - edges[step]) / (edges[step + 1] - edges[step]))
+
+
+@kernel
+def _put_sized_table(table: Table, row: Row, at: int) -> None:
+    call, pot = to_call(table), pot_to_win(table)
+    _put_steps(np.log(pot / table.big_bet), _POT_EDGES, row, at)
+    _put_steps(np.log(_pots_behind(table) + 1e-3), _BEHIND_EDGES, row, at + _BEHIND)
+    _put_steps(call / (pot + call), _PRICE_EDGES, row, at + _PRICE)
+    row[at + _RULES], row[at + _RULES + 1] = table.pot_share <= 1, table.pot_share < 1
+    scale = value_scale(table) * table.big_bet
+    row[at + _RULES + 2], row[at + _RULES + 3] = 2 * call / scale, pot / scale
+    if table.street == 0 and table.phase != DRAWING:
+        antes = table.pot
+        for seat in range(table.seats):
+            antes -= table.in_round[seat]
+        row[at + _RULES + 4] = min(antes / table.big_bet, 4.0) / 1.5
+
+
+@kernel
+def _put_sized_seat(table: Table, seat: int, row: Row, at: int) -> None:
+    for back in range(min(table.street + 1, _SIZED_ROUNDS)):
+        size = table.sizes[seat, table.street - back]
+        if size:
+            _put_steps(np.log(size), _SIZE_EDGES, row, at + _SIZE_STEPS * back)
+    _put_steps(np.log(table.stack[seat] / table.pot + 1e-3), _STACK_EDGES, row, at + _ITS_STACK)
+    row[at + _ITS_PART] += 2 * table.paid[seat] / table.pot
 
 
 @kernel
@@ -263,12 +337,16 @@ def observe_public(cards: CardTables, table: Table, row: Row) -> None:
     for at in range(len(row)):
         row[at] = 0
     _put_table(cards, table, row)
-    _put_seat(table, table.turn, row, _SEATS)
-    left = table.live & ~(1 << table.turn)
+    unit, sized = _unit(table), _cards_end(cards)
+    if table.pot_share:
+        _put_sized_table(table, row, sized)
+    left = table.live
     for rank in range(count_bits(left)):
-        other = _most_threatening(table, left)
-        _put_seat(table, other, row, _SEATS + _SEAT * (1 + min(rank, _OPPONENTS - 1)))
-        left &= ~(1 << other)
+        seat, block = _most_threatening(table, left) if rank else table.turn, min(rank, _OPPONENTS)
+        _put_seat(table, seat, unit, row, _SEATS + _SEAT * block)
+        if table.pot_share:
+            _put_sized_seat(table, seat, row, sized + _SIZED_SEATS + _SIZED_SEAT * block)
+        left &= ~(1 << seat)
 
 
 @kernel

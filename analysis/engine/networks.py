@@ -15,8 +15,11 @@ from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel_in_place
 from analysis.kernels.lanes import LANES, aligned, filled, larger, load, multiply_add, store
 from analysis.kernels.records import new_record
-from analysis.poker.games import GAMES, Game
+from analysis.poker.games import GAMES, Betting, Game
 from analysis.strategy.tables import arrays_in
+
+# In big blinds: the stacks at which a deal is valued without a limit.
+DEAL_DEPTHS = (10, 25, 100)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +52,8 @@ class Survey(NamedTuple):
     # By term of a style, and habit. And by habit and stage: its chances at one decision.
     habit_weights: NDArray[np.float64]
     habit_chances: NDArray[np.float64]
-    # The worths that part the classes of starting hands. And by table size, seat and class: what a
-    # deal is worth over the mean one, in big bets.
+    # The worths that part the classes of starting hands. And what a deal is worth over the mean
+    # one: by kind of table, its size, seat and class. The kinds are any DEAL_DEPTHS, then limit.
     deal_bounds: NDArray[np.int64]
     deal_values: NDArray[np.float64]
 
@@ -65,6 +68,19 @@ class Committee:
     # By stage and term: the weights of `errors.error_terms`. None until they are measured.
     error_weights: NDArray[np.float64] | None = None
     survey: Survey | None = None
+
+    @property
+    def bettings(self) -> list[Betting]:
+        return bettings_of(self.game, has_sizes=bool(self.cards.has_sizes))
+
+
+def bettings_of(game: Game, *, has_sizes: bool) -> list[Betting]:
+    """That one committee serves, the usual one first."""
+    if not has_sizes:
+        return [Betting.LIMIT]
+    if game.draws == 1:
+        return [*game.priced_in]
+    return [kind for kind in game.priced_in if kind.pot_share] or [Betting.POT_LIMIT]
 
 
 def forward(network: Network, rows: Row) -> Row:
@@ -122,6 +138,8 @@ def save_committee(committee: Committee, path: Path) -> None:
         for depth, layer in enumerate(network):
             arrays[f"{name}/{depth}"] = np.vstack([layer.weights, layer.bias]).astype(np.float16)
     arrays["rarities"] = committee.rarities.astype(np.float16)
+    if committee.cards.has_sizes:
+        arrays["has_sizes"] = True
     if committee.error_weights is not None:
         arrays["error_weights"] = committee.error_weights
     with path.open("wb") as file:
@@ -139,7 +157,8 @@ def load_committee(path: Path) -> Committee:
 
 def _load(path: Path) -> Committee:
     with arrays_in(path) as saved:
-        cards = new_record(CardTables)
+        cards, game = new_record(CardTables), GAMES[str(saved["game"])]
+        cards.draws, cards.has_sizes = game.draws, "has_sizes" in saved
         for name in _card_fields():
             setattr(cards, name, saved[f"cards/{name}"])
 
@@ -151,11 +170,13 @@ def _load(path: Path) -> Committee:
         count = len({name.split("/")[1] for name in saved if name.startswith("values/")})
         members = [Member(network(f"values/{n}/"), network(f"policy/{n}/")) for n in range(count)]
         tells = network("tells/")
-        survey = Survey(tells, *(saved[name] for name in Survey._fields[1:])) if tells else None
-        game = GAMES[str(saved["game"])]
+        survey = None
+        if tells:
+            habits, chances, bounds, values = (saved[name] for name in Survey._fields[1:])
+            survey = Survey(tells, habits, chances, bounds, values.reshape(-1, *values.shape[-3:]))
         rarities = saved["rarities"].astype(np.float32)
         return Committee(game, cards, members, rarities, saved.get("error_weights"), survey)
 
 
-def _card_fields() -> tuple[str, ...]:
-    return CardTables.DTYPE.names or ()
+def _card_fields() -> list[str]:
+    return [name for name in CardTables.DTYPE.names or () if name not in ("draws", "has_sizes")]

@@ -6,7 +6,18 @@ from numpy.typing import NDArray
 from analysis.engine.card_tables import STEPS, CardTables
 from analysis.engine.inputs import Row, pot_to_win, value_scale
 from analysis.kernels.compiler import kernel
-from analysis.kernels.table import CALL, DRAWING, FOLD, OPTIONS, RAISE, Table, allowed, owed
+from analysis.kernels.sizes import ODD_SIZE, standard_chips
+from analysis.kernels.table import (
+    CALL,
+    DRAWING,
+    FOLD,
+    OPTIONS,
+    RAISE,
+    Table,
+    allowed,
+    owed,
+    size_in_pots,
+)
 
 # Both networks have an output for each bet and each size of draw. The value network's are
 # advantages over its COMMON value. It also gives the share of the pot that would be won if nobody
@@ -21,14 +32,54 @@ TAKES_THE_POT = WINS_SHOWDOWN + 1
 # After a draw, by half of the pot and edge of the steps: the log-odds that such a hand beats all
 # that the opponents now hold. One deal teaches all of these, and a value only for the hand held.
 WOULD_WIN, EDGES = TAKES_THE_POT + 1, STEPS + 1
-POLICY_OUTPUTS = 16
+# Without a limit, three curves over these sizes in pots follow, straight between them. The value
+# network's say what a size adds to the value of a raise, and to TAKES_THE_POT. The policy's has the
+# log-odds that a player with that size alone would use it.
+_KNOTS = np.log([0.03, 0.15, 0.3, 0.5, 0.75, 1, 1.6, 3, 6, 15, 50, 400])
+KNOTS = len(_KNOTS)
+# The policy's outputs for the larger standard sizes come after its draws.
+SOLE_SIZE = _FIRST_DRAW + OPTIONS + ODD_SIZE - RAISE - 1
 # What is played leans this far toward the better values. Without it, self-play goes in circles.
 PULL = 12.0
 
 
 def value_outputs(cards: CardTables) -> int:
     """A multiple of 16, which matrix products are quickest at."""
-    return -(-(WOULD_WIN + EDGES * halves(cards)) // 16) * 16
+    return -(-(sizes_at(cards) + 2 * KNOTS * int(cards.has_sizes)) // 16) * 16
+
+
+def policy_outputs(cards: CardTables) -> int:
+    return 32 if cards.has_sizes else 16
+
+
+@kernel
+def sizes_at(cards: CardTables) -> int:
+    """Where the value network's curves begin."""
+    return WOULD_WIN + EDGES * halves(cards)
+
+
+@kernel
+def knot_of(size: float) -> tuple[int, float]:
+    """The knot below a size, and how far the size is toward the next."""
+    place, knot = min(max(np.log(size), _KNOTS[0]), _KNOTS[-1]), 0
+    while place > _KNOTS[knot + 1]:
+        knot += 1
+    return knot, (place - _KNOTS[knot]) / (_KNOTS[knot + 1] - _KNOTS[knot])
+
+
+@kernel
+def on_curve(outputs: Row, first: int, size: float) -> float:
+    knot, along = knot_of(size)
+    return float((1 - along) * outputs[first + knot] + along * outputs[first + knot + 1])
+
+
+@kernel
+def risk_of(size: float) -> float:
+    """The spread of an overbet's results, over that of a smaller bet.
+
+    It is called about as seldom as it is large, so the spread grows only with the root.
+    """
+    return float(np.sqrt(max(size, 1.0)))
 
 
 @kernel
@@ -49,7 +100,8 @@ def contest_at(cards: CardTables, table: Table) -> tuple[float, float, float]:
     """On the end: the pot in the values' scale, and the hand's place in steps, by half."""
     if table.street < table.last_round:
         return 0.0, 0.0, 0.0
-    shape, stake = table.shapes[table.turn], pot_to_win(table) / table.big_bet / value_scale(table)
+    pot = pot_to_win(table) + (owed(table) if table.pot_share else 0)
+    shape, stake = table.shapes[table.turn], pot / table.big_bet / value_scale(table)
     second = _standing(cards.steps[1], cards.second_place[shape]) if cards.qualifying[1] else 0.0
     return stake, _standing(cards.steps[0], cards.place[shape]), second
 
@@ -72,16 +124,35 @@ def held_value(cards: CardTables, outputs: Row, stake: float, first: float, seco
 
 
 @kernel
-def output_of(drawing: bool, option: int) -> int:
-    return option + _FIRST_DRAW * drawing
+def value_output(drawing: bool, option: int) -> int:
+    return option + _FIRST_DRAW if drawing else min(option, RAISE)
 
 
 @kernel
-def legal_options(cards: CardTables, table: Table) -> int:
-    """As bits."""
+def policy_output(drawing: bool, option: int) -> int:
+    return option + _FIRST_DRAW if drawing else option + OPTIONS * (option > RAISE)
+
+
+@kernel
+def legal_moves(cards: CardTables, table: Table) -> int:
+    """As bits. All sizes are one RAISE."""
     if table.phase == DRAWING:
         return int((2 << cards.hand_size) - 1)
     return 1 << CALL | (owed(table) > 0) << FOLD | (allowed(table, RAISE) == RAISE) << RAISE
+
+
+@kernel
+def legal_options(cards: CardTables, table: Table, odd: int, sizes: NDArray[np.float32]) -> int:
+    """As bits, with each standard size. Fills `sizes` with those and the `odd` chips, in pots."""
+    legal = legal_moves(cards, table)
+    has_sizes = table.pot_share and table.phase != DRAWING and legal >> RAISE & 1
+    for option in range(OPTIONS):
+        sizes[option] = 0
+        if has_sizes and option >= RAISE:
+            chips = odd if option == ODD_SIZE else standard_chips(table, option)
+            sizes[option] = size_in_pots(table, chips) if chips > 0 else 0
+            legal |= (chips > 0 and option != ODD_SIZE) << option
+    return legal
 
 
 @kernel
@@ -93,14 +164,40 @@ def baseline_options(table: Table, legal: int) -> int:
 
 
 @kernel
+def learned_value(
+    cards: CardTables, outputs: Row, drawing: bool, option: int, size: float
+) -> float:
+    """What an option is worth beyond the `held_value`."""
+    added = risk_of(size) * on_curve(outputs, sizes_at(cards), size) if size else 0.0
+    return float(float(outputs[COMMON]) + outputs[value_output(drawing, option)] + added)
+
+
+@kernel
 def read_values(
-    outputs: Row, held: float, drawing: bool, legal: int, values: NDArray[np.float32]
-) -> None:
+    cards: CardTables, outputs: Row, held: float, drawing: bool, legal: int,
+    sizes: NDArray[np.float32], values: NDArray[np.float32],
+) -> None:  # fmt: skip
     """In the values' scale. A fold is worth 0 by definition, and so is what is not legal."""
     for option in range(OPTIONS):
-        has_a_value = legal >> option & 1 and (drawing or option != FOLD)
-        value = held + outputs[COMMON] + outputs[output_of(drawing, option)]
-        values[option] = value if has_a_value else 0
+        values[option] = 0
+        if sizes[option] or (legal >> option & 1 and (drawing or option != FOLD)):
+            values[option] = held + learned_value(cards, outputs, drawing, option, sizes[option])
+
+
+@kernel
+def folds_to(cards: CardTables, outputs: Row, size: float) -> float:
+    """The chance that everyone folds to a raise. In limit its size is 0."""
+    added = on_curve(outputs, sizes_at(cards) + KNOTS, size) if size else 0.0
+    return float(outputs[TAKES_THE_POT] + added)
+
+
+@kernel
+def sole_gain(options: int, size: float, values: NDArray[np.float32]) -> float:
+    """Of the odd size over the better of a fold and a call, in units of its risk."""
+    passive = -np.inf
+    for option in range(RAISE):
+        passive = max(passive, values[option] if options >> option & 1 else -np.inf)
+    return float((values[ODD_SIZE] - passive) / risk_of(size))
 
 
 @kernel
@@ -127,7 +224,7 @@ def read_shares(
     shares: NDArray[np.float32],
 ) -> None:
     for option in range(OPTIONS):
-        shares[option] = logits[output_of(drawing, option)] + pull * values[option]
+        shares[option] = logits[policy_output(drawing, option)] + pull * values[option]
     soft_maximum(shares, options)
 
 

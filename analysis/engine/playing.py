@@ -7,25 +7,27 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.engine.card_tables import CardTables, best_holds, natural_draw
-from analysis.engine.evaluation import Evaluation, evaluate
+from analysis.engine.evaluation import NOTHING, OWN, Evaluation, evaluate
 from analysis.engine.networks import Committee
-from analysis.engine.outputs import legal_options, pick_option, read_losses
+from analysis.engine.outputs import pick_option, read_losses
 from analysis.engine.styles import bend, is_weak
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats, Masks
 from analysis.kernels.records import Records
 from analysis.kernels.seeds import branch, fraction, random_cards
 from analysis.kernels.shapes import count_bits
+from analysis.kernels.sizes import standard_chips, weak_chips
 from analysis.kernels.table import (
+    CALL,
     DRAWING,
     MAX_SEATS,
     OPTIONS,
     OVER,
     PAT,
+    RAISE,
     Table,
     bet,
     cards_drawn,
-    chips_for,
     deal,
     decision_seed,
     draw,
@@ -40,6 +42,13 @@ class Choices(NamedTuple):
 
     options: Ints
     holds: Masks
+    # Those of a raise that is not of its option's standard size, or 0.
+    chips: Ints
+
+
+def choices_of(found: Evaluation, options: Ints) -> Choices:
+    each = np.arange(len(options))
+    return Choices(options, found.holds[each, options], found.chips[:, OWN] * (options == OWN))
 
 
 # Given the places of some tables among all, those tables, and the committee's choices. It may
@@ -51,10 +60,41 @@ def played_shares(
     found: Evaluation, tables: Records[Table], styles: NDArray[np.float32] | None
 ) -> NDArray[np.float32]:
     """Of the player to act, who may be weak. `styles` has each table's `Styles`."""
-    shares = found.shares[:, :OPTIONS].astype(np.float32)
+    return _as_played(found, tables, styles, found.shares, found.sound.values)
+
+
+def shares_with_own_size(
+    found: Evaluation, tables: Records[Table], styles: NDArray[np.float32] | None
+) -> NDArray[np.float32]:
+    """For copies of one table. If an own size was given, RAISE stands for it.
+
+    Whoever bets a size that is like no standard one is taken to have no other.
+    """
+    if not found.sizes[0, OWN]:
+        return played_shares(found, tables, styles)
+    if (like := found.like_own[0]) != NOTHING:
+        played = played_shares(found, tables, styles)
+        played[:, [RAISE, like]] = played[:, [like, RAISE]]
+        return played
+    shares, values = np.zeros_like(found.shares), found.sound.values
+    passive = found.shares[:, :RAISE] + 1e-9
+    shares[:, :RAISE] = (1 - found.sole_share[:, None]) * passive / passive.sum(axis=1)[:, None]
+    shares[:, RAISE], values[:, RAISE] = found.sole_share, values[:, OWN]
+    values[:, RAISE + 1 :] = np.nan
+    return _as_played(found, tables, styles, shares, values)
+
+
+def _as_played(
+    found: Evaluation,
+    tables: Records[Table],
+    styles: NDArray[np.float32] | None,
+    sound: Floats,
+    values: Floats,
+) -> NDArray[np.float32]:
+    shares = sound[:, :OPTIONS].astype(np.float32)
     if styles is not None:
-        values = (found.sound.values[:, :OPTIONS] / found.scale[:, None]).astype(np.float32)
-        _bend_all(found.committee.cards, tables, styles, values, shares)
+        scaled = (values[:, :OPTIONS] / found.scale[:, None]).astype(np.float32)
+        _bend_all(found.committee.cards, tables, styles, scaled, shares)
     return shares
 
 
@@ -66,7 +106,10 @@ def choose(
 ) -> Choices:
     """A seed is a hand's. The same one makes the same choice, and deals the same cards."""
     options = _pick_all(tables, played_shares(found, tables, styles), seeds)
-    return Choices(options, found.holds[np.arange(len(tables)), options])
+    choices = choices_of(found, options)
+    if styles is not None and found.committee.cards.has_sizes:
+        _size_weakly(tables, styles, choices, seeds)
+    return choices
 
 
 def play_out(
@@ -76,7 +119,7 @@ def play_out(
     styles: NDArray[np.float32] | None = None,
     overrule: Overrule | None = None,
 ) -> Floats:
-    """Plays dealt tables to their ends, in place. Returns each seat's result, in big bets."""
+    """Plays dealt tables to their ends, in place. Returns each seat's result."""
     every = np.asarray(tables)
     while len(active := np.flatnonzero(every["phase"] != OVER)):
         some = every[active]
@@ -99,10 +142,23 @@ def _bend_all(
 ) -> None:
     losses = np.zeros(OPTIONS, np.float32)
     for at in range(len(tables)):
-        style, legal = styles[at, tables[at].turn], legal_options(cards, tables[at])
+        style, legal = styles[at, tables[at].turn], 0
         if is_weak(style):
+            for option in range(OPTIONS):
+                legal |= (not np.isnan(values[at, option])) << option
             read_losses(values[at], legal, losses)
             bend(cards, tables[at], style, legal, losses, shares[at])
+
+
+@kernel
+def _size_weakly(
+    tables: Records[Table], styles: NDArray[np.float32], choices: Choices, seeds: Ints
+) -> None:
+    for at in range(len(tables)):
+        table, option = tables[at], choices.options[at]
+        if table.phase != DRAWING and option > CALL and is_weak(styles[at, table.turn]):
+            seed = branch(decision_seed(table, seeds[at]), -4)
+            choices.chips[at] = weak_chips(table, option, seed)
 
 
 @kernel
@@ -126,12 +182,12 @@ def take_all(tables: Records[Table], choices: Choices, seeds: Ints) -> None:
         if table.phase == DRAWING:
             draw(table, choices.holds[at], decision_seed(table, seeds[at]))
         else:
-            bet(table, option, chips_for(table, option))
+            bet(table, min(option, RAISE), choices.chips[at] or standard_chips(table, option))
 
 
 @kernel
 def results_at(cards: CardTables, tables: Records[Table]) -> Floats:
-    """By table and seat, in big bets. A hand must be over, unless that seat has folded."""
+    """By table and seat, in its `big_bet`. A hand must be over, unless that seat has folded."""
     results = np.zeros((len(tables), MAX_SEATS))
     for at in range(len(tables)):
         table = tables[at]

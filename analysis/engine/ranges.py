@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.engine.card_tables import CardTables, worths_in_round
-from analysis.engine.evaluation import evaluate
+from analysis.engine.evaluation import NOTHING, evaluate
 from analysis.engine.networks import Committee
-from analysis.engine.playing import played_shares, share_without_bets
+from analysis.engine.playing import share_without_bets, shares_with_own_size
 from analysis.engine.styles import TENDENCIES, USUAL
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats, Masks, Singles
@@ -23,7 +23,9 @@ from analysis.kernels.table import (
     DRAWING,
     MAX_SEATS,
     OPTIONS,
+    RAISE,
     TABLE,
+    Choice,
     Table,
     give,
     live_seats,
@@ -66,12 +68,13 @@ class Range:
     weights: Floats
     draws: int = 0
 
-    def plays(self, table: Table) -> Plays:
-        """`table` is waiting for this seat."""
-        return _plays(self, snapshot(table))
+    def plays(self, table: Table, choice: Choice | None = None) -> Plays:
+        """`table` is waiting for this seat. If `choice` has a size, RAISE stands for that one."""
+        return _plays(self, snapshot(table), own_size(table, choice))
 
-    def after(self, table: Table, option: int) -> "Range":
-        return _after(self, snapshot(table), option, bool(table.phase == DRAWING))
+    def after(self, table: Table, choice: Choice) -> "Range":
+        drawing = bool(table.phase == DRAWING)
+        return _after(self, snapshot(table), choice.code, own_size(table, choice), drawing)
 
     def clear_of(self, seen: int) -> "Range":
         """Once more cards are known to be elsewhere."""
@@ -111,23 +114,30 @@ def dealt_range(
     return empty._dealt_to(nothing, nothing)
 
 
+def own_size(table: Table, choice: Choice | None) -> int:
+    """As `evaluate` takes it."""
+    is_sized = choice and table.pot_share and table.phase != DRAWING and choice.code == RAISE
+    return choice.chips if choice and is_sized else NOTHING
+
+
 @lru_cache(96)
-def _plays(held: Range, public: bytes) -> Plays:
+def _plays(held: Range, public: bytes, size: int) -> Plays:
     tables = _holding(public, held.cards, held.thrown)
-    found = evaluate(held.committee, tables)
+    found = evaluate(held.committee, tables, own=np.full(len(tables), size))
 
-    def shares_of(style: Singles) -> Singles:
-        styles = np.broadcast_to(style, (len(tables), MAX_SEATS, TENDENCIES)).copy()
-        return played_shares(found, tables, styles)
+    def shares_of(style: Singles | None) -> Singles:
+        shape = len(tables), MAX_SEATS, TENDENCIES
+        styles = None if style is None else np.broadcast_to(style, shape).copy()
+        return shares_with_own_size(found, tables, styles)
 
-    sound = played_shares(found, tables, None)
+    sound = shares_of(None)
     own = shares_of(np.array(held.style, np.float32)) if held.style else sound
     return Plays(own, sound, shares_of(USUAL), found.holds[:, :OPTIONS])
 
 
 @lru_cache(256)
-def _after(held: Range, public: bytes, option: int, drawing: bool) -> Range:
-    plays = _plays(held, public)
+def _after(held: Range, public: bytes, option: int, size: int, drawing: bool) -> Range:
+    plays = _plays(held, public, size)
     chances = plays.shares[:, option] + _WEAK_PLAYERS * plays.weak_shares[:, option].astype(float)
     chances += 1e-30
     after = replace(held, draws=held.draws + drawing)

@@ -25,8 +25,11 @@ from analysis.kernels.table import (
 # natural draw, and three of a kind apart, since it blocks.
 _MADE_WORTHS = (0.4 * PARTS, 0.75 * PARTS, 0.92 * PARTS, 0.985 * PARTS)
 _HAND_CLASSES = 9
+# A line is classed by how many of these sizes, in pots, its largest bet is beyond.
+_OVERBETS = (1.5, 6.0)
 # By stage, bets in this round and in the last, opponents, the two draws, and class of hand.
-KINDS = STAGES * (MAX_BETS + 1) * 3**4 * _HAND_CLASSES
+_KINDS_OF_A_SIZE = STAGES * (MAX_BETS + 1) * 3**4 * _HAND_CLASSES
+KINDS = (len(_OVERBETS) + 1) * _KINDS_OF_A_SIZE
 # Kinds that are more frequent than the first are not rare, and none is rarer than the second.
 _COMMON, _RAREST = 3e-4, 1e-7
 
@@ -67,7 +70,11 @@ def kind_of(cards: CardTables, table: Table, natural_draw: int) -> int:
             fewest = min(fewest, table.drew[seat])
     kind = 3 * kind + min(max(table.drew[table.turn] - PAT, 0), 2)
     kind = 3 * kind + max(fewest - PAT, 0)
-    return int(kind * _HAND_CLASSES + _hand_class(cards, table, natural_draw))
+    kind = kind * _HAND_CLASSES + _hand_class(cards, table, natural_draw)
+    largest = table.sizes.max() if table.pot_share else 0.0
+    for size in _OVERBETS:
+        kind += _KINDS_OF_A_SIZE * (largest > size)
+    return int(kind)
 
 
 def rarities(visits: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -1,11 +1,9 @@
 """A simulated table: baseline players with planted habits, dealt into ordinary Hand records."""
 
-from bisect import bisect
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from itertools import accumulate
 from typing import TypeAlias
 
 import numpy as np
@@ -15,11 +13,12 @@ from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.outputs import pick_option
 from analysis.engine.playing import choose
-from analysis.engine.shipped import shipped_in
+from analysis.engine.shipped import shipped_committee
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import from_snapshots, new_record, snapshot
 from analysis.kernels.seeds import branch, fraction
+from analysis.kernels.sizes import standard_chips
 from analysis.kernels.table import (
     CALL,
     DRAWING,
@@ -28,6 +27,7 @@ from analysis.kernels.table import (
     OVER,
     PAT,
     RAISE,
+    Choice,
     Table,
     bet,
     blinds_table,
@@ -37,17 +37,12 @@ from analysis.kernels.table import (
     draw,
     most_chips,
     owed,
-    stage_of,
+    stage_from_the_end,
 )
 from analysis.poker.cards import Cards, from_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand, Move, Payout, Seat
 from analysis.poker.pots import Pot, build_pots, chips, settle
-from analysis.strategy.lookahead.classes import best_hold
-from analysis.strategy.lookahead.line import SolvedLine
-from analysis.strategy.lookahead.model import Model
-from analysis.strategy.lookahead.slipping import shares_with
-from analysis.strategy.lookahead.tree import Choice
 from analysis.strategy.slips import (
     BUSTED,
     FACING,
@@ -57,7 +52,6 @@ from analysis.strategy.slips import (
     SOUND,
     STRONG,
     Slips,
-    regret_step,
 )
 
 # FOLD, CALL or RAISE; a bet with its size; or at a draw the cards to keep.
@@ -82,7 +76,7 @@ class SimulatedTable:
     # By player: how they stray from the baseline, or a way of playing that is all their own.
     habits: Mapping[str, Slips | Player]
     # By default, the game's shipped one.
-    strategy: Committee | Model | None = None
+    strategy: Committee | None = None
     # Players who make every bet and raise as large as they may.
     overbetting: Collection[str] = ()
     # In cents, by player. Unlisted players have 100 big blinds, or in limit 60.
@@ -97,9 +91,10 @@ class SimulatedTable:
 
     def play_all(self, indexes: Sequence[int]) -> Iterator["HandInPlay"]:
         """Each to its end. A hand is the same whichever others are played."""
-        at_once = 1 if self.game.looks_ahead(self.betting) else _AT_ONCE
-        for start in range(0, len(indexes), at_once):
-            hands = active = [HandInPlay(self, index) for index in indexes[start : start + at_once]]
+        for start in range(0, len(indexes), _AT_ONCE):
+            hands = active = [
+                HandInPlay(self, index) for index in indexes[start : start + _AT_ONCE]
+            ]
             while active := [playing for playing in active if playing.table.phase != OVER]:
                 for playing, turn in zip(active, habitual_choices(active), strict=True):
                     playing.take(turn)
@@ -116,9 +111,8 @@ class HandInPlay:
 
     def __init__(self, at: SimulatedTable, index: int) -> None:
         self._at, self._index, self.seed = at, index, branch(at.seed, index)
-        strategy = at.strategy or shipped_in(at.game, at.betting)
-        assert strategy
-        self.strategy, deep = strategy, _DEEP_STACK[at.betting is Betting.LIMIT]
+        self.strategy = at.strategy or shipped_committee(at.game, at.betting)
+        deep = _DEEP_STACK[at.betting is Betting.LIMIT]
         seated = [
             Seat(number, player, (at.stacks or {}).get(player, deep))
             for number, player in enumerate(at.habits, start=1)
@@ -133,7 +127,6 @@ class HandInPlay:
             small_bet=BIG_BLIND,
             betting=at.betting,
         )
-        self.ahead = SolvedLine(strategy, table) if isinstance(strategy, Model) else None
         deal(at.game.cards, table, self.seed)
         self._dealt = dict(zip(players, map(from_mask, table.cards), strict=False))
         self._actions = _blinds(table, players)
@@ -144,40 +137,31 @@ class HandInPlay:
         return self._at.habits[self.players[self.table.turn]]
 
     def habitual_choice(self) -> Turn:
-        habit, player = self.habit, self.players[self.table.turn]
-        if callable(habit):
-            return habit(self.table, self.seed)
-        if not self.ahead:
-            return habitual_choices([self])[0]
-        turn = _play_ahead(self.ahead, habit, self.table, self.seed)
-        raises = isinstance(turn, Choice) and turn.code == RAISE
-        return (
-            Choice(RAISE, most_chips(self.table))
-            if raises and player in self._at.overbetting
-            else turn
-        )
+        return habitual_choices([self])[0]
+
+    def turn_for(self, option: int) -> Turn:
+        """Of a betting option."""
+        table = self.table
+        if not table.pot_share:
+            return option
+        overbets = option >= RAISE and self.players[table.turn] in self._at.overbetting
+        chips = most_chips(table) if overbets else standard_chips(table, option)
+        return Choice(min(option, RAISE), chips)
 
     def take(self, turn: Turn) -> None:
         table = self.table
-        player, drawing = self.players[table.turn], table.phase == DRAWING
+        player = self.players[table.turn]
         if isinstance(turn, Choice):
-            choice = turn
-        elif drawing:
-            choice = Choice(int(table.cards[table.turn] & ~turn).bit_count())
-        else:
-            choice = Choice(turn, chips_for(table, turn))
-        if self.ahead:
-            self.ahead = self.ahead.after(choice)
-        if drawing and not isinstance(turn, Choice):
+            self._actions.append(_bet(table, player, *turn))
+        elif table.phase == DRAWING:
             self._actions += _draw(table, player, turn, self.seed)
         else:
-            self._actions.append(_bet(table, player, *choice))
+            self._actions.append(_bet(table, player, turn, chips_for(table, turn)))
 
     def hand_after(self, turn: Turn) -> Hand:
         """As it would be. This hand stays as it is."""
         other = copy(self)
-        other.table, other.ahead = new_record(Table, self.table), None
-        other._actions = [*self._actions]
+        other.table, other._actions = new_record(Table, self.table), [*self._actions]
         other.take(turn)
         return other.hand()
 
@@ -220,8 +204,7 @@ def _payouts(game: Game, pots: Sequence[Pot], cards: Mapping[str, Cards]) -> Ite
 
 def habitual_choices(hands: Sequence[HandInPlay]) -> list[Turn]:
     """Of the player to act in each. The hands are of one table."""
-    if not isinstance(committee := hands[0].strategy, Committee):
-        return [playing.habitual_choice() for playing in hands]
+    committee = hands[0].strategy
     tables = from_snapshots(Table, [snapshot(playing.table) for playing in hands])
     found, seeds = evaluate(committee, tables), np.array([playing.seed for playing in hands])
     meant, values = choose(found, tables, seeds).options.tolist(), found.sound.values
@@ -234,7 +217,8 @@ def habitual_choices(hands: Sequence[HandInPlay]) -> list[Turn]:
         if habit is not SOUND:
             kind = _kind_of_hand(committee.cards, table, found.natural_draw[at])
             option = _slip(habit, table, kind, option, values[at], playing.seed)
-        turns.append(int(found.holds[at, option]) if table.phase == DRAWING else option)
+        drawing = table.phase == DRAWING
+        turns.append(int(found.holds[at, option]) if drawing else playing.turn_for(option))
     return turns
 
 
@@ -253,32 +237,16 @@ def _kind_of_hand(cards: CardTables, table: Table, natural_draw: int) -> int:
 @kernel
 def _slip(slips: Slips, table: Table, kind: int, meant: int, values: Floats, seed: int) -> int:
     """What the player to act does on meaning that option. One that is not legal has no value."""
-    odds = np.zeros(OPTIONS, np.float32)
+    odds, move = (
+        np.zeros(OPTIONS, np.float32),
+        meant if table.phase == DRAWING else min(meant, RAISE),
+    )
     for taken in range(OPTIONS):
         if not np.isnan(values[taken]):
-            step = regret_step(max(values[meant] - values[taken], 0.0))
-            odds[taken] = (taken == meant) + slips.odds[stage_of(table), kind, meant, taken, step]
+            odds[taken] = (taken == meant) + slips.odds[
+                stage_from_the_end(table), kind, move, taken
+            ]
     return pick_option(odds, fraction(branch(decision_seed(table, seed), -2)))
-
-
-def _play_ahead(line: SolvedLine, slips: Slips, table: Table, seed: int) -> Turn:
-    """In a pot too large to solve, everyone checks, calls and makes the natural draw."""
-    classes, street = line.model.classes, table.street
-    label = classes.of_shape[table.shapes[table.turn], street]
-    if point := line.point:
-        shares = (
-            line.shares if slips is SOUND else shares_with(line.model, point, line.ranges, slips)
-        )
-        running = [*accumulate(shares[:, label].tolist())]
-        choice = point.choices()[
-            bisect(running, fraction(decision_seed(table, seed)) * running[-1])
-        ]
-    else:
-        drawing = table.phase == DRAWING
-        choice = Choice(classes.natural[street, label]) if drawing else Choice(CALL, owed(table))
-    if table.phase != DRAWING:
-        return choice
-    return best_hold(classes.hold_chance[street], table.cards[table.turn], int(choice.code))
 
 
 def _blinds(table: Table, players: Sequence[str]) -> list[Action]:

@@ -6,10 +6,10 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables
+from analysis.engine.card_tables import CardTables, has_a_hand
 from analysis.kernels.compiler import kernel
 from analysis.kernels.seeds import branch, fraction
-from analysis.kernels.table import DRAWING, FOLD, OPTIONS, PAT, RAISE, Table
+from analysis.kernels.table import DRAWING, FOLD, OPTIONS, PAT, RAISE, Table, owed
 
 # By seat and tendency, within SPANS. A sound player has 0 for each.
 Styles: TypeAlias = NDArray[np.float32]
@@ -50,6 +50,8 @@ _ENTERS, _OPENS, _CHASES, _PAYS_OFF, _BETS, _RAISES, _BLUFFS = range(7)
 _SNOWS, _BREAKS, _DRAWS_MORE, _ERRS = range(7, TENDENCIES)
 # How fast a slip grows rarer with its loss, in units of the values' scale.
 _CARE = 12.0
+# A usual bet and its call make the pot about this many times as large.
+_USUAL_GROWTH = 2.5
 
 
 @kernel
@@ -96,7 +98,7 @@ def _fill_styles(seed: int, styles: NDArray[np.float32]) -> None:
 def would_bluff(cards: CardTables, table: Table) -> bool:
     """By a bet or raise after the first draw. Before the end, it is no bluff to bet a draw."""
     has_no_draw = table.street == table.last_round or table.drew[table.turn] <= PAT
-    return not cards.is_made[table.shapes[table.turn]] and (has_no_draw or table.bets > 0)
+    return not has_a_hand(cards, table.shapes[table.turn]) and (has_no_draw or table.bets > 0)
 
 
 @kernel
@@ -113,14 +115,25 @@ def _lean(cards: CardTables, table: Table, style: NDArray[np.float32], option: i
             return more
         is_made = cards.is_made[table.shapes[table.turn]]
         return -_pull_of(style, _BREAKS) if is_made else _pull_of(style, _SNOWS)
-    if option == RAISE and table.street:
+    if option >= RAISE and table.street:
         bluff = would_bluff(cards, table) * _pull_of(style, _BLUFFS)
         return _pull_of(style, _RAISES if table.bets else _BETS) + bluff
-    if option == RAISE:
+    if option >= RAISE:
         return _pull_of(style, _OPENS)
     if option == FOLD:
         return -_pull_of(style, _PAYS_OFF if on_the_end else _CHASES if table.street else _ENTERS)
     return 0.0
+
+
+@kernel
+def _dearness(table: Table) -> float:
+    """How many times as large as a usual one the bet to call is, and at least 1."""
+    if not table.pot_share or table.phase == DRAWING:
+        return 1.0
+    call, unit, pot = owed(table), 2 * table.big_bet, 0
+    for seat in range(table.seats):
+        pot += min(table.paid[seat], table.paid[table.turn] + call)
+    return max((unit + pot + call) / (unit + max(pot - call, 0)) / _USUAL_GROWTH, 1.0)
 
 
 @kernel
@@ -135,16 +148,16 @@ def bend(
     """Turns the baseline's `shares` into those of that style. `losses` are in the values' scale.
 
     A lean also brings in plays that the baseline never makes. They vanish with the lean, so that a
-    style near 0 plays nearly as the baseline does.
+    style near 0 plays nearly as the baseline does. The larger the bet to call, the less it leans.
     """
-    errs, total, least = style[_ERRS], 0.0, np.inf
+    errs, total, least, dear = style[_ERRS], 0.0, np.inf, _dearness(table)
     for option in range(OPTIONS):
         if legal >> option & 1:
             least = min(least, _lean(cards, table, style, option))
     for option in range(OPTIONS):
         if legal >> option & 1:
-            near = np.exp(-_CARE * (1 - errs / 2) * losses[option])
-            odds = np.exp(_lean(cards, table, style, option) - least)
+            near = np.exp(-_CARE * (1 - errs / 2) * losses[option] * dear)
+            odds = np.exp((_lean(cards, table, style, option) - least) / np.sqrt(dear))
             shares[option] = (shares[option] + 0.2 * errs * near) * odds + 0.02 * near * (odds - 1)
             total += shares[option]
     for option in range(OPTIONS):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from analysis.engine.card_tables import CardTables
 from analysis.engine.inputs import Row, input_count, observe_public
 from analysis.engine.networks import Network, forward
-from analysis.engine.outputs import legal_options
+from analysis.engine.outputs import legal_moves
 from analysis.engine.styles import TENDENCIES
 from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Records
@@ -58,7 +58,7 @@ def _observe_all(cards: CardTables, tables: Records[Table], rows: Row, legal: In
         is_over = tables[at].phase == OVER
         # That input is of the player's own cards, and so is free here.
         rows[at, 0] = is_over
-        legal[at] = (1 << OPTIONS) - 1 if is_over else legal_options(cards, tables[at])
+        legal[at] = (1 << OPTIONS) - 1 if is_over else legal_moves(cards, tables[at])
 
 
 def tells_at(cards: CardTables, network: Network, tables: Records[Table]) -> Tells:

@@ -5,6 +5,7 @@ through both. Seats count from the left of the button; sets of seats and of card
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,12 @@ DIGIT_BITS = 3
 # A seat's actions have these bits for each betting round: a check, a call, a second call, and
 # the first to fourth bet. Any later bet counts as the fourth.
 CHECKED, CALLED, CALLED_AGAIN, FIRST_BET, ACTION_BITS = 1, 2, 4, 8, 7
+
+
+class Choice(NamedTuple):
+    # FOLD, CALL or RAISE, or the cards drawn.
+    code: int
+    chips: int = 0
 
 
 class Table(Record):
@@ -86,6 +93,8 @@ class Table(Record):
     drew = array_field(np.int32, MAX_SEATS)
     history = array_field(np.int32, MAX_SEATS)
     actions = array_field(np.int32, MAX_SEATS)
+    # Without a limit, by seat and round: its latest bet or raise, as `size_in_pots`.
+    sizes = array_field(np.float32, MAX_SEATS, MAX_ROUNDS)
 
 
 # Kernels can read a dtype from a global, but not from a class.
@@ -200,6 +209,13 @@ def stage_of(table: Table) -> int:
 
 
 @kernel
+def stage_from_the_end(table: Table) -> int:
+    """The like stage of triple draw: a single draw is the last one."""
+    stage = stage_of(table)
+    return stage + 2 * (MAX_DRAWS - table.last_round) * (stage > 0)
+
+
+@kernel
 def decision_seed(table: Table, seed: int) -> int:
     """The seed of the decision at hand. It does not depend on the path that led here."""
     bets = table.bets if table.phase == BETTING else 0
@@ -262,6 +278,23 @@ def most_chips(table: Table) -> int:
 
 
 @kernel
+def effective_chips(table: Table) -> int:
+    """The most that the player to act can put in and have called."""
+    most = 0
+    for seat in range(table.seats):
+        if seat != table.turn and table.live >> seat & 1:
+            most = max(most, table.stack[seat] + table.in_round[seat])
+    return int(min(most - table.in_round[table.turn], table.stack[table.turn]))
+
+
+@kernel
+def size_in_pots(table: Table, chips: int) -> float:
+    """Of a raise of those chips: what can be called of it, over the pot after a call."""
+    call = owed(table)
+    return max((min(chips, effective_chips(table)) - call) / (table.pot + call), 1e-3)
+
+
+@kernel
 def _next_seat(seats: int, after: int) -> int:
     return (after + 1 + lowest_bit((seats | seats << MAX_SEATS) >> (after + 1))) & (MAX_SEATS - 1)
 
@@ -301,6 +334,8 @@ def bet(table: Table, option: int, chips: int) -> None:
     """The player to act folds, or puts in `chips` to call or raise."""
     seat = table.turn
     me = 1 << seat
+    if option == RAISE and table.pot_share:
+        table.sizes[seat, table.street] = size_in_pots(table, chips)
     table.stack[seat] -= chips
     table.in_round[seat] += chips
     table.paid[seat] += chips

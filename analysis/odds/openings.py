@@ -12,13 +12,9 @@ from analysis.engine.networks import Committee
 from analysis.engine.ranges import holding
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import new_record
-from analysis.kernels.table import BETTING, CALL, FOLD, RAISE, Table, bet
+from analysis.kernels.table import BETTING, CALL, FOLD, RAISE, Table, bet, effective_chips
 from analysis.poker.games import Game
 from analysis.poker.hand import Move
-from analysis.strategy.lookahead.line import SolvedLine
-from analysis.strategy.lookahead.model import Model
-from analysis.strategy.lookahead.sizes import effective_chips
-from analysis.strategy.lookahead.tree import Choice
 from analysis.strategy.starts import Starts, starts_of
 
 _MOVES = {FOLD: Move.FOLD, CALL: Move.CALL, RAISE: Move.RAISE}
@@ -48,33 +44,23 @@ class Opening:
     rows: list[Row]
 
 
-def network_plays(committee: Committee, table: Table) -> NDArray[np.int64]:
-    """By start and seat: FOLD, CALL or RAISE, when all before have folded."""
+def opening_plays(committee: Committee, table: Table) -> tuple[NDArray[np.int64], list[float]]:
+    """When all before have folded.
+
+    By start and seat: FOLD, CALL or RAISE. And by seat, the share of the raises that are all-in.
+    """
     starts, table, by_seat = starts_of(committee.game), new_record(Table, table), list[Floats]()
-    hands = starts.spread(_HANDS_A_START)
+    hands, all_ins = starts.spread(_HANDS_A_START), []
     while table.phase == BETTING and len(by_seat) < table.seats - 1:
-        tables = holding(table, hands.ravel(), np.zeros(hands.size, np.int64))
-        shares = evaluate(committee, tables).shares[:, : len(_MOVES)]
-        by_seat.append(shares.reshape(*hands.shape, -1).mean(axis=1).T)
+        found = evaluate(committee, holding(table, hands.ravel(), np.zeros(hands.size, np.int64)))
+        shares = found.shares.reshape(*hands.shape, -1).mean(axis=1).T
+        raises = shares[RAISE:].sum(axis=0)
+        by_seat.append(np.vstack([shares[:RAISE], raises]))
+        shoves = shares[RAISE:][found.chips[0, RAISE:] >= effective_chips(table)].sum(axis=0)
+        all_ins.append(float(shoves @ starts.dealt / max(raises @ starts.dealt, 1e-9)))
         bet(table, FOLD, 0)
     # The small blind limps with some strong hands too, which a chart has no room to say.
-    return np.maximum.accumulate(_rounded(starts, by_seat), axis=1)
-
-
-def lookahead_plays(model: Model, table: Table) -> tuple[NDArray[np.int64], list[float]]:
-    """As `network_plays`; and by seat, the share of the raises that are all-in."""
-    starts, line, all_ins = starts_of(model.game), SolvedLine(model, table), []
-    labels, by_seat = model.classes.of_shape[starts.shapes, 0], list[Floats]()
-    while line.table.phase == BETTING and len(by_seat) < table.seats - 1 and line.point:
-        codes, chips = np.array(line.point.choices()).T
-        folds, calls, raises = (line.shares[codes == code].sum(axis=0) for code in _MOVES)
-        shoves = line.shares[(codes == RAISE) & (chips >= effective_chips(line.table))].sum(axis=0)
-        all_ins.append(
-            float(shoves @ model.classes.dealt / max(raises @ model.classes.dealt, 1e-9))
-        )
-        by_seat.append(np.array([starts.means(by[labels]) for by in (folds, calls, raises)]))
-        line = line.after(Choice(FOLD))
-    return _rounded(starts, by_seat), all_ins
+    return np.maximum.accumulate(_rounded(starts, by_seat), axis=1), all_ins
 
 
 def _rounded(starts: Starts, by_seat: Sequence[Floats]) -> NDArray[np.int64]:

@@ -1,12 +1,11 @@
-"""The reads that bear on one hand, and what each is to the look-ahead."""
+"""The reads that bear on one hand."""
 
 from collections.abc import Mapping
 
 from analysis.kernels.table import Table
-from analysis.opponents.read import SET_READS, Read
+from analysis.opponents.read import Read
 from analysis.poker.hand import Move
 from analysis.poker.replay import Replay
-from analysis.strategy.tendencies import CAREFUL, USUAL, Style, style_with
 from analysis.strategy.walk import BETTING_OPTION
 
 
@@ -26,11 +25,3 @@ def reads_in_the_pot(by_seat: Mapping[int, Read], table: Table) -> list[Read]:
     live = int(table.live) & ~(1 << int(table.turn))
     seats = live & int(table.entered) or live if table.street == 0 else live
     return [read for seat, read in by_seat.items() if seats >> seat & 1]
-
-
-def style_of(read: Read) -> Style:
-    """No style is fitted for the look-ahead, so a stranger is the usual player."""
-    style = CAREFUL if read.is_sound else USUAL
-    for name in read.set_reads:
-        style = style_with(SET_READS[name].leanings, style)
-    return style

@@ -33,7 +33,7 @@ class Actions(NamedTuple):
 
 
 def opponents_actions(committee: Committee, replays: Sequence[Replay], hero: str) -> Actions:
-    """In limit hands of the committee's game."""
+    """In hands that the committee prices. Of a bet or raise, the size is not looked at."""
     tables, taken, places = list[bytes](), list[int](), list[dict[str, list[int]]]()
 
     def note(player: str, table: Table, choice: int) -> None:

@@ -6,9 +6,6 @@ from typing import NamedTuple
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 
-_NEVER, _ALWAYS = (-12.0, 0.0), (12.0, 0.0)
-_CALLS = ("calling-on", "long-shots", "paying-off", "calling-down")
-_FOLDS = ("giving-up", "early-folds")
 # With fewer hands of their own, a read may spare a player a fault, but gives no tip.
 FIRM_HANDS = 100
 
@@ -16,48 +13,24 @@ FIRM_HANDS = 100
 class SetRead(NamedTuple):
     # Two reads on one subject contradict each other.
     subject: str
-    # For the look-ahead: by tendency, the lean and the care.
-    leanings: Mapping[str, tuple[float, float]]
-    # For the networks: by the name of a `Tendency`, what replaces the fitted lean.
+    # By the name of a `Tendency`, what replaces the fitted lean.
     leans: Mapping[str, float]
 
 
 SET_READS = {
-    "never-snows": SetRead("snows", {"snowing": _NEVER, "not-snowing": _ALWAYS}, {"SNOWS": -1}),
-    "snows-often": SetRead("snows", {"snowing": (-1, 3), "not-snowing": _NEVER}, {"SNOWS": 0.5}),
-    "never-bluffs": SetRead(
-        "bluffs",
-        dict.fromkeys(("bluffing", "raising-light"), _NEVER)
-        | dict.fromkeys(("not-bluffing", "not-raising-light"), _ALWAYS),
-        {"BLUFFS": -1},
-    ),
-    "bluffs-often": SetRead(
-        "bluffs",
-        {"bluffing": (0, 2), "raising-light": (-1, 3)}
-        | dict.fromkeys(("not-bluffing", "not-raising-light"), _NEVER),
-        {"BLUFFS": 0.5},
-    ),
-    "calls-down": SetRead(
-        "calls",
-        dict.fromkeys(_CALLS, (3, 3)) | dict.fromkeys((*_FOLDS, "big-folds"), _NEVER),
-        {"CHASES": 1, "PAYS_OFF": 1},
-    ),
-    "folds-too-much": SetRead(
-        "calls",
-        dict.fromkeys(_CALLS, _NEVER) | dict.fromkeys(_FOLDS, (2, 5)),
-        {"CHASES": -0.6, "PAYS_OFF": -0.6},
-    ),
-    "plays-most-hands": SetRead(
-        "entry", {"loose-entry": (3, 5), "tight-entry": _NEVER}, {"ENTERS": 1}
-    ),
-    "plays-few-hands": SetRead(
-        "entry", {"loose-entry": _NEVER, "tight-entry": (3, 8)}, {"ENTERS": -0.5}
-    ),
+    "never-snows": SetRead("snows", {"SNOWS": -1}),
+    "snows-often": SetRead("snows", {"SNOWS": 0.5}),
+    "never-bluffs": SetRead("bluffs", {"BLUFFS": -1}),
+    "bluffs-often": SetRead("bluffs", {"BLUFFS": 0.5}),
+    "calls-down": SetRead("calls", {"CHASES": 1, "PAYS_OFF": 1}),
+    "folds-too-much": SetRead("calls", {"CHASES": -0.6, "PAYS_OFF": -0.6}),
+    "plays-most-hands": SetRead("entry", {"ENTERS": 1}),
+    "plays-few-hands": SetRead("entry", {"ENTERS": -0.5}),
 }
 
 
 class Read(NamedTuple):
-    # As a `Fit` has them. To the networks a stranger is sound.
+    # As a `Fit` has them. A stranger is sound.
     leans: tuple[float, ...] = ()
     doubt: float = 0.0
     # The number that they were fitted to, and whether they are this opponent's or everyone's.
@@ -65,8 +38,6 @@ class Read(NamedTuple):
     is_own: bool = False
     # Ids of SET_READS.
     set_reads: tuple[str, ...] = ()
-    # Known to be, but for the reads that were set.
-    is_sound: bool = False
 
     @property
     def is_firm(self) -> bool:

@@ -21,6 +21,7 @@ from analysis.poker.lines import (
     pointing_at,
     read_ante,
     read_stacks,
+    read_straddles,
     seat_labels,
 )
 from analysis.poker.money import CLUB_CHIPS, SIGNS
@@ -63,6 +64,8 @@ class Entry(NamedTuple):
     betting: str = ""
     # Everyone's, in big blinds.
     ante: str = ""
+    # As `read_straddles` takes them.
+    straddle: str = ""
 
 
 class EntryError(StandpatError):
@@ -102,17 +105,19 @@ def table_of(entry: Entry) -> Line:
     with _reading("stakes"):
         small_blind, big_blind, _ = _read_stakes(entry.stakes, betting)
     names[seat] = entry.player
-    return Line(
-        game,
-        entry.players,
-        stacks,
-        betting=betting,
-        ante=ante,
-        big_blind=big_blind,
-        small_blind=small_blind,
-        names=names,
-        live_rules=True,
-    )
+    with _reading("straddle"):
+        return Line(
+            game,
+            entry.players,
+            stacks,
+            betting=betting,
+            ante=ante,
+            straddles=read_straddles(entry.straddle, entry.players),
+            big_blind=big_blind,
+            small_blind=small_blind,
+            names=names,
+            live_rules=True,
+        )
 
 
 def entered_hand(entry: Entry, number: str, played_at: datetime) -> Hand:

@@ -181,13 +181,9 @@ class Game:
     def draws(self) -> int:
         return len(self.deal.draws_after)
 
-    def looks_ahead(self, betting: Betting) -> bool:
-        """Whether it is priced by solves that look ahead, and not by networks."""
-        return betting in self.priced_in and (betting is not Betting.LIMIT or self.draws == 1)
-
-    @property
-    def has_networks(self) -> bool:
-        return Betting.LIMIT in self.priced_in and not self.looks_ahead(Betting.LIMIT)
+    def is_limit_as_usual(self, betting: Betting) -> bool:
+        """Players then name neither the betting nor the stacks."""
+        return betting is self.usual_betting is Betting.LIMIT
 
     @property
     def has_a_solver(self) -> bool:

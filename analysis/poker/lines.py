@@ -211,6 +211,30 @@ def read_ante(text: str) -> float:
     return float(found[1])
 
 
+def read_straddles(text: str, players: int) -> dict[int, float]:
+    """By seat, in order of posting: the total in big blinds.
+
+    >>> read_straddles("2, 4", 6), read_straddles("button 3", 6)
+    ({2: 2.0, 3: 4.0}, {5: 3.0})
+    """
+    posted, seat, total = dict[int, float](), 1, 1.0
+    for part in filter(None, map(plain, re.split("[;,]", text))):
+        found = _SEAT_AND_STACK.fullmatch(re.sub("[:=]", " ", part))
+        if not found or not total < float(found[2]) <= LARGEST_STACK:
+            raise StandpatError(
+                f"'{part}' is not a straddle. Give its total in big blinds, above the last post: "
+                "'2' under the gun, '2, 4' with a second one, or 'button 2'."
+            )
+        after, seat = seat, find_seat(found[1], players) if found[1] else seat + 1
+        if not after < seat < players:
+            raise StandpatError(
+                f"Nobody can post the straddle '{part}'. Straddles come after the big blind, in "
+                "the order of the seats."
+            )
+        total = posted[seat] = float(found[2])
+    return posted
+
+
 def check_table(game: Game, players: int = 2) -> None:
     if not game.only_draws:
         raise StandpatError(f"{game.name} has open cards, which a line cannot hold.")
@@ -237,12 +261,13 @@ class Line:
         *,
         betting: Betting = Betting.LIMIT,
         ante: float = 0,
+        straddles: Mapping[int, float] | None = None,
         big_blind: int = 100,
         small_blind: int | None = None,
         names: Sequence[str] = (),
         live_rules: bool = False,
     ) -> None:
-        """`stacks` and `ante` are in big blinds. Players without `names` have their seats'.
+        """Stacks, antes and straddles are in big blinds. Players without `names` have their seats'.
 
         With `live_rules`, a limit round may have more raises than the engine prices.
         """
@@ -258,6 +283,15 @@ class Line:
             if amount := min(due, left[player]):
                 left[player] -= amount
                 self.actions.append(Action(move, player, 0, amount, all_in=not left[player]))
+        highest = big_blind
+        for seat, blinds in (straddles or {}).items():
+            player, highest = self.players[seat], round(blinds * big_blind)
+            if highest > left[player]:
+                raise StandpatError(
+                    f"A straddle of {show_blinds(blinds)} is more than that seat's stack. Give a "
+                    "smaller one, or a larger stack."
+                )
+            self.actions.append(Action(Move.STRADDLE, player, 0, highest, highest == left[player]))
         self._blank = Hand(
             room="",
             number="",
@@ -284,8 +318,8 @@ class Line:
             self.dealer.take(post)
         self.steps: list[Step] = []
         # Of this round: the full bets, the total of the last, and who has acted since.
-        self._bets, self._full_bet, self._acted = 1, big_blind, set[str]()
-        self.betting, self._last_raise = betting, big_blind
+        self._bets, self._full_bet, self._acted = 1, highest, set[str]()
+        self.betting, self._last_raise = betting, highest
         self._find_turn()
 
     @property

@@ -32,6 +32,24 @@ def read_cards(texts: Sequence[str]) -> list[Cards]:
     return hands
 
 
+def cards_among(text: str, hand: Cards) -> Cards:
+    """Those of the hand that the text names. Bare ranks take suits as different as can be.
+
+    >>> show_cards(cards_among("2 7", read_cards(["2c 2d 7c Kh"])[0]))
+    '2d 7c'
+    """
+    named = [
+        [card for card in hand if card // 4 == rank and suit in (None, card & 3)]
+        for rank, suit in ranks_and_suits(text)
+    ]
+    ways = product(*named) if len(named) <= len(hand) else ()
+    if not (found := [cards for cards in ways if len(set(cards)) == len(cards)]):
+        raise CardError(
+            f"'{text}' is not part of {show_cards(hand)}. Give the cards that you keep."
+        )
+    return max(found, key=lambda cards: len({card & 3 for card in cards}))
+
+
 def lacks_suits(text: str) -> bool:
     return any(suit is None for _, suit in ranks_and_suits(text))
 

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.engine.shipped import shipped_committee, shipped_model
+from analysis.engine.shipped import shipped_committee
 from analysis.errors import StandpatError
 from analysis.odds.drawing import Odds, odds_of, rank_holds, read_target
 from analysis.odds.equity import equity
-from analysis.odds.openings import Opening, lookahead_plays, network_plays, opening_chart
+from analysis.odds.openings import Opening, opening_chart, opening_plays
 from analysis.odds.typed_ranges import is_a_range, read_range
 from analysis.plurals import counted
 from analysis.poker.cards import show_cards, to_mask
@@ -194,14 +194,11 @@ def chart_of(
         raise StandpatError("Give a stack of more than the big blind and the ante.")
     hand = Line(game, players, [chips] * players, betting=betting, ante=ante).hand
     table = opening_table(hand, Rake())
-    if game.looks_ahead(betting):
-        stack, (plays, all_ins) = chips, lookahead_plays(shipped_model(game, betting), table)
-    else:
-        plays, all_ins = network_plays(shipped_committee(game), table), [0.0] * len(seats)
+    plays, all_ins = opening_plays(shipped_committee(game, betting), table)
     return Chart(
         game=game.id,
         betting=betting,
-        stack=stack,
+        stack=stack if game.is_limit_as_usual(betting) else chips,
         ante=ante,
         seats=seats,
         all_ins=all_ins,

@@ -30,8 +30,8 @@ LEGEND = (
 )
 LIMITS = (
     "Costs are measured against standpat's baseline, a sound strategy and not a perfect one. Each "
-    "opponent is taken to play it too, and in limit triple draw, to have the tendencies that they "
-    "had shown by then. The intervals cover chance, not those assumptions."
+    "opponent is taken to play it too, but for the tendencies that they had shown by then. "
+    "The intervals cover chance, not those assumptions."
 )
 LEAK, UNCLEAR, NOT_SEEN = "leak", "cannot tell", "not seen"
 LITTLE_COST = "costs little"
@@ -212,8 +212,8 @@ SIDE_BY_SIDE = (
     "such hand."
 )
 METHOD = (
-    "Each decision is priced by a solve of its pot, or by playing the hand out many times, from "
-    "only what you could see. A mistake loses both against sound play and against your opponents. "
+    "Each decision is priced by networks that learned the game by playing it, from only what you "
+    "could see. A mistake loses both against sound play and against your opponents. "
     f"{LIMITS} Luck is that of your own cards; the luck of your opponents' stays in the "
     "result. Trust a leak over many hands more than the verdict on one."
 )

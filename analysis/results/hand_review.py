@@ -10,7 +10,7 @@ from analysis.engine.networks import Committee
 from analysis.opponents.in_a_hand import reads_that_matter
 from analysis.opponents.read import Read
 from analysis.poker.cards import show_cards
-from analysis.poker.hand import Action, Move, seat_names
+from analysis.poker.hand import DRAWS, Action, Move, seat_names
 from analysis.poker.lines import name_draw
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
@@ -20,10 +20,8 @@ from analysis.results.statistic_counts import FirstDraw, count_hand
 from analysis.review.decision import ROOM_ACTED, USUALLY, Decision, Review
 from analysis.review.evaluated import Evaluated, HandTurns
 from analysis.review.hero_turns import hero_turns
-from analysis.review.lookahead import LookaheadView
 from analysis.review.unpriced import has_one_target, with_exact_odds
-from analysis.strategy.lookahead.model import Model
-from analysis.strategy.walk import BETTING_OPTION, walk, why_unpriced
+from analysis.strategy.walk import BETTING_OPTION, why_unpriced
 
 _CANNOT_FOLLOW = "the betting took a turn that the model cannot follow"
 
@@ -36,21 +34,17 @@ class HeroHand(NamedTuple):
     reads: Mapping[str, Read] = MappingProxyType({})
 
 
-def review_hands(strategy: Committee | Model | None, hands: Sequence[HeroHand]) -> list[Review]:
+def review_hands(committee: Committee | None, hands: Sequence[HeroHand]) -> list[Review]:
     """A verdict on each of a hero's decisions. A review does not depend on the other hands.
 
-    The hands are of one game and betting. Where that has no strategy, there are only exact odds.
+    The hands are of one game and betting. Where that is not priced, there are only exact odds.
     """
     reasons = [
-        why_unpriced(replay.hand, has_a_strategy=bool(strategy)) or _why_unknown(replay, hero)
+        why_unpriced(replay.hand, has_a_strategy=bool(committee)) or _why_unknown(replay, hero)
         for replay, hero, *_ in hands
     ]
     known = [hand for hand, reason in zip(hands, reasons, strict=True) if not reason]
-    priced: Iterator[Review] = iter(())
-    if isinstance(strategy, Committee):
-        priced = _by_networks(strategy, known)
-    elif strategy:
-        priced = (_by_looking_ahead(strategy, hand) for hand in known)
+    priced = _priced(committee, known) if committee else iter(())
     return [
         _unpriced(hand.replay, hand.hero, reason) if reason else next(priced)
         for hand, reason in zip(hands, reasons, strict=True)
@@ -58,30 +52,13 @@ def review_hands(strategy: Committee | Model | None, hands: Sequence[HeroHand]) 
 
 
 def _why_unknown(replay: Replay, hero: str) -> str | None:
-    hand, fault = replay.hand, replay.holdings[hero].fault
-    # A hand that is run twice may hide its only draw, and the all-in before it can still be priced.
-    is_hidden = hand.game.draws == 1 and any(a.move is Move.HIDDEN_DRAW for a in hand.actions)
-    return f"cards unknown: {fault}" if fault and not is_hidden else None
+    fault = replay.holdings[hero].fault
+    own = (a.move for a in replay.hand.actions if a.player == hero and a.move in DRAWS)
+    # Up to a first draw that is hidden, the cards are those that were dealt.
+    return f"cards unknown: {fault}" if fault and next(own, None) is not Move.HIDDEN_DRAW else None
 
 
-def _by_looking_ahead(model: Model, hand: HeroHand) -> Review:
-    replay, hero, rake, reads = hand
-    decisions, view = _to_judge(replay, hero), LookaheadView(replay, hero, rake, model, reads)
-    last_step = max(decisions, default=-1)
-    for step, action in walk(replay, view.table):
-        unknown = action.move is Move.DRAW and not replay.holdings[hero].by_street
-        if step > last_step or unknown or view.table.live != view.line.table.live:
-            break
-        if step in decisions:
-            decisions[step] = view.judge(decisions[step], action)
-        view.see(action)
-    review = Review(
-        decisions=(), opponents=tuple(reads_that_matter(replay, hero, reads)), luck=view.luck
-    )
-    return _completed(review, replay, hero, decisions, None)
-
-
-def _by_networks(committee: Committee, hands: Sequence[HeroHand]) -> Iterator[Review]:
+def _priced(committee: Committee, hands: Sequence[HeroHand]) -> Iterator[Review]:
     reads = [reads_that_matter(replay, hero, reads) for replay, hero, _, reads in hands]
     walked = [
         HandTurns(

@@ -7,15 +7,17 @@ whatever is wrong with those would pass for luck.
 """
 
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 
 from analysis.engine.card_tables import worths_in_round
 from analysis.engine.catches import luck_of_catches
-from analysis.engine.networks import Committee
+from analysis.engine.networks import DEAL_DEPTHS, Committee
 from analysis.kernels.records import new_record, new_records
 from analysis.kernels.table import Table, give
 from analysis.poker.cards import to_mask
+from analysis.poker.hand import Hand
 from analysis.poker.replay import Replay
 from analysis.review.decision import Luck
 from analysis.review.hero_turns import HeroTurn
@@ -36,7 +38,7 @@ def luck_of_hands(
             if turn.action.cards_drawn and (later or street + 1 == committee.game.draws):
                 tables.append(table := new_record(Table, (later or turn).table))
                 give(table, table.turn, to_mask(replay.holdings[hero].by_street[street + 1]))
-                draws.append((turn.hold, turn.seen, street))
+                draws.append((turn.own, turn.seen, street))
                 kind = "draws" if has_betting_left(turn.table, int(turn.table.turn)) else "all_in"
                 owners.append((at, Luck._fields.index(kind)))
     found = luck_of_catches(
@@ -49,6 +51,17 @@ def luck_of_hands(
     dealt = np.array([to_mask(replay.hand.dealt[hero]) for replay, hero in heroes], np.int64)
     classes = committee.survey.deal_bounds.searchsorted(worths_in_round(committee.cards, dealt, 0))
     for at, (replay, hero) in enumerate(heroes):
-        players = replay.hand.players
-        parts[at, 0] = committee.survey.deal_values[len(players), players.index(hero), classes[at]]
+        players, (nearest, share) = replay.hand.players, _kind_of_table(replay.hand, hero)
+        values = committee.survey.deal_values[nearest, len(players), players.index(hero)]
+        parts[at, 0] = share * values[classes[at]]
     return [*zip(map(Luck._make, parts.tolist()), np.sqrt(variances).tolist(), strict=True)]
+
+
+def _kind_of_table(hand: Hand, hero: str) -> tuple[int, float]:
+    """The nearest one of `Survey.deal_values`, and the share of its values that counts."""
+    if not hand.betting.pot_share:
+        return -1, 1.0
+    stacks = dict(zip(hand.players, hand.stacks_in_play, strict=True))
+    depth = max(min(stacks.pop(hero), max(stacks.values())) / hand.big_blind, 1)
+    gaps = [abs(log(each / depth)) for each in DEAL_DEPTHS]
+    return gaps.index(min(gaps)), min(depth / DEAL_DEPTHS[0], 1)

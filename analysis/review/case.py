@@ -1,21 +1,16 @@
 """The facts that a play is argued from, and the phrases that state them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from analysis.kernels.ranking_tables import Masks, ranking_table
-from analysis.kernels.shapes import shapes_of
-from analysis.poker.cards import Cards, from_mask, parse_cards, show_cards
-from analysis.poker.games import Game, Side
+from analysis.poker.cards import Cards, from_mask, show_cards
+from analysis.poker.games import Side
 from analysis.poker.hand import Move
 from analysis.poker.money import in_bets
-from analysis.poker.rankings import HIGH, Value
+from analysis.poker.rankings import Value
 from analysis.review.options import Option
 from analysis.review.spot import Spot
-from analysis.strategy.lines import Replies
-from analysis.strategy.showdowns import pat_shapes
 
 COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven")
 DOING = {
@@ -25,7 +20,6 @@ DOING = {
     Move.BET: "betting",
     Move.RAISE: "raising",
 }
-_WORST_PAIR = parse_cards("2s 2h 3d 4c 5s")
 
 
 class MadeHands(NamedTuple):
@@ -47,24 +41,6 @@ class TheirRange(NamedTuple):
     busted: float
 
 
-def describe_range(game: Game, hands: Masks) -> TheirRange:
-    pat = pat_shapes(game)[shapes_of(hands)]
-    if game.ways_to_win == (Side(HIGH),):
-        # Few high hands could stand pat, but any pair can win.
-        pat = ranking_table(HIGH, game.cards).shapes_up_to(HIGH.value(_WORST_PAIR))[
-            shapes_of(hands)
-        ]
-
-    def made_hands(side: Side) -> MadeHands:
-        table, family = ranking_table(side.ranking, game.cards), side.ranking.family
-        ranked = np.sort(table.of(hands[pat] if pat.any() else hands))
-        better, middle, worse = (table.values[ranked[at * len(ranked) // 4]] for at in (1, 2, 3))
-        return MadeHands(side, family(better), family(worse), middle)
-
-    sides = () if any(side.qualifier for side in game.sides) else game.sides
-    return TheirRange(tuple(map(made_hands, sides)), 1 - float(pat.mean()))
-
-
 @dataclass(slots=True, kw_only=True)
 class Case:
     """Why `right` is a better play than `wrong`. One of the two was made."""
@@ -77,12 +53,10 @@ class Case:
     equity: float | None = None
     wrong_equity: float | None = None
     their_range: TheirRange | None = None
-    replies: Replies | None = None
-    # Where both plays are sizes: those to the wrong one.
-    wrong_replies: Replies | None = None
-    # As `Comparison.scale`, and in those what the very cards seen add to the gain.
+    # As `Matchup.folds`: of the right play first, if both are bets.
+    folds: Sequence[float] = ()
+    # As `Comparison.scale`.
     scale: float = 1.0
-    by_the_cards: float = 0.0
     # How often the baseline makes the right play, in any size. By default, its own share.
     rights_share: float | None = None
 

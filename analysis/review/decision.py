@@ -12,7 +12,7 @@ BLUNDER_BIG_BETS = 1.0
 USUALLY = 0.5
 # A play that the baseline makes this often is never a fault.
 OFTEN = 0.2
-# A play with a smaller share is never named as the best in a solved pot.
+# Only a fault with a smaller share is set as a lesson.
 SELDOM = 0.05
 # After a play with a smaller share, the hand is one that the baseline does not have there.
 STRAY = 0.01

@@ -8,30 +8,34 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.engine.card_tables import CardTables
-from analysis.engine.evaluation import OWN_HOLD, evaluate
+from analysis.engine.evaluation import OWN, evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.styles import TENDENCIES
 from analysis.engine.tells import tells_at
 from analysis.kernels.ranking_tables import Floats, ranking_table
 from analysis.kernels.records import Records, new_records
-from analysis.kernels.table import BETTING, FOLD, MAX_SEATS, OPTIONS, RAISE, Table
+from analysis.kernels.sizes import ODD_SIZE
+from analysis.kernels.table import BETTING, CALL, FOLD, MAX_SEATS, OPTIONS, RAISE, Table
 from analysis.margins import Z95
 from analysis.opponents.fitting import leans_of
 from analysis.opponents.in_a_hand import reads_in_the_pot
 from analysis.opponents.read import Read
-from analysis.poker.cards import from_mask, show_cards
-from analysis.poker.games import Game
+from analysis.poker.cards import from_mask, parse_cards, show_cards
+from analysis.poker.games import Game, Side
 from analysis.poker.hand import Move
 from analysis.poker.lines import name_draw
+from analysis.poker.rankings import HIGH
 from analysis.review.case import MadeHands, TheirRange
-from analysis.review.decision import STRAY, Decision, Method, Play
+from analysis.review.decision import STRAY, Decision, Play
 from analysis.review.hero_turns import HeroTurn
 from analysis.review.judging import in_its_spot, in_words, ready_to_grade, seat_to_describe
 from analysis.review.options import Option, usual_option
-from analysis.review.values import Comparison, Gain, Matchup
+from analysis.review.spot import Spot
+from analysis.review.values import Comparison, Gain, Matchup, scale_of
 from analysis.review.verdicts import graded
-from analysis.strategy.lines import Replies, betting_moves
+from analysis.strategy.lines import betting_moves, name_bet
 
+_WORST_PAIR = HIGH.value(parse_cards("2s 2h 3d 4c 5s"))
 _leans_of = lru_cache(4_096)(leans_of)
 
 
@@ -54,15 +58,16 @@ class Evaluated:
                 styles[at, seat] = _leans_of(read)
         styles = styles.repeat([len(hand.turns) for hand in hands], axis=0)
         tables = new_records(Table, [turn.table for turn in turns])
-        taken, holds = np.array([(t.taken, t.hold) for t in turns], np.int64).reshape(-1, 2).T
-        self.found = found = evaluate(committee, tables, styles, holds)
+        taken, own = np.array([(t.taken, t.own) for t in turns], np.int64).reshape(-1, 2).T
+        self.found = found = evaluate(committee, tables, styles, own)
         # Lists, since Python reads those several times as fast as arrays.
         self._sound, self._read = (
             np.stack(found.gains(taken, as_read=as_read), axis=-1).tolist()
             for as_read in (False, True)
         )
         self._shares, self._holds = found.shares.tolist(), found.holds.tolist()
-        self._natural = found.natural_draw.tolist()
+        self._natural, self._chips = found.natural_draw.tolist(), found.chips.tolist()
+        self._like_own = found.like_own.tolist()
         self._hands_played = _hands_played(committee, tables)
         self._outlooks = found.sound, found.read
         self._equities = [outlook.equity.tolist() for outlook in self._outlooks]
@@ -70,44 +75,57 @@ class Evaluated:
 
     def judge(self, at: int, decision: Decision, *, entered_weak: bool) -> Decision:
         turn, holds = self._turns[at], self._holds[at]
-        table, drawing = turn.table, turn.taken == OWN_HOLD
+        table, drawing = turn.table, turn.action.move is Move.DRAW
         spot = turn.spot(self._game, holds[self._natural[at]], self._hands_played.get(at))
         decision = in_its_spot(decision, spot)
         if turn.action.away:
             return decision
         places, options = zip(*(self._draws(at) if drawing else self._bets(at)), strict=True)
         reads = reads_in_the_pot(self._reads[at], table)
-        values = self._compare(at, places, options, reads)
+        values = self._compare(at, places, options, reads, spot)
         decision = ready_to_grade(decision, spot, options[0], reads, entered_weak=entered_weak)
         may_tip = any(read.is_firm for read in reads)
         decision = graded(decision, options, spot.needs_to_improve, values, may_tip=may_tip)
 
         def matchup(right: Option, wrong: Option, as_read: bool) -> Matchup | None:
             pair = [places[options.index(option)] for option in (right, wrong)]
-            return self._matchup(at, pair, as_read) if spot.street or drawing else None
+            has_one = (
+                spot.street or drawing or (_closes_the_entry(table) and {*pair} == {FOLD, CALL})
+            )
+            return self._matchup(at, pair, as_read) if has_one else None
 
         return in_words(decision, spot, options, values, matchup)
 
     def _bets(self, at: int) -> Iterator[tuple[int, Option]]:
         """Each with its place in the evaluation. The one taken comes first."""
-        turn, shares = self._turns[at], self._shares[at]
-        moves = betting_moves(turn.table)
-        for code in dict.fromkeys([turn.taken, *moves]):
-            if code == turn.taken or not isnan(self._sound[at][code][0]):
-                yield code, Option(code, Play(moves[code]), str(moves[code]), shares[code])
+        turn, shares, chips = self._turns[at], self._shares[at], self._chips[at]
+        table, moves = turn.table, betting_moves(turn.table)
+        for place in dict.fromkeys([turn.taken, *range(ODD_SIZE)]):
+            is_open = place != self._like_own[at] and not isnan(self._sound[at][place][0])
+            if place == turn.taken or is_open:
+                code = min(place, RAISE)
+                name, size = str(moves[code]), 0.0
+                if code == RAISE and table.pot_share:
+                    name, size = name_bet(table, code, chips[place]), chips[place] / table.big_bet
+                yield place, Option(code, Play(moves[code]), name, shares[place], float(size))
 
     def _draws(self, at: int) -> Iterator[tuple[int, Option]]:
         """The hold chosen, then the best hold of each size."""
         game, holds = self._game, self._holds[at]
-        for place in (OWN_HOLD, *range(game.cards + 1)):
+        for place in (OWN, *range(game.cards + 1)):
             hold = holds[place]
-            if place == OWN_HOLD or hold != holds[OWN_HOLD]:
+            if place == OWN or hold != holds[OWN]:
                 count = game.cards - hold.bit_count()
                 name = name_draw(count, show_cards(game.ranking.arrange(from_mask(hold))))
                 yield place, Option(hold, Play(Move.DRAW, count), name, self._shares[at][place])
 
     def _compare(
-        self, at: int, places: Sequence[int], options: Sequence[Option], reads: Sequence[Read]
+        self,
+        at: int,
+        places: Sequence[int],
+        options: Sequence[Option],
+        reads: Sequence[Read],
+        spot: Spot,
     ) -> Comparison:
         sound, read = {0: Gain(0.0, 0.0)}, {0: Gain(0.0, 0.0)}
         doubt = Z95 * max((each.doubt for each in reads), default=0)
@@ -127,7 +145,7 @@ class Evaluated:
             ],
             unbiased_gains={option: found.gain for option, found in read.items()},
             worse=[option for option, found in read.items() if found.gain < 0],
-            method=Method.NETWORK,
+            scale=scale_of(spot.pot + spot.to_call, spot.in_limit),
         )
 
     @cached_property
@@ -137,7 +155,7 @@ class Evaluated:
 
     def _matchup(self, at: int, places: Sequence[int], as_read: bool) -> Matchup:
         turn, equities = self._turns[at], self._equities[as_read][at]
-        table, drawing = turn.table, turn.taken == OWN_HOLD
+        table, drawing = turn.table, turn.action.move is Move.DRAW
         live = int(table.live) & ~(1 << int(table.turn))
         latest = {s: made[-1] for s, made in enumerate(turn.draws) if made and live >> s & 1}
         seat = seat_to_describe(latest, np.array([*map(len, turn.draws)]), table)
@@ -146,10 +164,15 @@ class Evaluated:
             by_half = [chances[at] for chances in self._would_win[as_read]]
             theirs = _their_range(self._game, self._cards, by_half)
         if drawing:
-            return Matchup([equities[place] for place in places], their_range=theirs)
-        replies = Replies(self._folds[as_read][at]) if RAISE in places else None
-        equity = next(each for each in equities[:OPTIONS] if not isnan(each))
-        return Matchup([equity], replies=replies, their_range=theirs)
+            return Matchup([equities[place] for place in places], theirs)
+        folds = [self._folds[as_read][at][place] for place in places if place >= RAISE]
+        return Matchup([next(each for each in equities if not isnan(each))], theirs, folds)
+
+
+def _closes_the_entry(table: Table) -> bool:
+    """Before the first draw, an equity speaks only of a large call against those who are in."""
+    yet_to_enter = int(table.live) & ~int(table.entered) & ~(1 << int(table.turn))
+    return bool(table.pot_share and table.bets > 1 and not yet_to_enter)
 
 
 def _hands_played(committee: Committee, tables: Records[Table]) -> dict[int, float]:
@@ -171,7 +194,9 @@ def _their_range(game: Game, cards: CardTables, would_win: Sequence[Floats]) -> 
     made, made_hands = [], []
     for side, steps, chances in zip(game.sides, cards.steps, would_win, strict=False):
         table, better = ranking_table(side.ranking, game.cards), 1 - np.minimum.accumulate(chances)
-        worst = table.count_up_to(side.worst_pat) - 1
+        # Few high hands could stand pat, but where there is no low to draw to, any pair can win.
+        is_high_only = game.ways_to_win == (Side(HIGH),)
+        worst = table.count_up_to(_WORST_PAIR if is_high_only else side.worst_pat) - 1
         made.append(share := float(np.interp(worst + 0.5, steps, better)))
         places = np.interp([share / 4, share / 2, 3 * share / 4], better, steps).round()
         first, middle, last = (table.values[min(int(place), worst)] for place in places)

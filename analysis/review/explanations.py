@@ -23,7 +23,7 @@ def explain(decision: Decision, case: Case, options: Sequence[Option], reasons: 
         reasons = [case.standing]
     sentences = [*reasons, *conclusion]
     if decision.off_chart and decision.verdict not in FAULTS:
-        sentences.insert(0, _off_the_chart(case, options[0]))
+        sentences.insert(0, _off_the_chart(case, options))
     for tip in (option for option in options if option.name == decision.tip):
         gains = _gains(case, tip, values[tip.name].read_gain, values[tip.name].read_error)
         sentences.append(
@@ -32,8 +32,9 @@ def explain(decision: Decision, case: Case, options: Sequence[Option], reasons: 
     return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences or ["the standard play"])
 
 
-def _off_the_chart(case: Case, taken: Option) -> str:
-    if taken.share >= STRAY:
+def _off_the_chart(case: Case, options: Sequence[Option]) -> str:
+    taken = options[0]
+    if share_of_its_kind(taken, options) >= STRAY:
         return "off the chart: the baseline would not have entered with this hand"
     return f"off the chart: {case.doing(taken)} is not the baseline's play here"
 
@@ -57,7 +58,7 @@ def _beside_the_others(case: Case, options: Sequence[Option], rival: OptionValue
 
 def _what_it_lost(decision: Decision, case: Case, best: OptionValue) -> str:
     gains = _gains(case, case.right, best.gain, best.error)
-    them = "your opponents as read" if decision.read_from else "usual players"
+    them = "your opponents as read"
     if decision.verdict in FAULTS:
         if abs(best.sound_gain - best.read_gain) < _APART * case.scale:
             return gains
@@ -69,8 +70,6 @@ def _what_it_lost(decision: Decision, case: Case, best: OptionValue) -> str:
     if best.sound_gain > best.sound_error and best.read_gain <= best.read_error:
         sound = _gains(case, case.right, best.sound_gain, best.sound_error)
         return f"against sound play {sound}, but not clearly against {them}"
-    if best.gain > max(best.error, _APART * case.scale) and case.by_the_cards > _APART / 2:
-        return f"{gains} by the very cards that you held and threw, so it is not called a fault"
     if best.gain > best.error:
         return f"{gains}, which is too little or too unsure to call a fault"
     if best.gain >= 0.005:

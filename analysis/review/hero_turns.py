@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from analysis.engine.evaluation import NO_HOLD, OWN_HOLD
+from analysis.engine.evaluation import NOTHING, OWN
 from analysis.kernels.records import new_record
 from analysis.kernels.table import CALL, RAISE, Table, allowed, give
 from analysis.poker.cards import to_mask
@@ -18,9 +18,9 @@ class HeroTurn(NamedTuple):
     step: int
     action: Action
     table: Table
-    # As `evaluate` has them: the option taken, and the cards kept at a draw.
+    # As `evaluate` has them: the option taken, and the cards kept or the chips of a chosen size.
     taken: int
-    hold: int
+    own: int
     # By seat: the cards taken at each draw so far.
     draws: tuple[tuple[int, ...], ...]
     # The cards that the hero has seen, and cannot be dealt.
@@ -42,7 +42,8 @@ class HeroTurn(NamedTuple):
 
 
 def hero_turns(replay: Replay, hero: str, rake: Rake) -> list[HeroTurn]:
-    hand, held, turns = replay.hand, replay.holdings[hero].by_street, []
+    hand, turns = replay.hand, []
+    held = replay.holdings[hero].by_street or (hand.dealt[hero],)
     table, seat = opening_table(hand, rake), hand.players.index(hero)
     draws: tuple[tuple[int, ...], ...] = ((),) * len(hand.seats)
     seen = 0
@@ -61,9 +62,11 @@ def hero_turns(replay: Replay, hero: str, rake: Rake) -> list[HeroTurn]:
         if action.player == hero:
             give(table, seat, cards := to_mask(held[action.street]))
             thrown = to_mask(action.thrown or ())
-            taken, hold = (OWN_HOLD, cards & ~thrown) if drawing else (option, NO_HOLD)
+            taken, own = (OWN, cards & ~thrown) if drawing else (option, NOTHING)
+            if taken == RAISE and table.pot_share:
+                taken, own = OWN, replay.chips[step]
             seen |= cards
-            turns.append(HeroTurn(step, action, new_record(Table, table), taken, hold, draws, seen))
+            turns.append(HeroTurn(step, action, new_record(Table, table), taken, own, draws, seen))
             if action.move is Move.FOLD:
                 break
             table.thrown[seat] |= thrown

@@ -10,14 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.engine.card_tables import best_holds, natural_draw, natural_draws
-from analysis.engine.inputs import next_draw
+from analysis.engine.card_tables import natural_draws, plan_draw
 from analysis.engine.networks import Committee
 from analysis.engine.ranges import Range, dealt_range
 from analysis.kernels.ranking_tables import Masks, ranking_table
 from analysis.kernels.records import new_record
 from analysis.kernels.shapes import all_catches
-from analysis.kernels.table import OPTIONS, Table
+from analysis.kernels.table import OPTIONS, Choice, Table
 from analysis.opponents.fitting import leans_of
 from analysis.opponents.read import Read
 from analysis.poker.cards import Cards, from_mask, show_cards, to_mask
@@ -27,11 +26,9 @@ from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.poker.starting_hands import Group, group_of, outside_a_chart
 from analysis.review.hero_turns import hero_turns
-from analysis.review.lookahead import LookaheadView
 from analysis.review.spot import Spot
 from analysis.strategy.holds import Ints
-from analysis.strategy.lookahead.model import Model
-from analysis.strategy.walk import opening_table, option_of, walk, why_unpriced
+from analysis.strategy.walk import choice_of, opening_table, walk, why_unpriced
 
 # Enough for each share to within a few points.
 _SAMPLES = 1_000
@@ -55,7 +52,7 @@ class LikelyHands(NamedTuple):
     player: str
     # Which half of the pot it speaks of. Empty if there is only one.
     side: str
-    # Kinds of hand, best first, with their shares. Empty if the model cannot explain the line.
+    # Kinds of hand, best first, with their shares.
     shares: list[tuple[str, float]]
 
 
@@ -64,8 +61,8 @@ class Insight(NamedTuple):
     ranges: list[LikelyHands]
 
 
-class _NetworkView:
-    """As `LookaheadView`. A range is worked out only when it is asked for."""
+class _View:
+    """A hand from the hero's seat. A range is worked out only when it is asked for."""
 
     def __init__(
         self, replay: Replay, hero: str, committee: Committee, reads: Mapping[str, Read]
@@ -76,27 +73,25 @@ class _NetworkView:
         self._styles = [leans_of(reads.get(player, Read())) for player in replay.hand.players]
         # By seat: the range, and the actions that it has yet to follow.
         self._ranges: dict[int, Range] = {}
-        self._unseen: defaultdict[int, list[tuple[Table, int]]] = defaultdict(list)
+        self._unseen: defaultdict[int, list[tuple[Table, Choice]]] = defaultdict(list)
 
     def see(self, action: Action) -> None:
         if action.player == self._hero:
             self._turns.popleft()
         elif action.player:
-            self._unseen[self.table.turn].append((new_record(Table, self.table), option_of(action)))
+            step = new_record(Table, self.table), choice_of(action, self.table)
+            self._unseen[self.table.turn].append(step)
 
     def spot(self) -> Spot:
         turn, cards, holds = self._turns[0], self._committee.cards, np.zeros(OPTIONS, np.int64)
-        table = turn.table
-        best_holds(cards, table.cards[table.turn], next_draw(table), holds)
-        count = natural_draw(cards, holds, table.street) if table.street < self.game.draws else 0
-        return turn.spot(self.game, int(holds[count]))
+        return turn.spot(self.game, int(holds[plan_draw(cards, turn.table, holds)]))
 
     def hands_as_read(self, seat: int, count: int) -> Masks:
         seen, held = self._turns[0].seen, self._ranges.get(seat)
         style = self._styles[seat]
         held = held.clear_of(seen) if held else dealt_range(self._committee, count, seen, style)
-        for table, option in self._unseen.pop(seat, ()):
-            held = held.after(table, option)
+        for table, choice in self._unseen.pop(seat, ()):
+            held = held.after(table, choice)
         self._ranges[seat] = held
         return held.cards[held.equally_likely(count)]
 
@@ -105,17 +100,13 @@ class _NetworkView:
 
 
 def insights(
-    replay: Replay, hero: str, strategy: Committee | Model | None, reads: Mapping[str, Read]
+    replay: Replay, hero: str, committee: Committee | None, reads: Mapping[str, Read]
 ) -> dict[int, Insight]:
     """By the step of each of the hero's decisions. Empty for a hand that is not priced."""
     hand, found = replay.hand, {}
-    if strategy is None or why_unpriced(hand) or replay.holdings[hero].fault:
+    if committee is None or why_unpriced(hand) or replay.holdings[hero].fault:
         return {}
-    view: _NetworkView | LookaheadView = (
-        LookaheadView(replay, hero, Rake(), strategy, reads)
-        if isinstance(strategy, Model)
-        else _NetworkView(replay, hero, strategy, reads)
-    )
+    view = _View(replay, hero, committee, reads)
     # By seat of those who have acted, the cards that they took at each draw.
     draws: dict[int, list[int]] = {}
     for step, action in walk(replay, view.table):
@@ -158,11 +149,10 @@ def _draw_chances(spot: Spot, hold: Cards) -> list[DrawChance]:
 
 
 def _range(
-    view: _NetworkView | LookaheadView, seat: int, draws: Sequence[int]
+    view: _View, seat: int, draws: Sequence[int]
 ) -> list[tuple[str, list[tuple[str, float]]]]:
     game, round_ = view.game, len(draws)
-    if (hands := view.hands_as_read(seat, _SAMPLES)) is None:
-        return [("", [])]
+    hands = view.hands_as_read(seat, _SAMPLES)
     if not draws:
         return [("", _shares([_start(game, hand) for hand in hands.tolist()]))]
     needs = np.zeros(len(hands), np.int64)

@@ -8,7 +8,7 @@ from analysis.opponents.read import Read, rests_on
 from analysis.poker.cards import from_mask, show_cards
 from analysis.poker.hand import Move
 from analysis.review.advice import rule_for
-from analysis.review.case import Case, describe_range
+from analysis.review.case import Case
 from analysis.review.decision import OFTEN, USUALLY, Charge, Decision
 from analysis.review.explanations import explain
 from analysis.review.leaks import Fork, leak_of
@@ -50,10 +50,7 @@ def in_words(
     matchup: FindMatchup,
 ) -> Decision:
     """A graded decision, with its explanation and the names of its patterns."""
-    return worded(decision, spot, options, case_for(decision, spot, options, values, matchup))
-
-
-def worded(decision: Decision, spot: Spot, options: Sequence[Option], case: Case) -> Decision:
+    case = _case_for(decision, spot, options, values, matchup)
     move, reasons = options[0].play.move, reasons_for(case)
     drawing = move is Move.DRAW
     equity = case.equity if case.right is options[0] or not drawing else case.wrong_equity
@@ -91,7 +88,7 @@ def _sides(decision: Decision, options: Sequence[Option], values: Comparison) ->
     if share_of_its_kind(taken, options) < OFTEN:
         usual = options.index(usual_option(options))
         at_entry = decision.kind == "bet" and not decision.street
-        is_better = not options[usual].is_trick and (at_entry or values.sound[usual].is_clear)
+        is_better = at_entry or values.sound[usual].is_clear
         return usual * is_better, 0
     gains = {shown.action: shown.gain for shown in decision.options}
     others = [at for at in places[1:] if not (taken.size and options[at].size)]
@@ -106,7 +103,7 @@ def _sides(decision: Decision, options: Sequence[Option], values: Comparison) ->
     return 0, max(rivals, key=lambda at: gains[options[at].name], default=0)
 
 
-def case_for(
+def _case_for(
     decision: Decision,
     spot: Spot,
     options: Sequence[Option],
@@ -114,15 +111,11 @@ def case_for(
     find_matchup: FindMatchup,
 ) -> Case:
     right, wrong = _sides(decision, options, values)
-    sound, by_class = values.sound, values.by_class
-    by_the_cards = sound[right].gain - sound[wrong].gain if by_class else 0.0
-    by_the_cards -= by_class[right] - by_class[wrong] if by_class else 0.0
     case = Case(
         spot=spot,
         right=options[right],
         wrong=options[wrong],
         made_the_wrong_one=right > 0,
-        by_the_cards=by_the_cards / values.scale,
         scale=values.scale,
         rights_share=share_of_its_kind(options[right], options),
     )
@@ -134,10 +127,8 @@ def case_for(
     as_read = bool(decision.loss) and values.read[right] < values.sound[right]
     if not (matchup := find_matchup(case.right, case.wrong, as_read)):
         return case
-    theirs = None if matchup.hands is None else describe_range(spot.game, matchup.hands)
     case.equity, case.wrong_equity = matchup.equities[0], matchup.equities[-1]
-    case.their_range = matchup.their_range or theirs
-    case.replies, case.wrong_replies = matchup.replies, matchup.other_replies
+    case.their_range, case.folds = matchup.their_range, matchup.folds
     return case
 
 

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from analysis.review.decision import Play
 
+# Sizes that are further apart than this many times are different plays.
+_NEAR = 3
+
 
 class Option(NamedTuple):
     # For the kernels: FOLD, CALL or RAISE, or the cards kept.
@@ -12,18 +15,15 @@ class Option(NamedTuple):
     play: Play
     name: str
     share: float
-    # A play that a look-ahead hardly makes. What it seems to gain only exploits the solve, so it is
-    # priced but never recommended.
-    is_trick: bool = False
-    # The draw that gives the hand its best chance at a showdown.
-    is_natural: bool = False
     # Of a bet or raise whose size is the player's to choose: what it puts in, in big blinds.
     size: float = 0.0
 
 
 def share_of_its_kind(option: Option, options: Sequence[Option]) -> float:
-    """For a bet or raise, that of all its sizes."""
-    return sum(each.share for each in options if each.size) if option.size else option.share
+    """For a bet or raise, that of all the sizes near it."""
+    if not option.size:
+        return option.share
+    return sum(each.share for each in options if 1 / _NEAR <= each.size / option.size <= _NEAR)
 
 
 def usual_option(options: Sequence[Option]) -> Option:

@@ -24,8 +24,6 @@ _GOING_ON = (*_PASSIVE, *_BOLD)
 _NINE = RANKS.index("9")
 # Shares of a range or a pot that differ by less are not told apart.
 _NOTABLE = 0.03
-# In big bets: what the cards seen must add for blockers to be named.
-_BY_BLOCKERS = 0.1
 
 
 def _favours(case: Case, right: tuple[Move, ...], wrong: tuple[Move, ...]) -> bool:
@@ -219,32 +217,21 @@ def long_draw(case: Case) -> str | None:
 def value(case: Case) -> str | None:
     if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or (_strength(case) or 0) <= 1.1:
         return None
-    paid = ""
-    if (replies := case.replies) and replies.worse_calls is not None:
-        if replies.worse_calls <= (replies.better_calls or 0):
-            return None
-        paid = (
-            f": {replies.worse_calls:.0%} of their range is worse and calls, and "
-            f"{replies.better_calls:.0%} is better"
-        )
-    elif case.spot.street < case.spot.game.draws and case.spot.their_draw:
-        paid = ", so make the draws pay"
+    paid = ", so make the draws pay" * bool(_draws_left(case.spot) and case.spot.their_draw)
     return f"{case.standing}. That is a {case.right.play.move} for value{paid}"
 
 
 def bluff(case: Case) -> str | None:
-    strength, replies = _strength(case), case.replies
+    strength, folds = _strength(case), max(case.folds, default=0)
     if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or strength is None or strength >= BLUFFING:
         return None
-    if case.spot.is_pat and not (replies and replies.folds >= _NOTABLE):
+    if case.spot.is_pat and folds < _NOTABLE:
         return None
     kind = "semi-bluff" if case.spot.needs_to_improve else "bluff"
     works = ""
-    if replies and replies.better_folds is not None:
-        works = f": better hands fold {replies.better_folds:.0%} of the time"
-    elif replies and replies.folds >= _NOTABLE:
-        works = f": they fold {replies.folds:.0%} of the time"
-    elif replies:
+    if folds >= _NOTABLE:
+        works = f": they fold {folds:.0%} of the time"
+    elif case.folds and _draws_left(case.spot):
         works = ", which represents a made hand for the rounds to come"
     return f"{case.standing}. A {case.right.play.move} is a {kind}{works}"
 
@@ -262,9 +249,9 @@ def free_card(case: Case) -> str | None:
 
 
 def lead(case: Case) -> str | None:
-    replies, is_near_even = case.replies, (_strength(case) or 0) >= BLUFFING
+    is_near_even = (_strength(case) or 0) >= BLUFFING
     if _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) and is_near_even and _draws_left(case.spot):
-        folds = replies.folds if replies else 0
+        folds = max(case.folds, default=0)
         wins = f", and wins the pot at once {folds:.0%} of the time" * (folds >= 0.1)
         move = case.right.play.move
         return f"{case.standing}. A {move} takes the lead, and represents more than that{wins}"
@@ -274,41 +261,21 @@ def lead(case: Case) -> str | None:
 def let_them_bet(case: Case) -> str | None:
     if not _favours(case, _PASSIVE, _BOLD) or (case.equity or 0) < MONSTER:
         return None
-    spot, replies = case.spot, case.replies
+    spot = case.spot
     if case.right.play.move is Move.CHECK and not spot.acts_last:
-        if replies and (replies.bets or 0) < 0.3:
-            return None
-        bets = f": they bet {replies.bets:.0%} of the time when checked to" if replies else ""
-        return f"{case.standing}. A hand so strong wins more by a check-raise{bets}"
+        return f"{case.standing}. A hand so strong wins more by a check-raise"
     if case.right.play.move is Move.CALL and (_draws_left(spot) or spot.behind):
         return f"{case.standing}. A call keeps their worse hands and bluffs in the pot"
     return None
 
 
 def bad_bluff(case: Case) -> str | None:
-    spot, strength, replies = case.spot, _strength(case), case.replies
+    spot, strength = case.spot, _strength(case)
     if not _favours(case, (*_PASSIVE, *_FOLD), _BOLD) or strength is None:
         return None
     if strength >= BLUFFING or spot.needs_to_improve or spot.is_pat:
         return None
-    folds = "too few better hands fold"
-    if replies and replies.better_folds is not None:
-        folds = f"better hands fold only {replies.better_folds:.0%} of the time"
-    return f"{case.standing}. A {case.wrong.play.move} is a bluff, and {folds}"
-
-
-def no_value(case: Case) -> str | None:
-    replies = case.replies
-    if not _favours(case, _PASSIVE, _BOLD) or not replies or replies.worse_calls is None:
-        return None
-    if replies.worse_calls >= (replies.better_calls or 0):
-        return None
-    folds = f"{replies.better_folds:.0%}"
-    return (
-        f"{case.standing}. A {case.wrong.play.move} has no value: {replies.worse_calls:.0%} of "
-        f"their range is worse and calls, {replies.better_calls:.0%} is better and stays, and "
-        + ("no better hand folds" if folds == "0%" else f"{folds} is better and folds")
-    )
+    return f"{case.standing}. A {case.wrong.play.move} is a bluff, and too few better hands fold"
 
 
 def too_thin(case: Case) -> str | None:
@@ -346,8 +313,8 @@ def sizing(case: Case) -> str | None:
     elif (case.equity or 0) >= MONSTER:
         why = "drives out worse hands that would pay"
     told = f"{case.doing(wrong)} into a pot of {spot.pot:.4g} {why}"
-    if (replies := case.replies) and (to_wrong := case.wrong_replies):
-        told += f": they fold {to_wrong.folds:.0%} of the time, and {replies.folds:.0%} to the "
+    if len(case.folds) == 2:
+        told += f": they fold {case.folds[1]:.0%} of the time, and {case.folds[0]:.0%} to the "
         told += f"{other} size"
     return told if case.equity is None else f"{case.standing}. {told[0].upper()}{told[1:]}"
 
@@ -516,23 +483,14 @@ def dead_outs(case: Case) -> str | None:
     return None
 
 
-def blockers(case: Case) -> str | None:
-    if case.by_the_cards < _BY_BLOCKERS:
-        return None
-    seen, name = key_cards_seen(case.spot.game, case.spot.seen)
-    if seen > 1 and (_favours(case, _GOING_ON, _FOLD) or _favours(case, _BOLD, _PASSIVE)):
-        return f"you had seen {COUNTS[seen]} {name}, which blocks their best hands"
-    return None
-
-
 # The first that applies is given.
 DECIDING: tuple[Rule, ...] = (
     sizing, limp, entry_price, entry_raise, bluff_catch, line, bets_to_pay, price, players_behind,
-    implied_odds, long_draw, free_card, value, bluff, lead, let_them_bet, bad_bluff, no_value,
+    implied_odds, long_draw, free_card, value, bluff, lead, let_them_bet, bad_bluff,
     position, into_pat, too_thin, behind, chart, snow, dead_card, keep, too_rough, better_hold,
     later_betting, outs,
 )  # fmt: skip
-ADDED: tuple[Rule, ...] = (straights, rough_draw, dead_outs, blockers)
+ADDED: tuple[Rule, ...] = (straights, rough_draw, dead_outs)
 _MOST_ADDED = 2
 
 

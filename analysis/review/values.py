@@ -1,12 +1,12 @@
-"""All that a review asks about what plays are worth. The networks answer it, or a look-ahead."""
+"""All that a review asks about what plays are worth."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from analysis.kernels.ranking_tables import Masks
 from analysis.review.case import TheirRange
-from analysis.review.decision import Method
-from analysis.strategy.lines import Replies
+
+# Without a limit: the least scale in big blinds, and its share of a larger pot.
+_LEAST_SCALE, _OF_THE_POT = 1.5, 0.2
 
 
 class Gain(NamedTuple):
@@ -33,22 +33,18 @@ class Comparison(NamedTuple):
     unbiased_gains: Mapping[int, float]
     # The options that lose. Near a tie, which of two loses must not depend on which was taken.
     worse: Collection[int]
-    method: Method
-    # The sound gains of the hand's class, without the very cards seen. Only a solve has them.
-    by_class: Mapping[int, float] | None = None
-    # Another sound opponent could well give other values, so the loss is graded leniently.
-    is_unsettled: bool = False
-    # What stands for a big bet in every threshold. Without a limit it grows with the pot.
+    # As `scale_of` gives it.
     scale: float = 1.0
 
 
 class Matchup(NamedTuple):
     # For each option asked about, the share of the pot won if nobody bet or folded again.
     equities: Sequence[float]
-    # Equally likely hands, which may repeat, that stand for one opponent's range.
-    hands: Masks | None = None
-    replies: Replies | None = None
-    # Between two sizes: those to the second.
-    other_replies: Replies | None = None
-    # In place of `hands`.
     their_range: TheirRange | None = None
+    # For each of those options that is a bet or raise, the chance that everyone folds to it.
+    folds: Sequence[float] = ()
+
+
+def scale_of(pot: float, in_limit: bool) -> float:
+    """What stands for a big bet in thresholds. `pot` has the call in it."""
+    return 1.0 if in_limit else max(_LEAST_SCALE, _OF_THE_POT * pot)

@@ -11,16 +11,17 @@ from analysis.review.decision import (
     STRAY,
     Charge,
     Decision,
+    Method,
     OptionValue,
     Play,
     Verdict,
     grade,
 )
 from analysis.review.leaks import Fork, leak_of
-from analysis.review.options import Option
+from analysis.review.options import Option, share_of_its_kind
 from analysis.review.values import Comparison, Gain
 
-# In big bets. Sound strategies differ among themselves by the first.
+# In units of a comparison's scale. Sound strategies differ among themselves by the first.
 LEAST_FAULT, LEAST_TIP = 0.1, MISTAKE_BIG_BETS / 2
 # A play that the baseline makes this often is never a fault.
 _AT_TIMES = 0.1
@@ -38,32 +39,33 @@ def graded(
 ) -> Decision:
     """The decision with its verdict and its charges. `options[0]` is the one taken."""
     taken, gains = options[0], [_gain(values, at) for at in range(len(options))]
-    rivals = [at for at in values.contenders if gains[at].gain > 0]
-    clear = [at for at in rivals if _is_clear(values.sound[at], values.read[at])]
-    best = _best(clear or rivals, options, gains) if clear or taken.share < OFTEN else 0
+    rivals, least = [at for at in values.contenders if gains[at].gain > 0], _least_fault(values)
+    clear = [at for at in rivals if _is_clear(values.sound[at], values.read[at], least)]
+    of_its_kind = share_of_its_kind(taken, options)
+    best = _best(clear or rivals, options, gains) if clear or of_its_kind < OFTEN else 0
     (loss, error), both = gains[best], (values.sound[best], values.read[best])
     verdict = Verdict.CLOSE if best else Verdict.GOOD
     if clear and taken.share < _AT_TIMES:
-        verdict = grade(loss)
+        verdict = grade(loss / values.scale)
     fork = Fork(decision.street, needs_to_improve, taken.play, options[best].play)
-    is_plain = taken.share < SELDOM and options[best].share >= OFTEN
-    tip = tip_among(values, loss) if may_tip else None
+    is_plain = taken.share < SELDOM and share_of_its_kind(options[best], options) >= OFTEN
+    tip = _tip_among(values, loss) if may_tip else None
     return decision._replace(
         verdict=verdict,
         best_action=options[best].name,
         loss=loss,
         error=error,
-        method=values.method,
+        method=Method.NETWORK,
         leak=leak_of(fork) if verdict in FAULTS else None,
-        off_chart=decision.off_chart or taken.share < STRAY,
-        sure=verdict in FAULTS and is_plain and all(map(_is_a_fault, both)),
+        off_chart=decision.off_chart or of_its_kind < STRAY,
+        sure=verdict in FAULTS and is_plain and all(_is_a_fault(each, least) for each in both),
         tip=options[tip].name if tip else None,
         options=tuple(
             OptionValue(option.name, option.share, *gains[at], *values.sound[at], *values.read[at])
             for at, option in enumerate(options)
             if at in values.contenders
         ),
-        charges=charges_for(fork, options, values, least_share=STRAY),
+        charges=_charges_for(fork, options, values),
     )
 
 
@@ -74,21 +76,26 @@ def _best(rivals: Sequence[int], options: Sequence[Option], gains: Sequence[Gain
     return max(alike, key=lambda at: (round(options[at].share, 2), gains[at]), default=0)
 
 
-def _is_a_fault(found: Gain, times: float = 1) -> bool:
-    return found.gain > times * max(found.error, LEAST_FAULT)
+def _least_fault(values: Comparison) -> float:
+    return LEAST_FAULT * values.scale
 
 
-def _is_clear(sound: Gain, read: Gain) -> bool:
-    return _is_a_fault(sound, 1 if _is_a_fault(read) else _PAST_EXCUSE)
+def _is_a_fault(found: Gain, least: float, times: float = 1) -> bool:
+    return found.gain > times * max(found.error, least)
+
+
+def _is_clear(sound: Gain, read: Gain, least: float) -> bool:
+    return _is_a_fault(sound, least, 1 if _is_a_fault(read, least) else _PAST_EXCUSE)
 
 
 def _gain(values: Comparison, at: int) -> Gain:
     """The lower of the two, unless a read would excuse what is past excuse."""
-    sound, read = values.sound[at], values.read[at]
-    return sound if _is_a_fault(sound, _PAST_EXCUSE) and not _is_a_fault(read) else min(sound, read)
+    sound, read, least = values.sound[at], values.read[at], _least_fault(values)
+    is_past_excuse = _is_a_fault(sound, least, _PAST_EXCUSE) and not _is_a_fault(read, least)
+    return sound if is_past_excuse else min(sound, read)
 
 
-def tip_among(values: Comparison, loss: float) -> int | None:
+def _tip_among(values: Comparison, loss: float) -> int | None:
     """The option that gains only because of how these opponents play."""
     sound, read = values.sound, values.read
     exploits = [
@@ -101,10 +108,8 @@ def tip_among(values: Comparison, loss: float) -> int | None:
     return max(exploits, key=read.__getitem__, default=None)
 
 
-def charges_for(
-    fork: Fork, options: Sequence[Option], values: Comparison, least_share: float = 0
-) -> tuple[Charge, ...]:
-    """An option with no more than `least_share` has its cost, but makes no chance of a leak."""
+def _charges_for(fork: Fork, options: Sequence[Option], values: Comparison) -> tuple[Charge, ...]:
+    """An option that the baseline all but never takes has its cost, but is no chance of a leak."""
 
     def leak_between(made: Option, instead: Option) -> str:
         return leak_of(Fork(fork.street, fork.needs_to_improve, made.play, instead.play))
@@ -118,23 +123,24 @@ def charges_for(
         credit = taken.share and at in values.worse
         leak = leak_between(options[at], taken) if credit else leak_between(taken, options[at])
         costs[leak] = costs.get(leak, 0.0) + options[at].share * values.unbiased_gains[at]
-    plays = tuple((option.play, option.share > least_share) for option in options)
-    took = {leak_between(taken, options[at]) for at in charged if options[at].share > least_share}
+    plays = tuple((option.play, option.share > STRAY, bool(option.size)) for option in options)
+    took = {leak_between(taken, options[at]) for at in charged if options[at].share > STRAY}
     open_to = _leaks_open(fork.street, fork.needs_to_improve, plays)
     return tuple(Charge(leak, leak in took, costs.get(leak, 0.0)) for leak in open_to)
 
 
 @cache
 def _leaks_open(
-    street: int, needs_to_improve: bool, plays: tuple[tuple[Play, bool], ...]
+    street: int, needs_to_improve: bool, plays: tuple[tuple[Play, bool, bool], ...]
 ) -> list[str]:
-    """`plays` has whether the baseline makes each."""
-    # Any draw can be made with the wrong cards, so a draw is also paired with itself.
+    """`plays` has whether the baseline makes each, and whether its size is chosen."""
+    # A draw can be made with the wrong cards, and a bet in the wrong size, so each is also paired
+    # with itself.
     return sorted(
         {
             leak_of(Fork(street, needs_to_improve, made, instead))
-            for one, (made, _) in enumerate(plays)
-            for other, (instead, is_made) in enumerate(plays)
-            if is_made and (one != other or made.cards_drawn)
+            for one, (made, _, is_sized) in enumerate(plays)
+            for other, (instead, is_made, _) in enumerate(plays)
+            if is_made and (one != other or made.cards_drawn or is_sized)
         }
     )

@@ -1,19 +1,17 @@
-"""The options at the compiled table, by the names and letters of a line."""
+"""The options at the compiled table, and their names."""
 
-from typing import NamedTuple
-
+from analysis.kernels.sizes import ALL_IN, LARGE_BET, standard_chips
 from analysis.kernels.table import (
     CALL,
     FOLD,
     RAISE,
+    Choice,
     Table,
     allowed,
     owed,
 )
 from analysis.poker.hand import Move
-from analysis.poker.lines import LETTERS, name_size
-
-_OPTIONS = {"f": FOLD, "x": CALL, "c": CALL, "b": RAISE, "r": RAISE}
+from analysis.poker.lines import name_size
 
 
 def betting_moves(table: Table) -> dict[int, Move]:
@@ -34,24 +32,9 @@ def name_bet(table: Table, option: int, chips: int) -> str:
     return name_size(move, total, all_in=chips == table.stack[seat])
 
 
-def legal_bets(table: Table) -> dict[str, Move]:
-    """Those that the player to act may make, by letter."""
-    moves = betting_moves(table)
-    return {LETTERS[move]: move for o, move in moves.items() if allowed(table, o) == o}
-
-
-def option_of(letter: str) -> int:
-    return int(letter) if letter.isdigit() else _OPTIONS[letter]
-
-
-class Replies(NamedTuple):
-    """What one opponent does, as shares of their whole range."""
-
-    # To a bet or raise.
-    folds: float
-    # The same on the last round, by whether their hand is worse or better. A raise is a call too.
-    worse_calls: float | None = None
-    better_calls: float | None = None
-    better_folds: float | None = None
-    # To a check, if the round goes on.
-    bets: float | None = None
+def standard_bets(table: Table) -> dict[int, Choice]:
+    """By option: what the player to act may do, with each standard size of bet or raise."""
+    options = [option for option in (FOLD, CALL, RAISE) if allowed(table, option) == option]
+    if table.pot_share:
+        options += [larger for larger in (LARGE_BET, ALL_IN) if standard_chips(table, larger)]
+    return {o: Choice(min(o, RAISE), int(standard_chips(table, o))) for o in options}

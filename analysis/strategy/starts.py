@@ -29,10 +29,6 @@ class Starts:
             [[one == it or one.outranks(it, game) for it in self.starts] for one in self.starts]
         )
 
-    def means(self, by_shape: Floats) -> Floats:
-        means: Floats = np.bincount(self.places, by_shape * self.weights) / self.dealt
-        return means
-
     def spread(self, count: int) -> NDArray[np.int64]:
         """By start: that many of its hands, spread evenly over it."""
         order = np.argsort(self.places, kind="stable")

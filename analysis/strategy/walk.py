@@ -1,6 +1,7 @@
 """Walk through a replayed hand on the compiled table, with no cards dealt."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from operator import add
 
 import numpy as np
@@ -13,13 +14,13 @@ from analysis.kernels.table import (
     MAX_SEATS,
     NOBODY,
     RAISE,
+    Choice,
     Table,
     announce_draw,
     bet,
     fold_all_in,
     new_table,
 )
-from analysis.poker.games import Betting
 from analysis.poker.hand import POSTS, Action, Hand, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
@@ -44,14 +45,21 @@ def option_of(action: Action) -> int:
     return action.cards_drawn if action.move is Move.DRAW else BETTING_OPTION[action.move]
 
 
+def choice_of(action: Action, table: Table) -> Choice:
+    """Of the action that the table is waiting for."""
+    already = int(table.in_round[table.turn]) * (action.move is Move.RAISE)
+    return Choice(option_of(action), action.amount - already)
+
+
 def why_unpriced(hand: Hand, *, has_a_strategy: bool = True) -> str | None:
     """Why the hand cannot be priced, or None if it can."""
     if not has_a_strategy:
         return f"there is no baseline for {hand.betting} {hand.game.name}"
     if len(hand.seats) > MAX_SEATS:
         return f"there is no baseline for more than {MAX_SEATS} players"
-    is_hidden = any(action.move is Move.HIDDEN_DRAW for action in hand.actions)
-    if is_hidden and not hand.game.looks_ahead(hand.betting):
+    # A hand that is run twice may hide its draws, and the all-in before them can still be priced.
+    hidden = dropwhile(lambda action: action.move is not Move.HIDDEN_DRAW, hand.actions)
+    if any(action.move in BETTING_OPTION for action in hidden):
         return "the history does not show how many cards were drawn"
     return None
 
@@ -64,7 +72,7 @@ def opening_table(hand: Hand, rake: Rake) -> Table:
             posts = {Move.ANTE: antes, Move.DEAD_BLIND: dead}.get(action.move, blinds)
             posts[players.index(action.player)] += action.amount
     # An ante that one player pays for the table is no part of their stake.
-    if hand.betting is Betting.LIMIT and sum(map(bool, antes)) == 1:
+    if sum(map(bool, antes)) == 1:
         antes, dead = [0] * len(players), [*map(add, antes, dead)]
     straddlers = [action.player for action in hand.actions if action.move is Move.STRADDLE]
     table = new_table(

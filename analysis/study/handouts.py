@@ -33,7 +33,6 @@ _LEGEND = (
     f"to the spot, and a dot means few do. A play alone is made {_NEARLY_ALWAYS:.0%} of the time "
     "or more. A cutoff counts from the best hand down."
 )
-_ROUGH = "* Too large to solve well, so these shares are rougher."
 _SIZES = "Sizes are in big blinds, and the bets before the spot had the smallest standard one."
 
 
@@ -208,7 +207,7 @@ def handout_for(leak: str, game: Game) -> Handout:
 
 def spots_of(handout: Handout, table: Spot) -> list[tuple[Case, Spot]]:
     """The cases that can come up at that table. With short stacks, some cannot."""
-    from analysis.study.lookahead_position import standard_choices
+    from analysis.study.position import standard_choices
 
     check_priced(table)
     found = []
@@ -242,14 +241,13 @@ def fill_in(
         listed = [group for group in found[-1].values() if group.section in handout.sections]
         round_ = spot.walk().dealer.street
         kinds += [(order_of(game, group, round_), group.name) for group in listed]
-        columns.append(Column(case.heading + "*" * strategy.is_rough, case.detail))
+        columns.append(Column(case.heading, case.detail))
     progress(len(found), len(found))
     rows: list[list[str | Cell]] = [
         [name, *(_cell(groups[name]) if name in groups else _NOT_THERE for groups in found)]
         for name in dict.fromkeys(name for _, name in sorted(kinds))
     ]
     sizes = _SIZES * bool(table.betting.pot_share)
-    rough = any(column.name.endswith("*") for column in columns)
     sides = " / ".join(side.name for side in game.ways_to_win)
     key = (
         f"A row gives the hand as {sides}."
@@ -260,9 +258,7 @@ def fill_in(
         title=f"{handout.title}: {table.name}",
         about=handout.about if spots else "With these stacks, none of its spots comes up.",
         table=Table(columns, rows),
-        legend=" ".join(
-            filter(None, [f"Six players, {table.money()}, {_LEGEND}", sizes, key, _ROUGH * rough])
-        ),
+        legend=" ".join(filter(None, [f"Six players, {table.money()}, {_LEGEND}", sizes, key])),
     )
 
 

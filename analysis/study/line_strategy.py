@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
 
 import numpy as np
 
+from analysis.engine.evaluation import NOTHING
 from analysis.errors import StandpatError
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.table import live_seats
@@ -15,10 +15,9 @@ from analysis.poker.games import Betting, Game
 from analysis.poker.hand import seat_name
 from analysis.poker.money import in_bets, unit_of
 from analysis.poker.remembered_cards import follow_remembered
-from analysis.poker.typed_cards import lacks_suits, read_cards
+from analysis.poker.typed_cards import cards_among, lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
 from analysis.review.decision import Method
-from analysis.study.lookahead_position import TOO_LARGE, LookaheadPosition, second_opinion
 from analysis.study.position import Position
 from analysis.study.range_groups import (
     Examples,
@@ -28,12 +27,12 @@ from analysis.study.range_groups import (
     grouped,
     mean_shares,
 )
+from analysis.study.solved_position import second_opinion
 from analysis.study.spots import Lock, Spot
 
 # In big bets. A smaller gain against a lock is within the error of the values.
 _WORTH_A_CHANGE = 0.1
 
-AnyPosition: TypeAlias = Position | LookaheadPosition
 
 RARE_LINE = "Sound play hardly ever takes this line, so the ranges on it are rough."
 RARE_HAND = "Sound play hardly ever has this hand here. Go by its values, and not by its shares."
@@ -95,11 +94,7 @@ class LineStrategy:
     @property
     def warnings(self) -> list[str]:
         """The notes that should be read before the figures."""
-        return [note for note in self.notes if note in (TOO_LARGE, RARE_LINE, RARE_HAND)]
-
-    @property
-    def is_rough(self) -> bool:
-        return TOO_LARGE in self.notes
+        return [note for note in self.notes if note in (RARE_LINE, RARE_HAND)]
 
     @property
     def exactness(self) -> list[str]:
@@ -112,12 +107,22 @@ class LineStrategy:
 
 @lru_cache(256)
 def strategy_at(
-    spot: Spot, cards: str = "", dead: str = "", lock: Lock | None = None, *, solved: bool = False
+    spot: Spot,
+    cards: str = "",
+    dead: str = "",
+    lock: Lock | None = None,
+    *,
+    played: str = "",
+    solved: bool = False,
 ) -> LineStrategy:
-    """`solved` asks for the solver's second opinion, where there is one and nobody is locked."""
+    """`solved` asks for the solver's second opinion, where there is one and nobody is locked.
+
+    `played` is a further option for the hand: a bet with its size, or at a draw the cards kept.
+    """
     held, gone = _read_cards(spot.game, cards, dead)
+    own = _read_play(spot, held, played)
     solved = solved and not lock and spot.has_a_second_opinion()
-    position = second_opinion(spot) if solved else _position(spot, lock)
+    position = second_opinion(spot) if solved else Position(spot, lock)
     game, table, line = spot.game, position.table, position.line
     examples, weights = position.range_of(position.seat, gone)
     shares = position.shares()
@@ -127,7 +132,7 @@ def strategy_at(
         RARE_LINE: position.is_rare,
         RARE_HAND: held and position.seldom_has(held, gone),
         _BY_NETWORKS: position.method is Method.NETWORK,
-        _SECOND_OPINION: solved,
+        _SECOND_OPINION: position.method is Method.SOLVED,
         **position.notes(held, gone),
         _BEST_REPLY.format(least): reply,
         BRICKS: "x" in cards.lower(),
@@ -136,7 +141,7 @@ def strategy_at(
     hand, exploitability = None, position.exploitability()
     if held:
         arranged = show_cards(game.ranking.arrange(from_mask(held)))
-        hand = HandStrategy(arranged, position.values(held, gone), position.equity(held, gone))
+        hand = HandStrategy(arranged, position.values(held, gone, own), position.equity(held, gone))
     return LineStrategy(
         game=game.id,
         betting=spot.betting,
@@ -159,14 +164,10 @@ def strategy_at(
     )
 
 
-def _position(spot: Spot, lock: Lock | None) -> AnyPosition:
-    return LookaheadPosition(spot, lock) if spot.looks_ahead else Position(spot, lock)
-
-
 def equity_on_a_line(spot: Spot, cards: str, dead: str, keep: str | None) -> float:
     """Of the player to act, who keeps those cards at the next draw, or else draws naturally."""
     held, gone = _read_cards(spot.game, cards, dead)
-    position = _position(spot, None)
+    position = Position(spot)
     drawing = keep is not None and position.table.street < spot.game.draws
     hold = to_mask(read_cards([keep or ""])[0]) if drawing else None
     return position.equity(held, gone, hold)
@@ -191,13 +192,28 @@ def _read_cards(game: Game, cards: str, dead: str) -> tuple[int, int]:
     return held, gone
 
 
-def _other_range(position: AnyPosition, seat: int, dead: int) -> OtherRange:
+def _read_play(spot: Spot, held: int, played: str) -> int:
+    """As `evaluate` takes it."""
+    if not played.strip():
+        return NOTHING
+    if not held:
+        raise StandpatError(f"Give the hand to value '{played}' with.")
+    line, _ = spot.to_play()
+    if line.drawing:
+        return to_mask(cards_among(played, from_mask(held)))
+    before, in_front = len(line.steps), line.dealer.in_round[str(line.to_act)]
+    if len(steps := line.read(played).steps[before:]) != 1:
+        raise StandpatError(f"'{played}' is not one action. Give one, such as a bet with its size.")
+    return steps[0].action.amount - in_front if steps[0].letter[1:] else NOTHING
+
+
+def _other_range(position: Position, seat: int, dead: int) -> OtherRange:
     groups = grouped(position.game, *position.range_of(seat, dead), {})
     return OtherRange(position.line.players[seat], groups)
 
 
 def _reply(
-    position: AnyPosition, examples: Examples, weights: Floats, shares: dict[str, Floats]
+    position: Position, examples: Examples, weights: Floats, shares: dict[str, Floats]
 ) -> Reply | None:
     if not (by_action := position.values_against_the_lock()):
         return None

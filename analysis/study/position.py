@@ -1,12 +1,12 @@
-"""Follow a spot's line in a limit game of three draws, and ask the networks about it."""
+"""Follow a spot's line, and ask the networks about it."""
 
 from functools import cached_property
 
 import numpy as np
 
-from analysis.engine.evaluation import OWN_HOLD, Evaluation, evaluate
-from analysis.engine.playing import played_shares
-from analysis.engine.ranges import Range, dealt_range, equity_keeping, holding
+from analysis.engine.evaluation import NOTHING, OWN, Evaluation, evaluate
+from analysis.engine.playing import played_shares, shares_with_own_size
+from analysis.engine.ranges import Range, dealt_range, equity_keeping, holding, own_size
 from analysis.engine.shipped import shipped_committee
 from analysis.engine.styles import TENDENCIES
 from analysis.kernels.ranking_tables import Floats, Masks
@@ -14,60 +14,79 @@ from analysis.kernels.records import Records, new_record
 from analysis.kernels.table import (
     DRAWING,
     MAX_SEATS,
-    OPTIONS,
     PAT,
+    RAISE,
+    Choice,
     Table,
     act,
-    chips_for,
     draws_of,
     give,
     live_seats,
 )
 from analysis.opponents.fitting import leans_of
 from analysis.poker.cards import from_mask, show_cards
-from analysis.poker.lines import name_draw
+from analysis.poker.lines import Line, name_draw
 from analysis.poker.rake import Rake
 from analysis.poker.starting_hands import group_in_round
 from analysis.review.decision import Method
-from analysis.review.lookahead import RARE_PLAY
-from analysis.strategy.lines import betting_moves, legal_bets, option_of
-from analysis.strategy.walk import opening_table
+from analysis.review.values import scale_of
+from analysis.strategy.lines import name_bet, standard_bets
+from analysis.strategy.walk import choice_of, opening_table
 from analysis.study.range_groups import SELDOM_HELD, Examples, Value, sorted_examples
 from analysis.study.spots import Lock, Spot
 
 # The hands that stand for a range, and for another seat's once the cards seen are typed.
 HANDS, _HANDS_BESIDE_CARDS = 3_000, 1_500
+# After a play that a sound player makes less often than this, ranges are guesswork.
+_RARE_PLAY = 0.005
 
 _USUAL_DISCARDS = "Discards that were not typed are taken to be the usual ones."
 
 
+def _follow(line: Line) -> tuple[list[tuple[Table, Choice]], Table]:
+    """Each action with the table that was waiting for it, and the table after them all."""
+    table, steps = opening_table(line.hand, Rake()), []
+    for step in line.steps:
+        steps.append((new_record(Table, table), choice := choice_of(step.action, table)))
+        act(table, *choice)
+    return steps, table
+
+
+def standard_choices(spot: Spot) -> dict[str, str]:
+    """Names by letter. Of bets and raises, the baseline's sizes."""
+    line = spot.walk()
+    names = line.choice_names()
+    if not line.handy_sizes():
+        return names
+    _, table = _follow(line)
+    raises = (chips for code, chips in standard_bets(table).values() if code == RAISE)
+    sizes = dict(line.sized(int(table.in_round[table.turn]) + chips) for chips in raises)
+    return {key: name for key, name in names.items() if key not in "br"} | sizes
+
+
 class Position:
-    method, scale = Method.NETWORK, 1.0
+    method = Method.NETWORK
 
     def __init__(self, spot: Spot, lock: Lock | None = None) -> None:
         self.line, self.seat = spot.to_play()
-        self.game, self._committee = spot.game, shipped_committee(spot.game)
-        self.table = table = opening_table(self.line.hand, Rake())
-        # Each action, with the table that was waiting for it.
-        self.steps: list[tuple[Table, int]] = []
-        for step in self.line.steps:
-            self.steps.append((new_record(Table, table), option := option_of(step.letter)))
-            act(table, option, chips_for(table, option))
+        self.game, self._committee = spot.game, shipped_committee(spot.game, spot.betting)
+        self.steps, self.table = _follow(self.line)
+        table = self.table
+        self.scale = scale_of((table.pot + self.line.owed) / table.big_bet, not table.pot_share)
         self._styles = np.zeros((MAX_SEATS, TENDENCIES), np.float32)
         if lock:
             self._styles[lock.seat] = leans_of(lock.read)
         self.is_locked = lock is not None and lock.seat == self.seat
         self._faces_a_lock = lock is not None and not self.is_locked
-        drawing = table.phase == DRAWING
-        counts = range(self.game.cards + 1)
-        self._options = [*(counts if drawing else map(option_of, legal_bets(table)))]
+        draws = {count: Choice(count) for count in range(self.game.cards + 1)}
+        self._options = draws if table.phase == DRAWING else standard_bets(table)
 
     def ranges_along(self, seat: int, dead: int = 0) -> list[Range]:
         """The seat's range before each step, and now."""
         style = tuple(self._styles[seat].tolist()) if self._styles[seat].any() else ()
         found = [dealt_range(self._committee, _HANDS_BESIDE_CARDS if dead else HANDS, dead, style)]
-        for table, option in self.steps:
-            found.append(found[-1].after(table, option) if table.turn == seat else found[-1])
+        for table, choice in self.steps:
+            found.append(found[-1].after(table, choice) if table.turn == seat else found[-1])
         return found
 
     @cached_property
@@ -77,9 +96,9 @@ class Position:
     @property
     def is_rare(self) -> bool:
         return any(
-            held.weights @ held.plays(table).sound_shares[:, option] < RARE_PLAY
+            held.weights @ held.plays(table, choice).sound_shares[:, choice.code] < _RARE_PLAY
             for seat in live_seats(self.table)
-            for held, (table, option) in zip(self.ranges_along(seat), self.steps, strict=False)
+            for held, (table, choice) in zip(self.ranges_along(seat), self.steps, strict=False)
             if table.turn == seat
         )
 
@@ -87,29 +106,30 @@ class Position:
         """Whether the range lacks such hands, or they would seldom have been played this way."""
         cards, chance = from_mask(held), 1.0
         steps = zip(self.ranges_along(self.seat), self.steps, strict=False)
-        for before, (table, option) in reversed([*steps]):
-            if table.turn == self.seat and table.phase == DRAWING and option:
+        for before, (table, choice) in reversed([*steps]):
+            if table.turn == self.seat and table.phase == DRAWING and choice.code:
                 break
             if table.turn == self.seat:
-                shares = self._shares_of(self._holding(table, held, dead))
-                chance *= shares[0, option] / (
-                    before.weights @ before.plays(table).shares[:, option] + 1e-9
-                )
+                tables, size = self._holding(table, held, dead), own_size(table, choice)
+                found = evaluate(self._committee, tables, own=np.array([size]))
+                [shares] = shares_with_own_size(found, tables, self._styles[None])
+                usual = before.weights @ before.plays(table, choice).shares[:, choice.code]
+                chance *= shares[choice.code] / (usual + 1e-9)
         group = group_in_round(self.game, cards, self._own.draws).name
         known = {name for _, name in self.range_of(self.seat, 0)[0].groups}
         return chance < SELDOM_HELD or (self._own.draws > 0 and group not in known)
 
-    def _name(self, option: int, hold: int = 0) -> str:
+    def _name(self, choice: Choice, hold: int = 0) -> str:
         if self.table.phase != DRAWING:
-            return str(betting_moves(self.table)[option])
-        return name_draw(option, show_cards(self.game.ranking.arrange(from_mask(hold))))
+            return name_bet(self.table, *choice)
+        return name_draw(choice.code, show_cards(self.game.ranking.arrange(from_mask(hold))))
 
     def range_of(self, seat: int, dead: int) -> tuple[Examples, Floats]:
         held = self._own if seat == self.seat else self.ranges_along(seat, dead)[-1]
         weights = held.weights * ((held.cards & dead == 0) + 1e-30)
         return sorted_examples(self.game, held.cards, held.draws), weights / weights.sum()
 
-    def exploitability(self) -> None:
+    def exploitability(self) -> float | None:
         return None
 
     def notes(self, held: int, dead: int) -> dict[str, object]:
@@ -119,21 +139,17 @@ class Position:
     def shares(self) -> dict[str, Floats]:
         """By action: how often each example of the range takes it."""
         shares = self._own.plays(self.table).shares.astype(float)
-        return {self._name(option): shares[:, option] for option in self._options}
+        return {self._name(choice): shares[:, option] for option, choice in self._options.items()}
 
     def values_against_the_lock(self) -> dict[str, Floats] | None:
         """By action and example."""
         if not self._faces_a_lock:
             return None
         values = self._evaluate(holding(self.table, self._own.cards, self._own.thrown)).read.values
-        return {self._name(option): values[:, option] for option in self._options}
+        return {self._name(choice): values[:, option] for option, choice in self._options.items()}
 
-    def _evaluate(self, tables: Records[Table], holds: Masks | None = None) -> Evaluation:
-        return evaluate(self._committee, tables, np.tile(self._styles, (len(tables), 1, 1)), holds)
-
-    def _shares_of(self, tables: Records[Table]) -> Floats:
-        found = evaluate(self._committee, tables)
-        return played_shares(found, tables, self._styles[None]).astype(float)
+    def _evaluate(self, tables: Records[Table], own: Masks | None = None) -> Evaluation:
+        return evaluate(self._committee, tables, np.tile(self._styles, (len(tables), 1, 1)), own)
 
     def _holding(self, table: Table, held: int, dead: int) -> Records[Table]:
         """The networks expect as many discards as were drawn, so the usual ones fill any gap."""
@@ -148,10 +164,11 @@ class Position:
         return holding(table, np.array([held]), np.array([dead]))
 
     def equity(self, held: int, dead: int, hold: int | None = None) -> float:
-        found = self._evaluate(self._holding(self.table, held, dead), np.array([hold or held]))
+        own = (hold or held) if self.table.phase == DRAWING else NOTHING
+        found = self._evaluate(self._holding(self.table, held, dead), np.array([own]))
         natural, equities = int(found.natural_draw[0]), found.read.equity[0]
         if self.table.phase == DRAWING and hold != 0:
-            return float(equities[natural if hold is None else OWN_HOLD])
+            return float(equities[natural if hold is None else OWN])
         is_pat = self.table.drew[self.seat] <= PAT
         if hold in (None, held if is_pat else found.holds[0, natural]):
             return float(np.nanmax(equities))
@@ -164,17 +181,27 @@ class Position:
         ranges = {seat: self.ranges_along(seat, held | dead)[-1] for seat in rivals}
         return equity_keeping(table, hold, ranges)
 
-    def values(self, held: int, dead: int) -> list[Value]:
-        found = self._evaluate(tables := self._holding(self.table, held, dead))
-        [shares] = self._shares_of(tables)
-        [errors] = found.gains(np.array([shares[:OPTIONS].argmax()])).error
-        return [
-            Value(
-                self._name(option, int(found.holds[0, option])),
-                float(shares[option]),
+    def values(self, held: int, dead: int, own: int = NOTHING) -> list[Value]:
+        """`own` is as `evaluate` takes it. It has a row unless it is one of the options."""
+        return [*self._values(held, dead, own).values()]
+
+    def _values(self, held: int, dead: int, own: int) -> dict[Choice, Value]:
+        """A draw's choice has the cards kept in place of chips."""
+        found = self._evaluate(tables := self._holding(self.table, held, dead), np.array([own]))
+        [shares] = played_shares(found, tables, self._styles[None]).tolist()
+        [errors] = found.gains(np.array([np.argmax(shares)])).error
+        options, drawing = dict(self._options), self.table.phase == DRAWING
+        if own != NOTHING:
+            options[OWN] = Choice((held & ~own).bit_count()) if drawing else Choice(RAISE, own)
+        rows: dict[Choice, Value] = {}
+        for option, choice in options.items():
+            hold = int(found.holds[0, option])
+            value = Value(
+                self._name(choice, hold),
+                [*shares, 0.0][option],
                 float(found.sound.values[0, option]),
                 float(errors[option]),
                 float(found.read.values[0, option]) if self._faces_a_lock else None,
             )
-            for option in self._options
-        ]
+            rows.setdefault(choice._replace(chips=hold) if drawing else choice, value)
+        return rows

@@ -1,16 +1,14 @@
 """A fresh hand against the baseline, in which the user plays one seat and is graded."""
 
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 
 from analysis.engine.card_tables import best_holds
-from analysis.engine.evaluation import Evaluation, evaluate
-from analysis.engine.networks import Committee
+from analysis.engine.evaluation import evaluate
 from analysis.engine.simulation import BIG_BLIND, HandInPlay, SimulatedTable, Turn
 from analysis.kernels.records import new_records
-from analysis.kernels.table import CALL, DRAWING, OPTIONS, OVER, RAISE, Table, owed
-from analysis.opponents.read import Read
+from analysis.kernels.table import DRAWING, OPTIONS, OVER, RAISE, Table, owed
 from analysis.poker.cards import Cards, from_mask, to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand
@@ -18,10 +16,7 @@ from analysis.poker.lines import LETTERS, YOU, seat_labels
 from analysis.poker.replay import Replay, replay
 from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Decision
-from analysis.strategy.lines import betting_moves, legal_bets, name_bet, option_of
-from analysis.strategy.lookahead.classes import best_hold
-from analysis.strategy.lookahead.model import Model
-from analysis.strategy.lookahead.tree import Choice
+from analysis.strategy.lines import betting_moves, name_bet, standard_bets
 from analysis.strategy.slips import SOUND
 
 
@@ -67,44 +62,25 @@ class PracticeHand:
 
     def bets(self) -> dict[str, tuple[str, Turn]]:
         """By key: a name, and what to play. Of several sizes, the larger ones are numbered."""
-        table, ahead = self.table, self.playing.ahead
-        if not ahead:
-            return {key: (str(move), option_of(key)) for key, move in legal_bets(table).items()}
-        # The baseline never limps first in, but the user may.
-        choices, moves = sorted({*ahead.standard, Choice(CALL, owed(table))}), betting_moves(table)
-        sizes = [choice for choice in choices if choice.code == RAISE][1:]
-        return {
-            str(sizes.index(choice) + 2) if choice in sizes else LETTERS[moves[choice.code]]: (
-                name_bet(table, *choice),
-                choice,
-            )
-            for choice in choices
-        }
-
-    def evaluation(self) -> Evaluation | None:
-        """Of the decision at hand. None where a look-ahead prices it."""
-        if not isinstance(committee := self.playing.strategy, Committee):
-            return None
-        return evaluate(committee, new_records(Table, [self.table]))
+        table, moves, found = self.table, betting_moves(self.table), {}
+        larger = count(2)
+        for option, choice in standard_bets(table).items():
+            key = str(next(larger)) if option > RAISE else LETTERS[moves[option]]
+            found[key] = name_bet(table, *choice), self.playing.turn_for(option)
+        return found
 
     def shares(self) -> dict[Turn, float]:
-        """What the baseline does with the hand of the player to act."""
-        table, ahead = self.table, self.playing.ahead
-        if found := self.evaluation():
-            return {
-                at: share for at, share in enumerate(found.shares[0, :OPTIONS].tolist()) if share
-            }
-        if ahead and ahead.point:
-            label = ahead.model.classes.of_shape[table.shapes[table.turn], table.street]
-            choices = [c.code if self.is_drawing else c for c in ahead.point.choices()]
-            return dict(zip(choices, ahead.shares[:, label].tolist(), strict=True))
-        return {}
+        """What the baseline does with the hand of the player to act. A draw is by its size."""
+        [shares] = evaluate(self.playing.strategy, new_records(Table, [self.table])).shares.tolist()
+        return {
+            option if self.is_drawing else self.playing.turn_for(option): share
+            for option, share in enumerate(shares)
+            if share
+        }
 
     def best_hold(self, drawn: int) -> int:
-        cards, street, strategy = to_mask(self.held), self.table.street, self.playing.strategy
-        if isinstance(strategy, Model):
-            return best_hold(strategy.classes.hold_chance[street], cards, drawn)
-        best_holds(strategy.cards, cards, street, holds := np.zeros(OPTIONS, np.int64))
+        holds = np.zeros(OPTIONS, np.int64)
+        best_holds(self.playing.strategy.cards, to_mask(self.held), self.table.street, holds)
         return int(holds[drawn])
 
     def holds(self, drawn: int) -> list[int]:
@@ -115,10 +91,9 @@ class PracticeHand:
             self.playing.take(self.playing.habitual_choice())
 
     def grade(self, choice: Turn) -> Decision:
-        """As a review of a real hand would, against opponents who are known to be sound."""
+        """As a review of a real hand would, against sound opponents."""
         seen = self._as_seen(self.playing.hand_after(choice))
-        reads = dict.fromkeys(seen.hand.players, Read(is_sound=True))
-        [review] = review_hands(self.playing.strategy, [HeroHand(seen, YOU, reads=reads)])
+        [review] = review_hands(self.playing.strategy, [HeroHand(seen, YOU)])
         return review.decisions[-1]
 
     def play(self, choice: Turn) -> Decision:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from analysis.engine.simulation import Turn
 from analysis.errors import StandpatError
-from analysis.kernels.table import CALL, FOLD, OVER, RAISE, stage_of
+from analysis.kernels.table import CALL, FOLD, OVER, RAISE, Choice, stage_of
 from analysis.poker.cards import to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Move
@@ -19,9 +19,8 @@ from analysis.poker.lines import seat_labels
 from analysis.poker.starting_hands import REST, group_of
 from analysis.review.decision import FAULTS, Play
 from analysis.review.leaks import LEAKS, Fork, leaks_in
+from analysis.review.values import scale_of
 from analysis.strategy.lines import betting_moves
-from analysis.strategy.lookahead.slipping import scale_of
-from analysis.strategy.lookahead.tree import Choice
 from analysis.study.practice_hand import PracticeHand
 
 # In big bets: a spot is near the line if its wrong play is a fault that costs at most this.
@@ -235,7 +234,7 @@ class Dealing:
                 return self._stopped.is_set()
 
             hand = next_hand(self.focus, self._rng, is_stopped)
-            # This loads the review and makes any solve, so that the answer is graded at once.
+            # This loads the review, so that the answer is graded at once.
             wait_for_a_turn()
             hand.grade(hand.playing.habitual_choice())
         return hand

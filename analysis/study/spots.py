@@ -1,11 +1,14 @@
 """A spot: a line at a table, as the explorer's address has it. This does not load Numba."""
 
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.opponents.read import Read
+from analysis.poker.cards import parse_cards, show_cards
 from analysis.poker.games import GAMES, Betting, Game
-from analysis.poker.hand import BETS, Hand, Move
+from analysis.poker.hand import BETS, Action, Hand, Move
 from analysis.poker.lines import (
     DEEP_STACK,
     LARGEST_ANTE,
@@ -16,6 +19,7 @@ from analysis.poker.lines import (
     letter_for,
     read_ante,
     read_stacks,
+    read_straddles,
     seat_labels,
     show_blinds,
 )
@@ -26,6 +30,7 @@ SHORT = 24
 # The most players and draws to come, together, for a second opinion.
 _SOLVED_AT_ONCE = 3
 
+STRADDLES = "In big blinds: 2 under the gun, or 2, 4 with a second one, or button 2."
 PRICED = {game.name: game for game in GAMES.values() if game.priced_in}
 
 
@@ -38,15 +43,13 @@ class Spot(NamedTuple):
     betting: Betting = Betting.LIMIT
     # As `read_ante` takes it.
     ante: str = ""
-
-    @property
-    def looks_ahead(self) -> bool:
-        return self.game.looks_ahead(self.betting)
+    # As `read_straddles` takes them.
+    straddle: str = ""
 
     @property
     def name(self) -> str:
         """Of the game, with its betting but in limit triple draw."""
-        is_plain = self.betting is Betting.LIMIT and not self.looks_ahead
+        is_plain = self.game.is_limit_as_usual(self.betting)
         return self.game.name if is_plain else f"{self.game.name}, {self.betting}"
 
     def money(self) -> str:
@@ -60,7 +63,10 @@ class Spot(NamedTuple):
         """Before the first action."""
         check_table(self.game, self.players)
         stacks, ante = read_stacks(self.stacks, self.players), read_ante(self.ante)
-        return Line(self.game, self.players, stacks, betting=self.betting, ante=ante)
+        straddles = read_straddles(self.straddle, self.players)
+        return Line(
+            self.game, self.players, stacks, betting=self.betting, ante=ante, straddles=straddles
+        )
 
     def walk(self) -> Line:
         return self.table().read(self.line)
@@ -73,8 +79,8 @@ class Spot(NamedTuple):
         return line, line.players.index(line.to_act)
 
     def has_a_second_opinion(self) -> bool:
-        """Whether the networks price it, and the solver can quickly reach every showdown."""
-        if self.looks_ahead or not self.game.has_a_solver:
+        """Whether the solver can quickly reach every showdown."""
+        if not self.game.has_a_solver:
             return False
         dealer = (line := self.to_play()[0]).dealer
         # Players who folded in this round were in it at its start, where the solve begins.
@@ -86,14 +92,15 @@ class Spot(NamedTuple):
     def address(self) -> dict[str, str]:
         """The explorer's parameters."""
         found = {"solve": self.game.name, "players": str(self.players)}
-        typed = {name: getattr(self, name) for name in ("stacks", "ante", "line")}
+        typed = {name: getattr(self, name) for name in ("stacks", "ante", "straddle", "line")}
         return found | {
             name: text for name, text in (typed | self._kind("betting")).items() if text
         }
 
     def in_the_lab(self) -> dict[str, str]:
         found = {"variant": self.game.name, "ranges": self.line, "ranges_of": str(self.players)}
-        typed = {"ranges_stacks": self.stacks, "ranges_ante": self.ante} | self._kind("ranges_in")
+        typed = {f"ranges_{name}": getattr(self, name) for name in ("stacks", "ante", "straddle")}
+        typed |= self._kind("ranges_in")
         return found | {name: text for name, text in typed.items() if text}
 
     def _kind(self, name: str) -> dict[str, str]:
@@ -131,15 +138,17 @@ class Opened(NamedTuple):
     # Empty if the spot stops short of the decision.
     cards: str
     dead: str
+    # The size that was bet, or the cards that were kept.
+    played: str = ""
 
     def address(self) -> dict[str, str]:
         holder = self.spot.walk().to_act if self.cards else ""
-        hand = {"holding": self.cards, "thrown": self.dead, "holder": holder}
+        hand = {"holding": self.cards, "thrown": self.dead, "holder": holder, "played": self.played}
         return self.spot.address() | {name: text for name, text in hand.items() if text}
 
 
 def open_decision(hand: Hand, frame: Frame) -> Opened | None:
-    """A spot has two blinds, and at most an even ante. So a newcomer's check becomes a call."""
+    """A spot has no extra blind, and at most an even ante. So a newcomer's check becomes a call."""
     game, players = hand.game, hand.players
     if hand.betting not in game.priced_in:
         return None
@@ -159,6 +168,10 @@ def open_decision(hand: Hand, frame: Frame) -> Opened | None:
     dead = sum(a.amount for a in hand.actions if a.move in (Move.ANTE, Move.DEAD_BLIND))
     ante = min(dead / hand.big_blind / len(seats), LARGEST_ANTE)
     spot = Spot(game, "", len(seats), stacks, hand.betting, show_blinds(ante) if ante else "")
+    with suppress(StandpatError):
+        straddled = spot._replace(straddle=_straddles(hand, labels))
+        straddled.table()
+        spot = straddled
     line, whole = spot.table(), True
     for action in hand.actions[: frame.step]:
         left_out = action.player not in labels and action.move is Move.FOLD
@@ -168,12 +181,33 @@ def open_decision(hand: Hand, frame: Frame) -> Opened | None:
         key = letter_for("c" if letter == "x" else letter, line.choices())
         if not (whole := bool(key) and line.to_act == labels.get(action.player)):
             break
-        if hand.betting.pot_share and key in ("b", "r"):
-            total = round(action.amount / hand.big_blind * line.unit)
-            key, _ = line.sized(line.raise_range()[1] if action.all_in else total)
-        line.take(str(key))
+        is_sized = hand.betting.pot_share and key in ("b", "r")
+        line.take(_sized(hand, action, line) if is_sized else str(key))
     hero = frame.seats[0]
     if not whole or line.to_act != labels.get(hero.player):
         steps = line.steps if line.to_act else line.steps[:-1]
         return Opened(spot._replace(line=" ".join(step.letter for step in steps)), "", "")
-    return Opened(spot._replace(line=line.text), hero.cards, frame.dead)
+    # A hand that is still being played has no action there yet.
+    taken = hand.actions[frame.step :][:1] if frame.step else ()
+    played = _played(hand, taken[0], line, hero.cards) if taken else ""
+    return Opened(spot._replace(line=line.text), hero.cards, frame.dead, played)
+
+
+def _straddles(hand: Hand, labels: Mapping[str, str]) -> str:
+    return ", ".join(
+        f"{labels.get(action.player, '').lower()} {show_blinds(action.amount / hand.big_blind)}"
+        for action in hand.actions
+        if action.move is Move.STRADDLE
+    )
+
+
+def _sized(hand: Hand, action: Action, line: Line) -> str:
+    total = round(action.amount / hand.big_blind * line.unit)
+    return line.sized(line.raise_range()[1] if action.all_in else total)[0]
+
+
+def _played(hand: Hand, action: Action, line: Line, cards: str) -> str:
+    if action.thrown and line.drawing:
+        return show_cards([card for card in parse_cards(cards) if card not in action.thrown])
+    is_sized = action.move in (Move.BET, Move.RAISE) and line.handy_sizes()
+    return _sized(hand, action, line) if is_sized else ""

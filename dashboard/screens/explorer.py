@@ -16,9 +16,9 @@ from analysis.report.markup import cards, with_cards
 from analysis.results.selection import EVERYONE
 from analysis.study import strategy_tables
 from analysis.study.line_strategy import LineStrategy, strategy_at
-from analysis.study.lookahead_position import standard_choices
+from analysis.study.position import standard_choices
 from analysis.study.range_groups import GroupStrategy
-from analysis.study.spots import Lock, Spot, stacks_in_words
+from analysis.study.spots import STRADDLES, Lock, Spot, stacks_in_words
 from dashboard.state import addresses, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets.game_choice import choose_betting, choose_game
@@ -45,9 +45,13 @@ def after(letters: str) -> str:
 
 
 def start_again() -> None:
-    for name in ("line", "stacks", "ante", "holding", "thrown"):
+    for name in ("line", "stacks", "ante", "straddle", "holding", "thrown", "played"):
         st.session_state[name] = ""
     asked.pop("holder", None)
+
+
+def forget_the_play() -> None:
+    st.session_state["played"] = ""
 
 
 def show_steps(line: Line) -> None:
@@ -87,13 +91,9 @@ def show_choices(line: Line, key: str, found: LineStrategy | None = None) -> Non
 
 
 def choose_a_lock(line: Line) -> Lock | None:
-    reads = {
-        name.replace("-", " ").capitalize(): Read(set_reads=(name,), is_sound=True)
-        for name in SET_READS
-    }
+    reads = {name.replace("-", " ").capitalize(): Read(set_reads=(name,)) for name in SET_READS}
     whose = filters.selection() if workspace().players() else EVERYONE
-    # Styles are fitted to limit triple draw alone.
-    met = {} if spot.looks_ahead else workspace().opponent_reads(whose, game.id, _MOST_OPPONENTS)
+    met = workspace().opponent_reads(whose, game.id, _MOST_OPPONENTS)
     reads |= {f"Plays like {name}": read for name, read in met.items()}
     seats = seats_of(spot.players)
     with st.container(horizontal=True):
@@ -111,16 +111,21 @@ def choose_a_lock(line: Line) -> Lock | None:
     return Lock(line.players.index(seat), reads[chosen])
 
 
-def ask_for_a_hand(line: Line) -> tuple[str, str]:
+def ask_for_a_hand(line: Line) -> tuple[str, str, str]:
     holding = partial(asked.update, holder=line.to_act)
     example = "As 2h 3d Kd" if spot.game.cards == 4 else "2 3 4 7 K"
     with st.container(horizontal=True):
         held = filters.typed("A hand", "holding", example, on_change=holding, width=210)
         dead = filters.typed("Its discards", "thrown", "Kc 9h", on_change=holding, width=140)
+        played = ""
+        if line.drawing:
+            played = filters.typed("Another hold", "played", "Cards kept", width=140)
+        elif sizes := line.handy_sizes():
+            played = filters.typed("Another size", "played", next(iter(sizes)), width=140)
     if (held or dead) and asked.get("holder", line.to_act) != line.to_act:
         st.caption("That hand is another seat's. Its values come back on that seat's turn.")
-        return "", ""
-    return held, dead
+        return "", "", ""
+    return held, dead, played if held else ""
 
 
 def by_section(groups: Sequence[GroupStrategy]) -> list[tuple[str, list[GroupStrategy]]]:
@@ -179,9 +184,10 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     label, some_stacks = stacks_in_words(betting)
     stacks = filters.typed(label, "stacks", some_stacks, width=180)
     ante = filters.typed("Ante", "ante", "0", width=70)
+    straddle = filters.typed("Straddle", "straddle", "none", width=80, help=STRADDLES)
     example = f"Click below, or type: f f f r{'' if in_limit else 3} f c / 2 1"
-    text = filters.typed("The line", "line", example, width=380)
-spot = Spot(game, text, size, stacks, betting, ante)
+    text = filters.typed("The line", "line", example, on_change=forget_the_play, width=300)
+spot = Spot(game, text, size, stacks, betting, ante, straddle)
 # A fault in the stacks ends the page, and one in the line only cuts the line short.
 spot.table()
 try:
@@ -196,7 +202,7 @@ if not line.to_act:
 
 picture, beside = st.columns([3, 2], gap="large")
 with beside:
-    held, dead = ask_for_a_hand(line)
+    held, dead, played = ask_for_a_hand(line)
     values = st.container()
     lock = choose_a_lock(line)
 solved = asked.get("opinion") == _SOLVER
@@ -206,7 +212,7 @@ with picture:
         show_choices(line, "choices before the solve")
     with progress_bar("Working out the ranges"):
         try:
-            found = strategy_at(spot, held, dead, lock, solved=solved)
+            found = strategy_at(spot, held, dead, lock, played=played, solved=solved)
         except StandpatError as error:
             with values:
                 show_error(error)
@@ -218,7 +224,9 @@ with picture:
     show_the_range(found, lock)
     if not lock and spot.has_a_second_opinion():
         label = "Back to the networks" if solved else "Second opinion: ask the solver"
-        page_link(f"{label} →", address(line.text, opinion="" if solved else _SOLVER))
+        page_link(
+            f"{label} →", address(line.text, opinion="" if solved else _SOLVER, played=played)
+        )
 with values:
     show_a_hand(found, held, dead)
 with beside:

@@ -126,7 +126,9 @@ def ask_for_a_line(game: Game) -> spots.Spot | None:
         betting = choose_betting(game, "ranges_in")
         stacks = typed("Stacks", "ranges_stacks", "button 7", width=110)
         ante = typed("Ante", "ranges_ante", "0", width=70)
-    return spots.Spot(game, text, size, stacks, betting, ante) if text and game.priced_in else None
+        straddle = typed("Straddle", "ranges_straddle", "none", width=80, help=spots.STRADDLES)
+    spot = spots.Spot(game, text, size, stacks, betting, ante, straddle)
+    return spot if text and game.priced_in else None
 
 
 def show_the_lines_equity(spot: Spot, line: spots.Spot, keep: str) -> None:

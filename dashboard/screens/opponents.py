@@ -81,10 +81,7 @@ def show_one(selection: Selection, opponent: Opponent) -> None:
             st.markdown("\n".join(f"- {each.sentence}" for each in told if not each.name))
         st.caption(f"From {counted(opponent.read_hands, 'hand')}. {words.METHOD}")
     else:
-        st.info(
-            "There is no read of their own yet. It takes ten reviewed hands of a priced game of "
-            "limit triple draw. In any other, only what you set below counts."
-        )
+        st.info("There is no read of their own yet. It takes ten reviewed hands of a priced game.")
     _show_the_read(opponent)
     _show_showdowns(selection, opponent)
 

@@ -44,6 +44,6 @@ def choose_betting(game: Game, key: str, **options: Any) -> Betting:
 
 def choose_stack(game: Game, betting: Betting, key: str) -> int | None:
     """Everyone's, in big blinds. None in limit triple draw, where stacks seldom matter."""
-    if not game.looks_ahead(betting):
+    if game.is_limit_as_usual(betting):
         return None
     return int(st.selectbox("Big blinds", _STACKS, key=key, bind="query-params", width=80))

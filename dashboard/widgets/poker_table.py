@@ -61,7 +61,9 @@ def offer_a_second_opinion(opened: Opened) -> None:
     from analysis.study.strategy_tables import UNDER_A_HAND, hand_strategy
 
     with progress_bar("Solving this pot"):
-        found = strategy_at(*opened, solved=True)
+        found = strategy_at(
+            opened.spot, opened.cards, opened.dead, played=opened.played, solved=True
+        )
     assert found.hand
     columns, rows = hand_strategy(found.hand, found.unit)
     table("second opinion", columns, [[with_cards(str(name)), *rest] for name, *rest in rows])

@@ -33,6 +33,7 @@ from ingest.cli.options import (
     day,
     option,
 )
+from ingest.cli.solving import Straddle
 from ingest.cli.terminal import explain, note, say
 
 app = typer.Typer()
@@ -93,6 +94,7 @@ def enter(
         str | None, option("TEXT", "The bets, or without a limit the blinds. Default: 1/2.")
     ] = None,
     ante: Annotated[str | None, option("N", "Everyone's, in big blinds.")] = None,
+    straddle: Straddle = "",
     stack: Annotated[
         str | None, option("TEXT", 'In big blinds, such as 12 or "button 7". Default: deep.')
     ] = None,
@@ -113,7 +115,7 @@ def enter(
 ) -> None:
     """Enter a hand from memory, such as a live one, and review it."""
     typed = stakes or "", stack or "", tuple(shown or ()), result or "", betting or "", ante or ""
-    entry = Entry(game, line, players, seat, tuple(cards), "Hero", *typed)
+    entry = Entry(game, line, players, seat, tuple(cards), "Hero", *typed, straddle)
     # A fault is told before a database is made.
     entered_hand(entry, "", datetime.now(UTC))
     workspace = run.workspace(may_be_new=not replace)

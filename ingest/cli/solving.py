@@ -42,6 +42,7 @@ Stack = Annotated[
     typer.Option(metavar="N", callback=_stack, help="Everyone's, in big blinds. Default: 100."),
 ]
 Ante = Annotated[str, option("N", "Everyone's, in big blinds.")]
+Straddle = Annotated[str, option("TEXT", 'In big blinds, such as 2, "2, 4" or "button 2".')]
 
 
 def _table(game: str, line: str, betting: str | None, stack: float | None, ante: str) -> Spot:
@@ -62,6 +63,11 @@ def solve(
     betting: Kind = None,
     stack: Stack = None,
     ante: Ante = "",
+    straddle: Straddle = "",
+    play: Annotated[
+        str,
+        option("TEXT", "With --cards: also value this size, such as r4.5, or these cards kept."),
+    ] = "",
     networks: Annotated[
         bool, flag("--networks", "Ask the networks, even where the solver is quick.")
     ] = False,
@@ -70,8 +76,9 @@ def solve(
     from analysis.study.line_strategy import strategy_at
 
     with as_wrong_usage():
-        spot = _table(game, line, betting, stack, ante)._replace(players=players)
-        found = strategy_at(spot, cards, dead, solved=not networks)
+        spot = _table(game, line, betting, stack, ante)
+        spot = spot._replace(players=players, straddle=straddle)
+        found = strategy_at(spot, cards, dead, played=play, solved=not networks)
     run.answer(found, lambda: _print_strategy(spot.name, found))
 
 

@@ -28,6 +28,10 @@ def train(
     start: Annotated[
         Path | None, option("FILE", "Earlier networks, of any game, to begin from.")
     ] = None,
+    betting: Annotated[
+        str | None,
+        option("KIND", "limit, or any other for all of those. Default: the game's usual."),
+    ] = None,
     lookahead: Annotated[
         bool, flag("--lookahead", "Make the solver's tables, and not networks.")
     ] = False,
@@ -35,8 +39,8 @@ def train(
     """For developers: learn a game's networks. Trained ones ship with standpat."""
     from zipfile import is_zipfile
 
-    from analysis.poker.games import GAMES, TRIPLE_DRAW, find_game
-    from analysis.strategy.lookahead import training
+    from analysis.poker.games import GAMES, find_betting, find_game
+    from analysis.solver.classes import save_classes, sort_into_classes
     from ingest.files.writing import replacing, writing_to
 
     chosen, out = find_game(game), path_of(out)
@@ -44,23 +48,27 @@ def train(
         raise typer.BadParameter("--start is for networks. Leave it out, or leave out --lookahead.")
     if lookahead and not chosen.has_a_solver:
         raise StandpatError(f"The solver knows priced games of one ranking, and not {chosen.name}.")
-    if chosen.deal != TRIPLE_DRAW and not lookahead:
-        known = ", ".join(game.id for game in GAMES.values() if game.deal == TRIPLE_DRAW)
-        raise StandpatError(f"The trainer knows only games with three draws and no board: {known}.")
+    if not (chosen.only_draws and chosen.draws in (1, 3)):
+        known = ", ".join(game.id for game in GAMES.values() if game.priced_in)
+        raise StandpatError(f"The trainer knows games of one or three draws and no board: {known}.")
+    kind = find_betting(betting) if betting else chosen.usual_betting
     if not out.parent.is_dir():
         raise StandpatError(f"There is no folder {out.parent} to write to. Create it first.")
     if out.exists() and not (out.suffix == ".npz" and is_zipfile(out)):
         raise StandpatError(f"{out} is not a baseline, and was left as it is. Choose another name.")
     if not lookahead:
-        _train_networks(run, chosen, out, seed, hands, start and path_of(start))
+        has_sizes = bool(kind.pot_share) or chosen.draws == 1
+        _train_networks(
+            run, chosen, out, seed, hands, start and path_of(start), has_sizes=has_sizes
+        )
         return
-    with progress_bar("Solving") as progress, writing_to(out), replacing(out) as draft:
-        training.train(chosen, draft, progress)
+    with writing_to(out), replacing(out) as draft:
+        save_classes(sort_into_classes(chosen), draft)
     run.answer({"hands": 0, "out": out}, f"Wrote {out}")
 
 
 def _train_networks(
-    run: Run, game: "Game", out: Path, seed: int, hands: int, start: Path | None
+    run: Run, game: "Game", out: Path, seed: int, hands: int, start: Path | None, *, has_sizes: bool
 ) -> None:
     if not find_spec("torch"):
         raise StandpatError(
@@ -72,11 +80,13 @@ def _train_networks(
     from analysis.engine.training.recipe import DECISIONS_A_HAND, Recipe
     from analysis.engine.training.run import Point, train
     from analysis.engine.training.survey import surveyed
+    from analysis.poker.money import unit_of
     from ingest.files.writing import replacing, writing_to
 
-    recipe, curve = Recipe(decisions=hands * DECISIONS_A_HAND, seed=seed), list[Point]()
+    recipe = Recipe(has_sizes=has_sizes, decisions=hands * DECISIONS_A_HAND, seed=seed)
+    recipe, curve = recipe.for_one_draw() if game.draws == 1 else recipe, list[Point]()
     earlier = load_committee(start) if start else None
-    if earlier and earlier.game is game:
+    if earlier and earlier.game is game and earlier.cards.has_sizes == has_sizes:
         recipe = recipe.going_on()
 
     def show(point: Point) -> None:
@@ -84,7 +94,7 @@ def _train_networks(
         member = f", member {point.member}" if point.member else ""
         note(
             f"{point.decisions:>13,} decisions, {point.seconds / 60:5.1f} min: regret "
-            f"{point.regret:.2f} big bets per 100 decisions{member}"
+            f"{point.regret:.2f} {unit_of(not has_sizes)} per 100 decisions{member}"
         )
 
     checkpoint = out.with_name(f"{out.name}.checkpoint")

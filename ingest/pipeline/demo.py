@@ -103,7 +103,7 @@ def _write_histories(folder: Path, progress: Progress) -> dict[str, Path]:
     """One file for each student."""
     texts: dict[str, list[str]] = {student: [] for student in STUDENTS}
     sessions = len(_TABLES) * _SESSIONS
-    # Threads share what is compiled, and solves run without the GIL.
+    # Threads share what is compiled, and the networks run without the GIL.
     with workers(1, usable_cores()) as pool:
         for done, session in enumerate(pool.map(_deal_session, range(sessions)), start=1):
             for student, hands in session.items():

@@ -39,7 +39,8 @@ def _fit(
 ) -> Iterator[tuple[int, Fit]]:
     """Each with its place in the job. One whose prior a restore has taken away is left out."""
     by_hand = {text.id: places for text, places in zip(job.texts, actions.places, strict=True)}
-    survey = shipped_committee(GAMES[job.fits[0].game]).survey
+    game = GAMES[job.fits[0].game]
+    survey = shipped_committee(game, game.usual_betting).survey
     assert survey
     for at, due in enumerate(job.fits):
         table, is_the_table = (*due[:4], due.tables_rung), due.opponent == THE_TABLE

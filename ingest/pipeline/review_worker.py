@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 from analysis.engine.shipped import shipped_committee, shipped_in
-from analysis.opponents.public_actions import Actions, opponents_actions
+from analysis.opponents.public_actions import Actions, joined, opponents_actions
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES, Betting, Game
+from analysis.poker.replay import Replay
 from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Review
 from ingest.rooms.registry import read_stored_hand
@@ -15,13 +17,19 @@ from ingest.store.reviews.saving import Due, ReviewRows, review_rows
 
 
 def actions_in(game: str, hero: str, texts: Sequence[StoredText]) -> Actions:
-    """The opponents', in that hero's texts. A text that no longer reads has none."""
-    replays = {}
+    """The opponents', in that hero's texts of that game. One that no longer reads has none."""
+    by_betting = {GAMES[game].usual_betting: dict[int, Replay]()}
     for stored in texts:
         with suppress(IllegalHand):
-            replays[stored.id] = read_stored_hand(stored.text)
-    found = opponents_actions(shipped_committee(GAMES[game]), [*replays.values()], hero)
-    places = dict(zip(replays, found.places, strict=True))
+            replay = read_stored_hand(stored.text)
+            by_betting.setdefault(replay.hand.betting, {})[stored.id] = replay
+    found = joined(
+        [
+            opponents_actions(shipped_committee(GAMES[game], betting), [*replays.values()], hero)
+            for betting, replays in by_betting.items()
+        ]
+    )
+    places = dict(zip(chain(*by_betting.values()), found.places, strict=True))
     return found._replace(places=[places.get(stored.id, {}) for stored in texts])
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from itertools import tee
 
-from analysis.poker.games import GAMES
 from analysis.results.version import engine_version
 from ingest.pipeline.workers import Progress, Workers, in_order, quietly, usable_cores, workers
 from ingest.store.database import Database
@@ -11,7 +10,6 @@ from ingest.store.hands.texts import StoredText, texts_by_id
 from ingest.store.reviews.fits import THE_TABLE, due_for_a_fit
 from ingest.store.reviews.saving import Due, ReviewRows, ReviewSummary, due_for_review, save_reviews
 
-_FITTED_GAMES = [game.id for game in GAMES.values() if game.has_networks]
 # Each batch is one transaction, and one turn at the database.
 _REVIEW_BATCH = 2_000
 _HANDS_A_JOB = 100
@@ -31,15 +29,15 @@ def review_due(
     from ingest.pipeline.review_worker import review_texts
 
     engine, cores = engine_version(), min(cores or usable_cores(), usable_cores())
-    fits = due_for_a_fit(database, engine, _FITTED_GAMES)
+    fits = due_for_a_fit(database, engine)
     hands = len({at for fit in fits if fit.opponent == THE_TABLE for at in fit.text_ids})
     # New fits change what is due, so before them it is asked only to choose the workers.
     is_large = hands >= cores * _HANDS_A_PROCESS
-    waiting = [] if is_large else due_for_review(database, engine, _FITTED_GAMES)
+    waiting = [] if is_large else due_for_review(database, engine)
     with hire(min(cores, max(hands, len(waiting)) // _HANDS_A_PROCESS), cores) as pool:
         if fits:
             fit_styles(database, fits, pool)
-            waiting = due_for_review(database, engine, _FITTED_GAMES)
+            waiting = due_for_review(database, engine)
         jobs, kept = tee(_review_jobs(database, waiting))
         ahead = max(_REVIEW_BATCH // _HANDS_A_JOB, 4 * cores)
         reviews = in_order(pool, review_texts, ((engine, *job) for job in jobs), ahead)

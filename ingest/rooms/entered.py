@@ -19,6 +19,7 @@ _ORDER = (
     "seat",
     "stakes",
     "ante",
+    "straddle",
     "stacks",
     "line",
     "cards",

@@ -7,7 +7,7 @@ import numpy as np
 
 from analysis.engine.inputs import input_count
 from analysis.engine.networks import Layer, Member
-from analysis.engine.outputs import POLICY_OUTPUTS, output_of, value_outputs
+from analysis.engine.outputs import policy_output, policy_outputs, value_outputs
 from analysis.engine.shipped import shipped_committee, shipped_in
 from analysis.kernels.table import CALL
 from analysis.opponents.read import Read
@@ -47,7 +47,7 @@ def always_calls():
     committee = shipped_committee(GAMES["badugi"])
     values, policy = (
         Layer(np.zeros((input_count(committee.cards), n), np.float32), np.zeros(n, np.float32))
-        for n in (value_outputs(committee.cards), POLICY_OUTPUTS)
+        for n in (value_outputs(committee.cards), policy_outputs(committee.cards))
     )
-    policy.bias[[CALL, output_of(True, 1)]] = 30
+    policy.bias[[CALL, policy_output(True, 1)]] = 30
     return replace(committee, members=[Member([values], [policy])])

@@ -17,11 +17,12 @@ from analysis.kernels.seeds import branch
 from analysis.kernels.table import OVER, STAGES, Table, blinds_table
 from analysis.opponents.fitting import leans_of
 from analysis.poker.cards import to_mask
+from analysis.poker.games import Betting
 from analysis.poker.rake import Rake
 from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import FAULTS
 from analysis.review.hero_turns import hero_turns
-from analysis.strategy.walk import opening_table, option_of, walk
+from analysis.strategy.walk import choice_of, opening_table, walk
 from tests.benchmarks.independent_solve import FOLDER, held_against
 from tests.benchmarks.release_table import release_table
 from tests.ingest.simulated import reads_in
@@ -75,10 +76,11 @@ def mistakes_per_100(reviews):
     return 100 * sum(d.verdict in FAULTS[1:] for r in reviews for d in r.decisions) / len(reviews)
 
 
-def dealt(game, seats, deals):
+def dealt(game, seats, deals, betting=Betting.LIMIT, stack=100):
     """Each deal once for every seat of the hero's. Returns the tables, seeds and those seats."""
     seeds = np.repeat([branch(7, at) for at in deals], seats)
-    tables = np.repeat(new_records(Table, [blinds_table(game.deal, [1000] * seats)]), len(seeds))
+    opening = blinds_table(game.deal, [10 * stack] * seats, betting=betting)
+    tables = np.repeat(new_records(Table, [opening]), len(seeds))
     deal_all(game.cards, tables, seeds)
     return tables, seeds, np.tile(np.arange(seats), len(deals))
 
@@ -95,11 +97,11 @@ def wins_against_self_play(committee, seats, deals):
         active := np.flatnonzero((tables["phase"] != OVER) & (tables["live"] >> heroes & 1 > 0))
     ):
         some, is_hero = tables[active], tables["turn"][active] == heroes[active]
-        choices = Choices(*np.zeros((2, len(active)), np.int64))
-        by_the_table(some, heroes[active], seeds[active], *choices)
+        choices = Choices(*np.zeros((3, len(active)), np.int64))
+        by_the_table(some, heroes[active], seeds[active], *choices[:2])
         found = evaluate(committee, some[is_hero])
         own = playing.choose(found, some[is_hero], seeds[active][is_hero])
-        choices.options[is_hero], choices.holds[is_hero] = own
+        choices.options[is_hero], choices.holds[is_hero], _ = own
         take_all(some, choices, seeds[active])
         tables[active] = some
     return per_100(results_at(committee.cards, tables)[np.arange(len(seeds)), heroes], seats)
@@ -138,4 +140,4 @@ def places_in_the_range(committee, replay, hero, hidden, read):
             better = (worths[:-1] > worths[-1]) / 2 + (worths[:-1] >= worths[-1]) / 2
             yield held.draws, held.weights @ better
         else:
-            held = held.after(table, option_of(action))
+            held = held.after(table, choice_of(action, table))

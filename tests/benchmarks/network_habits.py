@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
-from analysis.engine.evaluation import NO_HOLD, OWN_HOLD, evaluate
+from analysis.engine.evaluation import NOTHING, OWN, evaluate
 from analysis.engine.playing import Choices, choose, results_at, take_all
 from analysis.engine.styles import TENDENCIES
 from analysis.engine.tells import tells_at
@@ -19,8 +19,11 @@ from analysis.kernels.table import (
     MAX_SEATS,
     OPTIONS,
     OVER,
+    RAISE,
     allowed,
     decision_seed,
+    most_chips,
+    stage_from_the_end,
 )
 from analysis.opponents.fitting import fit_leans
 from analysis.opponents.public_actions import Actions
@@ -64,13 +67,16 @@ def _next_best_hold(cards, table, hold):
 
 
 @numba.njit
-def _slip(cards, slips, tables, seeds, where, best, options, holds):
+def _slip(cards, slips, tables, seeds, where, best, options, holds, chips):
     for at in np.flatnonzero(where):
-        table, meant = tables[at], options[at]
-        taken, chance = slips[2 * table.street + (table.phase == DRAWING), meant]
+        table = tables[at]
+        meant = options[at] if table.phase == DRAWING else min(options[at], RAISE)
+        taken, chance = slips[stage_from_the_end(table), meant]
         if fraction(branch(decision_seed(table, seeds[at]), -9)) >= chance:
             continue
-        if table.phase != DRAWING:
+        if table.phase != DRAWING and taken == meant:
+            chips[at] = most_chips(table)
+        elif table.phase != DRAWING:
             options[at] = allowed(table, int(taken))
         elif taken == meant:
             holds[at] = _next_best_hold(cards, table, holds[at])
@@ -88,7 +94,7 @@ def _slipped(committee, slips, tables, seeds, where, found, choices):
 
 def _play(committee, field, habit, deal, reads=None, watch=None):
     """The hero's results, and the prices of their plays. A hand stops when the hero folds."""
-    (tables, seeds, heroes), notes = deal, notes_for(committee.game)
+    tables, seeds, heroes = deal
     tables, prices = tables.copy(), np.zeros(len(seeds))
     while len(
         active := np.flatnonzero((tables["phase"] != OVER) & (tables["live"] >> heroes & 1 > 0))
@@ -97,7 +103,7 @@ def _play(committee, field, habit, deal, reads=None, watch=None):
         found, is_hero = evaluate(committee, some), some["turn"] == heroes[active]
         choices = choose(found, some, own_seeds)
         if field.by_rules:
-            _by_rules(notes, some, *choices)
+            _by_rules(notes_for(committee.game), some, *choices[:2])
         choices = _slipped(committee, field.slips, some, own_seeds, ~is_hero, found, choices)
         if watch:
             watch(active, some, is_hero, found, choices)
@@ -112,20 +118,22 @@ def _play(committee, field, habit, deal, reads=None, watch=None):
 
 def _prices(committee, tables, read, choices):
     drawing, reads = tables["phase"] == DRAWING, np.tile(read, (len(tables), MAX_SEATS, 1))
-    found = evaluate(committee, tables, reads, np.where(drawing, choices.holds, NO_HOLD))
+    own = np.where(drawing, choices.holds, np.where(choices.chips, choices.chips, NOTHING))
+    found = evaluate(committee, tables, reads, own)
     values = found.read.values
-    made = values[np.arange(len(tables)), np.where(drawing, OWN_HOLD, choices.options)]
+    made = values[np.arange(len(tables)), np.where(own != NOTHING, OWN, choices.options)]
     return np.nansum((found.shares * values)[:, :OPTIONS], axis=1) - made
 
 
-def read_of(committee, field, seats):
+def read_of(committee, field, seats, *money):
     """Of the opponents as a group, from their actions alone."""
     seen = []
 
     def watch(_, some, is_hero, __, choices):
-        seen.append((some[~is_hero], choices.options[~is_hero]))
+        moves = np.where(some["phase"] == DRAWING, choices.options, choices.options.clip(max=RAISE))
+        seen.append((some[~is_hero], moves[~is_hero]))
 
-    deal = dealt(committee.game, seats, range(-_HANDS_READ * seats, 0))
+    deal = dealt(committee.game, seats, range(-_HANDS_READ * seats, 0), *money)
     _play(committee, field, {}, [each[:: seats + 1] for each in deal], watch=watch)
     tables, taken = map(np.concatenate, zip(*seen, strict=True))
     tells = tells_at(committee.cards, committee.survey.tells, tables)
@@ -134,19 +142,20 @@ def read_of(committee, field, seats):
     return np.array(leans or [0] * TENDENCIES, np.float32)
 
 
-def costs_and_prices(committee, field, deals, seats=6):
-    """By habit, those two, and deal: big bets per 100 hands."""
-    field, deal = FIELDS[field], dealt(committee.game, seats, deals)
-    read, shows = read_of(committee, field, seats), np.zeros((len(HABITS), len(deal[0])), bool)
+def costs_and_prices(committee, field, deals, seats=6, money=(), habits=HABITS):
+    """By habit, those two, and deal: per 100 hands. `money` is the betting and the stack."""
+    field, deal = FIELDS[field], dealt(committee.game, seats, deals, *money)
+    read = read_of(committee, field, seats, *money)
+    shows = np.zeros((len(habits), len(deal[0])), bool)
 
     def watch(active, some, is_hero, found, choices):
-        for at, habit in enumerate(HABITS.values()):
+        for at, habit in enumerate(habits.values()):
             slipped = _slipped(committee, habit, some, deal[1][active], is_hero, found, choices)
             shows[at, active] |= np.not_equal(slipped, choices).any(axis=0)
 
     without = np.array(_play(committee, field, {}, deal, read, watch))
-    found = np.zeros((len(HABITS), *without.shape))
-    for at, habit in enumerate(HABITS.values()):
+    found = np.zeros((len(habits), *without.shape))
+    for at, habit in enumerate(habits.values()):
         # The other hands would go just as they did.
         again = _play(committee, field, habit, [each[shows[at]] for each in deal], read)
         found[at][:, shows[at]] = (again - without[:, shows[at]]) * [[-1], [1]]

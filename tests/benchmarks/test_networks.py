@@ -14,23 +14,20 @@ from analysis.engine.evaluation import evaluate
 from analysis.engine.shipped import shipped_committee
 from analysis.engine.training import calibration
 from analysis.kernels.records import new_records
-from analysis.kernels.table import FOLD, RAISE, Table, bet, blinds_table, chips_for, give
+from analysis.kernels.table import Table
 from analysis.opponents.read import Read
 from analysis.poker.cards import parse_cards, to_mask
-from analysis.poker.entry import Entry, entered_hand
-from analysis.poker.games import GAMES, TRIPLE_DRAW
+from analysis.poker.games import GAMES
 from analysis.poker.rake import Rake
-from analysis.poker.replay import replay
-from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.hero_turns import hero_turns
-from analysis.zones import utc_now
+from tests.analysis.reviews import review
 from tests.benchmarks import network_exams as exams
 from tests.benchmarks.figures import Bounds, Figure, at_least, at_most, check
 from tests.benchmarks.independent_solve import FOLDER
 from tests.benchmarks.network_habits import FIELDS, costs_and_prices
 from tests.benchmarks.players import HABITS, mean_and_error
 from tests.benchmarks.sample import charges_in, leaks_in, on_every_core
-from tests.samples import replayed
+from tests.running import standpat_json
 
 PEOPLE = FOLDER.parents[1] / "public" / "people"
 games = pytest.mark.parametrize("game", ["badugi", "27td"])
@@ -81,40 +78,26 @@ def test_faults_agree_with_an_independent_solve(game):
     )
 
 
-def _option(words, name):
-    return words[words.index(name) + 1]
-
-
 def is_judged_as_expected(case):
     if "solve" in case:
-        game, line, *_ = words = case["solve"]
-        table = blinds_table(TRIPLE_DRAW, [1000] * int(_option(words, "--players")))
-        for option in ("fcr".index(letter) for letter in line.split()):
-            bet(table, option, chips_for(table, option))
-        give(table, table.turn, to_mask(parse_cards(_option(words, "--cards"))))
-        found = evaluate(committee_of(game), new_records(Table, [table]))
-        wanted = {"fold": FOLD, "raise": RAISE}[case["mostly"]]
-        return found.shares[0, wanted] > 0.5 and np.nanargmax(found.sound.values[0]) == wanted
+        options = standpat_json("solve", *case["solve"], "--networks")["hand"]["options"]
+        wanted = [option for option in options if option["action"].startswith(case["mostly"])]
+        best = max(options, key=lambda option: option["value"])
+        return sum(option["share"] for option in wanted) > 0.5 and best in wanted
     if "enter" in case:
-        game, line, *_ = words = case["enter"]
-        seat, cards = _option(words, "--seat"), (_option(words, "--cards"),)
-        entry = Entry(game, line, int(_option(words, "--players")), seat, cards)
-        hand = replay(entered_hand(entry, "1", utc_now()))
-    else:
-        hand = replayed((FOLDER.with_name("verdicts") / case["file"]).read_text("utf-8"))
-    return review_of(hand).decisions[case["decision"]].verdict in case["allowed"]
-
-
-def review_of(hand):
-    return review_hands(committee_of(hand.hand.game.id), [HeroHand(hand, *hand.holdings)])[0]
+        decisions = standpat_json("enter", *case["enter"])["decisions"]
+        return decisions[case["decision"]]["verdict"] in case["allowed"]
+    reviewed = review((FOLDER.with_name("verdicts") / case["file"]).read_text("utf-8"))
+    return reviewed.decisions[case["decision"]].verdict in case["allowed"]
 
 
 @needs_cases
-def test_plain_plays_are_judged_as_a_coach_would():
-    cases = json.loads((FOLDER.with_name("verdicts") / "expected.json").read_text("utf-8"))["limit"]
+@pytest.mark.parametrize(("kind", "reached"), [("limit", 7), ("big-bet", 3)])
+def test_plain_plays_are_judged_as_a_coach_would(kind, reached):
+    cases = json.loads((FOLDER.with_name("verdicts") / "expected.json").read_text("utf-8"))[kind]
     wrong = [case["why"] for case in cases if not is_judged_as_expected(case)]
     right = len(cases) - len(wrong)
-    check(f"Wrong: {wrong}", Figure("right", right, at_least(7), at_least(len(cases)), "d"))
+    check(f"Wrong: {wrong}", Figure("right", right, at_least(reached), at_least(len(cases)), "d"))
 
 
 @games

@@ -5,7 +5,7 @@ import pytest
 from tests.benchmarks.figures import Figure, at_least, at_most, check
 from tests.benchmarks.players import HABITS, Player
 from tests.benchmarks.sample import Sample, findings_of, on_every_core
-from tests.games import network_games
+from tests.games import limit_games
 
 # A wrong hold is no slip between options, so the simulated table cannot plant it.
 PLANTED = [habit for habit in HABITS if habit != "wrong-hold"]
@@ -13,7 +13,7 @@ PLANTED = [habit for habit in HABITS if habit != "wrong-hold"]
 FREE = "limping"
 
 
-@pytest.mark.parametrize("game", network_games())
+@pytest.mark.parametrize("game", limit_games())
 def test_each_planted_habit_is_named_first(game):
     samples, figures = [Sample(game, Player(habit), Player(), 3_000) for habit in PLANTED], []
     for habit, found in zip(PLANTED, on_every_core(findings_of, samples), strict=True):

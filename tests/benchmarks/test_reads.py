@@ -8,11 +8,10 @@ from analysis.kernels.shapes import shape_of, shapes_of
 from analysis.opponents.fitting import leans_of
 from analysis.opponents.read import Read
 from analysis.poker.cards import to_mask
-from analysis.poker.games import Betting
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.review.hero_turns import hero_turns
-from analysis.strategy.walk import opening_table, option_of, walk, why_unpriced
+from analysis.strategy.walk import choice_of, opening_table, walk, why_unpriced
 from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.registry import read_hand
@@ -45,7 +44,9 @@ def places_of_shown_hands(hand, hero, reads, as_read):
                 opening_table(hand.hand, Rake()),
             )
             for _, action in walk(hand, table):
-                held = held.after(table, option_of(action)) if action.player == player else held
+                held = (
+                    held.after(table, choice_of(action, table)) if action.player == player else held
+                )
             places = committee.cards.place[shapes_of(held.cards)]
             place = committee.cards.place[shape_of(to_mask(shown))]
             yield held.weights @ ((places < place) / 2 + (places <= place) / 2)
@@ -59,7 +60,7 @@ def test_real_players_show_hands_from_the_predicted_range(taken):
     for hand in map(read_hand, texts):
         if not isinstance(hand, Replay) or why_unpriced(hand.hand):
             continue
-        if hand.hand.game.has_networks and hand.hand.betting is Betting.LIMIT:
+        if hand.hand.game.priced_in and hand.hand.game.is_limit_as_usual(hand.hand.betting):
             for hero in (hero for hero, held in hand.holdings.items() if not held.fault):
                 if not hero_turns(hand, hero, Rake()):
                     continue

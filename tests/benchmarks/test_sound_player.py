@@ -10,9 +10,9 @@ from tests.benchmarks.figures import Figure, around, at_least, at_most, check
 from tests.benchmarks.players import Player, mean_and_error
 from tests.benchmarks.rule_of_thumb import RULES
 from tests.benchmarks.sample import Sample, findings_of, on_every_core
-from tests.games import network_games
+from tests.games import limit_games
 
-every_game = pytest.mark.parametrize("game", network_games())
+every_game = pytest.mark.parametrize("game", limit_games())
 games_with_rules = pytest.mark.parametrize("game", RULES)
 SERIOUS = ("mistake", "blunder")
 # The figures reached. A game that has none is held to the target.

@@ -7,13 +7,17 @@ import subprocess
 import sys
 import tomllib
 from functools import partial
+from itertools import cycle
 from pathlib import Path
+from random import Random
 from time import perf_counter, sleep
 
 import pytest
 
-from analysis.engine.simulation import SimulatedTable
-from analysis.poker.games import GAMES
+from analysis.engine.simulation import HandInPlay, SimulatedTable
+from analysis.kernels.table import DRAWING, OVER, RAISE, Choice, chips_for, most_chips
+from analysis.poker.games import GAMES, Betting
+from analysis.strategy.slips import LOOSE, PASSIVE, SOUND
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.benchmarks.figures import TIMING_ROOM, Figure, at_least, at_most, check
 from tests.benchmarks.players import Player, at_the_table
@@ -22,10 +26,12 @@ from tests.samples import ROOT
 
 RELEASE = "79fb679"
 TIMED_GAMES = GAMES["badugi"], GAMES["27td"]
-HANDS_A_GAME, HANDS_A_SESSION = 5_000, 300
+HANDS_A_GAME, HANDS_A_SESSION, HANDS_WITHOUT_A_LIMIT = 5_000, 300, 2_000
 in_a_process = partial(standpat_json, run=standpat_process)
 # The ratios reached.
 DEMO, SESSION, REVIEW, SOLVE = 1.9, 3.1, 5.7, 1.2
+# By the number of players.
+SINGLE_DRAW = {2: 1, 6: 1}
 
 
 def timed(work):
@@ -120,6 +126,35 @@ def test_a_session(versions, tmp_path):
     files = [written(tmp_path, GAMES["27td"], HANDS_A_SESSION)]
     seconds = [version.review(files) for version in versions]
     check(f"{HANDS_A_SESSION} hands", *beside_the_release("review", *seconds, SESSION, 3))
+
+
+def without_a_limit(folder, seats):
+    """Loose and passive players. Stacks differ in each hand, and no two bets are of one size."""
+    rng, texts = Random(seats), []
+    habits = dict(zip("ABCDEF"[:seats], cycle([SOUND, LOOSE, PASSIVE]), strict=False))
+    for index in range(HANDS_WITHOUT_A_LIMIT):
+        stacks = {player: rng.randint(3_000, 15_000) for player in habits}
+        at = SimulatedTable(
+            game=GAMES["27sd"], betting=Betting.NO_LIMIT, habits=habits, stacks=stacks
+        )
+        playing = HandInPlay(at, index)
+        while (table := playing.table).phase != OVER:
+            turn = playing.habitual_choice()
+            if table.phase != DRAWING and turn.code == RAISE:
+                chips = round(turn.chips * rng.uniform(0.7, 1.3))
+                turn = Choice(RAISE, min(max(chips, chips_for(table, RAISE)), most_chips(table)))
+            playing.take(turn)
+        texts.append(write_hand(playing.hand(), "A"))
+    (path := folder / "single-draw.txt").write_text("\n\n".join(texts))
+    return path
+
+
+@pytest.mark.parametrize("seats", SINGLE_DRAW)
+def test_a_review_of_no_limit_single_draw(versions, tmp_path, seats):
+    files = [without_a_limit(tmp_path, seats)]
+    seconds = [version.review(files) for version in versions]
+    figures = beside_the_release("review", *seconds, SINGLE_DRAW[seats], 10)
+    check(f"{HANDS_WITHOUT_A_LIMIT:,} hands, {seats} players", *figures)
 
 
 def test_a_spot_that_was_not_solved_in_advance(versions):

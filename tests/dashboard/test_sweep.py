@@ -22,7 +22,7 @@ from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.coaching.roster import players
 from ingest.store.database import Database
 from ingest.store.queries.hand import replay_of, reviewed_hand
-from tests.games import network_games
+from tests.games import limit_games
 from tests.pages import open_page
 from tests.samples import REAL, ROOMS, SAMPLES, needs_real_files, rows
 
@@ -60,7 +60,7 @@ def swept(request, tmp_path_factory):
         habits = {"Simulated": CHASER, "A": OVER_DRAWER, "B": SOUND, "C": SOUND, "D": SOUND}
         texts = [
             write_hand(hand, "Simulated")
-            for at, game in enumerate(network_games().values())
+            for at, game in enumerate(limit_games().values())
             for hand in SimulatedTable(game=game, habits=habits, first_number=100 * at + 1).deal(8)
         ]
         (folder / "simulated.txt").write_text("\n\n".join(texts), encoding="utf-8")
@@ -96,7 +96,7 @@ def test_every_decision_is_drawn_and_can_be_asked(swept):
             if GAMES[hand.game].only_draws and frame.seats[0].cards:
                 assert spot_of(GAMES[hand.game], frame, decision.action)["cards"]
             if decision.options:
-                spot, cards, _ = open_decision(replay.hand, frame)
+                spot, cards, *_ = open_decision(replay.hand, frame)
                 line = spot.walk()
                 assert line.to_act
                 if cards:

@@ -15,7 +15,6 @@ from ingest.store.database import Database
 from ingest.store.queries.leaks import leak_report
 from ingest.store.reviews.fits import due_for_a_fit
 from ingest.store.reviews.saving import due_for_review
-from tests.games import network_games
 from tests.samples import imported
 
 LOOSE = slips_from({(0, FOLD, CALL): 0.6})
@@ -36,11 +35,11 @@ def fields(database, hero="Hero"):
 def reads_in(text):
     """By hand number and hero, then by opponent: the reads that a review of those hands uses."""
     with TemporaryDirectory() as folder, ThreadPoolExecutor(1) as pool:
-        database, games = Database(Path(folder) / "hands.duckdb"), [*network_games()]
+        database = Database(Path(folder) / "hands.duckdb")
         imported(database, text)
-        fit_styles(database, due_for_a_fit(database, "", games), pool)
+        fit_styles(database, due_for_a_fit(database, ""), pool)
         numbers = dict(database.rows("SELECT text_id, hand_no FROM stored_plays"))
         return {
             (numbers[due.text_id], due.hero): {seat.opponent: seat.read for seat in due.reads}
-            for due in due_for_review(database, "", games)
+            for due in due_for_review(database, "")
         }

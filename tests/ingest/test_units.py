@@ -26,7 +26,9 @@ from tests.samples import ROOT, file_for, rows
 pytestmark = pytest.mark.xdist_group("units")
 
 KIM = Selection("Kim", is_student=True)
-SLOPPY = slips_from({(0, FOLD, CALL): 0.6, (6, FOLD, CALL): 1, (6, RAISE, CALL): 0.5})
+SLOPPY = slips_from(
+    {(0, FOLD, CALL): 0.6, (5, 1, 3): 0.7, (6, FOLD, CALL): 1, (6, RAISE, CALL): 0.5}
+)
 LIMIT_HANDS, OTHER_HANDS = 24, 40
 
 
@@ -91,11 +93,12 @@ def test_each_units_figures_are_those_of_its_hands_alone(databases, in_limit):
 
     unit = f"big {'bets' if in_limit else 'blinds'} per 100 hands"
     among, alone = both("leaks")
+    # One read serves all of a game's bettings.
+    assert among.pop("fields") != alone.pop("fields") != []
     assert among == alone
     assert (among["unit"], len(among["leaks"])) == (unit, 11 if in_limit else 12)
     assert among["hands"] == (LIMIT_HANDS if in_limit else OTHER_HANDS)
     assert among["loss_per_100"] > 0
-    assert bool(among["fields"]) == in_limit
     among, alone = both("stats")
     assert among == alone
     among, alone = both("audit")
@@ -247,23 +250,25 @@ def test_a_limit_chart_is_not_held_against_other_hands(own):
     assert (limit, others) == (["badugi-opens.txt"], ["the baseline"])
 
 
-def test_a_set_read_reaches_hands_that_have_no_fitted_one(own):
+def test_a_set_read_reaches_hands_of_every_betting(own):
     def options():
         return rows(own, "FROM options WHERE unit = 'big blinds' ORDER BY ALL")
 
     before = options()
-    assert rows(own, "SELECT DISTINCT game FROM stored_fields") == [("badugi",)]
+    assert rows(own, "SELECT DISTINCT game FROM stored_fields ORDER BY 1") == [
+        ("27sd",),
+        ("badugi",),
+    ]
     standpat("read", "A", "never-bluffs", "calls-down", "--student", "Kim", "--db", own.path)
     assert options() != before
     for number in ("112", "204", "330"):
         read = reads_in_a_hand(own, "PokerStars", number, "Hero")["A"]
-        assert (read.leans, read.set_reads) == ((), ("calls-down", "never-bluffs"))
+        assert read.set_reads == ("calls-down", "never-bluffs")
     told = "SELECT DISTINCT game, betting FROM decisions JOIN hands USING (room, hand_no)"
-    assert len(rows(own, f"{told} WHERE read_from LIKE 'the read that was set%'")) == 4
+    assert len(rows(own, f"{told} WHERE read_from LIKE '%the read that was set%'")) == 4
     assert review_due(own).hands == 0
     standpat("read", "A", "none", "--student", "Kim", "--db", own.path)
     assert options() == before
-    assert not any(o.tendencies for o in Workspace(own).opponents(KIM._replace(betting=BIG_BLINDS)))
 
 
 def test_the_dashboard_offers_the_filter_only_where_there_is_a_choice(databases):

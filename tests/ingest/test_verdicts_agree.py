@@ -11,20 +11,19 @@ from analysis.kernels.table import (
     DRAWING,
     FOLD,
     RAISE,
+    Choice,
     allowed,
     chips_for,
     decision_seed,
     most_chips,
 )
 from analysis.poker.cards import from_mask, to_mask
-from analysis.poker.games import GAMES, Betting
-from analysis.strategy.lookahead.tree import Choice
 from analysis.strategy.slips import slips_from
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.database import Database
-from tests.games import network_games
+from tests.games import SIZED, limit_games
 from tests.samples import REAL, imported, needs_real_files, rows
 
 WILD = slips_from(
@@ -40,7 +39,7 @@ PAST_EXCUSE = "(sound_gain > 4 * greatest(sound_error - 0.001, 0.1))"
 # Each finds the decisions that break it.
 NEVER = {
     "an option beats the best": f"{WITH_OPTIONS} WHERE gain > loss + 0.001 "
-    "+ CASE WHEN method = 'network' THEN greatest(o.error, 0.1) ELSE 0 END",
+    "+ greatest(o.error, 0.1)",
     "the loss is not the best's gain": f"{WITH_OPTIONS} "
     "WHERE o.action = best_action AND abs(gain - loss) > 0.001",
     "a gain is not the lower value": f"{WITH_OPTIONS} WHERE gain <> least(sound_gain, read_gain) "
@@ -50,7 +49,7 @@ NEVER = {
     "a usual play is a fault": f"{WITH_OPTIONS} WHERE {FAULT} "
     "AND o.action = d.action AND baseline_share > 0.2",
     "off the chart and plainly good": f"{JUDGED} WHERE off_chart AND verdict = 'good' "
-    "AND (method <> 'network' OR NOT starts_with(explanation, 'Off the chart'))",
+    "AND NOT starts_with(explanation, 'Off the chart')",
     "sure and no fault": f"{JUDGED} WHERE sure AND NOT {FAULT}",
     "a fault has no amount": f"{JUDGED} WHERE {FAULT} "
     "AND NOT contains(explanation, printf('%.2f', loss))",
@@ -85,7 +84,7 @@ def test_in_simulated_hands_of_every_game(database):
     habits = dict.fromkeys(["Hero", "A", "B"], WILD)
     tables = [
         SimulatedTable(game=game, habits=habits, stacks={"B": 700}, first_number=100 * at + 1)
-        for at, game in enumerate(network_games().values())
+        for at, game in enumerate(limit_games().values())
     ]
     imported(
         database, "\n\n".join(write_hand(h, "Hero") for table in tables for h in table.deal(50))
@@ -106,15 +105,15 @@ def at_random(table, seed):
 
 
 def wild_hands(seed, each):
-    """Of every game that looks ahead, with uneven stacks."""
-    rng, kinds = Random(seed), [(g, b) for g in GAMES.values() for b in Betting if g.looks_ahead(b)]
-    for number, (game, betting) in enumerate(kinds * each, start=1):
-        players = ["Hero", *"ABC"[: rng.randint(1, 3)]]
+    """Of every game with sizes or one draw, at any table."""
+    rng = Random(seed)
+    for number, (game, betting) in enumerate(SIZED * each, start=1):
+        players = ["Hero", *"ABCDEFG"[: rng.randrange(1, game.max_seats)]]
         yield from SimulatedTable(
             game=game,
             betting=betting,
             habits=dict.fromkeys(rng.sample(players, len(players)), at_random),
-            stacks={player: rng.choice([60, 230, 900, 2_500, 6_000]) for player in players},
+            stacks={player: rng.choice([60, 300, 2_500, 10_000, 100_000]) for player in players},
             seed=1_000 * seed + number,
             first_number=number,
         ).deal(1)
@@ -124,8 +123,7 @@ def test_in_hands_of_any_sizes_and_stacks(database):
     imported(database, "\n\n".join(write_hand(hand, "Hero") for hand in wild_hands(0, 5)))
     review_due(database)
     check(database, 20)
-    reasons = rows(database, "SELECT DISTINCT reason FROM decisions WHERE verdict = 'unjudged'")
-    assert all("too large" in reason for (reason,) in reasons)
+    assert not rows(database, "SELECT reason FROM decisions WHERE verdict = 'unjudged'")
 
 
 @pytest.fixture(scope="module")

@@ -6,16 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.engine.errors import TERMS
-from analysis.engine.evaluation import evaluate
+from analysis.engine.evaluation import NOTHING, OWN, evaluate
 from analysis.engine.networks import Committee
-from analysis.engine.playing import Choices, choose, deal_all, play_out, take_all
+from analysis.engine.playing import Choices, choices_of, choose, deal_all, play_out, take_all
 from analysis.engine.styles import Styles, random_styles
 from analysis.engine.training.deals import Deals
 from analysis.engine.training.openings import opening_tables
 from analysis.kernels.ranking_tables import Floats
-from analysis.kernels.records import Records
-from analysis.kernels.table import DRAWING, MAX_SEATS, OPTIONS, OVER, STAGES, Table
+from analysis.kernels.records import Records, new_record
+from analysis.kernels.sizes import random_size
+from analysis.kernels.table import DRAWING, MAX_SEATS, OPTIONS, OVER, RAISE, STAGES, Choice, Table
 from analysis.margins import Z95
 from analysis.strategy.holds import Ints
 
@@ -35,6 +35,10 @@ _APART = 0.35
 # In the hands that are measured: how often the player is weak, how often they take any option at
 # all, and how often the opponents are weak and read.
 _WEAK, _SLIPS, _READ = 0.6, 0.03, 0.3
+# Without a limit: how often a player who would bet some size that is not standard does.
+_ODD_SIZES = 0.15
+# In pots.
+_OVERBET = 2
 # Beside the usual play, at most this many of a decision's options are played out.
 _MOST_OPTIONS = 2
 # Most decisions are first ones with junk, so fewer of those are played out.
@@ -49,6 +53,8 @@ class Trial(NamedTuple):
     styles: Styles | None
     sets: Sequence[Deals]
     deals: int
+    # Some size of raise, to try beside the standard ones, or NOTHING.
+    own: Ints
 
 
 def trials_in(
@@ -75,19 +81,26 @@ def trials_in(
     ]
     while table["phase"][0] != OVER and table["live"][0] >> seat & 1:
         is_own, is_a_draw = table["turn"][0] == seat, table["phase"][0] == DRAWING
-        found = evaluate(committee, table)
+        now = new_record(Table, table[0])
+        has_sizes = now.pot_share and not is_a_draw
+        own = np.array([random_size(now, int(random.integers(2**62))) if has_sizes else NOTHING])
+        found = evaluate(committee, table, own=own)
         choice = choose(found, table, seeds, played[None])
+        if has_sizes and slips and random.random() < _ODD_SIZES * found.sole_share[0]:
+            choice = choices_of(found, np.array([OWN]))
         if is_own:
-            yield Trial(table.copy(), styles, sets, deals)
+            yield Trial(table.copy(), styles, sets, deals, own)
             if random.random() < slips:
                 option = random.choice(np.flatnonzero(~np.isnan(found.sound.values[0, :OPTIONS])))
-                choice = Choices(np.array([option]), found.holds[:, option].copy())
+                choice = choices_of(found, np.array([option]))
+        taken = int(choice.options[0])
+        chips = int(choice.chips[0] or found.chips[0, taken])
         take_all(table, choice, seeds)
         for each in sets:
             if is_own and is_a_draw:
                 each.see_own_draw(int(choice.holds[0]), int(table["cards"][0, seat]))
             else:
-                each.see(int(choice.options[0]))
+                each.see(Choice(taken if is_a_draw else min(taken, RAISE), chips))
 
 
 def played_out(committee: Committee, trial: Trial, options: Ints, seed: int) -> Floats:
@@ -95,13 +108,13 @@ def played_out(committee: Committee, trial: Trial, options: Ints, seed: int) -> 
     deals = np.stack([np.asarray(each.some(trial.deals)) for each in trial.sets])
     tables = np.repeat(deals[:, None], len(options), axis=1)
     seeds = np.random.default_rng(seed).integers(2**62, size=deals.shape)[:, None]
-    holds = evaluate(committee, trial.table).holds[0, options]
-    seeds, taken, holds = (
+    found = evaluate(committee, trial.table, own=trial.own)
+    seeds, *taken = (
         np.broadcast_to(each, tables.shape).flatten()
-        for each in (seeds, options[:, None], holds[:, None])
+        for each in (seeds, options[:, None], found.holds.T[options], found.chips.T[options])
     )
     [table], playing = np.asarray(trial.table), tables.ravel()
-    take_all(playing, Choices(taken, holds), seeds)
+    take_all(playing, Choices(*taken), seeds)
     styles = None if trial.styles is None else np.tile(trial.styles, (len(playing), 1, 1))
     results = play_out(committee, playing, seeds, styles)[:, table["turn"]]
     paid = table["paid"][table["turn"]] / table["big_bet"]
@@ -153,7 +166,8 @@ def check(
 ) -> Checks:
     """On hands at the tables of training, with slips and weak opponents."""
     random, rows = np.random.default_rng(seed), []
-    for done, opening in enumerate(np.asarray(opening_tables(committee.game, hands, seed))):
+    openings = opening_tables(committee.game, committee.bettings, hands, seed)
+    for done, opening in enumerate(np.asarray(openings)):
         if progress:
             progress(done, hands)
         trials = trials_in(
@@ -167,14 +181,18 @@ def check(
         )
         for trial in trials:
             reads = None if trial.styles is None else trial.styles[None]
-            found = evaluate(committee, trial.table, reads)
+            found = evaluate(committee, trial.table, reads, trial.own)
             if found.stage[0] == 0 and random.random() > _FIRST_ROUND_SHARE:
                 continue
-            usual = found.shares.argmax(axis=1)
+            usual = found.shares[:, :OPTIONS].argmax(axis=1)
             [gains], [terms] = found.gains_and_terms(usual, as_read=True)
             # Players seldom draw three to a made hand, so the options nearest in value come first.
-            nearest = np.argsort(-gains + random.normal(0, 0.3, len(gains)))
+            blur = 0.6 * found.scale[0] if opening["pot_share"] else 0.3
+            nearest = np.argsort(-gains + random.normal(0, blur, len(gains)))
             others = [o for o in nearest if o != usual[0] and not np.isnan(gains[o])]
+            # An overbet is seldom near in value, and its error must be measured too.
+            if OWN in others and opening["pot_share"] and found.sizes[0, OWN] > _OVERBET:
+                others.insert(0, others.pop(others.index(OWN)))
             options = np.array([usual[0], *others[:_MOST_OPTIONS]])
             values = played_out(committee, trial, options, int(random.integers(2**62)))
             for at, option in [*enumerate(options)][1:]:
@@ -202,7 +220,7 @@ def with_errors(committee: Committee, checks: Checks) -> Committee:
         below = np.bincount(stage, expected * (scaled @ shared), STAGES)
         # The added terms hold a stage that has few checks near the others.
         factors *= np.sqrt((above + 1 / factors) / (below + 1))
-    weights = factors[:, None] * shared.reshape(1, TERMS)
+    weights = factors[:, None] * shared[None]
     for _ in range(500):
         if checks.within(weights).mean() >= _COVERED:
             break

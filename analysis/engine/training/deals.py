@@ -5,15 +5,15 @@ from numpy.typing import NDArray
 
 from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import Committee
-from analysis.engine.playing import Choices, played_shares, take_all
-from analysis.engine.ranges import spread_over
+from analysis.engine.playing import Choices, shares_with_own_size, take_all
+from analysis.engine.ranges import own_size, spread_over
 from analysis.engine.styles import Styles
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats
-from analysis.kernels.records import Records
+from analysis.kernels.records import Records, new_record
 from analysis.kernels.seeds import branch, random_cards
 from analysis.kernels.shapes import count_bits
-from analysis.kernels.table import TABLE, Table, announce_draw, give
+from analysis.kernels.table import TABLE, Choice, Table, announce_draw, give
 from analysis.strategy.holds import Ints
 
 # A seat's first action is tried with up to this many hands a deal, to find some that take it.
@@ -52,7 +52,7 @@ class Deals:
             _deal_to(tables, seat, self._committee.cards.hand_size, self._seeds(len(tables)))
         return tables
 
-    def see(self, option: int) -> None:
+    def see(self, choice: Choice) -> None:
         """Anyone's bet, or the number of cards that another seat draws."""
         tables, count, seat = self._tables, len(self._tables), self._tables["turn"][0]
         holds = np.zeros(count, np.int64)
@@ -60,11 +60,12 @@ class Deals:
             tries = 1 if tables["cards"][0, seat] else _MOST_TRIES
             tried: list[tuple[NDArray[np.void], Floats, Ints]] = []
             while len(tried) < tries and sum(each[1].sum() for each in tried) < count / 4:
-                tried.append(self._try(tables.copy(), option))
+                tried.append(self._try(tables.copy(), choice))
             tables, chances, holds = map(np.concatenate, zip(*tried, strict=True))
             kept = self._resample(chances)
             tables, holds = tables[kept], holds[kept]
-        take_all(tables, Choices(np.full(count, option), holds), self._seeds(count))
+        codes, chips = np.tile(choice, (count, 1)).T.copy()
+        take_all(tables, Choices(codes, holds, chips), self._seeds(count))
         self._tables = tables
 
     def see_own_draw(self, hold: int, cards: int) -> None:
@@ -73,15 +74,18 @@ class Deals:
         _draw_all(tables, hold, cards)
         self._tables = tables
 
-    def _try(self, tables: NDArray[np.void], option: int) -> tuple[NDArray[np.void], Floats, Ints]:
-        """With the chance that the player to act takes the option at each, and with which hold."""
+    def _try(
+        self, tables: NDArray[np.void], choice: Choice
+    ) -> tuple[NDArray[np.void], Floats, Ints]:
+        """With the chance that the player to act makes the choice at each, and with which hold."""
         size = self._committee.cards.hand_size
         _deal_to(tables, tables["turn"][0], size, self._seeds(len(tables)))
-        found, styles = evaluate(self._committee, tables), self._styles
+        own = np.full(len(tables), own_size(new_record(Table, tables[0]), choice))
+        found, styles = evaluate(self._committee, tables, own=own), self._styles
         if styles is not None:
             styles = np.tile(styles, (len(tables), 1, 1))
-        chances = played_shares(found, tables, styles)[:, option].astype(np.float64)
-        return tables, chances, found.holds[:, option]
+        chances = shares_with_own_size(found, tables, styles)[:, choice.code].astype(np.float64)
+        return tables, chances, found.holds[:, choice.code]
 
     def _resample(self, weights: Floats) -> Ints:
         """If nothing fits, all stay: no line is impossible."""

@@ -1,6 +1,7 @@
-"""To explore, a table is forked. The fork takes another option or hold, and meets the same cards.
+"""To explore, a fork of a table takes another option, hold or size, and meets the same cards.
 
-To the other seats, the two together count as the baseline's play.
+To the other seats, the two together count as the baseline's play. An odd size counts as the play of
+someone who has no other size, so that the replies to every size are learned against a sound range.
 """
 
 import numpy as np
@@ -16,6 +17,7 @@ from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Records
 from analysis.kernels.seeds import below, branch, fraction
 from analysis.kernels.shapes import count_bits
+from analysis.kernels.sizes import ODD_SIZE
 from analysis.kernels.table import (
     FOLD,
     OPTIONS,
@@ -25,6 +27,10 @@ from analysis.kernels.table import (
 # An exploration is mostly of options that lose less than this, in the values' scale.
 _NEAR_MISS, _ANY_MISS = 0.12, 0.04
 AN_ODD_HOLD = -1
+# An odd size is tried in proportion to its share plus this, since every hand must have a value.
+_ANY_HAND = 0.15
+# For the other seats: the most that an odd size counts for, and how often any hand bets it.
+_ODD_SIZES_WEIGHT, _STRAY_SHARE = 0.7, 3e-4
 
 
 @kernel
@@ -75,6 +81,15 @@ def _weight_of(turn: Turn, option: int, explored: float, slips: float) -> float:
 
 
 @kernel
+def _fork(now: Tables, source: int, count: int, twin: int, option: int, weight: float) -> int:
+    now.tables[count], now.seatings[count] = now.tables[source], now.seatings[source]
+    fork = now.seatings[count]
+    fork.last_turn, fork.twin, fork.explores = NO_TURN, twin, option
+    weigh_for_others(fork, now.tables[count].turn, weight)
+    return count + 1
+
+
+@kernel
 def fork_some(
     settings: Settings,
     now: Tables,
@@ -95,13 +110,15 @@ def fork_some(
         option = pick_option(chances, fraction(branch(seed, 0)))
         option = AN_ODD_HOLD if fraction(branch(seed, 1)) < odd else option
         if fraction(seed) < chance and option != turn.taken:
-            now.tables[count], now.seatings[count] = now.tables[active[at]], seating
-            fork, weight = now.seatings[count], settings.slips
-            fork.last_turn, fork.twin, fork.explores = NO_TURN, first_turn + at, option
+            weight = settings.slips
             if option != AN_ODD_HOLD:
                 weight = _weight_of(turn, option, chance * (1 - odd) * chances[option], weight)
-            weigh_for_others(fork, turn.seat, weight)
-            count += 1
+            count = _fork(now, active[at], count, first_turn + at, option, weight)
+        tried = _ANY_HAND + turn.sole_share
+        often = settings.odd_sizes * tried * np.sqrt(min(seating.weight[turn.seat], 1.0))
+        if turn.sizes[ODD_SIZE] and fraction(branch(seed, 2)) < often and count < len(now.tables):
+            weight = _ODD_SIZES_WEIGHT * (turn.sole_share + _STRAY_SHARE) / tried
+            count = _fork(now, active[at], count, first_turn + at, ODD_SIZE, weight)
         explored = chance * (1 - odd) * chances[turn.taken]
         weigh_for_others(seating, turn.seat, _weight_of(turn, turn.taken, explored, settings.slips))
     return count

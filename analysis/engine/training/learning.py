@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 from analysis.engine.card_tables import CardTables
 from analysis.engine.inputs import Row, input_count
 from analysis.engine.networks import Layer, Member, Network
-from analysis.engine.outputs import POLICY_OUTPUTS, value_outputs
+from analysis.engine.outputs import policy_outputs, value_outputs
 from analysis.engine.tells import TELL_OUTPUTS, public_rows
 from analysis.engine.training.losses import Lesson, policy_slopes, value_slopes
 from analysis.engine.training.recipe import Recipe
 from analysis.engine.training.self_play import SPARE_ROWS, Inputs, SelfPlay
-from analysis.engine.training.soap import Soap
+from analysis.engine.training.soap import QUICK, Soap
 from analysis.kernels.records import Records
 from analysis.kernels.table import OPTIONS, Table
 from analysis.strategy.holds import Ints
@@ -56,7 +56,7 @@ def _copy(source: Any, target: Any) -> None:
 
 
 class Learner:
-    """The networks exist four times: learning and playing, each whole and in bfloat16."""
+    """The networks exist four times: learning and playing, each whole and in `QUICK` numbers."""
 
     def __init__(self, recipe: Recipe, cards: CardTables) -> None:
         torch.set_num_threads(1)
@@ -65,11 +65,11 @@ class Learner:
         self._learning = torch.nn.ModuleList(
             [
                 _network(inputs, recipe.value_width, recipe.hidden_layers, value_outputs(cards)),
-                _network(inputs, recipe.policy_width, recipe.hidden_layers, POLICY_OUTPUTS),
+                _network(inputs, recipe.policy_width, recipe.hidden_layers, policy_outputs(cards)),
             ]
         )
         self._playing = deepcopy(self._learning)
-        self._quick_learning = deepcopy(self._learning).bfloat16()
+        self._quick_learning = deepcopy(self._learning).to(QUICK)
         self._quick_playing = deepcopy(self._quick_learning)
         layers = [_linear_layers(network) for network in self._learning]
         self._soap = Soap([layer.weight for layer in each] for each in layers)
@@ -85,6 +85,7 @@ class Learner:
                     outputs, inputs = map(min, linear.weight.shape, weights.T.shape)
                     linear.weight.zero_()
                     linear.weight[:outputs, :inputs] = torch.tensor(weights.T[:outputs, :inputs])
+                    linear.bias.zero_()
                     linear.bias[:outputs] = torch.tensor(bias[:outputs])
         _copy(self._learning, self._playing)
         self._refresh()
@@ -104,7 +105,7 @@ class Learner:
         multiple = SPARE_ROWS if count > SPARE_ROWS else 32
         rows = torch.from_numpy(inputs[: -(-count // multiple) * multiple]).view(torch.bfloat16)
         with torch.inference_mode():
-            outputs = torch.cat([network(part) for part in rows.split(_ROWS_AT_ONCE)])
+            outputs = torch.cat([network(part.to(QUICK)) for part in rows.split(_ROWS_AT_ONCE)])
             found: Row = outputs[:count].float().numpy()
         return found
 
@@ -125,7 +126,7 @@ class Learner:
         )
         inputs = torch.from_numpy(play.inputs).view(torch.bfloat16)
         for rows in batches:
-            batch = inputs.index_select(0, torch.from_numpy(rows))
+            batch = inputs.index_select(0, torch.from_numpy(rows)).to(QUICK)
             outputs = [network(batch) for network in self._quick_learning]
             values, logits = (each.detach().float().numpy() for each in outputs)
             slopes = (
@@ -135,7 +136,7 @@ class Learner:
             gradients = torch.autograd.grad(
                 outputs,
                 [*self._quick_learning.parameters()],
-                [torch.from_numpy(each).bfloat16() for each in slopes],
+                [torch.from_numpy(each).to(QUICK) for each in slopes],
             )
             for parameter, gradient in zip(self._learning.parameters(), gradients, strict=True):
                 parameter.grad = gradient.float()
@@ -182,7 +183,7 @@ class TellsLearner:
         for start in range(0, len(tables) - _TELLS_BATCH + 1, _TELLS_BATCH):
             batch = slice(start, start + _TELLS_BATCH)
             rows, legal = map(torch.from_numpy, public_rows(self._cards, tables[batch]))
-            with torch.autocast("cpu", torch.bfloat16):
+            with torch.autocast("cpu", enabled=QUICK is torch.bfloat16):
                 odds = self._network(rows).float().reshape(_TELLS_BATCH, OPTIONS, -1)
             leaning = (odds[..., 1:] * torch.from_numpy(styles[batch])[:, None]).sum(2)
             barred = legal[:, None] >> torch.arange(OPTIONS) & 1 == 0

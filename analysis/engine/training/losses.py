@@ -11,20 +11,31 @@ from analysis.engine.outputs import (
     COMMON,
     EDGES,
     EQUITY,
+    KNOTS,
     SHOWDOWN,
+    SOLE_SIZE,
     TAKES_THE_POT,
     WINS_SHOWDOWN,
     WOULD_WIN,
     chance_of,
+    folds_to,
     halves,
-    output_of,
+    knot_of,
+    learned_value,
+    on_curve,
+    policy_output,
     read_shares,
+    risk_of,
+    sizes_at,
     soft_maximum,
+    sole_gain,
+    value_output,
 )
 from analysis.engine.training.targets import beats
 from analysis.engine.training.turns import Turn, read_turn
 from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Records
+from analysis.kernels.sizes import ODD_SIZE
 from analysis.kernels.table import CALL, OPTIONS, RAISE
 
 
@@ -38,13 +49,24 @@ class Lesson(NamedTuple):
 
 
 @kernel
+def _add_on_curve(slopes: Row, first: int, size: float, slope: float) -> None:
+    knot, along = knot_of(size)
+    slopes[first + knot] += (1 - along) * slope
+    slopes[first + knot + 1] += along * slope
+
+
+@kernel
 def _add_value(
-    turn: Turn, option: int, target: float, weight: float, outputs: Row, slopes: Row
-) -> None:
-    at = output_of(turn.drawing > 0, option)
-    slope = weight * (outputs[COMMON] + outputs[at] - target)
+    cards: CardTables, turn: Turn, option: int, target: float, weight: float, outputs: Row,
+    slopes: Row,
+) -> None:  # fmt: skip
+    drawing, size = turn.drawing > 0, turn.sizes[option]
+    miss = learned_value(cards, outputs, drawing, option, size) - target
+    slope = weight * miss / risk_of(size) ** 2
     slopes[COMMON] += slope
-    slopes[at] += slope
+    slopes[value_output(drawing, option)] += slope
+    if size:
+        _add_on_curve(slopes, sizes_at(cards), size, slope * risk_of(size))
 
 
 @kernel
@@ -57,9 +79,9 @@ def value_slopes(
         turn, out, slope = turns[rows[at]], outputs[at], slopes[at]
         weight, knows_the_call = turn.weight / len(rows), not np.isnan(turn.last_call)
         if knows_the_call:
-            _add_value(turn, CALL, turn.last_call, weight, out, slope)
+            _add_value(cards, turn, CALL, turn.last_call, weight, out, slope)
         if not (np.isnan(turn.target) or (knows_the_call and turn.taken == CALL)):
-            _add_value(turn, turn.taken, turn.target, weight, out, slope)
+            _add_value(cards, turn, turn.taken, turn.target, weight, out, slope)
         for half in range(halves(cards) if turn.street else 0):
             for edge in range(EDGES):
                 head = WOULD_WIN + EDGES * half + edge
@@ -69,8 +91,11 @@ def value_slopes(
         if not np.isnan(turn.equity):
             head = EQUITY + (1 + turn.taken) * turn.drawing
             slope[head] = 3 * weight * (out[head] - turn.equity)
-        if not turn.drawing and turn.taken == RAISE:
-            slope[TAKES_THE_POT] = weight * (out[TAKES_THE_POT] - turn.takes_the_pot)
+        if not turn.drawing and turn.taken >= RAISE:
+            size = turn.sizes[turn.taken]
+            slope[TAKES_THE_POT] = weight * (folds_to(cards, out, size) - turn.takes_the_pot)
+            if size:
+                _add_on_curve(slope, sizes_at(cards) + KNOTS, size, slope[TAKES_THE_POT])
         weight *= turn.is_baseline / 2
         slope[SHOWDOWN] = weight * (out[SHOWDOWN] - turn.showdown)
         slope[WINS_SHOWDOWN] = weight * (out[WINS_SHOWDOWN] - turn.wins_showdown)
@@ -96,20 +121,25 @@ def policy_slopes(
             continue
         read_turn(cards, turn, values[at], reply)
         read_shares(logits[at], drawing, turn.options, reply, 0.0, now)
+        weight, size = turn.weight / len(rows), turn.sizes[ODD_SIZE]
+        if size and turn.is_baseline:
+            best = chance_of(sole_gain(turn.options, size, reply) / lesson.temperature)
+            target = (1 - lesson.step) * turn.sole_policy + lesson.step * best
+            miss = chance_of(on_curve(logits[at], SOLE_SIZE, size)) - target
+            _add_on_curve(slopes[at], SOLE_SIZE, size, weight * miss)
         for option in range(OPTIONS):
             reply[option] /= lesson.temperature
         soft_maximum(reply, turn.options)
-        weight = turn.weight / len(rows)
         for option in range(OPTIONS):
             if turn.options >> option & 1:
                 target = (1 - lesson.step) * turn.policy[option] + lesson.step * reply[option]
-                slopes[at, output_of(drawing, option)] = weight * (now[option] - target)
+                slopes[at, policy_output(drawing, option)] = weight * (now[option] - target)
     return slopes
 
 
 @kernel
 def regret_per_decision(turns: Records[Turn]) -> float:
-    """What the baseline loses to its own best option, in big bets, by its own values."""
+    """What the baseline loses to its own best option, in the table's `big_bet`, by its values."""
     total = weights = 0.0
     for at in range(len(turns)):
         turn = turns[at]

@@ -8,6 +8,8 @@ DECISIONS_A_HAND = 20
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
+    # For pot-limit and no-limit.
+    has_sizes: bool = False
     # Decisions of self-play in all, and the seed of every deal and of the first weights.
     decisions: int = 400_000_000
     seed: int = 0
@@ -43,6 +45,8 @@ class Recipe:
     slips: float = 0.004
     # How often that exploration, at a draw, is with a hold other than the best of its size.
     odd_holds: float = 0.25
+    # Without a limit: how often a hand that would bet an odd size tries it.
+    odd_sizes: float = 0.4
     # The lambda of the returns.
     trace: float = 0.8
     # The share of decisions before the first draw that are learned from. They are many, and easy.
@@ -66,6 +70,17 @@ class Recipe:
     # How far the playing networks move toward the learning ones after a deal, at first and at last.
     follow: tuple[float, float] = (0.25, 0.07)
 
+    def for_one_draw(self) -> "Recipe":
+        """Its hands are short, and there is less to know."""
+        return replace(
+            self,
+            value_width=160,
+            policy_width=96,
+            tables=4096,
+            exploration=(0.12, 0.4, 0, 0),
+            first_round_share=0.6,
+        )
+
     def going_on(self) -> "Recipe":
         """For networks that are already trained on this game. Each member goes on from its own."""
         return replace(self, begins=0.45, members_part=1.0)
@@ -73,7 +88,7 @@ class Recipe:
     @property
     def hands_to_check(self) -> int:
         """For measuring the errors."""
-        return min(max(self.decisions // 300_000, 30), 450)
+        return min(max(self.decisions // (100_000 if self.has_sizes else 300_000), 30), 450)
 
     @property
     def hands_to_survey(self) -> int:

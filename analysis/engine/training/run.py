@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from analysis.engine.card_tables import card_tables
-from analysis.engine.networks import Committee, Member
+from analysis.engine.networks import Committee, Member, bettings_of
 from analysis.engine.rarity import rarities
 from analysis.engine.training.learning import Learner, load_checkpoint, save_checkpoint
 from analysis.engine.training.losses import regret_per_decision
@@ -31,7 +31,7 @@ class Point(NamedTuple):
     # The member that is learning, from 1, or 0 while they all are one.
     member: int
     seconds: float
-    # What the baseline loses to its own best option, in big bets per 100 decisions.
+    # What the baseline loses to its own best option, per 100 decisions.
     regret: float
 
 
@@ -46,13 +46,13 @@ def train(
 
     Where the recipe has no common part, each member goes on from its own one of `start`.
     """
-    cards = card_tables(game)
+    cards = card_tables(game, has_sizes=recipe.has_sizes)
     learner = Learner(recipe, cards)
     if start:
         learner.start_from(start[0])
-    play = SelfPlay(
-        cards, opening_tables(game, min(_OPENINGS, recipe.decisions), recipe.seed), recipe
-    )
+    bettings = bettings_of(game, has_sizes=recipe.has_sizes)
+    openings = opening_tables(game, bettings, min(_OPENINGS, recipe.decisions), recipe.seed)
+    play = SelfPlay(cards, openings, recipe)
     state = _state_of(checkpoint, game, recipe) or {"curve": [], "now": learner.state(), "ends": []}
     curve = [Point(*point) for point in state["curve"]]
     play.visits[:] = state.get("visits", 0)

@@ -17,10 +17,13 @@ from analysis.kernels.table import (
     Table,
     deal,
     give,
+    stage_from_the_end,
 )
 
 # At half of the soft tables, only this share of the other players are weak.
 _WEAK = 0.6
+# In big blinds.
+_LARGE_POT_WITHOUT_A_LIMIT = 25.0
 # The ranks that good hands need, the deuce being 0, as often as each is dealt three or four times.
 _BLOCKING_RANKS = np.array([0, 0, 0, 0, 1, 1, 2, 3, 5, 12, 12])
 
@@ -102,15 +105,18 @@ def begin_tables(
 
 @kernel
 def save_tables(now: Tables, active: NDArray[np.int64], saved: Tables, count: int) -> int:
-    """Keeps some tables that are about to draw again, to restart. Returns how many are kept.
+    """Keeps some tables that are about to make a late draw, to restart. Returns how many are kept.
 
     The choice rests on the pot alone, which all players see, so it biases no value.
     """
     for at in active:
         table, seating = now.tables[at], now.seatings[at]
         is_first = table.phase == DRAWING and table.turn == lowest_bit(table.live)
-        if is_first and table.street > 0 and count < len(saved.tables):
-            chance = min(table.pot / table.big_bet / 10, 1.0) * table.street / 2.5
+        if is_first and count < len(saved.tables):
+            # A single draw counts as the last of three, though its pots are smaller.
+            late = stage_from_the_end(table) // 2
+            large = _LARGE_POT_WITHOUT_A_LIMIT if table.pot_share else 2 + 8 * table.last_round / 3
+            chance = min(table.pot / table.big_bet / large, 1.0) * late / 2.5
             if fraction(branch(seating.seed, -20 - table.street)) < chance:
                 saved.tables[count], saved.seatings[count] = table, seating
                 count += 1

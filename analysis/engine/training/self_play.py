@@ -6,16 +6,20 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables, best_holds, natural_draw
-from analysis.engine.inputs import Row, add_styles, input_count, next_draw, observe, value_scale
+from analysis.engine.card_tables import CardTables, plan_draw
+from analysis.engine.inputs import Row, add_styles, input_count, observe, value_scale
 from analysis.engine.outputs import (
     PULL,
+    SOLE_SIZE,
     baseline_options,
+    chance_of,
     contest_at,
     legal_options,
+    on_curve,
     pick_option,
     read_losses,
     read_shares,
+    sole_gain,
 )
 from analysis.engine.playing import share_without_bets
 from analysis.engine.rarity import KINDS, kind_of, rarities
@@ -36,18 +40,20 @@ from analysis.engine.training.turns import (
 from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Records, new_record
 from analysis.kernels.seeds import branch, fraction
+from analysis.kernels.sizes import ODD_SIZE, random_size, standard_chips, weak_chips
 from analysis.kernels.table import (
     CALL,
     DRAWING,
     OPTIONS,
     OVER,
+    RAISE,
     TABLE,
     Table,
     bet,
-    chips_for,
     decision_seed,
     draw,
     owed,
+    size_in_pots,
 )
 from analysis.strategy.showdowns import winnings
 
@@ -156,15 +162,14 @@ def _observe(
     for at in range(len(active)):
         table, seating, turn = now.tables[active[at]], now.seatings[active[at]], turns[at]
         turn.seat, turn.drawing, turn.street = table.turn, table.phase == DRAWING, table.street
-        turn.legal = legal_options(cards, table)
+        can_size = table.pot_share and not turn.drawing
+        turn.odd_chips = random_size(table, _seed_of(table, seating, 5)) if can_size else 0
+        turn.legal = legal_options(cards, table, turn.odd_chips, turn.sizes)
         turn.options = baseline_options(table, turn.legal)
         turn.scale, turn.paid = value_scale(table), table.paid[table.turn] / table.big_bet
         turn.odd_hold, turn.twin = 0, seating.twin
         turn.stake, turn.standing[0], turn.standing[1] = contest_at(cards, table)
-        best_holds(cards, table.cards[table.turn], next_draw(table), turn.holds)
-        has_a_draw = table.street < table.last_round
-        natural = natural_draw(cards, turn.holds, table.street) if has_a_draw else 0
-        turn.kind = kind_of(cards, table, natural)
+        turn.kind = kind_of(cards, table, plan_draw(cards, table, turn.holds))
         turn.boost = boosts[turn.kind]
         if turn.twin != NO_TURN and seating.explores == AN_ODD_HOLD:
             choose_an_odd_hold(cards, table, turn, _seed_of(table, seating, 2))
@@ -195,6 +200,11 @@ def _read(
         turn.held = read_turn(cards, turn, values[at], turn.values)
         read_shares(logits[at], drawing, turn.options, turn.values, PULL, turn.shares)
         read_shares(logits[at], drawing, turn.options, turn.values, 0.0, turn.policy)
+        size = turn.sizes[ODD_SIZE]
+        if size:
+            odds = on_curve(logits[at], SOLE_SIZE, size)
+            turn.sole_policy = chance_of(odds)
+            turn.sole_share = chance_of(odds + PULL * sole_gain(turn.options, size, turn.values))
         for option in range(OPTIONS):
             turn.played[option] = turn.shares[option]
         turn.is_for_values = turn.twin != NO_TURN
@@ -276,7 +286,12 @@ def _play(
             scratch[0] = table
             turn.equity = share_without_bets(cards, scratch[0], seat, holds, branch(seed, -3))
         if not turn.drawing:
-            bet(table, turn.taken, chips_for(table, turn.taken))
+            if is_weak(seating.styles[seat]) and turn.sizes[turn.taken]:
+                turn.odd_chips = weak_chips(table, turn.taken, branch(seed, -4))
+                turn.taken, turn.trace = ODD_SIZE, 0.0
+                turn.sizes[ODD_SIZE] = size_in_pots(table, turn.odd_chips)
+            chips = turn.odd_chips if turn.taken == ODD_SIZE else standard_chips(table, turn.taken)
+            bet(table, min(turn.taken, RAISE), chips)
         turn.previous, seating.last_turn, seating.twin = seating.last_turn, first_turn + at, NO_TURN
         if table.phase != OVER:
             active[left] = active[at]

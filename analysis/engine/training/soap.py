@@ -8,6 +8,11 @@ from typing import Any
 
 import torch
 
+# Products in bfloat16 are three times as quick where the processor has them, and else ten times
+# as slow.
+_HAS_BFLOAT = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+QUICK = torch.bfloat16 if _HAS_BFLOAT else torch.float32
+
 _MOMENTUM, _MEMORY, _DECAY = 0.9, 0.99, 0.01
 # Steps between two updates of the eigenvectors. Early on they move fast.
 _TURN_EVERY, _EARLY_TURNS = 32, (4, 8, 16)
@@ -31,11 +36,11 @@ def _step(matrix: Any, state: dict[str, Any], rate: float) -> None:
         for side, size in zip(("left", "right"), matrix.shape, strict=True):
             state[side], state[f"{side} products"] = torch.eye(size), torch.zeros(size, size)
     state["steps"] = steps = state["steps"] + 1
-    gradient, left, right = (m.bfloat16() for m in (matrix.grad, state["left"], state["right"]))
+    gradient, left, right = (m.to(QUICK) for m in (matrix.grad, state["left"], state["right"]))
     turned = (left.T @ gradient @ right).float()
     mean = state["mean"].lerp_(turned, 1 - _MOMENTUM)
     square = state["square"].lerp_(turned * turned, 1 - _MEMORY)
-    move = left @ (mean / (square.sqrt() + 1e-12)).bfloat16() @ right.T
+    move = left @ (mean / (square.sqrt() + 1e-12)).to(QUICK) @ right.T
     matrix.mul_(1 - rate * _DECAY)
     matrix.add_(move, alpha=-rate * (1 - _MEMORY**steps) ** 0.5 / (1 - _MOMENTUM**steps))
     if steps % 2 == 0:
@@ -49,8 +54,8 @@ def _step(matrix: Any, state: dict[str, Any], rate: float) -> None:
 
 def _turn(state: dict[str, Any], side: str) -> Any:
     """One step of the power method. Returns the matrix from the old eigenvectors to the new."""
-    products, old = state[f"{side} products"], state[side].bfloat16().float()
+    products, old = state[f"{side} products"], state[side].to(QUICK).float()
     stretched = (products / (products.trace() + 1e-30) + 1e-7 * torch.eye(len(products))) @ old
     new = torch.linalg.qr(stretched[:, (old * stretched).sum(0).argsort(descending=True)]).Q
-    state[side] = new.bfloat16().contiguous()
+    state[side] = new.to(QUICK).contiguous()
     return new.T @ old

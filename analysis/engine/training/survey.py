@@ -1,6 +1,7 @@
 """Measure what finished networks imply: the tells of a style, its habits, and a deal's worth."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from analysis.engine.card_tables import CardTables, is_strong, worths_in_round
 from analysis.engine.evaluation import evaluate
 from analysis.engine.habits import Spots, chances_and_takings, style_terms
-from analysis.engine.networks import Committee, Survey
+from analysis.engine.networks import DEAL_DEPTHS, Committee, Survey
 from analysis.engine.playing import (
     Choices,
     choose,
@@ -27,15 +28,19 @@ from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Records
 from analysis.kernels.shapes import all_hands
 from analysis.kernels.table import (
+    DRAWING,
+    MAX_DRAWS,
     MAX_SEATS,
     OPTIONS,
     OVER,
+    RAISE,
     STAGES,
     TABLE,
     Table,
     blinds_table,
     owed,
 )
+from analysis.poker.games import Betting
 from analysis.strategy.holds import Ints
 
 _HANDS_AT_ONCE, _SOUND_SEATS = 10_000, 0.2
@@ -48,7 +53,7 @@ def surveyed(committee: Committee, hands: int, seed: int) -> Committee:
     """`hands` are played by one member, which is twice as quick and plays much the same."""
     one, random = replace(committee, members=committee.members[:1]), np.random.default_rng(seed)
     rounds = -(-hands // _HANDS_AT_ONCE)
-    openings = np.asarray(opening_tables(committee.game, hands // rounds, seed))
+    openings = np.asarray(opening_tables(committee.game, committee.bettings, hands // rounds, seed))
     learner = TellsLearner(committee.cards, seed)
     for done in range(rounds):
         tables, taken, styles = _choices_of_weak_players(one, openings.copy(), random)
@@ -74,7 +79,8 @@ def _choices_of_weak_players(
 
     def record(active: Ints, some: Records[Table], choices: Choices) -> None:
         kept = np.array(some)
-        seen.append((kept, choices.options, styles[active, kept["turn"]]))
+        moves = np.where(kept["phase"] == DRAWING, choices.options, choices.options.clip(max=RAISE))
+        seen.append((kept, moves, styles[active, kept["turn"]]))
 
     deal_all(committee.game.cards, tables, seeds)
     play_out(committee, tables, seeds, styles, record)
@@ -100,18 +106,28 @@ def _flags(cards: CardTables, tables: Records[Table]) -> NDArray[np.bool_]:
     return flags
 
 
+def _by_move(shares: Floats | NDArray[np.float32], stage: Ints) -> Floats:
+    """All sizes count as one RAISE."""
+    moves, betting = shares.astype(np.float64), stage & 1 == 0
+    moves[betting, RAISE] = moves[betting, RAISE:].sum(axis=1)
+    moves[betting, RAISE + 1 :] = 0
+    return moves
+
+
 def _habits(
     committee: Committee, tables: NDArray[np.void], random: np.random.Generator
 ) -> tuple[Floats, Floats]:
     """As `Survey` has them."""
     found = evaluate(committee, tables)
     facing, made, strong, bluffs = _flags(committee.cards, tables)
-    spots = Spots(found.stage, facing, made, strong, bluffs, found.natural_draw)
-    sound = found.shares[:, :OPTIONS]
+    # A single draw counts as the last of three.
+    stage = found.stage + 2 * (MAX_DRAWS - committee.game.draws) * (found.stage > 0)
+    spots = Spots(stage, facing, made, strong, bluffs, found.natural_draw)
+    sound = _by_move(found.shares[:, :OPTIONS], stage)
     styles, shares = random_styles(random, min(_STYLES_TRIED, len(tables))), []
     for style in styles:
         at_every_seat = np.broadcast_to(style, (len(tables), MAX_SEATS, TENDENCIES)).copy()
-        played = played_shares(found, tables, at_every_seat).astype(np.float64)
+        played = _by_move(played_shares(found, tables, at_every_seat), stage)
         chances, takings = chances_and_takings(spots, sound, played)
         shares.append(takings.sum(axis=1) / (chances.sum(axis=1) + 1e-9))
     clipped = np.clip(shares, 0.01, 0.99)
@@ -129,10 +145,12 @@ def _deal_values(
     worths = worths_in_round(cards, all_hands(game.cards).copy(), 0)
     bounds = np.quantile(worths, 1 - np.linspace(1, 0, _DEAL_CLASSES + 1)[1:-1] ** 2).astype(int)
     dealt = np.bincount(bounds.searchsorted(worths), minlength=_DEAL_CLASSES) / len(worths)
-    values = np.zeros((MAX_SEATS + 1, MAX_SEATS, _DEAL_CLASSES))
-    for seats in range(2, MAX_SEATS + 1):
+    kinds = [(committee.bettings[0], depth) for depth in DEAL_DEPTHS] if cards.has_sizes else []
+    kinds += [(Betting.LIMIT, DEAL_DEPTHS[-1])] * (Betting.LIMIT in committee.bettings)
+    values = np.zeros((len(kinds), MAX_SEATS + 1, MAX_SEATS, _DEAL_CLASSES))
+    for (kind, (betting, depth)), seats in product(enumerate(kinds), range(2, MAX_SEATS + 1)):
         tables = np.zeros(hands, TABLE)
-        tables[:] = blinds_table(game.deal, [1000] * seats)
+        tables[:] = blinds_table(game.deal, [10 * depth] * seats, betting=betting)
         deal_all(game.cards, tables, seeds := random.integers(2**62, size=hands))
         held, worth = tables["cards"].copy(), np.full((hands, MAX_SEATS), np.nan)
         for _ in range(seats):
@@ -152,5 +170,5 @@ def _deal_values(
             counts = np.bincount(classes, minlength=_DEAL_CLASSES)
             means = np.bincount(classes, worth[:, seat], _DEAL_CLASSES) / np.maximum(counts, 1)
             means = np.interp(range(_DEAL_CLASSES), np.flatnonzero(counts), means[counts > 0])
-            values[seats, seat] = means - means @ dealt
+            values[kind, seats, seat] = means - means @ dealt
     return bounds, values

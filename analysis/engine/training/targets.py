@@ -8,25 +8,28 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.engine.card_tables import PARTS, CardTables, worths_in_round
-from analysis.engine.outputs import halves
+from analysis.engine.outputs import halves, risk_of
 from analysis.engine.training.turns import LUCKS, NO_TURN, Seating, Tables, Turn
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Records
 from analysis.kernels.seeds import branch, random_cards
 from analysis.kernels.shapes import SHAPES, all_hands, count_bits, shape_of, shapes_of
-from analysis.kernels.table import FOLD, MAX_DRAWS, OPTIONS, STAGES, Table
+from analysis.kernels.table import FOLD, MAX_DRAWS, OPTIONS, OVER, STAGES, Table, effective_chips
 from analysis.strategy.showdowns import share_of_pot, winnings
 
 # The other catches that a draw is held against.
 _CATCHES = 10
+# Without a limit, a later decision whose scale is more than this many times as large passes on less
+# of its surprise, which would drown the rest.
+_MOST_GROWTH = 2.5
 
 
 def strengths_after_draws(cards: CardTables) -> NDArray[np.float32]:
     """By shape and draw: the worth at the showdown of a hand that the draw has made."""
     hands, strengths = all_hands(int(cards.hand_size)), np.zeros((SHAPES, MAX_DRAWS), np.float32)
     shapes, first = np.unique(shapes_of(hands), return_index=True)
-    for draw in range(MAX_DRAWS):
+    for draw in range(cards.draws):
         worths = worths_in_round(cards, hands[first], draw + 1) / PARTS
         strengths[shapes, draw] = worths.clip(0.01, 0.99)
     return strengths
@@ -57,7 +60,11 @@ def note_luck(
     cards: CardTables, strengths: NDArray[np.float32], copy: Table, seating: Seating, seed: int
 ) -> None:
     """Of the draw that has just ended, at a table that has not reshuffled. Changes `copy`."""
-    money, gone = copy.pot / copy.big_bet + 2 * (1 + copy.last_round - copy.street), copy.gone
+    a_round = 2 * copy.big_bet
+    if copy.pot_share:
+        a_round = min(copy.pot // 2, effective_chips(copy)) if copy.phase != OVER else 0
+    money = (copy.pot + a_round * (1 + copy.last_round - copy.street)) / copy.big_bet
+    gone = copy.gone
     _add_prospects(cards, strengths, copy, money, seating)
     for seat in range(copy.seats):
         gone &= ~seating.caught[seat] if copy.live >> seat & 1 else -1
@@ -99,12 +106,15 @@ def _work_out_returns(cards: CardTables, played: Tables, turns: Records[Turn]) -
             shows = is_live and count_bits(table.live) > 1
             wins = shows and share_of_pot(cards, table, seat, table.live & ~(1 << seat)) > 0
             onward, row = (won - table.paid[seat]) / table.big_bet, seating.last_turn
-            is_unopposed = is_live and not shows
+            is_unopposed, later_surprise, later_scale = is_live and not shows, 0.0, 1.0
             while row != NO_TURN:
                 turn = turns[row]
                 row = turn.previous
                 if turn.seat != seat:
                     continue
+                at_risk = turn.scale * risk_of(turn.sizes[turn.taken])
+                kept = min(_MOST_GROWTH * at_risk / later_scale, 1.0) if cards.has_sizes else 1.0
+                onward += kept * later_surprise
                 result, stake_won = (onward + turn.paid) / turn.scale, _stake_won(cards, turn)
                 surprise = result - turn.values[turn.taken]
                 turn.target, turn.last_call = result - stake_won, turn.last_call - stake_won
@@ -119,7 +129,8 @@ def _work_out_returns(cards: CardTables, played: Tables, turns: Records[Turn]) -
                 mean = 0.0
                 for option in range(OPTIONS):
                     mean += turn.shares[option] * turn.values[option]
-                onward = (mean + turn.trace * surprise) * turn.scale - turn.paid
+                onward, later_surprise = mean * turn.scale - turn.paid, turn.trace * surprise
+                later_surprise, later_scale = later_surprise * turn.scale, at_risk
 
 
 @kernel
@@ -143,9 +154,10 @@ def _sum_products(turns: Records[Turn], of_twins: bool) -> Floats:
         if _noise_of(turns, at, of_twins, noise):
             turn = turns[at]
             stage, noise[LUCKS] = 2 * turn.street + turn.drawing, turn.surprise
+            weight = turn.weight / risk_of(turn.sizes[turn.taken]) ** 2
             for one in range(LUCKS):
                 for other in range(LUCKS + 1):
-                    sums[stage, one, other] += turn.weight * noise[one] * noise[other]
+                    sums[stage, one, other] += weight * noise[one] * noise[other]
     return sums
 
 

@@ -28,6 +28,7 @@ class Settings(Record):
     hidden_weight: float
     slips: float
     odd_holds: float
+    odd_sizes: float
     trace: float
     first_round_share: float
     exploration = array_field(np.float64, MAX_ROUNDS)
@@ -50,7 +51,7 @@ class Seating(Record):
 
 
 class Turn(Record):
-    """One decision. Amounts are in big bets, and values and targets in units of `scale`."""
+    """One decision. Amounts are in the table's `big_bet`, and values and targets in `scale`s."""
 
     previous: int
     # The same decision at the table that this one was forked from.
@@ -67,6 +68,8 @@ class Turn(Record):
     taken: int
     # An option whose hold in the inputs is not the best of its size, or 0.
     odd_hold: int
+    # A size that is not standard, or 0 if no size can be chosen.
+    odd_chips: int
     # It repeats its twin, or the inputs have the opponents' styles, so the policy learns nothing.
     is_for_values: int
     is_baseline: int
@@ -87,11 +90,16 @@ class Turn(Record):
     showdown: float
     wins_showdown: float
     takes_the_pot: float
+    # How often a player with the odd size alone would use it, and the same without the pull.
+    sole_share: float
+    sole_policy: float
     # By half of the pot: the player's standing on the end, and the best place among the opponents.
     standing = array_field(np.float32, 2)
     rival = array_field(np.int32, 2)
     luck = array_field(np.float32, LUCKS)
     holds = array_field(np.int64, OPTIONS)
+    # As `legal_options` fills them.
+    sizes = array_field(np.float32, OPTIONS)
     values = array_field(np.float32, OPTIONS)
     shares = array_field(np.float32, OPTIONS)
     # The policy network's own shares, without the pull toward the better values.
@@ -113,5 +121,5 @@ def new_tables(count: int) -> Tables:
 def read_turn(cards: CardTables, turn: Turn, outputs: Row, values: NDArray[np.float32]) -> float:
     """Fills `values`, and returns the part of them that is held."""
     held = held_value(cards, outputs, turn.stake, turn.standing[0], turn.standing[1])
-    read_values(outputs, held, turn.drawing > 0, turn.legal, values)
+    read_values(cards, outputs, held, turn.drawing > 0, turn.legal, turn.sizes, values)
     return held

@@ -64,7 +64,7 @@ def leak_report(
             "SELECT coalesce(sum(excused), 0) FROM chances WHERE excused NOT NULL"
         ).fetchall()
         lost = frame(connection, f"SELECT lost FROM stored_reviews WHERE lost <> 0 AND {chosen}")
-        fields = field_summaries(connection) if scope["in_limit"] and not brief else []
+        fields = [] if brief else field_summaries(connection)
         worst = _costly_hands(connection, worst_hands) if worst_hands else []
         simulated = is_simulated(connection)
     loss = cost_per_100(np.asarray(lost["lost"]), counts["hands"])

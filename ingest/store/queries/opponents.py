@@ -8,7 +8,7 @@ from analysis.results.leaks import FieldSummary
 from analysis.results.opponents import HANDS_FOR_OPPONENTS, Opponent, Showdown
 from analysis.results.selection import Selection
 from ingest.store.database import Connection, Database
-from ingest.store.reviews.fits import THE_TABLE, WHOSE
+from ingest.store.reviews.fits import IS_FITTED, THE_TABLE, WHOSE
 from ingest.store.rows import records
 from ingest.store.selection import selecting
 
@@ -31,7 +31,7 @@ def field_summaries(connection: Connection) -> list[FieldSummary]:
         connection,
         f"""
         SELECT game, currency, room, read_hands AS hands, shares FROM {_LATEST_FITS}
-        SEMI JOIN (SELECT DISTINCT {WHOSE} FROM selected_plays WHERE in_limit) USING ({WHOSE})
+        SEMI JOIN (SELECT DISTINCT {WHOSE} FROM selected_plays WHERE {IS_FITTED}) USING ({WHOSE})
         WHERE opponent = '{THE_TABLE}' ORDER BY hands DESC, game, currency, room
         """,
     )
@@ -51,7 +51,7 @@ def opponents(database: Database, selection: Selection) -> list[Opponent]:
     # The opponents in an entered hand have no names.
     with selecting(database, selection._replace(with_entered=False)) as connection:
         connection.execute(
-            f"CREATE TEMP TABLE latest AS SELECT {WHOSE}, hand_no, played_at, in_limit "
+            f"CREATE TEMP TABLE latest AS SELECT {WHOSE}, hand_no, played_at, betting "
             f"FROM selected_plays ORDER BY played_at DESC LIMIT {HANDS_FOR_OPPONENTS}"
         )
         rows = records(
@@ -75,7 +75,7 @@ def opponents(database: Database, selection: Selection) -> list[Opponent]:
                 coalesce(read_hands, 0) AS read_hands, coalesce(set_reads, []) AS set_reads
             FROM seen LEFT JOIN drew USING ({WHOSE}, opponent)
             LEFT JOIN (
-                FROM {_LATEST_FITS} SEMI JOIN (FROM latest WHERE in_limit) USING ({WHOSE})
+                FROM {_LATEST_FITS} SEMI JOIN (FROM latest WHERE {IS_FITTED}) USING ({WHOSE})
             ) USING ({WHOSE}, opponent)
             LEFT JOIN told USING (hero, room, opponent)
             ORDER BY hands DESC, opponent, room, game, currency, hero

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from analysis.opponents.read import Fit
+from analysis.poker.games import GAMES
 from analysis.poker.hand import ENTERED
 from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, still_stored, texts_by_id
@@ -37,8 +38,9 @@ RUNGS = (
 _TEXTS_A_JOB = 15_000
 
 WHOSE = "hero, game, currency, room"
-# Whether styles are fitted to a hand.
-IS_FITTED = f"in_limit AND list_contains($games, game) AND room <> '{ENTERED}'"
+_PRICED = tuple(f"{game.id} {betting}" for game in GAMES.values() for betting in game.priced_in)
+# Whether styles are fitted to a hand. A game's bettings share one style.
+IS_FITTED = f"game || ' ' || betting IN {_PRICED} AND room <> '{ENTERED}'"
 # A row for each opponent in each such hand, and one for its table. `met` counts their hands from 1,
 # and `place` the hero's. `so_far` stands for all the hero's hands up to this one.
 MEETINGS = f"""(
@@ -90,8 +92,7 @@ class _StoredFit(NamedTuple):
     stamp: int
 
 
-def due_for_a_fit(database: Database, engine: str, games: list[str]) -> list[DueFit]:
-    """`games` are those with networks."""
+def due_for_a_fit(database: Database, engine: str) -> list[DueFit]:
     with database.reading() as connection:
         rows = connection.execute(
             f"""
@@ -106,7 +107,7 @@ def due_for_a_fit(database: Database, engine: str, games: list[str]) -> list[Due
             FROM meetings JOIN due USING ({WHOSE}, opponent)
             WHERE met <= rung AND met > rung - {MOST_HANDS} GROUP BY ALL ORDER BY ALL
             """,
-            {"engine": engine, "games": games},
+            {"engine": engine},
         ).fetchall()
     return [DueFit(*row) for row in rows]
 

@@ -46,13 +46,16 @@ _ALL_MEETINGS = f"""(
 # The same for one hand. Counting the earlier ones is far quicker than numbering them.
 _MEETINGS_IN_A_HAND = f"""(
     WITH hand AS (
+        SELECT *, {IS_FITTED} AS is_fitted
         FROM stored_plays WHERE (room, hand_no, hero) = ($room, $hand_no, $hero)
     ), so_far AS MATERIALIZED (
-        SELECT room, a.hand_no FROM stored_plays a JOIN hand b USING ({WHOSE}, in_limit)
+        SELECT room, a.hand_no FROM (
+            SELECT *, {IS_FITTED} AS is_fitted FROM stored_plays
+        ) a JOIN hand b USING ({WHOSE}, is_fitted)
         WHERE (a.played_at, a.hand_no) <= (b.played_at, b.hand_no)
     )
-    SELECT text_id, {WHOSE}, player AS opponent, seat, CASE WHEN in_limit THEN met END AS met,
-        CASE WHEN in_limit THEN (SELECT count(*) FROM so_far) END AS place
+    SELECT text_id, {WHOSE}, player AS opponent, seat, CASE WHEN is_fitted THEN met END AS met,
+        CASE WHEN is_fitted THEN (SELECT count(*) FROM so_far) END AS place
     FROM hand JOIN stored_results USING (room, hand_no) JOIN (
         SELECT player, count(*) AS met FROM stored_results JOIN so_far USING (room, hand_no)
         GROUP BY player
@@ -68,9 +71,9 @@ class SeatRead(NamedTuple):
     stamp: int
 
 
-def gather_seat_reads(connection: Connection, games: list[str]) -> None:
-    """Into `seat_reads`, for every hand. `games` are those that styles are fitted in."""
-    connection.execute(_SEAT_READS.format(meetings=_ALL_MEETINGS), {"games": games})
+def gather_seat_reads(connection: Connection) -> None:
+    """Into `seat_reads`, for every hand."""
+    connection.execute(_SEAT_READS.format(meetings=_ALL_MEETINGS))
 
 
 def reads_by_hand(connection: Connection, ids: Sequence[int]) -> dict[int, tuple[SeatRead, ...]]:

@@ -110,11 +110,8 @@ class ReviewSummary(NamedTuple):
     repriced: int = 0
 
 
-def due_for_review(database: Database, engine: str, games: list[str]) -> list[Due]:
-    """Those never reviewed, or last reviewed by another engine or with another rake or read.
-
-    `games` are those that styles are fitted in.
-    """
+def due_for_review(database: Database, engine: str) -> list[Due]:
+    """Those never reviewed, or last reviewed by another engine or with another rake or read."""
     with database.reading() as connection:
         pots = connection.execute(
             f"""
@@ -125,7 +122,7 @@ def due_for_review(database: Database, engine: str, games: list[str]) -> list[Du
             GROUP BY ALL
             """
         ).fetchall()
-        gather_seat_reads(connection, games)
+        gather_seat_reads(connection)
         groups = connection.execute(
             """
             SELECT [hero, room, currency, stakes], engine, rake_rate, rake_cap,

@@ -5,10 +5,10 @@ import pytest
 
 from analysis.engine.inputs import input_count
 from analysis.engine.networks import Layer, Member
-from analysis.engine.outputs import POLICY_OUTPUTS, value_outputs
+from analysis.engine.outputs import policy_outputs, value_outputs
 from analysis.engine.training.deals import Deals
 from analysis.kernels.shapes import all_catches, shapes_of
-from analysis.kernels.table import CALL, RAISE, blinds_table
+from analysis.kernels.table import CALL, RAISE, Choice, blinds_table
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import TRIPLE_DRAW
 from tests.analysis.engine.committees import untrained
@@ -22,7 +22,7 @@ def raising_by_strength():
     committee = untrained("badugi")
     values, policy = (
         Layer(np.zeros((input_count(committee.cards), n), np.float32), np.zeros(n, np.float32))
-        for n in (value_outputs(committee.cards), POLICY_OUTPUTS)
+        for n in (value_outputs(committee.cards), policy_outputs(committee.cards))
     )
     policy.weights[STEP, RAISE], policy.bias[RAISE] = 5, -2
     return replace(committee, members=[Member([values], [policy])])
@@ -35,7 +35,7 @@ def test_a_raisers_range_is_the_one_that_bayes_rule_gives():
     odds = np.exp(5 * np.clip((worst - places) / (worst - best), 0, 1) - 2)
     expected = np.average(places < worst, weights=odds / (odds + 2))
     ranges = Deals(committee, opening, 0, MINE, count=4_000, seed=0)
-    ranges.see(RAISE)
+    ranges.see(Choice(RAISE))
     found = (cards.place[ranges.some(4_000)["shapes"][:, 1]] < worst).mean()
     assert found == pytest.approx(expected, abs=0.025)
     assert expected > 3 * (places < worst).mean()
@@ -45,9 +45,9 @@ def test_no_card_is_in_two_places_after_the_players_own_draw():
     opening = blinds_table(TRIPLE_DRAW, [1000] * 3)
     ranges, hold = Deals(untrained("badugi"), opening, 1, MINE, count=500, seed=0), MINE & MINE - 1
     for option in (RAISE, CALL, CALL, 2):
-        ranges.see(option)
+        ranges.see(Choice(option))
     ranges.see_own_draw(hold, hold | CAUGHT)
-    ranges.see(1)
+    ranges.see(Choice(1))
     deals = ranges.some(500)
     assert (deals["cards"][:, 1] == hold | CAUGHT).all()
     everywhere = np.bitwise_count(deals["cards"]).sum(1) + np.bitwise_count(deals["thrown"]).sum(1)

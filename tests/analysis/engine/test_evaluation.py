@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from analysis.engine.card_tables import are_alike, best_holds
-from analysis.engine.evaluation import NO_HOLD, OWN_HOLD, evaluate
+from analysis.engine.evaluation import NOTHING, OWN, evaluate
 from analysis.engine.inputs import _OUTS, input_count, observe
 from analysis.engine.networks import load_committee, save_committee
 from analysis.engine.styles import TENDENCIES, Tendency
@@ -105,11 +105,11 @@ def test_any_hold_has_a_value_and_the_best_one_has_that_of_its_size():
     committee, tables = untrained("27td"), wild_hands("27td")[0]
     tables = tables[tables["phase"] == DRAWING][:50]
     plain = evaluate(committee, tables)
-    best = evaluate(committee, tables, own_holds=plain.holds[:, 2])
-    assert np.isnan(plain.sound.values[:, OWN_HOLD]).all()
-    assert (plain.holds[:, OWN_HOLD] == NO_HOLD).all()
+    best = evaluate(committee, tables, own=plain.holds[:, 2])
+    assert np.isnan(plain.sound.values[:, OWN]).all()
+    assert (plain.holds[:, OWN] == NOTHING).all()
     for field in (best.sound.values, best.shares, best.sound.equity):
-        assert np.array_equal(field[:, OWN_HOLD], field[:, 2])
+        assert np.array_equal(field[:, OWN], field[:, 2])
     kept = plain.holds[:, 2]
     holds = plain.holds[:, 0] ^ kept | kept & -kept
     is_odd = [
@@ -118,11 +118,11 @@ def test_any_hold_has_a_value_and_the_best_one_has_that_of_its_size():
     ]
     assert sum(is_odd) > 40
     tables, plain = tables[is_odd], evaluate(committee, tables[is_odd])
-    odd = evaluate(committee, tables, own_holds=holds[is_odd])
-    assert (odd.sound.values[:, OWN_HOLD] != odd.sound.values[:, 2]).all()
-    assert np.array_equal(odd.sound.values[:, :OWN_HOLD], plain.sound.values[:, :OWN_HOLD])
-    assert np.isfinite(odd.sound.equity[:, OWN_HOLD]).all()
-    assert not odd.shares[:, OWN_HOLD].any()
+    odd = evaluate(committee, tables, own=holds[is_odd])
+    assert (odd.sound.values[:, OWN] != odd.sound.values[:, 2]).all()
+    assert np.array_equal(odd.sound.values[:, :OWN], plain.sound.values[:, :OWN])
+    assert np.isfinite(odd.sound.equity[:, OWN]).all()
+    assert not odd.shares[:, OWN].any()
 
 
 @pytest.mark.parametrize(
@@ -149,8 +149,8 @@ def test_a_pair_may_be_split_either_way():
         bet(table, option, chips_for(table, option))
     give(table, table.turn, mask("2c2d7h4s3c"))
     holds = np.array([mask("2c7h4s3c"), mask("2d7h4s3c"), mask("2c2d4s3c")])
-    found = evaluate(untrained("27td"), new_records(Table, [table] * 3), own_holds=holds)
-    values, shares = found.sound.values[:, OWN_HOLD], found.shares[:, OWN_HOLD]
+    found = evaluate(untrained("27td"), new_records(Table, [table] * 3), own=holds)
+    values, shares = found.sound.values[:, OWN], found.shares[:, OWN]
     assert values[0] == values[1] != values[2]
     assert shares[0] == shares[1] > shares[2] == 0
 

@@ -7,7 +7,7 @@ from analysis.engine.ranges import dealt_range, equity_keeping
 from analysis.engine.shipped import shipped_committee
 from analysis.engine.styles import USUAL
 from analysis.kernels.shapes import all_catches, shapes_of
-from analysis.kernels.table import CALL, RAISE, act, blinds_table, chips_for, give
+from analysis.kernels.table import CALL, RAISE, Choice, act, blinds_table, chips_for, give
 from analysis.poker.cards import parse_cards, to_mask
 from analysis.poker.games import GAMES, TRIPLE_DRAW
 from tests.analysis.engine.test_deals import MINE, STEP, raising_by_strength
@@ -20,7 +20,7 @@ def after(options, committee=None, style=()):
     table = blinds_table(TRIPLE_DRAW, [1000] * 2)
     held = dealt_range(committee or shipped_committee(BADUGI), 3_000, MINE, style)
     for option in options:
-        held = held.after(table, option) if table.turn == BUTTON else held
+        held = held.after(table, Choice(option)) if table.turn == BUTTON else held
         act(table, option, chips_for(table, option))
     return table, held
 

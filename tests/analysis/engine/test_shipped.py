@@ -7,8 +7,8 @@ from analysis.engine.shipped import shipped_committee
 from analysis.kernels.table import CALL, FOLD, RAISE, bet, blinds_table
 from analysis.poker.cards import from_mask, parse_cards, to_mask
 from analysis.poker.games import GAMES, TRIPLE_DRAW
-from analysis.strategy.tables import lookahead_path, networks_path
-from tests.games import every_priced_game, network_games
+from analysis.strategy.tables import networks_path, solver_path
+from tests.games import every_priced_game
 
 
 def opens(game, folds):
@@ -25,9 +25,9 @@ def first_in(game_id, cards):
 
 
 def test_each_game_ships_the_files_that_its_row_needs_and_no_other():
-    needed = {networks_path(game) for game in network_games().values()}
-    needed |= {lookahead_path(game) for game in GAMES.values() if game.has_a_solver}
-    assert {*networks_path(GAMES["badugi"]).parent.glob("*.npz")} == needed
+    needed = {networks_path(game, kind) for game in GAMES.values() for kind in game.priced_in}
+    needed |= {solver_path(game) for game in GAMES.values() if game.has_a_solver}
+    assert {*solver_path(GAMES["badugi"]).parent.glob("*.npz")} == needed
 
 
 @every_priced_game

@@ -4,10 +4,9 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from analysis.engine.errors import TERMS
-from analysis.engine.evaluation import evaluate
+from analysis.engine.evaluation import OWN, evaluate
 from analysis.engine.networks import load_committee
-from analysis.engine.outputs import POLICY_OUTPUTS, value_outputs
+from analysis.engine.outputs import policy_outputs, value_outputs
 from analysis.engine.playing import results_at
 from analysis.engine.training import self_play, targets
 from analysis.engine.training.calibration import Checks, played_out, trials_in, with_errors
@@ -19,8 +18,8 @@ from analysis.errors import StandpatError
 from analysis.kernels.records import new_records
 from analysis.kernels.table import CALL, FOLD, RAISE, STAGES, Table, blinds_table, give
 from analysis.poker.cards import parse_cards, to_mask
-from analysis.poker.games import GAMES, TRIPLE_DRAW
-from tests.analysis.engine.committees import cards_of, untrained
+from analysis.poker.games import GAMES, TRIPLE_DRAW, Betting
+from tests.analysis.engine.committees import TERMS, cards_of, untrained
 from tests.running import standpat, standpat_json
 
 BADUGI = GAMES["badugi"]
@@ -30,10 +29,10 @@ needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra
 def dealt(**changes):
     """One deal of self-play, by networks whose every output is 0."""
     recipe = Recipe(**{"tables": 512} | changes)
-    play = SelfPlay(cards_of("badugi"), opening_tables(BADUGI, 200, 0), recipe)
+    play = SelfPlay(cards_of("badugi"), opening_tables(BADUGI, [Betting.LIMIT], 200, 0), recipe)
     values, logits = (
         lambda _, count, width=width: np.zeros((count, width), np.float32)
-        for width in (value_outputs(cards_of("badugi")), POLICY_OUTPUTS)
+        for width in (value_outputs(cards_of("badugi")), policy_outputs(cards_of("badugi")))
     )
     return play, play.turns[: play.deal(values, logits, 1)]
 
@@ -206,3 +205,17 @@ def test_a_short_run_of_the_command_learns_what_to_open_and_can_start_another_ga
     assert (
         evaluate(load_committee(sibling), new_records(Table, tables)).sound.values[0, RAISE] > 0.5
     )
+
+
+@needs_torch
+@pytest.mark.long
+def test_a_short_run_of_single_draw_values_any_size_in_each_betting(tmp_path):
+    standpat_json("train", "27sd", "--hands", 20_000, "--out", out := tmp_path / "27sd.npz")
+    committee = load_committee(out)
+    assert committee.bettings == [*GAMES["27sd"].priced_in]
+    table = blinds_table(committee.game.deal, [1000] * 3, betting=Betting.NO_LIMIT)
+    give(table, table.turn, to_mask(parse_cards("2c3d4h5s7c")))
+    found = evaluate(committee, new_records(Table, [table] * 2), own=np.array([45, 1000]))
+    gains, errors = found.gains(np.array([FOLD] * 2))
+    assert gains[0, OWN] != gains[1, OWN]
+    assert (errors[:, OWN] > 0).all()

@@ -5,7 +5,7 @@ import pytest
 
 from analysis.engine.shipped import shipped_committee
 from analysis.kernels.table import FOLD, blinds_table
-from analysis.odds.openings import _name_hands, network_plays
+from analysis.odds.openings import _name_hands, opening_plays
 from analysis.report.calculations import chart_of
 from analysis.strategy.starts import starts_of
 from tests.analysis.engine.test_shipped import opens
@@ -41,7 +41,7 @@ def test_a_groups_rows_say_which_of_its_hands_make_up_each_seats_share(game, pla
 @the_main_games
 def test_no_hand_opens_where_a_better_one_of_its_kind_folds(game):
     starts, table = starts_of(game), blinds_table(game.deal, [1000] * game.max_seats)
-    enters = network_plays(shipped_committee(game), table) != FOLD
+    enters = opening_plays(shipped_committee(game), table)[0] != FOLD
     for (one, its), (other, too) in permutations(zip(starts.starts, enters, strict=True), 2):
         assert (its >= too).all() or not one.outranks(other, game)
 

@@ -6,14 +6,19 @@ import pytest
 from analysis.errors import StandpatError
 from analysis.kernels.table import DRAWING, OVER, RAISE, act, blinds_table, chips_for, most_chips
 from analysis.poker.games import GAMES, Betting
-from analysis.poker.lines import Line, find_seat, read_stacks
+from analysis.poker.lines import LETTERS, Line, find_seat, read_stacks
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
-from analysis.strategy.lines import legal_bets, option_of
-from analysis.strategy.lookahead.line import choice_of
-from analysis.strategy.walk import opening_table
+from analysis.strategy.lines import betting_moves, standard_bets
+from analysis.strategy.walk import choice_of, opening_table
 
 BADUGI = GAMES["badugi"]
+
+
+def legal_bets(table):
+    return [
+        LETTERS[betting_moves(table)[option]] for option in standard_bets(table) if option <= RAISE
+    ]
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -30,8 +35,8 @@ def test_a_line_allows_what_the_compiled_table_allows(seed):
             if not line.drawing:
                 legal = [*legal_bets(table)]
                 assert [*line.choices()] == legal, (stacks, line.text)
-            line.take(letter := rng.choice([*line.choices(), [*line.choices()][-1]]))
-            act(table, option := option_of(letter), chips_for(table, option))
+            line.take(rng.choice([*line.choices(), [*line.choices()][-1]]))
+            act(table, *choice_of(line.steps[-1].action, table))
         assert table.phase == OVER
         assert replay(line.hand).waiting is None
         assert Line(BADUGI, len(stacks), stacks).read(line.text).actions == line.actions
@@ -47,6 +52,8 @@ def test_a_line_allows_the_sizes_that_the_compiled_table_allows(betting):
         new = partial(
             Line, BADUGI, len(stacks), stacks, betting=betting, ante=rng.choice([0, 0.25])
         )
+        if len(stacks) > 2 and not stacks[-1]:
+            new = partial(new, straddles={len(stacks) - 1: 2})
         line = new()
         table = opening_table(line.hand, Rake())
         while line.to_act:

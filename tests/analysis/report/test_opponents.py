@@ -1,10 +1,10 @@
 from datetime import UTC, datetime
 
 from analysis.engine.habits import HABITS
+from analysis.engine.styles import Tendency
 from analysis.opponents.read import SET_READS, Share
 from analysis.report.opponents import in_brief, tendencies
 from analysis.results.opponents import Opponent
-from analysis.strategy.tendencies import TENDENCIES
 
 IDS = {*HABITS}
 
@@ -27,5 +27,4 @@ def test_every_tendency_but_the_catch_all_has_its_words_and_its_advice():
 
 
 def test_a_set_read_is_made_of_real_tendencies():
-    assert {name for read in SET_READS.values() for name in read.leanings} < IDS
-    assert {tendency.id for tendency in TENDENCIES} == IDS
+    assert {name for read in SET_READS.values() for name in read.leans} < {*Tendency.__members__}

@@ -12,7 +12,7 @@ print(engine_version(), "numba" in sys.modules)
 """
 
 
-@pytest.mark.parametrize("name", ["badacey-networks.npz", "27sd-lookahead.npz"])
+@pytest.mark.parametrize("name", ["badacey-networks.npz", "27sd-networks.npz"])
 def test_the_version_changes_with_a_table_needs_every_table_and_loads_no_numba(tmp_path, name):
     engine = copy_of_the_engine(tmp_path)
     assert printed_by(engine, ASK) == [engine_version().encode(), b"False"]

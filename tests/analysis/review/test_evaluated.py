@@ -36,8 +36,8 @@ def reviews(*replays, read=Read()):  # noqa: B008
 def test_every_decision_is_judged_from_the_values_that_evaluate_gives(text):
     hand = replayed(text)
     [review], turns = reviews(hand), hero_turns(hand, "Hero", Rake())
-    tables, holds = new_records(Table, [t.table for t in turns]), np.array([t.hold for t in turns])
-    found = evaluate(untrained(hand.hand.game.id), tables, own_holds=holds)
+    tables, holds = new_records(Table, [t.table for t in turns]), np.array([t.own for t in turns])
+    found = evaluate(untrained(hand.hand.game.id), tables, own=holds)
     for decision, turn, values in zip(review.decisions, turns, found.sound.values, strict=True):
         assert decision.verdict != Verdict.UNJUDGED
         assert decision.method == "network"

@@ -12,7 +12,6 @@ from analysis.review.decision import Play
 from analysis.review.options import Option
 from analysis.review.reasons import ADDED, DECIDING, reasons_for, starting_hand
 from analysis.review.spot import Spot
-from analysis.strategy.lines import Replies
 
 GAME = GAMES["27td"]
 EIGHTS = MadeHands(GAME.sides[0], "sevens", "eights", GAME.ranking.value(parse_cards("8s6h4d3c2s")))
@@ -54,7 +53,6 @@ def case(right, wrong, cards=DRAW, draws=1, thrown="", share=1.0, **facts):
 ENTRY = {"street": 0, "their_draws": (), "my_draw": None, "hands_played": 0.25, "to_call": 0.5}
 END = {"street": 3, "draws": 0, "cards": TEN}
 V_PAT = {"their_draws": (0,), "their_range": PAT}
-VALUE, NO_VALUE = Replies(0.4, 0.5, 0.1, 0.0), Replies(0.4, 0.1, 0.5, 0.0)
 KEEP, BREAK = {"equity": 0.6, "wrong_equity": 0.4}, {"equity": 0.4, "wrong_equity": 0.6}
 FOUR = "2c 3d 4h 7s"
 # The rule, the two plays, the facts, what a near miss changes, and words that it must say.
@@ -143,26 +141,26 @@ RULES = [
         "value",
         "bet",
         "check",
-        END | {"equity": 0.8, "replies": VALUE},
-        {"replies": NO_VALUE},
-        "50% of their range is worse and calls",
+        END | {"equity": 0.8},
+        {"equity": 0.5},
+        "a bet for value",
     ),
     (
         "bluff",
         "bet",
         "check",
-        END | {"cards": MISS, "equity": 0.02, "replies": Replies(0.3, 0, 0.7, 0.28)},
+        END | {"cards": MISS, "equity": 0.02, "folds": [0.28]},
         {"equity": 0.4},
-        "bluff: better hands fold 28%",
+        "bluff: they fold 28%",
     ),
     ("lead", "bet", "check", {"equity": 0.5}, {"equity": 0.3}, "takes the lead"),
     (
         "let_them_bet",
         "check",
         "bet",
-        END | {"equity": 0.9, "replies": VALUE._replace(bets=0.6)},
+        END | {"equity": 0.9},
         {"acts_last": True},
-        "they bet 60%",
+        "check-raise",
     ),
     (
         "bad_bluff",
@@ -171,14 +169,6 @@ RULES = [
         END | {"cards": MISS, "equity": 0.02},
         {"cards": TEN},
         "is a bluff",
-    ),
-    (
-        "no_value",
-        "check",
-        "bet",
-        END | {"equity": 0.45, "replies": NO_VALUE},
-        {"replies": VALUE},
-        "no better hand folds",
     ),
     ("into_pat", "check", "bet", V_PAT, {"draws": 0}, "still drawing against a pat hand"),
     ("too_thin", "call", "raise", END | {"equity": 0.6}, {"equity": 0.45}, "too thin to raise"),
@@ -234,19 +224,11 @@ RULES = [
         "sizing",
         "bet 2",
         "bet 20",
-        END | {"equity": 0.1, "replies": VALUE, "wrong_replies": Replies(0.7)},
+        END | {"equity": 0.1, "folds": [0.4, 0.7]},
         {"right": "check"},
         "risks more than it needs to: they fold 70% of the time, and 40% to the smaller size",
     ),
     ("dead_outs", "fold", "call", {"thrown": "5c 8d"}, {"thrown": "Qc 2d"}, "2 outs, now dead"),
-    (
-        "blockers",
-        "call",
-        "fold",
-        {"thrown": "2d 2h", "by_the_cards": 0.1},
-        {"by_the_cards": 0.05},
-        "three deuces",
-    ),
 ]
 
 

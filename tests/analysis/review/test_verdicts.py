@@ -1,13 +1,13 @@
 import pytest
 
 from analysis.poker.hand import Move
-from analysis.review.decision import Decision, Method, Play
+from analysis.review.decision import Decision, Play
 from analysis.review.options import Option
 from analysis.review.values import Comparison, Gain
 from analysis.review.verdicts import graded
 
 
-def judged(share, sound, read=None, raising=(-2, 0.3)):
+def judged(share, sound, read=None, raising=(-2, 0.3), scale=1):
     """A call on the end, with the gains of a fold and of a raise."""
     moves, shares = (Move.CALL, Move.FOLD, Move.RAISE), (share, 1 - share - 0.001, 0.001)
     options = [Option(0, Play(m), str(m), s) for m, s in zip(moves, shares, strict=True)]
@@ -16,7 +16,7 @@ def judged(share, sound, read=None, raising=(-2, 0.3)):
     )
     gains = {at: found.gain for at, found in read.items()}
     worse = [at for at, gain in gains.items() if gain < 0]
-    values = Comparison(sound, read, range(3), gains, worse, Method.NETWORK)
+    values = Comparison(sound, read, range(3), gains, worse, scale)
     return graded(Decision(0, 3, "bet", "call"), options, False, values)
 
 
@@ -59,3 +59,35 @@ def test_a_play_that_the_baseline_all_but_never_makes_is_no_chance_of_a_leak():
     assert {*charges} == {"paying-off", "over-betting"}
     assert charges["paying-off"].cost == pytest.approx(0.994 * 0.6)
     assert not charges["over-betting"].took
+
+
+def test_without_a_limit_a_loss_is_graded_against_the_pot():
+    grades = [judged(0.01, (3, 0.5), scale=scale).verdict for scale in (1.5, 5, 20, 40)]
+    assert grades == ["blunder", "mistake", "inaccuracy", "close"]
+
+
+def exactly(options, values):
+    gains = {at: value - values[0] for at, value in enumerate(values)}
+    exact = {at: Gain(gain, 0) for at, gain in gains.items()}
+    worse = [at for at, gain in gains.items() if gain < 0]
+    values = Comparison(exact, exact, gains, gains, worse)
+    return graded(Decision(0, 2, "bet", options[0].name), options, True, values)
+
+
+def costs(options, values):
+    return {charge.leak: charge.cost for charge in exactly(options, values).charges}
+
+
+def test_mixing_as_the_baseline_does_comes_to_zero_in_each_leak():
+    call, fold = Option(0, Play(Move.CALL), "call", 0.3), Option(0, Play(Move.FOLD), "fold", 0.7)
+    # Weighted by the shares 0.3 and 0.7, these cancel.
+    assert costs([call, fold], [-1, 0]) == pytest.approx({"chasing": 0.7, "over-folding": 0})
+    assert costs([fold, call], [0, -1]) == pytest.approx({"chasing": -0.3, "over-folding": 0})
+
+
+def test_an_odd_size_of_a_usual_bet_is_good_until_it_clearly_loses():
+    own, usual = (Option(0, Play(Move.BET), f"bet {n}", s, n) for n, s in ((9, 0), (3, 1)))
+    near, far = exactly([own, usual], [0, 0.05]), exactly([own, usual], [0, 0.5])
+    assert (near.verdict, near.off_chart) == ("good", False)
+    assert (far.verdict, far.leak, far.best_action) == ("mistake", "bet-sizing", "bet 3")
+    assert costs([usual], [0]) == {"bet-sizing": 0}

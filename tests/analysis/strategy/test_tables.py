@@ -1,15 +1,10 @@
 import gc
 import time
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
 
 import numpy as np
 
-from analysis.strategy.tables import read_part, save_parts
-
-
-class Part(NamedTuple):
-    numbers: np.ndarray
+from analysis.strategy.tables import arrays_in
 
 
 class Garbage:
@@ -27,10 +22,13 @@ class Garbage:
 
 
 def test_threads_can_read_tables_while_garbage_is_collected(tmp_path, monkeypatch):
-    save_parts({"part": Part(np.arange(3))}, path := tmp_path / "table.npz")
+    np.savez(path := tmp_path / "table.npz", numbers=np.arange(3))
 
     def read(depth):
-        return read(depth - 1) if depth else read_part(path, Part, "part").numbers.tolist()
+        if depth:
+            return read(depth - 1)
+        with arrays_in(path) as saved:
+            return saved["numbers"].tolist()
 
     thresholds = gc.get_threshold()
     monkeypatch.setattr(Garbage, "wanted", True)

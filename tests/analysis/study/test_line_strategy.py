@@ -21,7 +21,7 @@ BUTTON = 5
 
 
 def locked(*reads, seat=BUTTON):
-    return Lock(seat, Read(set_reads=reads, is_sound=True))
+    return Lock(seat, Read(set_reads=reads))
 
 
 def shares(found):
@@ -119,7 +119,7 @@ def test_equity_follows_the_line():
 
 def test_a_pot_of_many_has_a_best_reply_and_a_hands_value_against_a_lock():
     found = strategy_at(Spot(BADUGI, "r c"), "As 2d 3c 4h", lock=locked("plays-few-hands", seat=2))
-    assert (found.method, found.is_rough) == ("network", False)
+    assert found.method == "network"
     assert found.reply.gain >= 0
     assert found.hand.options[2].against_the_lock > 1
 

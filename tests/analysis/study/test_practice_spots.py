@@ -11,7 +11,6 @@ from analysis.poker.lines import YOU
 from analysis.report.frames import frames_of
 from analysis.review.decision import FAULTS
 from analysis.review.leaks import leaks_in
-from analysis.strategy.lines import option_of
 from analysis.study.practice_spots import MOST_LOSS, Focus, next_hand, stages_of
 
 BADUGI = GAMES["badugi"]
@@ -36,7 +35,7 @@ def test_each_leak_has_spots_in_which_it_can_show(leak):
     if hand.is_drawing:
         choices = [hold for drawn in range(5) for hold in hand.holds(drawn)]
     else:
-        choices = [option_of(letter) for letter in hand.bets()]
+        choices = [turn for _, turn in hand.bets().values()]
     graded = [*map(hand.grade, choices)]
     assert 2 * graded[0].street + hand.is_drawing in stages_of(leak, hand.game)
     assert {decision.verdict in FAULTS for decision in graded} == {True, False}

@@ -49,7 +49,7 @@ def test_earlier_hands_change_the_verdicts_read_and_never_the_luck(database):
 def test_an_open_hand_has_the_reads_that_its_review_used(database):
     import_hands(database, range(24))
     review_due(database)
-    waiting = due_for_review(database, "another engine", ["badugi"])
+    waiting = due_for_review(database, "another engine")
     opened = [reads_in_a_hand(database, "PokerStars", str(n), "Hero") for n in range(1, 25)]
     assert opened == [{seat.opponent: seat.read for seat in due.reads} for due in waiting]
     assert [reads["P0"].hands for reads in opened[9:17]] == [0, 10, 10, 10, 10, 10, 15, 15]

@@ -5,19 +5,15 @@ same classes until the last round, so that standing pat does not blur them.
 """
 
 from collections.abc import Sequence
-from math import comb
 
 import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
-from analysis.kernels.ranking_tables import Floats, Masks
+from analysis.kernels.ranking_tables import Floats
 from analysis.poker.games import Game
 from analysis.strategy.holds import Draws, Ints
 from analysis.strategy.showdowns import Showdowns, pat_shapes
-
-RANKS, SUITS = 13, 4
-EXAMPLES = 64
 
 # Classes are fitted to a player who draws to this share of the best starting hands, with a little
 # weight on all hands.
@@ -135,24 +131,3 @@ def sort_hands(
     last = _cluster(strength, weights[-1], last_classes)
     # The first round's hands are dealt, whether or not they are then played.
     return [*labels, _best_first(last, beats, weights[-1])], [draws.dealt, *weights[1:]]
-
-
-def examples_of(draws: Draws, order: Ints, labels: Ints, weights: Floats, classes: int) -> Masks:
-    """Evenly spread over each class, in the showdown's `order`."""
-    examples = np.zeros((classes, EXAMPLES), np.int64)
-    for label in np.unique(labels):
-        members = order[labels[order] == label]
-        running = weights[members].cumsum()
-        marks = (np.arange(EXAMPLES) + 0.5) / EXAMPLES * running[-1]
-        examples[label] = draws.examples[members[np.searchsorted(running, marks)]]
-    return examples
-
-
-def avoiding(draws: Draws, labels: Ints, weights: Floats, classes: int) -> Floats:
-    """By rank, number of cards and class: the chance of holding none of that many given cards."""
-    within, avoids = weights / np.bincount(labels, weights)[labels], []
-    for rank, given in np.ndindex(RANKS, SUITS + 1):
-        clear = np.array([comb(SUITS - given, n) / comb(SUITS, n) for n in range(SUITS + 1)])
-        held = np.bitwise_count(draws.examples >> SUITS * rank & 15)
-        avoids.append(np.bincount(labels, within * clear[held], classes))
-    return np.reshape(avoids, (RANKS, SUITS + 1, classes))

@@ -22,26 +22,13 @@ from analysis.kernels.lanes import (
 )
 from analysis.kernels.ranking_tables import Floats, Singles
 from analysis.kernels.records import Records
-from analysis.kernels.shapes import count_bits, lowest_bit
+from analysis.kernels.shapes import lowest_bit
 from analysis.kernels.table import MAX_SEATS, OPTIONS
+from analysis.solver.regrets import learn, put_shares, times
+from analysis.solver.tree import CODE, DEEPEST, DRAWS, FOLDED, Node
 from analysis.strategy.holds import Ints
-from analysis.strategy.lookahead.regrets import learn, put_shares, times
-from analysis.strategy.lookahead.sizes import MOST_OPTIONS
-from analysis.strategy.lookahead.tree import (
-    CODE,
-    DEEPEST,
-    DEPTHS,
-    DRAWS,
-    FOLDED,
-    LEAF,
-    SHOWDOWN,
-    Node,
-)
 
 CLASSES = LANES
-# The ways that a round can have gone for two players: neither bet, the first or the second did,
-# and the first or the second raised.
-KINDS = 5
 # What a backward pass does: improve the seat's strategy; value its average one; or take the best
 # option everywhere.
 IMPROVE, EVALUATE, RESPOND = range(3)
@@ -52,13 +39,10 @@ _MATRIX = CLASSES * CLASSES
 _LEAST_WEIGHT, _LEAST_MASS = 1e-10, 1e-14
 # A class that seldom comes to a line still gets this weight in its average strategy there.
 _STRAY_WEIGHT = 1e-5
-# In a larger pot, the share that counts of what later betting is worth against each one opponent.
-_IN_A_CROWD = 0.5
 
-# The working rows: the options' values at each depth, then a row for each seat, and some spare.
-_FRAME = MOST_OPTIONS * CLASSES
-_BEATS = (DEEPEST + 1) * _FRAME
-_SHARES = _BEATS + MAX_SEATS * CLASSES
+# The working rows: the options' values at each depth, the shares, and one spare.
+_FRAME = OPTIONS * CLASSES
+_SHARES = (DEEPEST + 1) * _FRAME
 _SPARE = _SHARES + _FRAME
 
 
@@ -69,20 +53,11 @@ class Cards(NamedTuple):
     forward: Singles
     # The same for the seat of a backward pass, given the class after.
     backward: Singles
-    # By round: from each class to the last round's by natural draws, and back.
-    ends: Singles
-    starts: Singles
-    # By draw, depth, kind and one's place of two: the pots won in all, given the other's class.
-    leaves: Singles
-    # The share of its own class that the seat's hand beats at a showdown.
-    tie: float = 0.5
-    # Added to a leaf's value, in pots for each opponent. It shows how far a value rests on leaves.
-    lift: float = 0.0
 
 
 @kernel_in_place
 def _forward(
-    nodes: Records[Node], edges: Ints, root: int, seat: int, stored: Singles, sums: Singles,
+    nodes: Records[Node], edges: Ints, seat: int, stored: Singles, sums: Singles,
     weight: float, forward: Singles, reach: Singles, chance: Floats, mass: Floats, rows: Singles,
 ) -> None:  # fmt: skip
     """By edge: the range after it, which sums to 1; its chance; and that of the seat's whole line.
@@ -90,7 +65,7 @@ def _forward(
     With a `weight` of 0 or more, `stored` are regrets, and their strategy is added to `sums`.
     """
     current = weight >= 0
-    for at in range(root, nodes[root].end):
+    for at in range(len(nodes)):
         node = nodes[at]
         if node.player != seat or node.kind >= FOLDED:
             continue
@@ -114,72 +89,29 @@ def _forward(
 
 
 @kernel_in_place
-def _beats(theirs: Lanes, tie: float) -> Lanes:
-    return multiply_add(theirs, tie - 1, sums_onward(theirs))
-
-
-@kernel_in_place
-def leaf_kind(node: Node, first: int, second: int) -> int:
-    if node.aggressor != first and node.aggressor != second:
-        return 0
-    return 1 + (node.aggressor == second) + 2 * node.reraised
-
-
-@kernel_in_place
-def _against_one(node: Node, seat: int, other: int, leaves: Singles, reach: Singles) -> Lanes:
-    kind = leaf_kind(node, min(seat, other), max(seat, other))
-    matrix = ((node.street * DEPTHS + node.behind) * KINDS + kind) * 2 + (seat > other)
-    return times(reach, node.rows[other] * CLASSES, CLASSES, leaves, matrix * _MATRIX, CLASSES)
-
-
-@kernel_in_place
-def _winnings(
-    node: Node, seat: int, ends: Singles, starts: Singles, leaves: Singles, tie: float,
-    reach: Singles, rows: Singles,
-) -> Lanes:  # fmt: skip
-    """From the contested pots."""
-    rivals, main = node.live & ~(1 << seat), float(node.amounts[0])
-    if count_bits(rivals) == 1 and node.kind == SHOWDOWN:
-        return _beats(load(reach, node.rows[lowest_bit(rivals)] * CLASSES), tie) * main
-    if count_bits(rivals) == 1 and node.behind >= 0:
-        return _against_one(node, seat, lowest_bit(rivals), leaves, reach) * main
-
-    draws_left = node.kind == LEAF and (node.street + 1) * _MATRIX < ends.size
-    won, later, left = filled(0.0), filled(0.0), rivals
-    while left:
-        other, left = lowest_bit(left), left & (left - 1)
-        row = node.rows[other] * CLASSES
-        if draws_left:
-            beats = _beats(times(reach, row, CLASSES, ends, node.street * _MATRIX, CLASSES), 0.5)
-        else:
-            beats = _beats(load(reach, row), tie)
-        store(rows, _BEATS + other * CLASSES, beats)
-        if node.behind >= 0 and node.with_chips >> seat & node.with_chips >> other & 1:
-            weight = _IN_A_CROWD * node.pot * 2 / count_bits(rivals)
-            later = multiply_add(_against_one(node, seat, other, leaves, reach), weight, later)
-            won = multiply_add(beats, -weight, won)
+def _winnings(node: Node, seat: int, reach: Singles) -> Lanes:
+    """From the contested pots. A hand beats half of its own class."""
+    won = filled(0.0)
     for pot in range(node.pots):
         if node.contenders[pot] >> seat & 1:
-            share, left = filled(node.amounts[pot]), node.contenders[pot] & rivals
+            share, left = filled(node.amounts[pot]), node.contenders[pot] & ~(1 << seat)
             while left:
-                share = share * load(rows, _BEATS + lowest_bit(left) * CLASSES)
+                theirs = load(reach, node.rows[lowest_bit(left)] * CLASSES)
+                share = share * multiply_add(theirs, -0.5, sums_onward(theirs))
                 left &= left - 1
             won = won + share
-    if draws_left:
-        store(rows, _SPARE, won)
-        won = times(rows, _SPARE, CLASSES, starts, node.street * _MATRIX, CLASSES)
-    return won + later
+    return won
 
 
 @kernel_in_place
 def _backward(
-    nodes: Records[Node], edges: Ints, root: int, seat: int, mode: int, stored: Singles,
-    discount: float, backward: Singles, ends: Singles, starts: Singles, leaves: Singles, tie: float,
-    lift: float, reach: Singles, chance: Floats, mass: Floats, by_edge: Singles, rows: Singles,
+    nodes: Records[Node], edges: Ints, seat: int, mode: int, stored: Singles,
+    discount: float, backward: Singles, reach: Singles, chance: Floats, mass: Floats,
+    by_edge: Singles, rows: Singles,
 ) -> None:  # fmt: skip
     """Unless it improves, `by_edge` gets the value of each of the seat's options."""
-    others = nodes[root].live & ~(1 << seat)
-    for at in range(nodes[root].end - 1, root - 1, -1):
+    others = nodes[0].live & ~(1 << seat)
+    for at in range(len(nodes) - 1, -1, -1):
         node = nodes[at]
         if not node.was_live >> seat & 1:
             continue
@@ -187,9 +119,7 @@ def _backward(
         if node.kind >= FOLDED or not node.live >> seat & 1:
             value = filled(node.settled[seat])
             if node.pots and node.live >> seat & 1:
-                value = value + _winnings(node, seat, ends, starts, leaves, tie, reach, rows)
-                if lift and node.kind == LEAF:
-                    value = value + lift * node.pot * (count_bits(node.live) - 1)
+                value = value + _winnings(node, seat, reach)
         elif node.player != seat:
             for option in range(node.options):
                 child = load(rows, values + option * CLASSES)
@@ -231,20 +161,19 @@ def _aligned(size: int) -> Singles:
 
 @kernel
 def run_passes(
-    nodes: Records[Node], edges: Ints, root: int, seats: int, mode: int, steps: Singles,
+    nodes: Records[Node], edges: Ints, seats: int, mode: int, steps: Singles,
     ranges: Singles, stored: Singles, out: Singles, forward: Singles, backward: Singles,
-    ends: Singles, starts: Singles, leaves: Singles, tie: float, lift: float,
-) -> tuple[Singles, Singles, Floats]:  # fmt: skip
+) -> Singles:  # fmt: skip
     """For each row of `steps`, a backward pass for each of the `seats`, which is a mask.
 
     To improve, `stored` are regrets and `out` the sums of the average strategy. A row has what is
     left of a positive regret, and that pass's weight in the average. Otherwise `stored` is the
     strategy, and `out` gets the options' values.
 
-    Returns the last seat's values at the root, and by edge the ranges and their masses.
+    Returns the last seat's values at the root.
     """
     rows, reach = _aligned(_SPARE + CLASSES), _aligned(len(edges) * CLASSES)
-    chance, mass, top = np.empty(len(edges)), np.ones(len(edges)), nodes[root]
+    chance, mass, top = np.empty(len(edges)), np.ones(len(edges)), nodes[0]
     # The first round of turns only lays out the ranges.
     for step in range(-1, len(steps)):
         for seat in range(MAX_SEATS):
@@ -254,14 +183,13 @@ def run_passes(
                 store(reach, top.rows[seat] * CLASSES, load(ranges, seat * CLASSES))
             elif seats >> seat & 1:
                 _backward(
-                    nodes, edges, root, seat, mode, stored, steps[step, 0], backward, ends, starts,
-                    leaves, tie, lift, reach, chance, mass, out, rows,
+                    nodes, edges, seat, mode, stored, steps[step, 0], backward, reach,
+                    chance, mass, out, rows,
                 )  # fmt: skip
             if step < 0 or mode == IMPROVE:
                 weight = -1.0 if mode != IMPROVE else steps[step, 1] if step >= 0 else 0.0
                 _forward(
-                    nodes, edges, root, seat, stored, out, weight, forward, reach, chance, mass,
+                    nodes, edges, seat, stored, out, weight, forward, reach, chance, mass,
                     rows,
                 )  # fmt: skip
-    result = top.depth * _FRAME + top.place * CLASSES
-    return rows[result : result + CLASSES].copy(), reach[: len(edges) * CLASSES], mass
+    return rows[:CLASSES].copy()

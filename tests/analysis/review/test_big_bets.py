@@ -9,12 +9,11 @@ from analysis.engine.simulation import SimulatedTable
 from analysis.opponents.read import Read
 from analysis.poker.entry import Entry, entered_hand
 from analysis.poker.games import GAMES, Betting
-from analysis.poker.hand import Action, Move
 from analysis.poker.replay import replay
 from analysis.review.decision import FAULTS, Verdict
 from analysis.review.insight import insights
 from analysis.strategy.slips import SOUND
-from tests.analysis.reviews import review, review_of, strategy_of
+from tests.analysis.reviews import review, review_of, reviews_of, strategy_of
 from tests.ingest.rooms.test_caps import STARS_CAP
 from tests.ingest.test_verdicts_agree import SPOTS
 from tests.samples import DRAWN_TWICE, SINGLE_DRAW, replayed
@@ -54,14 +53,16 @@ def test_a_verdict_knows_nothing_of_what_came_later():
     assert other[:2] == decisions(*TWO_BAD_CALLS)[:2]
 
 
-def test_a_deep_all_in_for_the_blinds_is_bad_sizing_and_a_short_one_is_not():
+def test_a_deep_all_in_for_the_blinds_is_off_the_chart_and_a_short_one_is_not():
     hand = "2c 3d 4h 7s Kd"
     [deep] = decisions("a f f f f f", "early", hand)
     assert (deep.action, deep.best_action) == ("raise to 100 all-in", "raise to 3")
-    assert (deep.verdict, deep.leak) in ((verdict, "bet-sizing") for verdict in SERIOUS)
+    assert deep.off_chart
+    assert next(each.cost for each in deep.charges if each.leak == "bet-sizing") > 1
     assert "risks more than it needs to" in deep.explanation
     [short] = decisions("a f f f f f", "early", hand, stacks="7")
     assert short.verdict not in FAULTS
+    assert not short.off_chart
 
 
 @pytest.mark.parametrize("size", [2, 2.2, 2.5, 3.5])
@@ -107,13 +108,18 @@ def test_an_ante_makes_an_open_worth_more():
 
 
 def test_after_a_straddle_the_next_seat_is_first_and_pays_the_straddle():
-    hand = entered("c f f f f", "hijack", "2c 3d 4h 5s 7d", betting="no-limit").hand
-    blinds, (_, fold, *_) = hand.actions[:2], hand.actions[2:]
-    straddle = Action(Move.STRADDLE, "Early", 0, 2 * hand.big_blind)
-    pot = 7 * hand.big_blind // 2
-    straddled = hand._replace(actions=(*blinds, straddle, fold), pot=pot, payouts=())
-    [folded] = review_of(replay(straddled)).decisions
-    assert (folded.pot, folded.to_call, folded.best_action) == (3.5, 2, "raise to 6")
+    [folded] = decisions("f", "hijack", "2c 3d 4h 5s 7d", betting="no-limit", straddle="2")
+    usual = max(folded.options, key=lambda option: option.baseline_share)
+    assert (folded.pot, folded.to_call, usual.action) == (3.5, 2, "raise to 6")
+
+
+@pytest.mark.parametrize(
+    ("straddle", "line", "seat", "pot", "to_call"),
+    [("button 2", "f", "small blind", 3.5, 1.5), ("2, 4", "f f", "button", 7.5, 4)],
+)
+def test_the_seat_after_the_last_straddle_is_first(straddle, line, seat, pot, to_call):
+    [fold] = decisions(line, seat, "2c 3d 4h 5s 7d", betting="no-limit", straddle=straddle)
+    assert (fold.pot, fold.to_call, fold.leak) == (pot, to_call, "tight-entry")
 
 
 def test_a_cap_is_the_stack():
@@ -139,13 +145,11 @@ def test_a_limper_has_more_weak_hands_than_a_raiser_and_may_be_raised():
     assert raised.verdict not in FAULTS
 
 
-def test_a_crowded_pot_is_left_unjudged_with_its_reason():
-    line, cards = "c c c c c x / 1 1 1 1 1 1 / x x x x x x", ("2c 3d 4h 7s Kd", "2c 3d 4h 7s 8d")
-    limp, *later = decisions(line, "early", *cards, betting="no-limit")
-    assert limp.verdict != Verdict.UNJUDGED
-    assert {(d.verdict, d.reason) for d in later} == {
-        (Verdict.UNJUDGED, "a pot of more than 4 players is too large to solve well")
-    }
+def test_a_limped_pot_of_seven_is_judged_to_the_end():
+    line = "c c c c c c x / 1 1 1 1 1 1 1 / b5 c f f f f f"
+    cards = "2c 3d 4h 7s Kd", "2c 3d 4h 7s 5d"
+    limp, draw, fold = decisions(line, "early 1", *cards, players=7, betting="no-limit")
+    assert (limp.off_chart, draw.verdict, fold.verdict) == (True, "good", "blunder")
 
 
 def test_a_game_never_borrows_another_bettings_strategy():
@@ -185,7 +189,7 @@ def test_a_sound_player_is_seldom_faulted_and_luck_explains_some_of_the_result()
         game=GAMES["27sd"], betting=Betting.NO_LIMIT, habits=habits, stacks=stacks
     )
     hands = [*map(replay, table.deal(300))]
-    reviews = [*map(review_of, hands)]
+    reviews = reviews_of(hands)
     assert sum(d.verdict in SERIOUS for each in reviews for d in each.decisions) <= 3
     won, luck = np.array(
         [(h.net["Hero"] / 100, sum(r.luck)) for h, r in zip(hands, reviews, strict=True)]
