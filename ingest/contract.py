@@ -5,7 +5,7 @@ from enum import StrEnum
 VIEWS = (
     *("hands", "results", "draws", "showdowns", "decisions", "options", "charges", "luck"),
     *("histories", "rejects", "students", "notes", "homework", "drill_answers", "practice"),
-    *("set_reads", "questions", "invitations"),
+    *("set_reads", "questions", "invitations", "other_hands", "typed_prizes"),
 )
 VIEWS_IN_WORDS = f"{', '.join(VIEWS[:-1])} and {VIEWS[-1]}"
 

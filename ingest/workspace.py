@@ -34,11 +34,20 @@ from ingest.store.coaching import (
 )
 from ingest.store.coaching.invitations import Invitation, OnTheRoster
 from ingest.store.database import Database, choose_database, demo_database
-from ingest.store.hands import finishes, refusals, removal, sources
+from ingest.store.hands import refusals, removal, sources
 from ingest.store.hands.refusals import Refusal
 from ingest.store.hands.removal import Removal
-from ingest.store.queries import hand, leaks, listing, opponents, sessions, sql, statistics
-from ingest.store.reviews import reads
+from ingest.store.queries import (
+    hand,
+    leaks,
+    listing,
+    opponents,
+    sessions,
+    sql,
+    statistics,
+    tournaments,
+)
+from ingest.store.reviews import prizes, reads
 
 __all__ = [
     "ImportSummary",
@@ -254,6 +263,7 @@ class Workspace:
 
     # Players and students
     heroes = _cached(roster.heroes)
+    heroes_of_other_games = _cached(roster.heroes_of_other_games)
     players = _cached(roster.players)
     students = _cached(roster.students)
     screen_names = _cached(roster.screen_names)
@@ -295,7 +305,9 @@ class Workspace:
     standings = _cached(leaks.standings)
     sessions_report = _cached(sessions.sessions_report)
     sessions_and_graphs = _cached(sessions.sessions_and_graphs)
-    with_finishes = _cached(finishes.with_finishes)
+    course = _cached(tournaments.course)
+    payouts = _cached(prizes.payouts)
+    set_prizes = _change(prizes.set_prizes)
     timeline = _cached(sessions.timeline)
     statistics_report = _cached(statistics.statistics_report)
     starting_hand_results = _cached(statistics.starting_hand_results)

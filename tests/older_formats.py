@@ -23,7 +23,8 @@ def write_older_format(current, path, version):
         tables = older.execute("SELECT table_name FROM duckdb_tables()").fetchall()
         older.execute(f"ATTACH '{current.path}' AS new (READ_ONLY)")
         for (table,) in tables:
-            if table != "standpat_format":
+            # Those of today are among the other hands.
+            if table not in ("standpat_format", "stored_finishes"):
                 columns = [f'"{c[0]}"' for c in older.execute(f"DESCRIBE {table}").fetchall()]
                 older.execute(f"INSERT INTO {table} SELECT {', '.join(columns)} FROM new.{table}")
         if version >= 3:

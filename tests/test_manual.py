@@ -12,6 +12,7 @@ from ingest.server import account_code
 from tests.command_reference import reference
 from tests.running import standpat
 from tests.samples import CHASE, ROOT, SHOWDOWN, TILT_CASH, WALK, changed
+from tests.tournaments import WITH_FINISHES
 
 pytestmark = pytest.mark.xdist_group("manual")
 
@@ -24,6 +25,7 @@ FILES = {
     "path/to/HandHistory/today.txt": SHOWDOWN,
     "path/to/old session.txt": changed(SHOWDOWN, ("0101", "0100")),
     "path/to/full tilt.txt": changed(TILT_CASH, ("Hero", "chaser_ftp")),
+    "path/to/sit-and-go.txt": "\n\n".join(WITH_FINISHES),
     "students/chaser/1.txt": changed(CHASE, ("Hero", "chaser"), ("2025/07", "2026/01")),
     "students/sound/1.txt": changed(WALK, ("Hero", "sound")),
 }

@@ -51,6 +51,8 @@ class CardTables(Record):
     draws: int
     # The networks are for pot-limit and no-limit, where the players choose their sizes.
     has_sizes: int
+    # They are for tables with prizes, and value chips by those.
+    has_prizes: int
     place = array_field(np.uint16, SHAPES)
     second_place = array_field(np.uint16, SHAPES)
     qualifying = array_field(np.uint16, 2)
@@ -68,9 +70,10 @@ class CardTables(Record):
     worth_span = array_field(np.float32, MAX_DRAWS, OPTIONS, 2)
 
 
-def card_tables(game: Game, *, has_sizes: bool = False) -> CardTables:
+def card_tables(game: Game, *, has_sizes: bool = False, has_prizes: bool = False) -> CardTables:
     cards, draws = new_record(CardTables), Draws(game)
     cards.hand_size, cards.draws, cards.has_sizes = game.cards, game.draws, has_sizes
+    cards.has_prizes = has_prizes
     write_places(cards, game)
     cards.is_made[:] = pat_shapes(game)
     opponent = draws.dealt

@@ -37,7 +37,7 @@ from analysis.kernels.ranking_tables import Floats, Masks, Singles
 from analysis.kernels.records import Records
 from analysis.kernels.shapes import count_bits
 from analysis.kernels.sizes import ODD_SIZE, standard_chips, standard_like
-from analysis.kernels.table import DRAWING, OPTIONS, RAISE, Table, stage_of
+from analysis.kernels.table import DRAWING, FOLD, OPTIONS, RAISE, Table, stage_of
 from analysis.strategy.holds import Ints
 
 # An option is FOLD, CALL or a standard size of raise, or at a draw the number of cards, with the
@@ -348,11 +348,12 @@ def _write_values(
         at = owners[row]
         held, stake = _read(cards, decisions, at, outputs[row], values), decisions.contest[at, 0]
         drawing = decisions.stage[at] & 1
+        folded = np.float32(0) if drawing else values[FOLD]
         own = ODD_SIZE if decisions.sizes[at, OWN] else _own_draw(decisions, at)
         for place in range(OWN + 1):
             option = own if place == OWN else place
             if option >= 0 and (place == OWN or (row == at and decisions.legal[at] >> option & 1)):
-                found[at, place] = values[option] * decisions.scale[at]
+                found[at, place] = (values[option] - folded) * decisions.scale[at]
                 equity[at, place] = outputs[row, EQUITY + (1 + option) * drawing]
                 # This is sharper, but knows nothing of a half that nobody qualifies for.
                 if stake and halves(cards) == 1:

@@ -21,6 +21,7 @@ from analysis.engine.card_tables import (
     CardTables,
     next_draw,
 )
+from analysis.engine.prize_inputs import AT_A_SEAT, OF_THE_TABLE, put_prizes, put_risks
 from analysis.engine.styles import TENDENCIES, Styles, is_weak, size_of
 from analysis.kernels.compiler import kernel
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
@@ -94,8 +95,13 @@ _BEHIND, _PRICE, _RULES, _SIZED_SEATS, _SIZED_END = accumulate(
 
 
 def input_count(cards: CardTables) -> int:
+    return int(_chips_end(cards) + cards.has_prizes * (OF_THE_TABLE + AT_A_SEAT * _OPPONENTS))
+
+
+@kernel
+def _chips_end(cards: CardTables) -> int:
     """A multiple of 16, which matrix products are quickest at."""
-    return -(-(_cards_end(cards) + _SIZED_END * int(cards.has_sizes)) // 16) * 16
+    return -(-(_cards_end(cards) + _SIZED_END * cards.has_sizes) // 16) * 16
 
 
 @kernel
@@ -340,12 +346,16 @@ def observe_public(cards: CardTables, table: Table, row: Row) -> None:
     unit, sized = _unit(table), _cards_end(cards)
     if table.pot_share:
         _put_sized_table(table, row, sized)
-    left = table.live
+    left, prizes = table.live, _chips_end(cards)
+    if cards.has_prizes:
+        put_prizes(table, value_scale(table) * table.big_bet, row, prizes)
     for rank in range(count_bits(left)):
         seat, block = _most_threatening(table, left) if rank else table.turn, min(rank, _OPPONENTS)
         _put_seat(table, seat, unit, row, _SEATS + _SEAT * block)
         if table.pot_share:
             _put_sized_seat(table, seat, row, sized + _SIZED_SEATS + _SIZED_SEAT * block)
+        if cards.has_prizes and rank:
+            put_risks(table, seat, row, prizes + OF_THE_TABLE + AT_A_SEAT * (block - 1))
         left &= ~(1 << seat)
 
 

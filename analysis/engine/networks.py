@@ -20,6 +20,8 @@ from analysis.strategy.tables import arrays_in
 
 # In big blinds: the stacks at which a deal is valued without a limit.
 DEAL_DEPTHS = (10, 25, 100)
+# A file has an array of each of these names only if it is true.
+_KINDS = ("has_sizes", "has_prizes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,8 +140,7 @@ def save_committee(committee: Committee, path: Path) -> None:
         for depth, layer in enumerate(network):
             arrays[f"{name}/{depth}"] = np.vstack([layer.weights, layer.bias]).astype(np.float16)
     arrays["rarities"] = committee.rarities.astype(np.float16)
-    if committee.cards.has_sizes:
-        arrays["has_sizes"] = True
+    arrays |= {name: True for name in _KINDS if getattr(committee.cards, name)}
     if committee.error_weights is not None:
         arrays["error_weights"] = committee.error_weights
     with path.open("wb") as file:
@@ -158,7 +159,9 @@ def load_committee(path: Path) -> Committee:
 def _load(path: Path) -> Committee:
     with arrays_in(path) as saved:
         cards, game = new_record(CardTables), GAMES[str(saved["game"])]
-        cards.draws, cards.has_sizes = game.draws, "has_sizes" in saved
+        cards.draws = game.draws
+        for name in _KINDS:
+            setattr(cards, name, name in saved)
         for name in _card_fields():
             setattr(cards, name, saved[f"cards/{name}"])
 
@@ -179,4 +182,4 @@ def _load(path: Path) -> Committee:
 
 
 def _card_fields() -> list[str]:
-    return [name for name in CardTables.DTYPE.names or () if name not in ("draws", "has_sizes")]
+    return [name for name in CardTables.DTYPE.names or () if name not in ("draws", *_KINDS)]

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from analysis.engine.card_tables import STEPS, CardTables
 from analysis.engine.inputs import Row, pot_to_win, value_scale
 from analysis.kernels.compiler import kernel
+from analysis.kernels.prizes import stakes_of_a_call
 from analysis.kernels.sizes import ODD_SIZE, standard_chips
 from analysis.kernels.table import (
     CALL,
@@ -100,7 +101,8 @@ def contest_at(cards: CardTables, table: Table) -> tuple[float, float, float]:
     """On the end: the pot in the values' scale, and the hand's place in steps, by half."""
     if table.street < table.last_round:
         return 0.0, 0.0, 0.0
-    pot = pot_to_win(table) + (owed(table) if table.pot_share else 0)
+    gain, loss = stakes_of_a_call(table) if cards.has_prizes else (pot_to_win(table), owed(table))
+    pot = max(gain + (loss if table.pot_share else 0), 1e-3)
     shape, stake = table.shapes[table.turn], pot / table.big_bet / value_scale(table)
     second = _standing(cards.steps[1], cards.second_place[shape]) if cards.qualifying[1] else 0.0
     return stake, _standing(cards.steps[0], cards.place[shape]), second
@@ -177,11 +179,16 @@ def read_values(
     cards: CardTables, outputs: Row, held: float, drawing: bool, legal: int,
     sizes: NDArray[np.float32], values: NDArray[np.float32],
 ) -> None:  # fmt: skip
-    """In the values' scale. A fold is worth 0 by definition, and so is what is not legal."""
+    """In the values' scale. What is not legal is worth 0, and for chips so is a fold.
+
+    With prizes, a player who folds still gains when another goes out.
+    """
     for option in range(OPTIONS):
         values[option] = 0
         if sizes[option] or (legal >> option & 1 and (drawing or option != FOLD)):
             values[option] = held + learned_value(cards, outputs, drawing, option, sizes[option])
+    if cards.has_prizes and not drawing and legal >> FOLD & 1:
+        values[FOLD] = outputs[FOLD]
 
 
 @kernel

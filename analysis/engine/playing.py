@@ -34,7 +34,7 @@ from analysis.kernels.table import (
     give,
 )
 from analysis.strategy.holds import Ints
-from analysis.strategy.showdowns import share_of_pot, winnings
+from analysis.strategy.showdowns import share_of_pot, write_results
 
 
 class Choices(NamedTuple):
@@ -187,13 +187,10 @@ def take_all(tables: Records[Table], choices: Choices, seeds: Ints) -> None:
 
 @kernel
 def results_at(cards: CardTables, tables: Records[Table]) -> Floats:
-    """By table and seat, in its `big_bet`. A hand must be over, unless that seat has folded."""
+    """By table and seat, as `write_results` gives them."""
     results = np.zeros((len(tables), MAX_SEATS))
     for at in range(len(tables)):
-        table = tables[at]
-        for seat in range(table.seats):
-            won = winnings(cards, table, seat) if table.live >> seat & 1 else 0.0
-            results[at, seat] = (won - table.paid[seat]) / table.big_bet
+        write_results(cards, tables[at], cards.has_prizes > 0, results[at])
     return results
 
 

@@ -5,6 +5,7 @@ from functools import cache
 from analysis.engine.networks import Committee, load_committee
 from analysis.errors import StandpatError
 from analysis.poker.games import Betting, Game
+from analysis.poker.hand import Hand
 from analysis.strategy.tables import networks_path
 
 _loaded = cache(load_committee)
@@ -20,3 +21,14 @@ def shipped_committee(game: Game, betting: Betting = Betting.LIMIT) -> Committee
     if not (committee := shipped_in(game, betting)):
         raise StandpatError(f"There are no networks for {betting} {game.name}.")
     return committee
+
+
+def shipped_with_prizes(game: Game, betting: Betting) -> Committee | None:
+    has_one = betting in game.with_prizes_in
+    return _loaded(networks_path(game, betting, with_prizes=True)) if has_one else None
+
+
+def shipped_for(hand: Hand) -> Committee | None:
+    """The one that values it: with its prizes, where those change the play and can be used."""
+    with_prizes = hand.prizes_change_the_play and shipped_with_prizes(hand.game, hand.betting)
+    return with_prizes or shipped_in(hand.game, hand.betting)

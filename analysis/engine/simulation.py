@@ -13,8 +13,9 @@ from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.outputs import pick_option
 from analysis.engine.playing import choose
-from analysis.engine.shipped import shipped_committee
+from analysis.engine.shipped import shipped_committee, shipped_with_prizes
 from analysis.kernels.compiler import kernel
+from analysis.kernels.prizes import play_for
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import from_snapshots, new_record, snapshot
 from analysis.kernels.seeds import branch, fraction
@@ -43,6 +44,7 @@ from analysis.poker.cards import Cards, from_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand, Move, Payout, Seat
 from analysis.poker.pots import Pot, build_pots, chips, settle
+from analysis.poker.prizes import Prizes
 from analysis.strategy.slips import (
     BUSTED,
     FACING,
@@ -81,6 +83,8 @@ class SimulatedTable:
     overbetting: Collection[str] = ()
     # In cents, by player. Unlisted players have 100 big blinds, or in limit 60.
     stacks: Mapping[str, int] | None = None
+    # With these, every hand is the last table of a tournament.
+    prizes: Prizes | None = None
     seed: int = 0
     first_number: int = 1
     opens_at: datetime = datetime(2026, 1, 1, 18, tzinfo=UTC)
@@ -111,7 +115,9 @@ class HandInPlay:
 
     def __init__(self, at: SimulatedTable, index: int) -> None:
         self._at, self._index, self.seed = at, index, branch(at.seed, index)
-        self.strategy = at.strategy or shipped_committee(at.game, at.betting)
+        is_bent = at.prizes and at.prizes.change_the_play(len(at.habits))
+        with_prizes = shipped_with_prizes(at.game, at.betting) if is_bent else None
+        self.strategy = at.strategy or with_prizes or shipped_committee(at.game, at.betting)
         deep = _DEEP_STACK[at.betting is Betting.LIMIT]
         seated = [
             Seat(number, player, (at.stacks or {}).get(player, deep))
@@ -127,6 +133,8 @@ class HandInPlay:
             small_bet=BIG_BLIND,
             betting=at.betting,
         )
+        if at.prizes:
+            play_for(table, at.prizes.amounts)
         deal(at.game.cards, table, self.seed)
         self._dealt = dict(zip(players, map(from_mask, table.cards), strict=False))
         self._actions = _blinds(table, players)
@@ -192,6 +200,7 @@ class HandInPlay:
             pot=sum(paid.values()),
             rake=0,
             from_a_line=not over,
+            prizes=at.prizes,
         )
 
 

@@ -95,6 +95,11 @@ class Table(Record):
     actions = array_field(np.int32, MAX_SEATS)
     # Without a limit, by seat and round: its latest bet or raise, as `size_in_pots`.
     sizes = array_field(np.float32, MAX_SEATS, MAX_ROUNDS)
+    # `prizes.play_for` fills these. By place, the prizes. By seat, the prize money in a chip, as
+    # the mean over all-ins with each rival. By seat and rival, how often such an all-in must win.
+    prizes = array_field(np.float64, MAX_SEATS)
+    chip_worth = array_field(np.float64, MAX_SEATS)
+    risks = array_field(np.uint8, MAX_SEATS, MAX_SEATS)
 
 
 # Kernels can read a dtype from a global, but not from a class.

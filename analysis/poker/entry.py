@@ -26,6 +26,7 @@ from analysis.poker.lines import (
 )
 from analysis.poker.money import CLUB_CHIPS, SIGNS
 from analysis.poker.pots import Pot, build_pots, chips, dealt_out, settle
+from analysis.poker.prizes import read_prizes
 from analysis.poker.remembered_cards import WrongCard, follow_remembered
 
 LONGEST_NAME = 60
@@ -66,6 +67,8 @@ class Entry(NamedTuple):
     ante: str = ""
     # As `read_straddles` takes them.
     straddle: str = ""
+    # As `read_prizes` takes them, if these players are all who are left of a tournament.
+    prizes: str = ""
 
 
 class EntryError(StandpatError):
@@ -104,6 +107,8 @@ def table_of(entry: Entry) -> Line:
         ante = read_ante(entry.ante)
     with _reading("stakes"):
         small_blind, big_blind, _ = _read_stakes(entry.stakes, betting)
+    with _reading("prizes"):
+        prizes = read_prizes(entry.prizes)
     names[seat] = entry.player
     with _reading("straddle"):
         return Line(
@@ -113,6 +118,7 @@ def table_of(entry: Entry) -> Line:
             betting=betting,
             ante=ante,
             straddles=read_straddles(entry.straddle, entry.players),
+            prizes=prizes,
             big_blind=big_blind,
             small_blind=small_blind,
             names=names,

@@ -138,6 +138,8 @@ class Game:
     deal: Deal = TRIPLE_DRAW
     # The betting structures for which a baseline is shipped, the usual one first.
     priced_in: tuple[Betting, ...] = ()
+    # Those for which there are also networks that know of prizes.
+    with_prizes_in: tuple[Betting, ...] = ()
     # The number of cards in a finished hand.
     cards: int = 5
     max_seats: int = 6
@@ -233,6 +235,8 @@ def _single_draw(game_id: str, name: str, side: Side, max_seats: int) -> Game:
         deal=SINGLE_DRAW,
         max_seats=max_seats,
         priced_in=_OF_SINGLE_DRAW,
+        # No room that we read has tournaments of A-5.
+        with_prizes_in=() if side is _A5 else _OF_SINGLE_DRAW,
     )
 
 
@@ -258,9 +262,14 @@ GAMES = {
             cards=4,
             max_seats=8,
             priced_in=(*Betting,),
+            with_prizes_in=_LIMIT,
         ),
         Game(
-            id="27td", name="2-7 triple draw", sides=(_27,), priced_in=(*_LIMIT, Betting.POT_LIMIT)
+            id="27td",
+            name="2-7 triple draw",
+            sides=(_27,),
+            priced_in=(*_LIMIT, Betting.POT_LIMIT),
+            with_prizes_in=_LIMIT,
         ),
         Game(id="a5td", name="A-5 triple draw", sides=(_A5,), priced_in=_LIMIT),
         Game(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from analysis.poker.cards import Cards
 from analysis.poker.games import Betting, Game
+from analysis.poker.prizes import Prizes
 
 # The room of the hands that were typed from memory.
 ENTERED = "Entered"
@@ -114,11 +115,17 @@ class Hand(NamedTuple):
     caveats: tuple[str, ...] = ()
     # At a cap table: the most that a player can put into one hand, antes and dead blinds included.
     cap: int | None = None
+    # Of its tournament, if they are known and these players are all who are left.
+    prizes: Prizes | None = None
 
     @property
     def stacks_in_play(self) -> list[int]:
         """By seat: what each can lose."""
         return [min(seat.stack, self.cap or seat.stack) for seat in self.seats]
+
+    @property
+    def prizes_change_the_play(self) -> bool:
+        return bool(self.prizes and self.prizes.change_the_play(len(self.seats)))
 
     @property
     def players(self) -> list[str]:

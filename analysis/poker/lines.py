@@ -25,6 +25,7 @@ from analysis.poker.hand import (
     seat_name,
 )
 from analysis.poker.money import CLUB_CHIPS
+from analysis.poker.prizes import Prizes
 from analysis.poker.shorthand import WHAT_IT_COSTS, in_full
 
 LONGEST_LINE = 500
@@ -200,6 +201,13 @@ def read_stacks(text: str, players: int) -> list[float | None]:
     return [given.get(seat, given.get(None)) for seat in range(players)]
 
 
+def players_listed(stacks: str, prizes: str) -> int:
+    """Where the table's size is not given: six or, with prizes, those whose stacks are listed."""
+    listed = [part for part in re.split(r";|,(?!\d)", stacks) if part.strip()]
+    by_seat = all(re.match(r"\s*[a-z]", part, re.I) for part in listed)
+    return len(listed) if prizes and by_seat and len(listed) > 1 else 6
+
+
 def read_ante(text: str) -> float:
     """In big blinds."""
     found = _BLINDS.fullmatch(plain(text).replace(",", ".") or "0")
@@ -262,6 +270,7 @@ class Line:
         betting: Betting = Betting.LIMIT,
         ante: float = 0,
         straddles: Mapping[int, float] | None = None,
+        prizes: Prizes | None = None,
         big_blind: int = 100,
         small_blind: int | None = None,
         names: Sequence[str] = (),
@@ -295,6 +304,7 @@ class Line:
         self._blank = Hand(
             room="",
             number="",
+            prizes=prizes,
             game=game,
             betting=betting,
             played_at=datetime.fromtimestamp(0, UTC),

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from analysis.poker.cards import Cards, show_cards
@@ -10,10 +10,12 @@ from analysis.poker.dealer import Dealer, IllegalHand
 from analysis.poker.hand import BETS, BY_CHOICE, DRAWS, POSTS, Action, Hand, Move
 from analysis.poker.money import show_money
 from analysis.poker.pots import Pot, build_pots, payout_dispute
+from analysis.poker.prizes import Prizes
 
 # A live dealer burns a card before each draw, and never deals the last.
 _CARDS_DEALT_FROM_A_DECK = 48
 _MOVE_CARDS = DRAWS | {Move.RESHUFFLE}
+_HIDDEN = "the history does not show the new cards"
 _FOLD, _HIDDEN_DRAW = Move.FOLD, Move.HIDDEN_DRAW
 
 
@@ -22,6 +24,8 @@ class Holdings(NamedTuple):
     by_street: tuple[Cards, ...]
     # Why the history's cards cannot be right, if they cannot.
     fault: str | None = None
+    # If the room only hides new cards: the hands up to that draw.
+    before_the_fault: tuple[Cards, ...] = ()
 
 
 def follow_cards(hand: Hand, hero: str) -> Holdings:
@@ -43,7 +47,7 @@ def follow_cards(hand: Hand, hero: str) -> Holdings:
             if left < 0:
                 out_of_deck = {*held[-1]} - {*(action.thrown or ())}
             if fault := _draw_fault(action, set(held[-1]), out_of_deck):
-                return Holdings((), f"at draw {len(held)}, {fault}")
+                return Holdings((), f"at draw {len(held)}, {fault}", (*held,) * (fault is _HIDDEN))
             kept = [card for card in held[-1] if card not in (action.thrown or ())]
             held.append((*kept, *(action.received or ())))
             out_of_deck.update(held[-1])
@@ -56,7 +60,7 @@ def follow_cards(hand: Hand, hero: str) -> Holdings:
 def _draw_fault(draw: Action, held: set[int], out_of_deck: set[int]) -> str | None:
     thrown, received = set(draw.thrown or ()), set(draw.received or ())
     if draw.move is _HIDDEN_DRAW or (draw.cards_drawn and draw.received is None):
-        return "the history does not show the new cards"
+        return _HIDDEN
     if len(thrown) != draw.cards_drawn or len(received) != draw.cards_drawn:
         return "the cards thrown and received do not match the number drawn"
     if not thrown <= held:
@@ -132,6 +136,11 @@ def replay(hand: Hand) -> Replay:
         if to_act
         else None,
     )
+
+
+def with_prizes(played: Replay, prizes: Prizes | None) -> Replay:
+    """A history does not give them, though an entered hand may."""
+    return replace(played, hand=played.hand._replace(prizes=prizes)) if prizes else played
 
 
 def _with_the_uncalled_bet(hand: Hand, dealer: Dealer) -> Hand:

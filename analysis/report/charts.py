@@ -9,6 +9,7 @@ from analysis.poker.money import CHIPS, unit_of
 from analysis.report import findings, wording
 from analysis.report.markup import with_suits
 from analysis.results.leaks import LeakCost, TrendPeriod
+from analysis.results.tournaments import Stage
 from analysis.results.units import rate_unit
 from analysis.review.leaks import LEAKS
 
@@ -98,6 +99,63 @@ def profit_chart(
             .add_params(_pick())
         )
     return alt.LayerChart(layer=layers, height=height)
+
+
+def _by_hand(course: pl.DataFrame) -> alt.X:
+    span = alt.Scale(domain=[1, max(len(course), 2)], nice=False)
+    return alt.X("hand:Q", title="Hands played", scale=span).axis(
+        tickMinStep=1, tickCount=10, grid=False
+    )
+
+
+def course_chart(course: pl.DataFrame) -> alt.LayerChart:
+    """From `course`: the stack through the levels, with the bubble shaded and mistakes marked."""
+    hands, unit = _by_hand(course), unit_of(course["in_big_bets"][0])
+    games = pl.Series([*map(wording.game_name, course["game"])])
+    shown = course.select("hand", "depth", "chips", "level", "stage", game=games)
+    depth = alt.Y("depth:Q", title=f"Stack, {unit}")
+    tips = [
+        *(alt.Tooltip("hand:Q", title="Hand"), alt.Tooltip("game:N", title="Game")),
+        alt.Tooltip("depth:Q", title=unit.capitalize(), format=".1f"),
+        *(alt.Tooltip("chips:Q", title="Chips", format=","), alt.Tooltip("stage:N", title="Stage")),
+    ]
+    levels = shown.filter(pl.col("level").diff() != 0).select("hand")
+    layers = [
+        alt.Chart(levels).mark_rule(color=_GREY, strokeDash=[2, 4]).encode(x=hands),
+        alt.Chart(shown)
+        .mark_line(color=_GREEN, point=len(shown) < 3)
+        .encode(hands, depth, tooltip=tips),
+    ]
+    if len(bubble := shown.filter(stage=str(Stage.BUBBLE))):
+        ends = pl.col("hand").max().add(1).clip(upper_bound=len(course))
+        span = alt.Chart(bubble.select(pl.min("hand"), end=ends)).encode(x=hands)
+        band = span.mark_rect(color=_VERDICTS["inaccuracy"], opacity=0.15).encode(x2="end:Q")
+        label = span.mark_text(text="Bubble", align="left", dx=4, color=_WHISKER).encode(
+            y=alt.value(10)
+        )
+        layers = [band, label, *layers]
+    faults = course.filter(pl.col("verdict").is_in([*_VERDICTS][2:]))
+    layers.append(
+        alt.Chart(faults.select("hand", "depth", "room", "hand_no", "hero", "step", "verdict"))
+        .mark_circle(size=90, opacity=0.95, cursor="pointer")
+        .encode(
+            hands,
+            depth,
+            color=_by_verdict([*_VERDICTS][2:], alt.Legend(title=None, orient="bottom")),
+            tooltip=[alt.Tooltip("verdict:N", title="Verdict")],
+        )
+        .add_params(_pick())
+    )
+    return alt.LayerChart(layer=layers, height=300)
+
+
+def players_left_chart(course: pl.DataFrame) -> alt.Chart:
+    left = alt.Y("players_left:Q", title="Players left").axis(tickMinStep=1)
+    known = alt.Chart(course.select("hand", "players_left").drop_nulls(), height=150)
+    chart: alt.Chart = known.mark_line(color=_BLUE, interpolate="step-after").encode(
+        _by_hand(course), left
+    )
+    return chart
 
 
 def leak_chart(leaks: Sequence[LeakCost]) -> alt.LayerChart:

@@ -14,7 +14,7 @@ from analysis.report.wording import estimate, percent, starred
 from analysis.results.leaks import FEWEST_HANDS_TO_RANK, Direction, LeakCost, LeakReport, Rate
 from analysis.results.opponents import Opponent
 from analysis.results.practice import LeakProgress, Progress, Score
-from analysis.results.sessions import Session
+from analysis.results.sessions import GameResult, Session
 from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
 from analysis.results.students import Frequency, Homework, Opens, Standing
 from analysis.review.leaks import LEAKS, leaks_in
@@ -155,15 +155,24 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
         lucks = (s.deal_luck, s.draw_luck, s.all_in_luck)[: len(parts)]
         figures = [estimate(s.result, sign="+"), estimate(s.luck, s.luck_error, "+")]
         figures += [estimate(part, sign="+") for part in (*lucks, s.adjusted)]
-        remark = "incomplete" if s.rejected_hands else wording.finish(s.place, s.prize)
+        remark = "may be partial" if s.may_be_partial else wording.finish(s.place, s.prize)
+        games = [GAMES[game].name for game in s.games]
+        others = len(s.by_game) - len(games)
+        games += (
+            [counted(others, "other game")]
+            if games and others > 1
+            else [wording.game_name(each.game) for each in s.by_game if each.game not in GAMES]
+        )
+        notes = [f"{s.priced_hands:,} in {s.unit}"] * bool(s.other_unit_hands)
+        notes += [f"and {s.other_hands:,} other"] * bool(s.other_hands)
         return [
             wording.when(s.start, zone),
             Cell(
-                ", ".join(GAMES[game].name for game in s.games),
+                ", ".join(games),
                 wording.tournament(s.tournament, s.buy_in) if s.tournament else "",
             ),
-            Cell(f"{s.hands:,}", f"{s.priced_hands:,} in {s.unit}" if s.other_unit_hands else ""),
-            Cell(wording.net(s.net, s.currency), remark, "signed"),
+            Cell(f"{s.hands:,}", ", ".join(notes)),
+            Cell(wording.result_of(s), "incomplete" if s.rejected_hands else remark, "signed"),
             *[s.unit if s.priced_hands else ""] * mixed,
             *("-" if s.tournament else figure for figure in figures),
             Cell(estimate(s.loss, s.loss_error), findings.unjudged_in_brief(s.unjudged)),
@@ -182,6 +191,14 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
         number("Lost", unit),
     ]
     return Table(columns, [*map(row, listed)])
+
+
+def by_game(results: Sequence[GameResult], currency: str) -> Table:
+    rows: list[list[str | Cell]] = [
+        [wording.game_name(game), f"{hands:,}", Cell(wording.net(net, currency), tone="signed")]
+        for game, hands, net in results
+    ]
+    return Table([Column("Game"), number("Hands"), number("Net")], rows)
 
 
 def by_unit(students: Sequence[Standing]) -> list[list[Standing]]:

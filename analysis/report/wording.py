@@ -6,23 +6,32 @@ from decimal import Decimal
 
 from analysis.plurals import counted
 from analysis.poker.games import GAMES, SINGLE_DRAW
-from analysis.poker.money import CHIPS
-from analysis.results.hands import ListedHand
+from analysis.poker.money import CHIPS, SIGNS
+from analysis.poker.prizes import PERCENT, Prizes
+from analysis.results.hands import ListedHand, ReviewedHand
 from analysis.results.leaks import CostlyHand
-from analysis.results.sessions import BREAK_MINUTES
+from analysis.results.sessions import BREAK_MINUTES, Session, Total
+from analysis.results.tournaments import Outcome, Payouts, PrizeSource, Return
+from analysis.review.decision import ValuedIn
 from analysis.zones import city_of, in_zone
 
 SIMULATED = "Simulated hands: these are computer players with planted habits, not real people."
 EXACT_ODDS = "Exact. Misses stay dead, and cards that help are kept on the way."
 SESSIONS = (
     f"A session is one tournament, or cash play up to a break of over {BREAK_MINUTES} minutes. "
-    "From Result on, figures are of the priced hands, and ± is a 95% interval."
+    "Net is of every game. From Result on, figures are of the priced draw hands, and ± is a 95% "
+    "interval."
+)
+PARTIAL = (
+    "It may lack hands of other games, which an earlier release skipped or which are damaged. "
+    "Import its files again to count all that can be read."
 )
 # By a decision's method.
 _PRICED_BY = {
     "network": "Priced by the networks, from the cards seen and the whole line.",
     "solved": "Priced by a solve of this pot, with the cards seen.",
 }
+_MOST_PRIZES = 9
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
 _BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
 
@@ -36,6 +45,19 @@ def how_priced(method: str, read_from: str | None) -> str:
     )
     priced_by = _PRICED_BY.get(method, "Priced by an earlier release.")
     return f"{priced_by} {read}. The best play gains most against both, but for near ties."
+
+
+def valued_in(hand: ReviewedHand) -> str:
+    """Empty for a cash game."""
+    kinds = {decision.valued_in for decision in hand.decisions}
+    if ValuedIn.PRIZES in kinds:
+        return (
+            f"Valued in prize money, by ICM, with prizes of {hand.prizes}. The {hand.unit} of a "
+            "value are what those are worth to you in an all-in here."
+        )
+    if ValuedIn.CHIPS in kinds and (hand.tournament or hand.prizes):
+        return "Valued in chips, and not in prize money. Near the money, a fold can be worth more."
+    return ""
 
 
 def moment(game: str, street: int, kind: str) -> str:
@@ -146,6 +168,80 @@ def place(number: int) -> str:
 def finish(number: int | None, prize: str | None) -> str:
     """Of a tournament. Empty if the hands do not say."""
     return ", ".join(filter(None, [place(number) if number else "", prize and f"won {prize}"]))
+
+
+def money(amount: Decimal, currency: str) -> str:
+    return f"{amount:,}".removesuffix(".00") + f" {currency}"
+
+
+def paid_and_won(ended: Outcome) -> str:
+    """As far as they are known."""
+    said = []
+    if ended.paid is not None and ended.paid_in:
+        entries = f" for {ended.entries} entries" * ((ended.entries or 0) > 1)
+        said.append(f"paid {money(ended.paid, ended.paid_in)}{entries}")
+    if ended.won is not None and ended.won_in:
+        said.append(f"won {money(ended.won, ended.won_in) if ended.won else 'nothing'}")
+    if ended.bounties:
+        bounties = money(ended.bounties, ended.won_in or ended.paid_in or "").strip()
+        said.append(f"{'with ' * (ended.won is not None)}{bounties} in bounties")
+    return ", ".join(said)
+
+
+def result_of(session: Session) -> str:
+    """A tournament's is in money. Its chips say nothing of that."""
+    if not session.tournament:
+        return net(session.net, session.currency)
+    if session.profit is not None:
+        return net(session.profit, str(session.won_in))
+    if session.won and session.won_in:
+        return f"won {money(session.won, session.won_in)}"
+    return "won a prize" if session.prize else "no prize" if session.place else "not known"
+
+
+def total_result(total: Total) -> tuple[str, str]:
+    """The figure, and what it is of."""
+    if not total.tournaments:
+        hands = counted(total.hands + total.other_hands, "hand")
+        others = f", {total.other_hands:,} of them of other games" * bool(total.other_hands)
+        return net(total.net, total.currency), f"in {hands}{others}"
+    known = sum(each.tournaments for each in total.returns)
+    of = f"in {f'{known:,} of ' * (0 < known < total.tournaments)}"
+    figures = ", ".join(net(each.profit, each.currency) for each in total.returns)
+    return figures or "not known", of + counted(total.tournaments, "tournament")
+
+
+def returned(found: Return) -> str:
+    roi = "" if found.roi is None else f": a return of {found.roi:+z.0%}"
+    paid, won = (money(amount, found.currency) for amount in (found.paid, found.won))
+    return f"Paid {paid} and won {won} in {counted(found.tournaments, 'tournament')}{roi}."
+
+
+def game_name(game: str) -> str:
+    """Of an id, or of a game that is not reviewed."""
+    return GAMES[game].name if game in GAMES else game[0].upper() + game[1:]
+
+
+def payouts(found: Payouts) -> str:
+    if not found.prizes:
+        return "Its prizes are not known, so its hands are priced in chips."
+    shown = Prizes(
+        tuple(int(100 * each) for each in found.prizes[:_MOST_PRIZES]), found.currency or ""
+    )
+    more = f" and {len(found.prizes) - _MOST_PRIZES:,} more" * (len(found.prizes) > _MOST_PRIZES)
+    unit = f" ({found.currency})" * (found.currency not in (*SIGNS, PERCENT, "", None))
+    source = "from its summary" if found.source is PrizeSource.SUMMARY else found.source
+    if found.has_bounties:
+        use = "It has bounties, which ICM cannot value, so its hands are priced in chips."
+    elif found.last_table_hands:
+        hands = counted(found.last_table_hands, "draw hand")
+        use = f"Everyone who was left was at the table in {hands}."
+    else:
+        use = (
+            "No draw hand is known to have had everyone who was left at its table, so all are "
+            "priced in chips." + " The number of entrants may show one." * (not found.entrants)
+        )
+    return f"It pays {shown}{more}{unit}, {source}. {use}"
 
 
 def tournament(number: str, buy_in: str | None) -> str:

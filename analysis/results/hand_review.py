@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import compress, count
 from types import MappingProxyType
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from analysis.engine.networks import Committee
 from analysis.opponents.in_a_hand import reads_that_matter
 from analysis.opponents.read import Read
 from analysis.poker.cards import show_cards
-from analysis.poker.hand import DRAWS, Action, Move, seat_names
+from analysis.poker.hand import Action, Move, seat_names
 from analysis.poker.lines import name_draw
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
@@ -20,6 +20,7 @@ from analysis.results.statistic_counts import FirstDraw, count_hand
 from analysis.review.decision import ROOM_ACTED, USUALLY, Decision, Review
 from analysis.review.evaluated import Evaluated, HandTurns
 from analysis.review.hero_turns import hero_turns
+from analysis.review.prize_money import in_a_tournament
 from analysis.review.unpriced import has_one_target, with_exact_odds
 from analysis.strategy.walk import BETTING_OPTION, why_unpriced
 
@@ -34,17 +35,20 @@ class HeroHand(NamedTuple):
     reads: Mapping[str, Read] = MappingProxyType({})
 
 
-def review_hands(committee: Committee | None, hands: Sequence[HeroHand]) -> list[Review]:
+def review_hands(
+    committee: Committee | None, hands: Sequence[HeroHand], with_prizes: Committee | None = None
+) -> list[Review]:
     """A verdict on each of a hero's decisions. A review does not depend on the other hands.
 
     The hands are of one game and betting. Where that is not priced, there are only exact odds.
+    `with_prizes` judges the hands in which prizes change the play. Luck is always in chips.
     """
     reasons = [
         why_unpriced(replay.hand, has_a_strategy=bool(committee)) or _why_unknown(replay, hero)
         for replay, hero, *_ in hands
     ]
     known = [hand for hand, reason in zip(hands, reasons, strict=True) if not reason]
-    priced = _priced(committee, known) if committee else iter(())
+    priced = _priced(committee, with_prizes, known) if committee else iter(())
     return [
         _unpriced(hand.replay, hand.hero, reason) if reason else next(priced)
         for hand, reason in zip(hands, reasons, strict=True)
@@ -52,13 +56,13 @@ def review_hands(committee: Committee | None, hands: Sequence[HeroHand]) -> list
 
 
 def _why_unknown(replay: Replay, hero: str) -> str | None:
-    fault = replay.holdings[hero].fault
-    own = (a.move for a in replay.hand.actions if a.player == hero and a.move in DRAWS)
-    # Up to a first draw that is hidden, the cards are those that were dealt.
-    return f"cards unknown: {fault}" if fault and next(own, None) is not Move.HIDDEN_DRAW else None
+    held = replay.holdings[hero]
+    return f"cards unknown: {held.fault}" if held.fault and not held.before_the_fault else None
 
 
-def _priced(committee: Committee, hands: Sequence[HeroHand]) -> Iterator[Review]:
+def _priced(
+    committee: Committee, with_prizes: Committee | None, hands: Sequence[HeroHand]
+) -> Iterator[Review]:
     reads = [reads_that_matter(replay, hero, reads) for replay, hero, _, reads in hands]
     walked = [
         HandTurns(
@@ -68,12 +72,22 @@ def _priced(committee: Committee, hands: Sequence[HeroHand]) -> Iterator[Review]
         for (replay, hero, rake, _), theirs in zip(hands, reads, strict=True)
     ]
     evaluated, places = Evaluated(committee, walked), count()
+    bent = [hand.replay.hand.prizes_change_the_play and bool(with_prizes) for hand in hands]
+    by_prizes, prize_places = evaluated, count()
+    if with_prizes and any(bent):
+        by_prizes = Evaluated(with_prizes, [*compress(walked, bent)])
     lucks = luck_of_hands(committee, [hand[:2] for hand in hands], [hand.turns for hand in walked])
     shows, wins = evaluated.found.read.showdown, evaluated.found.read.wins_showdown
-    for (replay, hero, *_), hand, theirs, luck in zip(hands, walked, reads, lucks, strict=True):
+    for (replay, hero, *_), hand, theirs, luck, is_bent in zip(
+        hands, walked, reads, lucks, bent, strict=True
+    ):
         decisions, entered_weak, first_draw = _to_judge(replay, hero), False, None
         for turn, at in zip(hand.turns, places, strict=False):
-            judged = evaluated.judge(at, decisions[turn.step], entered_weak=entered_weak)
+            judge, place = (by_prizes, next(prize_places)) if is_bent else (evaluated, at)
+            judged = judge.judge(place, decisions[turn.step], entered_weak=entered_weak)
+            if replay.hand.tournament or replay.hand.prizes:
+                for_chips = evaluated.plays(at) if is_bent else None
+                judged = in_a_tournament(judged, replay.hand, turn.table, for_chips)
             decisions[turn.step] = judged
             folds = any(play.move is Move.FOLD and share > USUALLY for play, share in judged.usual)
             entered_weak |= judged.off_chart and folds
@@ -92,8 +106,9 @@ def _unpriced(replay: Replay, hero: str, reason: str | None) -> Review:
 
 def _to_judge(replay: Replay, hero: str) -> dict[int, Decision]:
     """By step."""
+    fault = replay.holdings[hero].fault
     return {
-        step: _unjudged(step, action)
+        step: _unjudged(step, action, f"cards unknown: {fault}" if fault else _CANNOT_FOLLOW)
         for step, action in enumerate(replay.hand.actions)
         if action.player == hero and (action.move in BETTING_OPTION or action.move is Move.DRAW)
     }
@@ -138,13 +153,13 @@ def _snow(replay: Replay, hero: str) -> int | None:
     return None
 
 
-def _unjudged(step: int, action: Action) -> Decision:
+def _unjudged(step: int, action: Action, reason: str) -> Decision:
     drawing = action.move is Move.DRAW
     return Decision(
         step=step,
         street=action.street,
         kind="draw" if drawing else "bet",
         action=name_draw(action.cards_drawn) if drawing else str(action.move),
-        reason=ROOM_ACTED if action.away else _CANNOT_FOLLOW,
+        reason=ROOM_ACTED if action.away else reason,
         cards_drawn=action.cards_drawn if drawing else None,
     )

@@ -6,6 +6,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from analysis.poker.prizes import Prizes
 from analysis.results.units import InUnit
 from analysis.review.decision import FAULTS, Decision, Luck, OptionValue, Verdict
 
@@ -83,6 +84,9 @@ class ReviewedDecision:
     engine_verdict: str | None
     # A `Method`. None where nothing was priced, or an older engine priced it.
     method: str | None
+    # A `ValuedIn`, and in prizes the loss in their money.
+    valued_in: str | None
+    prize_loss: float | None
     pattern: str | None
     reasons: Sequence[str] | None
     off_chart: bool | None
@@ -129,6 +133,9 @@ class ReviewedHand(InUnit, PlayedHand):
     currency: str
     net: Decimal | None
     dispute: str | None
+    tournament: str | None
+    # Those that it was reviewed with.
+    prizes: Prizes | None
     # What had to be assumed, in a hand from memory.
     caveats: Sequence[str]
     text: str

@@ -33,11 +33,13 @@ def luck_of_hands(
     assert committee.survey
     tables, draws, owners = list[Table](), [], []
     for at, ((replay, hero), own) in enumerate(zip(heroes, turns, strict=True)):
+        held = replay.holdings[hero].by_street or replay.holdings[hero].before_the_fault
         for turn, later in zip(own, [*own[1:], None], strict=False):
             street = turn.action.street
-            if turn.action.cards_drawn and (later or street + 1 == committee.game.draws):
+            is_last = street + 1 == committee.game.draws
+            if turn.action.cards_drawn and street + 1 < len(held) and (later or is_last):
                 tables.append(table := new_record(Table, (later or turn).table))
-                give(table, table.turn, to_mask(replay.holdings[hero].by_street[street + 1]))
+                give(table, table.turn, to_mask(held[street + 1]))
                 draws.append((turn.own, turn.seen, street))
                 kind = "draws" if has_betting_left(turn.table, int(turn.table.turn)) else "all_in"
                 owners.append((at, Luck._fields.index(kind)))

@@ -47,6 +47,7 @@ class PracticeSpot(NamedTuple):
     story: str | None = None
     # The player's discards.
     dead: str | None = None
+    prizes: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

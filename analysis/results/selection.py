@@ -29,6 +29,11 @@ class Selection(NamedTuple):
     fewest_players: int | None = None
     most_players: int | None = None
     seat: str | None = None
+    # Of the stack before the hand, in its unit: at least the first, and under the second.
+    least_depth: float | None = None
+    under_depth: float | None = None
+    # A `Stage` of a tournament.
+    stage: str | None = None
     # In UTC, and both included.
     since: datetime | None = None
     until: datetime | None = None
@@ -76,6 +81,9 @@ class Selection(NamedTuple):
             {True: "tournaments", False: "cash games", None: None}[self.in_tournament],
             sizes and f"{size} players",
             self.seat,
+            self.least_depth and f"stacks of {self.least_depth:g} or more",
+            self.under_depth and f"stacks under {self.under_depth:g}",
+            self.stage,
             self.with_entered and "imported and entered hands",
             self.since and f"from {self._day(self.since)}",
             self.until and f"to {self._day(self.until)}",
@@ -113,6 +121,7 @@ class Choices(NamedTuple):
     # The number of hands from memory.
     entered: int
     has_play_money: bool
+    has_tournaments: bool
 
 
 class OffChart(NamedTuple):

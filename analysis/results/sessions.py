@@ -3,19 +3,28 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
+from typing import NamedTuple
 
 from analysis.results.selection import Selection
+from analysis.results.tournaments import Outcome, Return
 from analysis.results.units import InUnit, Rated
 from analysis.results.unjudged import Unjudged
 
 BREAK_MINUTES = 30
 
 
+class GameResult(NamedTuple):
+    # The id of a draw game, or the name of another.
+    game: str
+    hands: int
+    net: Decimal
+
+
 @dataclass(frozen=True, kw_only=True)
-class Session(InUnit):
+class Session(InUnit, Outcome):
     """One tournament, or hands in one currency with no break of over BREAK_MINUTES.
 
-    Filters choose among a session's hands, and never split it.
+    Filters choose among a session's hands, and never split it. The `Outcome` is a tournament's.
     """
 
     # The time of its first hand, whatever the filters. `start` and `end` are of the chosen hands.
@@ -23,9 +32,16 @@ class Session(InUnit):
     start: datetime
     end: datetime
     currency: str
+    # These two are of the draw games.
     games: list[str]
     hands: int
+    # Of every game, and then of those that are not reviewed.
     net: Decimal
+    other_hands: int
+    other_net: Decimal
+    by_game: list[GameResult]
+    # A hand of another game is damaged, or was skipped by an earlier release and not read since.
+    may_be_partial: bool
     # The part of `net` that was luck.
     net_luck: Decimal
     net_luck_error: Decimal | None
@@ -33,11 +49,9 @@ class Session(InUnit):
     rejected_hands: int
     # When a review last changed what was said of one of its hands.
     repriced_at: datetime | None
-    # A tournament's number and buy-in and, from `with_finishes`, how it ended if a hand says so.
+    # Of a tournament.
     tournament: str | None
-    buy_in: str | None
-    place: int | None = None
-    prize: str | None = None
+    room: str | None
     # Priced hands that count in the money alone.
     other_unit_hands: int
     unjudged: Unjudged = field(default_factory=Unjudged)
@@ -63,6 +77,7 @@ class Session(InUnit):
             currency=self.currency,
             in_tournament=self.tournament is not None,
             tournament=self.tournament,
+            room=self.room or selection.room,
         )
 
 
@@ -75,10 +90,14 @@ class Total:
     play_money: bool
     hands: int
     net: Decimal
+    other_hands: int
+    other_net: Decimal
+    by_game: list[GameResult]
     net_luck: Decimal
     net_luck_error: Decimal | None
     # Bets grow in a tournament, so a win rate says little of its hands.
     tournaments: int
+    returns: list[Return]
     unjudged: Unjudged
     priced_hands: int
     win_rate: float | None

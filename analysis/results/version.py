@@ -7,13 +7,19 @@ from analysis.poker.games import GAMES
 from analysis.strategy.tables import networks_path
 
 # Raise this with any change that can alter a review. Stored reviews are then made again.
-_METHOD = 13
+_METHOD = 14
 
 
 @cache
 def engine_version() -> str:
     """Changes with the method and with any shipped baseline. A missing one is an error."""
     digest = hashlib.sha256()
-    for path in sorted({networks_path(g, kind) for g in GAMES.values() for kind in g.priced_in}):
+    paths = {
+        networks_path(game, betting, with_prizes=with_prizes)
+        for game in GAMES.values()
+        for with_prizes, bettings in ((False, game.priced_in), (True, game.with_prizes_in))
+        for betting in bettings
+    }
+    for path in sorted(paths):
         digest.update(path.read_bytes())
     return f"{_METHOD}-{digest.hexdigest()[:8]}"

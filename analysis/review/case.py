@@ -75,7 +75,9 @@ class Case:
     def price(self) -> str:
         spot = self.spot
         call = in_bets(spot.to_call, spot.in_limit)
-        return f"calling {call} to win {spot.pot:.{4 - spot.in_limit}g} needs {spot.needs:.0%}"
+        needs, for_chips = f"{spot.needs:.0%}", f"{spot.needs_for_chips:.0%}"
+        needs += f" with these prizes ({for_chips} for chips)" * (needs != for_chips)
+        return f"calling {call} to win {spot.pot:.{4 - spot.in_limit}g} needs {needs}"
 
     @property
     def mine(self) -> str:

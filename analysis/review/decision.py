@@ -35,6 +35,11 @@ class Method(StrEnum):
     SOLVED = "solved"
 
 
+class ValuedIn(StrEnum):
+    CHIPS = "chips"
+    PRIZES = "prizes"
+
+
 # From bad to worse.
 FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 
@@ -92,6 +97,10 @@ class Decision(NamedTuple):
     # The half-width of the loss's 95% interval.
     error: float | None = None
     method: Method | None = None
+    # In prizes, a big bet is the prize money that one is worth to this player in an all-in. The
+    # loss is then given in that money too.
+    valued_in: ValuedIn | None = None
+    prize_loss: float | None = None
     leak: str | None = None
     pattern: str | None = None
     explanation: str | None = None

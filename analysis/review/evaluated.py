@@ -12,6 +12,7 @@ from analysis.engine.evaluation import OWN, evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.styles import TENDENCIES
 from analysis.engine.tells import tells_at
+from analysis.kernels.prizes import stakes_of_a_call
 from analysis.kernels.ranking_tables import Floats, ranking_table
 from analysis.kernels.records import Records, new_records
 from analysis.kernels.sizes import ODD_SIZE
@@ -68,7 +69,7 @@ class Evaluated:
         self._shares, self._holds = found.shares.tolist(), found.holds.tolist()
         self._natural, self._chips = found.natural_draw.tolist(), found.chips.tolist()
         self._like_own = found.like_own.tolist()
-        self._hands_played = _hands_played(committee, tables)
+        self._hands_played = _hands_played(committee, tables) if committee.survey else {}
         self._outlooks = found.sound, found.read
         self._equities = [outlook.equity.tolist() for outlook in self._outlooks]
         self._folds = [outlook.takes_the_pot.tolist() for outlook in self._outlooks]
@@ -77,6 +78,9 @@ class Evaluated:
         turn, holds = self._turns[at], self._holds[at]
         table, drawing = turn.table, turn.action.move is Move.DRAW
         spot = turn.spot(self._game, holds[self._natural[at]], self._hands_played.get(at))
+        if self._cards.has_prizes and spot.to_call:
+            gain, loss = stakes_of_a_call(table)
+            spot.needs_with_prizes = min(max(loss, 0) / max(gain + loss, 1e-9), 1.0)
         decision = in_its_spot(decision, spot)
         if turn.action.away:
             return decision
@@ -95,6 +99,13 @@ class Evaluated:
             return self._matchup(at, pair, as_read) if has_one else None
 
         return in_words(decision, spot, options, values, matchup)
+
+    def plays(self, at: int) -> tuple[tuple[Play, float], ...]:
+        """The baseline's, with their shares."""
+        table, shares = self._turns[at].table, enumerate(self._shares[at][:OPTIONS])
+        if table.phase != BETTING:
+            return tuple((Play(Move.DRAW, count), share) for count, share in shares)
+        return tuple((Play(betting_moves(table)[min(o, RAISE)]), share) for o, share in shares)
 
     def _bets(self, at: int) -> Iterator[tuple[int, Option]]:
         """Each with its place in the evaluation. The one taken comes first."""

@@ -43,11 +43,14 @@ class HeroTurn(NamedTuple):
 
 def hero_turns(replay: Replay, hero: str, rake: Rake) -> list[HeroTurn]:
     hand, turns = replay.hand, []
-    held = replay.holdings[hero].by_street or (hand.dealt[hero],)
+    held = replay.holdings[hero].by_street or replay.holdings[hero].before_the_fault
     table, seat = opening_table(hand, rake), hand.players.index(hero)
     draws: tuple[tuple[int, ...], ...] = ((),) * len(hand.seats)
     seen = 0
     for step, action in walk(replay, table):
+        is_hidden = action.player == hero and len(action.thrown or ()) < action.cards_drawn
+        if is_hidden or action.street >= len(held):
+            break
         if action.move is Move.RESHUFFLE:
             table.reshuffles += 1
             # Where discards can come back, only those of the draw in progress stay out.

@@ -56,6 +56,8 @@ class Spot:
     hands_played: float | None = None
     # The share of the pot won if nobody bet or folded again, once it is worked out.
     equity: float | None = None
+    # How often a call must win, where prizes change that.
+    needs_with_prizes: float | None = None
 
     @property
     def their_draw(self) -> int | None:
@@ -65,6 +67,10 @@ class Spot:
     @property
     def needs(self) -> float:
         """The share of the pot that a call must win to break even."""
+        return self.needs_with_prizes or self.needs_for_chips
+
+    @property
+    def needs_for_chips(self) -> float:
         return self.to_call / (self.pot + self.to_call)
 
     @property

@@ -14,6 +14,7 @@ from analysis.review.decision import (
     Method,
     OptionValue,
     Play,
+    ValuedIn,
     Verdict,
     grade,
 )
@@ -56,6 +57,7 @@ def graded(
         loss=loss,
         error=error,
         method=Method.NETWORK,
+        valued_in=ValuedIn.CHIPS,
         leak=leak_of(fork) if verdict in FAULTS else None,
         off_chart=decision.off_chart or of_its_kind < STRAY,
         sure=verdict in FAULTS and is_plain and all(_is_a_fault(each, least) for each in both),

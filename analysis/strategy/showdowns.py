@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
+from analysis.kernels.prizes import equities_with, starting_stacks
 from analysis.kernels.ranking_tables import Floats, ranking_table
 from analysis.kernels.shapes import SHAPES, lowest_bit
 from analysis.kernels.table import Table
@@ -158,3 +159,17 @@ def winnings(places: Places, table: Table, seat: int) -> float:
     for other in range(table.seats):
         most, next_most = max(most, table.paid[other]), max(next_most, min(most, table.paid[other]))
     return float(won * after_rake(table, table.pot - most + next_most) + mine - called)
+
+
+@kernel
+def write_results(places: Places, table: Table, in_prizes: bool, results: Floats) -> None:
+    """By seat, in the table's `big_bet`. In chips, a seat that has folded need not see the end."""
+    for seat in range(table.seats):
+        won = winnings(places, table, seat) if table.live >> seat & 1 else 0.0
+        results[seat] = (won - table.paid[seat]) / table.big_bet
+    if in_prizes:
+        stacks = starting_stacks(table)
+        ended = np.round(stacks + results[: table.seats] * table.big_bet, 3)
+        gains = equities_with(table, ended) - equities_with(table, stacks)
+        for seat in range(table.seats):
+            results[seat] = gains[seat] / table.chip_worth[seat] / table.big_bet

@@ -6,6 +6,7 @@ from operator import add
 
 import numpy as np
 
+from analysis.kernels.prizes import play_for
 from analysis.kernels.table import (
     BETTING,
     CALL,
@@ -89,6 +90,8 @@ def opening_table(hand: Hand, rake: Rake) -> Table:
     )
     table.rake_rate, table.rake_cap = rake.rate, rake.cap or np.inf
     table.discards_return = discards_return(hand)
+    if hand.prizes:
+        play_for(table, hand.prizes.amounts)
     return table
 
 

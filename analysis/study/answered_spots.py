@@ -22,6 +22,7 @@ def spot_to_store(seen: Replay) -> PracticeSpot:
     return where._replace(
         stacks=opened.spot.stacks,
         line=opened.spot.line,
+        prizes=opened.spot.prizes or None,
         story="\n".join(f"{stage}: {' '.join(actions)}" for stage, actions in story),
     )
 
@@ -41,4 +42,4 @@ def in_the_explorer(answer: PracticeAnswer) -> dict[str, str] | None:
     if at.line is None or not at.players:
         return None
     spot = Spot(GAMES[answer.game], at.line, at.players, at.stacks or "", Betting(answer.betting))
-    return Opened(spot, answer.cards, at.dead or "").address()
+    return Opened(spot._replace(prizes=at.prizes or ""), answer.cards, at.dead or "").address()

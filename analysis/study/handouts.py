@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.poker.games import Game
+from analysis.poker.lines import Line, read_stacks, seat_labels
 from analysis.poker.starting_hands import AT_THE_END, MADE, ONE_CARD, REST, SECTIONS, TWO_CARDS
 from analysis.report.markup import tone_of
 from analysis.report.tables import Cell, Column, Sheet, Table
@@ -27,6 +28,9 @@ _WORTH_A_CUTOFF = 0.02
 # the rest.
 _ODD_ONES = 0.05
 _NOT_THERE = Cell("·")
+# The lines of the cases are for this many. With fewer, the first folds are left out.
+_PLAYERS = 6
+_IN_WORDS = {3: "Three", 4: "Four", 5: "Five", 6: "Six"}
 
 _LEGEND = (
     "no rake, against sound play. A row has only the hands that come "
@@ -40,6 +44,8 @@ class Case(NamedTuple):
     heading: str
     detail: str
     line: str
+    # Of the player to act, in big blinds, in place of the table's.
+    stack: int | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,6 +149,19 @@ HANDOUTS = {
         sections=[AT_THE_END],
         leaks=("paying-off",),
     ),
+    "short-stacks": Handout(
+        title="Short stacks",
+        about="You alone are short. A big bet is two big blinds, counted before the blinds.",
+        cases=[
+            Case(heading, f"{big_bets} big bets", line, 2 * big_bets)
+            for heading, line, depths in (
+                ("First in, button", "f f f", (2, 5, 10)),
+                ("Big blind against a button raise", "f f f r f", (2, 5, 10)),
+                ("Your button raise is re-raised", "f f f r f r", (3, 5, 10)),
+            )
+            for big_bets in depths
+        ],
+    ),
 }
 
 
@@ -187,6 +206,7 @@ _OF_SINGLE_DRAW = {
         ],
         leaks=("paying-off", "over-folding", "chasing"),
     ),
+    "short-stacks": HANDOUTS["short-stacks"],
 }
 
 
@@ -206,27 +226,43 @@ def handout_for(leak: str, game: Game) -> Handout:
 
 
 def spots_of(handout: Handout, table: Spot) -> list[tuple[Case, Spot]]:
-    """The cases that can come up at that table. With short stacks, some cannot."""
+    """The cases that can come up at that table. With short stacks or few players, some cannot."""
+    if not 3 <= table.players <= _PLAYERS:
+        raise StandpatError(f"The tables are for 3 to {_PLAYERS} players.")
+    check_priced(table)
+    spots = ((case, _spot_of(case, table)) for case in handout.cases)
+    return [(case, spot) for case, spot in spots if spot]
+
+
+def _spot_of(case: Case, table: Spot) -> Spot | None:
     from analysis.study.position import standard_choices
 
-    check_priced(table)
-    found = []
-    for case in handout.cases:
-        line = table.table()
-        for letter in case.line.replace("/", " ").split():
-            offered = standard_choices(table._replace(line=line.text)) if line.to_act else {}
-            if not (taken := next((each for each in offered if each[0] == letter), None)):
-                break
-            line.take(taken)
-        else:
-            found += [(case, table._replace(line=line.text))] * bool(line.to_act)
-    return found
+    letters, absent = case.line.replace("/", " ").split(), _PLAYERS - table.players
+    if letters[:absent] != ["f"] * absent:
+        return None
+    if case.stack:
+        short = Line(table.game, _PLAYERS).read(case.line).to_act
+        stacks = dict(
+            zip(seat_labels(table.players), read_stacks(table.stacks, table.players), strict=True)
+        )
+        stacks[str(short)] = case.stack
+        table = table._replace(
+            stacks=", ".join(f"{seat} {n:g}" for seat, n in stacks.items() if n).lower()
+        )
+    line = table.table()
+    for letter in letters[absent:]:
+        offered = standard_choices(table._replace(line=line.text)) if line.to_act else {}
+        if not (taken := next((each for each in offered if each[0] == letter), None)):
+            return None
+        line.take(taken)
+    is_reached = line.to_act and (not case.stack or line.to_act == short)
+    return table._replace(line=line.text) if is_reached else None
 
 
 def fill_in(
     handout: Handout, table: Spot, progress: Callable[[int, int], None] = lambda *_: None
 ) -> Sheet:
-    """`table` is a spot of six players before its first action."""
+    """`table` is a spot before its first action."""
     from analysis.study.line_strategy import strategy_at
     from analysis.study.range_groups import order_of
 
@@ -258,7 +294,12 @@ def fill_in(
         title=f"{handout.title}: {table.name}",
         about=handout.about if spots else "With these stacks, none of its spots comes up.",
         table=Table(columns, rows),
-        legend=" ".join(filter(None, [f"Six players, {table.money()}, {_LEGEND}", sizes, key])),
+        legend=" ".join(
+            filter(
+                None,
+                [f"{_IN_WORDS[table.players]} players, {table.money()}, {_LEGEND}", sizes, key],
+            )
+        ),
     )
 
 

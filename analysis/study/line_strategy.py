@@ -17,7 +17,7 @@ from analysis.poker.money import in_bets, unit_of
 from analysis.poker.remembered_cards import follow_remembered
 from analysis.poker.typed_cards import cards_among, lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
-from analysis.review.decision import Method
+from analysis.review.decision import Method, ValuedIn
 from analysis.study.position import Position
 from analysis.study.range_groups import (
     Examples,
@@ -40,6 +40,7 @@ _BEST_REPLY = (
     "The best reply changes a hand's play where that gains over {}, and plays soundly afterwards."
 )
 _BY_NETWORKS = "From the networks, which price your hands too. There is no rake."
+_IN_PRIZES = "Values are in prize money, by ICM. To this seat, {} stands for {}."
 _SECOND_OPINION = (
     "A second opinion from the solver, which starts from the networks' ranges. Your hands are "
     "priced by the networks."
@@ -81,6 +82,9 @@ class LineStrategy:
     pot: float
     to_call: float
     method: Method
+    valued_in: ValuedIn
+    # In prizes: the prize money that one `unit` stands for.
+    unit_worth: float | None
     # Of a solve: what a best response wins in the game of classes, in 100 such pots.
     exploitability: float | None
     options: list[Share]
@@ -128,11 +132,14 @@ def strategy_at(
     shares = position.shares()
     reply = _reply(position, examples, weights, shares)
     least = in_bets(_WORTH_A_CHANGE * position.scale, not spot.betting.pot_share)
+    prizes, worth = line.hand.prizes, float(table.big_bet * table.chip_worth[position.seat])
+    one = in_bets(1, not spot.betting.pot_share)
     notes = {
         RARE_LINE: position.is_rare,
         RARE_HAND: held and position.seldom_has(held, gone),
         _BY_NETWORKS: position.method is Method.NETWORK,
         _SECOND_OPINION: position.method is Method.SOLVED,
+        _IN_PRIZES.format(one, prizes and prizes.in_money(worth)): prizes,
         **position.notes(held, gone),
         _BEST_REPLY.format(least): reply,
         BRICKS: "x" in cards.lower(),
@@ -150,6 +157,8 @@ def strategy_at(
         pot=float(table.pot / table.big_bet),
         to_call=float(line.owed / table.big_bet),
         method=position.method,
+        valued_in=ValuedIn.PRIZES if prizes else ValuedIn.CHIPS,
+        unit_worth=worth / 100 if prizes else None,
         exploitability=exploitability and 100 * exploitability,
         options=mean_shares(shares, weights),
         groups=grouped(game, examples, weights, shares),

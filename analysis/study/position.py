@@ -7,7 +7,7 @@ import numpy as np
 from analysis.engine.evaluation import NOTHING, OWN, Evaluation, evaluate
 from analysis.engine.playing import played_shares, shares_with_own_size
 from analysis.engine.ranges import Range, dealt_range, equity_keeping, holding, own_size
-from analysis.engine.shipped import shipped_committee
+from analysis.engine.shipped import shipped_for
 from analysis.engine.styles import TENDENCIES
 from analysis.kernels.ranking_tables import Floats, Masks
 from analysis.kernels.records import Records, new_record
@@ -69,7 +69,9 @@ class Position:
 
     def __init__(self, spot: Spot, lock: Lock | None = None) -> None:
         self.line, self.seat = spot.to_play()
-        self.game, self._committee = spot.game, shipped_committee(spot.game, spot.betting)
+        committee = shipped_for(self.line.hand)
+        assert committee
+        self.game, self._committee = spot.game, committee
         self.steps, self.table = _follow(self.line)
         table = self.table
         self.scale = scale_of((table.pot + self.line.owed) / table.big_bet, not table.pot_share)

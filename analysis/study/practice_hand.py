@@ -6,13 +6,15 @@ import numpy as np
 
 from analysis.engine.card_tables import best_holds
 from analysis.engine.evaluation import evaluate
+from analysis.engine.shipped import shipped_committee
 from analysis.engine.simulation import BIG_BLIND, HandInPlay, SimulatedTable, Turn
 from analysis.kernels.records import new_records
 from analysis.kernels.table import DRAWING, OPTIONS, OVER, RAISE, Table, owed
 from analysis.poker.cards import Cards, from_mask, to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand
-from analysis.poker.lines import LETTERS, YOU, seat_labels
+from analysis.poker.lines import DEEP_STACK, LETTERS, YOU, read_stacks, seat_labels
+from analysis.poker.prizes import read_prizes
 from analysis.poker.replay import Replay, replay
 from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Decision
@@ -29,12 +31,23 @@ class PracticeHand:
         players: int,
         seed: int,
         betting: Betting = Betting.LIMIT,
-        stack: int | None = None,
+        stacks: str = "",
+        prizes: str = "",
     ) -> None:
-        """`stack` is everyone's, in big blinds."""
+        """The stacks and the prizes are as a `Spot` has them."""
         habits = dict.fromkeys(seat_labels(players), SOUND)
-        stacks = dict.fromkeys(habits, stack * BIG_BLIND) if stack else None
-        at = SimulatedTable(game=game, betting=betting, habits=habits, stacks=stacks, seed=seed)
+        given = zip(habits, read_stacks(stacks, players), strict=True)
+        # With prizes every stack matters, so those not given are as deep as in the explorer.
+        usual = DEEP_STACK if prizes else 0
+        at = SimulatedTable(
+            game=game,
+            betting=betting,
+            habits=habits,
+            stacks={seat: round((n or usual) * BIG_BLIND) for seat, n in given if n or usual},
+            prizes=read_prizes(prizes),
+            seed=seed,
+        )
+        self._for_chips = shipped_committee(game, betting)
         self.playing, self.in_limit = HandInPlay(at, 0), not betting.pot_share
         self.game, self.table, self.hero = game, self.playing.table, 0
         # The user's own, in order.
@@ -93,7 +106,7 @@ class PracticeHand:
     def grade(self, choice: Turn) -> Decision:
         """As a review of a real hand would, against sound opponents."""
         seen = self._as_seen(self.playing.hand_after(choice))
-        [review] = review_hands(self.playing.strategy, [HeroHand(seen, YOU)])
+        [review] = review_hands(self._for_chips, [HeroHand(seen, YOU)], self.playing.strategy)
         return review.decisions[-1]
 
     def play(self, choice: Turn) -> Decision:

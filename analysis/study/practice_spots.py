@@ -53,8 +53,9 @@ class Focus(NamedTuple):
     stage: int | None = None
     leak: str | None = None
     betting: Betting = Betting.LIMIT
-    # Everyone's, in big blinds.
-    stack: int | None = None
+    # As a `Spot` has them.
+    stacks: str = ""
+    prizes: str = ""
 
     @property
     def is_of_spots(self) -> bool:
@@ -82,7 +83,12 @@ def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> 
     stages = _stages(focus)
     for _ in takewhile(lambda _: not stopped(), range(_MOST_DEALS)):
         hand = PracticeHand(
-            focus.game, focus.players, rng.getrandbits(48), focus.betting, focus.stack
+            focus.game,
+            focus.players,
+            rng.getrandbits(48),
+            focus.betting,
+            focus.stacks,
+            focus.prizes,
         )
         hand.is_one_spot, table = focus.is_of_spots, hand.table
         # Of several seats, any may come to a leak's spot. Otherwise they take turns by chance.

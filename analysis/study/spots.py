@@ -23,6 +23,7 @@ from analysis.poker.lines import (
     seat_labels,
     show_blinds,
 )
+from analysis.poker.prizes import read_prizes
 from analysis.report.frames import Frame
 
 # In big blinds. A limit hand can use up a stack of less.
@@ -31,6 +32,7 @@ SHORT = 24
 _SOLVED_AT_ONCE = 3
 
 STRADDLES = "In big blinds: 2 under the gun, or 2, 4 with a second one, or button 2."
+PRIZES = "If these players are all who are left of a tournament: its prizes, such as 50, 30, 20."
 PRICED = {game.name: game for game in GAMES.values() if game.priced_in}
 
 
@@ -45,6 +47,8 @@ class Spot(NamedTuple):
     ante: str = ""
     # As `read_straddles` takes them.
     straddle: str = ""
+    # As `read_prizes` takes them, if these players are all who are left of a tournament.
+    prizes: str = ""
 
     @property
     def name(self) -> str:
@@ -53,11 +57,16 @@ class Spot(NamedTuple):
         return self.game.name if is_plain else f"{self.game.name}, {self.betting}"
 
     def money(self) -> str:
-        """The stacks, which must be even, and the ante."""
-        stack, ante = read_stacks(self.stacks, self.players)[0], read_ante(self.ante)
-        stacks = f"stacks of {show_blinds(stack or DEEP_STACK)} big blinds"
-        stacks = stacks if stack or self.betting.pot_share else "deep stacks"
-        return stacks + f", an ante of {show_blinds(ante)}" * bool(ante)
+        """The stacks, the ante and the prizes."""
+        given, ante = read_stacks(self.stacks, self.players), read_ante(self.ante)
+        sizes = [show_blinds(stack or DEEP_STACK) for stack in given]
+        stacks = f"stacks of {sizes[0]} big blinds"
+        if len({*sizes}) > 1:
+            seats = zip(seat_labels(self.players), sizes, strict=True)
+            stacks = f"stacks in big blinds: {', '.join(map(' '.join, seats)).lower()}"
+        stacks = stacks if any(given) or self.betting.pot_share else "deep stacks"
+        prizes = f", prizes of {read_prizes(self.prizes)}" * bool(self.prizes)
+        return stacks + f", an ante of {show_blinds(ante)}" * bool(ante) + prizes
 
     def table(self) -> Line:
         """Before the first action."""
@@ -65,7 +74,13 @@ class Spot(NamedTuple):
         stacks, ante = read_stacks(self.stacks, self.players), read_ante(self.ante)
         straddles = read_straddles(self.straddle, self.players)
         return Line(
-            self.game, self.players, stacks, betting=self.betting, ante=ante, straddles=straddles
+            self.game,
+            self.players,
+            stacks,
+            betting=self.betting,
+            ante=ante,
+            straddles=straddles,
+            prizes=read_prizes(self.prizes),
         )
 
     def walk(self) -> Line:
@@ -80,7 +95,8 @@ class Spot(NamedTuple):
 
     def has_a_second_opinion(self) -> bool:
         """Whether the solver can quickly reach every showdown."""
-        if not self.game.has_a_solver:
+        # The solver plays for chips.
+        if not self.game.has_a_solver or self.table().hand.prizes_change_the_play:
             return False
         dealer = (line := self.to_play()[0]).dealer
         # Players who folded in this round were in it at its start, where the solve begins.
@@ -92,14 +108,19 @@ class Spot(NamedTuple):
     def address(self) -> dict[str, str]:
         """The explorer's parameters."""
         found = {"solve": self.game.name, "players": str(self.players)}
-        typed = {name: getattr(self, name) for name in ("stacks", "ante", "straddle", "line")}
+        typed = {
+            name: getattr(self, name) for name in ("stacks", "ante", "straddle", "prizes", "line")
+        }
         return found | {
             name: text for name, text in (typed | self._kind("betting")).items() if text
         }
 
     def in_the_lab(self) -> dict[str, str]:
         found = {"variant": self.game.name, "ranges": self.line, "ranges_of": str(self.players)}
-        typed = {f"ranges_{name}": getattr(self, name) for name in ("stacks", "ante", "straddle")}
+        typed = {
+            f"ranges_{name}": getattr(self, name)
+            for name in ("stacks", "ante", "straddle", "prizes")
+        }
         typed |= self._kind("ranges_in")
         return found | {name: text for name, text in typed.items() if text}
 
@@ -129,6 +150,21 @@ def check_priced(spot: Spot) -> None:
     if betting not in game.priced_in:
         known = " or ".join(kind.slug for kind in game.priced_in)
         raise StandpatError(f"{game.name} is not priced in {betting}. Use --betting {known}.")
+    prizes = read_prizes(spot.prizes)
+    if prizes and not prizes.are_at_stake(spot.players):
+        raise StandpatError(
+            f"All {spot.players} players would get the same, so there is nothing to play for. Give "
+            "fewer prizes, or more players."
+        )
+    if prizes and prizes.change_the_play(spot.players) and betting not in game.with_prizes_in:
+        known = ", ".join(
+            " ".join([*[each.with_prizes_in[0]] * (len(each.with_prizes_in) == 1), each.id])
+            for each in PRICED.values()
+            if each.with_prizes_in
+        )
+        raise StandpatError(
+            f"Prizes are not priced in {spot.name}. Leave them out, or choose one of: {known}."
+        )
 
 
 class Opened(NamedTuple):
@@ -163,11 +199,14 @@ def open_decision(hand: Hand, frame: Frame) -> Opened | None:
         f"{labels[seat.player].lower()} {show_blinds(min(max(blinds, 1), LARGEST_STACK))}"
         for seat in seats
         if (blinds := in_play[seat.player] / hand.big_blind) < SHORT
-        or (hand.betting.pot_share and blinds != DEEP_STACK)
+        or ((hand.betting.pot_share or hand.prizes) and blinds != DEEP_STACK)
     )
     dead = sum(a.amount for a in hand.actions if a.move in (Move.ANTE, Move.DEAD_BLIND))
     ante = min(dead / hand.big_blind / len(seats), LARGEST_ANTE)
     spot = Spot(game, "", len(seats), stacks, hand.betting, show_blinds(ante) if ante else "")
+    with suppress(StandpatError):
+        check_priced(with_prizes := spot._replace(prizes=str(hand.prizes or "")))
+        spot = with_prizes
     with suppress(StandpatError):
         straddled = spot._replace(straddle=_straddles(hand, labels))
         straddled.table()

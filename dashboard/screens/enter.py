@@ -31,7 +31,7 @@ from analysis.poker.lines import (
 )
 from analysis.poker.replay import replay
 from analysis.report.frames import frames_of, story_of
-from analysis.study.spots import STRADDLES, stacks_in_words
+from analysis.study.spots import PRIZES, STRADDLES, stacks_in_words
 from analysis.zones import today
 from dashboard.state import addresses, clock, filters, visit
 from dashboard.state.visit import workspace
@@ -93,6 +93,7 @@ def load(number: str) -> dict[str, object]:
         "betting": line.betting.capitalize(),
         "ante": entry.ante,
         "straddle": entry.straddle,
+        "prizes": entry.prizes,
         "result": entry.result.lower() or None,
         "day": played_at.astimezone(ZoneInfo(clock.zone())).date(),
         "played at": played_at,
@@ -178,11 +179,11 @@ def ask_for_the_table() -> Entry:
         stacks = typed_in(label, "stacks", placeholder=example, width=200)
         ante = typed_in("Ante, in big blinds", "ante", placeholder="0", width=130)
         straddle = typed_in("Straddle", "straddle", placeholder="none", width=90, help=STRADDLES)
+        prizes = typed_in("Prizes", "prizes", placeholder="none", width=110, help=PRIZES)
         day, key = draft.get("day", today(clock.zone())), f"enter {draft['form']} day"
         draft["day"] = st.date_input("Played on", day, _EARLIEST, key=key, width=148)
-    return Entry(
-        game.id, "", players, seat.lower(), (), YOU, stakes, stacks, (), "", betting, ante, straddle
-    )
+    table = Entry(game.id, "", players, seat.lower(), (), YOU, stakes, stacks, betting=betting)
+    return table._replace(ante=ante, straddle=straddle, prizes=prizes)
 
 
 def ask_for_the_line() -> Line:

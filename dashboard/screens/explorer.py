@@ -18,7 +18,7 @@ from analysis.study import strategy_tables
 from analysis.study.line_strategy import LineStrategy, strategy_at
 from analysis.study.position import standard_choices
 from analysis.study.range_groups import GroupStrategy
-from analysis.study.spots import STRADDLES, Lock, Spot, stacks_in_words
+from analysis.study.spots import PRIZES, STRADDLES, Lock, Spot, check_priced, stacks_in_words
 from dashboard.state import addresses, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets.game_choice import choose_betting, choose_game
@@ -71,7 +71,8 @@ def show_steps(line: Line) -> None:
 def show_choices(line: Line, key: str, found: LineStrategy | None = None) -> None:
     price = f"The pot is {in_bets(line.dealer.pot / line.unit, in_limit)}."
     if owed := line.owed:
-        price += f" Calling {owed / line.unit:g} needs {owed / (line.dealer.pot + owed):.0%}."
+        price += f" Calling {owed / line.unit:g} needs {owed / (line.dealer.pot + owed):.0%}"
+        price += " for chips." if line.hand.prizes_change_the_play else "."
     skips, folding = [], spot.walk()
     while not line.dealer.street and "f" in folding.choices():
         folding.take("f")
@@ -185,10 +186,12 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     stacks = filters.typed(label, "stacks", some_stacks, width=180)
     ante = filters.typed("Ante", "ante", "0", width=70)
     straddle = filters.typed("Straddle", "straddle", "none", width=80, help=STRADDLES)
+    prizes = filters.typed("Prizes", "prizes", "none", width=100, help=PRIZES)
     example = f"Click below, or type: f f f r{'' if in_limit else 3} f c / 2 1"
     text = filters.typed("The line", "line", example, on_change=forget_the_play, width=300)
-spot = Spot(game, text, size, stacks, betting, ante, straddle)
+spot = Spot(game, text, size, stacks, betting, ante, straddle, prizes)
 # A fault in the stacks ends the page, and one in the line only cuts the line short.
+check_priced(spot)
 spot.table()
 try:
     spot.walk()

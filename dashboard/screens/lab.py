@@ -127,7 +127,8 @@ def ask_for_a_line(game: Game) -> spots.Spot | None:
         stacks = typed("Stacks", "ranges_stacks", "button 7", width=110)
         ante = typed("Ante", "ranges_ante", "0", width=70)
         straddle = typed("Straddle", "ranges_straddle", "none", width=80, help=spots.STRADDLES)
-    spot = spots.Spot(game, text, size, stacks, betting, ante, straddle)
+        prizes = typed("Prizes", "ranges_prizes", "none", width=90, help=spots.PRIZES)
+    spot = spots.Spot(game, text, size, stacks, betting, ante, straddle, prizes)
     return spot if text and game.priced_in else None
 
 

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from analysis.plurals import counted
 from analysis.report import findings, wording
 from analysis.report.charts import profit_chart
 from analysis.results.selection import PlayMoney
@@ -58,9 +57,12 @@ per_100, interval = played.unit, "The ± is a 95% interval."
 if played.rejected_hands > latest.rejected_hands:
     figures.warn_of_rejects(played.rejected_hands, "of yours")
 with st.grid(4, min_column_width=165):
-    figure("Result", wording.net(total.net, currency), counted(total.hands, "hand"))
+    result, of = wording.total_result(total)
+    figure("Result", result, of.removeprefix("in "))
     if total.tournaments:
-        figure("Tournaments", f"{total.tournaments:,}", "each finish is under Sessions")
+        for each in total.returns[:1]:
+            roi = "-" if each.roi is None else f"{each.roi:+z.0%}"
+            figure("Return", roi, f"on {wording.money(each.paid, each.currency)} paid")
     elif total.priced_hands:
         rate = wording.estimate(total.win_rate, total.win_rate_error, "+")
         figure("Win rate", rate, per_100, f"Of the hands that are priced. {interval}")

@@ -17,14 +17,19 @@ from analysis.review.decision import FAULTS
 from analysis.review.leaks import LEAKS
 from analysis.study.practice_hand import PracticeHand
 from analysis.study.practice_spots import Focus, leaks_of, stages_of
-from analysis.study.spots import open_decision
+from analysis.study.spots import Spot, open_decision
 from dashboard.state import addresses, clock, filters, visit
 from dashboard.state.addresses import LEAK_IDS
 from dashboard.state.outcomes import reporting, show_outcome
 from dashboard.state.sitting import Sitting
 from dashboard.state.visit import workspace
 from dashboard.widgets.coaching import link_to_practice, show_practice
-from dashboard.widgets.game_choice import choose_betting, choose_game, choose_stack
+from dashboard.widgets.game_choice import (
+    choose_a_last_table,
+    choose_betting,
+    choose_game,
+    choose_stack,
+)
 from dashboard.widgets.keypad import ENTER, keypad, take_keys
 from dashboard.widgets.panels import page_link, panel
 from dashboard.widgets.poker_table import show_table
@@ -47,7 +52,10 @@ def choose_a_focus() -> Focus:
         for stage in (stages_of(leak, game) if leak else range(2 * game.draws + 1))
     }
     stage = filters.choose("One round", [*stages], "round", "Any" if leak else "Whole hands", 150)
-    return Focus(game, players, seat, stages.get(stage or ""), leak, betting, stack)
+    stacks, prizes = choose_a_last_table(stack, "chips", "paying")
+    table = Spot(game, "", players, stacks, betting, prizes=prizes)
+    table.to_play()
+    return Focus(game, players, seat, stages.get(stage or ""), leak, betting, stacks, prizes)
 
 
 def sit_down(focus: Focus) -> Sitting:

@@ -29,7 +29,7 @@ if st.session_state.get("removed") == asked["hand"]:
     redirect(addresses.of("hands"))
     st.stop()
 hand = workspace().reviewed_hand(asked["hand"], asked.get("hero"), asked.get("room"))
-replay = workspace().replay_of(hand.text)
+replay = workspace().replay_of(hand.text, hand.prizes)
 frames = frames_of(replay, hand.player or replay.hand.players[0])
 places = {frame.step: at for at, frame in enumerate(frames)}
 decisions = {places[d.step]: d for d in hand.decisions if d.step in places}
@@ -155,6 +155,8 @@ if asked.get("queue", "").isdecimal() and not visit.student():
     show_the_queue(int(asked["queue"][:9]))
 if hand.dispute:
     st.warning(literal(f"The room's payout differs from ours: {hand.dispute}."))
+if valued := wording.valued_in(hand):
+    st.caption(literal(valued))
 if hand.room == ENTERED:
     show_what_was_assumed()
 show_the_turn()

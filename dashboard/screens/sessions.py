@@ -9,6 +9,7 @@ from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
 from dashboard.widgets.panels import shared_table
+from dashboard.widgets.tournament import show_tournament
 
 SESSIONS_A_PAGE, MOST_MARKED = 15, 150
 
@@ -37,6 +38,18 @@ def show_session(session: Session) -> None:
         st.header(title, anchor=False, width="content")
         st.caption(figures.session_title(session), width="content")
     figures.session_summary(session, selection)
+    if session.tournament:
+        show_tournament(session, selection)
+    elif session.hands or session.other_hands:
+        show_timeline(session)
+    if len(session.by_game) > 1:
+        shared_table("by game", tables.by_game(session.by_game, session.currency))
+    if session.priced_hands:
+        hand_lists.hands_to_look_at(its_hands, "session")
+
+
+def show_timeline(session: Session) -> None:
+    its_hands = session.of(selection)
     graph, faults = workspace().timeline(its_hands, MOST_MARKED)
     if len(faults):
         timeline = profit_chart(graph, session.currency, clock.zone(), faults)
@@ -51,7 +64,6 @@ def show_session(session: Session) -> None:
         )
         if len(faults) == MOST_MARKED:
             st.caption(f"Only the worst {MOST_MARKED} mistakes are marked.")
-        hand_lists.hands_to_look_at(its_hands, "session")
 
 
 selection = filters.selection()
@@ -61,7 +73,8 @@ if not sessions:
     filters.no_hands()
     st.stop()
 
-chosen = find(st.query_params["session"]) if "session" in st.query_params else sessions[0]
+latest = next((session for session in sessions if session.hands), sessions[0])
+chosen = find(st.query_params["session"]) if "session" in st.query_params else latest
 with st.container():
     if chosen:
         show_session(chosen)
@@ -77,10 +90,16 @@ with figures.paged(len(sessions), SESSIONS_A_PAGE, f"sessions {selection}") as s
     page = st.query_params.get("page")
     shared_table(
         "sessions",
-        tables.sessions(workspace().with_finishes(selection, listed), clock.zone()),
+        tables.sessions(listed, clock.zone()),
         [addresses.of("sessions", session=name_of(session), page=page) for session in listed],
         chosen=listed.index(chosen) if chosen in listed else None,
     )
 st.caption(wording.SESSIONS)
 if played.unjudged.hands:
     st.caption(findings.UNJUDGED)
+for total in played.totals:
+    if total.returns:
+        st.markdown(" ".join(map(wording.returned, total.returns)))
+    if len(total.by_game) > 1 and not total.tournaments:
+        st.subheader(f"By game, in {total.currency}", anchor=False)
+        shared_table(f"by game {total.currency}", tables.by_game(total.by_game, total.currency))

@@ -9,7 +9,12 @@ from analysis.study.handouts import fill_in, handouts_of, spots_of
 from analysis.study.spots import Spot
 from dashboard.state import addresses, filters
 from dashboard.state.downloads import download
-from dashboard.widgets.game_choice import choose_betting, choose_game, choose_stack
+from dashboard.widgets.game_choice import (
+    choose_a_last_table,
+    choose_betting,
+    choose_game,
+    choose_stack,
+)
 from dashboard.widgets.panels import panel
 from dashboard.widgets.progress import progress_bar
 
@@ -23,7 +28,9 @@ with controls:
     handouts = handouts_of(game)
     by_title = {handout.title: name for name, handout in handouts.items()}
     name = by_title[st.selectbox("Table", by_title, key="about", bind="query-params", width=220)]
-handout, table = handouts[name], Spot(game, "", 6, str(stack or ""), betting, ante)
+    players = int(st.selectbox("Players", "6543", key="left", bind="query-params", width=70))
+    stacks, prizes = choose_a_last_table(stack, "by_seat", "paid")
+handout, table = handouts[name], Spot(game, "", players, stacks, betting, ante, prizes=prizes)
 with progress_bar("Working out these spots") as progress:
     sheet = fill_in(handout, table, progress)
 with controls:

@@ -9,7 +9,10 @@ from analysis.results.hands import PlayedHand
 from analysis.results.selection import BIG_BLINDS, OffChart
 from analysis.review.leaks import LEAKS
 
-SHARED = ("demo", "player", "game", "structure", "stakes", "format", "table", "seat", "from", "to")
+SHARED = (
+    *("demo", "player", "game", "structure", "stakes", "format", "table", "seat"),
+    *("depth", "stage", "from", "to"),
+)
 # An address shows a leak by its name.
 LEAK_IDS = {leak.name: leak.id for leak in LEAKS.values()}
 # The values of `structure`, the Betting filter.

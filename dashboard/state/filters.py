@@ -12,6 +12,7 @@ from analysis.errors import StandpatError
 from analysis.poker.games import GAMES, Game
 from analysis.poker.hand import SEATS
 from analysis.results.selection import BIG_BLINDS, EVERYONE, Selection
+from analysis.results.tournaments import Stage
 from analysis.zones import city_of
 from dashboard.state import addresses, clock, visit
 from dashboard.state.visit import workspace
@@ -24,6 +25,8 @@ _NO_BUTTON_TO_CLEAR_THE_PLAYER = (
 )
 _ANY = None, None
 _TABLES = {"Heads-up": (2, 2), "3 to 4": (3, 4), "5 to 6": (5, 6), "7 or more": (7, None)}
+_DEPTHS = {"Under 5": (None, 5), "5 to 10": (5, 10), "10 to 25": (10, 25), "25 or more": (25, None)}
+_STAGES = {stage.capitalize(): str(stage) for stage in Stage}
 
 
 def selection() -> Selection:
@@ -159,6 +162,8 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
         "format": [name for name in _FORMATS if has_format.get(name, True)],
         "table": _TABLES,
         "seat": SEATS,
+        "depth": _DEPTHS if choices.has_tournaments else (),
+        "stage": _STAGES if choices.has_tournaments else (),
     }
     if not of_one_player:
         del offered["player"]
@@ -168,10 +173,11 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
     names_a_player = not visit.student()
     if names_a_player:
         _put_the_player_in_the_address(players, dropped)
-    if not bettings:
-        # No widget is there to drop it.
-        with suppress(StreamlitAPIException):
-            st.query_params.pop("structure", None)
+    for name in ("structure", "depth", "stage"):
+        if not offered[name]:
+            # No widget is there to drop it.
+            with suppress(StreamlitAPIException):
+                st.query_params.pop(name, None)
     st.html(_NO_BUTTON_TO_CLEAR_THE_PLAYER)
     if not visible or not of_one_player:
         hidden = ".st-key-player" if visible else "div:has(> .st-key-filters)"
@@ -194,6 +200,11 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
         played_as = choose("Format", [*offered["format"]], "format", "All", 135)
         fewest, most = _TABLES.get(choose("Table", [*_TABLES], "table", "All", 110) or "", _ANY)
         seat = choose("Seat", SEATS, "seat", "All", 115)
+        depth = stage = None
+        if choices.has_tournaments:
+            depth = choose("Stack, in bets", [*_DEPTHS], "depth", "All", 120)
+            stage = choose("Stage", [*_STAGES], "stage", "All", 130)
+        least, under = _DEPTHS.get(depth or "", _ANY)
         # On a row that is too long, the two days go to the next line together.
         with st.container(horizontal=True, gap="xsmall", width="content"):
             first, last = _day(f"From ({city_of(clock.zone())})", "from"), _day("To", "to")
@@ -207,6 +218,9 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
             fewest_players=fewest,
             most_players=most,
             seat=seat,
+            least_depth=least,
+            under_depth=under,
+            stage=_STAGES.get(stage or ""),
             zone=clock.zone(),
             zone_of_days=clock.zone(),
         )

@@ -94,6 +94,13 @@ def session_summary(session: Session, selection: Selection) -> None:
     if session.rejected_hands:
         warn_of_rejects(session.rejected_hands, "of this session")
     _show_figures(session, selection)
+    if session.other_hands and session.priced_hands:
+        st.caption(
+            f":material/info: The result is of every game. Luck and mistakes are of the "
+            f"{counted(session.hands, 'draw hand')}, and not of the {session.other_hands:,} others."
+        )
+    if session.may_be_partial:
+        st.caption(f":material/info: {wording.PARTIAL}")
     left_out(session, "session")
     if session.repriced_at:
         st.caption(f":material/history: {wording.repriced(session.repriced_at, clock.zone())}")
@@ -105,22 +112,21 @@ def warn_of_rejects(hands: int, of: str) -> None:
         page_link("See why →", addresses.of("import"))
 
 
-def _show_result(session: Session, selection: Selection) -> None:
-    net = wording.net(session.net, session.currency)
-    if not session.tournament:
-        in_bets = f"{session.result:+z.1f} {session.unit}" if session.result is not None else ""
-        figure("Result", net, in_bets)
-        return
-    [ended] = workspace().with_finishes(selection, [session])
-    if finish := wording.finish(ended.place, ended.prize):
-        figure("Finish", literal(finish), f"{net} in these hands")
+def _show_result(session: Session) -> None:
+    if session.tournament:
+        finish = wording.place(session.place) if session.place else ""
+        detail = " · ".join(filter(None, [finish, wording.paid_and_won(session)]))
+        detail = detail if session.place or session.prize else "no finish or summary was found"
+    elif session.other_hands:
+        detail = f"{wording.net(session.net - session.other_net, session.currency)} in draw games"
     else:
-        figure("Result", net, "no finish in these hands")
+        detail = f"{session.result:+z.1f} {session.unit}" if session.result is not None else ""
+    figure("Result", wording.result_of(session), literal(detail))
 
 
 def _show_figures(session: Session, selection: Selection) -> None:
     with st.grid(4, min_column_width=165):
-        _show_result(session, selection)
+        _show_result(session)
         if not session.priced_hands:
             st.caption("Luck and mistakes are measured only in hands that have been priced.")
             return
@@ -156,8 +162,9 @@ def session_title(session: Session) -> str:
     end = f"{in_zone(session.end, clock.zone()):%H:%M} {wording.zone_name(clock.zone())}"
     parts = [
         f"{clock.when(session.start)} to {end}",
-        counted(session.hands, "hand"),
-        ", ".join(GAMES[game].name for game in session.games),
+        counted(session.hands + session.other_hands, "hand"),
+        ", ".join(GAMES[game].name for game in session.games)
+        + " and other games" * bool(session.games and session.other_hands),
         session.tournament and literal(wording.tournament(session.tournament, session.buy_in)),
     ]
     return " · ".join(filter(None, parts))

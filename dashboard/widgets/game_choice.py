@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from analysis.poker.games import Betting, Game
-from analysis.study.spots import PRICED
+from analysis.study.spots import PRICED, PRIZES
+from dashboard.state import filters
 
 _STACKS = ("100", "200", "60", "40", "25", "15", "10")
 
@@ -47,3 +48,12 @@ def choose_stack(game: Game, betting: Betting, key: str) -> int | None:
     if game.is_limit_as_usual(betting):
         return None
     return int(st.selectbox("Big blinds", _STACKS, key=key, bind="query-params", width=80))
+
+
+def choose_a_last_table(stack: int | None, stacks_key: str, prizes_key: str) -> tuple[str, str]:
+    """The stacks and the prizes, as a `Spot` has them. `stack` is that of the seats not named."""
+    with st.popover("Tournament"):
+        by_seat = filters.typed("Stacks, in big blinds", stacks_key, "button 10, big blind 4")
+        prizes = filters.typed("Prizes", prizes_key, "50, 30, 20", help=PRIZES)
+    names_all = any(part.strip()[:1].isdigit() for part in by_seat.split(","))
+    return ", ".join(filter(None, ["" if names_all else str(stack or ""), by_seat])), prizes

@@ -18,6 +18,7 @@ from ingest.cli import (
     results,
     serving,
     solving,
+    tournaments,
     training,
 )
 from ingest.cli.command import FAILED, WRONG_USAGE, Db, Json, Run
@@ -125,6 +126,7 @@ for topic in (
     dashboard,
     importing,
     results,
+    tournaments,
     opponents,
     hands,
     coaching,

@@ -82,6 +82,10 @@ def remove(
         if student:
             return workspace.student_in_words(student, of)
         rejects = f" and {counted(of.rejects, 'reject')}" if of.rejects else ""
+        if of.other_hands:
+            rejects = f", {of.other_hands:,} of other games{rejects}"
+        if of.finishes:
+            rejects = f"{rejects}, with {counted(of.finishes, 'tournament result')},"
         shared = f" ({of.shared:,} more stay, as they are also in {', '.join(of.kept_by)})"
         return (
             f"{counted(of.hands, 'hand')}{rejects} of {path or hero}{shared if of.shared else ''}"

@@ -9,8 +9,16 @@ import typer
 
 from analysis.errors import StandpatError
 from analysis.poker.entry import Entry, entered_hand
+from analysis.poker.lines import players_listed
 from analysis.report.findings import what_is_noted
-from analysis.report.wording import estimate, hand_caption, in_several_rooms, luck, occasion
+from analysis.report.wording import (
+    estimate,
+    hand_caption,
+    in_several_rooms,
+    luck,
+    occasion,
+    valued_in,
+)
 from analysis.results.hands import (
     ListedNote,
     Note,
@@ -33,7 +41,7 @@ from ingest.cli.options import (
     day,
     option,
 )
-from ingest.cli.solving import Straddle
+from ingest.cli.solving import Players, PrizesLeft, Straddle
 from ingest.cli.terminal import explain, note, say
 
 app = typer.Typer()
@@ -86,7 +94,7 @@ def enter(
             "and x is a brick.",
         ),
     ],
-    players: Annotated[int, option("N", "The number dealt in.")] = 6,
+    players: Players = None,
     betting: Annotated[
         str | None, option("KIND", "Such as pot-limit. Default: as the line is written.")
     ] = None,
@@ -98,6 +106,7 @@ def enter(
     stack: Annotated[
         str | None, option("TEXT", 'In big blinds, such as 12 or "button 7". Default: deep.')
     ] = None,
+    prizes: PrizesLeft = "",
     shown: Annotated[
         list[str] | None, option("TEXT", 'An opponent\'s hand, such as "button: 8 6 4 3 2".')
     ] = None,
@@ -115,7 +124,8 @@ def enter(
 ) -> None:
     """Enter a hand from memory, such as a live one, and review it."""
     typed = stakes or "", stack or "", tuple(shown or ()), result or "", betting or "", ante or ""
-    entry = Entry(game, line, players, seat, tuple(cards), "Hero", *typed, straddle)
+    players = players_listed(stack or "", prizes) if players is None else players
+    entry = Entry(game, line, players, seat, tuple(cards), "Hero", *typed, straddle, prizes)
     # A fault is told before a database is made.
     entered_hand(entry, "", datetime.now(UTC))
     workspace = run.workspace(may_be_new=not replace)
@@ -234,6 +244,8 @@ def _print(hand: ReviewedHand, others: Sequence[str], zone: str) -> None:
     say(hand_caption(hand.game, hand.played_at, zone, hand.net, hand.currency))
     if hand.luck:
         say(luck(*hand.luck, hand.unit))
+    if valued := valued_in(hand):
+        explain(valued)
     if hand.dispute:
         say(f"Flagged: {hand.dispute}.", style="yellow")
     for caveat in hand.caveats:

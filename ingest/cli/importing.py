@@ -118,6 +118,7 @@ def _as_json(summary: "ImportSummary", job: "Job") -> dict[str, object]:
         "duplicates": summary.duplicates,
         "new_to_player": summary.new_to_player,
         "skipped": summary.skipped.total(),
+        "summaries": summary.summaries,
         "rejected": summary.rejections,
         "unchanged": summary.unchanged,
         "recovered": summary.recovered,

@@ -12,6 +12,7 @@ from analysis.errors import StandpatError
 from analysis.poker.games import find_betting, find_game
 from analysis.poker.hand import SEATS, SHORT_SEATS
 from analysis.results.selection import BIG_BLINDS, Selection
+from analysis.results.tournaments import Stage
 from analysis.review.leaks import LEAKS
 from analysis.zones import find_zone
 
@@ -81,6 +82,10 @@ class Filters(NamedTuple):
     ] = None
     players: Annotated[str | None, option("N", "The number dealt in, such as 2, 5-6 or 7+.")] = None
     seat: Annotated[str | None, option("NAME", 'Such as button or "big blind".')] = None
+    depth: Annotated[
+        str | None, option("N", "Your stack, in big bets or blinds, such as 0-10 or 25+.")
+    ] = None
+    stage: Annotated[str | None, option("NAME", f"Of a tournament: {', '.join(Stage)}.")] = None
     first_day: Annotated[date | None, day("--from", "The first day: in UTC, or in --zone.")] = None
     last_day: Annotated[date | None, day("--to", "The last day.")] = None
     zone: Zone = None
@@ -101,7 +106,7 @@ class Filters(NamedTuple):
             )
         whose, zone = self._whose(workspace), chosen_zone(workspace, self.zone)
         seat = self.seat and SHORT_SEATS.get(self.seat.lower(), self.seat.replace("-", " "))
-        fewest, most = _table_sizes(self.players)
+        (fewest, most), (least, under) = _table_sizes(self.players), _depths(self.depth)
         return (
             Selection(
                 None,
@@ -112,6 +117,9 @@ class Filters(NamedTuple):
                 fewest_players=fewest,
                 most_players=most,
                 seat=seat and _one_of("--seat", seat, [*SEATS]),
+                least_depth=least or None,
+                under_depth=under,
+                stage=self.stage and _chosen_stage(self.stage),
                 with_entered=self.with_entered,
                 play_money=self.play_money or None,
                 zone=zone,
@@ -162,6 +170,21 @@ def _table_sizes(typed: str | None) -> tuple[int | None, int | None]:
     if not (found := re.fullmatch(r"([0-9]{1,2})(?:-([0-9]{1,2})|(\+))?", typed)):
         raise typer.BadParameter("Give a number such as 6, 3-4 or 7+.", param_hint="--players")
     return int(found[1]), None if found[3] else int(found[2] or found[1])
+
+
+def _depths(typed: str | None) -> tuple[float | None, float | None]:
+    if typed is None:
+        return None, None
+    number = r"([0-9]{1,6}(?:\.[0-9]+)?)"
+    found = re.fullmatch(rf"{number}(?:-{number}|\+)", typed.strip())
+    if not found or (found[2] and float(found[2]) <= float(found[1])):
+        raise typer.BadParameter("Give a span such as 0-10 or 25+.", param_hint="--depth")
+    return float(found[1]), float(found[2]) if found[2] else None
+
+
+def _chosen_stage(typed: str) -> str:
+    by_words = {stage.replace("-", " "): str(stage) for stage in Stage}
+    return by_words[_one_of("--stage", typed.replace("-", " "), [*by_words])]
 
 
 def needs_a_player(selection: Selection) -> None:

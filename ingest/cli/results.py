@@ -204,7 +204,10 @@ def sessions(
         bool, flag("--all", f"List every session, not the latest {_LATEST_SESSIONS}.")
     ] = False,
 ) -> None:
-    """Print a player's sessions, split into luck and skill."""
+    """Print a player's sessions: the result of every game, and the luck and skill of the draws."""
+    workspace = run.workspace(may_be_new=True)
+    if not (filters.player or filters.student or workspace.players()):
+        filters = filters._replace(player=next(iter(workspace.heroes_of_other_games()), None))
     _answer(
         run,
         filters,
@@ -251,11 +254,22 @@ def _print_sessions(report: SessionsReport, zone: str, latest: int | None) -> No
 def _remarks(session: Session) -> list[str]:
     remarks = []
     if session.tournament:
-        finish = wording.finish(session.place, session.prize) or "no finish in these hands"
-        remarks.append(f"{wording.tournament(session.tournament, session.buy_in)}: {finish}.")
+        finish = (
+            wording.finish(session.place, session.prize)
+            or "no finish in these hands, and no summary"
+        )
+        # A prize in money is told once.
+        finish = wording.place(session.place) if session.place and session.won else finish
+        told = "; ".join(filter(None, [finish, wording.paid_and_won(session)]))
+        remarks.append(f"{wording.tournament(session.tournament, session.buy_in)}: {told}.")
     if session.tournament and session.priced_hands:
         luck = wording.luck_in_money(session.net_luck, session.net_luck_error, session.currency)
         remarks[0] += f" Luck: {luck}."
+    if session.other_hands and not session.tournament:
+        nets = (f"{wording.game_name(g.game)} {g.net:+,}" for g in session.by_game)
+        remarks.append(f"{', '.join(nets)}.")
+    if session.may_be_partial:
+        remarks.append(wording.PARTIAL)
     if session.rejected_hands:
         remarks.append(wording.rejected(session.rejected_hands, "of this session"))
     return remarks
@@ -264,13 +278,18 @@ def _remarks(session: Session) -> list[str]:
 def _print_total(total: Total, in_limit: bool) -> None:
     say()
     unit = tables.per_100(in_limit)
-    hands = counted(total.hands, "hand")
-    say(f"{wording.net(total.net, total.currency)} in {hands}", style="bold")
+    result = " ".join(wording.total_result(total))
+    say(result if total.returns or not total.tournaments else f"Result {result}", style="bold")
+    for each in total.returns:
+        say(wording.returned(each))
+    if len(total.by_game) > 1:
+        print_table(tables.by_game(total.by_game, total.currency))
     if unjudged := findings.unjudged(total.unjudged):
         explain(unjudged, style="yellow")
     if total.tournaments:
         lost = estimate(total.loss_per_100, total.loss_per_100_error)
-        say(f"{counted(total.tournaments, 'tournament')}. Lost by decisions, {unit}: {lost}")
+        if total.priced_hands:
+            say(f"Lost by decisions in the draw games, {unit}: {lost}")
         return
     if total.priced_hands:
         say(f"In {unit}, over {counted(total.priced_hands, 'priced hand')}:")

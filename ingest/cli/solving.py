@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from analysis.poker.games import find_game
-from analysis.poker.lines import LARGEST_STACK, betting_of_a_line
+from analysis.poker.lines import LARGEST_STACK, betting_of_a_line, players_listed
 from analysis.report.tables import Cell, Sheet
 from analysis.study.handouts import HANDOUTS, fill_in, find_handout, handouts_of
 from analysis.study.spots import Spot, check_priced
@@ -45,10 +45,25 @@ Ante = Annotated[str, option("N", "Everyone's, in big blinds.")]
 Straddle = Annotated[str, option("TEXT", 'In big blinds, such as 2, "2, 4" or "button 2".')]
 
 
-def _table(game: str, line: str, betting: str | None, stack: float | None, ante: str) -> Spot:
+Stacks = Annotated[
+    str, option("TEXT", 'In big blinds: 12, or by seat, "button 7, big blind 12". Default: 100.')
+]
+Players = Annotated[
+    int | None,
+    option("N", "Dealt in. Default: 6 or, with --prizes, those whose stacks are listed."),
+]
+PrizesLeft = Annotated[
+    str, option("LIST", "If these are a tournament's last players: its prizes, such as 65,35.")
+]
+
+
+def _table(
+    game: str, line: str, players: int | None, stack: str, betting: str | None, **more: str
+) -> Spot:
     chosen = find_game(game)
     kind = betting_of_a_line(chosen, betting or "", line, chosen.usual_betting)
-    check_priced(spot := Spot(chosen, line, 6, f"{stack:f}" if stack else "", kind, ante))
+    players = players_listed(stack, more["prizes"]) if players is None else players
+    check_priced(spot := Spot(chosen, line, players, stack, kind, **more))
     return spot
 
 
@@ -57,12 +72,13 @@ def solve(
     run: Run,
     game: Annotated[str, argument("GAME", "A priced game from: standpat games")],
     line: Annotated[str, argument("LINE", _LINE)] = "",
-    players: Annotated[int, option("N", "Dealt in.")] = 6,
+    players: Players = None,
     cards: Annotated[str, option("HAND", "Also value this hand of the player to act.")] = "",
     dead: Annotated[str, option("CARDS", "Other cards seen, such as that player's discards.")] = "",
     betting: Kind = None,
-    stack: Stack = None,
+    stack: Stacks = "",
     ante: Ante = "",
+    prizes: PrizesLeft = "",
     straddle: Straddle = "",
     play: Annotated[
         str,
@@ -76,8 +92,9 @@ def solve(
     from analysis.study.line_strategy import strategy_at
 
     with as_wrong_usage():
-        spot = _table(game, line, betting, stack, ante)
-        spot = spot._replace(players=players, straddle=straddle)
+        spot = _table(
+            game, line, players, stack, betting, ante=ante, straddle=straddle, prizes=prizes
+        )
         found = strategy_at(spot, cards, dead, played=play, solved=not networks)
     run.answer(found, lambda: _print_strategy(spot.name, found))
 
@@ -104,13 +121,15 @@ def tables(
         list[str] | None, argument("TABLE", f"Any of {', '.join(HANDOUTS)}. Default: all.")
     ] = None,
     out: Annotated[Path | None, option("FILE", "Write them as a page to print, in HTML.")] = None,
+    players: Players = None,
     betting: Kind = None,
-    stack: Stack = None,
+    stack: Stacks = "",
     ante: Ante = "",
+    prizes: PrizesLeft = "",
 ) -> None:
     """Show strategy tables to hand out, such as opens."""
     with as_wrong_usage():
-        table = _table(game, "", betting, stack, ante)
+        table = _table(game, "", players, stack, betting, ante=ante, prizes=prizes)
         handouts = [find_handout(name, table.game) for name in names or handouts_of(table.game)]
     sheets = []
     for handout in handouts:

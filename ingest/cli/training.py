@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from analysis.engine.training.recipe import DECISIONS_A_HAND, Recipe
 from analysis.errors import StandpatError
 from ingest.cli.command import Run, command
 from ingest.cli.options import flag, option
@@ -32,6 +33,9 @@ def train(
         str | None,
         option("KIND", "limit, or any other for all of those. Default: the game's usual."),
     ] = None,
+    prizes: Annotated[
+        bool, flag("--prizes", "For the last table of a tournament. Use it with --start.")
+    ] = False,
     lookahead: Annotated[
         bool, flag("--lookahead", "Make the solver's tables, and not networks.")
     ] = False,
@@ -57,19 +61,16 @@ def train(
     if out.exists() and not (out.suffix == ".npz" and is_zipfile(out)):
         raise StandpatError(f"{out} is not a baseline, and was left as it is. Choose another name.")
     if not lookahead:
-        has_sizes = bool(kind.pot_share) or chosen.draws == 1
-        _train_networks(
-            run, chosen, out, seed, hands, start and path_of(start), has_sizes=has_sizes
-        )
+        has_sizes, decisions = bool(kind.pot_share) or chosen.draws == 1, hands * DECISIONS_A_HAND
+        recipe = Recipe(has_sizes=has_sizes, has_prizes=prizes, decisions=decisions, seed=seed)
+        _train_networks(run, chosen, out, recipe, start and path_of(start))
         return
     with writing_to(out), replacing(out) as draft:
         save_classes(sort_into_classes(chosen), draft)
     run.answer({"hands": 0, "out": out}, f"Wrote {out}")
 
 
-def _train_networks(
-    run: Run, game: "Game", out: Path, seed: int, hands: int, start: Path | None, *, has_sizes: bool
-) -> None:
+def _train_networks(run: Run, game: "Game", out: Path, recipe: Recipe, start: Path | None) -> None:
     if not find_spec("torch"):
         raise StandpatError(
             "Training networks needs PyTorch. In standpat's folder, run: "
@@ -77,17 +78,17 @@ def _train_networks(
         )
     from analysis.engine.networks import load_committee, save_committee
     from analysis.engine.training import calibration
-    from analysis.engine.training.recipe import DECISIONS_A_HAND, Recipe
     from analysis.engine.training.run import Point, train
     from analysis.engine.training.survey import surveyed
     from analysis.poker.money import unit_of
     from ingest.files.writing import replacing, writing_to
 
-    recipe = Recipe(has_sizes=has_sizes, decisions=hands * DECISIONS_A_HAND, seed=seed)
+    has_sizes, seed = recipe.has_sizes, recipe.seed
     recipe, curve = recipe.for_one_draw() if game.draws == 1 else recipe, list[Point]()
     earlier = load_committee(start) if start else None
     if earlier and earlier.game is game and earlier.cards.has_sizes == has_sizes:
-        recipe = recipe.going_on()
+        is_alike = earlier.cards.has_prizes == recipe.has_prizes
+        recipe = recipe.going_on() if is_alike else recipe.from_chips()
 
     def show(point: Point) -> None:
         curve.append(point)
@@ -102,11 +103,17 @@ def _train_networks(
         committee = train(game, recipe, checkpoint, show, earlier.members if earlier else ())
         with progress_bar("Measuring") as progress:
             checks = calibration.check(committee, recipe.hands_to_check, seed, progress)
-        committee = surveyed(
-            calibration.with_errors(committee, checks), recipe.hands_to_survey, seed
-        )
+        committee = calibration.with_errors(committee, checks)
+        # Reads and luck are always those of the play for chips.
+        if not recipe.has_prizes:
+            committee = surveyed(committee, recipe.hands_to_survey, seed)
         with replacing(out) as draft:
             save_committee(committee, draft)
         checkpoint.unlink()
-    value = {"hands": hands, "decisions": recipe.decisions, "curve": curve, "out": out}
+    value = {
+        "hands": recipe.decisions // DECISIONS_A_HAND,
+        "decisions": recipe.decisions,
+        "curve": curve,
+        "out": out,
+    }
     run.answer(value, f"Wrote {out}")

@@ -15,7 +15,7 @@ from ingest.store.rows import frame
 
 _VIEWS = (
     *("students", "invitations", "notes", "questions", "homework"),
-    *("practice", "drill_answers", "set_reads", "rejects"),
+    *("practice", "drill_answers", "set_reads", "rejects", "other_hands", "typed_prizes"),
 )
 
 

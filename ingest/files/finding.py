@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from difflib import get_close_matches
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import NamedTuple
 
 from analysis.errors import StandpatError
@@ -137,6 +137,14 @@ def _walk(folder: Path, entered: set[Path], depth: int) -> Iterator[Source]:
                 yield from _walk(resolved, entered, depth + 1)
         elif os.path.isfile(entry):  # noqa: PTH113
             yield _source(path, path.resolve() if entry.is_symlink() else path, named=False)
+
+
+def summary_folder(histories: PurePath) -> Path | None:
+    """If that folder is PokerStars' own: where the summaries of its tournaments are kept."""
+    for at, name in [*enumerate(histories.parts)][-2:]:
+        if name.lower() == "handhistory":
+            return Path(*histories.parts[:at], "TournSummary", *histories.parts[at + 1 :])
+    return None
 
 
 def usual_folders() -> list[Path]:

@@ -3,6 +3,8 @@
 # In characters.
 LONGEST_LINE = 10_000
 LONGEST_HAND = 100_000
+# A tournament's summary lists every entrant.
+LONGEST_SUMMARY = 10_000_000
 # Twelve digits keep every sum of amounts inside a 64-bit column.
 AMOUNT_DIGITS = 12
 HAND_NUMBER_CHARACTERS = 40

@@ -13,7 +13,7 @@ from ingest.files.finding import Source, cannot_read, name_of
 from ingest.files.unpacking import Text, unpack
 from ingest.rooms.cutter import HandText, cut_hands
 from ingest.rooms.registry import read_hand, readable_rooms
-from ingest.rooms.room import Rejected, Skipped, SkippedFinish, StoredReject
+from ingest.rooms.room import OtherHand, Rejected, Skipped, StoredReject, Summary
 from ingest.store.hands.arrivals import Arrival, arrival
 from ingest.store.rows import Columns, to_columns
 
@@ -133,13 +133,13 @@ class ParsedHands(NamedTuple):
     # By source and reason.
     skipped: Counter[tuple[str, str]]
     rejects: list[StoredReject]
-    # Each with its source and file.
-    finishes: list[tuple[SkippedFinish, str, str]]
+    # By the name of each of the UNREVIEWED_TABLES.
+    unreviewed: dict[str, Columns]
 
 
 def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedHands:
     rows: list[Arrival] = []
-    rejects, finishes = [], []
+    rejects, kept = [], list[tuple[OtherHand | Summary, str, str]]()
     skipped: Counter[tuple[str, str]] = Counter()
     for source, file, hands in files:
         for line, text in hands:
@@ -152,7 +152,12 @@ def parse_hands(files: Sequence[FileHands], first_place: int = 0) -> ParsedHands
                 continue
             if isinstance(parsed, Skipped):
                 skipped[source, parsed.reason] += 1
-                finishes += [(finish, source, file) for finish in parsed.finishes]
+                kept += [(each, source, file) for each in parsed.kept]
             else:
                 rows.append(arrival(first_place + len(rows), source, file, line, parsed))
-    return ParsedHands(to_columns(rows, plain="text"), skipped, rejects, finishes)
+    unreviewed = {}
+    for name, kind in (("other_hands", OtherHand), ("summaries", Summary)):
+        some = [each for each in kept if isinstance(each[0], kind)]
+        where = {"source": [each[1] for each in some], "file": [each[2] for each in some]}
+        unreviewed[name] = to_columns([each[0] for each in some], plain="", only=(), **where)
+    return ParsedHands(to_columns(rows, plain="text"), skipped, rejects, unreviewed)

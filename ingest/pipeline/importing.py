@@ -12,7 +12,14 @@ from time import time_ns
 from typing import NamedTuple
 
 from analysis.errors import StandpatError
-from ingest.files.finding import STANDARD_INPUT, Source, find_files, missing_folders, name_of
+from ingest.files.finding import (
+    STANDARD_INPUT,
+    Source,
+    find_files,
+    missing_folders,
+    name_of,
+    summary_folder,
+)
 from ingest.pipeline.batches import (
     HANDS_A_JOB,
     FileHands,
@@ -24,7 +31,7 @@ from ingest.pipeline.batches import (
 from ingest.pipeline.workers import Progress, Workers, in_order, quietly, usable_cores, workers
 from ingest.rooms.cutter import HandText, cut_hands
 from ingest.rooms.registry import reader_version
-from ingest.rooms.room import Rejected, StoredReject
+from ingest.rooms.room import A_SUMMARY, Rejected, StoredReject
 from ingest.store.coaching.roster import (
     Filing,
     Hero,
@@ -35,7 +42,6 @@ from ingest.store.coaching.roster import (
     students,
 )
 from ingest.store.database import Database
-from ingest.store.hands.finishes import save_finishes
 from ingest.store.hands.refusals import forget_mended
 from ingest.store.hands.saving import Flagged, save_hands
 from ingest.store.hands.sources import (
@@ -53,6 +59,7 @@ from ingest.store.hands.sources import (
     save_sources,
 )
 from ingest.store.hands.texts import StoredText, derive_again, hands_with_texts, make_reviews_stale
+from ingest.store.hands.unreviewed import save_unreviewed
 
 # Each batch is one transaction, and one turn at the database.
 JOBS_A_BATCH = 30
@@ -81,6 +88,8 @@ class ImportSummary:
     # Everyone whose cards the hands show, with the number of hands that are new to them.
     heroes: Counter[Hero] = field(default_factory=Counter)
     skipped: Counter[str] = field(default_factory=Counter)
+    # Of tournaments.
+    summaries: int = 0
     rejections: int = 0
     # These two hold only the first thousand.
     rejected: list[Rejected] = field(default_factory=list)
@@ -107,7 +116,7 @@ class ImportSummary:
     @property
     def found_nothing(self) -> bool:
         hands = self.imported + self.duplicates + self.recovered + self.rejections + self.left_out
-        return not hands and not self.unchanged
+        return not hands and not self.unchanged and not self.summaries
 
     def ranked_heroes(self) -> list[Hero]:
         """The most new hands first."""
@@ -141,7 +150,9 @@ def import_paths(
     A `student` is given the screen names whose cards the hands show. With none, no student is made.
     """
     missing = missing_folders(paths) if everyday else []
-    sources = find_files(path for path in paths if path not in missing)
+    there = [path for path in paths if path not in missing]
+    beside = (summary_folder(path.resolve()) for path in there)
+    sources = find_files([*there, *(path for path in beside if path and path.is_dir())])
     known = imported_sources(database)
     student = student_name(database, student) if student is not None else None
     if not everyday:
@@ -192,7 +203,8 @@ def _is_unchanged(source: Source, stamp: str, known: ImportedSource | None) -> b
     if not known or known.stamp != stamp:
         return False
     # A file with no hands is a fault when it is named, and reading it again says why.
-    return not source.named or bool(known.contents.hands or known.contents.skipped)
+    held = known.contents
+    return not source.named or bool(held.hands or held.skipped or held.summaries)
 
 
 def parse_jobs(
@@ -252,6 +264,7 @@ class _Import:
             for name, contents in unchanged.items():
                 summary.duplicates += max(contents.hands - counts[name], 0)
                 summary.skipped.update(contents.skipped)
+                summary.summaries += contents.summaries
                 summary.other_files += contents.other_files
 
     def store(self, batch: Sequence[tuple[ParseJob, ParsedHands]]) -> None:
@@ -289,9 +302,9 @@ class _Import:
             forget_mended(connection, self._began, self._uploader or "")
             rejects = [reject._replace(student=self._student) for reject in rejects]
             save_rejects(connection, rejects, reader_version())
-            self._with_removed_hands |= saved.left_out.keys() | save_finishes(
+            self._with_removed_hands |= saved.left_out.keys() | save_unreviewed(
                 connection,
-                [finish for _, parsed in batch for finish in parsed.finishes],
+                [parsed.unreviewed for _, parsed in batch],
                 asked_for=asked_for,
                 student=student,
                 own_only=own_only,
@@ -315,8 +328,12 @@ class _Import:
             self._contents[source].hands += len(hands)
         for (source, reason), count in parsed.skipped.items():
             self._contents[source].hands -= count
-            self._contents[source].skipped[reason] += count
-            self.summary.skipped[reason] += count
+            if reason == A_SUMMARY:
+                self._contents[source].summaries += count
+                self.summary.summaries += count
+            else:
+                self._contents[source].skipped[reason] += count
+                self.summary.skipped[reason] += count
 
 
 def retry_rejects(database: Database, uploader: str | None = None) -> int:
@@ -338,8 +355,8 @@ def retry_rejects(database: Database, uploader: str | None = None) -> int:
             whose = {reject.file: reject.student for reject in due}
             again = [r._replace(student=whose[r.file]) for r in parsed.rejects + saved.rejects]
             save_rejects(connection, again, reader_version())
-            save_finishes(
-                connection, parsed.finishes, asked_for=False, student=student, own_only=own_only
+            save_unreviewed(
+                connection, [parsed.unreviewed], asked_for=False, student=student, own_only=own_only
             )
         recovered += saved.new
     return recovered

@@ -91,7 +91,12 @@ def import_in_words(database: Database, summary: ImportSummary) -> list[str]:
         )
     if summary.skipped:
         kinds = ", ".join(f"{kind} {hands:,}" for kind, hands in summary.skipped.most_common())
-        lines.append(f"Skipped, as other games or cancelled: {kinds}.")
+        lines.append(
+            f"Skipped, as other games or cancelled: {kinds}. What you won or lost in them counts "
+            "in your sessions."
+        )
+    if summary.summaries:
+        lines.append(f"Read the summaries of {counted(summary.summaries, 'tournament')}.")
     return lines
 
 

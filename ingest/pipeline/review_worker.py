@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 
-from analysis.engine.shipped import shipped_committee, shipped_in
+from analysis.engine.shipped import shipped_committee, shipped_in, shipped_with_prizes
 from analysis.opponents.public_actions import Actions, joined, opponents_actions
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES, Betting, Game
-from analysis.poker.replay import Replay
+from analysis.poker.replay import Replay, with_prizes
 from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Review
 from ingest.rooms.registry import read_stored_hand
@@ -33,6 +33,15 @@ def actions_in(game: str, hero: str, texts: Sequence[StoredText]) -> Actions:
     return found._replace(places=[places.get(stored.id, {}) for stored in texts])
 
 
+def review_with_the_shipped(hands: Sequence[HeroHand]) -> list[Review]:
+    """They are of one game and betting."""
+    kind = hands[0].replay.hand.game, hands[0].replay.hand.betting
+    has_prizes = any(hand.replay.hand.prizes_change_the_play for hand in hands)
+    return review_hands(
+        shipped_in(*kind), hands, shipped_with_prizes(*kind) if has_prizes else None
+    )
+
+
 def review_texts(engine: str, batch: Sequence[Due], texts: Sequence[StoredText]) -> ReviewRows:
     reviews: dict[int, Review] = {}
     by_game: dict[tuple[Game, Betting], dict[int, HeroHand]] = {}
@@ -42,8 +51,9 @@ def review_texts(engine: str, batch: Sequence[Due], texts: Sequence[StoredText])
         except IllegalHand as fault:
             reviews[at] = Review(decisions=(), reason=f"the text no longer reads: {fault}")
             continue
+        replay = with_prizes(replay, due.prizes)
         hand = HeroHand(replay, due.hero, due.rake, {s.opponent: s.read for s in due.reads})
         by_game.setdefault((replay.hand.game, replay.hand.betting), {})[at] = hand
-    for kind, hands in by_game.items():
-        reviews |= zip(hands, review_hands(shipped_in(*kind), [*hands.values()]), strict=True)
+    for hands in by_game.values():
+        reviews |= zip(hands, review_with_the_shipped([*hands.values()]), strict=True)
     return review_rows(engine, [(due, reviews[at]) for at, due in enumerate(batch)])

@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from ingest.files.limits import LONGEST_HAND
-from ingest.rooms import registry
+from ingest.rooms import registry, summaries
 from ingest.rooms.notation import SUMMARY
 from ingest.rooms.phh import reader as phh
 from ingest.rooms.phh.reader import KEY, QUOTE
@@ -61,14 +61,15 @@ def cut_hands(blocks: Iterable[str]) -> Iterator[HandText]:
     for block in chain(filter(None, blocks), [""]):
         text, start = rest + block, 0
         ends = sorted({*_header_starts(text), *_phh_starts(text)})
-        if not block or len(text) - max(ends, default=0) > LONGEST_HAND:
+        last = max(ends, default=0)
+        if not block or len(text) - last > registry.longest_text(text, last):
             ends.append(len(text))
         for end in ends:
             for at, piece, stray in _divide(text[start:end], in_a_hand, sign):
                 # A file from an unknown room is one fault however long, and so is an endless hand.
                 if not (stray and stray_reported):
                     yield HandText(line + at, piece)
-                stray_reported = stray or len(piece) > LONGEST_HAND
+                stray_reported = stray or len(piece) > registry.longest_text(piece)
             line += text.count("\n", start, end)
             start, in_a_hand = end, end < len(text)
         rest = text[start:]
@@ -133,7 +134,7 @@ def _divide(text: str, in_a_hand: bool, sign: re.Pattern[str]) -> Iterator[tuple
         if quote := _QUOTED.match(text):
             text = re.sub(rf"(?m)^(?:> *){{1,{quote[0].count('>')}}}", "", text)
         end = _phh_end(text) if phh.OPENING.match(text) else _hand_end(text, sign)
-        yield 0, text[:end].rstrip("\n")[: LONGEST_HAND + 1], False
+        yield 0, text[:end].rstrip("\n")[: registry.longest_text(text) + 1], False
     if text[end:].strip() and (stray := sign.search(text, end)):
         start = stray.start()
         yield text.count("\n", 0, start), text[start : start + LONGEST_HAND].rstrip("\n"), True
@@ -141,6 +142,8 @@ def _divide(text: str, in_a_hand: bool, sign: re.Pattern[str]) -> Iterator[tuple
 
 def _hand_end(text: str, sign: re.Pattern[str]) -> int:
     """Before what follows the summary: an archive's banner, the rest of a mail, a stray."""
+    if opening := summaries.OPENING.match(text):
+        return stray.start() if (stray := sign.search(text, opening.end())) else len(text)
     summary = text.find(f"\n{SUMMARY}\n")
     if summary < 0:
         return len(text)

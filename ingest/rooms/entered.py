@@ -21,6 +21,7 @@ _ORDER = (
     "ante",
     "straddle",
     "stacks",
+    "prizes",
     "line",
     "cards",
     "shown",

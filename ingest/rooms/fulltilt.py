@@ -1,9 +1,11 @@
 """Read the text of one Full Tilt hand."""
 
 import re
+from collections.abc import Iterator
 from datetime import datetime
 
 from analysis.poker.dealer import IllegalHand
+from analysis.poker.games import Betting
 from analysis.poker.hand import Hand, Move, Payout
 from analysis.poker.money import CHIPS
 from ingest.rooms.notation import (
@@ -20,7 +22,6 @@ from ingest.rooms.notation import (
     WORDED_DATE,
     Header,
     Terms,
-    another_game,
     bet_sizes,
     betting_of,
     currency_of,
@@ -29,7 +30,8 @@ from ingest.rooms.notation import (
     hundredths,
     in_utc,
 )
-from ingest.rooms.room import Room, Skipped
+from ingest.rooms.other_games import Heading, Ledger, OtherGame, another_game, hero_of, skip
+from ingest.rooms.room import OtherHand, Room, Skipped
 from ingest.rooms.sheet import Play, PlayerLine, TotalledSheet, discard, wagering
 
 NAME = "Full Tilt"
@@ -61,6 +63,7 @@ _WAGERS = {
     "bets": Move.BET,
     "raises to": Move.RAISE,
 }
+_ALL_IN = "(, and is (?:all in|capped))?"
 # An add-on is not in play until the next hand.
 _NOTICE = re.compile(
     rf"(?<=.) (?:has \d+ seconds (?:left to act|to reconnect)|has requested TIME|adds {AMOUNT}"
@@ -72,33 +75,61 @@ _ANNOUNCEMENT = re.compile(
 )
 
 
+_LEDGER = Ledger(
+    seat=re.compile(
+        rf"^Seat \d\d?: (?P<player>.+) \((?P<amount>{AMOUNT})\)(?:, is sitting out)?$", re.MULTILINE
+    ),
+    wager=re.compile(
+        rf"(?P<player>.+) (?P<verb>{'|'.join(_WAGERS)}|brings in for|completes it to|straddles) "
+        rf"(?P<amount>{AMOUNT}){_ALL_IN}"
+    ),
+    returned=re.compile(
+        rf"^Uncalled bet of (?P<amount>{AMOUNT}) returned to (?P<player>.+)$", re.MULTILINE
+    ),
+    collected=re.compile(
+        rf"^(?P<player>.+) (?:wins|ties for) [a-z ]*pot[ #\d]* \((?P<amount>{AMOUNT})\)",
+        re.MULTILINE,
+    ),
+)
+
+
 def _read(text: str) -> Hand | Skipped:
     line = text.partition("\n")[0]
-    header = _read_header(line)
-    if isinstance(header, Skipped):
-        return header
+    _, number, words = _OPENING.split(line, 1)
+    if not (game := _GAME.search(words)):
+        # The table's name comes first, and may have a game's in it.
+        other = another_game(words.partition(" - ")[2] or words)
+        return skip(other, lambda: _other_hands(other, number, words, text))
     if line.endswith("(partial)"):
         raise IllegalHand("Full Tilt marked this hand as partial, and left out its play")
+    header = Header(NAME, hand_number(number), _read_time(words), _read_terms(game, words))
     if "*** HOLE CARDS ***" not in text and re.search(r"\nTotal pot \D?0 ", text):
         return Skipped("cancelled")
     sheet = _Sheet(header, text)
     sheet.read_lines()
-    sheet.table = table[2] if (table := _TABLE.match(line, line.index(":") + 1)) else ""
+    sheet.table = table[2] if (table := _TABLE.match(words)) else ""
     return sheet.hand()
 
 
-def _read_header(line: str) -> Header | Skipped:
-    _, number, words = _OPENING.split(line, 1)
-    if not (game := _GAME.search(words)):
-        return another_game(words.partition(" - ")[2] or words)
+def _other_hands(game: OtherGame, number: str, words: str, text: str) -> Iterator[OtherHand]:
+    if hero := hero_of(text):
+        stakes = _read_stakes(words, game.betting)
+        heading = Heading(NAME, hand_number(number), _read_time(words), game, *stakes)
+        yield _LEDGER.read(heading, hero, text)
+
+
+def _read_terms(game: re.Match[str], words: str) -> Terms:
     betting = betting_of(game["betting"])
-    stakes, table = _STAKES.search(words), _TABLE.match(words)
-    sizes, tournament = bet_sizes(stakes, betting), table[1] if table else None
-    currency = currency_of(stakes[1]) if stakes and not tournament else CHIPS
     cap = hundredths(game["cap"]) if game["cap"] else UNSTATED_CAP if game["capped"] else None
     played = GAMES_BY_NAME[game["name"].lower()]
-    terms = Terms(played, betting, currency, tournament, *sizes, cap=cap)
-    return Header(NAME, hand_number(number), _read_time(words), terms)
+    return Terms(played, betting, *_read_stakes(words, betting), cap=cap)
+
+
+def _read_stakes(words: str, betting: Betting) -> tuple[str, str | None, int, int | None]:
+    """The currency, any tournament's number, and the sizes of the bets."""
+    stakes, table = _STAKES.search(words), _TABLE.match(words)
+    sizes, tournament = bet_sizes(stakes, betting), table[1] if table else None
+    return currency_of(stakes[1]) if stakes and not tournament else CHIPS, tournament, *sizes
 
 
 def _read_time(text: str) -> datetime:
@@ -137,7 +168,7 @@ class _Sheet(TotalledSheet):
         name, colon, _ = line.partition(": ")
         chat = colon and self.could_be_a_name(name) and not line.startswith(("Seat ", "*** "))
         seated = any(line.startswith(f"{player}:") for player in self.seats)
-        return bool(chat or seated or _ANNOUNCEMENT.fullmatch(line))
+        return bool(chat or seated or _ANNOUNCEMENT.fullmatch(line) or self.is_a_notice(line))
 
     def _discards(self, player: str, count: str | None, cards: str | None) -> None:
         if count:
@@ -149,7 +180,6 @@ class _Sheet(TotalledSheet):
         self.payouts.append(Payout(player, None, hundredths(amount)))
 
 
-_ALL_IN = "(, and is (?:all in|capped))?"
 _POT = r"(?:the )?(?:main |side )?pot(?: #?\d){0,2}"
 _BETTING_LINES: tuple[PlayerLine, ...] = (
     (re.compile(r"(.+) (folds|checks)"), _Sheet.passes),

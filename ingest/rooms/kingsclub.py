@@ -16,6 +16,7 @@ from ingest.rooms.notation import (
     DATE,
     GAMES_BY_NAME,
     SEAT_NUMBER,
+    SUMMARY,
     TIME,
     Header,
     Terms,
@@ -25,9 +26,9 @@ from ingest.rooms.notation import (
     heroes_dealt_to,
     hundredths,
     in_utc,
-    well_known_game,
 )
-from ingest.rooms.room import Room, Skipped
+from ingest.rooms.other_games import Heading, OtherGame, hero_of, skip, well_known_game
+from ingest.rooms.room import OtherHand, Room, Skipped
 from ingest.rooms.sheet import AGAIN, Play, PlayerLine, Sheet, wagering
 
 NAME = "KingsClub"
@@ -63,15 +64,41 @@ _HIDDEN = "X"
 
 def _read(text: str) -> Hand | Skipped:
     _, number, limit, name, stakes, _ = _OPENING.split(text, 1)
-    # The header sets the game's name apart, and the club keeps adding games.
-    if not (game := GAMES_BY_NAME.get(name.lower())):
-        return Skipped(well_known_game(name) or name[:40])
     betting, tournament = betting_of(limit), _TOURNAMENT.search(text)
     currency, event = (CHIPS, tournament[1]) if tournament else (CLUB_CHIPS, None)
-    terms = Terms(game, betting, currency, event, *bet_sizes(_STAKES.fullmatch(stakes), betting))
-    sheet = _Sheet(Header(NAME, hand_number(number), _read_time(text), terms), text)
+
+    def which() -> tuple[str, str, datetime]:
+        return NAME, hand_number(number), _read_time(text)
+
+    def terms() -> tuple[str, str | None, int, int | None]:
+        return currency, event, *bet_sizes(_STAKES.fullmatch(stakes), betting)
+
+    # The header sets the game's name apart, and the club keeps adding games.
+    if not (game := GAMES_BY_NAME.get(name.lower())):
+        family = known.family if (known := well_known_game(name)) else name[:40]
+        other = OtherGame(family, f"{betting.slug} {name[:40]}", betting)
+        if not (hero := hero_of(text)):
+            return Skipped(family)
+
+        def heading() -> Heading:
+            room, hand_no, played_at = which()
+            return Heading(room, hand_no, played_at, other, *terms())
+
+        return skip(other, lambda: [_other_hand(heading(), hero, text)])
+    header = Header(*which(), Terms(game, betting, *terms()))
+    sheet = _Sheet(header, text)
     sheet.read_lines()
     return sheet.settled_hand()
+
+
+def _other_hand(heading: Heading, hero: str, text: str) -> OtherHand:
+    play, _, summary = text.partition(f"\n{SUMMARY}\n")
+    seats = filter(None, map(_SEAT.fullmatch, play.split("\n")))
+    stacks = {seat[2]: hundredths(seat[3]) for seat in seats}
+    for result in filter(None, map(_RESULT.fullmatch, summary.split("\n"))):
+        if result[2] == hero and stacks.get(hero):
+            return heading.hand_of(hero, stacks, hundredths(result[3]) - stacks[hero])
+    return heading.hand_of(hero, stacks, None)
 
 
 def _read_time(text: str) -> datetime:
@@ -107,7 +134,7 @@ class _Sheet(Sheet):
             self.come_to_run(int(run[1]) - 1)
             self.shows(run[2], run[3])
             self.come_to_run(0)
-        elif not _HEADING.fullmatch(line) and not _TIME.fullmatch(line):
+        elif not (_HEADING.fullmatch(line) or _TIME.fullmatch(line) or self.is_a_notice(line)):
             self.read_forced_play(line)
 
     def read_summary(self, line: str) -> None:

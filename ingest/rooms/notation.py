@@ -13,7 +13,6 @@ from analysis.poker.dealer import IllegalHand
 from analysis.poker.games import GAMES, Betting, Game
 from analysis.poker.money import PLAY_MONEY, SIGNS
 from ingest.files.limits import AMOUNT_DIGITS, HAND_NUMBER_CHARACTERS
-from ingest.rooms.room import Skipped
 
 SUMMARY = "*** SUMMARY ***"
 RESHUFFLE = "The deck is reshuffled"
@@ -29,6 +28,8 @@ _ZEROS = {"K": 3, "k": 3, "M": 6, "B": 9}
 _SHORTENED = r"(?:[0-9]{1,3},?)?[0-9]{1,3}(?:\.[0-9]{1,5})?[KkM]|[0-9]{1,3}(?:\.[0-9]{1,5})?B"
 AMOUNT = rf"(?:(?:{SIGN}) ?)?(?:{_IN_FULL}|{_SHORTENED})(?: ?{_SYMBOL})?"
 _AMOUNT_PARTS = re.compile(rf"(\D*)([0-9,.]+)([{''.join(_ZEROS)}]?)(.*)")
+POINTS = "FPP|FTP|SC|StarsCoin"
+_MONEY = re.compile(rf"({AMOUNT}(?:[+/]{AMOUNT})*) ?({POINTS}|[A-Z]{{3}}T?)?")
 BETTING = r"(?i:(?:(?:fixed|(?:half[ -]|1/2[ -])?pot|no)[ -])?limit|[fpn]l|hpl)"
 CARDS = r"\[([^\[\]]*)\]"
 SEAT_NUMBER = r"([0-9]{1,2})"
@@ -59,13 +60,6 @@ GAMES_BY_NAME = {name.lower(): GAMES[game] for game, names in _NAMES.items() for
 # A pattern for the games of rooms that deal neither a board nor open cards in them.
 DRAW_GAME = "|".join(name for name, game in GAMES_BY_NAME.items() if game.only_draws)
 
-_OTHER_GAMES = {
-    **{name: name for name in ("hold'em", "stud", "razz", "fusion", "pineapple")},
-    **{name.lower(): name for name in ("Omaha", "Courchevel", "Irish")},
-    "holdem": "hold'em",
-    "big o": "Omaha",
-}
-_OTHER_GAME = re.compile(rf"\b(?:{'|'.join(_OTHER_GAMES)})\b", re.IGNORECASE | re.ASCII)
 CURRENCY_BY_SIGN = {
     **{sign: code for code, sign in SIGNS.items()},
     **dict.fromkeys("¥￥元", "CNY"),
@@ -160,23 +154,31 @@ def name_of(game: Game) -> str:
     return _NAMES[game.id][0]
 
 
-def well_known_game(words: str) -> str | None:
-    """The family of a game that is not ours."""
-    return _OTHER_GAMES[other[0].lower()] if (other := _OTHER_GAME.search(words)) else None
-
-
-def another_game(words: str) -> Skipped:
-    """For a header that names none of our games. Raises IllegalHand if it names no other."""
-    if other := well_known_game(words):
-        return Skipped(other)
-    raise IllegalHand(f"the header names no game that standpat knows: {words:.120}")
-
-
 def currency_of(amount: str) -> str:
     """A code, or a sign that has no code here, is itself the currency's name."""
     before, _, _, after = _parts(amount)
     sign = (before or after).strip(". ")
     return CURRENCY_BY_SIGN.get(sign, sign or PLAY_MONEY)
+
+
+class Money(NamedTuple):
+    # In hundredths.
+    amount: int
+    currency: str
+
+
+def money_in(words: str) -> Money | None:
+    """Of a buy-in or a prize. None for such as a ticket.
+
+    >>> money_in("$3.20+$0.30 USD"), money_in("100+9"), money_in("350 SC"), money_in("a ticket")
+    (Money(amount=350, currency='USD'), Money(amount=10900, currency='play money'), \
+Money(amount=35000, currency='SC'), None)
+    """
+    # A rupee prize has been seen with a space before its decimals.
+    if not (found := _MONEY.fullmatch(words.replace(" .", "."))):
+        return None
+    parts = re.split("[+/]", found[1])
+    return Money(sum(map(hundredths, parts)), found[2] or currency_of(parts[0]))
 
 
 def bet_sizes(stakes: re.Match[str] | None, betting: Betting) -> tuple[int, int | None]:

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.replay import Replay, replay
-from ingest.files.limits import LONGEST_HAND, LONGEST_LINE
-from ingest.rooms import entered, fulltilt, kingsclub
+from ingest.files.limits import LONGEST_HAND, LONGEST_LINE, LONGEST_SUMMARY
+from ingest.rooms import entered, fulltilt, kingsclub, summaries
 from ingest.rooms.phh import reader as phh
 from ingest.rooms.pokerstars import reader as pokerstars
 from ingest.rooms.room import Room, Skipped
 
-ROOMS = (pokerstars.ROOM, fulltilt.ROOM, kingsclub.ROOM, phh.ROOM, entered.ROOM)
+ROOMS = (pokerstars.ROOM, fulltilt.ROOM, kingsclub.ROOM, phh.ROOM, entered.ROOM, summaries.ROOM)
 
 _ROOT = Path(__file__).parents[2]
 # The code that decides what becomes of a file.
@@ -38,7 +38,8 @@ _MISREAD = "a file in another encoding is joined to UTF-16 text here. Import the
 
 # A header in any language has the room's name beside a long number, and then a time.
 _FOREIGN_HEADER = (
-    r"(?:(?:PokerStars|Full ?Tilt).{0,40}?\d{6}|\d{6}.{0,9}PokerStars).{0,9}?:.{0,300}?\d:\d\d:\d\d"
+    r"(?:(?:PokerStars|Full ?Tilt).{0,40}?\d{6}|\d{6}.{0,30}PokerStars)"
+    r".{0,9}?:.{0,300}?\d:\d\d:\d\d"
 )
 _OTHER_ROOMS = (
     r"\*{5} .{0,40}Hand History|#Game No|Winamax Poker - |\{? ?\"ohh\""
@@ -48,6 +49,10 @@ _OTHER_ROOMS = (
 )
 _IN_A_HAND = r"Table '.*' \d+-max|\*\*\* (?:DEALING HANDS|HOLE CARDS|\w+ DRAW|SUMMARY) \*\*\*"
 _SEAT = r"Seat \d+: .+ \( ?[^\d()\n]{0,5}\d[^()\n]*\).{0,80}\n+Seat \d"
+# The seats of a hand in any language.
+_FOREIGN_SEATS = (
+    r"(?:(?!Seat)[^\W\d]{1,12} ?\d\d? ?[:\uff1a] ?.{1,60}[(\uff08].{0,9}\d.{0,80}\n+){2}"
+)
 _ENTERED_LINE = r"(?:Line: [fcr][ fxcbr\d/]*|Cards: [2-9TJQKAxcdhs ]{4,15})$"
 _QUOTED_PHH = r"""[> ]*['"]?starting_stacks['"]? *="""
 _ENCODED = "(?i:Content-Transfer-Encoding: base64)"
@@ -85,7 +90,7 @@ def read_hand(text: str) -> Replay | Skipped:
     try:
         hand = room.read(text)
     except IllegalHand:
-        if room is not phh.ROOM and _is_translated(text):
+        if room not in (phh.ROOM, summaries.ROOM) and _is_translated(text):
             raise IllegalHand(_TRANSLATED) from None
         raise
     return hand if isinstance(hand, Skipped) else replay(hand)
@@ -112,7 +117,7 @@ def readable_rooms() -> str:
     *others, last = (
         f"{room.name} and rooms that copy its layout" if room.copies else room.name
         for room in ROOMS
-        if room is not entered.ROOM
+        if room not in (entered.ROOM, summaries.ROOM)
     )
     return f"{', '.join(others)} and {last}"
 
@@ -133,8 +138,8 @@ def sign_of_a_hand() -> re.Pattern[str]:
     """Matches where text starts to look like a hand, though it has no header that was found."""
     openings = "|".join(room.opening.pattern for room in ROOMS if room is not phh.ROOM)
     return re.compile(
-        rf"^(?:{_IN_A_HAND}|{_ENTERED_LINE}|{_SEAT}|{_ENCODED}|{_QUOTED_PHH}|{openings}"
-        rf"|(?!Subject:).{{0,60}}?{_FOREIGN_HEADER}|{_OTHER_ROOMS}|.*(?:{_MISREAD_WORDS.pattern}))",
+        rf"^(?:{_IN_A_HAND}|{_ENTERED_LINE}|{_SEAT}|{_FOREIGN_SEATS}|{_ENCODED}|{_QUOTED_PHH}"
+        rf"|{openings}|(?!Subject:).{{0,60}}?{_FOREIGN_HEADER}|{_OTHER_ROOMS}|.*(?:{_MISREAD_WORDS.pattern}))",
         re.MULTILINE,
     )
 
@@ -147,14 +152,19 @@ def _room_of(text: str) -> Room | None:
     return next((room for room in ROOMS if room.copies and room.copies.match(text)), None)
 
 
+def longest_text(text: str, at: int = 0) -> int:
+    """Of the kind that starts there."""
+    return LONGEST_SUMMARY if summaries.OPENING.match(text, at) else LONGEST_HAND
+
+
 def _check_size(text: str) -> None:
     for at, line in enumerate(text.split("\n")):
         if len(line) > LONGEST_LINE:
             raise IllegalHand(
                 f"this line is longer than the limit of {LONGEST_LINE:,} characters", at
             )
-    if len(text) > LONGEST_HAND:
-        raise IllegalHand(f"the hand runs on past the limit of {LONGEST_HAND:,} characters")
+    if len(text) > (longest := longest_text(text)):
+        raise IllegalHand(f"the hand runs on past the limit of {longest:,} characters")
 
 
 def _is_translated(text: str) -> bool:

@@ -1,31 +1,75 @@
 """What a room must provide, and what becomes of a hand that is not imported."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from analysis.poker.hand import Hand
 
+# The reason that a tournament's summary has as a `Skipped`.
+A_SUMMARY = "tournament summary"
 
-class SkippedFinish(NamedTuple):
-    """The end of a hero's tournament, in a hand of another game."""
+
+class OtherHand(NamedTuple):
+    """A hero's money in a hand of a game that is not reviewed. Amounts are in hundredths."""
 
     room: str
     hand_no: str
     hero: str
-    tournament: str
+    # Such as "limit Omaha hi/lo".
+    game: str
+    betting: str
     # Such as 2025-01-31T20:15:00, in UTC.
     played_at: str
-    place: int | None
+    currency: str
+    tournament: str | None
+    buy_in: str | None
+    players: int
+    big_blind: int
+    big_bet: int | None
+    # Before the hand: the hero's, and everyone's.
+    stack: int | None
+    table_chips: int
+    # None if the text is damaged.
+    net: int | None
+    # As `notices_in` gives them.
+    notices: str | None
+
+
+class Summary(NamedTuple):
+    """Of one hero's tournament. Amounts are in hundredths."""
+
+    room: str
+    # What stands for a hand's number, when it is removed.
+    hand_no: str
+    hero: str
+    tournament: str
+    played_at: str
+    buy_in: str | None
+    entrants: int | None
+    # If the text does not say whose it is, every player has one, and only the first has `prizes`.
+    is_own: bool
+    place: int
+    # As the room wrote it, and its worth if that is known.
     prize: str | None
+    won: int | None
+    won_in: str | None
+    # From first place down, if all are known.
+    prizes: Sequence[int] | None
+    prize_currency: str
+    # The hero's own, and the cost of their rebuys and add-ons.
+    entries: int
+    rebuys: int
+    bounties: int
+    has_bounties: bool
 
 
 class Skipped(NamedTuple):
-    """Sound, but nothing to analyse: another game, or a cancelled hand."""
+    """Sound, but nothing to review: another game, a cancelled hand, or a summary."""
 
     reason: str
-    finishes: tuple[SkippedFinish, ...] = ()
+    kept: tuple[OtherHand | Summary, ...] = ()
 
 
 class Room(NamedTuple):

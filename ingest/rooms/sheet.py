@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from functools import reduce
 from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
@@ -28,6 +29,11 @@ PlayerLine: TypeAlias = tuple[re.Pattern[str], Callable[..., None]]
 _SOMETHING_DONE = re.compile(
     r" (?:folds|checks|calls|bets|raises|posts|antes|discards|stands pat|shows|mucks|collected"
     r"|cashed out|wins)\b|Dealt to |Uncalled bet |\[\w\w \w\w"
+)
+_SENTENCE = re.compile(r"[^*\[\]\s]\S*(?: [^\[\]\s]+){3,}")
+_PART_OF_A_HAND = re.compile(
+    rf"{_SOMETHING_DONE.pattern}|^(?:Seat|Table|Total)\b|\*\*\*| in chips| pot\b|returned to|deck\b"
+    r"|\d:\d\d:\d\d|\((?i:disconnect|time)"
 )
 _FOLDED = (" folded before the Draw", " folded before the Draw (didn't bet)")
 _MOVE, _PLAYER = itemgetter(0), itemgetter(1)
@@ -80,7 +86,7 @@ def wagering(moves: Mapping[str, Move]) -> Callable[..., None]:
 
 
 class Sheet:
-    """One pass over one hand's lines. Each is understood, or the hand is refused at that line."""
+    """One pass over one hand's lines. The hand is refused at one that cannot be passed over."""
 
     def __init__(self, header: Header, text: str) -> None:
         self.header, self.text, self.game = header, text, header.terms.game
@@ -151,6 +157,19 @@ class Sheet:
         """Anyone may chat or leave. But an action that has lost its line end is no name."""
         fused = _SOMETHING_DONE.search(words) and any(player in words for player in self.seats)
         return words in self.seats or not fused
+
+    def is_a_notice(self, line: str) -> bool:
+        """Whether a line that is not known is a sentence that moves no chips and shows no card.
+
+        An action that is garbled has fewer words, and the replay would miss it anyway.
+        """
+        if not _SENTENCE.fullmatch(line) or _PART_OF_A_HAND.search(line):
+            return False
+        # Outside a tournament, a player's money can come from outside the pot.
+        named = [player for player in self.seats if player in line]
+        said = reduce(lambda words, name: words.replace(name, ""), named, line)
+        has_an_amount = named and not self.header.terms.tournament and re.search(r"\d", said)
+        return not has_an_amount and not any(line.startswith(f"{name}:") for name in named)
 
     def read_player_line(self, line: str, forms: Iterable[PlayerLine]) -> bool:
         """Names can hold anything, so a line is known by its end, and must start with a player."""

@@ -31,7 +31,7 @@ from ingest.store.privacy import (
     OwnersDatabase,
     StudentsDatabase,
 )
-from ingest.store.reviews import reads
+from ingest.store.reviews import prizes, reads
 from ingest.workspace import ImportSummary, Job, Removal, Workspace
 
 if TYPE_CHECKING:
@@ -197,6 +197,10 @@ class StudentsWorkspace(ServedWorkspace):
             raise NotAllowed("A read is set for one of your own screen names.")
         theirs = Selection(whose.player, room=whose.room)
         return reads.set_read(self._on_their_behalf, theirs, opponent, typed)
+
+    def set_prizes(self, whose: Selection, *typed: Any, **more: Any) -> None:
+        theirs = self.own_selection._replace(room=whose.room)
+        prizes.set_prizes(self._on_their_behalf, theirs, *typed, **more)
 
     def undismissed(self, most: int, student_id: str = "") -> refusals.Undismissed:
         return super().undismissed(most, self._owner)

@@ -17,7 +17,7 @@ from ingest.contract import VIEWS
 from ingest.store.coaching.roster import student_with
 from ingest.store.database import Connection, Database
 from ingest.store.held import ANYONES, Holder
-from ingest.store.schema import REVIEW_TABLES
+from ingest.store.schema import REVIEW_TABLES, UNREVIEWED_TABLES
 
 # In place of a student's id: the hands that are no student's.
 UNFILED = "unfiled"
@@ -30,12 +30,12 @@ _UPLOADED = "WHERE contains(file, (SELECT id FROM stored_students))"
 # What follows each table's name in its view.
 _OWN_ROWS = {
     **dict.fromkeys(("hands", "results", "draws"), _OF_A_HAND),
-    **dict.fromkeys(REVIEW_TABLES, _OF_A_TEXT),
+    **dict.fromkeys((*REVIEW_TABLES, "partial"), _OF_A_TEXT),
     **dict.fromkeys(
         ("screen_names", "homework", "invitations", "practice", "questions"), _OF_THE_STUDENT
     ),
     **dict.fromkeys(("notes", "answers"), _OF_A_NAME),
-    **dict.fromkeys(("fields", "set_reads", "finishes"), _OF_A_NAME),
+    **dict.fromkeys(("fields", "set_reads", "prizes", *UNREVIEWED_TABLES), _OF_A_NAME),
     **dict.fromkeys(("rejects", "dismissed"), _UPLOADED),
     "texts": "SEMI JOIN stored_plays ON id = text_id",
 }

@@ -458,6 +458,93 @@ _LEANS = """
 UPDATE stored_fields SET style = '[[], 0]';
 """
 
+_THE_WHOLE_NIGHT = """
+-- `stack` and `table_chips` are the hero's and everyone's, before the hand. `notices` are its lines
+-- of finishes, bounties and rebuys.
+ALTER TABLE stored_plays ADD COLUMN tournament VARCHAR;
+ALTER TABLE stored_plays ADD COLUMN stack BIGINT;
+ALTER TABLE stored_plays ADD COLUMN table_chips BIGINT;
+ALTER TABLE stored_plays ADD COLUMN notices VARCHAR;
+UPDATE stored_plays a SET tournament = b.tournament, stack = b.stack, table_chips = b.table_chips
+FROM (
+    SELECT room, hand_no, player, tournament, stack,
+        sum(stack) OVER (PARTITION BY room, hand_no) AS table_chips
+    FROM stored_results JOIN stored_hands USING (room, hand_no)
+) b WHERE a.room = b.room AND a.hand_no = b.hand_no AND a.hero = b.player;
+UPDATE stored_plays SET notices = nullif(array_to_string(list_filter(
+    string_split(text, chr(10)),
+    lambda line: NOT regexp_matches(line, '"|: ') AND regexp_matches(line,
+        ' the tournament| wins an entry| wins a ''| for (eliminating|splitting) '
+        || '| re-buys and receives | takes the add-on')
+), chr(10)), '') FROM stored_texts WHERE id = text_id AND in_tournament;
+
+-- These two have a row for each file that has it. A hand's `net` is null if it is not known.
+CREATE TABLE stored_other_hands (
+    room VARCHAR NOT NULL, hand_no VARCHAR NOT NULL, hero VARCHAR NOT NULL, game VARCHAR,
+    betting VARCHAR, played_at TIMESTAMP NOT NULL, currency VARCHAR NOT NULL, tournament VARCHAR,
+    buy_in VARCHAR, stakes VARCHAR, players TINYINT, big_blind BIGINT, big_bet BIGINT, stack BIGINT,
+    table_chips BIGINT, net BIGINT, notices VARCHAR, source VARCHAR NOT NULL, file VARCHAR NOT NULL
+);
+CREATE TABLE stored_summaries (
+    room VARCHAR NOT NULL, hand_no VARCHAR NOT NULL, hero VARCHAR NOT NULL,
+    tournament VARCHAR NOT NULL, played_at TIMESTAMP NOT NULL, buy_in VARCHAR, entrants BIGINT,
+    is_own BOOLEAN NOT NULL, place BIGINT NOT NULL, prize VARCHAR, won BIGINT, won_in VARCHAR,
+    prizes BIGINT[], prize_currency VARCHAR NOT NULL, entries BIGINT NOT NULL,
+    rebuys BIGINT NOT NULL, bounties BIGINT NOT NULL, has_bounties BOOLEAN NOT NULL,
+    source VARCHAR NOT NULL, file VARCHAR NOT NULL
+);
+INSERT INTO stored_other_hands BY NAME
+SELECT * EXCLUDE (place, prize), 'chips' AS currency, hero || ' finished the tournament'
+    || coalesce(' in ' || place || 'th place', '') || coalesce(' and received ' || prize, '')
+    AS notices
+FROM stored_finishes;
+DROP TABLE stored_finishes;
+-- Hands from files whose other games were skipped, until those files are read again.
+CREATE TABLE stored_partial (text_id BIGINT NOT NULL);
+INSERT INTO stored_partial SELECT id FROM stored_texts WHERE hero IS NOT NULL AND file IN (
+    SELECT file FROM (SELECT DISTINCT file FROM stored_texts) JOIN (
+        SELECT source FROM stored_sources
+        WHERE len(list_filter(json_keys(account, 'skipped'), lambda kind: kind <> 'cancelled')) > 0
+    ) ON starts_with(file, source)
+);
+
+-- What users typed: for one tournament or, with none, for all of those `stakes` and `all_chips`.
+CREATE TABLE stored_prizes (
+    room VARCHAR NOT NULL, hero VARCHAR NOT NULL, tournament VARCHAR, stakes VARCHAR,
+    all_chips BIGINT, entrants BIGINT, prizes BIGINT[], currency VARCHAR
+);
+ALTER TABLE stored_reviews ADD COLUMN prizes BIGINT[];
+ALTER TABLE stored_reviews ADD COLUMN prize_currency VARCHAR;
+ALTER TABLE stored_decisions ADD COLUMN valued_in VARCHAR;
+ALTER TABLE stored_decisions ADD COLUMN prize_loss DOUBLE;
+UPDATE stored_decisions SET valued_in = 'chips' WHERE loss IS NOT NULL;
+ALTER TABLE stored_practice ADD COLUMN prizes VARCHAR;
+
+CREATE OR REPLACE VIEW decisions AS
+SELECT room, hand_no, hero AS player, street AS round, kind, action, best_action, loss, error,
+    verdict, CASE WHEN verdict NOT IN ('good', 'close') THEN leak END AS leak, step, cards, d.pot,
+    to_call, reason, explanation, snow, turn, equity, engine_verdict, method, pattern, reasons,
+    off_chart, sure, read_from, tip, unit_of(in_limit) AS unit, valued_in, prize_loss
+FROM stored_decisions d JOIN stored_plays USING (text_id);
+
+CREATE OR REPLACE VIEW practice AS
+SELECT student, hero AS player, practised_at, game, focus, chances, round, kind, cards, action,
+    best_action, verdict, leak, loss, betting, unit_of(betting = 'limit') AS unit, players, seat,
+    stacks, line, story, dead, prizes
+FROM stored_practice;
+
+CREATE VIEW other_hands AS
+SELECT DISTINCT ON (room, hand_no, hero) room, hand_no, hero AS player, game, played_at,
+    money(net) AS net, currency, betting, money(big_blind) AS big_blind, money(big_bet) AS big_bet,
+    tournament, buy_in, players, money(stack) AS stack
+FROM stored_other_hands WHERE net IS NOT NULL;
+
+CREATE VIEW typed_prizes AS
+SELECT room, hero AS player, tournament, stakes, entrants,
+    list_transform(prizes, lambda prize: money(prize)) AS prizes, currency
+FROM stored_prizes;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _FIELD_LUCK_AND_STATISTICS,
@@ -472,12 +559,15 @@ MIGRATIONS = [
     _SERVING,
     _ACCOUNTS_AND_ANSWERS,
     _LEANS,
+    _THE_WHOLE_NIGHT,
 ]
 FIRST_WITH_STUDENT_IDS = MIGRATIONS.index(_SERVING) + 1
 FIRST_WITH_ACCOUNTS = MIGRATIONS.index(_ACCOUNTS_AND_ANSWERS) + 1
 
 # The `stored_` tables that a review fills, each keyed by `text_id`.
 REVIEW_TABLES = ("reviews", "decisions", "options", "charges", "counts")
+# Those of what is kept from a file without its text.
+UNREVIEWED_TABLES = ("other_hands", "summaries")
 # Those that name a student.
 STUDENT_TABLES = (
     "homework",

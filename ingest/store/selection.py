@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from analysis.errors import StandpatError
 from analysis.poker.games import GAMES, Betting
 from analysis.poker.hand import ENTERED
-from analysis.poker.money import PLAY_MONEY
+from analysis.poker.money import CHIPS, PLAY_MONEY
 from analysis.results.selection import (
     ALL_HANDS,
     BIG_BLINDS,
@@ -22,6 +22,7 @@ from analysis.review.decision import FAULTS, Verdict
 from analysis.review.leaks import leaks_in
 from ingest.store.database import Connection, Database
 from ingest.store.rows import records
+from ingest.store.stages import EVENT, OTHER_HANDS, STAGES, SUMMARIES
 
 # A decision keeps the engine's `leak` under a ruling that clears it, so a query must ask this too.
 AT_FAULT = f"verdict IN {tuple(map(str, FAULTS))}"
@@ -59,17 +60,34 @@ _FILTERS = {
     "currency": "currency = {}",
     "play_money": f"{IS_PLAY_MONEY} = {{}}",
     "room": "room = {}",
-    "tournament": "(room, hand_no) IN (SELECT room, hand_no FROM stored_hands "
-    "WHERE tournament = {})",
+    "tournament": "tournament = {}",
+    "least_depth": "stack >= {} * bet",
+    "under_depth": "stack < {} * bet",
+    "stage": "(room, hand_no, hero) IN "
+    f"(SELECT room, hand_no, hero FROM {STAGES} WHERE stage = {{}})",
 }
+# A tournament of which there is only a summary has one row, with no game.
+_OTHERS = f"""(
+    FROM {OTHER_HANDS}
+    UNION ALL BY NAME SELECT {EVENT}, played_at, '{CHIPS}' AS currency, true AS in_tournament,
+        coalesce(buy_in || ' tournament', 'tournament') AS stakes, 0 AS net
+    FROM {SUMMARIES} ANTI JOIN stored_plays USING ({EVENT})
+    ANTI JOIN stored_other_hands USING ({EVENT})
+)"""
 
 
 def select(
-    connection: Connection, selection: Selection, picked: Picked = ALL_HANDS, test: str = "true"
+    connection: Connection,
+    selection: Selection,
+    picked: Picked = ALL_HANDS,
+    test: str = "true",
+    *,
+    with_others: bool = False,
 ) -> None:
     """Make `selected` the selection's rows of `stored_plays`, with their reviews if any.
 
     `selected_plays` is the same without the reviews, which DuckDB joins even when none is read.
+    `with_others` also makes `selected_others`, of the games that are not reviewed.
     """
     tests = _FILTERS | {"player": "student = {}" if selection.is_student else "hero = {}"}
     given = {name: value for name in tests if (value := getattr(selection, name)) is not None}
@@ -77,7 +95,7 @@ def select(
     # A view takes no parameters, and users' text must not be spliced into it.
     for name, value in (given | picks).items():
         connection.execute(f"SET VARIABLE chosen_{name} = ?", [value])
-    wanted = [tests[name].format(f"getvariable('chosen_{name}')") for name in given]
+    wanted = [tests[name].replace("{}", f"getvariable('chosen_{name}')") for name in given]
     wanted += [_PICKS[name] for name in picks]
     if not (selection.with_entered or selection.room or picks):
         wanted.append(f"room <> '{ENTERED}'")
@@ -94,6 +112,11 @@ def select(
         )
         """
     )
+    if with_others:
+        connection.execute(
+            "CREATE OR REPLACE TEMP VIEW selected_others AS "
+            f"FROM {_OTHERS} {roster} WHERE {' AND '.join([test, *wanted])}"
+        )
 
 
 @contextmanager
@@ -365,7 +388,7 @@ def choices(database: Database, whose: Selection = EVERYONE) -> Choices:
         rows = records(
             connection,
             f"SELECT game, betting, stakes, count(*) FILTER (room = '{ENTERED}') AS entered, "
-            f"bool_or({IS_PLAY_MONEY}) AS is_play "
+            f"bool_or({IS_PLAY_MONEY}) AS is_play, bool_or(in_tournament) AS in_one "
             "FROM selected_plays GROUP BY ALL ORDER BY bool_or(in_tournament), min(bet), stakes",
         )
     return Choices(
@@ -374,4 +397,5 @@ def choices(database: Database, whose: Selection = EVERYONE) -> Choices:
         stakes=[*dict.fromkeys(row["stakes"] for row in rows)],
         entered=sum(row["entered"] for row in rows),
         has_play_money=any(row["is_play"] for row in rows),
+        has_tournaments=any(row["in_one"] for row in rows),
     )

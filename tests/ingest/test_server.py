@@ -303,7 +303,7 @@ def test_a_student_cannot_give_another_a_finish(ann, coach):
         ("*** SUMMARY", "Hero finished the tournament in 3rd place\n*** SUMMARY"),
     )
     upload(ann, changed(busted, ("Hero", "bobby")), changed(busted, ("Hero", "annie")))
-    assert coach._database.column("SELECT hero FROM stored_finishes") == ["annie"]
+    assert coach._database.column("SELECT hero FROM stored_other_hands") == ["annie"]
 
 
 def test_a_student_is_not_told_which_hands_another_has(ann, bob):

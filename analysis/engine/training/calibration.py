@@ -166,7 +166,8 @@ def check(
 ) -> Checks:
     """On hands at the tables of training, with slips and weak opponents."""
     random, rows = np.random.default_rng(seed), []
-    openings = opening_tables(committee.game, committee.bettings, hands, seed)
+    game, with_prizes = committee.game, bool(committee.cards.has_prizes)
+    openings = opening_tables(game, committee.bettings, hands, seed, with_prizes=with_prizes)
     for done, opening in enumerate(np.asarray(openings)):
         if progress:
             progress(done, hands)

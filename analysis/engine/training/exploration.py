@@ -54,12 +54,12 @@ def one_of(cards: int, seed: int) -> int:
 
 
 @kernel
-def _exploration(turn: Turn, chances: NDArray[np.float32]) -> None:
-    """Mostly a near miss that the baseline seldom plays. Never a fold, whose value is known."""
+def _exploration(turn: Turn, may_fold: bool, chances: NDArray[np.float32]) -> None:
+    """Mostly a near miss that the baseline seldom plays."""
     read_losses(turn.values, turn.legal, chances)
     total = 0.0
     for option in range(OPTIONS):
-        is_open = turn.legal >> option & 1 and (turn.drawing or option != FOLD)
+        is_open = turn.legal >> option & 1 and (turn.drawing or may_fold or option != FOLD)
         near = np.exp(max(-chances[option] / _NEAR_MISS, -20.0)) + _ANY_MISS
         chances[option] = near * (1.05 - turn.shares[option]) if is_open else 0
         total += chances[option]
@@ -104,7 +104,9 @@ def fork_some(
         turn, seating = turns[at], now.seatings[active[at]]
         if not turn.is_baseline or count == len(now.tables):
             continue
-        _exploration(turn, chances)
+        # A fold's value is known, unless there are prizes and the hand goes on.
+        table = now.tables[active[at]]
+        _exploration(turn, table.prizes[0] > 0 and count_bits(table.live) > 2, chances)
         seed, odd = branch(seating.seed, 1000 + first_turn + at), settings.odd_holds * turn.drawing
         chance = min(settings.exploration[turn.street] * np.sqrt(turn.weight), 0.8)
         option = pick_option(chances, fraction(branch(seed, 0)))

@@ -36,7 +36,7 @@ from analysis.engine.training.turns import Turn, read_turn
 from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Records
 from analysis.kernels.sizes import ODD_SIZE
-from analysis.kernels.table import CALL, OPTIONS, RAISE
+from analysis.kernels.table import CALL, FOLD, OPTIONS, RAISE
 
 
 class Lesson(NamedTuple):
@@ -61,6 +61,9 @@ def _add_value(
     slopes: Row,
 ) -> None:  # fmt: skip
     drawing, size = turn.drawing > 0, turn.sizes[option]
+    if option == FOLD and not drawing:
+        slopes[FOLD] += weight * (outputs[FOLD] - target)
+        return
     miss = learned_value(cards, outputs, drawing, option, size) - target
     slope = weight * miss / risk_of(size) ** 2
     slopes[COMMON] += slope

@@ -5,8 +5,9 @@ from random import Random
 
 import numpy as np
 
+from analysis.kernels.prizes import play_for
 from analysis.kernels.records import Records, new_records
-from analysis.kernels.table import MAX_SEATS, NOBODY, Table, new_table
+from analysis.kernels.table import MAX_SEATS, NOBODY, Table, blinds_table, new_table
 from analysis.poker.games import Betting, Game
 
 _SMALL_BET, _BIG_BET = 120, 240
@@ -14,6 +15,8 @@ _DEEP = 100 * _BIG_BET
 # By the number of seats, from two. More than the game's own most are rare, but legal.
 _SEAT_WEIGHTS = (30, 7, 7, 9, 41, 3, 3)
 _BEYOND_THE_GAMES_SEATS = 0.3
+# The same for a tournament's last table, from three.
+_LAST_TABLE_WEIGHTS = (34, 24, 16, 18, 4, 4)
 # Without a limit, this share of the tables more have antes.
 _MORE_ANTES = 0.2
 # Half-pot is seldom played, and limit has the least to learn.
@@ -26,12 +29,38 @@ _BETTING_WEIGHTS = {
 
 
 def opening_tables(
-    game: Game, bettings: Sequence[Betting], count: int, seed: int
+    game: Game, bettings: Sequence[Betting], count: int, seed: int, *, with_prizes: bool = False
 ) -> Records[Table]:
     """With the blinds posted, and no cards dealt."""
     random, weights = Random(seed), [_BETTING_WEIGHTS[kind] for kind in bettings]
     kinds = Random(seed + 1).choices(bettings, weights, k=count)
-    return new_records(Table, [_opening_table(game, kind, random) for kind in kinds])
+    make = _last_table if with_prizes else _opening_table
+    return new_records(Table, [make(game, kind, random) for kind in kinds])
+
+
+def _last_table(game: Game, betting: Betting, random: Random) -> Table:
+    """Of a tournament. Heads-up, chips are worth the same to both players, so there are more."""
+    [seats] = random.choices(range(3, MAX_SEATS + 1), _LAST_TABLE_WEIGHTS)
+    usual, spread = _spread(3, 70, random), random.choice((0.1, 0.5, 0.8, 0.8, 1.2))
+    stacks = [
+        round(_SMALL_BET * usual * random.lognormvariate(0, spread)) + 20 for _ in range(seats)
+    ]
+    ante = random.choice((0, 0, 12, 24, 30) if betting.pot_share else (0,) * 15 + (12, 24))
+    table = blinds_table(
+        game.deal, stacks, small_blind=60, small_bet=_SMALL_BET, betting=betting, ante=ante
+    )
+    play_for(table, _prizes(seats, random))
+    table.discards_return = random.random() < 0.3
+    return table
+
+
+def _prizes(seats: int, random: Random) -> list[float]:
+    """Of a satellite, a sit-and-go, or a larger event. The next to go out often gets nothing."""
+    paid = random.choice((seats - 1, seats - 1, random.randint(2, seats - 1), min(seats, 3), seats))
+    if paid < seats and random.random() < 0.3:
+        return [1.0] * paid
+    step = random.uniform(0.45, 0.8)
+    return sorted((step**place * random.uniform(0.9, 1.1) for place in range(paid)), reverse=True)
 
 
 def _opening_table(game: Game, betting: Betting, random: Random) -> Table:

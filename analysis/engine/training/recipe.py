@@ -10,6 +10,8 @@ DECISIONS_A_HAND = 20
 class Recipe:
     # For pot-limit and no-limit.
     has_sizes: bool = False
+    # For the last table of a tournament.
+    has_prizes: bool = False
     # Decisions of self-play in all, and the seed of every deal and of the first weights.
     decisions: int = 400_000_000
     seed: int = 0
@@ -84,6 +86,10 @@ class Recipe:
     def going_on(self) -> "Recipe":
         """For networks that are already trained on this game. Each member goes on from its own."""
         return replace(self, begins=0.45, members_part=1.0)
+
+    def from_chips(self) -> "Recipe":
+        """For networks that know this game, and are to learn of prizes."""
+        return replace(self, begins=0.15)
 
     @property
     def hands_to_check(self) -> int:

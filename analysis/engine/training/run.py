@@ -46,12 +46,13 @@ def train(
 
     Where the recipe has no common part, each member goes on from its own one of `start`.
     """
-    cards = card_tables(game, has_sizes=recipe.has_sizes)
+    cards = card_tables(game, has_sizes=recipe.has_sizes, has_prizes=recipe.has_prizes)
     learner = Learner(recipe, cards)
     if start:
         learner.start_from(start[0])
     bettings = bettings_of(game, has_sizes=recipe.has_sizes)
-    openings = opening_tables(game, bettings, min(_OPENINGS, recipe.decisions), recipe.seed)
+    count = min(_OPENINGS * (1 + 4 * recipe.has_prizes), recipe.decisions)
+    openings = opening_tables(game, bettings, count, recipe.seed, with_prizes=recipe.has_prizes)
     play = SelfPlay(cards, openings, recipe)
     state = _state_of(checkpoint, game, recipe) or {"curve": [], "now": learner.state(), "ends": []}
     curve = [Point(*point) for point in state["curve"]]

@@ -38,12 +38,14 @@ from analysis.engine.training.turns import (
     read_turn,
 )
 from analysis.kernels.compiler import kernel
+from analysis.kernels.prizes import sunk
 from analysis.kernels.records import Records, new_record
 from analysis.kernels.seeds import branch, fraction
 from analysis.kernels.sizes import ODD_SIZE, random_size, standard_chips, weak_chips
 from analysis.kernels.table import (
     CALL,
     DRAWING,
+    MAX_SEATS,
     OPTIONS,
     OVER,
     RAISE,
@@ -55,7 +57,7 @@ from analysis.kernels.table import (
     owed,
     size_in_pots,
 )
-from analysis.strategy.showdowns import winnings
+from analysis.strategy.showdowns import write_results
 
 # Rows of inputs, as the bits of bfloat16 numbers.
 Inputs: TypeAlias = NDArray[np.uint16]
@@ -166,7 +168,8 @@ def _observe(
         turn.odd_chips = random_size(table, _seed_of(table, seating, 5)) if can_size else 0
         turn.legal = legal_options(cards, table, turn.odd_chips, turn.sizes)
         turn.options = baseline_options(table, turn.legal)
-        turn.scale, turn.paid = value_scale(table), table.paid[table.turn] / table.big_bet
+        paid = sunk(table) if cards.has_prizes else table.paid[table.turn]
+        turn.scale, turn.paid = value_scale(table), paid / table.big_bet
         turn.odd_hold, turn.twin = 0, seating.twin
         turn.stake, turn.standing[0], turn.standing[1] = contest_at(cards, table)
         turn.kind = kind_of(cards, table, plan_draw(cards, table, turn.holds))
@@ -266,16 +269,17 @@ def _play(
 ) -> int:
     """One action at each table. Those that go on move to the front of `active`, and are counted."""
     holds, scratch, left = np.zeros(OPTIONS, np.int64), np.zeros(1, TABLE), 0
+    results = np.zeros(MAX_SEATS)
     for at in range(len(active)):
         table, seating, turn = now.tables[active[at]], now.seatings[active[at]], turns[at]
         seat, seed = table.turn, _seed_of(table, seating, 4)
         turn.last_call = turn.equity = np.nan
         _note_rivals(cards, table, turn)
         if turn.stake and table.waiting == 1 << seat:
-            scratch[0], price = table, owed(table)
-            bet(scratch[0], CALL, price)
-            won = winnings(cards, scratch[0], seat) - price
-            turn.last_call = won / table.big_bet / turn.scale
+            scratch[0] = table
+            bet(scratch[0], CALL, owed(table))
+            write_results(cards, scratch[0], cards.has_prizes > 0, results)
+            turn.last_call = (results[seat] + turn.paid) / turn.scale
         if turn.drawing:
             draw(table, turn.holds[turn.taken], seed)
             seating.caught[seat] = table.cards[seat] & ~turn.holds[turn.taken]

@@ -15,8 +15,17 @@ from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Records
 from analysis.kernels.seeds import branch, random_cards
 from analysis.kernels.shapes import SHAPES, all_hands, count_bits, shape_of, shapes_of
-from analysis.kernels.table import FOLD, MAX_DRAWS, OPTIONS, OVER, STAGES, Table, effective_chips
-from analysis.strategy.showdowns import share_of_pot, winnings
+from analysis.kernels.table import (
+    FOLD,
+    MAX_DRAWS,
+    MAX_SEATS,
+    OPTIONS,
+    OVER,
+    STAGES,
+    Table,
+    effective_chips,
+)
+from analysis.strategy.showdowns import share_of_pot, write_results
 
 # The other catches that a draw is held against.
 _CATCHES = 10
@@ -98,14 +107,15 @@ def _stake_won(cards: CardTables, turn: Turn) -> float:
 @kernel
 def _work_out_returns(cards: CardTables, played: Tables, turns: Records[Turn]) -> None:
     """Expected SARSA(λ): backward through each hand, over each seat's own decisions."""
+    results = np.zeros(MAX_SEATS)
     for at in range(len(played.tables)):
         table, seating = played.tables[at], played.seatings[at]
+        write_results(cards, table, cards.has_prizes > 0, results)
         for seat in range(table.seats):
             is_live = table.live >> seat & 1
-            won = winnings(cards, table, seat) if is_live else 0.0
             shows = is_live and count_bits(table.live) > 1
             wins = shows and share_of_pot(cards, table, seat, table.live & ~(1 << seat)) > 0
-            onward, row = (won - table.paid[seat]) / table.big_bet, seating.last_turn
+            onward, row = results[seat], seating.last_turn
             is_unopposed, later_surprise, later_scale = is_live and not shows, 0.0, 1.0
             while row != NO_TURN:
                 turn = turns[row]
@@ -120,7 +130,8 @@ def _work_out_returns(cards: CardTables, played: Tables, turns: Records[Turn]) -
                 turn.target, turn.last_call = result - stake_won, turn.last_call - stake_won
                 turn.surprise = surprise - stake_won + turn.held
                 if not turn.drawing and turn.taken == FOLD:
-                    turn.target, turn.surprise = np.nan, 0.0
+                    turn.target = result if cards.has_prizes else np.nan
+                    turn.surprise = surprise if cards.has_prizes else 0.0
                 turn.showdown, turn.wins_showdown = shows, wins
                 turn.takes_the_pot, is_unopposed = is_unopposed, False
                 for kind in range(LUCKS):

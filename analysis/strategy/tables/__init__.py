@@ -13,10 +13,10 @@ from analysis.poker.games import Betting, Game
 _READING = RLock()
 
 
-def networks_path(game: Game, betting: Betting) -> Path:
+def networks_path(game: Game, betting: Betting, *, with_prizes: bool = False) -> Path:
     """A game of three draws has networks of their own for pot-limit and no-limit."""
     kind = "big-bet-" if betting.pot_share and game.draws > 1 else ""
-    return Path(__file__).with_name(f"{game.id}-{kind}networks.npz")
+    return Path(__file__).with_name(f"{game.id}-{kind}{'prize-' * with_prizes}networks.npz")
 
 
 def solver_path(game: Game) -> Path:

@@ -24,7 +24,8 @@ from ingest.rooms.notation import (
     hand_number,
     zone_of,
 )
-from ingest.rooms.room import Room, Skipped
+from ingest.rooms.other_games import Heading, OtherGame, another_game, skip
+from ingest.rooms.room import OtherHand, Room, Skipped
 
 Kind = TypeVar("Kind")
 
@@ -60,10 +61,13 @@ Held: TypeAlias = list[int | None]
 _NUMBER = re.compile(r"[0-9]{1,20}(?:\.[0-9]{1,20})?")
 
 _OTHER_GAMES = {
-    **dict.fromkeys(("FT", "NT", "NS"), "hold'em"),
-    **dict.fromkeys(("PO", "FO/8"), "Omaha"),
-    **dict.fromkeys(("F7S", "F7S/8"), "stud"),
-    "FR": "razz",
+    "FT": "limit hold'em",
+    **dict.fromkeys(("NT", "NS"), "no limit hold'em"),
+    "PO": "pot limit Omaha",
+    "FO/8": "limit Omaha hi/lo",
+    "F7S": "limit stud",
+    "F7S/8": "limit stud hi/lo",
+    "FR": "limit razz",
 }
 _DEALT = re.compile(r"d dh p([1-9][0-9]?) +([^\s#]+)")
 _MOST_PLAYERS = 12
@@ -274,7 +278,8 @@ def _read(text: str) -> Hand | Skipped:
     fields = Fields(text)
     variant = fields.words("variant") or ""
     if variant in _OTHER_GAMES:
-        return Skipped(_OTHER_GAMES[variant])
+        other = another_game(_OTHER_GAMES[variant])
+        return skip(other, lambda: _other_hands(other, fields, text))
     if variant not in VARIANTS:
         raise fields.wrong("variant", f"the code of a game, such as {' or '.join(VARIANTS)}")
     game, betting = VARIANTS[variant]
@@ -315,6 +320,25 @@ def _read(text: str) -> Hand | Skipped:
     rake = hand.pot - sum(payout.amount for payout in payouts)
     raked = currency != CHIPS or "winnings" in fields.values
     return hand._replace(payouts=payouts, rake=rake if raked and 0 < 4 * rake <= hand.pot else 0)
+
+
+def _other_hands(game: OtherGame, fields: Fields, text: str) -> list[OtherHand]:
+    """Without the last stacks, only the rules of that game could tell its money."""
+    if "finishing_stacks" not in fields.values or not (heroes := _heroes(text)):
+        return []
+    stacks = {seat.player: seat.stack for seat in _seats(fields)}
+    ends = dict(zip(stacks, fields.amounts("finishing_stacks", len(stacks)), strict=True))
+    if ENDLESS in (*stacks.values(), *ends.values()):
+        return []
+    if game.betting is Betting.LIMIT:
+        sizes: tuple[int, int | None] = fields.amount("small_bet"), fields.amount("big_bet")
+    else:
+        sizes = fields.amount("min_bet"), None
+    currency = _currency(fields)
+    event = fields.words("event") if currency == CHIPS else None
+    heading = Heading(*_identity(fields), fields.played_at(), game, currency, event, *sizes)
+    nets = {hero: ends[hero] - stacks[hero] for hero in heroes if hero in ends}
+    return [heading.hand_of(hero, stacks, net) for hero, net in nets.items()]
 
 
 def _seats(fields: Fields) -> tuple[Seat, ...]:

@@ -4,26 +4,25 @@ import re
 from collections.abc import Iterable
 from datetime import datetime
 from functools import lru_cache
-from typing import NamedTuple
 
 from analysis.poker.cards import parse_cards
 from analysis.poker.dealer import IllegalHand
+from analysis.poker.games import Betting
 from analysis.poker.hand import Hand, Move, Payout
 from analysis.poker.money import CHIPS, CLUB_CHIPS, PLAY_MONEY
 from ingest.rooms.notation import (
     AMOUNT,
     BETTING,
-    CARD,
     CARDS,
     DATE,
     DRAW_GAME,
     GAMES_BY_NAME,
+    POINTS,
     RESHUFFLE,
     SEAT_NUMBER,
     TIME,
     Header,
     Terms,
-    another_game,
     bet_sizes,
     betting_of,
     currency_of,
@@ -32,16 +31,22 @@ from ingest.rooms.notation import (
     hundredths,
     in_utc,
 )
-from ingest.rooms.room import Room, Skipped, SkippedFinish
+from ingest.rooms.other_games import Heading, Ledger, OtherGame, another_game, hero_of, skip
+from ingest.rooms.room import OtherHand, Room, Skipped
 from ingest.rooms.sheet import Play, PlayerLine, TotalledSheet, discard
 
 NAME = "PokerStars"
 
 _AFTER_THE_NAME = r" (?:Zoom |Home |Home Game )?(?:Hand|Game) (?:#|(?=[0-9]))([0-9a-z-]*):"
 _WORD = r"[\w.&'!+-]{1,30}"
+_IN_FRENCH = "Main PokerStars n°"
+_FRENCH_OPENING = re.compile(rf"{_IN_FRENCH}(\d+) ?:")
+_FRENCH_COLON = re.compile(r" :(?= [a-z][^:\n]*$)", re.MULTILINE)
 # These names are known even in mid-line. Any other counts only at the start of one.
 _OPENING = re.compile(
-    rf"(?i:(PokerStars(?:\.[a-z]{{2,3}})?|Phenom Poker|PPPoker){_AFTER_THE_NAME})", re.ASCII
+    rf"(?i:(PokerStars(?:\.[a-z]{{2,3}})?|Phenom Poker|PPPoker){_AFTER_THE_NAME})"
+    rf"|{_FRENCH_OPENING.pattern}",
+    re.ASCII,
 )
 _ANY_OPENING = re.compile(rf"(?=[^\W_])({_WORD}(?: {_WORD}){{0,20}}?){_AFTER_THE_NAME}", re.I)
 
@@ -53,8 +58,10 @@ _STAKES = re.compile(
 )
 _TOURNAMENT = re.compile(
     rf"(?i:Tournament) #([\w-]+)"
-    rf"(?:, +((?:{AMOUNT}(?:\+{AMOUNT})+(?= )|\S+\+\S+|(?i:Freeroll))(?: [A-Z]{{3}}T?\b)?))?"
+    rf"(?:, +((?:{AMOUNT}(?:\+{AMOUNT})+(?= )|\S+\+\S+|(?i:Freeroll))(?: [A-Z]{{3}}T?\b)?"
+    rf"|{AMOUNT} ?(?:{POINTS})\b))?"
 )
+_REAL_MONEY = re.compile(r"^Table .*'[^'\n]*(?i:real money)", re.MULTILINE)
 _TERMS_END = re.compile(r" - \d{4}[/-]")
 _TIME = re.compile(rf"{DATE}(?: -)? {TIME}(?: \(?(?P<zone>[A-Z]+))?", re.ASCII)
 _BLIND = re.compile(rf": posts (small|big) blind ({AMOUNT})$", re.MULTILINE)
@@ -91,48 +98,76 @@ _NOTICE = re.compile(
 _MISSED = r"(?:a |the )?miss(?:ed|ing) (?:small |big )?blinds?"
 _DEAD = r"(?:(?:a )?dead (?:small )?blind|small blind \(dead\))"
 
-# Of any game. In stud, an opponent's line ends in a bracket of one card.
-_STARTING_CARDS = re.compile(rf"^Dealt to (.+) \[{CARD}(?: {CARD})+\]$", re.MULTILINE)
-# A prize holds no quotation mark, and chat always does.
-_FINISHED = re.compile(
-    r"finished the tournament(?: in (?P<place>\d{1,9})(?:st|nd|rd|th) place)?"
-    r'(?: and (?:received|won) (?P<prize>[^"]+?))?\.?'
+_LEDGER = Ledger(
+    seat=re.compile(
+        rf"^Seat \d\d?: (?P<player>.+) \((?P<amount>{AMOUNT}) (?i:in chips)[^()\n]*\)"
+        r"(?: is sitting out)?$",
+        re.MULTILINE,
+    ),
+    wager=re.compile(
+        rf"(?P<player>.+): (?P<verb>posts [a-z &()]+|calls|bets|brings[ -]in (?:for|low|high)"
+        rf"|(?:raises {AMOUNT}|raises|completes(?: it)?) to|straddles?) "
+        rf"(?P<amount>{AMOUNT}){_ALL_IN}"
+    ),
+    returned=re.compile(
+        rf"^Uncalled bet \((?P<amount>{AMOUNT})\) returned to (?P<player>.+)$", re.MULTILINE
+    ),
+    collected=re.compile(
+        rf"^(?P<player>.+) collected (?P<amount>{AMOUNT}) from [a-z ]*pot[-\d]*$", re.MULTILINE
+    ),
+    cashed_out=re.compile(
+        rf"^(?P<player>.+) cashed out the hand for (?P<amount>{AMOUNT})(?: \|.*)?$", re.MULTILINE
+    ),
 )
-_WON = re.compile(
-    r'wins the tournament(?: and receives (?P<prize>[^"]+?))?(?: - congratulations)?[.!]?'
-)
-_QUALIFIED = re.compile(r"""wins (?P<prize>an entry [^"]+?|a '[^"]+' ticket)\.?""")
 
 
 def _read(text: str) -> Hand | Skipped:
-    """Raises IllegalHand at the first line that cannot be read: none is passed over."""
-    header = _read_header(text)
-    if isinstance(header, Skipped):
-        # In a mixed game, a tournament often ends in a game that is not ours.
-        may_end = "the tournament" in text or "wins a" in text
-        return header._replace(finishes=_finishes_in(text)) if may_end else header
-    if "\nHand cancelled\n" in f"{text}\n":
+    """Raises IllegalHand at the first line that cannot be read and may have moved chips."""
+    if text.startswith(_IN_FRENCH):
+        hand = _read(_from_french(text))
+        return hand._replace(text=text) if isinstance(hand, Hand) else hand
+    line = text.partition("\n")[0]
+    if not (opening := _ANY_OPENING.match(line)):
+        raise IllegalHand("the header is not understood")
+    room, end = _room_named(opening[1]), _TERMS_END.search(line, opening.end())
+    words = _CLUB.sub("", line[opening.end() : end.start() + 3 if end else None], count=1)
+    terms, is_cancelled = _read_terms(words), "\nHand cancelled\n" in f"{text}\n"
+
+    def heading() -> tuple[str, str, datetime]:
+        return room, hand_number(opening[2]), _read_time(line, end.start() if end else 0)
+
+    if isinstance(terms, OtherGame):
+        if is_cancelled or not (hero := hero_of(text)):
+            return Skipped(terms.family)
+        game = terms
+        return skip(game, lambda: [_other_hand(heading(), game, words, hero, text)])
+    if is_cancelled:
         return Skipped("cancelled")
-    sheet = _Sheet(header, text)
+    if room != NAME and terms.big_bet:
+        terms = _by_the_blinds(terms, terms.big_bet, text)
+    sheet = _Sheet(Header(*heading(), terms), text)
     sheet.read_lines()
     return sheet.hand()
 
 
-def _read_header(text: str) -> Header | Skipped:
-    """From the text of a hand that starts with _ANY_OPENING."""
-    line = text.partition("\n")[0]
-    opening = _ANY_OPENING.match(line)
-    if not opening:
-        raise IllegalHand("the header is not understood")
-    room = _room_named(opening[1])
-    end = _TERMS_END.search(line, opening.end())
-    terms = _read_terms(line[opening.end() : end.start() + 3 if end else None])
-    if isinstance(terms, Skipped):
-        return terms
-    if room != NAME and terms.big_bet:
-        terms = _by_the_blinds(terms, terms.big_bet, text)
-    played_at = _read_time(line, end.start() if end else 0)
-    return Header(room, hand_number(opening[2]), played_at, terms)
+def _other_hand(
+    which: tuple[str, str, datetime], game: OtherGame, words: str, hero: str, text: str
+) -> OtherHand:
+    room, number, played_at = which
+    heading = Heading(room, number, played_at, game, *_read_stakes(words, 0, game.betting)[:-1])
+    if heading.currency == PLAY_MONEY and _REAL_MONEY.search(text):
+        heading = heading._replace(currency=CLUB_CHIPS)
+    return _LEDGER.read(heading, hero, text)
+
+
+def _from_french(text: str) -> str:
+    """The French client can write its own header and punctuation over English lines."""
+    header, _, rest = text.partition("\n")
+    header = _FRENCH_OPENING.sub(r"PokerStars Hand #\1:", header).replace(
+        "Tournoi n°", "Tournament #"
+    )
+    header = re.sub(r"\b(\d\d)/(\d\d)/(\d{4})\b", r"\3/\2/\1", header)
+    return "\n".join([header, _FRENCH_COLON.sub(":", rest)])
 
 
 def _room_named(name: str) -> str:
@@ -145,17 +180,24 @@ def _read_time(text: str, at: int = 0) -> datetime:
 
 
 @lru_cache(1024)
-def _read_terms(words: str) -> Terms | Skipped:
-    words = _CLUB.sub("", words, count=1)
+def _read_terms(words: str) -> Terms | OtherGame:
     if not (game := _GAME.search(words)):
         return another_game(words)
-    betting, stakes = betting_of(game[2]), _STAKES.search(words, game.end())
-    sizes, tournament = bet_sizes(stakes, betting), _TOURNAMENT.search(words)
+    betting = betting_of(game[2])
+    return Terms(GAMES_BY_NAME[game[1].lower()], betting, *_read_stakes(words, game.end(), betting))
+
+
+@lru_cache(1024)
+def _read_stakes(
+    words: str, at: int, betting: Betting
+) -> tuple[str, str | None, int, int | None, str | None, int | None]:
+    """The fields of `Terms` from the currency on."""
+    stakes, tournament = _STAKES.search(words, at), _TOURNAMENT.search(words)
+    sizes = bet_sizes(stakes, betting)
     cash = stakes["code"] or currency_of(stakes[1]) if stakes else CHIPS
     number, buy_in = tournament.groups() if tournament else (None, None)
-    currency = CHIPS if tournament else cash
     cap = hundredths(stakes["cap"]) if stakes and stakes["cap"] else None
-    return Terms(GAMES_BY_NAME[game[1].lower()], betting, currency, number, *sizes, buy_in, cap)
+    return CHIPS if tournament else cash, number, *sizes, buy_in, cap
 
 
 def _by_the_blinds(terms: Terms, high: int, text: str) -> Terms:
@@ -231,7 +273,7 @@ class _Sheet(TotalledSheet):
             name = f"{name}:" if name not in self.seats and f"{name}:" in self.seats else name
             self.note_presence(name, notice.lastgroup)
             return self.could_be_a_name(name)
-        return line == "Betting is capped"
+        return line == "Betting is capped" or self.is_a_notice(line)
 
     def _collects(self, player: str, amount: str, side: str | None, number: str | None) -> None:
         self.payouts.append(Payout(player, int(number or 1) if side else 0, hundredths(amount)))
@@ -292,56 +334,13 @@ _RARE_LINES: tuple[PlayerLine, ...] = (
 )
 
 
-class Finish(NamedTuple):
-    # None if the room does not say, as while registration is open.
-    place: int | None
-    # As the room wrote it, such as "$1.60". Bounties are not in it.
-    prize: str | None
-
-
-def finish_of(text: str, player: str) -> Finish | None:
-    """None unless the player's tournament ends with this hand, and the room says so.
-
-    Only PokerStars' layout has such lines. Full Tilt keeps them for a file of its own.
-    """
-    lines = [line.strip() for line in text.split("\n")]
-    for said in (line[len(player) + 1 :] for line in lines if line.startswith(f"{player} ")):
-        if found := _FINISHED.fullmatch(said):
-            return Finish(int(found["place"]) if found["place"] else None, found["prize"])
-        if found := _WON.fullmatch(said):
-            return Finish(1, found["prize"])
-        if found := _QUALIFIED.fullmatch(said):
-            return Finish(None, found["prize"])
-    return None
-
-
-def _finishes_in(text: str) -> tuple[SkippedFinish, ...]:
-    """Only of players whose starting cards it shows. A header that does not read gives none."""
-    line = text.partition("\n")[0]
-    # A club's name, in braces, may hold anything.
-    terms_start = line.rfind("}") + 1
-    opening, tournament = _ANY_OPENING.match(line), _TOURNAMENT.search(line, terms_start)
-    if not opening or not tournament:
-        return ()
-    try:
-        hand = _room_named(opening[1]), hand_number(opening[2])
-        played_at = _read_time(line, terms_start).isoformat()[:19]
-    except IllegalHand:
-        return ()
-    return tuple(
-        SkippedFinish(*hand, hero, tournament[1], played_at, *finish)
-        for hero in dict.fromkeys(_STARTING_CARDS.findall(text))
-        if (finish := finish_of(text, hero))
-    )
-
-
 ROOM = Room(
     NAME,
     _OPENING,
     _read,
     _read_time,
     heroes_dealt_to,
-    other_numbers=(r"Hand \d+:", r"Game \d+:"),
+    other_numbers=(r"Hand \d+:", r"Game \d+:", r"n°\d+ ?:"),
     needs_date_or_game=True,
     copies=_ANY_OPENING,
 )

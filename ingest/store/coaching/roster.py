@@ -193,6 +193,14 @@ def heroes(database: Database) -> dict[str, int]:
     return dict(database.rows(counts))
 
 
+def heroes_of_other_games(database: Database) -> list[str]:
+    """Of hands that are not reviewed, and of summaries. Those with the most come first."""
+    return database.column(
+        "SELECT hero FROM (SELECT hero FROM stored_other_hands UNION ALL "
+        "SELECT hero FROM stored_summaries) GROUP BY hero ORDER BY count(*) DESC, hero"
+    )
+
+
 def find_hero(known: dict[str, int], player: str) -> str:
     """The name as the room has it, whatever case it was typed in."""
     if player in known:
@@ -220,7 +228,10 @@ def player_or_new(database: Database, name: str) -> Selection:
 
 def find_one_person(database: Database, name: str) -> str:
     """The screen name, unless the roster says that it is different people's in different rooms."""
-    hero = find_hero(heroes(database), name)
+    known = heroes(database)
+    if name not in known:
+        known |= {hero: 0 for hero in heroes_of_other_games(database) if hero not in known}
+    hero = find_hero(known, name)
     owners = {each.student for each in screen_names(database) if each.name == hero}
     if len(owners) > 1:
         who = " and ".join(sorted(owner or "a player who is no student" for owner in owners))

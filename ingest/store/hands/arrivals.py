@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Move
 from analysis.poker.replay import Replay
+from ingest.rooms.tournament_notices import notices_in
 from ingest.store.rows import Columns, Timestamp, create_temporary, insert_columns
 
 # Workers import this module, and DuckDB is slow to load.
@@ -42,6 +43,7 @@ class Arrival(NamedTuple):
     showdown: bool
     dispute: str | None
     card_faults: Sequence[str]
+    notices: str | None
     # One value for each seat.
     seats: Sequence[int]
     names: Sequence[str]
@@ -84,6 +86,7 @@ def arrival(place: int, source: str, file: str, line: int, replay: Replay) -> Ar
         showdown=bool(replay.at_showdown),
         dispute=replay.dispute,
         card_faults=[held.fault for held in replay.holdings.values() if held.fault],
+        notices=notices_in(hand.text) if hand.tournament else None,
         seats=seats,
         names=names,
         stacks=stacks,
@@ -136,7 +139,9 @@ def save_plays(connection: "Connection", by_hero: str) -> None:
             stakes_of(betting, currency, tournament, buy_in, big_blind, big_bet) AS stakes,
             tournament IS NOT NULL AS in_tournament, len(seats) AS players,
             big_bet IS NOT NULL AS in_limit, coalesce(big_bet, big_blind) AS bet,
-            nets[list_position(names, hero)] AS net, vpips[list_position(names, hero)] AS vpip
+            nets[list_position(names, hero)] AS net, vpips[list_position(names, hero)] AS vpip,
+            tournament, notices, stacks[list_position(names, hero)] AS stack,
+            list_sum(stacks) AS table_chips
         FROM {by_hero} WHERE hero IS NOT NULL
         """
     )

@@ -7,9 +7,16 @@ from ingest.store.database import Connection
 
 # Another student's, or a name with hands that are no student's. Rooms ignore a name's letter case.
 _TAKEN = """(room, lower(hero)) IN (
-    SELECT room, lower(hero) FROM (SELECT DISTINCT room, hero FROM stored_plays)
-    FULL JOIN stored_screen_names USING (room, hero) WHERE student IS DISTINCT FROM $student
+    SELECT room, lower(hero) FROM (
+        SELECT room, hero FROM stored_plays UNION SELECT room, hero FROM stored_other_hands
+        UNION SELECT room, hero FROM stored_summaries
+    ) FULL JOIN stored_screen_names USING (room, hero) WHERE student IS DISTINCT FROM $student
 ) AND (room, hero) NOT IN (SELECT room, hero FROM stored_screen_names WHERE student = $student)"""
+
+_CLAIM = """
+INSERT INTO stored_screen_names (room, hero, student)
+SELECT DISTINCT room, hero, ? FROM {} ANTI JOIN stored_screen_names USING (room, hero)
+"""
 
 # Correcting or removing an entered hand goes by its number alone, so no two players may share one.
 _REFUSED = f"""
@@ -40,16 +47,23 @@ def keep_own_hands(connection: Connection, student: str) -> tuple[int, list[Stor
     [(watched,)] = connection.execute("DELETE FROM arrived WHERE heroes[1] IS NULL").fetchall()
     connection.execute(_REFUSED, {"student": student})
     connection.execute("DELETE FROM arrived WHERE place IN (SELECT place FROM refused)")
-    connection.execute(
-        "INSERT INTO stored_screen_names (room, hero, student) SELECT DISTINCT room, hero, ? "
-        "FROM arrived_by_hero ANTI JOIN stored_screen_names USING (room, hero)",
-        [student],
-    )
+    connection.execute(_CLAIM.format("arrived_by_hero"), [student])
     rows = connection.execute(
         "SELECT file, line, reason, source, NULL, line, hand_no FROM refused ORDER BY place"
     ).fetchall()
     return watched, [StoredReject(*row) for row in rows]
 
 
-def drop_others_finishes(connection: Connection, student: str) -> None:
-    connection.execute(f"DELETE FROM finished WHERE {_TAKEN}", {"student": student})
+def keep_own_results(connection: Connection, student: str) -> None:
+    """The same for the other games or the summaries in `found`."""
+    connection.execute(
+        f"""
+        DELETE FROM found WHERE {_TAKEN}
+            OR room = '{phh.NAME}' AND regexp_full_match(hero, 'p[0-9]+')
+            OR (room, hand_no) IN (
+                SELECT room, hand_no FROM found GROUP BY ALL HAVING count(DISTINCT hero) > 1
+            )
+        """,
+        {"student": student},
+    )
+    connection.execute(_CLAIM.format("found"), [student])

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from analysis.plurals import counted
 from analysis.poker.hand import ENTERED
 from analysis.zones import utc_now
+from ingest.files.finding import summary_folder
 from ingest.store.access import changing_access, note_deletion, unbind
 from ingest.store.coaching.roster import must_be_listed
 from ingest.store.database import Connection, Database
@@ -47,8 +48,9 @@ class Removal(NamedTuple):
     rejects: int
     # A few of those other files.
     kept_by: list[str]
-    # Of tournaments that ended in a skipped hand.
+    # Of tournaments: in a summary, or in a hand of another game.
     finishes: int
+    other_hands: int
 
 
 def _choose(
@@ -58,7 +60,7 @@ def _choose(
     student: str | None,
     hand: RoomAndNumber | None,
 ) -> Removal:
-    """Fills temporary tables with the texts, copies, finishes and rejects that match.
+    """Fills temporary tables with the texts, copies, unreviewed rows and rejects that match.
 
     `gone` has the hands that no other text keeps.
     """
@@ -74,13 +76,23 @@ def _choose(
         """,
         f"CREATE OR REPLACE TEMP TABLE copies AS "
         f"SELECT rowid AS id, * FROM stored_copies WHERE {_ITS_TEXT}",
-        "CREATE OR REPLACE TEMP TABLE chosen_finishes AS "
-        f"SELECT rowid AS id, room, hand_no, hero, file FROM stored_finishes WHERE {_ITS_TEXT}",
+        f"""
+        CREATE OR REPLACE TEMP TABLE unreviewed AS
+        SELECT 'other_hands' AS kind, rowid AS id, room, hand_no, hero, file,
+            net NOT NULL AS is_a_hand,
+            contains(notices, hero || ' finished the tournament')
+                OR contains(notices, hero || ' wins the tournament') AS is_a_finish
+        FROM stored_other_hands WHERE {_ITS_TEXT}
+        UNION ALL SELECT 'summaries', rowid, room, hand_no, hero, file, false, true
+        FROM stored_summaries WHERE {_ITS_TEXT} OR starts_with(file, $summaries || $slash)
+        """,
         "CREATE OR REPLACE TEMP TABLE chosen_rejects AS "
         f"SELECT rowid AS id, file FROM stored_rejects WHERE {_ITS_REJECT}",
     ):
         values = {"path": path, "slash": os.sep, "player": player, "student": student}
-        connection.execute(statement, values | ({"hand": hand} if "$hand" in statement else {}))
+        beside = summary_folder(PurePath(path)) if path else None
+        more = {"hand": hand, "summaries": beside and str(beside)}
+        connection.execute(statement, values | {n: more[n] for n in more if f"${n}" in statement})
     [removal] = connection.execute(
         """
         CREATE OR REPLACE TEMP TABLE touched AS
@@ -94,7 +106,8 @@ def _choose(
         SELECT (SELECT count(*) FROM gone), count(DISTINCT (room, hand_no)),
             (SELECT count(*) FROM chosen_rejects),
             coalesce(list(DISTINCT file ORDER BY file)[:3], []),
-            (SELECT count(*) FROM chosen_finishes)
+            (SELECT count(*) FROM unreviewed WHERE is_a_finish),
+            (SELECT count(DISTINCT (room, hand_no)) FROM unreviewed WHERE is_a_hand)
         FROM staying
         """
     ).fetchall()
@@ -147,9 +160,13 @@ def remove_rows(
         WHERE a.id = b.id AND heir IS NOT NULL;
         INSERT INTO stored_removed BY NAME
         SELECT room, hand_no, hero FROM chosen WHERE heir IS NULL;
-        DELETE FROM stored_finishes WHERE rowid IN (SELECT id FROM chosen_finishes);
-        INSERT INTO stored_removed BY NAME SELECT DISTINCT room, hand_no, hero
-        FROM chosen_finishes ANTI JOIN stored_finishes USING (room, hand_no, hero);
+        DELETE FROM stored_other_hands
+        WHERE rowid IN (SELECT id FROM unreviewed WHERE kind = 'other_hands');
+        DELETE FROM stored_summaries
+        WHERE rowid IN (SELECT id FROM unreviewed WHERE kind = 'summaries');
+        INSERT INTO stored_removed BY NAME SELECT DISTINCT room, hand_no, hero FROM unreviewed
+        ANTI JOIN stored_other_hands USING (room, hand_no, hero)
+        ANTI JOIN stored_summaries USING (room, hand_no, hero);
         DELETE FROM stored_fields
         WHERE (room, hero) IN (SELECT room, hero FROM chosen WHERE heir IS NULL);
         -- A hand that clashed with a removed one may now be imported.
@@ -166,21 +183,19 @@ def remove_rows(
 
 
 def _forget_student(connection: Connection, student: str) -> None:
-    for table in ("notes", "answers", "set_reads"):
+    for table in ("notes", "answers", "set_reads", "prizes"):
         connection.execute(f"DELETE FROM stored_{table} WHERE {_THEIR_NAME}", {"student": student})
     # No folder can bring back what was uploaded or entered, so nothing need be remembered of it.
     connection.execute(
         f"""
         DELETE FROM stored_removed a WHERE room = '{ENTERED}' AND {_THEIR_NAME}
             OR EXISTS (FROM chosen b WHERE {SAME_HERO} AND {_THEIR_UPLOAD.format("file")})
-            OR EXISTS (FROM chosen_finishes b WHERE {SAME_HERO} AND {_THEIR_UPLOAD.format("file")})
+            OR EXISTS (FROM unreviewed b WHERE {SAME_HERO} AND {_THEIR_UPLOAD.format("file")})
         """,
         {"student": student},
     )
-    for rows in (
-        "sources WHERE",
-        "finishes WHERE (room, hero) NOT IN (SELECT room, hero FROM stored_screen_names) AND",
-    ):
+    unclaimed = "WHERE (room, hero) NOT IN (SELECT room, hero FROM stored_screen_names) AND"
+    for rows in ("sources WHERE", f"other_hands {unclaimed}"):
         connection.execute(
             f"DELETE FROM stored_{rows} {_THEIR_UPLOAD.format('source')}", {"student": student}
         )
@@ -217,7 +232,7 @@ def _mark_sources(connection: Connection) -> None:
     """So that an import that names them reads them again, though they have not changed."""
     files = connection.execute(
         "SELECT file FROM chosen UNION SELECT file FROM copies "
-        "UNION SELECT file FROM chosen_rejects UNION SELECT file FROM chosen_finishes"
+        "UNION SELECT file FROM chosen_rejects UNION SELECT file FROM unreviewed"
     ).fetchall()
     # A file may be inside an archive.
     paths = {str(path) for (file,) in files for path in (file, *PurePath(file).parents)}

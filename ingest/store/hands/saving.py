@@ -84,6 +84,11 @@ def save_hands(
         watched, misnamed = 0, [] if is_a_retry else _reject_another_hero(connection, student)
     left_out = _leave_out_removed(connection, asked_for)
     _forget_unfinished_phh(connection)
+    if not is_a_retry and count_of(connection, "stored_partial"):
+        connection.execute(
+            "DELETE FROM stored_partial WHERE text_id IN (SELECT text_id FROM stored_plays "
+            "SEMI JOIN arrived_by_hero USING (room, hand_no, hero))"
+        )
     create_temporary(connection, "repeats", _Repeat)
     insert(connection, "repeats", repeats := _repeats(connection))
     rejects = _reject_clashes(connection) if any(repeat.clash for repeat in repeats) else []

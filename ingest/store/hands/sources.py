@@ -25,6 +25,7 @@ class Contents:
     # By reason.
     skipped: dict[str, int] = field(default_factory=Counter)
     other_files: list[str] = field(default_factory=list)
+    summaries: int = 0
 
 
 class ImportedSource(NamedTuple):

@@ -31,7 +31,7 @@ def forget_hands(connection: Connection, which: str) -> None:
 
 def forget_texts(connection: Connection, query: str, **values: object) -> None:
     """Delete the texts whose ids the query gives, with their reviews."""
-    for table in (*REVIEW_TABLES, "plays"):
+    for table in (*REVIEW_TABLES, "plays", "partial"):
         connection.execute(f"DELETE FROM stored_{table} WHERE text_id IN ({query})", values)
     connection.execute(f"DELETE FROM stored_texts WHERE id IN ({query})", values)
 

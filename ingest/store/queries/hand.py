@@ -5,7 +5,8 @@ from typing import Any
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.hand import ENTERED
-from analysis.poker.replay import Replay
+from analysis.poker.prizes import Prizes
+from analysis.poker.replay import Replay, with_prizes
 from analysis.results.hands import ReviewedDecision, ReviewedHand, StoredNote, best_first
 from analysis.results.selection import EVERYONE, Picked, Selection
 from analysis.review.decision import Luck, OptionValue
@@ -16,7 +17,8 @@ from ingest.store.rows import records
 from ingest.store.selection import AT_FAULT, selecting
 
 _FACTS = """
-SELECT game, betting, big_bet IS NOT NULL AS in_limit, played_at, currency, dispute,
+SELECT game, betting, big_bet IS NOT NULL AS in_limit, played_at, currency, dispute, tournament,
+    (SELECT (prizes, prize_currency) FROM stored_reviews WHERE text_id = $id) AS prizes,
     (SELECT text FROM stored_texts WHERE id = $id) AS text,
     (SELECT money(net) FROM stored_plays WHERE text_id = $id) AS net,
     (
@@ -35,7 +37,7 @@ _DECISIONS = f"""
 SELECT step, street AS round, kind, cards, pot, to_call, action, best_action, loss, error, verdict,
     CASE WHEN {AT_FAULT} THEN leak END AS leak, reason, explanation, snow, turn, equity,
     cards_needed, cards_drawn, usual_draw, engine_verdict, method, pattern, reasons, off_chart,
-    sure, read_from, tip, options
+    sure, read_from, tip, valued_in, prize_loss, options
 FROM stored_decisions LEFT JOIN (
     SELECT step, list({{
         action: action, baseline_share: baseline_share::DOUBLE, gain: gain::DOUBLE,
@@ -69,10 +71,13 @@ def reviewed_hand(
         text = {"id": found[0].pop("id")}
         decisions = records(connection, _DECISIONS, text)
     luck, notes = facts.pop("luck"), facts.pop("notes")
+    amounts, currency = facts.pop("prizes") or (None, "")
+    entered = replay_of(facts["text"]).hand if found[0]["room"] == ENTERED else None
     return ReviewedHand(
         **found[0],
         **facts,
-        caveats=replay_of(facts["text"]).hand.caveats if found[0]["room"] == ENTERED else (),
+        prizes=Prizes(tuple(amounts), currency) if amounts else entered and entered.prizes,
+        caveats=entered.caveats if entered else (),
         luck=luck and Luck(**luck),
         notes=[StoredNote(**note) for note in notes],
         decisions=[ReviewedDecision(options=_options(row), **row) for row in decisions],
@@ -120,8 +125,8 @@ def _no_such_hand(hand_no: str, player: str | None, room: str | None) -> Standpa
     )
 
 
-def replay_of(text: str) -> Replay:
+def replay_of(text: str, prizes: Prizes | None = None) -> Replay:
     try:
-        return read_stored_hand(text)
+        return with_prizes(read_stored_hand(text), prizes)
     except IllegalHand as fault:
         raise StandpatError(f"This hand's text no longer reads: {fault}.") from fault

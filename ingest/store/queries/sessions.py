@@ -1,8 +1,8 @@
 """How a player's hands came out: by session, in all, and as a graph."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Any
@@ -11,13 +11,15 @@ import numpy as np
 import polars as pl
 
 from analysis.margins import Z95
+from analysis.poker.money import CHIPS
 from analysis.results.selection import EVERYONE, PlayMoney, Selection
-from analysis.results.sessions import BREAK_MINUTES, Session, SessionsReport, Total
+from analysis.results.sessions import BREAK_MINUTES, GameResult, Session, SessionsReport, Total
+from analysis.results.tournaments import Outcome, returns_of
 from analysis.results.unjudged import Unjudged, UnjudgedSums
 from analysis.review.decision import FAULTS
 from ingest.rooms.registry import facts_of_reject
 from ingest.store.database import Connection, Database
-from ingest.store.hands.finishes import TOURNAMENT_HANDS, with_finishes
+from ingest.store.queries.tournaments import outcomes
 from ingest.store.rows import count_of, frame
 from ingest.store.selection import (
     IS_PLAY_MONEY,
@@ -28,7 +30,6 @@ from ingest.store.selection import (
     select,
     select_real_money,
     selected_ids,
-    selecting,
     unit_for,
     unjudged_hands,
 )
@@ -73,6 +74,52 @@ def _played_hands(connection: Connection, chosen: str) -> pl.DataFrame:
     )
 
 
+# Two rooms may give their tournaments the same number.
+_ITS_ROOM = "if(in_tournament, room, NULL) AS room"
+_OTHERS = {
+    **{"text_id": pl.Int64, "played_at": pl.Datetime, "net": pl.Int64, "tournament": pl.String},
+    **{"room": pl.String, "is_play": pl.Boolean, "key": pl.UInt64},
+}
+
+
+def _others(connection: Connection) -> pl.DataFrame:
+    """The selected hands of other games. One without a game is damaged, or only a summary.
+
+    Their ids are made up, to follow those of the texts. A `key` is the same in any selection.
+    """
+    return frame(
+        connection,
+        f"""
+        SELECT last_text_id + row_number() OVER (ORDER BY played_at, hand_no) AS text_id, played_at,
+            coalesce(net, 0)::BIGINT AS net, tournament, {_ITS_ROOM}, {IS_PLAY_MONEY} AS is_play,
+            if(selected_others.net IS NULL, NULL, game) AS other_game,
+            selected_others.net IS NULL AS is_damaged,
+            hash(room, hand_no, hero, tournament) AS key
+        FROM selected_others, standpat_format
+        """,
+    )
+
+
+def _with_others(played: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
+    """They count in the money alone."""
+    played = played.with_columns(
+        other_game=pl.lit(None, pl.String), is_other=False, is_damaged=False
+    )
+    if others.is_empty():
+        return played
+    rows = others.select(
+        "text_id",
+        "played_at",
+        "net",
+        "other_game",
+        "is_damaged",
+        is_other=True,
+        unreviewed=False,
+        net_luck=0.0,
+    )
+    return _in_order(pl.concat([played, rows], how="diagonal_relaxed"))
+
+
 def _in_order(hands: pl.DataFrame) -> pl.DataFrame:
     """NumPy's sort, unlike Polars', gains from their being stored nearly in order."""
     hands = hands.rechunk()
@@ -101,8 +148,8 @@ def _with_more(
 
 def _in_one_unit(played: pl.DataFrame, in_limit: pl.Expr) -> pl.DataFrame:
     """Hands of the other unit keep their money alone."""
-    is_other = _COUNTS & (pl.col("in_limit") != in_limit)
-    played = played.with_columns(in_limit=in_limit, other_unit=is_other, is_rated=~is_other)
+    differs = _COUNTS & (pl.col("in_limit") != in_limit)
+    played = played.with_columns(in_limit=in_limit, other_unit=differs, is_rated=~differs)
     return played.with_columns(pl.when("is_rated").then(_IN_BETS))
 
 
@@ -131,9 +178,10 @@ def timeline(
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """The `profit_graph`, and the worst mistakes, each with its `hand` and `profit` on it."""
     worst = "worst_step AS step, worst_verdict AS verdict, worst_loss"
-    with selecting(database, selection) as connection:
-        chosen = selected_ids(connection)
-        played = _played_hands(connection, chosen)
+    with database.reading() as connection:
+        select(connection, selection, with_others=True)
+        chosen, others = selected_ids(connection), _others(connection)
+        played = _with_others(_played_hands(connection, chosen), others)
         played = _with_more(connection, played, chosen, f"room, hand_no, hero, dealt, {worst}")
     faults = _running(played, played["verdict"].is_in([*map(str, FAULTS)]).arg_true())
     badness = pl.col("verdict").cast(pl.Enum([*map(str, FAULTS)]))
@@ -143,10 +191,13 @@ def timeline(
     )  # fmt: skip
 
 
+_ANY_OTHERS = "((SELECT 1 FROM stored_other_hands LIMIT 1) UNION (SELECT 1 FROM stored_summaries))"
+_NO_OUTCOME = Outcome()
 _BREAK = timedelta(minutes=BREAK_MINUTES)
 # What tells one currency's sessions apart, and what they need beyond `_played_hands`.
-_SESSION = ("tournament", "began")
-_OF_A_SESSION = "game, repriced_at, precedence, deal_luck, draw_luck, all_in_luck"
+_SESSION = ("room", "tournament", "began")
+_OF_A_SESSION = """game, repriced_at, precedence, deal_luck, draw_luck, all_in_luck,
+    text_id IN (SELECT text_id FROM stored_partial) AS may_be_partial"""
 
 
 def _rate(column: str, name: str) -> list[pl.Expr]:
@@ -156,7 +207,9 @@ def _rate(column: str, name: str) -> list[pl.Expr]:
 
 
 def _in_money(row: dict[str, Any], currency: str) -> dict[str, Any]:
-    amounts = (name for name in ("net", "net_luck", "net_luck_error") if row[name] is not None)
+    amounts = (
+        name for name in ("net", "other_net", "net_luck", "net_luck_error") if row[name] is not None
+    )
     return {
         **row,
         **{name: Decimal(round(row[name])).scaleb(-2) for name in amounts},
@@ -166,53 +219,59 @@ def _in_money(row: dict[str, Any], currency: str) -> dict[str, Any]:
 
 
 def sessions_report(database: Database, selection: Selection) -> SessionsReport:
-    report, _ = sessions_and_graphs(database, selection)
-    return replace(report, sessions=with_finishes(database, selection, report.sessions))
+    return sessions_and_graphs(database, selection)[0]
 
 
 def sessions_and_graphs(
     database: Database, selection: Selection, *, latest_only: bool = False
 ) -> tuple[SessionsReport, dict[str, pl.DataFrame]]:
-    """The report without the finishes, and each currency's `profit_graph`.
+    """The report, and each currency's `profit_graph`.
 
-    With `latest_only` the totals are of all sessions, but it lists only each currency's latest.
+    With `latest_only` the totals are of all sessions, but it lists only each currency's latest
+    of draw games, and the totals are not split by game.
     """
     everything = EVERYONE.of(selection)._replace(with_entered=selection.with_entered)
     totals, sessions, graphs, unjudged = [], [], {}, []
     unreviewed = other_unit_hands = play_money_hands = 0
     with database.reading() as connection:
+        has_others = bool(count_of(connection, _ANY_OTHERS))
         select_real_money(connection, selection)
         in_limit = unit_for(connection, selection).in_limit
-        select(connection, selection)
+        select(connection, selection, with_others=has_others)
+        with_others = "UNION SELECT currency FROM selected_others" * has_others
         currencies = connection.execute(
-            "SELECT DISTINCT currency FROM selected_plays ORDER BY currency"
+            f"SELECT DISTINCT currency FROM selected_plays {with_others} ORDER BY currency"
         ).fetchall()
         select(connection, everything)
         rejected, simulated = _times_of_rejects(connection), is_simulated(connection)
         for (currency,) in currencies:
-            select(connection, selection._replace(currency=currency))
-            money = play_money_among(connection, selection)[None]
+            of_it = selection._replace(currency=currency)
+            played, others = _in_sessions(connection, of_it, has_others or currency == CHIPS)
+            money = play_money_among(connection, selection).get(None)
+            money = money or PlayMoney(play_money=others["is_play"].all())
             chosen = selected_ids(connection)
-            played = _played_hands(connection, chosen)
-            select(connection, everything._replace(currency=currency))
-            is_filtered = bool(selection.described()) or selection.play_money is not None
-            played = _in_sessions(connection, played, is_filtered=is_filtered)
+            ended = outcomes(connection) if currency == CHIPS else {}
             unreviewed += int(played["unreviewed"].sum())
-            counted = played
-            # Cash play money is a currency of its own, but all tournaments are played for chips.
-            if money.play_money_hands:
-                counted = _with_more(connection, played, chosen, f"{IS_PLAY_MONEY} AS is_play")
-                counted = counted.filter(~pl.col("is_play"))
-                play_money_hands += money.play_money_hands
+            play_money_hands += money.play_money_hands
+            played = _with_counted(connection, played, others, money)
+            counted = played if played["is_counted"].all() else played.filter("is_counted")
             graphs[currency] = profit_graph(counted)
-            rated = _in_one_unit(counted, pl.lit(in_limit))
-            sums = rated.select(_totals()).row(0, named=True)
+            sums = _in_one_unit(counted, pl.lit(in_limit)).select(_totals()).row(0, named=True)
             other_unit_hands += sums.pop("other_unit_hands")
             unjudged.append(UnjudgedSums(currency, **sums["unjudged"]))
-            totals.append(Total(**_in_money(sums, currency), play_money=money.play_money))
             listed = _of_the_latest(played) if latest_only else played
             listed = _with_more(connection, listed, chosen, _OF_A_SESSION)
-            sessions += _sessions(listed, currency, sorted(filter(None, rejected)))
+            sessions += _sessions(listed, currency, sorted(filter(None, rejected)), ended)
+            by_game = {} if latest_only else _by_game(listed.filter("is_counted"), "is_counted")
+            events = counted.select("room", "tournament").drop_nulls().unique().rows()
+            totals.append(
+                Total(
+                    **_in_money(sums, currency),
+                    play_money=money.play_money,
+                    by_game=by_game.get((True,), []),
+                    returns=returns_of([ended[event] for event in events if event in ended]),
+                )
+            )
     since, until = selection.since or datetime.min, selection.until or datetime.max  # noqa: DTZ901
     report = SessionsReport(
         **scope_of(
@@ -232,31 +291,73 @@ def sessions_and_graphs(
 
 
 def _in_sessions(
-    connection: Connection, played: pl.DataFrame, *, is_filtered: bool
-) -> pl.DataFrame:
-    """Adds `began`, `tournament` and `buy_in`.
+    connection: Connection, selection: Selection, has_others: bool
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Selects those hands of one currency. Returns them all, and then those of other games.
 
-    All the player's hands in that currency must be selected.
+    Each has the columns of `_SESSION`, which no filter changes.
     """
-    everything = "SELECT text_id, played_at FROM selected_plays"
-    times = _in_order(frame(connection, everything)) if is_filtered else played
+    everything = EVERYONE.of(selection)._replace(
+        with_entered=selection.with_entered, currency=selection.currency
+    )
+    is_filtered = selection._replace(zone="UTC", zone_of_days="UTC") != everything
+    select(connection, everything, with_others=has_others)
+    others = every_other = _others(connection) if has_others else pl.DataFrame(schema=_OTHERS)
+    times = None
+    if is_filtered or selection.currency == CHIPS:
+        times = frame(
+            connection, f"SELECT text_id, played_at, tournament, {_ITS_ROOM} FROM selected_plays"
+        )
+        times = _in_order(pl.concat([times, every_other[times.columns]], how="vertical_relaxed"))
+        select(connection, selection, with_others=has_others)
+        others = others.join(_others(connection), "key", "semi") if len(others) else others
+    played = _with_others(_played_hands(connection, selected_ids(connection)), others)
     gap = pl.col("played_at").diff()
     begins = gap.is_null() | (gap > _BREAK) & pl.col("tournament").is_null()
     began = pl.when(begins).then("played_at").forward_fill()
-    if count_of(connection, "selected_plays WHERE in_tournament"):
-        found = frame(connection, f"SELECT text_id, tournament, buy_in FROM {TOURNAMENT_HANDS}")
-        marked = _beside(times, found).with_columns(began=began.over("tournament"))
-    else:
-        none = pl.lit(None, pl.String)
-        marked = times.with_columns(tournament=none, buy_in=none).with_columns(began=began)
-    return _beside(played, marked.drop("played_at")) if is_filtered else marked
+    if times is None:
+        played = played.with_columns(tournament=(none := pl.lit(None, pl.String)), room=none)
+        return played.with_columns(began=began), others
+    marked = times.with_columns(began=began.over("tournament", "room")).drop("played_at")
+    return _beside(played, marked), others
+
+
+def _with_counted(
+    connection: Connection, played: pl.DataFrame, others: pl.DataFrame, money: PlayMoney
+) -> pl.DataFrame:
+    """Adds whether each `is_counted` in the total, which is of play money or else has none.
+
+    Cash play money is a currency of its own, but all tournaments are played for chips.
+    """
+    left_out = others.filter(pl.col("is_play") != money.play_money)["text_id"]
+    if money.play_money_hands:
+        ids = frame(connection, f"SELECT text_id FROM selected_plays WHERE {IS_PLAY_MONEY}")
+        left_out = pl.concat([left_out, ids["text_id"]])
+    is_counted = ~pl.col("text_id").is_in(left_out.implode()) if len(left_out) else pl.lit(True)
+    return played.with_columns(is_counted=is_counted)
 
 
 def _of_the_latest(played: pl.DataFrame) -> pl.DataFrame:
-    """The hands of the session that ended last, or of several that ended together."""
-    last = played.filter(pl.col("played_at") == played["played_at"][-1])
+    """The hands of the session whose draw hands ended last, or of several that ended together."""
+    ended = played.select(pl.col("played_at").filter(~pl.col("is_other")).max()).item()
+    if ended is None:
+        return played.clear()
+    last = played.filter(pl.col("played_at") == ended, ~pl.col("is_other"))
     recent = played.filter(pl.col("played_at") >= last["began"].min())
     return recent.join(last, _SESSION, "semi", nulls_equal=True, maintain_order="left")
+
+
+def _by_game(played: pl.DataFrame, *keys: str) -> dict[tuple[Any, ...], list[GameResult]]:
+    """By those columns, the game with the most hands first."""
+    found = defaultdict[tuple[Any, ...], list[GameResult]](list)
+    sums = played.group_by(*keys, game=pl.coalesce("game", "other_game")).agg(
+        pl.len(), pl.sum("net")
+    )
+    for *key, game, hands, net in (
+        sums.drop_nulls("game").sort(-pl.col("len").cast(int), "game").rows()
+    ):
+        found[tuple(key)].append(GameResult(game, hands, Decimal(net).scaleb(-2)))
+    return found
 
 
 def _times_of_rejects(connection: Connection) -> list[datetime | None]:
@@ -286,7 +387,8 @@ def _times_of_rejects(connection: Connection) -> list[datetime | None]:
 
 def _sums() -> list[pl.Expr]:
     """Of `_in_one_unit`."""
-    net, is_rated = pl.col("net"), pl.col("is_rated")
+    net, is_other = pl.col("net"), pl.col("is_other")
+    is_rated = pl.col("is_rated") & ~is_other
     is_unjudged = is_rated & pl.col("unjudged").is_not_null()
     return [
         pl.struct(
@@ -298,7 +400,9 @@ def _sums() -> list[pl.Expr]:
             won_and_lost_in_all=(net.abs() * is_rated).sum(),
         ).alias("unjudged"),
         pl.sum("other_unit").alias("other_unit_hands"),
-        pl.len().alias("hands"),
+        (~is_other).sum().alias("hands"),
+        pl.col("other_game").count().alias("other_hands"),
+        (net * is_other).sum().alias("other_net"),
         pl.sum("net", "net_luck"),
         pl.col("luck").count().alias("priced_hands"),
         _added_errors(pl.col("net_luck_error")).alias("net_luck_error"),
@@ -310,20 +414,27 @@ def _added_errors(errors: pl.Expr) -> pl.Expr:
     return pl.when(errors.count() > 0).then(errors.pow(2).sum().sqrt())
 
 
-def _sessions(played: pl.DataFrame, currency: str, rejected: Sequence[datetime]) -> list[Session]:
+def _sessions(
+    played: pl.DataFrame,
+    currency: str,
+    rejected: Sequence[datetime],
+    ended: dict[tuple[str, str], Outcome],
+) -> list[Session]:
     loss, parts = pl.col("loss"), pl.col("deal_luck", "draw_luck", "all_in_luck")
-    its_unit = pl.col("in_limit").get(pl.col("precedence").arg_max()).over(_SESSION)
+    its_unit = pl.col("in_limit").get(pl.col("precedence").fill_null(-1).arg_max()).over(_SESSION)
+    by_game = _by_game(played, *_SESSION)
     sessions = (
-        _in_one_unit(played.with_columns(pl.when(_COUNTS).then(parts)), its_unit)
+        _in_one_unit(played.with_columns(pl.when(_COUNTS).then(parts)), its_unit.fill_null(True))
         .group_by(_SESSION)
         .agg(
             *_sums(),
             pl.when(loss.count() > 0).then(pl.sum("result", "adjusted", "loss", _LUCKS)),
-            pl.max("repriced_at", "buy_in"),
+            pl.max("repriced_at"),
+            (pl.col("may_be_partial") | pl.col("is_damaged")).any(),
             pl.first("in_limit"),
             start=pl.min("played_at"),
             end=pl.max("played_at"),
-            games=pl.col("game").unique().sort(),
+            games=pl.col("game").drop_nulls().unique().sort(),
             luck_error=_added_errors(pl.col("luck_error")),
             loss_error=Z95 * loss.std() * loss.count().sqrt(),
         )
@@ -331,6 +442,8 @@ def _sessions(played: pl.DataFrame, currency: str, rejected: Sequence[datetime])
     return [
         Session(
             **_in_money(row, currency),
+            **vars(ended.get((row["room"], row["tournament"]), _NO_OUTCOME)),
+            by_game=by_game[tuple(row[key] for key in _SESSION)],
             rejected_hands=bisect_right(rejected, row["end"] + _BREAK)
             - bisect_left(rejected, row["began"] - _BREAK),
         )
@@ -346,5 +459,5 @@ def _totals() -> list[pl.Expr]:
         *_rate("loss", "loss_per_100"),
         *_rate("in_big_blinds", "big_blind_win_rate"),
         pl.col("in_big_blinds").count().alias("big_blind_hands"),
-        pl.col("tournament").drop_nulls().n_unique().alias("tournaments"),
+        (pl.col("room") + pl.col("tournament")).drop_nulls().n_unique().alias("tournaments"),
     ]

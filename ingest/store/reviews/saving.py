@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from analysis.poker.prizes import Prizes
 from analysis.poker.rake import Rake, infer_rake
 from analysis.review.decision import FAULTS, Review, Verdict
 from analysis.zones import utc_now
 from ingest.store.database import Connection, Database
 from ingest.store.hands.texts import StoredText, still_stored
+from ingest.store.reviews.prizes import gather_hand_prizes
 from ingest.store.reviews.reads import SeatRead, gather_seat_reads, reads_by_hand
 from ingest.store.rows import Columns, count_of, insert_columns, to_columns
 from ingest.store.schema import REVIEW_TABLES
@@ -49,6 +51,7 @@ _DECISION_COLUMNS = (
     "step", "street", "kind", "cards", "pot", "to_call", "action", "best_action", "loss", "error",
     "verdict", "leak", "reason", "explanation", "snow", "equity", "cards_needed", "cards_drawn",
     "usual_draw", "method", "pattern", "reasons", "off_chart", "sure", "read_from", "tip",
+    "valued_in", "prize_loss",
 )  # fmt: skip
 # What a user sees of each review in `redone`, to the two places that it is shown to.
 _AS_SHOWN = """
@@ -83,6 +86,7 @@ class Due(NamedTuple):
     hero: str
     rake: Rake
     reads: tuple[SeatRead, ...]
+    prizes: Prizes | None = None
 
 
 class _ReviewRow(NamedTuple):
@@ -90,6 +94,8 @@ class _ReviewRow(NamedTuple):
     engine: str
     rake_rate: float
     rake_cap: int
+    prizes: Sequence[int] | None
+    prize_currency: str | None
     field: str
     read_seats: list[int]
     reason: str | None
@@ -111,7 +117,7 @@ class ReviewSummary(NamedTuple):
 
 
 def due_for_review(database: Database, engine: str) -> list[Due]:
-    """Those never reviewed, or last reviewed by another engine or with another rake or read."""
+    """Those never reviewed, or reviewed with another engine, rake, read or list of prizes."""
     with database.reading() as connection:
         pots = connection.execute(
             f"""
@@ -123,11 +129,16 @@ def due_for_review(database: Database, engine: str) -> list[Due]:
             """
         ).fetchall()
         gather_seat_reads(connection)
+        prizes = gather_hand_prizes(connection)
         groups = connection.execute(
             """
             SELECT [hero, room, currency, stakes], engine, rake_rate, rake_cap,
-                field = coalesce(stamps, 0)::VARCHAR, list(text_id)
-            FROM stored_plays LEFT JOIN stored_reviews USING (text_id) LEFT JOIN (
+                field = coalesce(stamps, 0)::VARCHAR
+                    AND (was.prizes, was.prize_currency)
+                        IS NOT DISTINCT FROM (now.prizes, now.prize_currency),
+                list(text_id)
+            FROM stored_plays LEFT JOIN stored_reviews was USING (text_id)
+            LEFT JOIN hand_prizes now USING (text_id) LEFT JOIN (
                 SELECT text_id, sum(stamp) AS stamps FROM seat_reads JOIN stored_reviews
                 USING (text_id) WHERE list_contains(read_seats, seat) GROUP BY text_id
             ) USING (text_id) GROUP BY ALL
@@ -139,7 +150,7 @@ def due_for_review(database: Database, engine: str) -> list[Due]:
             if made_with != [engine, *rake, True]:
                 due += [(text_id, stakes[0], rake) for text_id in text_ids]
         reads = reads_by_hand(connection, [text_id for text_id, _, _ in due])
-    return [Due(*each, reads.get(each[0], ())) for each in sorted(due)]
+    return [Due(*each, reads.get(each[0], ()), prizes.get(each[0])) for each in sorted(due)]
 
 
 def review_rows(engine: str, reviews: Sequence[tuple[Due, Review]]) -> ReviewRows:
@@ -170,6 +181,8 @@ def _review_row(engine: str, due: Due, review: Review) -> _ReviewRow:
         engine=engine,
         rake_rate=due.rake.rate,
         rake_cap=due.rake.cap,
+        prizes=due.prizes and due.prizes.amounts,
+        prize_currency=due.prizes and due.prizes.currency,
         field=str(sum(seat.stamp for seat in used)),
         read_seats=[seat.seat for seat in used],
         reason=review.reason,

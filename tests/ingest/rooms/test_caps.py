@@ -7,7 +7,6 @@ from analysis.poker.hand import Move
 from analysis.poker.shorthand import WHAT_IT_COSTS, payouts_from_results, spell_out
 from analysis.report.frames import frames_of
 from ingest.export.hands import export_phh
-from ingest.rooms.room import Skipped
 from tests.samples import TILT_CASH, imported, line_of, replayed, rows
 
 STARS_CAP = """\
@@ -191,7 +190,7 @@ def test_nobody_is_capped_at_a_table_with_no_cap():
 
 
 def test_another_game_with_a_cap_is_skipped():
-    assert replayed(TILT_CAP, ("2-7 Single Draw", "Hold'em")) == Skipped("hold'em")
+    assert replayed(TILT_CAP, ("2-7 Single Draw", "Hold'em")).reason == "hold'em"
 
 
 def test_a_terse_call_stops_at_the_cap():

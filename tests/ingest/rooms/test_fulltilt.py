@@ -99,7 +99,7 @@ def test_another_game_that_is_run_twice_leaves_no_stray_summary():
 
 def test_hands_that_are_skipped():
     assert replayed(TILT_UNDEALT) == Skipped("cancelled")
-    assert replayed(TILT_CASH, ("Badugi -", "Hold'em -")) == Skipped("hold'em")
+    assert replayed(TILT_CASH, ("Badugi -", "Hold'em -")).reason == "hold'em"
 
 
 def test_a_partial_hand_is_refused():

@@ -4,7 +4,6 @@ from analysis.poker.dealer import IllegalHand
 from analysis.report.wording import moment
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
-from ingest.rooms.room import Skipped
 from tests.samples import BADEUCEY, DRAWMAHA, DRAWN_TWICE, RAZZ, ROOMS, changed, replayed, rows
 
 
@@ -100,7 +99,7 @@ def test_any_screen_name(name):
     ("game", "reason"), [("Big O", "Omaha"), ("Captain", "Captain"), ("Sviten", "Sviten")]
 )
 def test_any_other_game_is_skipped(game, reason):
-    assert replayed(BADEUCEY, ("Badeucey", game)) == Skipped(reason)
+    assert replayed(BADEUCEY, ("Badeucey", game)).reason == reason
 
 
 @pytest.mark.parametrize("verb", [": posts straddle", ": straddles", " straddles", ": posts blind"])

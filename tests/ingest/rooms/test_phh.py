@@ -20,7 +20,6 @@ from analysis.results.selection import Selection
 from ingest.export.hands import export_phh
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
-from ingest.rooms.room import Skipped
 from ingest.store.database import Database
 from tests.running import standpat_json
 from tests.samples import (
@@ -197,7 +196,7 @@ def test_two_events_may_each_have_a_hand_seven_and_layout_changes_nothing():
 
 
 def test_another_game_is_skipped():
-    assert replayed(PHH, ('"FB"', '"NT"')) == Skipped("hold'em")
+    assert replayed(PHH, ('"FB"', '"FT"')).reason == "hold'em"
 
 
 @pytest.mark.parametrize(

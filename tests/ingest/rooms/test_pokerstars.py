@@ -42,7 +42,7 @@ def test_a_tournament_header_and_its_seats():
 
 def test_a_clubs_name_is_not_the_game():
     assert replayed(FIVE_NEW_CARDS).hand.game.id == "27td"
-    assert replayed(HOLDEM) == Skipped("hold'em")
+    assert replayed(HOLDEM).reason == "hold'em"
 
 
 def test_a_cancelled_hand_is_skipped():

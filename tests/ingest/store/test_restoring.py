@@ -59,6 +59,6 @@ def test_a_screen_name_is_not_kept_for_a_finish_that_no_folder_can_bring_back(da
     busted = ("*** SUMMARY", "Hero finished the tournament in 3rd place\n*** SUMMARY")
     texts = (changed(text, ("Hero", "a-secret-name")) for text in (changed(HOLDEM, busted), CHASE))
     file_for(database, "Ann", *texts)
-    assert rows(database, "FROM stored_finishes")
+    assert rows(database, "FROM stored_other_hands")
     Workspace(database).remove(None, None, "Ann")
     assert b"a-secret-name" not in database.path.read_bytes()

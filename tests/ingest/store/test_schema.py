@@ -11,6 +11,7 @@ from ingest.store.database import Database, DatabaseError
 from ingest.store.queries.sql import run_query
 from ingest.store.schema import MIGRATIONS
 from tests.ingest.faults import fingerprint, kill_again_and_again
+from tests.ingest.store.hands.test_unreviewed import WHOLE
 from tests.older_formats import released, write_older_format
 from tests.running import COMMAND, standpat, standpat_json
 from tests.samples import ROOMS, SAMPLES, hands_in, rows
@@ -52,9 +53,9 @@ def test_a_database_of_an_older_format_is_backed_up_and_opens_whole(
     assert hands_in(database) == 7
     kept = "SELECT * EXCLUDE (stack, bounty) FROM results ORDER BY ALL"
     assert rows(database, kept) == rows(sample_database, kept)
-    # The first two formats have no buy-in to name a tournament's stakes by.
+    # The first two formats have no stacks, and no buy-in to name a tournament's stakes by.
     for filled in (
-        "SELECT * EXCLUDE (stakes) FROM stored_plays",
+        f"SELECT * EXCLUDE (stakes{', stack, table_chips' * (version < 3)}) FROM stored_plays",
         "SELECT text_id, step, turn FROM stored_decisions",
         "SELECT text_id, worst_step, round(lost, 6) FROM stored_reviews WHERE worst_loss > 0.3",
     ):
@@ -125,6 +126,8 @@ def test_a_servers_database_of_format_11_opens_whole(database):
     before, db = tables_of(database), ("--db", database.path)
     assert before.pop("standpat_format")[0][0] == 11
     assert all(before[f"stored_{name}"] for name in ("questions", "homework", "practice", "visits"))
+    # Finishes move to another table. This database has none.
+    assert before.pop("stored_finishes") == []
     # A fitted style is of the engine that made it, so it is cleared.
     before["stored_fields"] = sorted((*r[:5], "[[], 0]", *r[6:]) for r in before["stored_fields"])
 
@@ -215,3 +218,28 @@ def test_an_upgrade_finds_the_texts_that_have_several_players_cards(database, tm
     hands_in(database)
     marked = "SELECT hero FROM stored_plays WHERE shows_others ORDER BY hero"
     assert rows(database, marked) == rows(current, marked) == [("Big",), ("Button",)]
+
+
+def test_an_older_finish_is_kept_and_its_session_is_partial_until_it_is_read_again(
+    database, folder
+):
+    current, path = Database(folder / "current.duckdb"), folder / "mixed.txt"
+    path.write_text(WHOLE)
+    import_paths(current, [path])
+    write_older_format(current, database.path, 11)
+    with duckdb.connect(database.path) as older:
+        older.execute(
+            "INSERT INTO stored_finishes VALUES ('PokerStars', '900000000302', 'Hero', "
+            "'700000003', '2025-02-02 02:06', 1, '$100', $path, $path)",
+            {"path": str(path)},
+        )
+        older.execute("UPDATE stored_sources SET stamp = 'of that release'")
+
+    def session():
+        [found] = standpat_json("sessions", "--db", database.path)["sessions"]
+        return found["place"], found["prize"], found["other_hands"], found["may_be_partial"]
+
+    assert session() == (1, "$100", 0, True)
+    assert rows(database, "SELECT count(*) FROM stored_partial") == [(1,)]
+    import_paths(database, [path])
+    assert session() == (1, "100.00", 1, False)

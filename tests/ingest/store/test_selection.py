@@ -21,7 +21,14 @@ def test_the_filters_offer_what_was_played(sample_database):
 def test_the_filters_offer_a_players_own_stakes(database):
     higher = changed(SIDE_POTS, ("Hero", "Other"))
     imported(database, f"{CHASE}\n\n{higher}")
-    assert filter_choices(database, HERO) == (["badugi"], ["limit"], ["0.50/1 USD"], 0, False)
+    assert filter_choices(database, HERO) == (
+        ["badugi"],
+        ["limit"],
+        ["0.50/1 USD"],
+        0,
+        False,
+        False,
+    )
     assert len(filter_choices(database).stakes) == 2
 
 

@@ -35,7 +35,7 @@ def test_removing_a_file_leaves_what_importing_only_the_others_gives(database, f
     (folder / "a.zip2.txt").write_text(f"{SHOWDOWN}\n{WALK}")
     import_paths(database, [folder])
     review_due(database)
-    archive, expected = str(folder / "a.zip"), (1, 1, 1, [str(folder / "a.zip2.txt")], 0)
+    archive, expected = str(folder / "a.zip"), (1, 1, 1, [str(folder / "a.zip2.txt")], 0, 0)
     assert plan_removal(database, archive, None) == remove(database, archive, None) == expected
     assert import_paths(database, [folder], everyday=True).imported == 0
     review_due(database)

@@ -29,7 +29,7 @@ def test_currencies_are_never_summed(sample_database):
     results = sessions_report(sample_database, Selection("Hero")).totals
     assert [(p.currency, p.hands, p.net) for p in results] == [
         ("USD", 4, Decimal("-2.60")),
-        ("chips", 3, Decimal(-163)),
+        ("chips", 3, Decimal(-178)),
     ]
     graph = sessions_and_graphs(sample_database, Selection("Hero"))[1]["USD"]
     assert graph["profit"].to_list() == pytest.approx([0, -4, -0.1, -0.1, -2.6])
@@ -95,7 +95,10 @@ def test_each_tournament_is_a_session_with_its_buy_in_and_finish(database):
     ]
     assert leak_report(database, report.sessions[0].of(HERO)).hands == 2
     printed = " ".join(standpat("sessions", "--db", database.path).stdout.split())
-    assert "Tournament #700000001, buy-in $5.00+$0.50 USD: 2nd, won $7.50." in printed
+    assert (
+        "Tournament #700000001, buy-in $5.00+$0.50 USD: 2nd; paid 5.50 USD, won 7.50 USD."
+        in printed
+    )
     assert "Win rate" not in printed
 
 
@@ -141,6 +144,7 @@ def test_the_latest_sessions_alone_are_as_in_the_whole_report(database, selectio
     latest, _ = sessions_and_graphs(database, selection, latest_only=True)
     ended_last = {s.currency: s for s in sorted(whole.sessions, key=lambda s: s.end)}
     assert ended_last["USD"].hands == 2
+    whole = replace(whole, totals=[replace(total, by_game=[]) for total in whole.totals])
     assert latest == replace(whole, sessions=[*ended_last.values()]) != whole
 
 

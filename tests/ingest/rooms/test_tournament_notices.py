@@ -1,11 +1,11 @@
 import pytest
 
-from ingest.rooms.pokerstars.reader import Finish, finish_of
+from ingest.rooms.tournament_notices import Finish, finish_of, notices_in
 from tests.samples import SPLIT_POT, changed
 
 
 def _with(line):
-    return changed(SPLIT_POT, ("*** SUMMARY", f"{line}\n*** SUMMARY"))
+    return notices_in(changed(SPLIT_POT, ("*** SUMMARY", f"{line}\n*** SUMMARY"))) or ""
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ WON, UNKNOWN = (1, "100.00"), (None, None)
 
 
 def finish(database, player="Hero"):
-    [session] = sessions_report(database, Selection(player)).sessions
+    [session] = [s for s in sessions_report(database, Selection(player)).sessions if s.hands]
     return session.place, session.prize
 
 
@@ -34,9 +34,9 @@ def test_the_finish_is_kept_once_and_survives_a_rebuild(database):
     for text in (WHOLE, f"{WHOLE}\n\n{LAST_HAND}"):
         imported(database, text)
     rebuild(database)
-    assert rows(database, "SELECT hero, place FROM stored_finishes") == [("Hero", 1)]
+    assert rows(database, "SELECT hero FROM stored_other_hands") == [("Hero",)]
     printed = " ".join(standpat("sessions", "--db", database.path).stdout.split())
-    assert "1st, won 100.00" in printed
+    assert "1st; paid 55 USD, won 100 play money" in printed
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_the_finish_is_kept_once_and_survives_a_rebuild(database):
 )
 def test_only_the_heros_own_last_finish_counts(database, edit, expected):
     summary = imported(database, f"{FIVE_NEW_CARDS}\n\n{changed(LAST_HAND, edit)}")
-    assert (summary.skipped, summary.rejections) == ({"hold'em": 1}, 0)
+    assert (summary.skipped.total(), summary.rejections) == (1, 0)
     assert finish(database) == expected
 
 
@@ -100,4 +100,4 @@ def test_it_goes_with_its_player_or_student(database, whose):
     file_for(database, "Ann", WHOLE)
     assert finish(database) == WON
     assert remove(database, None, *whose).finishes == 1
-    assert rows(database, "FROM stored_finishes") == []
+    assert rows(database, "FROM stored_other_hands") == []
