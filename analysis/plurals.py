@@ -1,5 +1,7 @@
 """A number with its noun."""
 
+COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight")
+
 
 def counted(number: int, noun: str) -> str:
     """

@@ -40,6 +40,7 @@ from ingest.store.hands.removal import Removal
 from ingest.store.queries import (
     hand,
     leaks,
+    lessons,
     listing,
     opponents,
     sessions,
@@ -297,6 +298,8 @@ class Workspace:
 
     # Results
     leak_report = _cached(leaks.leak_report)
+    plan = _cached(lessons.plan)
+    loss_trend = _cached(leaks.loss_trend)
     one_leak = _cached(leaks.one_leak)
     costly_hands = _cached(leaks.costly_hands)
     leak_details = _cached(leaks.leak_details)
@@ -310,6 +313,7 @@ class Workspace:
     set_prizes = _change(prizes.set_prizes)
     timeline = _cached(sessions.timeline)
     statistics_report = _cached(statistics.statistics_report)
+    starting_hand_grid = _cached(statistics.starting_hand_grid)
     starting_hand_results = _cached(statistics.starting_hand_results)
 
     # Opponents

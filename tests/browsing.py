@@ -113,6 +113,12 @@ def choose(page, label, option):
     page.get_by_role("option", name=option, exact=True).click()
 
 
+def unfold_the_filters(page):
+    settle(page)
+    page.get_by_role("button", name="More filters").click()
+    expect(page.get_by_role("button", name="Fewer filters")).to_be_visible()
+
+
 def figure(page, label):
     metric = page.get_by_test_id("stMetric").filter(has=page.get_by_text(label, exact=True))
     return metric.get_by_test_id("stMetricValue")

@@ -9,7 +9,7 @@ from analysis.kernels.table import CALL, FOLD
 from analysis.poker.entry import Entry
 from analysis.poker.games import GAMES, Betting
 from analysis.results.hands import Subject
-from analysis.results.selection import LESSONS
+from analysis.results.selection import TYPICAL_FAULTS
 from analysis.review.decision import Decision, Verdict
 from analysis.strategy.slips import OVER_DRAWER, SOUND, slips_from
 from analysis.zones import utc_now
@@ -56,7 +56,7 @@ def upload(workspace, *texts, student=None):
 
 
 def a_mistake_of(student):
-    [hand] = student.list_hands(student.own_selection, LESSONS, 1).hands
+    [hand] = student.list_hands(student.own_selection, TYPICAL_FAULTS, 1).hands
     decisions = student.reviewed_hand(hand.hand_no, hand.player, hand.room).decisions
     turn = next(decision.turn for decision in decisions if decision.step == hand.step)
     return Subject(hand.room, hand.hand_no, hand.player, turn)

@@ -18,7 +18,7 @@ from tests.samples import ROOMS, SAMPLES, imported, rows
 
 # By engine version: a digest of the words, and a sum of the amounts, whose last digits differ by
 # processor. When reviews change, raise `_METHOD` and replace the line.
-DIGESTS = {"14-ef6b267c": ("ddd4ff446f9a7dc7", 44100.12)}
+DIGESTS = {"15-ef6b267c": ("1ad4e6e27830cc31", 44100.12)}
 REVIEWS = """
 SELECT room, hand_no, player, step, action, best_action, verdict, leak, reason, explanation, snow,
     method, loss, error, equity FROM decisions;

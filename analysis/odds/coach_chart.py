@@ -1,8 +1,10 @@
-"""A coach's own opening chart, from a small text file.
+"""A coach's own chart of starting hands, from a small text file.
 
 game: badugi
 early: pat J or better, three-card 6 or better, A2
 hijack: early, three-card 7
+big blind vs button: hijack, three-card 9, A3
+big blind re-raises: pat 9 or better
 """
 
 import re
@@ -22,31 +24,59 @@ from analysis.poker.games import Game, find_game
 from analysis.poker.hand import BIG_BLIND, SEATS, SHORT_SEATS
 from analysis.poker.typed_cards import ranks_and_suits
 
-# The big blind is never first in.
-_SEATS = {
-    name: seat
-    for name, seat in (*zip(SEATS, SEATS, strict=True), *SHORT_SEATS.items())
-    if seat != BIG_BLIND
-}
+FIRST_IN, GOES_ON, RE_RAISES = "first in", "vs", "re-raises"
+
+_SEATS = dict(zip(SEATS, SEATS, strict=True)) | SHORT_SEATS
+_A_SEAT = "|".join(_SEATS)
+_A_LINE = re.compile(
+    rf"({_A_SEAT})(?: (?:(?:vs?\.?|versus|against) (?:the )?(?:({_A_SEAT})|(?:an? |any )?raise)"
+    rf"|(re-?raises?|3-?bets?)(?: (?:vs?\.? |against )?(?:the )?({_A_SEAT}))?))?"
+)
+
+
+class ChartLine(NamedTuple):
+    seat: str
+    # `FIRST_IN`, `GOES_ON` or `RE_RAISES`.
+    play: str = FIRST_IN
+    # None for a raise from any seat that has no line of its own.
+    raiser: str | None = None
 
 
 class CoachChart(NamedTuple):
     game: Game
-    # By seat and shape: whether a hand that has such cards in it is opened.
-    holds: dict[str, NDArray[np.bool_]]
+    # By line and shape: whether a hand that has such cards in it is played so.
+    holds: dict[ChartLine, NDArray[np.bool_]]
+
+    def plays(self, line: ChartLine, hands: Sequence[Cards]) -> NDArray[np.bool_]:
+        masks, played = np.array([*map(to_mask, hands)], np.int64), np.zeros(len(hands), bool)
+        for positions in range(1, 2**self.game.cards):
+            played |= self.holds[line][shapes_of(masks, positions)]
+        return played
+
+    def opens_from(self, seat: str) -> bool:
+        return ChartLine(seat) in self.holds
 
     def opens(self, seat: str, hands: Sequence[Cards]) -> NDArray[np.bool_]:
-        masks, opened = np.array([*map(to_mask, hands)], np.int64), np.zeros(len(hands), bool)
-        for positions in range(1, 2**self.game.cards):
-            opened |= self.holds[seat][shapes_of(masks, positions)]
-        return opened
+        return self.plays(ChartLine(seat), hands)
+
+    def line_for(self, seat: str, play: str, raiser: str) -> ChartLine | None:
+        lines = ChartLine(seat, play, raiser), ChartLine(seat, play)
+        return next((line for line in lines if line in self.holds), None)
+
+
+def _line_named(name: str) -> ChartLine | None:
+    if not (found := _A_LINE.fullmatch(name.lower())):
+        return None
+    seat, against, re_raises, re_raised = found.groups()
+    play = RE_RAISES if re_raises else FIRST_IN if seat == found[0] else GOES_ON
+    return ChartLine(_SEATS[seat], play, _SEATS.get(against or re_raised))
 
 
 def read_chart(text: str, file: str) -> CoachChart:
     """An error names the file and the line."""
-    game, holds = None, dict[str, NDArray[np.bool_]]()
-    # By seat: the seats whose hands it has taken in, directly or through another.
-    borrowed: dict[str, set[str]] = {}
+    game, holds = None, dict[ChartLine, NDArray[np.bool_]]()
+    # By line: the lines whose hands it has taken in, directly or through another.
+    borrowed: dict[ChartLine, set[ChartLine]] = {}
     for number, line in enumerate(text.splitlines(), start=1):
         if not (words := " ".join(line.partition("#")[0].split())):
             continue
@@ -81,14 +111,19 @@ def _read_game(name: str, earlier: Game | None) -> Game:
 
 def _add_hands(
     game: Game,
-    holds: dict[str, NDArray[np.bool_]],
-    borrowed: dict[str, set[str]],
+    holds: dict[ChartLine, NDArray[np.bool_]],
+    borrowed: dict[ChartLine, set[ChartLine]],
     name: str,
     text: str,
 ) -> None:
-    if not (seat := _SEATS.get(name.lower())):
-        known = ", ".join(dict.fromkeys(_SEATS.values()))
-        raise StandpatError(f"'{name}' is not a seat that can be first in. They are: {known}.")
+    # The big blind is never first in.
+    if not (seat := _line_named(name)) or seat == ChartLine(BIG_BLIND):
+        raise StandpatError(
+            f"'{name}' is not a seat that can be first in. They are: {', '.join(SEATS[:-1])}. "
+            "Against a raise, write such as 'big blind vs button' or 'button re-raises'."
+        )
+    if seat.raiser and SEATS.index(seat.raiser) >= max(SEATS.index(seat.seat), 1):
+        raise StandpatError(f"In '{name}', the raise must come from an earlier seat.")
     items = [item.strip() for item in re.split("[,;]", text) if item.strip()]
     if not items:
         raise StandpatError(
@@ -97,7 +132,7 @@ def _add_hands(
         )
     opened = holds.setdefault(seat, np.zeros(SHAPES, bool))
     for item in items:
-        if not (other := _SEATS.get(item.lower())):
+        if not (other := _line_named(item)):
             found = read_range(game, item) if is_a_range(item) else _with_ranks(game, item)
             opened[shapes_of(found)] = True
             continue

@@ -355,6 +355,13 @@ class Line:
         dealer = self.dealer
         return min(dealer.high - dealer.in_round[self.to_act], dealer.stack[self.to_act])
 
+    @property
+    def call_needs(self) -> float:
+        """The share of the pot to break even. A call for less cannot win the rest of the bet."""
+        most = self.dealer.paid[str(self.to_act)] + self.owed
+        pot = self.dealer.dead_money + sum(min(paid, most) for paid in self.dealer.paid.values())
+        return self.owed / (pot + self.owed)
+
     def choices(self) -> dict[str, Move]:
         """What the player to act may do, by letter. Nothing once the hand is over."""
         player, dealer = self.to_act, self.dealer

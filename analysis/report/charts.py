@@ -56,7 +56,7 @@ def profit_chart(
     hands = alt.X("hand:Q", title="Hands played", scale=alt.Scale(nice=False)).axis(
         tickMinStep=1, tickCount=10, grid=False
     )
-    days = [wording.days(moment, moment, zone) for moment in graph["played_at"]]
+    days = [wording.day(moment, zone) for moment in graph["played_at"]]
     amount = ",.0f" if currency == CHIPS else ",.2f"
     lines = (
         alt.Chart(graph.rename(names).with_columns(played_at=pl.Series(days)))
@@ -158,8 +158,9 @@ def players_left_chart(course: pl.DataFrame) -> alt.Chart:
     return chart
 
 
-def leak_chart(leaks: Sequence[LeakCost]) -> alt.LayerChart:
-    """A bar for each leak's cost, with its interval. Only clear leaks are coloured."""
+def leak_chart(every: Sequence[LeakCost], *, with_margins: bool = True) -> alt.LayerChart:
+    """A bar for each leak's cost. Only clear leaks are coloured, and adjustments have none."""
+    leaks = [leak for leak in every if not leak.adjustment]
     names = [LEAKS[leak.id].name for leak in leaks]
     frame = pl.DataFrame(
         {
@@ -172,11 +173,11 @@ def leak_chart(leaks: Sequence[LeakCost]) -> alt.LayerChart:
     )
     base = alt.Chart(frame).encode(y=alt.Y("Leak:N", sort=names, title=None), tooltip=frame.columns)
     bars = base.mark_bar(size=16).encode(
-        x=alt.X("Cost:Q", title=f"Cost, {rate_unit(leaks[0].in_limit)}").axis(tickCount=6),
+        x=alt.X("Cost:Q", title=f"Cost, {rate_unit(every[0].in_limit)}").axis(tickCount=6),
         color=alt.condition(alt.datum.Finding == findings.LEAK, alt.value(_RED), alt.value(_GREY)),
     )
     whiskers = base.mark_rule(color=_WHISKER, strokeWidth=2).encode(x="Low:Q", x2="High:Q")
-    return alt.LayerChart(layer=[bars, whiskers], height=alt.Step(26))
+    return alt.LayerChart(layer=[bars, *[whiskers] * with_margins], height=alt.Step(26))
 
 
 def trend_chart(trend: Sequence[TrendPeriod], zone: str, in_limit: bool) -> alt.LayerChart:

@@ -11,14 +11,15 @@ import polars as pl
 from jinja2 import Environment
 
 from analysis.plurals import counted
-from analysis.report import findings, tables
+from analysis.report import findings, tables, wording
 from analysis.report.frames import Frame
 from analysis.report.markup import environment, with_suits
 from analysis.results import drill
 from analysis.results.hands import ListedNote, ReviewedDecision, ReviewedHand
-from analysis.results.leaks import LeakReport
+from analysis.results.leaks import LeakCost, LeakReport
+from analysis.results.lessons import Lesson, MendedHabit
 from analysis.results.sessions import Total
-from analysis.results.students import Homework
+from analysis.results.students import Homework, Opens
 
 _ANOTHER_REPORT = "They get a report of their own with the {} filter, or {}."
 _CHART_WIDTH = 600
@@ -52,9 +53,16 @@ class Report:
     total: Total
     other_totals: Sequence[Total]
     graph: pl.DataFrame
-    # By leak.
+    lessons: Sequence[Lesson]
+    mended: Sequence[MendedHabit]
+    # The clear leaks that are to be worked on beside the lessons.
+    other_leaks: Sequence[LeakCost]
+    # By heading.
     examples: dict[str, list[Example]]
-    # Already masked, if the report is.
+    # Against the coach's own charts.
+    opens: Sequence[Opens]
+    # These two are already masked, if the report is.
+    covering_note: str
     notes: Sequence[ListedNote]
     notes_left_out: int
     homework: Sequence[Homework]
@@ -109,8 +117,17 @@ def _left_out(leaks: LeakReport) -> str:
     return " ".join(filter(None, said))
 
 
+def _margins(report: Report) -> str:
+    total, leaks = report.total, report.leaks
+    luck = wording.luck_in_money(total.net_luck, total.net_luck_error, total.currency)
+    rate = wording.estimate(total.adjusted_win_rate, total.adjusted_win_rate_error, "+")
+    rates = "" if total.tournaments else f", and your win rate without it {rate}"
+    said = f"Every range and ± here is a 95% one. Your luck was {luck}{rates}."
+    return " ".join([said, findings.strength_margin(leaks), *findings.caveats(leaks)])
+
+
 def render(report: Report, form: str) -> str:
-    facts = vars(report) | {"left_out": _left_out(report.leaks)}
+    facts = vars(report) | {"left_out": _left_out(report.leaks), "margins": _margins(report)}
     if form != "html":
         return _templates(form).get_template("report.md").render(facts)
     template = _templates(form).get_template("report.html")

@@ -1,5 +1,7 @@
 """What a leak report and a coach's pages find, in the sentences that every form of them shares."""
 
+from collections import defaultdict
+
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.poker.money import unit_of
@@ -34,7 +36,7 @@ LIMITS = (
     "The intervals cover chance, not those assumptions."
 )
 LEAK, UNCLEAR, NOT_SEEN = "leak", "cannot tell", "not seen"
-LITTLE_COST = "costs little"
+LITTLE_COST, MENDED, ADJUSTMENT = "costs little", "mended", "adjustment"
 
 # Per 100 hands, by whether in limit: a leak that cannot be dearer is not worth working on.
 _TRIVIAL_COST = {True: 0.5, False: 2}
@@ -46,7 +48,9 @@ def interval(leak: LeakCost) -> str:
 
 def finding(leak: LeakCost) -> str:
     if leak.significant:
-        return LEAK
+        return MENDED if leak.mended_since else LEAK
+    if leak.adjustment:
+        return ADJUSTMENT
     if not leak.count:
         return NOT_SEEN
     trivial = leak.high < _TRIVIAL_COST[leak.in_limit] and leak.count >= FEWEST_TIMES
@@ -77,7 +81,7 @@ def scope(report: LeakReport) -> str:
 
 
 def headline(report: LeakReport) -> str:
-    clear = [leak for leak in report.leaks if leak.significant]
+    clear = [leak for leak in report.leaks if leak.is_current]
     if not report.hands and report.unjudged_hands:
         return "No decision in these hands was judged, so there is nothing to tell."
     if not report.hands:
@@ -87,6 +91,8 @@ def headline(report: LeakReport) -> str:
             f"Costliest clear leak: {LEAKS[clear[0].id].name.lower()}, "
             f"{figure(clear[0].cost_per_100)} {report.unit}."
         )
+    if mended := [LEAKS[leak.id].name.lower() for leak in report.leaks if leak.mended_since]:
+        return f"No clear leak now. Mended: {', '.join(mended)}."
     if report.small_sample:
         return "No leak stands out from chance yet."
     if unclear := [
@@ -100,22 +106,36 @@ def headline(report: LeakReport) -> str:
 
 def strength(report: LeakReport) -> str:
     """The one figure of playing strength."""
-    ahead = " Below zero means better than the baseline." if report.loss_per_100 < 0 else ""
+    return f"Lost to mistakes: {wording.lost(report.loss_per_100, report.unit)}."
+
+
+def strength_margin(report: LeakReport) -> str:
+    """With why a leak can cost more than the whole, where one does."""
+    said = (
+        f"All your decisions together lost {figure(report.loss_low)} to "
+        f"{figure(report.loss_high)} {report.unit}, at {CONFIDENCE:.0%} confidence."
+    )
+    first = report.leaks[0]
+    if not first.significant or round(first.cost_per_100, 1) <= round(report.loss_per_100, 1):
+        return said
     return (
-        f"Lost by all your decisions: {figure(report.loss_per_100)} {report.unit} "
-        f"({report.confidence:.0%} interval: {figure(report.loss_low)} to "
-        f"{figure(report.loss_high)}).{ahead}{_more_than_the_whole(report)}"
+        f"{said} {LEAKS[first.id].name} alone costs more than the total, because other departures "
+        "from the baseline won a little back in these hands."
     )
 
 
-def _more_than_the_whole(report: LeakReport) -> str:
-    first, last = report.leaks[0], report.leaks[-1]
-    if not first.significant or round(first.cost_per_100, 1) <= round(report.loss_per_100, 1):
-        return ""
+def adjustments(report: LeakReport) -> list[str]:
+    """What won against these opponents. It is not set against the mistakes."""
+    gains = defaultdict[str, float](float)
+    for leak in report.leaks:
+        if leak.adjustment:
+            gains[leak.adjustment] -= leak.cost_per_100
+    return [f"{said} That gained {figure(gain)} {report.unit}." for said, gain in gains.items()]
+
+
+def cost_of(leak: LeakCost) -> str:
     return (
-        f" That is less than {LEAKS[first.id].name.lower()} costs, because other departures from "
-        f"the baseline won some back in these hands: most of all {LEAKS[last.id].name.lower()}, "
-        f"{figure(-last.cost_per_100, 2)}."
+        f"won {figure(-leak.cost_per_100, 2)}" if leak.adjustment else figure(leak.cost_per_100, 2)
     )
 
 
@@ -129,8 +149,8 @@ def caveats(report: LeakReport) -> list[str]:
         )
     if report.tournament_hands:
         notes.append(
-            f"Tournament hands ({report.tournament_hands:,}) are priced in chips, "
-            "with no regard to prize money."
+            f"Tournament hands ({report.tournament_hands:,}) are priced in chips, but for those "
+            "at a last table whose prizes are known."
         )
     if report.overruled:
         notes.append(
@@ -145,7 +165,7 @@ def other_unit(rated: Rated | Session) -> str:
     if not rated.other_unit_hands:
         return ""
     hands, unit = counted(rated.other_unit_hands, "priced hand"), unit_of(not rated.in_limit)
-    kind = "without a limit" if rated.in_limit else "of limit"
+    kind = "of pot-limit or no-limit" if rated.in_limit else "of limit"
     return (
         f"Left out of the figures in {unit_of(rated.in_limit)}: {hands} {kind}, counted in {unit}."
     )
@@ -202,15 +222,16 @@ HOMEWORK = (
     "look a little better afterwards by chance alone."
 )
 OPENS = (
-    "Only hands in which nobody had yet entered. Too loose is a hand played that the chart folds, "
+    "First in means that nobody had yet entered. Too loose is a hand played that the chart folds, "
     "and too tight one folded that it plays. On the baseline's chart, hands that it mixes "
     "count as neither."
 )
 SIDE_BY_SIDE = (
-    f"A star marks a clear leak, and a cost has its {CONFIDENCE:.0%} interval in brackets. A "
+    f"A cost has its {CONFIDENCE:.0%} interval in brackets, and a clear leak is marked so. A "
     "statistic has the baseline's figure for the same spots. A dash means that the student had no "
     "such hand."
 )
+NOTHING_TO_WORK_ON = "No habit of yours stands out in these hands. Keep playing, and send more."
 METHOD = (
     "Each decision is priced by networks that learned the game by playing it, from only what you "
     "could see. A mistake loses both against sound play and against your opponents. "
@@ -227,21 +248,36 @@ def rate(found: Rate, sign: str = "") -> str:
     return f"{found.per_100:{sign}z,.1f} ({figure(found.low)} to {figure(found.high)})"
 
 
-def did_it_work(work: Homework) -> str:
-    change = work.cost
-    moved = f"The cost changed by {rate(change.change, '+')} {work.unit}."
-    if not change.hands_before:
+def homework_name(work: Homework) -> str:
+    return work.title or LEAKS[work.leak].name
+
+
+def outcome(work: Homework) -> str:
+    """In brief."""
+    if not work.cost.hands_before:
         return "No priced hand comes before that day, so there is nothing to compare with."
+    if not work.cost.hands_after:
+        return "No hands since then."
+    return {
+        Direction.BETTER: "It worked.",
+        Direction.WORSE: "It has got worse.",
+        Direction.SAME: "The cost has not halved.",
+        Direction.UNCLEAR: "Too early to tell.",
+    }[work.cost.direction]
+
+
+def did_it_work(work: Homework) -> str:
+    change, said = work.cost, outcome(work)
+    if not change.hands_before:
+        return said
+    if change.hands_after:
+        said += f" The cost changed by {rate(change.change, '+')} {work.unit}."
     if change.direction is not Direction.UNCLEAR:
-        found = {Direction.BETTER: "It worked.", Direction.WORSE: "It has got worse."}
-        return f"{found.get(change.direction, 'The cost has not halved.')} {moved}"
-    so_far = f"Too early to tell. {moved}" if change.hands_after else "No hands since then."
+        return said
     if change.hands_needed:
-        return (
-            f"{so_far} About {change.hands_needed:,} more hands would show a fall of half or more."
-        )
+        return f"{said} About {change.hands_needed:,} more hands would show a fall of half or more."
     return (
-        f"{so_far} The hands before show the leak too faintly to prove a fall; earlier ones "
+        f"{said} The hands before show the leak too faintly to prove a fall; earlier ones "
         "would help."
     )
 
@@ -252,24 +288,8 @@ def rules(leak: LeakCost) -> list[str]:
         f"{GAMES[each.game].name}. {each.rule} ({counted(each.count, 'time')}, "
         f"{figure(each.cost_per_100, 2)} per 100)"
         for each in leak.rules
-        if leak.significant
+        if leak.is_current
     ]
-
-
-def advice(leak: LeakCost) -> str:
-    """What to do. A leak that may be chance must not change anyone's play."""
-    if leak.significant:
-        return LEAKS[leak.id].fix
-    if finding(leak) == UNCLEAR:
-        return "These hands cannot tell this from chance. Change nothing for it yet, and send more."
-    return "This costs you little or nothing. Leave it as it is."
-
-
-def main_pattern(leak: LeakCost) -> str:
-    part = next((p for p in leak.patterns if p.cost_per_100 >= leak.cost_per_100 / 4 > 0), None)
-    if not part or not leak.significant:
-        return ""
-    return f"Its costliest form: {PATTERNS[part.id].name} ({counted(part.count, 'time')})."
 
 
 def what_is_noted(note: ListedNote) -> str:

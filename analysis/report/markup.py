@@ -9,7 +9,7 @@ from markupsafe import Markup, escape
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.poker.money import in_bets, show_money
-from analysis.report import findings, wording
+from analysis.report import findings, lessons, wording
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS, fault_name
 
@@ -74,6 +74,7 @@ def environment(*more_templates: Path) -> Environment:
     )
     made.filters |= {each.__name__: each for each in (cards, with_cards, badge, signed)}
     made.globals |= {"wording": wording, "findings": findings, "counted": counted}
+    made.globals |= {"teaching": lessons}
     made.globals |= {"fault_name": fault_name, "tone_of": tone_of}
     made.globals |= {"money": show_money, "in_bets": in_bets}
     made.globals |= {"GAMES": GAMES, "LEAKS": LEAKS, "PATTERNS": PATTERNS}

@@ -16,7 +16,7 @@ from analysis.results.opponents import Opponent
 from analysis.results.practice import LeakProgress, Progress, Score
 from analysis.results.sessions import GameResult, Session
 from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, StatisticsReport
-from analysis.results.students import Frequency, Homework, Opens, Standing
+from analysis.results.students import Frequency, Homework, Opens, SeatOpens, Standing
 from analysis.review.leaks import LEAKS, leaks_in
 
 # Its module loads Numba.
@@ -64,25 +64,27 @@ class Sheet(NamedTuple):
     about: str
     table: Table
     legend: str
+    # What following it in its own spots loses to the baseline, in 100 hands dealt.
+    loss_per_100: float
 
 
-def leaks(report: LeakReport) -> Table:
+def leaks(report: LeakReport, *, with_margins: bool = True) -> Table:
     columns = [
         Column("Leak", kind="whole"),
         number("Cost", per_100(report.in_limit)),
-        number(f"{report.confidence:.0%} interval"),
-        number("Times", "of your chances"),
+        *[number(f"{report.confidence:.0%} interval")] * with_margins,
+        Column("Times", "of your chances", "number spare"),
         Column("Finding"),
         Column("What it is", kind="roomy"),
     ]
     rows: list[list[str | Cell]] = [
         [
             LEAKS[leak.id].name,
-            wording.figure(leak.cost_per_100, 2),
-            findings.interval(leak),
+            findings.cost_of(leak),
+            *[findings.interval(leak)] * with_margins,
             f"{leak.count:,} of {leak.opportunities:,}",
-            Cell(findings.finding(leak), tone="leak" if leak.significant else "plain"),
-            LEAKS[leak.id].meaning,
+            Cell(findings.finding(leak), tone="leak" if leak.is_current else "plain"),
+            leak.adjustment or LEAKS[leak.id].meaning,
         ]
         for leak in report.leaks
     ]
@@ -175,7 +177,7 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
             Cell(wording.result_of(s), "incomplete" if s.rejected_hands else remark, "signed"),
             *[s.unit if s.priced_hands else ""] * mixed,
             *("-" if s.tournament else figure for figure in figures),
-            Cell(estimate(s.loss, s.loss_error), findings.unjudged_in_brief(s.unjudged)),
+            Cell(wording.lost(s.loss), findings.unjudged_in_brief(s.unjudged)),
         ]
 
     columns = [
@@ -219,11 +221,19 @@ def _priced_hands(s: Standing) -> Cell:
     return Cell(f"{s.hands:,}", ", ".join(notes))
 
 
+def _lost(found: Rate) -> str:
+    return (
+        f"{wording.lost(found.per_100)} (at most {wording.figure(max(found.high, 0))})"
+        if round(found.per_100, 1) <= 0
+        else findings.rate(found)
+    )
+
+
 def standings(students: Sequence[Standing], zone: str) -> Table:
     """Of one unit."""
 
     def row(s: Standing) -> list[str | Cell]:
-        lost = findings.rate(Rate(s.loss_per_100, s.loss_low, s.loss_high))
+        lost = _lost(Rate(s.loss_per_100, s.loss_low, s.loss_high))
         top = next((leak for leak in s.leaks if leak.id == s.top_leak), None)
         trend = Cell("no clear change", tone="plain")
         if s.trend in (Direction.BETTER, Direction.WORSE):
@@ -256,7 +266,9 @@ def leak_map(students: Sequence[Standing]) -> dict[str, dict[str, Cell]]:
 
     def cost(leak: LeakCost) -> Cell:
         text = wording.figure(leak.cost_per_100)
-        return Cell(text, "", "clear", leak.cost_per_100**0.5) if leak.significant else Cell(text)
+        if leak.is_current:
+            return Cell(text, "", "clear", leak.cost_per_100**0.5)
+        return Cell(text, findings.finding(leak) * bool(leak.mended_since or leak.adjustment))
 
     by_id = {s.student: {leak.id: leak for leak in s.leaks} for s in students if s.hands}
     return {
@@ -275,14 +287,13 @@ def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
 
     def total(report: LeakReport) -> str:
         lost = Rate(report.loss_per_100, report.loss_low, report.loss_high)
-        return findings.rate(lost) if report.hands else "-"
+        return _lost(lost) if report.hands else "-"
 
     def cost(leak: LeakCost) -> str:
         if not leak.opportunities:
             return "-"
-        return starred(
-            findings.rate(Rate(leak.cost_per_100, leak.low, leak.high)), leak.significant
-        )
+        mark = f"{findings.finding(leak)}: " * bool(leak.significant or leak.adjustment)
+        return mark + findings.rate(Rate(leak.cost_per_100, leak.low, leak.high))
 
     return Table(
         [
@@ -310,13 +321,13 @@ def statistics_side_by_side(reports: Sequence[StatisticsReport]) -> Table:
     )
 
 
-def opens(game: Opens) -> Table:
+def opens(seats: Sequence[SeatOpens], chances: str = "First in") -> Table:
     def off_chart(count: int, groups: list[str]) -> str:
         return f"{count:,}: {'; '.join(map(outside_a_chart, groups[:2]))}" if count else "0"
 
     columns = [
         Column("Seat", kind="whole"),
-        *map(number, ("First in", "Played", "Raised", "Chart plays")),
+        *map(number, (chances, "Played", "Raised", "Chart plays")),
         *(Column(name, "and mostly with") for name in ("Too loose", "Too tight")),
     ]
     rows = [
@@ -327,9 +338,14 @@ def opens(game: Opens) -> Table:
             off_chart(seat.too_loose, seat.loose_with),
             off_chart(seat.too_tight, seat.tight_with),
         ]
-        for seat in game.seats
+        for seat in seats
     ]
     return Table(columns, rows)
+
+
+def against_a_chart(game: Opens) -> list[Table]:
+    found = [opens(game.seats), opens(game.facing_a_raise, "Faced a raise")]
+    return [table for table in found if table.rows]
 
 
 def before_and_after(work: Homework) -> Table:

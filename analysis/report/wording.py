@@ -1,11 +1,13 @@
 """Amounts, times and the moments of a hand, in a player's words."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from analysis.plurals import counted
-from analysis.poker.games import GAMES, SINGLE_DRAW
+from analysis.plurals import COUNTS, counted
+from analysis.poker.cards import parse_cards
+from analysis.poker.games import GAMES, SINGLE_DRAW, Game
 from analysis.poker.money import CHIPS, SIGNS
 from analysis.poker.prizes import PERCENT, Prizes
 from analysis.results.hands import ListedHand, ReviewedHand
@@ -13,6 +15,7 @@ from analysis.results.leaks import CostlyHand
 from analysis.results.sessions import BREAK_MINUTES, Session, Total
 from analysis.results.tournaments import Outcome, Payouts, PrizeSource, Return
 from analysis.review.decision import ValuedIn
+from analysis.review.situation import Faced, has_one_low
 from analysis.zones import city_of, in_zone
 
 SIMULATED = "Simulated hands: these are computer players with planted habits, not real people."
@@ -31,7 +34,21 @@ _PRICED_BY = {
     "network": "Priced by the networks, from the cards seen and the whole line.",
     "solved": "Priced by a solve of this pot, with the cards seen.",
 }
+FACED: dict[str, str] = {
+    Faced.FIRST_IN: "first in",
+    Faced.LIMP: "after a limp",
+    Faced.NO_BET: "with no bet to call",
+    Faced.BET: "facing a bet",
+    Faced.RAISE: "facing a raise",
+    Faced.RE_RAISE: "facing a re-raise",
+}
 _MOST_PRIZES = 9
+_DRAWS = ("first ", "second ", "third ")
+_RANK_NAMES = (
+    *("deuce", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("jack", "queen", "king", "ace"),
+)
+_DID = {"fold": "folded", "check": "checked", "call": "called", "bet": "bet", "raise": "raised"}
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
 _BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
 
@@ -65,16 +82,20 @@ def moment(game: str, street: int, kind: str) -> str:
     if deal is SINGLE_DRAW:
         return f"{'at' if kind == 'draw' else 'after' if street else 'before'} the draw"
     if kind == "draw":
-        return f"at draw {deal.draws_after.index(street) + 1}"
+        return f"at the {_DRAWS[deal.draws_after.index(street)] * (len(deal.draws_after) > 1)}draw"
     if deal.stud:
         return f"on {_STUD_ROUNDS[street]} street"
     if deal.board:
         return _BOARD_ROUNDS[street]
-    return f"after draw {street}" if street else "before the draw"
+    return f"after the {_DRAWS[street - 1]}draw" if street else "before the draw"
 
 
 def street_name(game: str, street: int, drawing: bool) -> str:
-    return moment(game, street, "draw" if drawing else "bet").removeprefix("at ").capitalize()
+    """Short, for a heading. Addresses have these too."""
+    name = moment(game, street, "draw" if drawing else "bet").removeprefix("at ")
+    for number, ordinal in enumerate(_DRAWS, start=1):
+        name = name.replace(f"the {ordinal}draw", f"draw {number}")
+    return name.capitalize()
 
 
 def stage(street: int, kind: str, single_draw: bool) -> str:
@@ -130,16 +151,85 @@ def zone_name(zone: str) -> str:
     return "UTC" if city_of(zone) == "UTC" else f"{city_of(zone)} time"
 
 
+def day(moment: datetime, zone: str) -> str:
+    return days(moment, moment, zone)
+
+
+def rank_name(rank: int) -> str:
+    return _RANK_NAMES[rank]
+
+
+def a_rank(rank: int) -> str:
+    return f"{'an' if _RANK_NAMES[rank][0] in 'ae' else 'a'} {_RANK_NAMES[rank]}"
+
+
+def _made_hand(game: Game, cards: str | None) -> str | None:
+    """None unless it is made, in a game of one low."""
+    held = parse_cards(cards or "")
+    if len(held) != game.cards or not (has_one_low(game) and game.is_pat(held)):
+        return None
+    top = a_rank(game.ranking.arrange(held)[-1] >> 2)
+    return f"{top} {'badugi' if game.ranking.suits_must_differ else 'low'}"
+
+
+def _draw_in_words(action: str, *, done: bool, with_the_hold: bool) -> str:
+    if not (found := re.match(r"draw (\d)(?:, keep (.+))?", action)):
+        return "stood pat" if done else "stand pat"
+    to = f" to {found[2]}" if found[2] and with_the_hold else ""
+    return f"{'drew' if done else 'draw'} {COUNTS[int(found[1])]}{to}"
+
+
+def _did(hand: CostlyHand | ListedHand) -> str:
+    made, best = hand.action or "", hand.best_action or ""
+    if hand.kind == "bet":
+        move, _, size = made.partition(" ")
+        if move == "call" and not hand.round and hand.faced in (Faced.FIRST_IN, Faced.LIMP):
+            return "limped"
+        return f"{_DID.get(move, move)} {size}".strip()
+    held = _made_hand(GAMES[hand.game], hand.cards)
+    if held and best == "pat" != made:
+        return f"broke {held}"
+    did = _draw_in_words(made, done=True, with_the_hold="keep" in best)
+    return f"{did} on {held}" if held and made == "pat" else did
+
+
 def what_went_wrong(hand: CostlyHand | ListedHand) -> str:
     """Of the decision that a hand is listed by."""
-    made, best = hand.action or "", hand.best_action or ""
-    better = "" if best in ("", made) else f" Better: {best}."
-    played = made if "keep" in best else made.partition(",")[0]
-    return f"{moment(hand.game, hand.round or 0, hand.kind or '').capitalize()}: {played}.{better}"
+    best, when = hand.best_action or "", moment(hand.game, hand.round or 0, hand.kind or "")
+    said = f"{when.removeprefix('at the ').capitalize()}: {_did(hand)}."
+    if best in ("", hand.action):
+        return said
+    best = best if hand.kind == "bet" else _draw_in_words(best, done=False, with_the_hold=True)
+    return f"{said} Better: {best}."
 
 
-def starred(text: str, has_a_star: bool) -> str:
-    return f"*{text}" if has_a_star else text
+def situation(hand: CostlyHand | ListedHand) -> str:
+    """The seat, and the action that the listed decision faced."""
+    against = None
+    if hand.their_draw is not None:
+        against = f"a draw of {COUNTS[hand.their_draw]}" if hand.their_draw else "a pat hand"
+    parts = [hand.seat, FACED.get(hand.faced or ""), against and f"against {against}"]
+    return ", ".join(filter(None, parts)).capitalize()
+
+
+def lost(value: float | None, unit: str = "") -> str:
+    """A loss to mistakes. Chance can put one below zero, which is no gain.
+
+    >>> lost(1.24, "big bets"), lost(-1.6, "big bets"), lost(None)
+    ('1.2 big bets', 'none', '-')
+    """
+    if value is None:
+        return "-"
+    return f"{figure(value)} {unit}".strip() if round(value, 1) > 0 else "none"
+
+
+def margin(value: float | None, error: float | None, sign: str = "") -> str:
+    """For the help beside a figure."""
+    return "" if error is None else f"With its 95% margin: {estimate(value, error, sign)}."
+
+
+def starred(text: str, has_few_chances: bool) -> str:
+    return f"*{text}" if has_few_chances else text
 
 
 def net(amount: Decimal, currency: str) -> str:
@@ -254,7 +344,7 @@ def rejected(hands: int, of: str) -> str:
 
 def repriced(at: datetime, zone: str) -> str:
     return (
-        f"Some of these hands were priced again on {days(at, at, zone)}, after more came in or "
+        f"Some of these hands were priced again on {day(at, zone)}, after more came in or "
         "standpat was upgraded. Their luck and verdicts may differ from what you saw before."
     )
 

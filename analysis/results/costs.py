@@ -21,9 +21,12 @@ from analysis.results.leaks import (
     RuleCost,
     TrendPeriod,
 )
-from analysis.review.leaks import leaks_in
+from analysis.review.leaks import LEAKS, leaks_in
 
-Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+# A dozen leaks are tested at once. At 99% each, about one report in twenty has a false alarm.
+_TO_BE_SURE = 0.99
+# A rule is named only if it is this much of its leak.
+_MUCH_OF_A_LEAK = 0.15
 # Per 100. However many the hands, the model's own error can give a sound player a cost this large.
 FINEST_COST = 0.5
 # By whether in limit. That error is much the same before and after, so it cancels in a change.
@@ -39,6 +42,10 @@ _SHORTEST_PERIOD, _MOST_PERIODS = 200, 12
 _POWER = 0.84
 
 
+def _z(confidence: float) -> float:
+    return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
 class Tally(NamedTuple):
     # The signed cost of each hand that was charged or credited under the leak.
     hand_costs: NDArray[np.float64] = np.empty(0)
@@ -48,9 +55,11 @@ class Tally(NamedTuple):
     patterns: Sequence[tuple[str, int, float]] = ()
     # The same by rule and game, the costliest first.
     rules: Sequence[tuple[str, str, int, float]] = ()
+    # The part of the cost from the times that the play was made.
+    cost_of_the_play: float = 0.0
 
 
-def _interval(costs: NDArray[np.float64], hands: int) -> tuple[float, float]:
+def _interval(costs: NDArray[np.float64], hands: int, confidence: float) -> tuple[float, float]:
     """Bounds on the total cost, from resampling whole hands. Hands not in `costs` cost 0.
 
     No samples are drawn: the distribution of a resample's total is that of one hand, convolved
@@ -59,7 +68,8 @@ def _interval(costs: NDArray[np.float64], hands: int) -> tuple[float, float]:
     total = float(costs.sum())
     spread = np.sqrt(max((costs**2).sum() - total**2 / hands, 0))
     if len(costs) > _NORMAL_ENOUGH or spread < 1e-6 * abs(total) or not spread:
-        return float(total - Z * spread), float(total + Z * spread)
+        reach = _z(confidence) * spread
+        return float(total - reach), float(total + reach)
     step = _WIDTH * spread / _STEPS
     # A cost is shared between the two points of the grid that it lies between.
     below, rest = np.divmod(costs / step, 1)
@@ -67,15 +77,17 @@ def _interval(costs: NDArray[np.float64], hands: int) -> tuple[float, float]:
     one_hand = np.bincount(points, np.concatenate([1 - rest, rest, [hands - len(costs)]]), _STEPS)
     start = round(total / step) - _STEPS // 2
     totals = np.roll(np.fft.irfft(np.fft.rfft(one_hand / hands) ** hands), -start).cumsum()
-    low, high = np.searchsorted(totals, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]) + start
+    low, high = np.searchsorted(totals, [(1 - confidence) / 2, (1 + confidence) / 2]) + start
     return float(low * step), float(high * step)
 
 
-def cost_per_100(hand_costs: NDArray[np.float64], hands: int) -> Rate:
+def cost_per_100(
+    hand_costs: NDArray[np.float64], hands: int, confidence: float = CONFIDENCE
+) -> Rate:
     scale = 100 / max(hands, 1)
     # Sorted, so that the order in which hands were imported makes no difference.
     costs = np.sort(hand_costs)
-    low, high = _interval(costs, hands) if len(costs) else (0.0, 0.0)
+    low, high = _interval(costs, hands, confidence) if len(costs) else (0.0, 0.0)
     return Rate(float(costs.sum()) * scale, low * scale, high * scale)
 
 
@@ -89,8 +101,11 @@ def cost_leaks(
     leaks = []
     scale = 100 / max(hands, 1)
     for leak in leaks_in(in_limit):
-        costs, times, opportunities, patterns, rules = tallies.get(leak, Tally())
-        cost, low, high = cost_per_100(costs, hands)
+        costs, times, opportunities, patterns, rules, of_the_play = tallies.get(leak, Tally())
+        cost, low, high = sure = cost_per_100(costs, hands)
+        if max(low, -high) > FINEST_COST:
+            sure = cost_per_100(costs, hands, _TO_BE_SURE)
+        is_a_gain = sure.high < -FINEST_COST and len(costs) >= FEWEST_TIMES
         leaks.append(
             LeakCost(
                 in_limit=in_limit,
@@ -100,7 +115,7 @@ def cost_leaks(
                 high=high,
                 count=times,
                 opportunities=opportunities,
-                significant=low > FINEST_COST and min(times, len(costs)) >= FEWEST_TIMES,
+                significant=sure.low > FINEST_COST and min(times, len(costs)) >= FEWEST_TIMES,
                 patterns=[
                     PatternShare(id=pattern, count=seen, cost_per_100=total * scale)
                     for pattern, seen, total in sorted(patterns, key=lambda row: -row[2])
@@ -108,7 +123,9 @@ def cost_leaks(
                 rules=[
                     RuleCost(rule=rule, game=game, count=seen, cost_per_100=total * scale)
                     for rule, game, seen, total in rules
+                    if total * scale >= _MUCH_OF_A_LEAK * cost
                 ],
+                adjustment=LEAKS[leak].pays[of_the_play * scale > cost / 2] if is_a_gain else None,
                 worst_hands=(worst or {}).get(leak, []),
             )
         )
@@ -148,8 +165,11 @@ def compare(
     spread_after = 1e4 * float(after.var()) if len(after) else 0.0
     known = spread_before / max(len(before), 1)
     spread = max(spread_after, spread_before / 2)
-    reach = Z * sqrt(known + spread / max(len(after), 1))
-    change = Rate(moved, moved - reach, moved + reach)
+    error = sqrt(known + spread / max(len(after), 1))
+    shown, change = (
+        Rate(moved, moved - z * error, moved + z * error)
+        for z in map(_z, (CONFIDENCE, _TO_BE_SURE))
+    )
 
     seen = np.count_nonzero(before) + np.count_nonzero(after)
     enough = len(before) > 0 and len(after) > 0 and seen >= FEWEST_TIMES
@@ -162,7 +182,7 @@ def compare(
         direction = Direction.SAME
     else:
         drop = max(was.per_100 / 2, -moved if len(after) else 0) - finest
-        room = (max(drop, 0) / (Z + _POWER)) ** 2 - known
+        room = (max(drop, 0) / (_z(_TO_BE_SURE) + _POWER)) ** 2 - known
         if room > 0 and spread:
             needed = max(ceil((spread / room - len(after)) / 100), 1) * 100
     return Change(
@@ -170,7 +190,7 @@ def compare(
         hands_after=len(after),
         before=was,
         after=now,
-        change=change,
+        change=shown,
         direction=direction,
         hands_needed=needed,
     )

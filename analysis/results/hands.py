@@ -48,6 +48,9 @@ class ListedHand(InUnit, PlayedHand):
     leak: str | None
     pattern: str | None
     explanation: str | None
+    # As a `Decision` has them.
+    faced: str | None
+    their_draw: int | None
 
 
 class Listing(NamedTuple):

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from analysis.results.hands import PlayedHand
 from analysis.results.units import InUnit, Rated
 
-# A dozen leaks are tested at once. At 99% each, about one report in twenty has a false alarm.
-CONFIDENCE = 0.99
+# Of every interval that is shown.
+CONFIDENCE = 0.95
 # Below this, an ordinary leak of 2 big bets per 100 usually hides inside its interval.
 SMALL_SAMPLE_HANDS = 1_000
 # Below this, even the interval of a loss is a guess: most kinds of mistake have not come up yet.
@@ -29,6 +29,9 @@ class CostlyHand(InUnit, PlayedHand):
     best_action: str
     verdict: str
     explanation: str
+    seat: str | None
+    faced: str | None
+    their_draw: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -62,6 +65,14 @@ class LeakCost(InUnit):
     patterns: list[PatternShare] = field(default_factory=list)
     rules: list[RuleCost] = field(default_factory=list)
     worst_hands: list[CostlyHand] = field(default_factory=list)
+    # Of a clear leak that has stopped: when it was last a habit.
+    mended_since: datetime | None = None
+    # Where its cost is clearly below zero: what won, against these opponents.
+    adjustment: str | None = None
+
+    @property
+    def is_current(self) -> bool:
+        return self.significant and not self.mended_since
 
 
 class Rate(NamedTuple):
@@ -103,7 +114,8 @@ class LeakReport(Rated):
     simulated: bool
     confidence: float = CONFIDENCE
     small_sample: bool
-    # What all the leaks together lose to the baseline: the one figure of playing strength.
+    # What the leaks together lose to the baseline, without the adjustments: the one figure of
+    # playing strength.
     loss_per_100: float
     loss_low: float
     loss_high: float

@@ -147,9 +147,9 @@ class Search(NamedTuple):
     least_pot: float | None = None
     ticked: bool | None = None
     # Only faults that are sure, each hand by its most typical one. The order "typical" needs it.
-    lessons: bool = False
+    only_sure: bool = False
     order: str = "newest"
 
 
 WORST_FIRST = Search(verdicts=tuple(map(str, FAULTS)), order="worst")
-LESSONS = Search(lessons=True, order="typical")
+TYPICAL_FAULTS = Search(only_sure=True, order="typical")

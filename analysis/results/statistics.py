@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import sqrt
+from math import copysign, sqrt
 from typing import NamedTuple
 
 from analysis.margins import Z95
@@ -258,3 +258,25 @@ class StartingHands:
 
 
 # Players change, and reading further back would make the page slow.
+
+
+class SeatHands(NamedTuple):
+    """One kind of starting hand in one seat."""
+
+    game: str
+    in_limit: bool
+    name: str
+    seat: str
+    hands: int
+    # The share that was played, by the player and by the baseline in the same spots.
+    played: float
+    baseline: float
+    # A hand.
+    result: float
+
+    @property
+    def apart(self) -> float:
+        """How much more often than the baseline it was played, less what chance would give."""
+        chance = 2 * sqrt(self.baseline * (1 - self.baseline) / self.hands)
+        gap = self.played - self.baseline
+        return copysign(max(abs(gap) - chance, 0), gap)

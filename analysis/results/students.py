@@ -1,5 +1,6 @@
 """A coach's students: their screen names, standings, opens, homework, questions and news."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import NamedTuple
@@ -63,6 +64,9 @@ class Opens(InUnit):
     # Why the coach's stored chart of this game cannot be used, if it cannot.
     chart_fault: str | None = None
     seats: list[SeatOpens]
+    # For each such line of the coach's chart, named in `seat`. In a line of re-raises, only a
+    # re-raise counts as played.
+    facing_a_raise: Sequence[SeatOpens] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -80,6 +84,9 @@ class Frequency:
 class Homework(Rated):
     student: str
     leak: str
+    # Where it is on one lesson of that leak: its id and its title.
+    lesson: str | None = None
+    title: str | None = None
     since: date
     # The start of that day where the homework was set, in UTC. Hands count from then.
     starts_at: datetime
@@ -94,10 +101,18 @@ class ReportForm(NamedTuple):
     kind: str = "html"
     # It has no opponent's name and no hand's number.
     masked: bool = False
-    # It has the strategy table that fits the costliest leak.
+    # It has the strategy table that fits the first lesson, or else the costliest leak.
     with_table: bool = False
+    # The ids of the lessons that the coach chose, in place of the plan's first.
+    lessons: tuple[str, ...] = ()
+    # The hands with this tag are gone through.
+    tag: str | None = None
+    # The coach's covering note.
+    note: str = ""
 
 
+# In characters.
+LONGEST_COVERING_NOTE = 5_000
 # In characters, and of a reply too.
 LONGEST_QUESTION = 2_000
 

@@ -3,10 +3,11 @@
 Mistakes that share a rule are added up, so its words leave out what would only scatter them.
 """
 
+from analysis.plurals import COUNTS
 from analysis.poker.cards import RANKS
 from analysis.poker.hand import Move
 from analysis.poker.starting_hands import group_in_round, group_of, outside_a_chart
-from analysis.review.case import COUNTS, DOING
+from analysis.review.case import DOING
 from analysis.review.decision import Play
 from analysis.review.leaks import Fork
 from analysis.review.spot import Spot

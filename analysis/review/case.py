@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from analysis.plurals import COUNTS
 from analysis.poker.cards import Cards, from_mask, show_cards
 from analysis.poker.games import Side
 from analysis.poker.hand import Move
@@ -12,7 +13,7 @@ from analysis.poker.rankings import Value
 from analysis.review.options import Option
 from analysis.review.spot import Spot
 
-COUNTS = ("none", "one", "two", "three", "four", "five", "six", "seven")
+_FROM_ELSEWHERE = 0.1
 DOING = {
     Move.FOLD: "folding",
     Move.CHECK: "checking",
@@ -49,6 +50,8 @@ class Case:
     right: Option
     wrong: Option
     made_the_wrong_one: bool = False
+    # The play that was made is not the baseline's, but nothing was found to beat it.
+    is_only_unusual: bool = False
     # The share of the pot won if nobody bet or folded again. Only draws differ in it.
     equity: float | None = None
     wrong_equity: float | None = None
@@ -72,18 +75,25 @@ class Case:
         return f"drawing {COUNTS[count]} to {show_cards(self.hold(option))}"
 
     @property
+    def facing(self) -> str:
+        """To open a clause with. Empty unless it is a raise."""
+        return ("", "", "facing a raise, ", "facing a re-raise, ")[min(self.spot.bets, 3)]
+
+    @property
     def price(self) -> str:
         spot = self.spot
         call = in_bets(spot.to_call, spot.in_limit)
         needs, for_chips = f"{spot.needs:.0%}", f"{spot.needs_for_chips:.0%}"
         needs += f" with these prizes ({for_chips} for chips)" * (needs != for_chips)
-        return f"calling {call} to win {spot.pot:.{4 - spot.in_limit}g} needs {needs}"
+        return f"{self.facing}calling {call} to win {spot.pot:.{4 - spot.in_limit}g} needs {needs}"
 
     @property
     def mine(self) -> str:
         spot = self.spot
         if spot.needs_to_improve:
-            return f"drawing {COUNTS[spot.cards_needed]}{self.outs_in_words(spot.hold)}"
+            return (
+                f"drawing {COUNTS[spot.cards_needed]}{self.outs_in_words(spot.hold, self.equity)}"
+            )
         return f"holding {spot.game.describe(spot.cards)}"
 
     @property
@@ -158,9 +168,13 @@ class Case:
         unseen = 52 - spot.seen.bit_count()
         return {aim: len(outs) for aim, outs in aims.items() if len(outs) < unseen}
 
-    def outs_in_words(self, hold: Cards) -> str:
+    def outs_in_words(self, hold: Cards, equity: float | None = None) -> str:
+        """Empty where the hold's `equity` comes mostly from elsewhere, such as their snows."""
+        by_aim, draws = self.outs(hold), self.spot.game.draws - self.spot.street
+        hits = 1 - (1 - sum(by_aim.values()) / (52 - self.spot.seen.bit_count())) ** draws
+        if (equity or 0) > 2 * hits + _FROM_ELSEWHERE:
+            return ""
         text = ", ".join(
-            f"{outs or 'no'} out{'' if outs == 1 else 's'} to {aim}"
-            for aim, outs in self.outs(hold).items()
+            f"{outs or 'no'} out{'' if outs == 1 else 's'} to {aim}" for aim, outs in by_aim.items()
         )
         return f" ({text})" if text else ""

@@ -12,7 +12,7 @@ BLUNDER_BIG_BETS = 1.0
 USUALLY = 0.5
 # A play that the baseline makes this often is never a fault.
 OFTEN = 0.2
-# Only a fault with a smaller share is set as a lesson.
+# Only a fault with a smaller share is sure.
 SELDOM = 0.05
 # After a play with a smaller share, the hand is one that the baseline does not have there.
 STRAY = 0.01
@@ -108,7 +108,7 @@ class Decision(NamedTuple):
     reasons: tuple[str, ...] = ()
     # The baseline all but never makes the play, whatever it costs here.
     off_chart: bool = False
-    # A fault that is plain and large enough for its error to be set as a lesson.
+    # A fault that is plain and large enough for its error to be put before a student.
     sure: bool = False
     # What the read of the opponents rests on, if anything, and the option that only exploits it.
     read_from: str | None = None
@@ -124,6 +124,17 @@ class Decision(NamedTuple):
     # At a draw: the cards taken, and the number that the baseline most often takes.
     cards_drawn: int | None = None
     usual_draw: int | None = None
+    # A `Holding`; at a bet, a `Faced`; and the fewest cards of an opponent's latest draw.
+    holding: str | None = None
+    faced: str | None = None
+    their_draw: int | None = None
+    # Facing a raise before the first draw: the seat that it came from.
+    raiser: str | None = None
+    # At a bet, the baseline's most usual move.
+    usual_move: str | None = None
+    # How often it folds, and bets or raises. At a draw: takes fewer cards than usual, and more.
+    share_below: float | None = None
+    share_above: float | None = None
     # What the baseline does here, with the share of each play.
     usual: tuple[tuple[Play, float], ...] = ()
 

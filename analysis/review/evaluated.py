@@ -81,7 +81,7 @@ class Evaluated:
         if self._cards.has_prizes and spot.to_call:
             gain, loss = stakes_of_a_call(table)
             spot.needs_with_prizes = min(max(loss, 0) / max(gain + loss, 1e-9), 1.0)
-        decision = in_its_spot(decision, spot)
+        decision = in_its_spot(decision, spot, table)
         if turn.action.away:
             return decision
         places, options = zip(*(self._draws(at) if drawing else self._bets(at)), strict=True)

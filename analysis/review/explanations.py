@@ -20,7 +20,7 @@ def explain(decision: Decision, case: Case, options: Sequence[Option], reasons: 
     else:
         conclusion = [*_beside_the_others(case, options, values[case.wrong.name])]
     if not reasons and case.equity is not None and decision.kind == "bet":
-        reasons = [case.standing]
+        reasons = [case.standing, *[case.price] * bool(case.spot.to_call)]
     sentences = [*reasons, *conclusion]
     if decision.off_chart and decision.verdict not in FAULTS:
         sentences.insert(0, _off_the_chart(case, options))
@@ -29,7 +29,12 @@ def explain(decision: Decision, case: Case, options: Sequence[Option], reasons: 
         sentences.append(
             f"a tip, from {decision.read_from}: against them {gains}, though not against sound play"
         )
-    return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences or ["the standard play"])
+    return " ".join(f"{text[0].upper()}{text[1:]}." for text in sentences or [_how_often(options)])
+
+
+def _how_often(options: Sequence[Option]) -> str:
+    share = share_of_its_kind(options[0], options)
+    return f"the baseline does this {'every time' if share > 0.995 else f'{share:.0%} of the time'}"
 
 
 def _off_the_chart(case: Case, options: Sequence[Option]) -> str:

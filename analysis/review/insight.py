@@ -32,7 +32,7 @@ from analysis.strategy.walk import choice_of, opening_table, walk, why_unpriced
 
 # Enough for each share to within a few points.
 _SAMPLES = 1_000
-_MOST_KINDS = 7
+_MOST_KINDS = 8
 _STILL_DRAWING = ("", "drawing one", "drawing two", "drawing three or more")
 
 
@@ -187,8 +187,13 @@ def _kinds(
 
 
 def _shares(kinds: Sequence[tuple[tuple[int, ...], str]]) -> list[tuple[str, float]]:
-    counts = Counter(name for _, name in sorted(kinds))
-    common = dict(counts.most_common(_MOST_KINDS - (len(counts) > _MOST_KINDS)))
-    shares = [(name, count / len(kinds)) for name, count in counts.items() if name in common]
-    rest = len(kinds) - sum(common.values())
-    return [*shares, ("other kinds", rest / len(kinds))] if rest else shares
+    """The rarest neighbours are joined, until there are few enough to read."""
+    runs = [([name], count) for name, count in Counter(name for _, name in sorted(kinds)).items()]
+    while len(runs) > _MOST_KINDS:
+        at = min(range(len(runs) - 1), key=lambda at: runs[at][1] + runs[at + 1][1])
+        (names, count), (more, others) = runs[at : at + 2]
+        runs[at : at + 2] = [(names + more, count + others)]
+    return [
+        (" … ".join(dict.fromkeys([names[0], names[-1]])), count / len(kinds))
+        for names, count in runs
+    ]

@@ -6,19 +6,21 @@ from typing import TypeAlias
 from analysis.kernels.table import Table
 from analysis.opponents.read import Read, rests_on
 from analysis.poker.cards import from_mask, show_cards
-from analysis.poker.hand import Move
+from analysis.poker.hand import Move, seat_name
 from analysis.review.advice import rule_for
 from analysis.review.case import Case
-from analysis.review.decision import OFTEN, USUALLY, Charge, Decision
+from analysis.review.decision import OFTEN, USUALLY, Charge, Decision, Verdict
 from analysis.review.explanations import explain
 from analysis.review.leaks import Fork, leak_of
 from analysis.review.options import (
     Option,
     share_of_its_kind,
+    shares_beside,
     usual_option,
 )
 from analysis.review.patterns import pattern_of
 from analysis.review.reasons import reasons_for
+from analysis.review.situation import Faced, faced_at, holding_of
 from analysis.review.spot import Spot
 from analysis.review.values import Comparison, Matchup
 from analysis.strategy.holds import Ints
@@ -29,8 +31,19 @@ _ALWAYS = 0.95
 FindMatchup: TypeAlias = Callable[[Option, Option, bool], Matchup | None]
 
 
-def in_its_spot(decision: Decision, spot: Spot) -> Decision:
-    return decision._replace(cards=show_cards(spot.cards), pot=spot.pot, to_call=spot.to_call)
+def in_its_spot(decision: Decision, spot: Spot, table: Table) -> Decision:
+    faced, raiser = faced_at(spot) if decision.kind == "bet" else None, None
+    if faced is Faced.RAISE and not spot.street:
+        raiser = seat_name(int(table.aggressor), int(table.seats), int(table.big_blind_seat))
+    return decision._replace(
+        cards=show_cards(spot.cards),
+        pot=spot.pot,
+        to_call=spot.to_call,
+        holding=holding_of(spot),
+        faced=faced,
+        their_draw=spot.their_draw,
+        raiser=raiser,
+    )
 
 
 def ready_to_grade(
@@ -67,8 +80,12 @@ def in_words(
             else None,
         )
 
+    below, above = shares_beside(usual, options)
     return decision._replace(
         action=options[0].name,
+        usual_move=None if drawing else usual.play.move,
+        share_below=round(below, 3),
+        share_above=round(above, 3),
         explanation=explain(decision, case, options, [*reasons.values()]),
         reasons=tuple(reasons),
         pattern=decision.leak and pattern_of(decision.leak, spot, move, kept),
@@ -80,16 +97,14 @@ def in_words(
     )
 
 
-def _sides(decision: Decision, options: Sequence[Option], values: Comparison) -> tuple[int, int]:
+def _sides(decision: Decision, options: Sequence[Option]) -> tuple[int, int]:
     """The play to argue for, and the one to argue against. The same, if there is no argument."""
     places, taken = range(len(options)), options[0]
     if best := next(at for at in places if options[at].name == decision.best_action):
         return best, 0
     if share_of_its_kind(taken, options) < OFTEN:
-        usual = options.index(usual_option(options))
         at_entry = decision.kind == "bet" and not decision.street
-        is_better = at_entry or values.sound[usual].is_clear
-        return usual * is_better, 0
+        return options.index(usual_option(options)) * at_entry, 0
     gains = {shown.action: shown.gain for shown in decision.options}
     others = [at for at in places[1:] if not (taken.size and options[at].size)]
     others = [at for at in others if options[at].name in gains]
@@ -98,7 +113,7 @@ def _sides(decision: Decision, options: Sequence[Option], values: Comparison) ->
     folds = [at for at in rivals if options[at].play.move is Move.FOLD]
     if folds and (taken.play.move is Move.CALL or not decision.street):
         rivals = folds
-    elif len(rivals) < len(others) and decision.kind == "bet":
+    elif len(rivals) < len(others):
         rivals = []
     return 0, max(rivals, key=lambda at: gains[options[at].name], default=0)
 
@@ -110,12 +125,13 @@ def _case_for(
     values: Comparison,
     find_matchup: FindMatchup,
 ) -> Case:
-    right, wrong = _sides(decision, options, values)
+    right, wrong = _sides(decision, options)
     case = Case(
         spot=spot,
         right=options[right],
         wrong=options[wrong],
         made_the_wrong_one=right > 0,
+        is_only_unusual=right > 0 and decision.verdict is Verdict.GOOD,
         scale=values.scale,
         rights_share=share_of_its_kind(options[right], options),
     )

@@ -41,6 +41,8 @@ class Leak:
     meaning: str
     # What to do about it.
     fix: str
+    # Where its cost is below zero: what to say if making the play won, and if passing it up did.
+    pays: tuple[str, str]
     covers: Callable[[Fork], bool]
     # Whether a limit game can have it.
     in_limit: bool = True
@@ -57,6 +59,10 @@ LEAKS = {
             fix="Before you call with a draw, count the outs that would win, and hold them "
             "against the price. Let go of draws of two cards once the bets grow, and of "
             "rough draws against a pat hand.",
+            pays=(
+                "These opponents pay off or give up too much, and your loose calls with draws won.",
+                "These opponents bet only good hands, and folding your draws saved money.",
+            ),
             covers=lambda f: f.street > 0 and f.called_instead_of_folding and f.needs_to_improve,
         ),
         Leak(
@@ -66,6 +72,10 @@ LEAKS = {
             fix="Ask what the card that you are about to throw is worth. Keep a made hand against "
             "players who are still drawing, and keep a fair card instead of drawing one more "
             "for a perfect hand.",
+            pays=(
+                "Breaking hands and drawing more won against these opponents.",
+                "Keeping rough hands won against these opponents.",
+            ),
             covers=lambda f: f.extra_cards > 0,
         ),
         Leak(
@@ -74,6 +84,10 @@ LEAKS = {
             meaning="Standing pat on a hand that the baseline breaks, or drawing too few.",
             fix="Ask whether the hand that you are drawing to would win. With draws to come, or "
             "against a pat hand, throw a rough card and draw to the good hand under it.",
+            pays=(
+                "Keeping rough hands won against these opponents.",
+                "Breaking hands and drawing more won against these opponents.",
+            ),
             covers=lambda f: f.extra_cards < 0,
         ),
         Leak(
@@ -84,6 +98,7 @@ LEAKS = {
             fix="Before you discard, look at each hold of that size. Keep the one with the most "
             "outs: the lowest cards, clear of straights, flushes and clashing suits that "
             "count against you.",
+            pays=("Your choice of cards won against these opponents.",) * 2,
             covers=lambda f: f.made.move is Move.DRAW and f.extra_cards == 0,
         ),
         Leak(
@@ -92,6 +107,10 @@ LEAKS = {
             meaning="Calling or raising before the first draw where the baseline folds.",
             fix="Learn the opening hands for each seat, and fold the rest. Be strictest in the "
             "early seats, and when somebody has raised.",
+            pays=(
+                "These opponents play badly enough that your extra hands won.",
+                "These opponents enter with good hands, and your folds saved money.",
+            ),
             covers=lambda f: f.street == 0 and f.instead.move is Move.FOLD,
         ),
         Leak(
@@ -100,6 +119,10 @@ LEAKS = {
             meaning="Folding before the first draw where the baseline plays.",
             fix="Open more hands as you near the button, and defend the big blind: the price "
             "there is good.",
+            pays=(
+                "These opponents enter with good hands, and your folds saved money.",
+                "These opponents play badly enough that your extra hands won.",
+            ),
             covers=lambda f: f.street == 0 and f.made.move is Move.FOLD,
         ),
         Leak(
@@ -108,6 +131,10 @@ LEAKS = {
             meaning="Calling or checking before the first draw where the baseline raises.",
             fix="When a hand is good enough to enter with, raise it. That can win the blinds, and "
             "builds the pot while you are ahead.",
+            pays=(
+                "Calling won more than raising against these opponents.",
+                "Raising won more than calling against these opponents.",
+            ),
             covers=lambda f: f.street == 0 and f.held_back,
         ),
         Leak(
@@ -117,6 +144,10 @@ LEAKS = {
             "where the baseline folds.",
             fix="Before you call, name the worse hands that would play this way. If there are too "
             "few for the price, fold. A raise from a player who is pat is seldom a bluff.",
+            pays=(
+                "These opponents bluff too much, and your calls won.",
+                "These opponents seldom bluff, and your folds saved money.",
+            ),
             covers=lambda f: (
                 f.street > 0 and f.called_instead_of_folding and not f.needs_to_improve
             ),
@@ -128,6 +159,10 @@ LEAKS = {
             fix="Work out the price before you fold: a call needs one win in three against a bet "
             "of the pot, and in limit often one in five to ten. Go on with good draws of one "
             "card, and call on the end with hands that beat a bluff.",
+            pays=(
+                "These opponents seldom bluff, and your folds saved money.",
+                "These opponents bluff too much, and your calls won.",
+            ),
             covers=lambda f: f.street > 0 and f.made.move is Move.FOLD,
         ),
         Leak(
@@ -136,6 +171,10 @@ LEAKS = {
             meaning="Checking or calling after a draw where the baseline bets or raises.",
             fix="Bet when you have drawn fewer cards than your opponents, and raise your strong "
             "made hands. A check lets a worse hand draw, or show down, for nothing.",
+            pays=(
+                "Checking and calling won more than betting against these opponents.",
+                "These opponents answer bets badly, so betting your borderline hands won.",
+            ),
             covers=lambda f: f.street > 0 and f.held_back,
         ),
         Leak(
@@ -144,6 +183,10 @@ LEAKS = {
             meaning="Betting or raising where the baseline checks, calls or, after a draw, folds.",
             fix="Before you bet or raise, name the worse hands that would call and the better "
             "ones that would fold. With neither, check or call, above all against a pat hand.",
+            pays=(
+                "These opponents answer bets badly, and your extra bets won.",
+                "Checking and calling won more than betting against these opponents.",
+            ),
             covers=lambda f: (
                 f.made.move in _AGGRESSIVE
                 and (f.instead.move in _PASSIVE or (f.street > 0 and f.instead.move is Move.FOLD))
@@ -156,6 +199,7 @@ LEAKS = {
             fix="Let the hands that you would bet decide the size. Bet large when they are very "
             "strong or bluffs, and small when fair hands want a call. Do not risk a deep stack "
             "to win a small pot.",
+            pays=("Your sizes won more than the baseline's against these opponents.",) * 2,
             covers=lambda f: f.made.move in _AGGRESSIVE and f.instead.move in _AGGRESSIVE,
             in_limit=False,
         ),

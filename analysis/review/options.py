@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from analysis.poker.hand import Move
 from analysis.review.decision import Play
 
+_BOLD = (Move.BET, Move.RAISE)
 # Sizes that are further apart than this many times are different plays.
 _NEAR = 3
 
@@ -29,3 +31,14 @@ def share_of_its_kind(option: Option, options: Sequence[Option]) -> float:
 def usual_option(options: Sequence[Option]) -> Option:
     sized = sum([option.share for option in options if option.size])
     return max(options, key=lambda option: (sized if option.size else option.share, option.share))
+
+
+def shares_beside(usual: Option, options: Sequence[Option]) -> tuple[float, float]:
+    """Of folds, and of bets and raises. At a draw: of taking fewer cards than usual, and more."""
+    below = above = 0.0
+    for _, (move, drawn), _, share, _ in options:
+        if move is Move.FOLD or drawn < usual.play.cards_drawn:
+            below += share
+        elif move in _BOLD or drawn > usual.play.cards_drawn:
+            above += share
+    return below, above

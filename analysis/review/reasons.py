@@ -8,10 +8,10 @@ from dataclasses import replace
 from itertools import islice
 from typing import TypeAlias
 
-from analysis.plurals import counted
+from analysis.plurals import COUNTS, counted
 from analysis.poker.cards import ACE, RANKS, Cards, show_cards, to_mask
 from analysis.poker.hand import Move
-from analysis.review.case import COUNTS, Case
+from analysis.review.case import Case
 from analysis.review.decision import OFTEN, STRAY
 from analysis.review.options import Option
 from analysis.review.spot import BLUFFING, MONSTER, Spot, key_cards_seen
@@ -22,8 +22,9 @@ _FOLD, _CALL, _CHECK, _DRAW = (Move.FOLD,), (Move.CALL,), (Move.CHECK,), (Move.D
 _PASSIVE, _BOLD = (Move.CHECK, Move.CALL), (Move.BET, Move.RAISE)
 _GOING_ON = (*_PASSIVE, *_BOLD)
 _NINE = RANKS.index("9")
+_SUITS = ("club", "diamond", "heart", "spade")
 # Shares of a range or a pot that differ by less are not told apart.
-_NOTABLE = 0.03
+_NOTABLE, _SOME_FOLDS = 0.03, 0.1
 
 
 def _favours(case: Case, right: tuple[Move, ...], wrong: tuple[Move, ...]) -> bool:
@@ -50,6 +51,14 @@ def _draws_left(spot: Spot) -> int:
     return spot.game.draws - spot.street
 
 
+def _spoiled_by(spot: Spot) -> str | None:
+    """A straight or a flush, where that is no way to win."""
+    if not (spot.game.only_lows and spot.game.ranking.straights_count):
+        return None
+    kind = spot.game.ranking.describe(spot.cards).partition(",")[0]
+    return kind if kind.endswith(("straight", "flush")) else None
+
+
 # Before the first draw
 
 
@@ -70,7 +79,8 @@ def starting_hand(case: Case) -> str | None:
         return f"you were dealt a made hand, {spot.game.describe(spot.cards)}"
     if not spot.hold or not spot.cards_needed:
         return None
-    draws = f"the hand draws {COUNTS[spot.cards_needed]} to {show_cards(spot.hold)}"
+    hand = f"the hand is {made}, so it" if (made := _spoiled_by(spot)) else "the hand"
+    draws = f"{hand} draws {COUNTS[spot.cards_needed]} to {show_cards(spot.hold)}"
     if keys > 1:
         return f"{draws}, and its {COUNTS[keys]} {name} block their best draws"
     needs_one = spot.game.only_lows and spot.game.ranking.straights_count
@@ -89,7 +99,8 @@ def players_behind(case: Case) -> str | None:
     if not _favours(case, _FOLD, _GOING_ON):
         return None
     if _at_entry(case) and spot.behind >= 3 and case.right.share:
-        return f"with {COUNTS[spot.behind]} players still to act behind you, {_chart(case)}"
+        behind = f"with {COUNTS[spot.behind]} players still to act behind you"
+        return f"{case.facing}{behind}, {_chart(case)}"
     if spot.behind and _priced_in(case):
         behind = f"{COUNTS[spot.behind]} player{'s' * (spot.behind > 1)}"
         return f"{case.price}, and you had {case.had}, but {behind} behind you can still raise"
@@ -102,7 +113,7 @@ def position(case: Case) -> str | None:
         if spot.off_button == 0 and _favours(case, _GOING_ON, _FOLD):
             return f"on the button you have position in every round: {_chart(case)}"
         if spot.acts_first and spot.bets > 1 and _favours(case, _FOLD, _GOING_ON):
-            return f"facing a raise, and out of position in every round, {_chart(case)}"
+            return f"{case.facing}and out of position in every round, {_chart(case)}"
     mine, theirs = spot.my_draw or 0, spot.their_draw or 0
     if _favours(case, _CHECK, _BOLD) and spot.needs_to_improve and 0 < theirs <= mine:
         no_lead = f"you drew {COUNTS[mine]} and still need to improve, against {case.opponents}"
@@ -162,7 +173,7 @@ def line(case: Case) -> str | None:
     return (
         f"{did}{' from the deal' * spot.pat_from_the_deal} and then "
         f"{'raising' if spot.bets > 1 else 'betting'} represents {case.their_hands}. "
-        f"H{case.mine[1:]}, you had {case.had}, and {case.price}"
+        f"H{case.mine[1:]}, you had {case.had}, and {case.price.removeprefix(case.facing)}"
     )
 
 
@@ -205,8 +216,8 @@ def long_draw(case: Case) -> str | None:
     spot, left = case.spot, _draws_left(case.spot)
     if spot.street and _favours(case, _FOLD, _GOING_ON) and spot.cards_needed > left > 0:
         return (
-            f"you still need {COUNTS[spot.cards_needed]} cards with {counted(left, 'draw')} left, "
-            f"against {case.opponents}"
+            f"{case.facing}you still need {COUNTS[spot.cards_needed]} cards with "
+            f"{counted(left, 'draw')} left, against {case.opponents}"
         )
     return None
 
@@ -218,14 +229,17 @@ def value(case: Case) -> str | None:
     if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or (_strength(case) or 0) <= 1.1:
         return None
     paid = ", so make the draws pay" * bool(_draws_left(case.spot) and case.spot.their_draw)
-    return f"{case.standing}. That is a {case.right.play.move} for value{paid}"
+    crowd = case.spot.opponents
+    even = f", where an even share is {1 / (crowd + 1):.0%}" * (crowd > 1)
+    return f"{case.standing}{even}. That is a {case.right.play.move} for value{paid}"
 
 
 def bluff(case: Case) -> str | None:
     strength, folds = _strength(case), max(case.folds, default=0)
     if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or strength is None or strength >= BLUFFING:
         return None
-    if case.spot.is_pat and folds < _NOTABLE:
+    # With no draw left a bluff wins only by folds.
+    if folds < _NOTABLE * case.spot.is_pat or (folds < _SOME_FOLDS and not _draws_left(case.spot)):
         return None
     kind = "semi-bluff" if case.spot.needs_to_improve else "bluff"
     works = ""
@@ -252,7 +266,7 @@ def lead(case: Case) -> str | None:
     is_near_even = (_strength(case) or 0) >= BLUFFING
     if _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) and is_near_even and _draws_left(case.spot):
         folds = max(case.folds, default=0)
-        wins = f", and wins the pot at once {folds:.0%} of the time" * (folds >= 0.1)
+        wins = f", and wins the pot at once {folds:.0%} of the time" * (folds >= _SOME_FOLDS)
         move = case.right.play.move
         return f"{case.standing}. A {move} takes the lead, and represents more than that{wins}"
     return None
@@ -324,7 +338,8 @@ def sizing(case: Case) -> str | None:
 
 def _compared(case: Case) -> str:
     def wins(option: Option, equity: float | None) -> str:
-        return f"{case.doing(option)}{case.outs_in_words(case.hold(option))} wins {equity:.0%}"
+        outs = case.outs_in_words(case.hold(option), equity)
+        return f"{case.doing(option)}{outs} wins {equity:.0%}"
 
     later = ", counting the draws to come" * (_draws_left(case.spot) > 1)
     both = f"{wins(case.right, case.equity)}, and {wins(case.wrong, case.wrong_equity)}"
@@ -341,16 +356,27 @@ def _extra_cards(case: Case) -> int:
     return case.right.play.cards_drawn - case.wrong.play.cards_drawn
 
 
+def no_low(case: Case) -> str | None:
+    if (_lead_in_equity(case) or 0) <= 0 or case.wrong.play.cards_drawn:
+        return None
+    made = _spoiled_by(case.spot)
+    return made and f"the hand is {made}, which counts against it: {_compared(case)}"
+
+
 def snow(case: Case) -> str | None:
     spot = case.spot
-    if not _favours(case, _DRAW, _DRAW) or spot.is_pat:
+    # Once all-in, nobody can be bluffed.
+    if not _favours(case, _DRAW, _DRAW) or spot.is_pat or not spot.more_betting:
         return None
     seen, name = key_cards_seen(spot.game, spot.seen)
     if not case.right.play.cards_drawn:
         blocked = f". You had seen {COUNTS[seen]} {name}, which blocks their best hands" * (
             seen > 1
         )
-        return f"standing pat is a snow: it represents a made hand, and wins by betting{blocked}"
+        on = f" on {made}" if (made := _spoiled_by(spot)) else ""
+        return (
+            f"standing pat{on} is a snow: it represents a made hand, and wins by betting{blocked}"
+        )
     if not case.wrong.play.cards_drawn and case.equity is not None:
         blocked = f", though the {COUNTS[seen]} {name} that you had seen block their best hands"
         return (
@@ -383,7 +409,9 @@ def keep(case: Case) -> str | None:
         return None
     if not case.right.play.cards_drawn:
         return f"the hand is good enough: {_compared(case)}"
-    more = tuple(card for card in case.hold(case.right) if card not in case.hold(case.wrong))
+    kept = {card >> 2 for card in case.hold(case.wrong)}
+    if not (more := tuple(card for card in case.hold(case.right) if card >> 2 not in kept)):
+        return None
     return (
         f"{show_cards(more)} {'is' if len(more) == 1 else 'are'} worth keeping: {_compared(case)}"
     )
@@ -413,13 +441,17 @@ def later_betting(case: Case) -> str | None:
         return None
     if _extra_cards(case) < 0:
         why = "drawing fewer represents a stronger hand, and wins more in the betting"
+    elif lead < -_NOTABLE or not case.spot.game.only_lows:
+        return None
     else:
         why = "the smoother draw makes hands that can bet, where a rough hand can only pay off"
     return f"{_compared(case)}. But {why}"
 
 
 def outs(case: Case) -> str | None:
-    if case.right.play.move is Move.DRAW and (told := case.outs_in_words(case.hold(case.right))):
+    if case.right.play.move is Move.DRAW and (
+        told := case.outs_in_words(case.hold(case.right), case.equity)
+    ):
         return f"{case.doing(case.right)} has {told.strip(' ()')}"
     return None
 
@@ -457,6 +489,18 @@ def straights(case: Case) -> str | None:
     return f"{show_cards(hold)} is a straight draw: any {catches} makes a straight, and no low"
 
 
+def flushes(case: Case) -> str | None:
+    game = case.spot.game
+    if not (game.only_lows and game.ranking.straights_count):
+        return None
+    kept = case.hold(case.right) if case.right.play.move is Move.DRAW else None
+    for hold in filter(None, [_given_up(case), kept]):
+        if len(hold) == 4 and len({card & 3 for card in hold}) == 1:
+            suit = _SUITS[hold[0] & 3]
+            return f"{show_cards(hold)} is a flush draw: any {suit} makes a flush, and no low"
+    return None
+
+
 def rough_draw(case: Case) -> str | None:
     spot, hold = case.spot, _given_up(case)
     if not hold or len(spot.game.ways_to_win) > 1 or not spot.game.only_lows:
@@ -466,7 +510,7 @@ def rough_draw(case: Case) -> str | None:
     if spot.ranks(hold)[0] >= _NINE:
         return f"{show_cards(hold)} is a rough draw, which often loses when it hits"
     live, made = sum(case.outs(hold).values()), len(spot.outs(hold, spot.game.sides[0]))
-    if case.their_range and case.outs(hold) and live < made / 2:
+    if case.their_range and case.outs_in_words(hold, case.equity) and live < made / 2:
         return f"{made} cards make {spot.game.sides[0].good[1]}, but most of those would still lose"
     return None
 
@@ -487,21 +531,21 @@ def dead_outs(case: Case) -> str | None:
 DECIDING: tuple[Rule, ...] = (
     sizing, limp, entry_price, entry_raise, bluff_catch, line, bets_to_pay, price, players_behind,
     implied_odds, long_draw, free_card, value, bluff, lead, let_them_bet, bad_bluff,
-    position, into_pat, too_thin, behind, chart, snow, dead_card, keep, too_rough, better_hold,
-    later_betting, outs,
+    position, into_pat, too_thin, behind, chart, no_low, snow, dead_card, keep, too_rough,
+    better_hold, later_betting, outs,
 )  # fmt: skip
-ADDED: tuple[Rule, ...] = (straights, rough_draw, dead_outs)
+ADDED: tuple[Rule, ...] = (straights, flushes, rough_draw, dead_outs)
 _MOST_ADDED = 2
 
 
 def reasons_for(case: Case) -> dict[str, str]:
     """By id."""
-    # With no play to argue against, only a usual play has a reason.
-    rules = (
-        DECIDING
-        if case.right is not case.wrong
-        else (chart, snow, outs) * (case.right.share >= OFTEN)
-    )
+    rules = DECIDING
+    if case.is_only_unusual:
+        rules = (chart,)
+    elif case.right is case.wrong:
+        # With no play to argue against, only a usual play has a reason.
+        rules = (chart, snow, outs) * (case.right.share >= OFTEN)
     told = ((rule.__name__, text) for rule in rules if (text := rule(case)))
     hand = starting_hand(case)
     found = dict([(starting_hand.__name__, hand)] if hand else []) | dict(islice(told, 1))

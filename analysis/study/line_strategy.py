@@ -26,6 +26,7 @@ from analysis.study.range_groups import (
     Value,
     grouped,
     mean_shares,
+    rules_by_group,
 )
 from analysis.study.solved_position import second_opinion
 from analysis.study.spots import Lock, Spot
@@ -130,6 +131,7 @@ def strategy_at(
     game, table, line = spot.game, position.table, position.line
     examples, weights = position.range_of(position.seat, gone)
     shares = position.shares()
+    rules = rules_by_group(game, examples, position.thrown, weights, shares)
     reply = _reply(position, examples, weights, shares)
     least = in_bets(_WORTH_A_CHANGE * position.scale, not spot.betting.pot_share)
     prizes, worth = line.hand.prizes, float(table.big_bet * table.chip_worth[position.seat])
@@ -161,7 +163,7 @@ def strategy_at(
         unit_worth=worth / 100 if prizes else None,
         exploitability=exploitability and 100 * exploitability,
         options=mean_shares(shares, weights),
-        groups=grouped(game, examples, weights, shares),
+        groups=grouped(game, examples, weights, shares, rules),
         hand=hand,
         others=[
             _other_range(position, seat, held | gone)

@@ -1,6 +1,8 @@
 """Follow a spot's line, and ask the networks about it."""
 
+from collections.abc import Iterable
 from functools import cached_property
+from math import prod
 
 import numpy as np
 
@@ -96,13 +98,27 @@ class Position:
         return self.ranges_along(self.seat)[-1]
 
     @property
-    def is_rare(self) -> bool:
-        return any(
-            held.weights @ held.plays(table, choice).sound_shares[:, choice.code] < _RARE_PLAY
-            for seat in live_seats(self.table)
+    def thrown(self) -> Masks:
+        """By example of the range to act."""
+        return self._own.thrown
+
+    def _chances(self, seats: Iterable[int]) -> list[float]:
+        """How often sound play takes each of those seats' steps."""
+        return [
+            float(held.weights @ held.plays(table, choice).sound_shares[:, choice.code])
+            for seat in seats
             for held, (table, choice) in zip(self.ranges_along(seat), self.steps, strict=False)
             if table.turn == seat
-        )
+        ]
+
+    @property
+    def is_rare(self) -> bool:
+        return min(self._chances(live_seats(self.table)), default=1) < _RARE_PLAY
+
+    @property
+    def reached(self) -> float:
+        """The share of all deals that come to it."""
+        return prod(self._chances(range(self.table.seats)))
 
     def seldom_has(self, held: int, dead: int) -> bool:
         """Whether the range lacks such hands, or they would seldom have been played this way."""
@@ -145,8 +161,10 @@ class Position:
 
     def values_against_the_lock(self) -> dict[str, Floats] | None:
         """By action and example."""
-        if not self._faces_a_lock:
-            return None
+        return self.range_values() if self._faces_a_lock else None
+
+    def range_values(self) -> dict[str, Floats]:
+        """By action and example."""
         values = self._evaluate(holding(self.table, self._own.cards, self._own.thrown)).read.values
         return {self._name(choice): values[:, option] for option, choice in self._options.items()}
 

@@ -56,6 +56,8 @@ class Focus(NamedTuple):
     # As a `Spot` has them.
     stacks: str = ""
     prizes: str = ""
+    # With a leak: the `Holding`s to deal, if not any.
+    holdings: tuple[str, ...] = ()
 
     @property
     def is_of_spots(self) -> bool:
@@ -81,7 +83,10 @@ def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> 
     habit_is_right &= focus.leak != "bet-sizing"
     seats = [labels.index(focus.seat)] if focus.seat else range(focus.players)
     stages = _stages(focus)
-    for _ in takewhile(lambda _: not stopped(), range(_MOST_DEALS)):
+    for tried in takewhile(lambda _: not stopped(), range(_MOST_DEALS)):
+        # With some kinds of hand the habit is never right, or never costs much.
+        if tried == _MOST_DEALS // 2:
+            focus = focus._replace(holdings=())
         hand = PracticeHand(
             focus.game,
             focus.players,
@@ -98,7 +103,7 @@ def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> 
                 break
             if table.turn in wanted and stage_of(table) in stages:
                 hand.hero = int(table.turn)
-                if not focus.leak or _is_near_the_line(hand, focus.leak, habit_is_right, rng):
+                if not focus.leak or _is_near_the_line(hand, focus, habit_is_right, rng):
                     return hand
             hand.playing.take(hand.playing.habitual_choice())
     raise StandpatError(
@@ -133,8 +138,8 @@ def _stages(focus: Focus) -> list[int]:
     return stages_of(focus.leak, focus.game) if focus.leak else [0]
 
 
-def _is_near_the_line(hand: PracticeHand, leak: str, habit_is_right: bool, rng: Random) -> bool:
-    table = hand.table
+def _is_near_the_line(hand: PracticeHand, focus: Focus, habit_is_right: bool, rng: Random) -> bool:
+    table, leak = hand.table, str(focus.leak)
     # Nobody needs to practise the worst hands.
     if not table.street and group_of(hand.game, hand.held) == REST:
         return False
@@ -150,6 +155,8 @@ def _is_near_the_line(hand: PracticeHand, leak: str, habit_is_right: bool, rng: 
         return False
     right, wrong = dilemma if habit_is_right else dilemma[::-1]
     missed = hand.grade(wrong)
+    if focus.holdings and missed.holding not in focus.holdings:
+        return False
     most = MOST_LOSS * scale_of((missed.pot or 0) + hand.owed, hand.in_limit)
     if missed.verdict not in FAULTS or (missed.loss or 0) > most:
         return False

@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis.kernels.ranking_tables import Floats, Masks
 from analysis.kernels.shapes import shapes_of
-from analysis.poker.cards import Cards, from_mask, parse_cards, show_cards, to_mask
+from analysis.poker.cards import Cards, from_mask, show_cards
 from analysis.poker.games import Game
 from analysis.poker.starting_hands import (
     AT_THE_END,
@@ -19,6 +19,8 @@ from analysis.poker.starting_hands import (
     section_of,
     start_of,
 )
+from analysis.strategy.holds import Ints
+from analysis.study.cutoffs import Rule, rule_for
 
 _ORDER = (*SECTIONS, AT_THE_END)
 # A rarer kind of hand is left out of the groups' list, and counted under this name.
@@ -61,6 +63,8 @@ class GroupStrategy:
     section: str
     # The best first.
     hands: list[Hands]
+    # Its play, in words to learn. None for a range that is not to act.
+    rule: str | None = None
 
 
 class Examples(NamedTuple):
@@ -88,9 +92,9 @@ def _label(game: Game, hand: int, round_: int) -> tuple[int, Group, tuple[tuple[
     return _ORDER.index(section_of(game, group, round_)), group, _finer(game, cards, group, round_)
 
 
-def order_of(game: Game, group: GroupStrategy, round_: int) -> tuple[int, Group]:
-    """A key that sorts the groups of several ranges, the best first."""
-    return _label(game, to_mask(parse_cards(group.hands[0].example)), round_)[:2]
+def order_of(game: Game, hand: int, round_: int) -> tuple[int, Group]:
+    """A key that sorts the groups of several ranges, the best first, from a hand of each."""
+    return _label(game, hand, round_)[:2]
 
 
 def sorted_examples(game: Game, masks: Masks, round_: int) -> Examples:
@@ -118,10 +122,31 @@ def mean_shares(shares: Mapping[str, Floats], weights: Floats) -> list[Share]:
     return [Share(name, float(by @ weights / weights.sum())) for name, by in shares.items()]
 
 
+def rules_by_group(
+    game: Game, examples: Examples, thrown: Masks, weights: Floats, shares: Mapping[str, Floats]
+) -> dict[str, tuple[Ints, Rule]]:
+    """By name, but for the rare ones: the places of a group's examples, and its rule."""
+    found = {}
+    for (section, name), finer in examples.groups.items():
+        its = np.concatenate([*finer.values()])
+        if weights[its].sum() >= RAREST_GROUP:
+            own = {action: by[its] for action, by in shares.items()}
+            facts = examples.masks[its], thrown[its], weights[its], own
+            found[name] = its, rule_for(game, section, *facts)
+    return found
+
+
 def grouped(
-    game: Game, examples: Examples, weights: Floats, shares: Mapping[str, Floats]
+    game: Game,
+    examples: Examples,
+    weights: Floats,
+    shares: Mapping[str, Floats],
+    rules: Mapping[str, tuple[Ints, Rule]] | None = None,
 ) -> list[GroupStrategy]:
-    """`weights`, and the `shares` of each action, are by example."""
+    """`weights`, and the `shares` of each action, are by example.
+
+    A group whose rule has a cutoff lists its hands by what decides that.
+    """
 
     def hands(name: str, members: list[int]) -> Hands:
         own = weights[members]
@@ -131,13 +156,18 @@ def grouped(
 
     def group(section: str, name: str, finer: dict[str, list[int]]) -> GroupStrategy:
         whole = hands(name, [at for members in finer.values() for at in members])
+        its, rule = (rules or {}).get(name, (None, None))
+        if its is not None and rule and rule.levels:
+            finer = {level: its[places].tolist() for level, places in rule.levels.items()}
         names, step = [*finer], -(-len(finer) // _MOST_HANDS)
         runs = [names[start : start + step] for start in range(0, len(names), step)]
         listed = [
             hands(" to ".join(dict.fromkeys([run[0], run[-1]])), [a for n in run for a in finer[n]])
             for run in runs
         ]
-        return GroupStrategy(name, whole.weight, whole.options, section, listed)
+        return GroupStrategy(
+            name, whole.weight, whole.options, section, listed, rule.text if rule else None
+        )
 
     found, rare = [], {}
     for (section, name), finer in examples.groups.items():

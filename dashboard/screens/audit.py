@@ -10,11 +10,11 @@ from analysis.errors import StandpatError
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
 from analysis.poker.money import unit_of
-from analysis.report import findings, tables, wording
+from analysis.report import findings, lessons, tables, wording
 from analysis.report.markup import link
 from analysis.results.hands import Subject
 from analysis.results.practice import MOST_SPOTS
-from analysis.results.selection import LESSONS, WORST_FIRST, OffChart, Selection
+from analysis.results.selection import TYPICAL_FAULTS, WORST_FIRST, OffChart, Selection
 from analysis.results.students import BASELINE, Opens
 from analysis.review.leaks import LEAKS
 from analysis.zones import today
@@ -22,18 +22,20 @@ from dashboard.state import addresses, clock, filters
 from dashboard.state.outcomes import confirm, reporting, show_outcome
 from dashboard.state.visit import workspace
 from dashboard.widgets import answers, coaching, figures, hand_lists
-from dashboard.widgets.panels import table
+from dashboard.widgets.panels import shared_table, table
 from dashboard.widgets.text import literal
 
-_QUEUE = 10
-_A_CHART = (
-    "game: badugi\nearly: pat J or better, three-card 6 or better\nhijack: early, three-card 7, A2"
-)
+_QUEUE, _LESSONS = 10, 3
+_A_CHART = """game: badugi
+early: pat J or better, three-card 6 or better
+hijack: early, three-card 7, A2
+big blind vs button: hijack, three-card 9, A3
+big blind re-raises: pat 9 or better"""
 
 
 def show_queue(selection: Selection) -> None:
     done = st.toggle("Show those that are ticked off")
-    search = (WORST_FIRST if done else LESSONS)._replace(ticked=done)
+    search = (WORST_FIRST if done else TYPICAL_FAULTS)._replace(ticked=done)
     total, hands = workspace().list_hands(selection, search, 20 * _QUEUE if done else _QUEUE)
     if not total:
         st.info(
@@ -58,7 +60,7 @@ def show_queue(selection: Selection) -> None:
     button = Markup('<button class="badge" data-pick="{}">{}</button>')
     rows = []
     for place, (name, hand) in enumerate(zip(subjects, hands, strict=True)):
-        cost = wording.estimate(hand.loss, hand.error, digits=2)
+        cost = wording.estimate(hand.loss, digits=2)
         row = hand_lists.mistake_row(hand, cost, queue=None if done else place)
         rows.append([*row, button.format(name, "Put back" if done else "Tick off")])
     table("queue", [*hand_lists.mistake_columns(), ""], rows, opens=True, on_pick=tick)
@@ -90,19 +92,22 @@ def _show_opens_of(game: Opens) -> None:
         address = addresses.of_hands_in(game.game, seat, opens=which)
         return cell if cell == "0" else link(cell, address)
 
-    columns, rows = tables.opens(game)
+    columns, rows = tables.opens(game.seats)
     linked = (
         [*figures, listed(loose, at.seat, loose=True), listed(tight, at.seat, loose=False)]
         for at, (*figures, loose, tight) in zip(game.seats, rows, strict=True)
     )
-    table(f"opens {game.game}", columns, linked)
+    if game.seats:
+        table(f"opens {game.game}", columns, linked)
+    if game.facing_a_raise:
+        shared_table(f"defence {game.game}", tables.against_a_chart(game)[-1])
 
 
 def _show_entries(selection: Selection) -> None:
     baseline = bool(workspace().charts()) and st.toggle("Against the baseline's chart, not yours")
     found = workspace().opens(selection, baseline=baseline)
     for game in found:
-        st.markdown(f"**{GAMES[game.game].name}**, first in, against {literal(game.chart)}")
+        st.markdown(f"**{GAMES[game.game].name}**, starting hands, against {literal(game.chart)}")
         if game.chart_fault:
             st.warning(literal(game.chart_fault))
         _show_opens_of(game)
@@ -118,8 +123,8 @@ def show_opens(selection: Selection) -> None:
         _show_entries(selection)
     with st.expander("Use your own chart"):
         st.markdown(
-            "A text file for one game, with a line for each seat. A seat can take in an "
-            "earlier one's hands."
+            "A text file for one game, with a line for each seat: first in, against a raise, or "
+            "re-raising. A line can take in an earlier one's hands."
         )
         st.code(_A_CHART, language=None)
         st.file_uploader("Your chart", key="chart", on_change=_use_chart, max_upload_size=1)
@@ -148,19 +153,20 @@ def _typed_spots(text: str) -> int:
     return int(typed)
 
 
-def _assign(student: str) -> None:
+def _assign(student: str, topics: dict[str, str]) -> None:
     with reporting("homework"):
         name = st.session_state[f"leak of {student}"]
         since = _typed_day(st.session_state["starting"])
         spots = _typed_spots(st.session_state["spots"])
-        workspace().assign(student, addresses.LEAK_IDS[name], since, spots, clock.zone())
+        workspace().assign(student, topics[name], since, spots, clock.zone())
         confirm("homework", f"Assigned {name} to {student}, from {since:%d %b %Y}.")
 
 
-def _cancel(student: str, leak: str) -> None:
+def _cancel(student: str, topic: str) -> None:
     with reporting("homework"):
-        workspace().cancel(student, leak)
-        confirm("homework", f"Cancelled the homework on {LEAKS[leak].name}.")
+        workspace().cancel(student, topic)
+        name = LEAKS[topic].name if topic in LEAKS else "that lesson"
+        confirm("homework", f"Cancelled the homework on {name}.")
 
 
 def show_homework(selection: Selection) -> None:
@@ -174,17 +180,19 @@ def show_homework(selection: Selection) -> None:
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
         costliest = [leak.id for leak in workspace().leak_report(selection, worst_hands=0).leaks]
-        names = [LEAKS[leak].name for leak in dict.fromkeys([*costliest, *LEAKS])]
-        st.selectbox(
-            "Leak to work on", names, key=f"leak of {student}", filter_mode=None, width=200
-        )
+        topics = {
+            f"{GAMES[lesson.game].name}: {lesson.title.removesuffix('.')}": lesson.id
+            for lesson in workspace().plan(selection).lessons
+        } | {LEAKS[leak].name: leak for leak in [*costliest, *LEAKS]}
+        label, key = "Lesson or leak to work on", f"leak of {student}"
+        st.selectbox(label, [*topics], key=key, filter_mode=None, width=460)
         # A date or number input would send its earlier value in place of one that it refuses.
         st.text_input("Starting", str(today(clock.zone())), key="starting", width=140)
         st.text_input("Spots to practise", key="spots", placeholder="None", max_chars=20, width=150)
-        st.form_submit_button("Assign", type="primary", on_click=_assign, args=[student])
+        st.form_submit_button("Assign", type="primary", on_click=_assign, args=[student, topics])
     show_outcome("homework")
     if not coaching.show_homework(selection, partial(_cancel, student)):
-        st.caption("No homework yet. Assign a leak, and see later whether it shrank.")
+        st.caption("No homework yet. Assign a lesson or a leak, and see later whether it shrank.")
 
 
 def show_notes(selection: Selection) -> None:
@@ -216,6 +224,8 @@ report = workspace().leak_report(selection, worst_hands=0)
 st.header(f"Audit of {literal(str(selection.player))}", anchor=False)
 if report.hands:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")
+    for lesson in workspace().plan(selection).lessons[:_LESSONS]:
+        st.markdown(f"**{lesson.title}** {lessons.subject(lesson)}. {lessons.evidence(lesson)}")
     figures.costliest_leaks(report)
 else:
     filters.no_hands("priced hands")

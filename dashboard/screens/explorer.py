@@ -71,7 +71,7 @@ def show_steps(line: Line) -> None:
 def show_choices(line: Line, key: str, found: LineStrategy | None = None) -> None:
     price = f"The pot is {in_bets(line.dealer.pot / line.unit, in_limit)}."
     if owed := line.owed:
-        price += f" Calling {owed / line.unit:g} needs {owed / (line.dealer.pot + owed):.0%}"
+        price += f" Calling {owed / line.unit:g} needs {line.call_needs:.0%}"
         price += " for chips." if line.hand.prizes_change_the_play else "."
     skips, folding = [], spot.walk()
     while not line.dealer.street and "f" in folding.choices():

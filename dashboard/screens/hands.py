@@ -30,6 +30,7 @@ OFF_CHART = {words: which for which, words in addresses.OPENS.items()}
 GAME_IDS = {game.name: game.id for game in GAMES.values()}
 # What a link from another page can narrow the list by. None of it is a shared filter.
 NARROWED_BY = {"group": "the group ", "opens": "opens that were ", "in_game": "", "in_seat": ""}
+NARROWED_BY |= {"in_session": "the session of "}
 
 typed = partial(filters.typed, width=150)
 selection = filters.selection()
@@ -37,6 +38,11 @@ if game := GAME_IDS.get(st.query_params.get("in_game", "")):
     selection = selection._replace(game=game)
 if (seat := st.query_params.get("in_seat")) in SEATS:
     selection = selection._replace(seat=seat)
+if "in_session" in st.query_params:
+    played = workspace().sessions_and_graphs(selection)[0].sessions
+    for session in played:
+        if addresses.session_name(session) == st.query_params["in_session"]:
+            selection = session.of(selection)
 st.header("Hands", anchor=False)
 with st.container(horizontal=True):
     dealt = typed(
@@ -51,7 +57,7 @@ with st.container(horizontal=True):
         "Least pot",
         0,
         value=None,
-        help="In big bets, or without a limit in big blinds.",
+        help="In big bets, or in pot-limit and no-limit in big blinds.",
         key="pot",
         placeholder="Any",
         bind="query-params",

@@ -8,13 +8,14 @@ from analysis.report import findings, tables, wording
 from analysis.report.charts import chase_chart, leak_chart, trend_chart
 from analysis.report.opponents import as_a_group
 from analysis.report.tables import Cell, number
-from analysis.results.leaks import CONFIDENCE, StreetCost
+from analysis.results.leaks import CONFIDENCE, LeakCost, StreetCost
 from analysis.results.selection import Selection
 from analysis.review.leaks import LEAKS
 from analysis.review.patterns import PATTERNS
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
+from dashboard.widgets.lessons import practice_address, show_lesson
 from dashboard.widgets.panels import heat_map, page_link, shared_table, table
 from dashboard.widgets.text import literal
 
@@ -35,18 +36,19 @@ def show_leak(selection: Selection, leak_id: str) -> None:
         st.info(f"You never made this play, in {counted(cost.opportunities, 'chance')} to.")
         return
     with st.grid(3, min_column_width=165):
-        bounds = f"{CONFIDENCE:.0%} interval: {findings.interval(cost) or 'none'}"
-        figures.figure(f"Cost, {unit}", wording.figure(cost.cost_per_100, 2), bounds)
+        bounds = f"Its {CONFIDENCE:.0%} interval: {findings.interval(cost) or 'none'}."
+        figures.figure("Cost", findings.cost_of(cost), unit, bounds)
         chances = f"of {counted(cost.opportunities, 'chance')}"
         figures.figure("How often", counted(cost.count, "time"), chances, findings.LEGEND)
         figures.figure(
             "Finding", findings.finding(cost).capitalize(), f"in {counted(hands, 'priced hand')}"
         )
+    lessons = [lesson for lesson in workspace().plan(selection).lessons if lesson.leak == leak_id]
     with st.card("How to fix it", icon=":material/build:"):
-        st.markdown("\n".join(f"- {rule}" for rule in findings.rules(cost)) + f"\n\n{leak.fix}")
-        if not cost.significant:
-            st.caption("This is not a clear leak of yours, so do not change your play for it yet.")
-        page_link("Drill these hands →", addresses.of("drill", practise=leak.name))
+        for lesson in lessons:
+            show_lesson(lesson)
+        if not lessons:
+            _show_the_fix(cost)
 
     details = workspace().leak_details(selection, cost.id)
     with st.grid(2, min_column_width=480):
@@ -78,6 +80,18 @@ def show_leak(selection: Selection, leak_id: str) -> None:
             ],
         )
     _show_hands(selection, cost.id)
+
+
+def _show_the_fix(cost: LeakCost) -> None:
+    leak = LEAKS[cost.id]
+    st.markdown("\n".join(f"- {rule}" for rule in findings.rules(cost)) + f"\n\n{leak.fix}")
+    if cost.mended_since:
+        st.caption(f"You have mended it since {wording.day(cost.mended_since, clock.zone())}.")
+    elif not cost.significant:
+        st.caption(cost.adjustment or "These hands do not show it to be a leak of yours.")
+    with st.container(horizontal=True, gap="medium"):
+        page_link("Practise it →", practice_address(cost.id))
+        page_link("Drill these hands →", addresses.of("drill", practise=leak.name))
 
 
 def _show_places(places: list[StreetCost]) -> None:
@@ -164,16 +178,18 @@ if not report.hands:
     figures.left_out(report, "leaks")
 else:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")
+    figures.adjustments(report)
     figures.caveats(report)
     figures.left_out(report, "leaks")
-    st.altair_chart(leak_chart(report.leaks), width="stretch")
+    with_margins = st.toggle("Show the margins", key="margins", bind="query-params")
+    st.altair_chart(leak_chart(report.leaks, with_margins=with_margins), width="stretch")
+    margins = f" Each line is a {CONFIDENCE:.0%} interval. {findings.strength_margin(report)}"
     st.caption(
-        f"{findings.scope(report)}. Red is a clear leak, and each line is a "
-        f"{report.confidence:.0%} interval. Click a leak below to see where it happens, how to fix "
-        "it, and its hands."
+        f"{findings.scope(report)}. Red is a clear leak. Click a leak below to see where it "
+        f"happens, how to fix it, and its hands.{margins * with_margins}"
     )
     links = [addresses.of("leaks", leak=LEAKS[leak.id].name) for leak in report.leaks]
-    shared_table("leaks", tables.leaks(report), links)
+    shared_table("leaks", tables.leaks(report, with_margins=with_margins), links)
     for field in report.fields:
         st.caption(literal(as_a_group(field)))
     st.caption(findings.LIMITS)

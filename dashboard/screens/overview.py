@@ -1,15 +1,16 @@
-"""The latest session, then all hands: result, luck, and what the mistakes cost."""
+"""What to study, the latest session, and then all hands: result, luck and mistakes."""
 
 import streamlit as st
 
 from analysis.report import findings, wording
-from analysis.report.charts import profit_chart
+from analysis.report.charts import profit_chart, trend_chart
 from analysis.results.selection import PlayMoney
 from analysis.review.decision import Verdict
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
 from dashboard.widgets.figures import figure
+from dashboard.widgets.lessons import show_what_to_study
 from dashboard.widgets.panels import page_link, panel
 
 selection = filters.selection()
@@ -18,11 +19,15 @@ if not played.sessions:
     filters.no_hands()
     st.stop()
 
+show_what_to_study(selection)
+
 latest = max(played.sessions, key=lambda session: session.end)
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header("Latest session", anchor=False, width="content")
     st.caption(figures.session_title(latest), width="content")
     page_link("Its timeline →", addresses.of("sessions"))
+    if latest.hands:
+        page_link("Its hands →", addresses.of_session(latest))
 figures.session_summary(latest, selection)
 if latest.priced_hands:
     st.markdown("**Hands to look at**")
@@ -53,10 +58,10 @@ if play_money_hands:
     selection = selection._replace(play_money=False)
     played, graphs = workspace().sessions_and_graphs(selection, latest_only=True)
 [total] = played.totals
-per_100, interval = played.unit, "The ± is a 95% interval."
+report = workspace().leak_report(selection, worst_hands=0, brief=True)
 if played.rejected_hands > latest.rejected_hands:
     figures.warn_of_rejects(played.rejected_hands, "of yours")
-with st.grid(4, min_column_width=165):
+with st.grid(3, min_column_width=110):
     result, of = wording.total_result(total)
     figure("Result", result, of.removeprefix("in "))
     if total.tournaments:
@@ -64,24 +69,26 @@ with st.grid(4, min_column_width=165):
             roi = "-" if each.roi is None else f"{each.roi:+z.0%}"
             figure("Return", roi, f"on {wording.money(each.paid, each.currency)} paid")
     elif total.priced_hands:
-        rate = wording.estimate(total.win_rate, total.win_rate_error, "+")
-        figure("Win rate", rate, per_100, f"Of the hands that are priced. {interval}")
-        rate = wording.estimate(total.adjusted_win_rate, total.adjusted_win_rate_error, "+")
-        figure("Without luck", rate, per_100, f"The win rate less luck. {figures.LUCK} {interval}")
+        rate, error = total.adjusted_win_rate, total.adjusted_win_rate_error
+        about = (
+            f"{wording.margin(rate, error, '+')} With luck it is "
+            f"{wording.estimate(total.win_rate, total.win_rate_error, '+')}."
+        )
+        figure("Win rate, less luck", wording.estimate(rate, sign="+"), played.unit, about)
+    elif (rate := total.big_blind_win_rate) is not None:
+        about = wording.margin(rate, total.big_blind_win_rate_error, "+")
+        figure("Win rate", wording.estimate(rate, sign="+"), "big blinds per 100 hands", about)
     if total.priced_hands:
-        lost = wording.estimate(total.loss_per_100, total.loss_per_100_error)
-        figure("Lost to mistakes", lost, per_100, f"{figures.LOST} {interval}")
-    has_more = played.in_limit or total.big_blind_hands > total.priced_hands
-    if has_more and total.big_blind_win_rate_error is not None and not total.tournaments:
-        rate = wording.estimate(total.big_blind_win_rate, total.big_blind_win_rate_error, "+")
-        about = f"Of all half-pot, pot-limit and no-limit hands, priced or not. {interval}"
-        figure("Win rate without a limit", rate, "big blinds per 100 hands", about)
+        figures.lost_to_mistakes(wording.lost(report.loss_per_100), report.unit, report)
 figures.left_out(played, "all")
 figures.play_money(PlayMoney(play_money_hands=play_money_hands), "tournaments")
-st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="stretch")
+with st.grid(2, min_column_width=430):
+    st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="stretch")
+    gains = [leak.id for leak in report.leaks if leak.adjustment]
+    if trend := workspace().loss_trend(selection, gains):
+        over_time = trend_chart(trend, clock.zone(), report.in_limit)
+        st.altair_chart(over_time.properties(title="Lost to mistakes", height=300), width="stretch")
 
-# Asked for after the chart is sent, so that the browser draws that meanwhile.
-report = workspace().leak_report(selection, worst_hands=0, brief=True)
 st.subheader("Costliest leaks", anchor=False)
 st.markdown(findings.headline(report))
 figures.costliest_leaks(report)

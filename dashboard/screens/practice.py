@@ -9,8 +9,9 @@ from analysis.poker.cards import show_cards
 from analysis.poker.hand import Hand
 from analysis.poker.lines import LETTERS, YOU, name_draw, seats_of
 from analysis.poker.money import in_bets, unit_of
-from analysis.report import findings, wording
+from analysis.report import findings, lessons, wording
 from analysis.report.frames import Frame, frames_of, story_of
+from analysis.results.habits import HANDS, read_habit
 from analysis.results.hands import as_reviewed
 from analysis.results.selection import EVERYONE
 from analysis.review.decision import FAULTS
@@ -55,7 +56,13 @@ def choose_a_focus() -> Focus:
     stacks, prizes = choose_a_last_table(stack, "chips", "paying")
     table = Spot(game, "", players, stacks, betting, prizes=prizes)
     table.to_play()
-    return Focus(game, players, seat, stages.get(stage or ""), leak, betting, stacks, prizes)
+    focus = Focus(game, players, seat, stages.get(stage or ""), leak, betting, stacks, prizes)
+    if "lesson" in st.query_params:
+        habit = read_habit(st.query_params["lesson"])
+        if habit.hands and (habit.game, habit.leak) == (game.id, leak):
+            st.caption(f"Mostly with {lessons.hands_of(habit)}", width="content")
+            return focus._replace(holdings=HANDS[habit.hands])
+    return focus
 
 
 def sit_down(focus: Focus) -> Sitting:
@@ -152,12 +159,12 @@ def play() -> None:
 
 def show_the_progress() -> None:
     for work in workspace().homework(sitting.whose._replace(zone_of_days=clock.zone())):
-        name = LEAKS[work.leak].name
+        name = f"“{work.title}”" if work.title else LEAKS[work.leak].name.lower()
         with st.container(horizontal=True, vertical_alignment="center"):
             done = findings.practice_done(work.practice)
-            st.markdown(f"**Homework: {name.lower()}.** {done}", width="content")
+            st.markdown(f"**Homework: {name}.** {done}", width="content")
             if work.leak != sitting.focus.leak:
-                link_to_practice(work.leak)
+                link_to_practice(work.lesson or work.leak)
     show_practice(sitting.whose, not sitting.focus.betting.pot_share, "Progress")
 
 

@@ -6,10 +6,10 @@ from analysis.opponents.read import SET_READS
 from analysis.plurals import counted
 from analysis.poker.hand import ENTERED, Move
 from analysis.report import wording
-from analysis.report.frames import frames_of
+from analysis.report.frames import frames_of, story_of
 from analysis.report.lab import spot_of
 from analysis.results.hands import Subject
-from analysis.results.selection import LESSONS
+from analysis.results.selection import TYPICAL_FAULTS
 from analysis.study.spots import open_decision
 from dashboard.state import addresses, clock, filters, visit
 from dashboard.state.outcomes import TOP, reporting
@@ -59,7 +59,7 @@ def tick_off(going_to: str) -> None:
 
 def show_the_queue(place: int) -> None:
     """`place` is the hand's in the audit's queue, from 0. If it leaves, the next one takes it."""
-    queue = LESSONS._replace(ticked=False)
+    queue = TYPICAL_FAULTS._replace(ticked=False)
     total, hands = workspace().list_hands(filters.selection(), queue, 2, place)
     is_queued = bool(hands) and (hands[0].room, hands[0].hand_no) == (hand.room, hand.hand_no)
     following = hands[is_queued:]
@@ -117,6 +117,14 @@ def show_the_turn() -> None:
     with grid.cell():
         show_table(replay.hand, frames[at])
         poker_table.show_stepper(hand.hand_no, steps)
+        panel("story", story=story_of(hand.game, frames[: at + 1]))
+        if frames[at].step is None:
+            result = "" if hand.net is None else f"Result: {wording.net(hand.net, hand.currency)}."
+            luck = f" {wording.luck(*hand.luck, hand.unit)}" if hand.luck else ""
+            st.caption(literal(result + luck))
+        else:
+            # It keeps the place of the notes below, which may be being typed.
+            st.empty()
         show_notes(hand, decisions[latest] if latest is not None else None)
     with grid.cell():
         chosen = decisions[latest].step if latest is not None else None
@@ -148,9 +156,8 @@ def show_the_turn() -> None:
 
 with st.container(horizontal=True, vertical_alignment="bottom"):
     st.header(f"Hand {literal('#' + hand.hand_no)}", anchor=False, width="content")
-    luck = f" {wording.luck(*hand.luck, hand.unit)}" if hand.luck else ""
-    facts = hand.game, hand.played_at, clock.zone(), hand.net, hand.currency
-    st.caption(literal(wording.hand_caption(*facts) + luck))
+    facts = hand.game, hand.played_at, clock.zone(), None, hand.currency
+    st.caption(literal(wording.hand_caption(*facts)))
 if asked.get("queue", "").isdecimal() and not visit.student():
     show_the_queue(int(asked["queue"][:9]))
 if hand.dispute:

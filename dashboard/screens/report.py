@@ -4,8 +4,9 @@ from functools import partial
 
 import streamlit as st
 
+from analysis.poker.games import GAMES
 from analysis.results.selection import Picked, Search
-from analysis.results.students import ReportForm
+from analysis.results.students import LONGEST_COVERING_NOTE, ReportForm
 from dashboard.state import filters
 from dashboard.state.downloads import download
 from dashboard.state.visit import workspace
@@ -22,6 +23,7 @@ EXPORTS = {
 
 selection = filters.selection()
 player, report = str(selection.player), workspace().leak_report(selection, worst_hands=0)
+tags = sorted({tag for note in workspace().list_notes(selection) for tag in note.tags})
 
 st.header("Report and export", anchor=False)
 with st.grid(2, min_column_width=430):
@@ -32,8 +34,25 @@ with st.grid(2, min_column_width=430):
     ):
         kind = FORMS[st.radio("Form", [*FORMS], label_visibility="collapsed")]
         masked = st.checkbox("Mask opponents' names, and hands' numbers")
-        with_table = st.checkbox("Add the strategy table that fits the costliest leak")
-        form = ReportForm(kind, masked, with_table)
+        with_table = st.checkbox("Add the strategy table that fits the first lesson")
+        titles = {
+            lesson.id: f"{GAMES[lesson.game].name}: {lesson.title}"
+            for lesson in workspace().plan(selection).lessons
+        }
+        chosen = st.multiselect(
+            "Lessons", [*titles], format_func=titles.__getitem__, placeholder="The first three"
+        )
+        hands = st.selectbox(
+            "Hands to go through, by their tag",
+            tags,
+            None,
+            placeholder="Each lesson's own",
+            filter_mode=None,
+        )
+        note = st.text_area(
+            "Covering note", key=f"note to {player}", max_chars=LONGEST_COVERING_NOTE
+        )
+        form = ReportForm(kind, masked, with_table, tuple(chosen), hands, note)
         if not report.hands:
             filters.no_hands("priced hands")
         figures.left_out(report, "report")
@@ -49,20 +68,20 @@ with st.grid(2, min_column_width=430):
             if any(whose.is_student for whose in workspace().players().values()):
                 download(
                     "One for each student, masked" if masked else "One for each student",
-                    partial(workspace().zipped_reports, selection, form),
+                    partial(workspace().zipped_reports, selection, ReportForm(*form[:3])),
                     "leak-reports.zip",
                 )
         st.caption(
             "It covers the hands that the filters above select. Page one has the result, the luck "
-            "and the three costliest leaks. Then come charts, example hands, your notes, homework "
-            "and a quiz."
+            "and what to work on. Then come hands, your notes, homework, a quiz and charts. The "
+            "reports for all students take no lessons, hands or note from here."
         )
     with st.card(
         "Export", icon=":material/table:", caption="The hands that the filters select, in a zip"
     ):
         kind = EXPORTS[st.radio("What", [*EXPORTS], label_visibility="collapsed")]
         tag = None
-        if tags := sorted({tag for note in workspace().list_notes(selection) for tag in note.tags}):
+        if tags:
             label = "Only hands with the tag"
             tag = st.selectbox(
                 label, tags, None, placeholder="Any hand", filter_mode=None, width=240

@@ -8,20 +8,15 @@ from analysis.results.sessions import Session
 from dashboard.state import addresses, clock, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures, hand_lists
-from dashboard.widgets.panels import shared_table
+from dashboard.widgets.panels import page_link, shared_table
 from dashboard.widgets.tournament import show_tournament
 
 SESSIONS_A_PAGE, MOST_MARKED = 15, 150
 
 
-def name_of(session: Session) -> str:
-    name = f"{session.began} {session.currency}"
-    return f"{name} {session.tournament}" if session.tournament else name
-
-
 def find(name: str) -> Session | None:
     """An address may also give any time during the session."""
-    named = [session for session in sessions if name_of(session) == name]
+    named = [session for session in sessions if addresses.session_name(session) == name]
     during = [
         session
         for session in sessions
@@ -37,6 +32,8 @@ def show_session(session: Session) -> None:
         title = "Latest session" if session is sessions[0] else "Session"
         st.header(title, anchor=False, width="content")
         st.caption(figures.session_title(session), width="content")
+        if session.hands:
+            page_link("Its hands →", addresses.of_session(session))
     figures.session_summary(session, selection)
     if session.tournament:
         show_tournament(session, selection)
@@ -53,7 +50,7 @@ def show_timeline(session: Session) -> None:
     graph, faults = workspace().timeline(its_hands, MOST_MARKED)
     if len(faults):
         timeline = profit_chart(graph, session.currency, clock.zone(), faults)
-        hand_lists.chart_of_hands(timeline, f"timeline {name_of(session)}")
+        hand_lists.chart_of_hands(timeline, f"timeline {addresses.session_name(session)}")
     else:
         st.altair_chart(profit_chart(graph, session.currency, clock.zone()), width="stretch")
     if session.luck is not None:
@@ -91,7 +88,10 @@ with figures.paged(len(sessions), SESSIONS_A_PAGE, f"sessions {selection}") as s
     shared_table(
         "sessions",
         tables.sessions(listed, clock.zone()),
-        [addresses.of("sessions", session=name_of(session), page=page) for session in listed],
+        [
+            addresses.of("sessions", session=addresses.session_name(session), page=page)
+            for session in listed
+        ],
         chosen=listed.index(chosen) if chosen in listed else None,
     )
 st.caption(wording.SESSIONS)

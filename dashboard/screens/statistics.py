@@ -8,6 +8,7 @@ import streamlit as st
 
 from analysis.plurals import counted
 from analysis.poker.games import GAMES
+from analysis.poker.hand import SEATS
 from analysis.poker.money import unit_of
 from analysis.report import findings, tables, wording
 from analysis.report.markup import link, signed
@@ -17,7 +18,7 @@ from analysis.results.statistics import FEW_CHANCES, PlayerStatistic
 from dashboard.state import addresses, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures
-from dashboard.widgets.panels import redirect, shared_table, table, two_lines
+from dashboard.widgets.panels import panel, redirect, shared_table, table, two_lines
 from dashboard.widgets.text import literal
 
 _BASELINE = (
@@ -54,6 +55,10 @@ def show_split(selection: Selection, *, by_seat: bool) -> None:
         st.caption(f"A star marks fewer than {FEW_CHANCES} chances. {_BASELINE}")
 
 
+def _heading(game: str, in_limit: bool) -> str:
+    return GAMES[game].name + ("" if in_limit else ", half-pot, pot-limit and no-limit")
+
+
 def show_starting_hands(selection: Selection) -> None:
     if not (groups := workspace().starting_hand_results(selection)):
         filters.no_hands("reviewed hands of a game without a board or open cards")
@@ -62,10 +67,8 @@ def show_starting_hands(selection: Selection) -> None:
     if unjudged := findings.unjudged(workspace().statistics_report(selection).unjudged):
         st.caption(f":material/info: {literal(unjudged)}")
     for (game, in_limit), rows in groupby(groups, lambda group: (group.game, group.in_limit)):
-        name, unit = GAMES[game].name, unit_of(in_limit)
-        st.subheader(
-            name + ("" if in_limit else ", half-pot, pot-limit and no-limit"), anchor=False
-        )
+        unit = unit_of(in_limit)
+        st.subheader(_heading(game, in_limit), anchor=False)
         table(
             f"groups {game} {in_limit}",
             [
@@ -79,13 +82,40 @@ def show_starting_hands(selection: Selection) -> None:
                     f"{group.hands:,}",
                     f"{group.played:.0%}",
                     signed(wording.estimate(group.result, group.result_error, "+", 2)),
-                    wording.estimate(group.lost),
+                    wording.lost(group.lost),
                 ]
                 for group in rows
             ],
             opens=True,
         )
     st.caption("Results include the blinds, and ± is a 95% interval. Click a group for its hands.")
+
+
+def show_the_grid(selection: Selection) -> None:
+    if not (cells := workspace().starting_hand_grid(selection)):
+        filters.no_hands("priced hands")
+        return
+    figures.play_money(workspace().play_money(selection), "grid")
+    groups = workspace().starting_hand_results(selection)
+    for (game, in_limit), rows in groupby(groups, lambda group: (group.game, group.in_limit)):
+        its = {(c.name, c.seat): c for c in cells if (c.game, c.in_limit) == (game, in_limit)}
+        if its:
+            st.subheader(_heading(game, in_limit), anchor=False)
+            names = [group.name for group in rows if any(name == group.name for name, _ in its)]
+            seats = [seat for seat in SEATS if any(seat == at for _, at in its)]
+            panel(
+                "hand_grid",
+                f"grid {game} {in_limit}",
+                game=game,
+                names=names,
+                seats=seats,
+                cells=its,
+            )
+            st.caption(
+                "Under how often you played a hand are the baseline's share in the same spots, and "
+                f"your result in {unit_of(in_limit)} a hand. Red is looser than the baseline by "
+                "more than chance, and blue is tighter. Click a cell for its hands."
+            )
 
 
 if st.query_params.get("tab") == "Opponents":
@@ -99,6 +129,7 @@ TABS: dict[str, Callable[[Selection], None]] = {
     "By seat": partial(show_split, by_seat=True),
     "By street": partial(show_split, by_seat=False),
     "Starting hands": show_starting_hands,
+    "Hands by seat": show_the_grid,
 }
 for tab, show in zip(st.tabs([*TABS], key="tab", bind="query-params"), TABS.values(), strict=True):
     if tab.open:

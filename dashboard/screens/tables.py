@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from analysis.report.document import render_sheets
-from analysis.study.handouts import fill_in, handouts_of, spots_of
+from analysis.study.handouts import handouts_of, spots_of
+from analysis.study.sheets import fill_in
 from analysis.study.spots import Spot
 from dashboard.state import addresses, filters
 from dashboard.state.downloads import download
@@ -23,12 +24,13 @@ controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
     game = choose_game("of", "with", 170)
     betting = choose_betting(game, "with")
-    stack = choose_stack(game, betting, "deep")
+    stack = choose_stack(game, betting, "deep", in_limit_too=True)
     ante = filters.typed("Ante", "antes", "0", width=70) if stack else ""
     handouts = handouts_of(game)
     by_title = {handout.title: name for name, handout in handouts.items()}
     name = by_title[st.selectbox("Table", by_title, key="about", bind="query-params", width=220)]
-    players = int(st.selectbox("Players", "6543", key="left", bind="query-params", width=70))
+    sizes = [str(size) for size in (6, 5, 4, 3, *range(7, game.max_seats + 1))]
+    players = int(st.selectbox("Players", sizes, key="left", bind="query-params", width=70))
     stacks, prizes = choose_a_last_table(stack, "by_seat", "paid")
 handout, table = handouts[name], Spot(game, "", players, stacks, betting, ante, prizes=prizes)
 with progress_bar("Working out these spots") as progress:

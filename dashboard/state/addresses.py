@@ -7,6 +7,7 @@ import streamlit as st
 from analysis.poker.games import GAMES, Betting
 from analysis.results.hands import PlayedHand
 from analysis.results.selection import BIG_BLINDS, OffChart
+from analysis.results.sessions import Session
 from analysis.review.leaks import LEAKS
 
 SHARED = (
@@ -60,3 +61,13 @@ def of_hands_in(game: str, seat: str | None = None, **own: object) -> str:
 def of_hand(hand: PlayedHand, **more: object) -> str:
     own = {"step": getattr(hand, "step", None)} | more
     return of("replayer", hand=hand.hand_no, room=hand.room, hero=hand.player, **own)
+
+
+def session_name(session: Session) -> str:
+    name = f"{session.began} {session.currency}"
+    return f"{name} {session.tournament}" if session.tournament else name
+
+
+def of_session(session: Session) -> str:
+    """The Hands page, with its hands alone."""
+    return of("hands", in_session=session_name(session))

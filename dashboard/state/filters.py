@@ -142,6 +142,19 @@ def _put_the_player_in_the_address(players: Collection[str], dropped: list[str])
             _run_again(dropped)
 
 
+def _fold_the_rest(*, in_use: bool) -> None:
+    """A filter that is in use stays on view."""
+    is_open = st.session_state.setdefault("filters unfolded", False)
+    if not in_use:
+        label, flipped = (
+            "Fewer filters" if is_open else "More filters",
+            {"filters unfolded": not is_open},
+        )
+        st.button(label, type="tertiary", on_click=st.session_state.update, args=[flipped])
+    style = "flex-basis: 100%" if in_use or is_open else "display: none"
+    st.html(f"<style>div:has(> .st-key-more_filters) {{ {style}; }}</style>")
+
+
 def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -> None:
     """Where they do not apply they are hidden: Streamlit drops an undrawn widget's parameter."""
     _put_back_what_the_menu_dropped(page)
@@ -193,21 +206,30 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
         theirs = workspace().choices(whose if of_one_player else EVERYONE)
         their_games = [GAMES[game].name for game in theirs.games]
         game = choose("Game", _on_offer("game", their_games, games), "game", "All", 140)
-        betting = choose("Betting", [*bettings], "structure", "All", 140) if bettings else None
-        stakes = choose(
-            "Stakes", _on_offer("stakes", theirs.stakes, choices.stakes), "stakes", "All", 125
-        )
-        played_as = choose("Format", [*offered["format"]], "format", "All", 135)
-        fewest, most = _TABLES.get(choose("Table", [*_TABLES], "table", "All", 110) or "", _ANY)
-        seat = choose("Seat", SEATS, "seat", "All", 115)
-        depth = stage = None
-        if choices.has_tournaments:
-            depth = choose("Stack, in bets", [*_DEPTHS], "depth", "All", 120)
-            stage = choose("Stage", [*_STAGES], "stage", "All", 130)
-        least, under = _DEPTHS.get(depth or "", _ANY)
         # On a row that is too long, the two days go to the next line together.
         with st.container(horizontal=True, gap="xsmall", width="content"):
             first, last = _day(f"From ({city_of(clock.zone())})", "from"), _day("To", "to")
+        buttons = st.container(horizontal=True, gap="small", width="content")
+        with st.container(
+            key="more_filters", horizontal=True, vertical_alignment="bottom", gap="xsmall"
+        ):
+            betting = choose("Betting", [*bettings], "structure", "All", 140) if bettings else None
+            stakes = choose(
+                "Stakes", _on_offer("stakes", theirs.stakes, choices.stakes), "stakes", "All", 125
+            )
+            played_as = choose("Format", [*offered["format"]], "format", "All", 135)
+            size = choose("Table", [*_TABLES], "table", "All", 110)
+            seat = choose("Seat", SEATS, "seat", "All", 115)
+            depth = stage = None
+            if choices.has_tournaments:
+                depth = choose("Stack, in bets", [*_DEPTHS], "depth", "All", 120)
+                stage = choose("Stage", [*_STAGES], "stage", "All", 130)
+            if not visit.student():
+                clock.show_setting()
+        (fewest, most), (least, under) = (
+            _TABLES.get(size or "", _ANY),
+            _DEPTHS.get(depth or "", _ANY),
+        )
         chosen = whose._replace(
             game=games.get(game or ""),
             betting=bettings.get(betting or ""),
@@ -225,10 +247,10 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
             zone_of_days=clock.zone(),
         )
         st.session_state["selection"] = chosen.between(first, last)
-        if not visit.student():
-            clock.show_setting()
-        if selection().described():
-            st.button("Clear", type="tertiary", on_click=reset, args=[addresses.SHARED[2:]])
+        with buttons:
+            _fold_the_rest(in_use=any([betting, stakes, played_as, size, seat, depth, stage]))
+            if selection().described():
+                st.button("Clear", type="tertiary", on_click=reset, args=[addresses.SHARED[2:]])
     st.session_state["filters shown"] = page, addresses.parameters()
     if names_a_player and player not in players:
         # After a link or Back to an address with no player, Streamlit has emptied the widget.

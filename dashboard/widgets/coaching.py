@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 from markupsafe import Markup
 
-from analysis.poker.games import GAMES
 from analysis.report import findings, tables
 from analysis.report.markup import badge, cards, link, with_cards
 from analysis.report.tables import Column
@@ -15,37 +14,39 @@ from analysis.review.leaks import LEAKS
 from dashboard.state import addresses, clock
 from dashboard.state.visit import workspace
 from dashboard.widgets import figures
+from dashboard.widgets.lessons import practice_address
 from dashboard.widgets.panels import page_link, shared_table, table, two_lines
 from dashboard.widgets.text import literal
 
 _MOST_NOTES = 200
 
 
-def link_to_practice(leak: str) -> None:
-    # Only a game without a limit has sizes to practise.
-    name, game = LEAKS[leak].name, {} if LEAKS[leak].in_limit else {"play": GAMES["27sd"].name}
-    page_link(f"Practise {name.lower()} →", addresses.of("practice", focus=name, **game))
+def link_to_practice(topic: str) -> None:
+    """Of a leak's id, or a lesson's."""
+    name = LEAKS[topic].name.lower() if topic in LEAKS else "it"
+    page_link(f"Practise {name} →", practice_address(topic), f"practise homework {topic}")
 
 
 def show_homework(selection: Selection, cancel: Callable[[str], None] | None = None) -> bool:
-    """Returns whether there is any. `cancel` is given a leak."""
+    """Returns whether there is any. `cancel` is given the id of a leak or lesson."""
     assigned = workspace().homework(selection)
     filtered = ", ".join(selection.between(None, None).described())
     for work in assigned:
-        with st.card(f"{LEAKS[work.leak].name}, from {work.since:%d %b %Y}"):
+        topic = work.lesson or work.leak
+        with st.card(f"{findings.homework_name(work)}, from {work.since:%d %b %Y}"):
             if filtered:
                 st.warning(
                     literal(f"Only: {filtered}. Clear the filters for the student's own result.")
                 )
             st.markdown(findings.did_it_work(work))
-            shared_table(f"homework {work.leak}", tables.before_and_after(work))
-            figures.left_out(work, work.leak)
+            shared_table(f"homework {topic}", tables.before_and_after(work))
+            figures.left_out(work, topic)
             if practised := findings.practice_done(work.practice):
                 st.markdown(practised)
-            link_to_practice(work.leak)
+            link_to_practice(topic)
             if cancel:
                 label = "Cancel this homework"
-                st.button(label, work.leak, on_click=cancel, args=[work.leak], type="tertiary")
+                st.button(label, topic, on_click=cancel, args=[topic], type="tertiary")
     if assigned:
         st.caption(findings.HOMEWORK)
     return bool(assigned)

@@ -12,7 +12,6 @@ from analysis.results.leaks import LeakReport
 from analysis.results.selection import PlayMoney, Selection
 from analysis.results.sessions import Session
 from analysis.results.units import Rated
-from analysis.review.leaks import LEAKS
 from analysis.zones import in_zone
 from dashboard.state import addresses, clock
 from dashboard.state.visit import workspace
@@ -64,9 +63,20 @@ def caveats(report: LeakReport) -> None:
 
 
 def costliest_leaks(report: LeakReport) -> None:
-    if costly := [leak for leak in report.leaks[:3] if leak.count and leak.cost_per_100 > 0]:
-        panel("leak_tiles", leaks=costly)
+    """Only those to work on."""
+    if clear := [leak for leak in report.leaks if leak.is_current]:
+        panel("leak_tiles", leaks=clear[:3])
+    adjustments(report)
     caveats(report)
+
+
+def adjustments(report: LeakReport) -> None:
+    for adjustment in findings.adjustments(report):
+        st.markdown(f"**An adjustment that worked.** {adjustment}")
+
+
+def lost_to_mistakes(value: str, detail: str, report: LeakReport) -> None:
+    figure("Lost to mistakes", value, detail, f"{_LOST} {findings.strength_margin(report)}")
 
 
 @contextmanager
@@ -85,12 +95,11 @@ LUCK = (
     "What your starting hands and draws were worth, above or below the average. The luck of your "
     "opponents' cards is not in it, as you seldom see them."
 )
-_LUCKS_MARGIN = "It is estimated by dealing the hands out, and the ± is its 95% margin."
-LOST = "What your decisions gave up to standpat's baseline. Below zero is better than the baseline."
+_LOST = "What your decisions gave up to standpat's baseline."
 
 
 def session_summary(session: Session, selection: Selection) -> None:
-    """Its result, luck, mistakes and costliest habit."""
+    """Its result, luck and mistakes."""
     if session.rejected_hands:
         warn_of_rejects(session.rejected_hands, "of this session")
     _show_figures(session, selection)
@@ -125,36 +134,18 @@ def _show_result(session: Session) -> None:
 
 
 def _show_figures(session: Session, selection: Selection) -> None:
-    with st.grid(4, min_column_width=165):
+    with st.grid(3, min_column_width=110):
         _show_result(session)
         if not session.priced_hands:
             st.caption("Luck and mistakes are measured only in hands that have been priced.")
             return
-        luck = wording.luck_in_money(session.net_luck, session.net_luck_error, session.currency)
-        in_bets = f"{wording.estimate(session.luck, session.luck_error, '+')} {session.unit}"
-        figure("Luck", luck, "" if session.tournament else in_bets, f"{LUCK} {_LUCKS_MARGIN}")
-        figure(
-            "Lost to mistakes",
-            f"{session.loss:z.1f} {session.unit}",
-            _about_the_loss(session),
-            LOST,
-        )
+        luck = wording.luck_in_money(session.net_luck, None, session.currency)
+        in_bets = f"{wording.estimate(session.luck, sign='+')} {session.unit}"
+        about = f"{LUCK} {wording.margin(session.luck, session.luck_error, '+')}"
+        figure("Luck", luck, "" if session.tournament else in_bets, about)
         report = workspace().leak_report(session.of(selection), worst_hands=0, brief=True)
-        worst = report.leaks[0]
-        cost = worst.cost_per_100 * report.hands / 100
-        if worst.count and cost >= 0.05:
-            sure = "" if worst.significant else ", unsure"
-            figure("Costliest habit", LEAKS[worst.id].name, f"{cost:.1f} {worst.unit}{sure}")
-        else:
-            figure("Costliest habit", "None")
-
-
-def _about_the_loss(session: Session) -> str:
-    if session.loss is None or session.loss_error is None:
-        return ""
-    if round(session.loss, 1) < 0:
-        return f"beat the baseline, ± {session.loss_error:.1f}"
-    return f"give or take {session.loss_error:.1f}"
+        lost = wording.lost(report.loss_per_100 * report.hands / 100, session.unit)
+        lost_to_mistakes(lost, f"in {counted(report.hands, 'hand')}", report)
 
 
 def session_title(session: Session) -> str:

@@ -43,10 +43,13 @@ def choose_betting(game: Game, key: str, **options: Any) -> Betting:
     return kinds[st.selectbox("Betting", kinds, key=key, bind="query-params", width=110, **options)]
 
 
-def choose_stack(game: Game, betting: Betting, key: str) -> int | None:
-    """Everyone's, in big blinds. None in limit triple draw, where stacks seldom matter."""
+def choose_stack(
+    game: Game, betting: Betting, key: str, *, in_limit_too: bool = False
+) -> int | None:
+    """Everyone's, in big blinds. By default None in limit triple draw, where it seldom matters."""
     if game.is_limit_as_usual(betting):
-        return None
+        chosen = filters.choose("Big blinds", _STACKS, key, "Deep", 105) if in_limit_too else None
+        return int(chosen) if chosen else None
     return int(st.selectbox("Big blinds", _STACKS, key=key, bind="query-params", width=80))
 
 

@@ -13,7 +13,7 @@ from analysis.report.markup import badge, cards, link, signed, with_cards
 from analysis.report.tables import Column, number
 from analysis.results.hands import ListedHand, PlayedHand
 from analysis.results.leaks import CostlyHand
-from analysis.results.selection import LESSONS, Selection
+from analysis.results.selection import TYPICAL_FAULTS, Selection
 from analysis.review.decision import FAULTS
 from analysis.review.patterns import fault_name
 from dashboard.state import addresses, clock
@@ -33,7 +33,7 @@ def chart_of_hands(chart: alt.LayerChart, key: str) -> None:
 
 
 def hands_to_look_at(selection: Selection, key: str) -> None:
-    if hands := workspace().list_hands(selection, LESSONS, 3).hands:
+    if hands := workspace().list_hands(selection, TYPICAL_FAULTS, 3).hands:
         panel("hand_tiles", key, hands=hands)
     else:
         st.caption("There is no mistake here that we are sure of.")
@@ -45,11 +45,11 @@ def hand_list(key: str, hands: Sequence[ListedHand], decision: str) -> None:
     # Unless they differ, the headings say it.
     unit = units.pop() if len(units) == 1 else ""
     columns: list[Column | str] = [
-        clock.column("Played"),
+        clock.column("Played", "whole spare"),
         Column("Seat", "and stakes", "whole roomy"),
         "Dealt",
-        Column("Draws", kind="whole"),
-        number("Pot", unit),
+        Column("Draws", kind="whole spare"),
+        Column("Pot", unit, "number spare"),
         number("Result"),
         Column(decision, f"and its cost, in {unit}" if unit else "and its cost"),
     ]
@@ -70,11 +70,12 @@ def hand_list(key: str, hands: Sequence[ListedHand], decision: str) -> None:
 
 
 def mistake_columns() -> list[Column | str]:
-    return [clock.column("Played"), "Holding", "The play", number("Cost")]
+    return [clock.column("Played", "whole spare"), "Holding", "The play", number("Cost")]
 
 
 def mistake_row(hand: ListedHand | CostlyHand, cost: str, **address: object) -> list[object]:
     play = badge(hand.verdict) + " " + with_cards(wording.what_went_wrong(hand))
+    play = two_lines(play, wording.situation(hand))
     return [_played(hand, **address), cards(hand.cards), play, two_lines(cost, hand.unit)]
 
 
@@ -85,9 +86,10 @@ def _played(hand: PlayedHand, **address: object) -> object:
 
 def _worst_decision(hand: ListedHand, unit: str) -> object:
     if hand.verdict not in FAULTS:
-        return badge(hand.verdict)
+        return two_lines(badge(hand.verdict), wording.situation(hand))
     cost = " by the coach's ruling"
     if hand.leak:
         name = fault_name(hand.leak, hand.pattern)
-        cost = f" {wording.estimate(hand.loss, hand.error, digits=2)}{unit} · {name}"
-    return two_lines(badge(hand.verdict) + cost, with_cards(wording.what_went_wrong(hand)))
+        cost = f" {wording.estimate(hand.loss, digits=2)}{unit} · {name}"
+    story = f"{wording.situation(hand)}. {wording.what_went_wrong(hand)}".removeprefix(". ")
+    return two_lines(badge(hand.verdict) + cost, with_cards(story))

@@ -7,6 +7,25 @@ function repeats(panel, click, pick) {
   return click.detail > 1 || (inPlace && pick !== last.pick && click.timeStamp - last.at < 600);
 }
 
+const main = () => document.querySelector("[data-testid=stMain]");
+
+// Streamlit scrolls an element of its own, whose place the browser does not keep for Back.
+if (!window.scrolledTo) {
+  window.scrolledTo = new Map();
+  addEventListener("popstate", (event) => {
+    const address = location.href;
+    const top = event.isTrusted && window.scrolledTo.get(address);
+    if (!top) return;
+    // The page comes in parts, so the place is held until it has all come or the user scrolls.
+    const holding = setInterval(() => location.href === address && main().scrollTo(0, top), 50);
+    const release = () => clearInterval(holding);
+    setTimeout(release, 3000);
+    for (const kind of ["wheel", "touchstart", "keydown", "mousedown"]) {
+      addEventListener(kind, release, { once: true });
+    }
+  });
+}
+
 // Shows HTML that the server has escaped, and follows its links without loading the app again.
 export default function ({ data, parentElement, setTriggerValue }) {
   const panel = parentElement.querySelector("#panel");
@@ -24,10 +43,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
       if (!repeats(panel, click, target.dataset.pick)) setTriggerValue("picked", target.dataset.pick);
     } else if (target && !(click.ctrlKey || click.metaKey || click.shiftKey)) {
       click.preventDefault();
+      window.scrolledTo.set(location.href, main().scrollTop);
       // To Streamlit this is the browser's Forward button.
       history.pushState({}, "", target.href);
       dispatchEvent(new PopStateEvent("popstate"));
-      document.querySelector("[data-testid=stMain]").scrollTo(0, 0);
+      main().scrollTo(0, 0);
     }
   };
   if (fresh) panel.querySelector("a[data-follow]")?.click();

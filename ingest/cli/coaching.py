@@ -14,7 +14,7 @@ from analysis.report import findings, tables, wording
 from analysis.results.hands import ListedHand
 from analysis.results.leaks import LeakReport
 from analysis.results.practice import MOST_SPOTS, PracticeAnswers
-from analysis.results.selection import LESSONS
+from analysis.results.selection import TYPICAL_FAULTS
 from analysis.results.statistics import StatisticsReport
 from analysis.results.students import Homework, Opens, Standing
 from analysis.review.leaks import LEAKS, leaks_in
@@ -25,6 +25,7 @@ from ingest.cli.options import (
     argument,
     chosen_game,
     chosen_leak,
+    chosen_lesson,
     day,
     flag,
     needs_a_player,
@@ -107,7 +108,7 @@ def audit(
     needs_a_player(selection := filters.of_one(workspace))
     report = workspace.leak_report(selection)
     entries = workspace.opens(selection, baseline=baseline)
-    left, queue = workspace.list_hands(selection, LESSONS._replace(ticked=False), hands)
+    left, queue = workspace.list_hands(selection, TYPICAL_FAULTS._replace(ticked=False), hands)
     practised = workspace.practice_answers(selection, 0).total
     missed = workspace.practice_answers(selection, hands, only_faults=True)
     value = {
@@ -128,7 +129,7 @@ def my_chart(
     file: Annotated[Path | None, argument("FILE", "Default: list the charts in use.")] = None,
     forget: Annotated[str | None, option("GAME", "Go back to the baseline's chart.")] = None,
 ) -> None:
-    """Use your own opening chart in audits, from a text file."""
+    """Use your own chart of starting hands in audits and reports, from a text file."""
     workspace = run.workspace()
     forgotten, loaded = chosen_game(forget), None
     # The file comes first, so that a faulty one leaves every chart as it is.
@@ -153,7 +154,9 @@ def my_chart(
 def homework(
     run: Run,
     filters: Filters,
-    assign: Annotated[str | None, option("LEAK", "Such as chasing.")] = None,
+    assign: Annotated[
+        str | None, option("LEAK", "Such as chasing, or the id of a lesson from: standpat plan")
+    ] = None,
     since: Annotated[
         date | None, day("--since", "Its first day: in UTC, or in --zone. Default: today.")
     ] = None,
@@ -163,7 +166,7 @@ def homework(
     ] = None,
     cancel: Annotated[str | None, option("LEAK", "Take it off the list.")] = None,
 ) -> None:
-    """Assign a leak to work on, and see whether that worked."""
+    """Assign a leak or a lesson to work on, and see whether that worked."""
     workspace = run.workspace()
     selection = filters.of_anyone(workspace)
     if (assign or cancel) and not selection.player:
@@ -171,7 +174,9 @@ def homework(
     if (since or practice) and not assign:
         raise typer.BadParameter(f"--{'since' if since else 'practice'} goes with --assign LEAK.")
     # Both names are checked first, so that a misspelt one changes nothing.
-    cancelled, assigned = (name and chosen_leak(name) for name in (cancel, assign))
+    cancelled, assigned = (
+        name and (chosen_lesson if "." in name else chosen_leak)(name) for name in (cancel, assign)
+    )
     if selection.player and cancelled:
         workspace.cancel(selection.player, cancelled)
     if selection.player and assigned:
@@ -210,7 +215,7 @@ def _print_audit(
     for hand in queue:
         say(
             f"  {hand.loss or 0:5.2f} {hand.unit}  #{hand.hand_no}  [{hand.cards}] "
-            f"{wording.what_went_wrong(hand)}"
+            f"{wording.what_went_wrong(hand)} ({wording.situation(hand)})"
         )
     if queue:
         whose = f'--player "{report.player}"'
@@ -218,10 +223,11 @@ def _print_audit(
         say(f"To tick it off: standpat note NUMBER --tick {whose}", style="dim")
     for game in opens:
         say()
-        say(f"{GAMES[game.game].name}, first in, against {game.chart}", style="bold")
+        say(f"{GAMES[game.game].name}, starting hands, against {game.chart}", style="bold")
         if game.chart_fault:
             explain(game.chart_fault, "yellow")
-        print_table(tables.opens(game))
+        for table in tables.against_a_chart(game):
+            print_table(table)
     if opens:
         explain(findings.OPENS, style="dim")
 
@@ -251,7 +257,10 @@ def _print_homework(assigned: Sequence[Homework], filters: Sequence[str]) -> Non
     if assigned and filters:
         say(f"Only: {', '.join(filters)}.")
     for work in assigned:
-        say(f"{work.student}: {LEAKS[work.leak].name.lower()}, from {work.since}", style="bold")
+        name = f"“{work.title}”" if work.title else LEAKS[work.leak].name.lower()
+        say(f"{work.student}: {name}, from {work.since}", style="bold")
+        if work.lesson:
+            say(f"Lesson: {work.lesson}", style="dim")
         explain(findings.did_it_work(work))
         print_table(tables.before_and_after(work))
         print_left_out(work)
@@ -262,6 +271,11 @@ def _print_homework(assigned: Sequence[Homework], filters: Sequence[str]) -> Non
         explain(findings.HOMEWORK, style="dim")
     else:
         say("No homework. Assign some with: standpat homework --student NAME --assign LEAK")
+
+
+def _marked(cost: tables.Cell) -> str:
+    mark = findings.LEAK if cost.tone else cost.note
+    return f"{mark}: {cost.text}" if mark else cost.text
 
 
 def _print_standings(standings: Sequence[Standing], zone: str, unreviewed_hands: int) -> None:
@@ -278,7 +292,7 @@ def _print_standings(standings: Sequence[Standing], zone: str, unreviewed_hands:
         rows = [
             [
                 leak.name,
-                *(wording.starred(c[leak.id].text, bool(c[leak.id].tone)) for c in costs.values()),
+                *(_marked(theirs[leak.id]) for theirs in costs.values()),
             ]
             for leak in leaks_in(in_limit).values()
         ]
@@ -292,7 +306,7 @@ def _print_standings(standings: Sequence[Standing], zone: str, unreviewed_hands:
     if any(standing.other_unit_hands for standing in standings):
         explain("To rank all the hands that count in big blinds: --betting big-blinds", "yellow")
     if any(standing.hands for standing in standings):
-        explain(f"A star marks a clear leak. {findings.TREND}", style="dim")
+        explain(findings.TREND, style="dim")
 
 
 def _print_side_by_side(

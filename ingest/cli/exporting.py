@@ -12,7 +12,7 @@ from analysis.report.wording import in_several_rooms
 from analysis.results.selection import Picked
 from analysis.results.students import ReportForm
 from ingest.cli.command import Run, command
-from ingest.cli.options import Filters, chosen_room, flag, needs_a_player, option
+from ingest.cli.options import Filters, chosen_lesson, chosen_room, flag, needs_a_player, option
 from ingest.cli.terminal import note, progress_bar
 from ingest.contract import ExportedTable
 from ingest.files.finding import path_of
@@ -46,13 +46,23 @@ def report(
         bool, flag("--mask-names", "Leave out opponents' names and hands' numbers.")
     ] = False,
     with_table: Annotated[
-        bool, flag("--with-table", "Add the strategy table that fits the costliest leak.")
+        bool, flag("--with-table", "Add the strategy table that fits the first lesson.")
     ] = False,
+    lesson: Annotated[
+        list[str] | None, option("ID", "From: standpat plan. Default: the first three there.")
+    ] = None,
+    tag: Annotated[str | None, option("WORD", "Go through the hands with this tag.")] = None,
+    covering_note: Annotated[
+        str, typer.Option("--note", metavar="TEXT", help="Your words, to open the report.")
+    ] = "",
 ) -> None:
     """Write a leak report, as one file to send."""
     workspace, out = run.workspace(), path_of(out)
     kind = "markdown" if markdown else _FORMS.get(out.suffix.lower(), "html")
-    form = ReportForm(kind, mask_names, with_table)
+    lessons = tuple(dict.fromkeys(map(chosen_lesson, lesson or ())))
+    form = ReportForm(kind, mask_names, with_table, lessons, tag, covering_note)
+    if everyone and (lessons or tag):
+        raise typer.BadParameter("--lesson and --tag are for one player's report, and not --all.")
     if everyone == (out.suffix.lower() in _FORMS):
         wanted = (
             "With --all, give a folder"

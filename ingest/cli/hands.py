@@ -81,8 +81,8 @@ def enter(
         str,
         argument(
             "LINE",
-            "Everyone's actions in order: f x c b r, and the cards drawn. Without a "
-            "limit a size in big blinds follows, as in r3.",
+            "Everyone's actions in order: f x c b r, and the cards drawn. In pot-limit "
+            "and no-limit a size in big blinds follows, as in r3.",
         ),
     ],
     seat: Annotated[str, option("NAME", 'Yours, such as button or "big blind".')],
@@ -99,7 +99,8 @@ def enter(
         str | None, option("KIND", "Such as pot-limit. Default: as the line is written.")
     ] = None,
     stakes: Annotated[
-        str | None, option("TEXT", "The bets, or without a limit the blinds. Default: 1/2.")
+        str | None,
+        option("TEXT", "The bets, or in pot-limit and no-limit the blinds. Default: 1/2."),
     ] = None,
     ante: Annotated[str | None, option("N", "Everyone's, in big blinds.")] = None,
     straddle: Straddle = "",

@@ -11,6 +11,7 @@ import typer
 from analysis.errors import StandpatError
 from analysis.poker.games import find_betting, find_game
 from analysis.poker.hand import SEATS, SHORT_SEATS
+from analysis.results.habits import read_habit
 from analysis.results.selection import BIG_BLINDS, Selection
 from analysis.results.tournaments import Stage
 from analysis.review.leaks import LEAKS
@@ -212,6 +213,11 @@ def chosen_leak(typed: str) -> str:
     if not (leak := by_letters.get(re.sub(r"[\s-]", "", typed.lower()))):
         raise typer.BadParameter(f"There is no leak '{typed}'. Choose one of: {', '.join(LEAKS)}.")
     return leak
+
+
+def chosen_lesson(typed: str) -> str:
+    with as_wrong_usage():
+        return read_habit(typed).id
 
 
 def chosen_room(workspace: "Workspace", typed: str | None) -> str | None:

@@ -1,4 +1,4 @@
-"""The commands that report on one player: leaks, statistics and sessions."""
+"""The commands that report on one player: the plan, leaks, statistics and sessions."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from analysis.plurals import counted
-from analysis.report import findings, tables, wording
+from analysis.report import findings, lessons, tables, wording
 from analysis.report.opponents import as_a_group
 from analysis.report.wording import estimate
 from analysis.results.leaks import CostlyHand, LeakReport
+from analysis.results.lessons import Plan
 from analysis.results.selection import Selection
 from analysis.results.sessions import Session, SessionsReport, Total
 from analysis.results.statistics import FEW_CHANCES, StatisticsReport
@@ -65,6 +66,36 @@ def _answer(
             say(f"Also here, with --player NAME: {others}")
 
 
+@command(app, "plan --student Chaser")
+def plan(run: Run, filters: Filters) -> None:
+    """Say what to study: a player's habits, each with a rule and hands to go through."""
+    _answer(run, filters, lambda workspace, whose: workspace.plan(whose), _print_plan)
+
+
+def _print_plan(found: Plan, whose: Selection) -> None:
+    hands = counted(found.hands, "hand")
+    print_title(f"What {found.player} should study, from the latest {hands}", found.simulated)
+    for number, lesson in enumerate(found.lessons, start=1):
+        say()
+        explain(f"{number}. {lesson.title} ({lessons.subject(lesson)})", style="bold")
+        explain(f"{lessons.evidence(lesson)} {lessons.cost(lesson)}", indent=3)
+        explain(f"Rule: {lesson.rule}", indent=3)
+        for hand in lesson.hands:
+            story = f"{wording.what_went_wrong(hand)} ({wording.situation(hand)})"
+            explain(f"#{hand.hand_no} [{hand.cards}] {story}", indent=5)
+        say(f"   Lesson: {lesson.id}", style="dim")
+    say()
+    for habit in found.mended:
+        explain(lessons.mended(habit, whose.zone))
+    if found.lessons:
+        say("To go through a hand: standpat hand NUMBER")
+        say("To practise a lesson, follow its link on the Overview of: standpat dashboard")
+    else:
+        explain(lessons.nothing_to_learn(found))
+    print_left_out(found)
+    print_unreviewed(found.unreviewed_hands)
+
+
 @command(app, "leaks --player Hero --game badugi")
 def leaks(run: Run, filters: Filters) -> None:
     """Print a player's leaks by cost, with the worst hands of each."""
@@ -102,7 +133,7 @@ def _print_leaks(report: LeakReport, _: Selection) -> None:
     print_findings(report, with_strength=True)
     if report.hands:
         say()
-        clear = [at for at, leak in enumerate(report.leaks) if leak.significant]
+        clear = [at for at, leak in enumerate(report.leaks) if leak.is_current]
         print_table(tables.leaks(report), bold=clear)
         _print_worst_hands(report)
         say()
@@ -111,13 +142,17 @@ def _print_leaks(report: LeakReport, _: Selection) -> None:
         for field in report.fields:
             explain(as_a_group(field))
         say("To go through a hand: standpat hand NUMBER")
-        explain(f"Cost is in {report.unit}. {_UNDER_LEAKS}", style="dim")
+        say("For the habits behind these, and what to study: standpat plan")
+        margin = findings.strength_margin(report)
+        explain(f"Cost is in {report.unit}. {margin} {_UNDER_LEAKS}", style="dim")
 
 
 def print_findings(report: LeakReport, *, with_strength: bool = False) -> None:
     explain(findings.headline(report))
     if with_strength and report.hands:
         explain(findings.strength(report))
+        for adjustment in findings.adjustments(report):
+            explain(f"An adjustment: {adjustment}")
     for caveat in findings.caveats(report):
         explain(caveat, style="yellow")
     print_left_out(report)
@@ -144,9 +179,7 @@ def _print_worst_hands(report: LeakReport) -> None:
 
 
 def _story(hand: CostlyHand) -> str:
-    better = "" if hand.best_action == hand.action else f"; best: {hand.best_action}"
-    when = wording.moment(hand.game, hand.round, hand.kind)
-    return f"[{hand.cards}] {when}: {hand.action} ({hand.verdict}{better})"
+    return f"[{hand.cards}] {wording.what_went_wrong(hand)} ({wording.situation(hand)})"
 
 
 @command(app, "stats --game 27td --definitions")
@@ -275,6 +308,12 @@ def _remarks(session: Session) -> list[str]:
     return remarks
 
 
+def _lost(total: Total) -> str:
+    if round(total.loss_per_100 or 0, 1) <= 0:
+        return wording.lost(total.loss_per_100)
+    return estimate(total.loss_per_100, total.loss_per_100_error)
+
+
 def _print_total(total: Total, in_limit: bool) -> None:
     say()
     unit = tables.per_100(in_limit)
@@ -287,18 +326,18 @@ def _print_total(total: Total, in_limit: bool) -> None:
     if unjudged := findings.unjudged(total.unjudged):
         explain(unjudged, style="yellow")
     if total.tournaments:
-        lost = estimate(total.loss_per_100, total.loss_per_100_error)
+        lost = _lost(total)
         if total.priced_hands:
             say(f"Lost by decisions in the draw games, {unit}: {lost}")
         return
     if total.priced_hands:
         say(f"In {unit}, over {counted(total.priced_hands, 'priced hand')}:")
         adjusted = estimate(total.adjusted_win_rate, total.adjusted_win_rate_error, "+")
-        lost = estimate(total.loss_per_100, total.loss_per_100_error)
+        lost = _lost(total)
         say(f"  Win rate           {estimate(total.win_rate, total.win_rate_error, '+')}")
         say(f"  Luck-adjusted      {adjusted}")
         say(f"  Lost by decisions  {lost}")
     if total.big_blind_hands > (0 if in_limit else total.priced_hands):
         rate = estimate(total.big_blind_win_rate, total.big_blind_win_rate_error, "+")
         others = counted(total.big_blind_hands, "hand")
-        say(f"Win rate in big blinds per 100, over {others} without a limit: {rate}")
+        say(f"Win rate in big blinds per 100, over {others} of pot-limit and no-limit: {rate}")

@@ -8,7 +8,7 @@ import typer
 from analysis.poker.games import find_game
 from analysis.poker.lines import LARGEST_STACK, betting_of_a_line, players_listed
 from analysis.report.tables import Cell, Sheet
-from analysis.study.handouts import HANDOUTS, fill_in, find_handout, handouts_of
+from analysis.study.handouts import HANDOUTS, find_handout, handouts_of
 from analysis.study.spots import Spot, check_priced
 from ingest.cli.command import Run, command
 from ingest.cli.options import argument, as_wrong_usage, flag, option
@@ -23,8 +23,8 @@ app = typer.Typer()
 
 _LINE = (
     "The actions so far, in quotes: f fold, x check, c call, b bet, r raise, a number for the "
-    "cards drawn, and / between rounds and draws. Without a limit, the total in big blinds follows "
-    "a bet or raise, as in r3, and a is all-in."
+    "cards drawn, and / between rounds and draws. In pot-limit and no-limit, the total in "
+    "big blinds follows a bet or raise, as in r3, and a is all-in."
 )
 
 
@@ -128,6 +128,8 @@ def tables(
     prizes: PrizesLeft = "",
 ) -> None:
     """Show strategy tables to hand out, such as opens."""
+    from analysis.study.sheets import fill_in
+
     with as_wrong_usage():
         table = _table(game, "", players, stack, betting, ante=ante, prizes=prizes)
         handouts = [find_handout(name, table.game) for name in names or handouts_of(table.game)]
@@ -154,7 +156,7 @@ def tables(
 
 def _as_json(sheet: Sheet) -> dict[str, object]:
     def in_words(cell: str | Cell) -> str:
-        return cell if isinstance(cell, str) else f"{cell.text} {cell.note}".strip()
+        return cell if isinstance(cell, str) else "; ".join(filter(None, cell[:2]))
 
     return sheet._asdict() | {
         "table": {

@@ -74,6 +74,12 @@ def masked_notes(
     return [masked(note) for note in notes]
 
 
+def masked_text(database: Database, selection: Selection, text: str) -> str:
+    """Of words that belong to no one hand."""
+    found = mentions(database, EVERYONE.of(selection), text)
+    return without_numbers(without_names(text, _stand_ins(found)), found.hand_numbers)
+
+
 def _stand_ins(found: Mentions) -> dict[str, str]:
     """A student may be called by any part of their name. The reader's own names stay."""
     parts = [part for name in found.students for part in re.findall(r"[^\W\d_]{2,}", name)]

@@ -1,7 +1,7 @@
 """Gather a player's leak report, mask its names if asked, and write it as a file."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import mode
 
@@ -12,29 +12,37 @@ from analysis.report.document import Example, Report, render
 from analysis.report.frames import frames_of, story_of, up_to
 from analysis.report.tables import Sheet
 from analysis.results.drill import plain
-from analysis.results.hands import ListedHand
-from analysis.results.leaks import LeakReport
-from analysis.results.selection import LESSONS, Search, Selection
-from analysis.results.students import ReportForm
-from analysis.review.decision import USUALLY
-from analysis.study.handouts import fill_in, handout_for
+from analysis.results.habits import read_habit
+from analysis.results.hands import ListedHand, ListedNote, ReviewedDecision, ReviewedHand, tags_from
+from analysis.results.leaks import LeakCost, LeakReport
+from analysis.results.lessons import Lesson
+from analysis.results.selection import TYPICAL_FAULTS, Search, Selection
+from analysis.results.students import BASELINE, LONGEST_COVERING_NOTE, ReportForm
+from analysis.review.decision import FAULTS, USUALLY
+from analysis.review.leaks import LEAKS
+from analysis.study.handouts import handout_for
 from analysis.study.spots import Spot
 from analysis.zones import today
-from ingest.export.masking import masked_notes
+from ingest.export.masking import masked_notes, masked_text
 from ingest.files.writing import write_own_page, zipped
 from ingest.pipeline.workers import Progress, quietly
 from ingest.store.coaching.homework import homework
 from ingest.store.coaching.notes import list_notes
+from ingest.store.coaching.opens import charts, opens
 from ingest.store.database import Database
 from ingest.store.queries.hand import replay_of, reviewed_hand
 from ingest.store.queries.leaks import leak_report, standings
+from ingest.store.queries.lessons import plan
 from ingest.store.queries.listing import list_hands
 from ingest.store.queries.sessions import sessions_and_graphs
 
-_EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 2, 4, 30
+_TO_WORK_ON, _EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 3, 2, 4, 30
+_CHOSEN = "Hands that your coach chose"
 
 
 def report_text(database: Database, selection: Selection, form: ReportForm) -> str:
+    if len(form.note) > LONGEST_COVERING_NOTE:
+        raise StandpatError(f"The note is over {LONGEST_COVERING_NOTE:,} characters. Shorten it.")
     leaks, masked = leak_report(database, selection), form.masked
     if not leaks.hands:
         raise StandpatError(
@@ -47,14 +55,21 @@ def report_text(database: Database, selection: Selection, form: ReportForm) -> s
     ] or played.sessions
     rated = money.only_in(leaks.in_limit)
     total = max(played.totals, key=lambda total: total.priced_hands)
-    examples = {
-        leak: [_example(database, hand, masked) for hand in hands]
-        for leak, hands in _to_show(database, rated, leaks)
-    }
-    shown = {(each.hand.room, each.hand.hand_no) for some in examples.values() for each in some}
-    typical = list_hands(database, rated, LESSONS, 4 * _QUESTIONS + len(shown)).hands
+    planned = plan(database, selection, [*map(read_habit, form.lessons)])
+    lessons = planned.lessons if form.lessons else planned.lessons[:_TO_WORK_ON]
+    taught = {lesson.leak for lesson in lessons}
+    others = [leak for leak in leaks.leaks if leak.is_current and leak.id not in taught]
+    others = [] if form.lessons else others[: _TO_WORK_ON - len(lessons)]
     notes = list_notes(database, selection)
-    latest = notes[:_MOST_NOTES]
+    examples = {
+        heading: [_example(database, hand, masked) for hand in hands]
+        for heading, hands in _to_show(database, rated, lessons, others)
+    }
+    if form.tag:
+        examples = {_CHOSEN: _tagged(database, selection, notes, form.tag, masked)}
+    shown = {(each.hand.room, each.hand.hand_no) for some in examples.values() for each in some}
+    typical = list_hands(database, rated, TYPICAL_FAULTS, 4 * _QUESTIONS + len(shown)).hands
+    latest, note = notes[:_MOST_NOTES], form.note.strip()
     report = Report(
         filters=selection.described(),
         zone=selection.zone,
@@ -66,7 +81,14 @@ def report_text(database: Database, selection: Selection, form: ReportForm) -> s
         total=total,
         other_totals=[other for other in played.totals if other is not total],
         graph=graphs[total.currency],
+        lessons=lessons,
+        mended=planned.mended,
+        other_leaks=others,
         examples=examples,
+        opens=[game for game in opens(database, selection) if game.chart != BASELINE]
+        if charts(database)
+        else [],
+        covering_note=masked_text(database, selection, note) if masked and note else note,
         notes=masked_notes(database, selection, latest) if masked else latest,
         notes_left_out=max(len(notes) - _MOST_NOTES, 0),
         homework=homework(database, selection),
@@ -75,7 +97,7 @@ def report_text(database: Database, selection: Selection, form: ReportForm) -> s
             for h in typical
             if h.leak and (h.room, h.hand_no) not in shown
         ),
-        sheet=_sheet(database, rated, leaks) if form.with_table else None,
+        sheet=_sheet(database, rated, leaks, lessons) if form.with_table else None,
     )
     return render(report, form.kind)
 
@@ -90,10 +112,16 @@ def _why_none(selection: Selection, leaks: LeakReport) -> str:
     return "Check the filters." if selection.described() else "Import their hands first."
 
 
-def _sheet(database: Database, selection: Selection, leaks: LeakReport) -> Sheet | None:
-    """For the costliest leak, in the game that has most of its hands."""
-    if not leaks.leaks:
-        return None
+def _sheet(
+    database: Database, selection: Selection, leaks: LeakReport, lessons: Sequence[Lesson]
+) -> Sheet | None:
+    """For the first lesson, or else for the costliest leak in the game that has most of it."""
+    # It loads Numba, which the rest of a report does not need.
+    from analysis.study.sheets import fill_in
+
+    for lesson in lessons[:1]:
+        table = Spot(GAMES[lesson.game], betting=Betting(lesson.betting))
+        return fill_in(handout_for(lesson.leak, table.game), table)
     leak = leaks.leaks[0].id
     hands = list_hands(database, selection, Search(leak=leak), _MOST_NOTES).hands
     if not hands:
@@ -103,14 +131,39 @@ def _sheet(database: Database, selection: Selection, leaks: LeakReport) -> Sheet
 
 
 def _to_show(
-    database: Database, selection: Selection, leaks: LeakReport
+    database: Database, selection: Selection, lessons: Sequence[Lesson], leaks: Sequence[LeakCost]
 ) -> Iterator[tuple[str, list[ListedHand]]]:
-    """Typical hands of each clear leak on page one, or else of the costliest."""
-    clear = [leak for leak in leaks.leaks[:3] if leak.significant]
-    for leak in clear or leaks.leaks[:1]:
-        search, most = LESSONS._replace(leak=leak.id), _EXAMPLES_A_LEAK + (len(clear) == 1)
-        if hands := list_hands(database, selection, search, most).hands:
-            yield leak.id, hands
+    """Hands for each thing to work on, under a heading."""
+    for number, lesson in enumerate(lessons, start=1):
+        yield f"Your hands for lesson {number}: {lesson.title.removesuffix('.')}", lesson.hands
+    for leak in leaks:
+        search = TYPICAL_FAULTS._replace(leak=leak.id)
+        if hands := list_hands(database, selection, search, _EXAMPLES_A_LEAK).hands:
+            yield f"Example hands: {LEAKS[leak.id].name.lower()}", hands
+
+
+def _tagged(
+    database: Database, selection: Selection, notes: Sequence[ListedNote], typed: str, masked: bool
+) -> list[Example]:
+    """The decision that has the tag or, where a whole hand has it, its worst."""
+    tags, found = {*tags_from([typed])}, {}
+    for note in (note for note in notes if tags & {*note.tags}):
+        hand = reviewed_hand(database, note.hand_no, note.player, note.room)
+        judged = [d for d in hand.decisions if d.best_action and note.turn in (None, d.turn)]
+        if worst := max(judged, key=lambda d: (d.verdict in FAULTS, d.loss or 0), default=None):
+            found[hand.room, hand.hand_no, worst.step] = _example_of(hand, worst, masked)
+    if not found:
+        known = ", ".join(sorted({tag for note in notes for tag in note.tags}))
+        raise StandpatError(
+            f"No judged hand of {selection.player} has the tag '{typed}'. "
+            + (f"Their tags are: {known}." if known else "Add one with: standpat note NUMBER --tag")
+        )
+    if len(found) > _MOST_NOTES:
+        raise StandpatError(
+            f"{len(found):,} decisions have the tag '{typed}', and a report takes {_MOST_NOTES}. "
+            "Choose fewer days, or another tag."
+        )
+    return sorted(found.values(), key=lambda each: (each.hand.played_at, each.decision.step))
 
 
 def _quiz(candidates: Iterable[Example]) -> list[Example]:
@@ -128,8 +181,11 @@ def _quiz(candidates: Iterable[Example]) -> list[Example]:
 
 def _example(database: Database, listed: ListedHand, masked: bool) -> Example:
     hand = reviewed_hand(database, listed.hand_no, listed.player, listed.room)
-    decision = next(d for d in hand.decisions if d.step == listed.step)
-    frames = frames_of(replay_of(hand.text), listed.player, masked=masked)
+    return _example_of(hand, next(d for d in hand.decisions if d.step == listed.step), masked)
+
+
+def _example_of(hand: ReviewedHand, decision: ReviewedDecision, masked: bool) -> Example:
+    frames = frames_of(replay_of(hand.text), str(hand.player), masked=masked)
     so_far = up_to(frames, decision.step)
     return Example(
         hand=hand, frame=so_far[-1], story=story_of(hand.game, so_far), decision=decision

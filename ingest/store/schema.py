@@ -545,6 +545,21 @@ SELECT room, hero AS player, tournament, stakes, entrants,
 FROM stored_prizes;
 """
 
+_LESSONS = """
+ALTER TABLE stored_decisions ADD COLUMN holding VARCHAR;
+ALTER TABLE stored_decisions ADD COLUMN faced VARCHAR;
+ALTER TABLE stored_decisions ADD COLUMN their_draw TINYINT;
+ALTER TABLE stored_decisions ADD COLUMN raiser VARCHAR;
+ALTER TABLE stored_decisions ADD COLUMN usual_move VARCHAR;
+ALTER TABLE stored_decisions ADD COLUMN share_below DECIMAL(4, 3);
+ALTER TABLE stored_decisions ADD COLUMN share_above DECIMAL(4, 3);
+-- A lesson's id, where the homework is on that part of its leak.
+ALTER TABLE stored_homework ADD COLUMN lesson VARCHAR;
+
+CREATE OR REPLACE VIEW homework AS
+SELECT student, leak, since, spots, starts_at, practice_from, lesson FROM stored_homework;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _FIELD_LUCK_AND_STATISTICS,
@@ -560,6 +575,7 @@ MIGRATIONS = [
     _ACCOUNTS_AND_ANSWERS,
     _LEANS,
     _THE_WHOLE_NIGHT,
+    _LESSONS,
 ]
 FIRST_WITH_STUDENT_IDS = MIGRATIONS.index(_SERVING) + 1
 FIRST_WITH_ACCOUNTS = MIGRATIONS.index(_ACCOUNTS_AND_ANSWERS) + 1

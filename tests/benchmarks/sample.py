@@ -98,7 +98,7 @@ def findings_of(sample):
 
 def price_room(leak):
     """How far a price may be from the figure reached: its 99% interval, and the rounding."""
-    return (leak.high - leak.low) / 2 + 0.05
+    return (leak.high - leak.low) / 2 * 2.576 / 1.96 + 0.05
 
 
 @cache

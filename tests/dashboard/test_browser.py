@@ -10,7 +10,7 @@ from urllib.parse import parse_qs, urlencode, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browsing import AWKWARD_NAME, choose, figure, go, settle
+from tests.browsing import AWKWARD_NAME, choose, figure, go, settle, unfold_the_filters
 from tests.running import IN_SMALL_BATCHES, standpat, standpat_json
 from tests.samples import CHASE, ROOMS, SAMPLES, SHOWDOWN, changed, rows
 
@@ -128,6 +128,7 @@ def test_a_screen_name_stays_text_and_the_filters_stay_in_the_address(
     page.goto(address)
     choose(page, "Player", name)
     expect(page.get_by_text("13 hands priced")).to_be_visible()
+    unfold_the_filters(page)
     choose(page, "Seat", "big blind")
     expect(page.get_by_text("12 hands priced")).to_be_visible()
     page.locator("a.tile").first.click()
@@ -156,6 +157,7 @@ def test_a_bookmark_of_a_player_who_is_gone_says_so(page, address, database, tmp
     warning = page.get_by_text("There is no player")
     expect(page.get_by_text("1 hand priced")).to_be_visible()
     assert f"“{AWKWARD_NAME}” or seat “bar”" in warning.inner_text()
+    unfold_the_filters(page)
     choose(page, "Seat", "big blind")
     expect(warning).to_have_count(0)
 

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ingest.pipeline.reviewing import review_due
-from tests.browsing import choose, go, open_from_the_menu, settle
+from tests.browsing import choose, go, open_from_the_menu, settle, unfold_the_filters
 from tests.samples import CHASE, SHOWDOWN, SIDE_POTS, WALK, changed, imported, rows
 
 pytestmark = [pytest.mark.long, pytest.mark.xdist_group("dashboard")]
@@ -37,6 +37,7 @@ def test_a_session_and_a_page_of_a_list_outlast_a_filter_a_dot_and_back(page, ad
     page.get_by_role("link", name="03 Jun 2025 00:05").click()
     title = page.get_by_text(re.compile(r"^03 Jun 2025 00:0\d to 00:06 UTC"))
     expect(title).to_be_in_viewport()
+    unfold_the_filters(page)
     choose(page, "Seat", "big blind")
     expect(title).to_contain_text("1 hand")
 
@@ -147,13 +148,30 @@ def test_every_quick_arrow_press_is_one_step_and_the_queue_leads_on(
     expect(page.get_by_role("heading", name=third)).to_be_visible()
 
 
+def test_a_session_leads_to_its_hands_and_back_keeps_the_scroll(page, address, two_players):
+    page.set_viewport_size({"width": 1366, "height": 600})
+    page.goto(f"{address}/sessions?player=Ann")
+    page.get_by_role("link", name="Its hands").click()
+    expect(page.get_by_text("2 hands", exact=True)).to_be_visible()
+
+    page.goto(f"{address}/hands?player=Ann")
+    (far_down := page.get_by_role("link", name="18 Jun 2025 00:05")).scroll_into_view_if_needed()
+    settle(page)
+    far_down.click()
+    expect(page.get_by_role("heading", name="1701")).to_be_visible()
+    expect(page.get_by_text("Result:")).to_have_count(0)
+    settle(page)
+    page.go_back()
+    expect(far_down).to_be_in_viewport()
+
+
 def test_times_and_days_are_in_the_browsers_zone_until_one_is_set(chromium, address, database):
     imported(database, CHASE)
     with chromium.browser.new_context(timezone_id="America/Chicago") as abroad:
         page = abroad.new_page()
         page.goto(f"{address}/hands?from=2025-07-03&to=2025-07-03")
         expect(page.get_by_role("link", name="03 Jul 2025 19:06")).to_be_visible()
-        settle(page)
+        unfold_the_filters(page)
         page.get_by_role("button", name="Zone").click()
         page.get_by_role("combobox", name="Time zone").fill("Tokyo")
         page.get_by_role("option", name="Asia/Tokyo").click()

@@ -9,7 +9,7 @@ import pytest
 
 from analysis.report import tables
 from analysis.results.hands import Subject
-from analysis.results.selection import LESSONS, Search, Selection
+from analysis.results.selection import TYPICAL_FAULTS, Search, Selection
 from analysis.results.students import ReportForm
 from analysis.results.unjudged import Unjudged, UnjudgedMoney
 from ingest.pipeline.reviewing import review_due
@@ -150,7 +150,7 @@ def test_lessons_the_drill_and_homework_leave_out_play_money(school, tmp_path):
     for number in ("11103", "15103"):
         workspace.annotate(Subject("PokerStars", number, "Ann_online", 1), ruling="blunder")
     for selection in (ANN, ANN._replace(play_money=True)):
-        lessons = workspace.list_hands(selection, LESSONS, 20).hands
+        lessons = workspace.list_hands(selection, TYPICAL_FAULTS, 20).hands
         assert {hand.currency == "play money" for hand in lessons} == {bool(selection.play_money)}
     now = workspace.sessions_report(ANN).sessions[0].end
     real = workspace.drill(ANN._replace(play_money=False), None, now)

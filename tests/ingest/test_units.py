@@ -10,7 +10,7 @@ from analysis.engine.simulation import SimulatedTable
 from analysis.kernels.table import CALL, FOLD, RAISE
 from analysis.poker.games import GAMES, Betting
 from analysis.results.drill import choices
-from analysis.results.selection import BIG_BLINDS, EVERYONE, LESSONS, WORST_FIRST, Selection
+from analysis.results.selection import BIG_BLINDS, EVERYONE, TYPICAL_FAULTS, WORST_FIRST, Selection
 from analysis.review.decision import FAULTS
 from analysis.review.leaks import leaks_in
 from analysis.strategy.slips import LOOSE, slips_from
@@ -191,7 +191,7 @@ def test_students_are_ranked_within_a_unit_and_compared_in_one(databases, mixed)
 def test_lists_keep_every_hand_and_no_size_of_big_blinds_moves_their_order(own):
     def orders():
         seen = Workspace(own)
-        lists = [seen.list_hands(KIM, search, 99).hands for search in (LESSONS, WORST_FIRST)]
+        lists = [seen.list_hands(KIM, search, 99).hands for search in (TYPICAL_FAULTS, WORST_FIRST)]
         assert all({hand.unit for hand in hands} == {"big bets", "big blinds"} for hands in lists)
         badness = [FAULTS.index(hand.verdict) for hand in lists[1]]
         assert badness == sorted(badness, reverse=True)

@@ -36,6 +36,9 @@ FAULT = "verdict NOT IN ('good', 'close')"
 GOES_ON = "best_action <> 'fold'"
 NEEDS = "to_call / (pot + to_call)"
 PAST_EXCUSE = "(sound_gain > 4 * greatest(sound_error - 0.001, 0.1))"
+STORED = "(FROM stored_decisions JOIN (SELECT text_id, hand_no FROM stored_plays) USING (text_id))"
+FOR_A_BET = ["limp", "entry_raise", "value", "bluff", "free_card", "lead"]
+AGAINST_A_BET = ["let_them_bet", "bad_bluff", "too_thin", "into_pat", "behind"]
 # Each finds the decisions that break it.
 NEVER = {
     "an option beats the best": f"{WITH_OPTIONS} WHERE gain > loss + 0.001 "
@@ -59,6 +62,22 @@ NEVER = {
     f"AND best_action = 'call' AND equity < {NEEDS} / 2",
     "the price is misread": f"{JUDGED} WHERE {FAULT} AND list_contains(reasons, 'price') "
     f"AND ({GOES_ON}) <> (round(equity, 2) >= round({NEEDS}, 2))",
+    "a good play gets another's argument": f"{JUDGED} WHERE verdict = 'good' AND ("
+    f"action IN ('check', 'call', 'fold') AND list_has_any(reasons, {FOR_A_BET}) OR "
+    f"regexp_matches(action, '^(bet|raise)') AND list_has_any(reasons, {AGAINST_A_BET}))",
+    "the reason is against the best play": f"{JUDGED} WHERE {FAULT} AND ("
+    f"best_action IN ('check', 'call', 'fold') AND list_has_any(reasons, {FOR_A_BET}) OR "
+    f"regexp_matches(best_action, '^(bet|raise)') AND list_has_any(reasons, {AGAINST_A_BET}))",
+    "a fold to a raise does not name it": f"{STORED} WHERE action = 'fold' "
+    "AND best_action = 'fold' AND faced IN ('raise', 're-raise') "
+    "AND NOT regexp_matches(explanation, '(?i)facing|raising')",
+    "no outs, and yet it wins": f"{JUDGED} WHERE regexp_matches(explanation, "
+    r"'\(no outs to [^,)]*\) (wins|against [^.]*you had) [2-9]\d%')",
+    "the stated share is not the equity": f"{JUDGED} WHERE kind = 'bet' AND abs(100 * equity - "
+    r"nullif(regexp_extract(explanation, 'you had (\d+)%', 1), '')::INTEGER) > 0.501",
+    "the stated price is not the pot's": f"{JUDGED} WHERE valued_in = 'chips' "
+    f"AND abs(100 * {NEEDS} "
+    r"- nullif(regexp_extract(explanation, 'needs (\d+)%', 1), '')::INTEGER) > 0.501",
     "a bluff is called value": f"{JUDGED} WHERE leak = 'missed-value' "
     "AND list_contains(reasons, 'bluff') AND pattern IS DISTINCT FROM 'missed-bluff'",
     "a monster is called over-betting": f"{JUDGED} WHERE leak = 'over-betting' AND action = 'bet' "

@@ -7,7 +7,7 @@ from analysis.results.hands import Subject
 from analysis.results.selection import Selection
 from analysis.results.students import DrillAnswer
 from ingest.store.database import Database
-from ingest.store.queries.lessons import gather_lessons
+from ingest.store.queries.queue import gather_queue
 from ingest.store.rows import records
 from ingest.store.selection import AT_FAULT, select_real_money, selecting
 
@@ -26,7 +26,7 @@ WITH marked AS (
 SELECT text_id, turn, answers, right_answers, streak, due_at,
     priority
 FROM stored_decisions SEMI JOIN selected_plays USING (text_id)
-LEFT JOIN answered USING (text_id, turn) LEFT JOIN lessons USING (text_id, step)
+LEFT JOIN answered USING (text_id, turn) LEFT JOIN queue USING (text_id, step)
 -- A question that was once asked stays, for as long as it is a fault.
 WHERE {AT_FAULT} AND (priority NOT NULL OR answers NOT NULL) AND (
     $leak IS NULL OR leak = $leak
@@ -39,10 +39,10 @@ WHERE {AT_FAULT} AND (priority NOT NULL OR answers NOT NULL) AND (
 
 
 def drill(database: Database, selection: Selection, leak: str | None, now: datetime) -> Drill:
-    """First what is due, then the lessons in their order."""
+    """First what is due, then the queue in its order."""
     with database.reading() as connection:
         select_real_money(connection, selection._replace(with_entered=True))
-        gather_lessons(connection)
+        gather_queue(connection)
         connection.execute(_QUESTIONS, {"waits": [*WAITS], "leak": leak})
         [counts] = records(
             connection,

@@ -1,7 +1,8 @@
-"""The coach's opening charts, and a player's opens against them or the baseline's."""
+"""The coach's charts, and a player's starting hands against them or the baseline's."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from io import BytesIO
 from itertools import groupby
@@ -85,8 +86,8 @@ def opens(database: Database, selection: Selection, *, baseline: bool = False) -
     """For each game: against the coach's chart, unless there is none or `baseline` is asked for."""
     by_game = groupby(_first_in(database, selection, baseline), lambda found: found[:3])
     coachs = {} if baseline else charts(database)
-    return [
-        Opens(
+    found = {
+        game: Opens(
             game=game,
             in_limit=in_limit,
             chart=chart,
@@ -94,7 +95,63 @@ def opens(database: Database, selection: Selection, *, baseline: bool = False) -
             seats=[_of_a_seat(seat, hands) for *_, seat, hands in seats],
         )
         for (game, in_limit, chart), seats in by_game
-    ]
+    }
+    for game, in_limit, rows in _facing_a_raise(database, selection, coachs) if coachs else ():
+        alone = Opens(game=game, in_limit=in_limit, chart=coachs[game][0], seats=[])
+        found[game] = replace(found.get(game, alone), facing_a_raise=rows)
+    return [found[game] for game in GAMES if game in found]
+
+
+def _chart_in_use(
+    coachs: dict[str, tuple[str, str]], game: str, in_limit: bool
+) -> "CoachChart | None":
+    # A chart is for the game as it is usually played, which in triple draw is limit.
+    fits = game in coachs and in_limit == (GAMES[game].usual_betting is Betting.LIMIT)
+    return chart_from(*coachs[game]) if fits and not _fault_of(*coachs[game]) else None
+
+
+def _facing_a_raise(
+    database: Database, selection: Selection, coachs: dict[str, tuple[str, str]]
+) -> Iterator[tuple[str, bool, list[SeatOpens]]]:
+    """For each game, the lines of its chart that have come up."""
+    from analysis.odds.coach_chart import GOES_ON, RE_RAISES
+
+    with rating(database, selection) as (connection, unit):
+        in_limit = unit["in_limit"]
+        raised_into = frame(
+            connection,
+            """
+            SELECT game, position, raiser, dealt, start_group, (action <> 'fold')::INT AS played,
+                starts_with(action, 'raise')::INT AS raised
+            FROM (FROM stored_decisions WHERE turn = 1 AND raiser NOT NULL AND loss NOT NULL)
+            JOIN selected USING (text_id) WHERE in_limit = $in_limit
+            """,
+            {"in_limit": in_limit},
+        )
+    for game in coachs:
+        if not (chart := _chart_in_use(coachs, game, in_limit)):
+            continue
+        by_line = defaultdict(list)
+        for (seat, raiser), hands in raised_into.filter(game=game).group_by("position", "raiser"):
+            dealt = [*map(parse_cards, hands["dealt"])]
+            goes_on, re_raises = (chart.line_for(seat, p, raiser) for p in (GOES_ON, RE_RAISES))
+            bold = chart.plays(re_raises, dealt) if re_raises else np.zeros(len(dealt), bool)
+            if goes_on:
+                plays = (chart.plays(goes_on, dealt) | bold).astype(float)
+                by_line[goes_on].append(hands.with_columns(chart=plays))
+            if re_raises:
+                by_line[re_raises].append(
+                    hands.with_columns(chart=bold.astype(float), played="raised")
+                )
+        rows = [
+            _of_a_seat(
+                f"{line.seat} {line.play} {line.raiser or 'a raise'}", pl.concat(by_line[line])
+            )
+            for line in chart.holds
+            if line in by_line
+        ]
+        if rows:
+            yield game, in_limit, rows
 
 
 def hands_off_chart(database: Database, selection: Selection, which: OffChart) -> list[int]:
@@ -126,11 +183,8 @@ def _first_in(
         )
     for game in GAMES:
         hands = first_in.filter(game=game)
-        # A chart is for the game as it is usually played, which in triple draw is limit.
-        fits = game in coachs and in_limit == (GAMES[game].usual_betting is Betting.LIMIT)
-        is_used = fits and len(hands) and not _fault_of(*coachs[game])
-        chart = chart_from(*coachs[game]) if is_used else None
-        for seat in (seat for seat in SEATS if not chart or seat in chart.holds):
+        chart = _chart_in_use(coachs, game, in_limit) if len(hands) else None
+        for seat in (seat for seat in SEATS if not chart or chart.opens_from(seat)):
             there = hands.filter(position=seat)
             if chart:
                 opened = chart.opens(seat, [*map(parse_cards, there["dealt"])])

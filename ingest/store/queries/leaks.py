@@ -1,6 +1,9 @@
 """What leaks cost: a player's report, one leak in depth, and the students' standings."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from datetime import datetime
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -12,18 +15,20 @@ from analysis.results.leaks import (
     FEWEST_HANDS_TO_RANK,
     SMALL_SAMPLE_HANDS,
     CostlyHand,
+    LeakCost,
     LeakDetails,
     LeakReport,
     OneLeak,
     StreetCost,
+    TrendPeriod,
 )
 from analysis.results.selection import Selection
 from analysis.results.students import Standing
 from analysis.review.leaks import LEAKS
 from ingest.store.coaching.roster import students
 from ingest.store.database import Connection, Database
-from ingest.store.queries.lessons import IS_SURE
 from ingest.store.queries.opponents import field_summaries
+from ingest.store.queries.queue import IS_SURE, mended_among, mended_leaks, sure_faults
 from ingest.store.rows import count_of, frame, records
 from ingest.store.selection import Scope, rating, select_students, selected_ids, selecting_rated
 from ingest.store.settings import is_simulated
@@ -63,14 +68,16 @@ def leak_report(
         [(excused,)] = connection.execute(
             "SELECT coalesce(sum(excused), 0) FROM chances WHERE excused NOT NULL"
         ).fetchall()
-        lost = frame(connection, f"SELECT lost FROM stored_reviews WHERE lost <> 0 AND {chosen}")
         fields = [] if brief else field_summaries(connection)
         worst = _costly_hands(connection, worst_hands) if worst_hands else []
         simulated = is_simulated(connection)
+        by_leak: dict[str, list[CostlyHand]] = {}
+        for leak, hand in worst:
+            by_leak.setdefault(leak, []).append(hand)
+        leaks = cost_leaks(tallies, counts["hands"], by_leak, scope["in_limit"])
+        leaks = _marked(leaks, partial(mended_leaks, connection))
+        lost = frame(connection, _lost_by_hand(chosen, _adjustments(leaks)))
     loss = cost_per_100(np.asarray(lost["lost"]), counts["hands"])
-    by_leak: dict[str, list[CostlyHand]] = {}
-    for leak, hand in worst:
-        by_leak.setdefault(leak, []).append(hand)
     return LeakReport(
         player=selection.player,
         game=selection.game,
@@ -84,8 +91,48 @@ def leak_report(
         loss_low=loss.low,
         loss_high=loss.high,
         fields=fields,
-        leaks=cost_leaks(tallies, counts["hands"], by_leak, scope["in_limit"]),
+        leaks=leaks,
     )
+
+
+def _marked(leaks: list[LeakCost], find: Callable[[], dict[str, datetime]]) -> list[LeakCost]:
+    """With the clear ones that `find` says were mended."""
+    mended = find() if any(leak.significant for leak in leaks) else {}
+    return [
+        replace(leak, mended_since=mended.get(leak.id)) if leak.significant else leak
+        for leak in leaks
+    ]
+
+
+def _adjustments(leaks: Sequence[LeakCost]) -> list[str]:
+    return [leak.id for leak in leaks if leak.adjustment]
+
+
+def _lost_by_hand(chosen: str, adjustments: list[str]) -> str:
+    if not adjustments:
+        return f"SELECT lost FROM stored_reviews WHERE lost <> 0 AND {chosen}"
+    return (
+        "SELECT sum(cost ORDER BY step, leak) AS lost FROM charged "
+        f"WHERE NOT list_contains({adjustments}, leak) GROUP BY text_id"
+    )
+
+
+def loss_trend(database: Database, selection: Selection, without: list[str]) -> list[TrendPeriod]:
+    """Of all leaks together, `without` those that are adjustments."""
+    with selecting_rated(database, selection) as connection:
+        hands = frame(
+            connection,
+            """
+            SELECT text_id, played_at, coalesce(lost, 0) - coalesce(gained, 0) AS cost
+            FROM selected LEFT JOIN (
+                SELECT text_id, sum(cost) AS gained FROM stored_charges
+                WHERE list_contains($without::VARCHAR[], leak) AND len($without::VARCHAR[]) > 0
+                GROUP BY text_id
+            ) USING (text_id) WHERE priced
+            """,
+            {"without": without},
+        ).sort("played_at", "text_id")
+    return trend_periods(hands["played_at"].to_numpy(), np.asarray(hands["cost"]))
 
 
 def one_leak(database: Database, selection: Selection, leak: str) -> OneLeak:
@@ -93,8 +140,8 @@ def one_leak(database: Database, selection: Selection, leak: str) -> OneLeak:
     with rating(database, selection, leak) as (connection, scope):
         hands = count_of(connection, "selected WHERE priced")
         _select_charges(connection, selected_ids(connection), leak)
-        tallies = _full_tallies(connection)
-    costs = cost_leaks(tallies, hands, in_limit=scope["in_limit"])
+        costs = cost_leaks(_full_tallies(connection), hands, in_limit=scope["in_limit"])
+        costs = _marked(costs, partial(mended_leaks, connection))
     return OneLeak(**scope, hands=hands, cost=next(cost for cost in costs if cost.id == leak))
 
 
@@ -125,7 +172,11 @@ def _tallies(connection: Connection) -> dict[str, Tally]:
     for leak, (start, end) in zip(LEAKS, pairwise(edges), strict=True):
         its = order[start:end]
         firsts = np.flatnonzero(np.diff(hands[its], prepend=-1))
-        tallies[leak] = Tally(np.add.reduceat(costs[its], firsts), int(took[its].sum()))
+        tallies[leak] = Tally(
+            np.add.reduceat(costs[its], firsts),
+            int(took[its].sum()),
+            cost_of_the_play=float(costs[its] @ took[its]),
+        )
     return tallies
 
 
@@ -180,8 +231,10 @@ def _costly_hands(connection: Connection, most: int) -> Sequence[tuple[str, Cost
         connection,
         """
         SELECT costly.leak, room, hand_no, hero AS player, game, played_at, in_limit, cost, step,
-            street AS round, kind, cards, action, best_action, verdict, explanation
+            street AS round, kind, cards, action, best_action, verdict, explanation, faced,
+            their_draw, position AS seat
         FROM costly JOIN stored_plays USING (text_id) JOIN stored_decisions USING (text_id, step)
+        JOIN (SELECT text_id, position FROM stored_reviews) USING (text_id)
         ORDER BY cost DESC, hand_no
         """,
     )
@@ -264,17 +317,24 @@ def standings(database: Database, filters: Selection) -> list[Standing]:
         scopes = select_students(connection, filters, names)
         hands = frame(
             connection,
-            "SELECT student, text_id, played_at, coalesce(lost, 0) AS cost "
+            "SELECT student, text_id, game, played_at, coalesce(lost, 0) AS cost "
             "FROM selected WHERE priced",
         ).sort("played_at", "text_id")
         _select_charges(connection, selected_ids(connection))
         charges = frame(
             connection,
-            "SELECT student, leak, sum(cost) AS cost, count_if(took)::BIGINT AS times "
+            "SELECT student, leak, text_id, sum(cost) AS cost, "
+            "count_if(took)::BIGINT AS times, sum(cost * took::INTEGER) AS of_the_play "
             "FROM charged JOIN selected_plays USING (text_id) "
             "GROUP BY student, leak, text_id",
         )
-    found = [_standing(student, scope, hands, charges) for student, scope in scopes.items()]
+        faults = sure_faults(connection, "student")
+    found = [
+        _standing(
+            student, scope, *(rows.filter(student=student) for rows in (hands, charges, faults))
+        )
+        for student, scope in scopes.items()
+    ]
     return sorted(
         found,
         key=lambda s: (
@@ -286,15 +346,23 @@ def standings(database: Database, filters: Selection) -> list[Standing]:
     )
 
 
-def _standing(student: str, scope: Scope, hands: pl.DataFrame, charges: pl.DataFrame) -> Standing:
+def _standing(
+    student: str, scope: Scope, hands: pl.DataFrame, charges: pl.DataFrame, faults: pl.DataFrame
+) -> Standing:
     in_limit = scope["in_limit"]
-    hands, charges = (rows.filter(student=student) for rows in (hands, charges))
-    costs = np.asarray(hands["cost"])
     tallies = {
-        str(leak): Tally(np.asarray(rows["cost"]), int(rows["times"].sum()))
+        str(leak): Tally(
+            np.asarray(rows["cost"]),
+            int(rows["times"].sum()),
+            cost_of_the_play=float(rows["of_the_play"].sum()),
+        )
         for (leak,), rows in charges.group_by("leak")
     }
-    leaks = cost_leaks(tallies, len(costs), in_limit=in_limit)
+    leaks = cost_leaks(tallies, len(hands), in_limit=in_limit)
+    leaks = _marked(leaks, partial(mended_among, hands, faults))
+    gains = charges.filter(pl.col("leak").is_in(_adjustments(leaks))).group_by("text_id")
+    gained = hands.join(gains.agg(gain=pl.sum("cost")), "text_id", "left", maintain_order="left")
+    costs = np.asarray(gained["cost"] - gained["gain"].fill_null(0))
     loss = cost_per_100(costs[costs != 0], len(costs))
     earlier, later = np.array_split(costs, 2)
     change = compare(earlier, later, in_limit)
@@ -308,6 +376,6 @@ def _standing(student: str, scope: Scope, hands: pl.DataFrame, charges: pl.DataF
         loss_high=loss.high,
         trend=change.direction,
         change_per_100=change.change.per_100,
-        top_leak=next((leak.id for leak in leaks if leak.significant), None),
+        top_leak=next((leak.id for leak in leaks if leak.is_current), None),
         leaks=leaks,
     )

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping, Sequence
 
 from analysis.errors import StandpatError
 from analysis.poker.cards import RANKS, SUITS
@@ -11,7 +12,7 @@ from analysis.results.selection import Search, Selection
 from analysis.review.decision import FAULTS
 from ingest.store.coaching.opens import hands_off_chart
 from ingest.store.database import Connection, Database
-from ingest.store.queries.lessons import gather_lessons
+from ingest.store.queries.queue import gather_queue
 from ingest.store.rows import count_of, records
 from ingest.store.selection import (
     AT_FAULT,
@@ -48,13 +49,13 @@ FROM selected JOIN (
     QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY badness DESC, loss DESC, step) = 1
 ) USING (text_id)
 """
-_BY_LESSON = """
+_BY_PRIORITY = """
 CREATE TEMP TABLE listed AS
 SELECT selected.* REPLACE (step AS worst_step, verdict AS worst_verdict, loss AS worst_loss),
     priority
 FROM selected JOIN (
     SELECT text_id, step, verdict, loss, priority
-    FROM lessons JOIN stored_decisions USING (text_id, step) WHERE $leak IS NULL OR leak = $leak
+    FROM queue JOIN stored_decisions USING (text_id, step) WHERE $leak IS NULL OR leak = $leak
     QUALIFY row_number() OVER (PARTITION BY text_id ORDER BY priority, step) = 1
 ) USING (text_id)
 """
@@ -71,10 +72,10 @@ def list_hands(
     order = f"{ORDERS[search.order]} NULLS LAST, text_id DESC"
     off_chart = hands_off_chart(database, selection, search.off_chart) if search.off_chart else None
     with selecting(database, selection, every_hand=True) as connection:
-        if search.lessons:
+        if search.only_sure:
             select_real_money(connection, selection._replace(with_entered=True))
-            gather_lessons(connection)
-            connection.execute(_BY_LESSON, {"leak": search.leak})
+            gather_queue(connection)
+            connection.execute(_BY_PRIORITY, {"leak": search.leak})
         else:
             _choose_decisions(connection, search.leak, off_chart)
         total = count_of(connection, matching, values)
@@ -82,23 +83,34 @@ def list_hands(
             f"SELECT text_id FROM {matching} ORDER BY {order} LIMIT ? OFFSET ?",
             [*values, most, skip],
         ).fetchall()
-        # Spelled out, the ids let DuckDB skip most of each table.
-        on_the_page = f"text_id IN ({', '.join(str(text_id) for (text_id,) in ids) or 'NULL'})"
-        rows = records(
-            connection,
-            f"""
-            WITH hands AS (FROM listed WHERE {on_the_page}),
-                worst AS (SELECT * EXCLUDE (pot) FROM stored_decisions WHERE {on_the_page})
-            SELECT room, hand_no, hero AS player, game, betting, in_limit, played_at, stakes,
-                currency, money(net) AS net, pot / bet AS pot, position AS seat, dealt, draws, step,
-                street AS round, kind, cards, action, best_action, verdict, loss, error,
-                CASE WHEN {AT_FAULT} THEN leak END AS leak, pattern, explanation
-            FROM hands LEFT JOIN worst ON hands.text_id = worst.text_id AND step = worst_step
-            ORDER BY list_position($ids, hands.text_id)
-            """,
-            {"ids": [text_id for (text_id,) in ids] or [0]},
-        )
-    return Listing(total, [ListedHand(**row) for row in rows])
+        return Listing(total, _listed(connection, "listed", [text_id for (text_id,) in ids]))
+
+
+def listed_decisions(connection: Connection, steps: Mapping[int, int]) -> list[ListedHand]:
+    """Selected hands, by text id, each with the step to list it by."""
+    step = f"list_extract({[*steps.values(), 0]}, list_position({[*steps, 0]}, text_id))"
+    hands = f"(SELECT * REPLACE ({step} AS worst_step) FROM selected)"
+    return _listed(connection, hands, [*steps])
+
+
+def _listed(connection: Connection, hands: str, ids: Sequence[int]) -> list[ListedHand]:
+    # Spelled out, the ids let DuckDB skip most of each table.
+    on_the_page = f"text_id IN ({', '.join(map(str, ids)) or 'NULL'})"
+    rows = records(
+        connection,
+        f"""
+        WITH hands AS (FROM {hands} WHERE {on_the_page}),
+            worst AS (SELECT * EXCLUDE (pot) FROM stored_decisions WHERE {on_the_page})
+        SELECT room, hand_no, hero AS player, game, betting, in_limit, played_at, stakes,
+            currency, money(net) AS net, pot / bet AS pot, position AS seat, dealt, draws, step,
+            street AS round, kind, cards, action, best_action, verdict, loss, error,
+            CASE WHEN {AT_FAULT} THEN leak END AS leak, pattern, explanation, faced, their_draw
+        FROM hands LEFT JOIN worst ON hands.text_id = worst.text_id AND step = worst_step
+        ORDER BY list_position($ids, hands.text_id)
+        """,
+        {"ids": [*ids] or [0]},
+    )
+    return [ListedHand(**row) for row in rows]
 
 
 def _is_a_hand_number(database: Database, digits: str) -> bool:

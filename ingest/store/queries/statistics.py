@@ -13,6 +13,7 @@ from analysis.results.statistics import (
     STATISTICS,
     Figure,
     PlayerStatistic,
+    SeatHands,
     StartingHands,
     Statistic,
     StatisticsReport,
@@ -109,3 +110,19 @@ def starting_hand_results(database: Database, selection: Selection) -> list[Star
         return [*GAMES].index(row["game"]), not row["in_limit"], group
 
     return [StartingHands(**row) for row in sorted(rows, key=place)]
+
+
+def starting_hand_grid(database: Database, selection: Selection) -> list[SeatHands]:
+    """Of the priced hands, by game, kind of starting hand and seat."""
+    with database.reading() as connection:
+        select_real_money(connection, selection)
+        rows = records(
+            connection,
+            """
+            SELECT game, in_limit, start_group AS name, position AS seat, count(*) AS hands,
+                avg(did) AS played, avg(baseline_did) AS baseline, avg(net / bet) AS result
+            FROM (FROM stored_counts WHERE statistic = 'vpip' AND baseline_chances > 0)
+            JOIN selected USING (text_id) WHERE start_group IS NOT NULL GROUP BY ALL
+            """,
+        )
+    return [SeatHands(**row) for row in rows]

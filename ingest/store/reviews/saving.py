@@ -51,7 +51,8 @@ _DECISION_COLUMNS = (
     "step", "street", "kind", "cards", "pot", "to_call", "action", "best_action", "loss", "error",
     "verdict", "leak", "reason", "explanation", "snow", "equity", "cards_needed", "cards_drawn",
     "usual_draw", "method", "pattern", "reasons", "off_chart", "sure", "read_from", "tip",
-    "valued_in", "prize_loss",
+    "valued_in", "prize_loss", "holding", "faced", "their_draw", "raiser", "usual_move",
+    "share_below", "share_above",
 )  # fmt: skip
 # What a user sees of each review in `redone`, to the two places that it is shown to.
 _AS_SHOWN = """

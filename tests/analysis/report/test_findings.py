@@ -36,7 +36,9 @@ def test_findings(low, high, count, significant, finding, in_limit, scale):
     ("high", "said"), [(0.3, "No leak found"), (1.5, "too small to tell for: chasing.")]
 )
 def test_a_player_is_cleared_only_when_no_costly_leak_could_be_hiding(high, said):
-    chasing = SimpleNamespace(id="chasing", significant=False, high=high, in_limit=True)
+    chasing = SimpleNamespace(
+        id="chasing", is_current=False, mended_since=None, high=high, in_limit=True
+    )
     assert said in findings.headline(
         SimpleNamespace(hands=2_000, small_sample=False, leaks=[chasing])
     )

@@ -36,7 +36,7 @@ def test_every_leak_is_listed_costliest_first():
 def test_the_interval_is_as_wide_as_theory_says(seen):
     hands = 10 * seen
     leak = chasing([1.0] * seen, hands)
-    half_width = 100 * 2.576 * (0.1 * 0.9 / hands) ** 0.5
+    half_width = 100 * 1.96 * (0.1 * 0.9 / hands) ** 0.5
     assert leak.cost_per_100 == pytest.approx(10)
     assert (10 - leak.low, leak.high - 10) == pytest.approx((half_width, half_width), rel=0.1)
     assert leak.significant
@@ -68,7 +68,7 @@ def test_an_interval_is_that_of_resampling_the_hands():
     hands = costs(rng, 500, 0.03) - costs(rng, 500, 0.02)
     resampled = 100 * rng.choice(hands, (40_000, 500)).mean(axis=1)
     rate = cost_per_100(hands[hands != 0], 500)
-    assert [rate.low, rate.high] == pytest.approx(np.quantile(resampled, [0.005, 0.995]), abs=0.08)
+    assert [rate.low, rate.high] == pytest.approx(np.quantile(resampled, [0.025, 0.975]), abs=0.08)
 
 
 def test_trend_periods_cover_every_hand_and_average_to_the_whole():
@@ -103,3 +103,15 @@ def test_the_hands_needed_usually_show_a_halved_cost():
     ]
     assert 0.65 < np.mean([change.direction is Direction.BETTER for change in halved]) < 0.95
     assert compare(before[:60], np.zeros(0)).hands_needed is None
+
+
+def test_a_clear_gain_is_an_adjustment_and_says_which_play_won():
+    def found(of_the_play):
+        tally = Tally(np.full(40, -1.0), 20, cost_of_the_play=of_the_play)
+        return next(leak for leak in cost_leaks({"over-folding": tally}, 500) if leak.count)
+
+    assert found(0).adjustment == "These opponents bluff too much, and your calls won."
+    assert found(-40).adjustment == "These opponents seldom bluff, and your folds saved money."
+    assert not any(
+        leak.adjustment for leak in cost_leaks({"chasing": Tally(np.full(3, -1.0), 3)}, 500)
+    )

@@ -13,9 +13,10 @@ from analysis.poker.replay import replay
 from analysis.results.hand_review import HeroHand
 from analysis.review.decision import FAULTS
 from analysis.study.answered_spots import spot_to_store
-from analysis.study.handouts import fill_in, find_handout
+from analysis.study.handouts import find_handout
 from analysis.study.line_strategy import strategy_at
 from analysis.study.practice_spots import Focus, next_hand
+from analysis.study.sheets import fill_in
 from analysis.study.spots import Spot
 from ingest.pipeline.review_worker import review_with_the_shipped
 from tests.running import standpat, standpat_json

@@ -189,6 +189,31 @@ RULES = [
         BREAK,
         "ace is the highest",
     ),
+    (
+        "no_low",
+        "3c 4d 5h 7s",
+        "3c 4d 5h 6s 7s",
+        KEEP | {"cards": "3c 4d 5h 6s 7s"},
+        {"cards": "3c 4d 5h 6s 8s"},
+        "the hand is a straight",
+    ),
+    (
+        "flushes",
+        "fold",
+        "call",
+        {"cards": "2h 3h 4h 7h Kd"},
+        {"cards": "2h 3h 4h 7s Kd"},
+        "any heart makes a flush",
+    ),
+    ("price", "fold", "call", {"equity": 0.1, "bets": 2}, {"equity": 0.2}, "facing a raise"),
+    (
+        "snow",
+        FOUR,
+        DRAW,
+        KEEP,
+        {"more_betting": False},
+        "wins only as a bluff",
+    ),
     ("keep", TEN, FOUR, KEEP | {"cards": TEN}, BREAK, "standing pat wins 60%"),
     ("too_rough", FOUR, TEN, KEEP | {"cards": TEN}, BREAK, "too rough to keep"),
     ("better_hold", FOUR, "2c 3d 4h Kd", KEEP, BREAK, "draw worse"),
@@ -257,3 +282,11 @@ def test_every_reason_has_such_a_test():
 )
 def test_the_opponents_draws_are_counted_rightly(draws, said):
     assert case("fold", "call", their_draws=draws, opponents=len(draws)).opponents == said
+
+
+def test_outs_are_left_out_where_the_equity_comes_from_elsewhere():
+    def told(equity):
+        return case("call", "fold", "2c 3d 7h 9s Kd", **V_PAT, equity=equity).standing
+
+    assert "no outs" in told(0.05)
+    assert "outs" not in told(0.46)

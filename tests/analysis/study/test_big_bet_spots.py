@@ -6,10 +6,11 @@ from analysis.opponents.read import Read
 from analysis.poker.games import GAMES, Betting
 from analysis.report.frames import frames_of
 from analysis.review.decision import FAULTS
-from analysis.study.handouts import fill_in, handouts_of
+from analysis.study.handouts import handouts_of
 from analysis.study.line_strategy import strategy_at
 from analysis.study.position import standard_choices
 from analysis.study.practice_spots import Focus, leaks_of, next_hand
+from analysis.study.sheets import fill_in
 from analysis.study.spots import Lock, Spot, open_decision
 from tests.analysis.review.test_big_bets import entered
 from tests.analysis.reviews import review_of

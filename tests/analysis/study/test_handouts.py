@@ -1,8 +1,11 @@
+import re
+
 import pytest
 
 from analysis.poker.games import GAMES
 from analysis.review.leaks import LEAKS
-from analysis.study.handouts import HANDOUTS, fill_in, handout_for
+from analysis.study.handouts import HANDOUTS, handout_for
+from analysis.study.sheets import fill_in
 from analysis.study.spots import Spot
 from tests.running import standpat, standpat_json
 
@@ -15,7 +18,7 @@ def cells(name, game):
 def test_every_leak_has_a_table_and_every_column_is_of_the_seat_that_it_says():
     assert all(handout_for(leak, GAMES[game]) for leak in LEAKS for game in ("27td", "27sd"))
     seats = {
-        name: {Spot(GAMES["27td"], c.line).walk().to_act for c in h.cases}
+        name: {Spot(GAMES["badugi"], c.line, c.players).walk().to_act for c in h.cases}
         for name, h in HANDOUTS.items()
     }
     assert seats["blind-defence"] == seats["calls-with-a-draw"] == {"Big blind"}
@@ -38,7 +41,34 @@ def test_opens_widen_toward_the_button_and_a_mixed_group_has_its_cutoff():
     assert {cell.text for cell in found["Everything else"][:4]} == {"Fold"}
     assert [found["Two-card 2-3"][at].text.split()[0] for at in (0, 3)] == ["Fold", "Raise"]
     hijack = found["Three-card 9"][1]
-    assert (hijack.text, hijack.note[:5], hijack.note[6:]) == ("Raise", "to 9-", ", then fold")
+    assert re.fullmatch(
+        r"Raise with 9-\d or better; fold the rest", f"{hijack.text}; {hijack.note}"
+    )
+
+
+def test_a_made_hand_is_broken_by_the_draw_under_it_and_no_cell_is_a_share():
+    found = cells("pat-or-break", "27td")
+    assert found["Pat 9"][2].text.startswith("Break with a one-card draw to a seven")
+    assert found["Pat 9"][2].note == "pat the rest"
+    assert not any("%" in cell.text + cell.note for row in found.values() for cell in row)
+    kings = cells("pat-or-break", "badugi")["K badugi"]
+    assert any(re.match(r"Break with a three-card \d( or better)? under it", c.text) for c in kings)
+
+
+def test_a_full_table_has_its_early_seats_and_a_stack_that_is_asked_for_is_used():
+    def opens(**table):
+        return fill_in(HANDOUTS["opens"], Spot(GAMES["badugi"], **table))
+
+    full, usual = opens(players=8), opens()
+    assert [column.unit for column in full.table.columns[1:4]] == [
+        "5 off the button",
+        "4 off the button",
+        "",
+    ]
+    assert len(full.table.columns) == len(usual.table.columns) + 2
+    assert opens(stacks="4").table.rows != usual.table.rows
+    assert 0 < usual.loss_per_100 < 1
+    assert f"{usual.loss_per_100:.2f} or less in 100 hands dealt" in usual.legend
 
 
 @pytest.mark.parametrize("name", HANDOUTS)
@@ -53,4 +83,4 @@ def test_the_command_writes_a_page_to_print_over_no_other_file(tmp_path):
     assert "<h2>Blind defence: 2-7 triple draw</h2>" in out.read_text("utf-8")
     out.write_text("mine")
     assert "left as it is" in standpat("tables", "27td", "opens", "--out", out, status=1).stderr
-    assert "pat-or-break" in standpat("tables", "27td", "snows", status=2).stderr
+    assert "pat-or-break" in standpat("tables", "27td", "bluffs", status=2).stderr

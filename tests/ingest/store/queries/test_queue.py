@@ -8,7 +8,7 @@ import pytest
 from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.report import findings
-from analysis.results.selection import LESSONS, Selection
+from analysis.results.selection import TYPICAL_FAULTS, Selection
 from analysis.results.students import ReportForm
 from analysis.strategy.slips import OVER_DRAWER, SOUND
 from analysis.zones import utc_now
@@ -46,10 +46,10 @@ def faulted(database):
 
 
 def test_lessons_are_sure_typical_and_shared_out_by_cost(faulted):
-    listed = list_hands(faulted, HERO, LESSONS, 10).hands
+    listed = list_hands(faulted, HERO, TYPICAL_FAULTS, 10).hands
     assert [hand.loss for hand in listed] == [0.45, 1.5, 0.4, 0.6, 0.6, 0.2, 1.9]
     assert [hand.leak for hand in listed[3:5]] == ["chasing", "paying-off"]
-    assert list_hands(faulted, HERO, LESSONS._replace(leak="over-folding"), 10).total == 0
+    assert list_hands(faulted, HERO, TYPICAL_FAULTS._replace(leak="over-folding"), 10).total == 0
 
 
 def test_the_drill_asks_the_same(faulted):

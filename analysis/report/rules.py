@@ -1,0 +1,97 @@
+"""The rule to play by that mends a habit. It names only hands with which it held for the player."""
+
+from collections.abc import Iterator
+
+import polars as pl
+
+from analysis.plurals import COUNTS
+from analysis.poker.cards import parse_cards
+from analysis.poker.games import GAMES
+from analysis.poker.starting_hands import Group, group_in_round, outside_a_chart
+from analysis.report.lessons import hands_of, spot_of
+from analysis.results.habit_search import in_its_spot
+from analysis.results.habits import Habit
+from analysis.review.leaks import LEAKS
+
+# A rule's play must be the baseline's usual one in this share of the player's own spots.
+_HOLDS = 0.85
+# The rules together must cover this share of the times that the habit showed.
+_ENOUGH = 0.5
+_MOST_GROUPS, _MOST_RULES, _LATEST = 6, 2, 600
+# These are of the right move in the wrong form, which no list of hands can mend.
+_OF_FORM = ("wrong-hold", "bet-sizing")
+# Where no kind of hand is always played one way.
+_WHICH_OF_THEM = {"fold": "the weakest"} | dict.fromkeys(
+    ("play", "stay in", "stand pat"), "the best"
+)
+
+
+def rule_for(habit: Habit, decisions: pl.DataFrame, strays: pl.DataFrame) -> str:
+    """`strays` are those of the `decisions` in which it showed."""
+    if habit.leak in _OF_FORM:
+        return LEAKS[habit.leak].fix
+    game, shown = GAMES[habit.game], strays.select("text_id", "step", strayed=True)
+    there = decisions.filter(
+        in_its_spot(habit),
+        pl.col("street").is_in(strays["street"].implode()),
+        kind=strays["kind"][0],
+    )
+    # A habit that a coach has chosen may have stopped long ago.
+    first = min(there["hand"].tail(_LATEST)[0], strays["hand"][-1])
+    there = there.filter(pl.col("hand") >= first).head(2 * _LATEST)
+    groups = [
+        group_in_round(game, parse_cards(cards), street)
+        for cards, street in there.select("cards", "street").iter_rows()
+    ]
+    order: dict[str, Group] = {group.name: group for group in sorted(groups, reverse=True)}
+    there = there.with_columns(group=pl.Series([group.name for group in groups], dtype=pl.String))
+    there = there.join(shown, ["text_id", "step"], "left").with_columns(
+        pl.col("strayed").fill_null(False), right=_usual_play(habit)
+    )
+    # The fewer the words that narrow it, the easier it is to learn.
+    for fields in ([], ["round", "faced"], ["round", "faced", "position", "against"]):
+        parts = there.group_by("game", *fields, maintain_order=True)
+        rules = [
+            rule
+            for (_, *words), rows in parts
+            for rule in _rules(habit._replace(**dict(zip(fields, words, strict=True))), rows, order)
+        ]
+        best = sorted(rules, key=lambda rule: -rule[0])[:_MOST_RULES]
+        if best and sum(times for times, _ in best) >= _ENOUGH * len(there.filter("strayed")):
+            return " ".join(text for _, text in best)
+    right = there.filter("strayed")["right"].mode().sort()[0]
+    part = _WHICH_OF_THEM.get(right)
+    said = f"{_opening(habit, right)} {part} of your {hands_of(habit)}. " * bool(part)
+    return said + LEAKS[habit.leak].fix
+
+
+def _opening(where: Habit, play: str) -> str:
+    joint = "" if play in ("fold", "play") else " with"
+    said = ", ".join([*spot_of(where), play + joint])
+    return said[0].upper() + said[1:]
+
+
+def _usual_play(habit: Habit) -> pl.Expr:
+    """In words. Against a fold, a call and a raise are one play."""
+    draws = {count: f"draw {name}" for count, name in enumerate(COUNTS)} | {0: "stand pat"}
+    move = pl.col("usual_move")
+    if habit.leak in ("tight-entry", "over-folding"):
+        on = "play" if habit.leak == "tight-entry" else "stay in"
+        move = pl.when(move == "fold").then(move).otherwise(pl.lit(on))
+    return pl.coalesce(move, pl.col("usual_draw").replace_strict(draws, default=None))
+
+
+def _rules(where: Habit, rows: pl.DataFrame, order: dict[str, Group]) -> Iterator[tuple[int, str]]:
+    """Each with the number of times that it would have mended."""
+    for right in rows.filter("strayed")["right"].unique(maintain_order=True):
+        holds, mends = pl.col("right") == right, pl.col("strayed") & (pl.col("right") == right)
+        said = _opening(where, right)
+        share, times = rows.select(holds.mean().alias("share"), mends.sum()).row(0)
+        if where.hands and share >= _HOLDS:
+            yield times, f"{said} {hands_of(where)}."
+            continue
+        groups = rows.group_by("group").agg(share=holds.mean(), times=mends.sum())
+        groups = groups.filter(pl.col("share") >= _HOLDS, pl.col("times") > 0)
+        if len(groups := groups.sort("times", "group", descending=True).head(_MOST_GROUPS)):
+            names = map(outside_a_chart, sorted(groups["group"], key=order.__getitem__))
+            yield int(groups["times"].sum()), f"{said} these: {'; '.join(names)}."
