@@ -7,7 +7,7 @@ from analysis.report import wording
 from analysis.results.habits import AGAINST_DRAWS, AGAINST_PAT, HANDS, Habit, read_habit
 from analysis.results.lessons import Lesson, MendedHabit, Plan
 from analysis.review.leaks import LEAKS
-from analysis.review.situation import Faced, Holding, has_one_low, rough_from
+from analysis.review.situation import Holding, has_one_low, rough_from
 
 DRAWING_LEAKS = ("over-drawing", "under-drawing", "wrong-hold")
 _ENTRY_LEAKS = ("loose-entry", "tight-entry", "limping")
@@ -91,7 +91,7 @@ def spot_of(habit: Habit) -> list[str]:
 
 
 def _told(habit: Habit) -> tuple[str, str]:
-    if habit.leak == "limping" and habit.faced == Faced.FIRST_IN:
+    if habit.is_open_limping:
         return _OPEN_LIMPING
     is_made = habit.hands and {*HANDS[habit.hands]} <= {*HANDS["made"]}
     # A pair or two is a made hand that still draws.
@@ -123,6 +123,11 @@ def evidence(lesson: Lesson) -> str:
 
 
 def cost(lesson: Lesson) -> str:
+    if lesson.cost_per_100 < 0 and read_habit(lesson.id).is_open_limping:
+        return (
+            "It costs nothing while your opponents take a limp for a weak hand, as the model's do. "
+            "What it costs once they notice is not priced."
+        )
     if lesson.cost_per_100 <= max(lesson.cost_error, 0.05):
         return "The habit is certain, but these hands cannot yet put a price on it."
     return f"It costs about {wording.figure(lesson.cost_per_100)} {lesson.unit} per 100 hands."

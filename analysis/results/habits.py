@@ -41,6 +41,10 @@ class Habit(NamedTuple):
     def street(self) -> int | None:
         return ROUNDS.get(self.round or "")
 
+    @property
+    def is_open_limping(self) -> bool:
+        return self.leak == "limping" and self.faced == Faced.FIRST_IN
+
 
 _WORDS = {
     "hands": [*HANDS],

@@ -129,7 +129,7 @@ def my_chart(
     file: Annotated[Path | None, argument("FILE", "Default: list the charts in use.")] = None,
     forget: Annotated[str | None, option("GAME", "Go back to the baseline's chart.")] = None,
 ) -> None:
-    """Use your own chart of starting hands in audits and reports, from a text file."""
+    """Use your own chart of starting hands, from a text file."""
     workspace = run.workspace()
     forgotten, loaded = chosen_game(forget), None
     # The file comes first, so that a faulty one leaves every chart as it is.
@@ -166,7 +166,7 @@ def homework(
     ] = None,
     cancel: Annotated[str | None, option("LEAK", "Take it off the list.")] = None,
 ) -> None:
-    """Assign a leak or a lesson to work on, and see whether that worked."""
+    """Assign a leak or a lesson, and see whether that worked."""
     workspace = run.workspace()
     selection = filters.of_anyone(workspace)
     if (assign or cancel) and not selection.player:

@@ -68,7 +68,7 @@ def _answer(
 
 @command(app, "plan --student Chaser")
 def plan(run: Run, filters: Filters) -> None:
-    """Say what to study: a player's habits, each with a rule and hands to go through."""
+    """Say what to study: a player's habits, with rules and hands."""
     _answer(run, filters, lambda workspace, whose: workspace.plan(whose), _print_plan)
 
 
@@ -237,7 +237,7 @@ def sessions(
         bool, flag("--all", f"List every session, not the latest {_LATEST_SESSIONS}.")
     ] = False,
 ) -> None:
-    """Print a player's sessions: the result of every game, and the luck and skill of the draws."""
+    """Print a player's sessions, with their results and luck."""
     workspace = run.workspace(may_be_new=True)
     if not (filters.player or filters.student or workspace.players()):
         filters = filters._replace(player=next(iter(workspace.heroes_of_other_games()), None))

@@ -27,7 +27,7 @@ def icm(
     stacks: Annotated[str, option("LIST", "The chips of everyone who is left.")],
     prizes: Annotated[str, option("LIST", "From first place down.")],
 ) -> None:
-    """Show what each stack is worth in prize money, by the independent chip model."""
+    """Show what each stack is worth in prize money, by ICM."""
     with as_wrong_usage():
         chips, paid = read_amounts(stacks, "5000,3000,2000"), read_prizes(prizes)
         if not 2 <= len(chips) <= _MOST_PLAYERS or not all(chips):
@@ -74,7 +74,7 @@ def prizes(
     player: WhoseHand = None,
     room: Room = None,
 ) -> None:
-    """Show or set what a tournament pays, and price its last table in prize money."""
+    """Show or set what a tournament pays, to price its last table."""
     with as_wrong_usage():
         typed = read_prizes(" ".join(amounts or ()))
         if forget and (typed or entrants):

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 import polars as pl
+import polars.selectors as cs
 
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
@@ -228,7 +229,7 @@ def _with_zone(rows: pl.DataFrame) -> pl.DataFrame:
 
 def write_csv(rows: pl.DataFrame, file: IO[bytes]) -> None:
     """With a byte-order mark, without which Excel misreads every letter beyond ASCII."""
-    flat = _with_zone(rows).with_columns(pl.col(pl.List(pl.String)).list.join(", "))
+    flat = _with_zone(rows).with_columns(cs.list().cast(pl.List(pl.String)).list.join(", "))
     harmless = flat.with_columns(pl.col(pl.String).str.replace(_A_FORMULA, "'$1"))
     harmless.write_csv(
         file, include_bom=True, quote_style="non_numeric", datetime_format="%Y-%m-%d %H:%M:%S"

@@ -44,13 +44,11 @@ def test_a_planted_habit_is_the_first_lesson(name, players):
     game, slip, words = PLANTED[name]
     plans = on_every_core(partial(lessons_of, game, slip, players), range(101, 101 + SAMPLES))
     first = sum({*words} <= {*"".join(ids[:1]).split(".")} for ids in plans) / SAMPLES
-    print(sorted(ids[0] for ids in plans if ids))
     figure = Figure("first", first, at_least(REACHED[name, players] - 0.1), at_least(0.8), ".0%")
     check(f"{name}, {players} players, {SAMPLES} samples of {HANDS} hands", figure)
 
 
 def check_false_lessons(title, plans):
-    print([ids for ids in plans if ids])
     share = sum(map(bool, plans)) / len(plans)
     figure = Figure("with a lesson", share, at_most(0.05), at_most(0.05), ".0%")
     check(f"{title}, {len(plans)} samples of {HANDS} hands", figure)

@@ -302,7 +302,8 @@ def test_a_student_cannot_give_another_a_finish(ann, coach):
         HOLDEM,
         ("*** SUMMARY", "Hero finished the tournament in 3rd place\n*** SUMMARY"),
     )
-    upload(ann, changed(busted, ("Hero", "bobby")), changed(busted, ("Hero", "annie")))
+    for name in ("bobby", "annie"):
+        upload(ann, changed(busted, ("Hero", name)))
     assert coach._database.column("SELECT hero FROM stored_other_hands") == ["annie"]
 
 

@@ -173,7 +173,7 @@ def test_every_session_is_listed_and_no_total_adds_play_money_to_real_money(scho
 def test_a_report_is_of_real_money_though_play_money_has_more_hands(school):
     text = Workspace(school).report_text(ANN, ReportForm("markdown"))
     assert "**Result:** +0.90 USD in 3 hands" in text
-    assert "**Also:** +80 chips in 1 hand" in text
+    assert "**Also:** not known in 1 tournament" in text
     assert "play money in" not in text
     assert HELD in text
     assert "Left out: 5 play-money hands" in text

@@ -47,7 +47,7 @@ def dealt(game, betting, hands, first_number, day, hero="Hero"):
 @pytest.fixture(scope="module")
 def databases(tmp_path_factory):
     """Kim's hands in both units, in limit alone, and in big blinds alone. Day 1 has both."""
-    limit = dealt("badugi", Betting.LIMIT, 12, 1, 1) + dealt("27sd", Betting.LIMIT, 12, 101, 2)
+    limit = dealt("badugi", Betting.LIMIT, 12, 1, 1) + dealt("5cd", Betting.LIMIT, 12, 101, 2)
     others = dealt("badugi", Betting.POT_LIMIT, 4, 201, 1)
     others += dealt("27sd", Betting.NO_LIMIT, 36, 301, 3)
     found = {}
@@ -135,7 +135,7 @@ def test_a_leak_that_limit_cannot_have_is_in_big_blinds_unasked(mixed):
 def test_a_report_says_what_it_left_out_and_how_to_see_it(databases, command):
     asked = command, "--student", "Kim", "--db", databases["both"].path
     told = " ".join(standpat(*asked).stdout.split())
-    assert f"{OTHER_HANDS} priced hands without a limit, counted in big blinds." in told
+    assert f"{OTHER_HANDS} priced hands of pot-limit or no-limit, counted in big blinds." in told
     assert "To see them: --betting big-blinds" in told
     told = " ".join(standpat(*asked, "--betting", "big-blinds").stdout.split())
     assert "big blinds" in told or command == "stats"
@@ -234,7 +234,7 @@ def test_the_report_to_send_is_in_one_unit(databases, tmp_path, name):
         standpat("report", *filters, "--out", tmp_path / name, "--db", databases["both"].path)
         return (tmp_path / name).read_text("utf-8")
 
-    assert "40 priced hands without a limit" in (text := written())
+    assert "40 priced hands of pot-limit or no-limit" in (text := written())
     assert "big bets per 100" in text
     assert "The pot is" in (text := written("--betting", "no-limit"))
     assert "big blinds per 100" in text
@@ -273,7 +273,7 @@ def test_a_set_read_reaches_hands_of_every_betting(own):
 
 def test_the_dashboard_offers_the_filter_only_where_there_is_a_choice(databases):
     def captions(page):
-        return " ".join(caption.value for caption in page.caption)
+        return " ".join(caption.value for caption in page.caption).replace("\\", "")
 
     page = open_page(databases["both"], "leaks")
     assert page.selectbox("structure").options == [
@@ -282,7 +282,7 @@ def test_the_dashboard_offers_the_filter_only_where_there_is_a_choice(databases)
         "No limit",
         "All but limit",
     ]
-    assert "40 priced hands without a limit" in captions(page)
+    assert "40 priced hands of pot-limit or no-limit" in captions(page)
     page = open_page(databases["both"], "leaks", structure="All but limit")
     assert "40 hands priced" in captions(page)
     assert "structure" not in [box.key for box in open_page(databases[True], "leaks").selectbox]

@@ -95,7 +95,8 @@ def plan(database: Database, selection: Selection, chosen: Sequence[Habit] = ())
                 continue
             lesson = _lesson(connection, habit, decisions, its, hands, scope["in_limit"])
             # A habit that wins against these opponents is an adjustment, and nothing to unlearn.
-            if chosen or lesson.cost_per_100 + lesson.cost_error >= 0:
+            # An open limp is valued against opponents who take it for weakness, which cannot last.
+            if chosen or habit.is_open_limping or lesson.cost_per_100 + lesson.cost_error >= 0:
                 lately = strays["cost"] @ (0.5 ** ((hands - strays["hand"]) / _HALF_LIFE))
                 ranked.append((0.0 if chosen else -float(lately or 0), lesson))
         return Plan(

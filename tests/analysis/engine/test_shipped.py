@@ -26,6 +26,11 @@ def first_in(game_id, cards):
 
 def test_each_game_ships_the_files_that_its_row_needs_and_no_other():
     needed = {networks_path(game, kind) for game in GAMES.values() for kind in game.priced_in}
+    needed |= {
+        networks_path(game, kind, with_prizes=True)
+        for game in GAMES.values()
+        for kind in game.with_prizes_in
+    }
     needed |= {solver_path(game) for game in GAMES.values() if game.has_a_solver}
     assert {*solver_path(GAMES["badugi"]).parent.glob("*.npz")} == needed
 

@@ -28,7 +28,8 @@ TEN = "T 8 6 4 2"
 
 
 def decided(line, prizes, game="27sd", players=3, stacks=BUBBLE):
-    entry = Entry(game, line, players, "bb", (TEN,), stacks=stacks, prizes=prizes)
+    cards = "7 6 4 3 2" if game == "a5sd" else TEN
+    entry = Entry(game, line, players, "bb", (cards,), stacks=stacks, prizes=prizes)
     hand = replay(entered_hand(entry, "1", datetime.now(UTC)))
     [review] = review_with_the_shipped([HeroHand(hand, "Hero")])
     return review.decisions[0]
@@ -91,13 +92,14 @@ def test_a_game_without_networks_for_prizes_says_that_it_is_in_chips():
     "game", [game for game in GAMES.values() if game.with_prizes_in], ids=lambda game: game.id
 )
 def test_the_covered_stack_tightens_and_the_big_one_leans(game):
-    def folds(line, prizes):
-        spot = Spot(game, "", 3, "button 30, small blind 2, big blind 8", game.usual_betting)
-        line = line if spot.betting is Betting.LIMIT else line.replace("r", "a")
-        return strategy_at(spot._replace(line=line, prizes=prizes)).options[0].share
+    def more_folds(line, stacks):
+        spot = Spot(game, line, 3, stacks, game.usual_betting)
+        here, for_chips = (strategy_at(spot._replace(prizes=each)) for each in ("1,1", ""))
+        return here.options[0].share - for_chips.options[0].share
 
-    assert folds("r f", "1,1") > folds("r f", "") + 0.1
-    assert folds("", "1,1") < folds("", "") - 0.1
+    opened = "r f" if game.usual_betting is Betting.LIMIT else "a f"
+    assert more_folds(opened, "button 30, small blind 2, big blind 8") > 0.1
+    assert more_folds("f", "button 2, small blind 30, big blind 8") < -0.1
 
 
 def test_a_spot_has_one_value_in_the_review_and_in_solve():

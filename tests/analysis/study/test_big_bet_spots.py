@@ -135,7 +135,9 @@ def test_a_limit_chart_follows_the_ante_too():
 def test_the_tables_of_a_single_draw_leave_out_what_short_stacks_cannot_reach():
     for name, handout in handouts_of(NO_LIMIT.game).items():
         deep, short = (fill_in(handout, NO_LIMIT._replace(stacks=s)).table for s in ("", "2"))
-        assert len(deep.columns) == 1 + len(handout.cases)
+        assert len(deep.columns) == 1 + sum(
+            case.players <= NO_LIMIT.players for case in handout.cases
+        )
         assert deep.rows
         assert (len(short.columns) == 1) == name.endswith(("bets", "end"))
 
@@ -143,7 +145,7 @@ def test_the_tables_of_a_single_draw_leave_out_what_short_stacks_cannot_reach():
 @pytest.mark.parametrize("leak", ["bet-sizing", "paying-off", "under-drawing"])
 def test_a_leaks_spots_can_be_practised(leak):
     assert leak in leaks_of(NO_LIMIT.game, Betting.NO_LIMIT)
-    focus = Focus(NO_LIMIT.game, 2, leak=leak, betting=Betting.NO_LIMIT, stack=15)
+    focus = Focus(NO_LIMIT.game, 2, leak=leak, betting=Betting.NO_LIMIT, stacks="15")
     # With this seed the habit is the wrong play. In half of the spots it is the right one.
     hand = next_hand(focus, Random(0))
     turns = (

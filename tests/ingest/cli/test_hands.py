@@ -5,7 +5,7 @@ def test_one_hand_is_printed_with_its_reasons(sample_database):
     db = ("--db", sample_database.path)
     printed = standpat("hand", "#900000000103", *db).stdout
     assert "Dealt to Hero [3c 8d Qd Qc]" in printed
-    assert "After draw 2 with 3c 8d Jc Jd: call (mistake, chasing, network)" in printed
+    assert "After the second draw with 3c 8d Jc Jd: call (mistake, chasing, network)" in printed
     hand = standpat_json("hand", "900000000103", "--player", "hero", *db)
     assert (hand["player"], hand["net"], len(hand["decisions"])) == ("Hero", -2.5, 10)
     assert {o["action"] for o in hand["decisions"][0]["options"]} == {"fold", "call", "raise"}

@@ -107,7 +107,7 @@ def test_the_error_points_at_the_action():
         (["27td", "--betting", "fixed"], "pot-limit"),
         (["27td", "--cards", "2345"], "has 5 cards"),
         (["27td", "--cards", "2s3s4s5s7h", "--dead", "2s"], "2s"),
-        (["27td", "--stack", "nan"], "--stack"),
+        (["27td", "--stack", "nan"], "is not a stack"),
     ],
 )
 def test_what_cannot_be_solved_is_refused(arguments, told):

@@ -123,5 +123,5 @@ def test_games_without_a_baseline_are_stored_and_left_unjudged(database):
     assert rows(database, "SELECT DISTINCT draw FROM draws WHERE hand_no = '90000703'") == [(1,)]
     last = "SELECT game, max(round) FROM decisions JOIN hands USING (room, hand_no) GROUP BY ALL"
     assert {moment(game, street, "bet") for game, street in rows(database, last)} == {
-        *("after draw 3", "before the draw", "on the river", "on seventh street")
+        *("after the third draw", "before the draw", "on the river", "on seventh street")
     }

@@ -135,7 +135,10 @@ def test_practice_from_before_it_had_a_betting_is_limit(database, tmp_path):
     assert rows(older, "SELECT betting, unit FROM practice") == [("limit", "big bets")]
     [answer] = practice_answers(older, KIM, 5).answers
     assert (answer.action, answer.best_action, in_the_explorer(answer)) == ("call", "fold", None)
-    assert describe_spot(answer) == ["After draw 1", "The seat and the line were not recorded."]
+    assert describe_spot(answer) == [
+        "After the first draw",
+        "The seat and the line were not recorded.",
+    ]
 
 
 FACING_A_BET = PracticeSpot(
@@ -180,7 +183,7 @@ def test_a_student_with_no_hands_is_audited_given_homework_and_exported(database
     assert "1 of 5 spots done" in standpat("homework", *db).stdout
     audit = standpat("audit", "--student", "Kim", *db).stdout
     assert "[As 2d 3c Kc] call, where fold is better" in " ".join(audit.split())
-    assert "Button, 2 players, after draw 1" in audit
+    assert "Button, 2 players, after the first draw" in audit
     found = standpat_json("audit", *db)["practice"]
     assert (found["mistakes"], found["latest"][0]["spot"]["line"]) == (1, FACING_A_BET.line)
     [row] = exported("--student", "Kim")

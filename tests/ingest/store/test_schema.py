@@ -179,8 +179,9 @@ def test_what_users_wrote_survives_a_review_a_rebuild_and_a_restore(database, as
             # A column that was added since is empty, but for an id and homework's two starts.
             added = columns + {"stored_students": 1}.get(table, 0)
             if table == "stored_homework":
-                assert all(row[-2].date() == row[2] for row in now)
-                now = [row[:-2] for row in now]
+                starts = rows(database, "SELECT since, starts_at FROM stored_homework")
+                assert all(at.date() == since for since, at in starts)
+                now = rows(database, f"SELECT * EXCLUDE (starts_at, practice_from) FROM {table}")
             assert {value for row in now for value in row[added:]} <= {None}
         assert rows(database, "FROM rejects WHERE file = '/histories/ann/broken.txt'")
         assert not rows(database, "FROM hands WHERE hand_no = '900000000301'")

@@ -63,7 +63,9 @@ def test_a_clear_leak_has_rules_from_the_players_own_hands(database):
     review_due(database)
     report = leak_report(database, HERO)
     first, *_ = report.leaks
-    assert (first.id, len(first.rules)) == ("over-drawing", 3)
+    assert first.id == "over-drawing"
+    # A rule that is worth little of its leak is left out.
+    assert min(rule.cost_per_100 for rule in first.rules) >= first.cost_per_100 / 10
     assert 0 < sum(rule.cost_per_100 for rule in first.rules) <= first.cost_per_100
     text = report_text(database, HERO, ReportForm("markdown"))
     assert all(
