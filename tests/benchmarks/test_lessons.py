@@ -24,7 +24,14 @@ from tests.samples import REAL, imported
 HANDS, SAMPLES = 300, 20
 PLANTED = {"breaking rough badugis": BREAKS, "open-limping": LIMPS, "chasing the turn": CHASES}
 # The shares reached, by the habit and the number of players.
-REACHED = {(name, players): 0 for name in PLANTED for players in (6, 2)}
+REACHED = {
+    ("breaking rough badugis", 6): 0.95,
+    ("breaking rough badugis", 2): 1,
+    ("open-limping", 6): 0.95,
+    ("open-limping", 2): 1,
+    ("chasing the turn", 6): 0.1,
+    ("chasing the turn", 2): 0.55,
+}
 OTHER_PLAYERS = REAL.with_name("cases")
 
 
@@ -44,7 +51,7 @@ def test_a_planted_habit_is_the_first_lesson(name, players):
     game, slip, words = PLANTED[name]
     plans = on_every_core(partial(lessons_of, game, slip, players), range(101, 101 + SAMPLES))
     first = sum({*words} <= {*"".join(ids[:1]).split(".")} for ids in plans) / SAMPLES
-    figure = Figure("first", first, at_least(REACHED[name, players] - 0.1), at_least(0.8), ".0%")
+    figure = Figure("first", first, at_least(0.9 * REACHED[name, players]), at_least(0.8), ".0%")
     check(f"{name}, {players} players, {SAMPLES} samples of {HANDS} hands", figure)
 
 
