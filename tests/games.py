@@ -4,20 +4,21 @@ import pytest
 
 from analysis.poker.games import GAMES, Betting
 
-# Single draw, and triple draw without a limit.
+# Single draw, Drawmaha, and triple draw without a limit.
 SIZED = [
     (game, betting)
     for game in GAMES.values()
     for betting in game.priced_in
-    if not game.is_limit_as_usual(betting)
+    if game.deal.board or not game.is_limit_as_usual(betting)
 ]
+DRAWMAHAS = [game.id for game in GAMES.values() if game.priced_in and game.deal.board]
 
 
 def limit_games():
     return {
         game.id: game
         for game in GAMES.values()
-        if game.is_limit_as_usual(Betting.LIMIT) and game.priced_in
+        if game.is_limit_as_usual(Betting.LIMIT) and game.priced_in and game.only_draws
     }
 
 

@@ -12,9 +12,9 @@ from analysis.results.version import engine_version
 from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
-from ingest.rooms.pokerstars.writer import write_hand
 from tests.games import SIZED, limit_games
 from tests.samples import ROOMS, SAMPLES, imported, rows
+from tests.simulated_text import text_of
 
 # By engine version: a digest of the words, and a sum of the amounts, whose last digits differ by
 # processor. When reviews change, raise `_METHOD` and replace the line.
@@ -43,7 +43,7 @@ def test_the_samples_reviews_are_those_of_this_engine_version(database):
     ]
     # Enough hands of each game for its opponents to be fitted.
     hands = [
-        write_hand(hand, "Simulated")
+        text_of(hand, "Simulated")
         for table in tables
         for hand in table.deal(32 if table.game.is_limit_as_usual(table.betting) else 12)
     ]

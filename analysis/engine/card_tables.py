@@ -3,9 +3,19 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.engine.prospects import (
+    USUAL,
+    WHOLE_HAND,
+    Prospects,
+    chance_at,
+    new_prospects,
+    positions_of,
+    weigh_holds,
+)
 from analysis.kernels.compiler import kernel
+from analysis.kernels.omaha import NO_STANDING, Standings, standing_of
 from analysis.kernels.ranking_tables import Floats
-from analysis.kernels.records import Record, array_field, new_record
+from analysis.kernels.records import Record, array_field, new_record, record_field
 from analysis.kernels.shapes import (
     HOLD_SHAPES,
     SHAPES,
@@ -15,7 +25,7 @@ from analysis.kernels.shapes import (
     shape_of,
     shapes_of,
 )
-from analysis.kernels.table import MAX_DRAWS, OPTIONS, Table
+from analysis.kernels.table import MAX_DRAWS, OPTIONS, Table, draws_before, draws_to_come
 from analysis.poker.games import Game
 from analysis.strategy.holds import Draws
 from analysis.strategy.showdowns import Showdowns, pat_shapes, pot_halves, write_places
@@ -31,6 +41,9 @@ PARTS = 50_000
 # Two holds whose worths differ by less are the same play, as when a pair is split either way.
 _ALIKE = 0.002 * PARTS
 
+# For `weigh_holds`, by phase: at a bet, at the draw, and where a table is only run out.
+_PASSES = (2, 4, 1)
+
 # A made hand of this worth is strong: about a nine in 2-7, and a jack in badugi.
 _STRONG_WORTH = 0.55 * PARTS
 # About a pair of aces in five-card draw.
@@ -40,6 +53,8 @@ _FAIR_WORTH = 0.4 * PARTS
 _PLAYED = 0.35
 # The weight left on hands that the reference opponent would not hold. Blinds and loose players do.
 _STRAYS = 0.15
+# The same two with a board, where many hands are played for Omaha.
+_PLAYED_WITH_A_BOARD, _STRAYS_WITH_A_BOARD = 0.7, 0.35
 # The targets for outs: the shares of hands at a showdown that are at least as good.
 _TARGET_SHARES = (0.04, 0.1, 0.18, 0.28, 0.4, 0.52, 0.66, 0.82)
 
@@ -53,9 +68,12 @@ class CardTables(Record):
     has_sizes: int
     # They are for tables with prizes, and value chips by those.
     has_prizes: int
+    has_board: int
     place = array_field(np.uint16, SHAPES)
     second_place = array_field(np.uint16, SHAPES)
     qualifying = array_field(np.uint16, 2)
+    # Empty without a board. With one, the worths below are of the hand's own half alone.
+    standings = record_field(Standings)
     # By a whole hand's shape: its worth as it stands, and whether to stand pat on it is no snow.
     made_worth = array_field(np.uint16, SHAPES)
     is_made = array_field(np.uint8, SHAPES)
@@ -73,14 +91,18 @@ class CardTables(Record):
 def card_tables(game: Game, *, has_sizes: bool = False, has_prizes: bool = False) -> CardTables:
     cards, draws = new_record(CardTables), Draws(game)
     cards.hand_size, cards.draws, cards.has_sizes = game.cards, game.draws, has_sizes
-    cards.has_prizes = has_prizes
+    cards.has_prizes, cards.has_board = has_prizes, game.deal.board > 0
     write_places(cards, game)
+    played, strays = _PLAYED, _STRAYS
+    if game.deal.board:
+        game, played, strays = game.without_the_board, _PLAYED_WITH_A_BOARD, _STRAYS_WITH_A_BOARD
+        cards.steps[1] = np.arange(STEPS + 1) + np.linspace(0, 1, STEPS + 1) ** 3.5 * NO_STANDING
     cards.is_made[:] = pat_shapes(game)
     opponent = draws.dealt
     for _ in range(2):
         at_showdown = Showdowns(game, draws.shapes, opponent).share(2)
-        last_hands = draws.in_play(draws.chances(at_showdown), _PLAYED)[-1]
-        opponent = (1 - _STRAYS) * last_hands / last_hands.sum() + _STRAYS * draws.dealt
+        last_hands = draws.in_play(draws.chances(at_showdown), played)[-1]
+        opponent = (1 - strays) * last_hands / last_hands.sum() + strays * draws.dealt
     showdowns = Showdowns(game, draws.shapes, opponent)
     cards.made_worth[draws.shapes] = _in_parts(showdowns.share(1))
     for kind, worth in enumerate((showdowns.share(1), showdowns.share(3), *showdowns.by_side())):
@@ -130,8 +152,8 @@ def _write_half(
 
 @kernel
 def next_draw(table: Table) -> int:
-    """The round that holds are chosen for. On the end it is that of the last draw."""
-    return int(min(table.street, table.last_round - 1))
+    """The draw that holds are chosen for, from 0. After the last, it is still that one."""
+    return draws_before(table) - (not draws_to_come(table))
 
 
 @kernel
@@ -164,10 +186,65 @@ def natural_draw(cards: CardTables, holds: NDArray[np.int64], round_: int) -> in
 
 
 @kernel
-def plan_draw(cards: CardTables, table: Table, holds: NDArray[np.int64]) -> int:
-    """Fills `holds` for the next draw of the player to act. Returns the natural draw, or 0."""
-    best_holds(cards, table.cards[table.turn], next_draw(table), holds)
-    return natural_draw(cards, holds, table.street) if table.street < table.last_round else 0
+def own_halfs_worth(cards: CardTables, hand: int, hold: int, round_: int) -> float:
+    """From 0 to 1."""
+    shape = shape_of(hold)
+    return (
+        float(cards.made_worth[shape] if hold == hand else cards.worth[shape, round_, PLAIN])
+        / PARTS
+    )
+
+
+@kernel
+def worth_both_ways(
+    cards: CardTables, table: Table, hand: int, hold: int, prospects: Prospects
+) -> float:
+    """With a board: the mean over the two halves."""
+    own = own_halfs_worth(cards, hand, hold, next_draw(table))
+    return float(own + prospects[positions_of(hand, hold), USUAL]) / 2
+
+
+@kernel
+def plan_draw(
+    cards: CardTables, table: Table, holds: NDArray[np.int64], prospects: Prospects
+) -> int:
+    """Fills `holds` for the next draw of the player to act. Returns the natural draw, or 0.
+
+    With a board it fills `prospects` too, and the holds are the best for both halves.
+    """
+    hand, round_, may_draw = table.cards[table.turn], next_draw(table), draws_to_come(table) > 0
+    if not table.board:
+        best_holds(cards, hand, round_, holds)
+        return natural_draw(cards, holds, round_) if may_draw else 0
+    passes = _PASSES[table.phase]
+    weigh_holds(cards.standings, hand, table.board, table.thrown[table.turn], passes, prospects)
+    natural, most = 0, np.zeros(OPTIONS)
+    holds[:OPTIONS] = hand
+    for positions in range(WHOLE_HAND + 1 if may_draw else 0):
+        hold, count = pick(hand, positions), cards.hand_size - count_bits(positions)
+        worth = own_halfs_worth(cards, hand, hold, round_) + prospects[positions, USUAL]
+        if worth > most[count]:
+            holds[count], most[count] = hold, worth
+            natural = count if worth > most[natural] else natural
+    return natural
+
+
+@kernel
+def best_for_each_half(cards: CardTables, table: Table) -> tuple[int, int]:
+    """At a draw with a board: the holds that do most for the hand's own half, and for Omaha."""
+    hand, prospects = table.cards[table.turn], new_prospects()
+    plan_draw(cards, table, np.zeros(OPTIONS, np.int64), prospects)
+    own = np.array(
+        [
+            own_halfs_worth(cards, hand, pick(hand, at), next_draw(table))
+            for at in range(len(prospects))
+        ]
+    )
+    omaha = prospects[:, USUAL]
+    # Of holds that are much alike for one half, the one that does more for the other.
+    return pick(hand, int(np.argmax(own + omaha / 10))), pick(
+        hand, int(np.argmax(omaha + own / 10))
+    )
 
 
 @kernel
@@ -180,18 +257,41 @@ def natural_draws(cards: CardTables, hands: NDArray[np.int64], round_: int) -> N
 
 
 @kernel
-def is_strong(cards: CardTables, shape: int) -> bool:
-    return bool(cards.made_worth[shape] >= _STRONG_WORTH)
+def omaha_worth(cards: CardTables, table: Table) -> float:
+    """In parts: of the hand of the player to act, as it stands. 0 until there is a board."""
+    if not table.board:
+        return 0.0
+    return PARTS * chance_at(
+        standing_of(cards.standings, table.cards[table.turn], table.board), USUAL
+    )
 
 
 @kernel
-def has_a_hand(cards: CardTables, shape: int) -> bool:
+def is_strong(cards: CardTables, table: Table) -> bool:
+    """Of the hand of the player to act, as are the next two."""
+    worth = float(cards.made_worth[table.shapes[table.turn]])
+    return (worth + omaha_worth(cards, table)) / (1 + (table.board > 0)) >= _STRONG_WORTH
+
+
+@kernel
+def is_made(cards: CardTables, table: Table) -> bool:
+    return bool(cards.is_made[table.shapes[table.turn]] or omaha_worth(cards, table) >= _FAIR_WORTH)
+
+
+@kernel
+def has_a_hand(cards: CardTables, table: Table) -> bool:
     """To bet it is no bluff. In five-card draw, such a hand may still take cards."""
-    return bool(cards.is_made[shape] or cards.made_worth[shape] >= _FAIR_WORTH)
+    return bool(is_made(cards, table) or cards.made_worth[table.shapes[table.turn]] >= _FAIR_WORTH)
 
 
 @kernel
-def are_alike(cards: CardTables, best: int, hold: int, round_: int) -> bool:
+def are_alike(cards: CardTables, table: Table, best: int, hold: int, prospects: Prospects) -> bool:
+    """Of two holds of the player to act."""
+    if table.board:
+        hand = table.cards[table.turn]
+        gap = worth_both_ways(cards, table, hand, best, prospects)
+        return (gap - worth_both_ways(cards, table, hand, hold, prospects)) * PARTS < _ALIKE
+    round_ = next_draw(table)
     worths = cards.worth[shape_of(best), round_], cards.worth[shape_of(hold), round_]
     return bool(int(worths[0][PLAIN]) - int(worths[1][PLAIN]) < _ALIKE)
 

@@ -28,7 +28,8 @@ def luck_of_catches(
     """The gain over the mean catch, which averages 0 whatever the values are, and its error.
 
     Each table is at the player's next turn, with the cards that they drew to the hold. If the last
-    draw left them no turn, it is at that draw. `seen` could not be drawn. `draws` count from 0.
+    draw left them no turn, it is at that draw. `seen` could not be drawn. `draws` has
+    the round that each followed.
     """
     tried = np.repeat(np.asarray(tables), _TRIED)
     _catch_others(committee.cards, tried, holds, seen, draws)

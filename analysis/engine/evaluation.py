@@ -25,11 +25,14 @@ from analysis.engine.outputs import (
     halves,
     held_value,
     legal_options,
+    omaha_equity_at,
     on_curve,
     read_shares,
     read_values,
+    share_of_half,
     sole_gain,
 )
+from analysis.engine.prospects import new_prospects
 from analysis.engine.rarity import kind_of
 from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel
@@ -64,6 +67,7 @@ class Outlook:
     values_by_member: Floats
     equity_by_member: Floats
     folds_by_member: Floats
+    omaha_equity_by_member: Floats
     # By member first: the value network's own outputs.
     outputs: Row
 
@@ -77,6 +81,11 @@ class Outlook:
     def equity(self) -> Floats:
         """The share of the pot won if nobody bet or folded again. Only draws differ in it."""
         return _chance(self.equity_by_member)
+
+    @property
+    def omaha_equity(self) -> Floats:
+        """With a board: the same for the Omaha half alone."""
+        return _chance(self.omaha_equity_by_member)
 
     @property
     def showdown(self) -> Floats:
@@ -202,10 +211,10 @@ def evaluate(
     )  # fmt: skip
 
     def new_outlook() -> Outlook:
-        values, equity, folds = np.full((3, len(members), count, OWN + 1), np.nan)
+        values, equity, folds, omaha = np.full((4, len(members), count, OWN + 1), np.nan)
         outputs = len(members[0].values[-1].bias)
         raw = np.empty((len(members), count, outputs), np.float32)
-        return Outlook(values, equity, folds, raw)
+        return Outlook(values, equity, folds, omaha, raw)
 
     sound, shares, sole = new_outlook(), np.zeros((count, OWN + 1)), np.zeros(count)
     read = sound if reads is None else new_outlook()
@@ -243,7 +252,12 @@ def _write(
 ) -> None:
     for member, own in enumerate(outputs):
         outlook.outputs[member, part] = own[: len(decisions.stage)]
-        by_option = outlook.values_by_member, outlook.equity_by_member, outlook.folds_by_member
+        by_option = (
+            outlook.values_by_member,
+            outlook.equity_by_member,
+            outlook.folds_by_member,
+            outlook.omaha_equity_by_member,
+        )
         _write_values(cards, decisions, owners, own, *(each[member, part] for each in by_option))
 
 
@@ -275,21 +289,21 @@ def _observe_all(
     cards: CardTables, tables: Records[Table], decisions: _Decisions, rows: Row
 ) -> Ints:
     """Returns the decision of each row. The rows of odd holds come last."""
-    owners, used = np.arange(2 * len(tables)), len(tables)
+    owners, used, prospects = np.arange(2 * len(tables)), len(tables), new_prospects()
     for at in range(len(tables)):
         table, holds = tables[at], decisions.holds[at]
         decisions.stage[at], decisions.scale[at] = stage_of(table), value_scale(table)
         decisions.opponents[at] = count_bits(table.live) - 1
         _list_options(cards, table, decisions, at)
         decisions.contest[at] = contest_at(cards, table)
-        decisions.natural_draw[at] = plan_draw(cards, table, holds)
+        decisions.natural_draw[at] = plan_draw(cards, table, holds, prospects)
         decisions.kind[at] = kind_of(cards, table, decisions.natural_draw[at])
-        observe(cards, table, holds, rows[at])
+        observe(cards, table, holds, prospects, rows[at])
         count = decisions.like_own[at] = max(_own_draw(decisions, at), decisions.like_own[at])
         if table.phase == DRAWING and count >= 0 and holds[count] != holds[OWN]:
             best, holds[count] = holds[count], holds[OWN]
-            if not are_alike(cards, best, holds[count], table.street):
-                observe(cards, table, holds, rows[used])
+            if not are_alike(cards, table, best, holds[count], prospects):
+                observe(cards, table, holds, prospects, rows[used])
                 holds[count], owners[used], decisions.like_own[at] = best, at, NOTHING
                 used += 1
     return owners[:used]
@@ -341,7 +355,7 @@ def _add_shares(
 @kernel
 def _write_values(
     cards: CardTables, decisions: _Decisions, owners: Ints, outputs: Row, found: Floats,
-    equity: Floats, folds: Floats,
+    equity: Floats, folds: Floats, omaha: Floats,
 ) -> None:  # fmt: skip
     values = np.zeros(OPTIONS, np.float32)
     for row in range(len(owners)):
@@ -356,7 +370,11 @@ def _write_values(
                 found[at, place] = (values[option] - folded) * decisions.scale[at]
                 equity[at, place] = outputs[row, EQUITY + (1 + option) * drawing]
                 # This is sharper, but knows nothing of a half that nobody qualifies for.
-                if stake and halves(cards) == 1:
+                if stake and (halves(cards) == 1 or cards.has_board):
                     equity[at, place] = held / stake
+                if cards.has_board and stake:
+                    omaha[at, place] = share_of_half(outputs[row], 1, decisions.contest[at, 2])
+                elif cards.has_board:
+                    omaha[at, place] = outputs[row, omaha_equity_at(cards) + (1 + option) * drawing]
                 if not drawing and option >= RAISE:
                     folds[at, place] = folds_to(cards, outputs[row], decisions.sizes[at, option])

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from analysis.engine.board_inputs import BOARD_INPUTS, put_board, put_fit, put_ranks
 from analysis.engine.card_tables import (
     FIRST_HALF,
     PARTS,
@@ -22,6 +23,7 @@ from analysis.engine.card_tables import (
     next_draw,
 )
 from analysis.engine.prize_inputs import AT_A_SEAT, OF_THE_TABLE, put_prizes, put_risks
+from analysis.engine.prospects import Prospects
 from analysis.engine.styles import TENDENCIES, Styles, is_weak, size_of
 from analysis.kernels.compiler import kernel
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
@@ -35,9 +37,11 @@ from analysis.kernels.table import (
     Table,
     allowed,
     cards_drawn,
+    draws_to_come,
     effective_chips,
     owed,
 )
+from analysis.strategy.showdowns import second_place_of
 
 Row: TypeAlias = NDArray[np.float32]
 
@@ -101,12 +105,24 @@ def input_count(cards: CardTables) -> int:
 @kernel
 def _chips_end(cards: CardTables) -> int:
     """A multiple of 16, which matrix products are quickest at."""
-    return -(-(_cards_end(cards) + _SIZED_END * cards.has_sizes) // 16) * 16
+    return -(-(_sizes_end(cards) + BOARD_INPUTS * cards.has_board) // 16) * 16
+
+
+@kernel
+def _sizes_end(cards: CardTables) -> int:
+    return _cards_end(cards) + _SIZED_END * cards.has_sizes
 
 
 @kernel
 def _cards_end(cards: CardTables) -> int:
+    if cards.has_board:
+        return _SECOND_OUTS
     return _SPLIT_END if cards.qualifying[1] else STYLES_END
+
+
+@kernel
+def _hand_plays_both_halves(cards: CardTables) -> bool:
+    return bool(cards.qualifying[1] and not cards.has_board)
 
 
 @kernel
@@ -153,13 +169,6 @@ def _ramp(value: float) -> float:
 
 
 @kernel
-def _put_ranks(cards: int, row: Row, at: int) -> None:
-    while cards:
-        row[at + (lowest_bit(cards) >> 2)] += 1
-        cards &= cards - 1
-
-
-@kernel
 def _put_place(steps: NDArray[np.int32], place: int, row: Row, at: int) -> None:
     for step in range(STEPS):
         row[at + step] = _ramp((steps[step + 1] - place) / (steps[step + 1] - steps[step]))
@@ -169,7 +178,7 @@ def _put_place(steps: NDArray[np.int32], place: int, row: Row, at: int) -> None:
 def _put_outs(cards: CardTables, hold: int, dead: int, row: Row) -> None:
     """The exact chance of each target with one card, given the cards that cannot come."""
     shape, each = shape_of(hold), 3 / (52 - count_bits(hold | dead))
-    is_split = cards.qualifying[1] > 0
+    is_split = _hand_plays_both_halves(cards)
     for target in range(TARGETS):
         row[_OUTS + target] = each * cards.outs[shape, 0, target]
         if is_split:
@@ -197,23 +206,23 @@ def _blocked(cards: CardTables, hold: int, dead: int, round_: int) -> float:
 @kernel
 def _put_holds(cards: CardTables, table: Table, holds: NDArray[np.int64], row: Row) -> None:
     """On the end only the one-card draw is given, since it shows which cards of a badugi play."""
-    seat, round_, on_the_end = table.turn, next_draw(table), table.street == table.last_round
+    seat, round_, on_the_end = table.turn, next_draw(table), not draws_to_come(table)
     seen = holds[0] | (0 if table.reshuffles and table.discards_return else table.thrown[seat])
-    in_steps = _WORTH_IN_STEPS
-    for count in range(1, cards.hand_size + 1):
+    seen, in_steps = seen | table.board, _WORTH_IN_STEPS
+    for count in range(1, 0 if on_the_end and table.board else cards.hand_size + 1):
         hold = holds[count]
         worth = cards.worth[shape_of(hold), round_]
         row[_WORTH + 2 * count - 2] = 4 * worth[PLAIN] / PARTS - 1
         row[_WORTH + 2 * count - 1] = 4 * worth[STRONG] / PARTS - 0.5
         if count <= 2:
-            _put_ranks(hold, row, _KEPT + _RANKS * (count - 1))
+            put_ranks(hold, row, _KEPT + _RANKS * (count - 1))
         if count <= 3:
             steps, span = _WORTH_STEPS[count - 1], cards.worth_span[round_, count]
             along = (worth[PLAIN] - span[0]) / (span[1] - span[0]) * steps
             for step in range(steps):
                 row[in_steps + step] = _ramp(along - step)
             in_steps += steps
-            if cards.qualifying[1]:
+            if _hand_plays_both_halves(cards):
                 row[_HALVES_WORTH + 2 * count - 2] = 4 * worth[FIRST_HALF] / PARTS - 1
                 row[_HALVES_WORTH + 2 * count - 1] = 4 * worth[SECOND_HALF] / PARTS - 1
         if on_the_end:
@@ -258,7 +267,7 @@ def _put_table(cards: CardTables, table: Table, row: Row) -> None:
     row[_PLAYERS + 3] = max(live - 5, 0)
     for more in range(6):
         row[_PLAYERS + 4 + more] = table.seats > 2 + more
-    dealt = table.seats * cards.hand_size
+    dealt = table.seats * cards.hand_size + count_bits(table.board)
     for seat in range(table.seats):
         for round_ in range(min(table.street + 1, MAX_DRAWS)):
             dealt += max(cards_drawn(table, seat, round_), 0)
@@ -346,6 +355,8 @@ def observe_public(cards: CardTables, table: Table, row: Row) -> None:
     unit, sized = _unit(table), _cards_end(cards)
     if table.pot_share:
         _put_sized_table(table, row, sized)
+    if table.board:
+        put_board(table, row, _sizes_end(cards))
     left, prizes = table.live, _chips_end(cards)
     if cards.has_prizes:
         put_prizes(table, value_scale(table) * table.big_bet, row, prizes)
@@ -360,15 +371,19 @@ def observe_public(cards: CardTables, table: Table, row: Row) -> None:
 
 
 @kernel
-def observe(cards: CardTables, table: Table, holds: NDArray[np.int64], row: Row) -> None:
+def observe(
+    cards: CardTables, table: Table, holds: NDArray[np.int64], prospects: Prospects, row: Row
+) -> None:
     """`holds` are those to describe, by cards drawn. Every opponent is taken to be sound."""
     observe_public(cards, table, row)
     seat, shape = table.turn, table.shapes[table.turn]
     _put_place(cards.steps[0], cards.place[shape], row, 0)
-    if cards.qualifying[1]:
-        _put_place(cards.steps[1], cards.second_place[shape], row, _SECOND_STEPS)
-    _put_ranks(table.cards[seat], row, _HELD)
-    _put_ranks(table.thrown[seat], row, _THROWN)
+    if table.board or _hand_plays_both_halves(cards):
+        _put_place(cards.steps[1], second_place_of(cards, table, seat), row, _SECOND_STEPS)
+    if cards.has_board:
+        put_fit(cards, table, holds, prospects, row, _sizes_end(cards))
+    put_ranks(table.cards[seat], row, _HELD)
+    put_ranks(table.thrown[seat], row, _THROWN)
     _put_holds(cards, table, holds, row)
 
 

@@ -14,6 +14,7 @@ from analysis.engine.inputs import Row
 from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel_in_place
 from analysis.kernels.lanes import LANES, aligned, filled, larger, load, multiply_add, store
+from analysis.kernels.omaha import omaha_standings
 from analysis.kernels.records import new_record
 from analysis.poker.games import GAMES, Betting, Game
 from analysis.strategy.tables import arrays_in
@@ -159,7 +160,9 @@ def load_committee(path: Path) -> Committee:
 def _load(path: Path) -> Committee:
     with arrays_in(path) as saved:
         cards, game = new_record(CardTables), GAMES[str(saved["game"])]
-        cards.draws = game.draws
+        cards.draws, cards.has_board = game.draws, game.deal.board > 0
+        if cards.has_board:
+            cards.standings = omaha_standings()
         for name in _KINDS:
             setattr(cards, name, name in saved)
         for name in _card_fields():
@@ -182,4 +185,5 @@ def _load(path: Path) -> Committee:
 
 
 def _card_fields() -> list[str]:
-    return [name for name in CardTables.DTYPE.names or () if name not in ("draws", *_KINDS)]
+    of_the_game = ("draws", "has_board", "standings", *_KINDS)
+    return [name for name in CardTables.DTYPE.names or () if name not in of_the_game]

@@ -19,6 +19,7 @@ from analysis.kernels.table import (
     owed,
     size_in_pots,
 )
+from analysis.strategy.showdowns import second_place_of
 
 # Both networks have an output for each bet and each size of draw. The value network's are
 # advantages over its COMMON value. It also gives the share of the pot that would be won if nobody
@@ -46,7 +47,7 @@ PULL = 12.0
 
 def value_outputs(cards: CardTables) -> int:
     """A multiple of 16, which matrix products are quickest at."""
-    return -(-(sizes_at(cards) + 2 * KNOTS * int(cards.has_sizes)) // 16) * 16
+    return -(-(omaha_equity_at(cards) + (1 + OPTIONS) * int(cards.has_board)) // 16) * 16
 
 
 def policy_outputs(cards: CardTables) -> int:
@@ -57,6 +58,12 @@ def policy_outputs(cards: CardTables) -> int:
 def sizes_at(cards: CardTables) -> int:
     """Where the value network's curves begin."""
     return WOULD_WIN + EDGES * halves(cards)
+
+
+@kernel
+def omaha_equity_at(cards: CardTables) -> int:
+    """With a board, outputs like EQUITY follow the curves: the share of the Omaha half alone."""
+    return sizes_at(cards) + 2 * KNOTS * cards.has_sizes
 
 
 @kernel
@@ -104,8 +111,9 @@ def contest_at(cards: CardTables, table: Table) -> tuple[float, float, float]:
     gain, loss = stakes_of_a_call(table) if cards.has_prizes else (pot_to_win(table), owed(table))
     pot = max(gain + (loss if table.pot_share else 0), 1e-3)
     shape, stake = table.shapes[table.turn], pot / table.big_bet / value_scale(table)
-    second = _standing(cards.steps[1], cards.second_place[shape]) if cards.qualifying[1] else 0.0
-    return stake, _standing(cards.steps[0], cards.place[shape]), second
+    second = second_place_of(cards, table, table.turn)
+    second_standing = _standing(cards.steps[1], second) if cards.qualifying[1] else 0.0
+    return stake, _standing(cards.steps[0], cards.place[shape]), second_standing
 
 
 @kernel
@@ -114,14 +122,18 @@ def chance_of(log_odds: float) -> float:
 
 
 @kernel
+def share_of_half(outputs: Row, half: int, standing: float) -> float:
+    at = WOULD_WIN + EDGES * half + int(standing)
+    here, next_ = chance_of(outputs[at]), chance_of(outputs[at + 1])
+    return here + (standing - int(standing)) * (next_ - here)
+
+
+@kernel
 def held_value(cards: CardTables, outputs: Row, stake: float, first: float, second: float) -> float:
     """The hand's share of a `contest_at`. The other outputs give only what the betting adds."""
     share = 0.0
     for half in range(halves(cards) if stake else 0):
-        standing = second if half else first
-        at = WOULD_WIN + EDGES * half + int(standing)
-        here, next_ = chance_of(outputs[at]), chance_of(outputs[at + 1])
-        share += here + (standing - int(standing)) * (next_ - here)
+        share += share_of_half(outputs, half, second if half else first)
     return stake * share / halves(cards)
 
 

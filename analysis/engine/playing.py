@@ -6,10 +6,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables, best_holds, natural_draw
+from analysis.engine.card_tables import CardTables, plan_draw
 from analysis.engine.evaluation import NOTHING, OWN, Evaluation, evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.outputs import pick_option, read_losses
+from analysis.engine.prospects import Prospects
 from analysis.engine.styles import bend, is_weak
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats, Masks
@@ -29,12 +30,13 @@ from analysis.kernels.table import (
     bet,
     cards_drawn,
     deal,
+    deal_board,
     decision_seed,
     draw,
     give,
 )
 from analysis.strategy.holds import Ints
-from analysis.strategy.showdowns import share_of_pot, write_results
+from analysis.strategy.showdowns import shares_of_halves, write_results
 
 
 class Choices(NamedTuple):
@@ -177,6 +179,14 @@ def deal_all(hand_size: int, tables: Records[Table], seeds: Ints) -> None:
 
 @kernel
 def take_all(tables: Records[Table], choices: Choices, seeds: Ints) -> None:
+    """And deal any cards of the board that are then due."""
+    take_without_the_board(tables, choices, seeds)
+    for at in range(len(tables)):
+        deal_board(tables[at], seeds[at])
+
+
+@kernel
+def take_without_the_board(tables: Records[Table], choices: Choices, seeds: Ints) -> None:
     for at in range(len(tables)):
         table, option = tables[at], choices.options[at]
         if table.phase == DRAWING:
@@ -195,20 +205,25 @@ def results_at(cards: CardTables, tables: Records[Table]) -> Floats:
 
 
 @kernel
-def share_without_bets(
-    cards: CardTables, table: Table, seat: int, holds: NDArray[np.int64], seed: int
-) -> float:
-    """Plays the table out with natural draws and no bets. Whoever stood pat last stays pat.
+def shares_without_bets(
+    cards: CardTables, table: Table, seat: int, holds: NDArray[np.int64], prospects: Prospects,
+    seed: int,
+) -> tuple[float, float]:  # fmt: skip
+    """Of each half. Plays the table out with natural draws and no bets, and so changes it.
 
-    `holds` is room to work in.
+    Whoever stood pat last stays pat. `holds` and `prospects` are room to work in.
     """
+    table.phase = OVER
     for round_ in range(table.street, table.last_round):
-        for other in range(table.seats):
+        table.street = round_
+        deal_board(table, seed)
+        for other in range(table.seats if table.draws_after >> round_ & 1 else 0):
             has_drawn = cards_drawn(table, other, round_) >= 0
             if table.live >> other & 1 and not has_drawn and table.drew[other] > PAT:
-                best_holds(cards, table.cards[other], round_, holds)
-                count = natural_draw(cards, holds, round_)
+                table.turn = other
+                count = plan_draw(cards, table, holds, prospects)
                 if count and count_bits(table.gone) + count <= 52:
                     caught = random_cards(count, table.gone, branch(seed, 8 * round_ + other))
                     give(table, other, holds[count] | caught)
-    return share_of_pot(cards, table, seat, table.live & ~(1 << seat))
+    deal_board(table, seed, table.last_round)
+    return shares_of_halves(cards, table, seat, table.live & ~(1 << seat))

@@ -12,7 +12,8 @@ import numpy as np
 from analysis.engine.card_tables import CardTables, worths_in_round
 from analysis.engine.evaluation import NOTHING, evaluate
 from analysis.engine.networks import Committee
-from analysis.engine.playing import share_without_bets, shares_with_own_size
+from analysis.engine.playing import shares_with_own_size, shares_without_bets
+from analysis.engine.prospects import new_prospects
 from analysis.engine.styles import TENDENCIES, USUAL
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats, Masks, Singles
@@ -199,6 +200,7 @@ def equity_keeping(table: Table, hold: int, ranges: dict[int, Range]) -> float:
 @kernel
 def _sample_equity(cards: CardTables, start: Table, hold: int, hands: Masks) -> float:
     scratch, holds, total = np.zeros(1, TABLE), np.zeros(OPTIONS, np.int64), 0.0
+    prospects = new_prospects()
     for deal in range(_EQUITY_DEALS):
         scratch[0] = start
         table, me = scratch[0], start.turn
@@ -216,5 +218,6 @@ def _sample_equity(cards: CardTables, start: Table, hold: int, hands: Masks) -> 
         gone = table.gone if count_bits(table.gone) + count <= 52 else table.cards[me]
         give(table, me, hold | random_cards(count, gone, branch(deal, -1)))
         note_draw(table, count)
-        total += share_without_bets(cards, table, me, holds, branch(deal, -2))
+        first, second = shares_without_bets(cards, table, me, holds, prospects, branch(deal, -2))
+        total += (first + second) / 2
     return total / _EQUITY_DEALS

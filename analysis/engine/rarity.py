@@ -7,7 +7,7 @@ value's error is wider in them.
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import PARTS, CardTables
+from analysis.engine.card_tables import PARTS, CardTables, omaha_worth
 from analysis.kernels.compiler import kernel
 from analysis.kernels.shapes import count_bits
 from analysis.kernels.table import (
@@ -22,7 +22,8 @@ from analysis.kernels.table import (
 )
 
 # A made hand is classed by how many of these worths it reaches. The others are classed by their
-# natural draw, and three of a kind apart, since it blocks.
+# natural draw, and three of a kind apart, since it blocks. With a board, each half is weak, fair
+# or strong.
 _MADE_WORTHS = (0.4 * PARTS, 0.75 * PARTS, 0.92 * PARTS, 0.985 * PARTS)
 _HAND_CLASSES = 9
 # A line is classed by how many of these sizes, in pots, its largest bet is beyond.
@@ -47,6 +48,10 @@ def _bets_in(table: Table, round_: int) -> int:
 @kernel
 def _hand_class(cards: CardTables, table: Table, natural_draw: int) -> int:
     shape, made = table.shapes[table.turn], 4
+    if table.board:
+        own, omaha = cards.made_worth[shape], omaha_worth(cards, table)
+        fair, strong = _MADE_WORTHS[0], _MADE_WORTHS[2]
+        return int(3 * (int(own >= fair) + (own >= strong)) + (omaha >= fair) + (omaha >= strong))
     if natural_draw == 0 and cards.is_made[shape]:
         for worth in _MADE_WORTHS:
             made += cards.made_worth[shape] >= worth

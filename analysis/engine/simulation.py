@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from analysis.engine.card_tables import CardTables, is_strong
+from analysis.engine.card_tables import CardTables, is_made, is_strong
 from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.outputs import pick_option
@@ -32,10 +32,13 @@ from analysis.kernels.table import (
     Table,
     bet,
     blinds_table,
+    board_of,
     chips_for,
     deal,
+    deal_board,
     decision_seed,
     draw,
+    draws_to_come,
     most_chips,
     owed,
     stage_from_the_end,
@@ -165,6 +168,8 @@ class HandInPlay:
             self._actions += _draw(table, player, turn, self.seed)
         else:
             self._actions.append(_bet(table, player, turn, chips_for(table, turn)))
+        if table.board_size:
+            deal_board(table, self.seed)
 
     def hand_after(self, turn: Turn) -> Hand:
         """As it would be. This hand stays as it is."""
@@ -180,6 +185,7 @@ class HandInPlay:
         actions = _with_return(self._actions, paid) if over else self._actions
         live = [player for seat, player in enumerate(players) if table.live >> seat & 1]
         final = {player: from_mask(table.cards[players.index(player)]) for player in live}
+        board = board_of(table)
         return Hand(
             room="simulated",
             number=str(at.first_number + self._index),
@@ -196,17 +202,23 @@ class HandInPlay:
             dealt=self._dealt,
             actions=tuple(actions),
             shown=final if over and len(live) > 1 else {},
-            payouts=tuple(_payouts(at.game, build_pots(paid, live), final)) if over else (),
+            payouts=tuple(_payouts(at.game, build_pots(paid, live), final, board)) if over else (),
             pot=sum(paid.values()),
             rake=0,
+            board=board,
             from_a_line=not over,
             prizes=at.prizes,
         )
 
 
-def _payouts(game: Game, pots: Sequence[Pot], cards: Mapping[str, Cards]) -> Iterator[Payout]:
+def _payouts(
+    game: Game, pots: Sequence[Pot], cards: Mapping[str, Cards], board: Cards
+) -> Iterator[Payout]:
     for at, (amount, players) in enumerate(pots):
-        parts = settle(game, [cards[player] for player in players])
+        if len(players) == 1:
+            yield Payout(players[0], at, amount)
+            continue
+        parts = settle(game, [cards[player] for player in players], board)
         won = zip(players, chips(game, parts, len(players), amount), strict=True)
         yield from (Payout(player, at, share) for player, share in won if share)
 
@@ -233,12 +245,12 @@ def habitual_choices(hands: Sequence[HandInPlay]) -> list[Turn]:
 
 @kernel
 def _kind_of_hand(cards: CardTables, table: Table, natural_draw: int) -> int:
-    shape, drawing = table.shapes[table.turn], table.phase == DRAWING
-    kind = STRONG if is_strong(cards, shape) else ROUGH
-    if table.drew[table.turn] <= PAT or table.street == table.last_round:
-        kind = kind if cards.is_made[shape] else BUSTED
+    made, drawing = is_made(cards, table), table.phase == DRAWING
+    kind = STRONG if is_strong(cards, table) else ROUGH
+    if table.drew[table.turn] <= PAT or not draws_to_come(table):
+        kind = kind if made else BUSTED
     # A rough made hand is a draw while betting, but to pat it is no snow.
-    elif natural_draw and not (drawing and cards.is_made[shape]):
+    elif natural_draw and not (drawing and made):
         kind = SHORT_DRAW if natural_draw == 1 else LONG_DRAW
     return kind + FACING * (not drawing and owed(table) > 0)
 

@@ -6,7 +6,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables, has_a_hand
+from analysis.engine.card_tables import CardTables, has_a_hand, is_made
 from analysis.kernels.compiler import kernel
 from analysis.kernels.seeds import branch, fraction
 from analysis.kernels.table import DRAWING, FOLD, OPTIONS, PAT, RAISE, Table, owed
@@ -98,7 +98,7 @@ def _fill_styles(seed: int, styles: NDArray[np.float32]) -> None:
 def would_bluff(cards: CardTables, table: Table) -> bool:
     """By a bet or raise after the first draw. Before the end, it is no bluff to bet a draw."""
     has_no_draw = table.street == table.last_round or table.drew[table.turn] <= PAT
-    return not has_a_hand(cards, table.shapes[table.turn]) and (has_no_draw or table.bets > 0)
+    return not has_a_hand(cards, table) and (has_no_draw or table.bets > 0)
 
 
 @kernel
@@ -113,8 +113,7 @@ def _lean(cards: CardTables, table: Table, style: NDArray[np.float32], option: i
         more = _pull_of(style, _DRAWS_MORE) * min(max(option - 1, 0), 2)
         if option:
             return more
-        is_made = cards.is_made[table.shapes[table.turn]]
-        return -_pull_of(style, _BREAKS) if is_made else _pull_of(style, _SNOWS)
+        return -_pull_of(style, _BREAKS) if is_made(cards, table) else _pull_of(style, _SNOWS)
     if option >= RAISE and table.street:
         bluff = would_bluff(cards, table) * _pull_of(style, _BLUFFS)
         return _pull_of(style, _RAISES if table.bets else _BETS) + bluff

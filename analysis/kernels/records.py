@@ -93,3 +93,8 @@ def new_record(kind: type[_Record], copy_of: _Record | None = None) -> _Record:
     # longer than most kernels do.
     vars(record)["data"] = array.view(np.uint8).data
     return record
+
+
+def record_field(kind: type[_Record]) -> _Record:
+    """Declare a field of a `Record` that is another record."""
+    return cast("_Record", kind.DTYPE)

@@ -5,6 +5,7 @@ through both. Seats count from the left of the button; sets of seats and of card
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Record, array_field, new_record
 from analysis.kernels.seeds import branch, random_cards
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
+from analysis.poker.cards import Cards, from_mask
 from analysis.poker.games import Betting, Deal
 
 # The bounds of arrays and encodings. A hand's own limits are in its table, from the game's row.
@@ -56,6 +58,8 @@ class Table(Record):
 
     seats: int
     last_round: int
+    draws_after: int  # the betting rounds that a draw follows
+    board_size: int  # on the end
     big_bets_from: int
     bet_cap: int
     small_bet: int
@@ -84,6 +88,9 @@ class Table(Record):
     just_thrown: int  # discards of this draw
     discards_return: int  # the room can deal players their own discards again
     reshuffles: int
+    board: int
+    # The board as it was in each round so far.
+    boards = array_field(np.int64, MAX_ROUNDS)
     stack = array_field(np.int64, MAX_SEATS)
     in_round = array_field(np.int64, MAX_SEATS)
     paid = array_field(np.int64, MAX_SEATS)
@@ -124,13 +131,13 @@ def new_table(
     `stacks` are from before the antes and blinds, and from after any dead money. `blinds` include
     any straddles, and `straddler` posted the last.
     """
-    draws = tuple(range(deal.rounds - 1))
-    if deal.draws_after != draws or deal.board or len(draws) > MAX_DRAWS or deal.bet_cap > MAX_BETS:
+    if deal.stud or deal.rounds > MAX_ROUNDS or deal.bet_cap > MAX_BETS:
         raise ValueError(f"The compiled table cannot play {deal}.")
     table, is_limit = new_record(Table), not betting.pot_share
     money = np.zeros((3, len(stacks)), np.int64)
     money[0], money[1], money[2, : len(antes)] = stacks, blinds, antes
-    rules = deal.rounds - 1, deal.big_bets_from, deal.bet_cap if is_limit else _NO_CAP
+    draws, cap = sum(1 << at for at in deal.draws_after), deal.bet_cap if is_limit else _NO_CAP
+    rules = deal.rounds - 1, draws, deal.board, deal.big_bets_from, cap
     bets = small_bet, big_bet if is_limit else small_bet, dead_money
     _post(table, rules, float(betting.pot_share), bets, money, big_blind_seat, straddler)
     return table
@@ -139,7 +146,7 @@ def new_table(
 @kernel
 def _post(
     table: Table,
-    rules: tuple[int, int, int],
+    rules: tuple[int, int, int, int, int],
     pot_share: float,
     bets: tuple[int, int, int],
     money: NDArray[np.int64],
@@ -147,7 +154,9 @@ def _post(
     straddler: int,
 ) -> None:
     """`money` has the stacks, the blinds and the antes, by seat."""
-    table.last_round, table.big_bets_from, table.bet_cap = rules
+    table.last_round, table.draws_after, table.board_size, table.big_bets_from, table.bet_cap = (
+        rules
+    )
     table.small_bet, table.big_bet, table.dead_money = bets
     table.seats, table.big_blind_seat, table.pot_share = money.shape[1], big_blind_seat, pot_share
     table.pot, table.live, highest = table.dead_money, (1 << table.seats) - 1, table.small_bet
@@ -218,6 +227,18 @@ def stage_from_the_end(table: Table) -> int:
     """The like stage of triple draw: a single draw is the last one."""
     stage = stage_of(table)
     return stage + 2 * (MAX_DRAWS - table.last_round) * (stage > 0)
+
+
+@kernel
+def draws_before(table: Table) -> int:
+    """The draws that came before this round."""
+    return count_bits(table.draws_after & (1 << table.street) - 1)
+
+
+@kernel
+def draws_to_come(table: Table) -> int:
+    """With the one in progress."""
+    return count_bits(table.draws_after >> table.street)
 
 
 @kernel
@@ -305,8 +326,25 @@ def _next_seat(seats: int, after: int) -> int:
 
 
 @kernel
+def _begin_round(table: Table) -> None:
+    table.phase, table.bets, table.turn = BETTING, 0, table.seats - 1
+    table.street += 1
+    table.waiting = table.live & ~table.all_in
+
+
+@kernel
 def _pass_turn(table: Table) -> None:
-    """Move to the next player to bet, or close the round."""
+    """Move to the next player to bet or to draw, or end the hand."""
+    while _closes_the_round(table):
+        if table.draws_after >> table.street & 1:
+            table.phase, table.turn = DRAWING, lowest_bit(table.live)
+            return
+        _begin_round(table)
+
+
+@kernel
+def _closes_the_round(table: Table) -> bool:
+    """Unless it moves to the next player to bet, or ends the hand."""
     with_chips = table.live & ~table.all_in
     if count_bits(with_chips) == 1:
         # The last player with chips need only match the all-ins, even under a big blind.
@@ -320,12 +358,12 @@ def _pass_turn(table: Table) -> None:
     elif table.waiting:
         table.turn = _next_seat(table.waiting, table.turn)
     else:
-        table.phase = DRAWING
-        table.turn = _next_seat(table.live, table.seats - 1)
         table.earlier_aggressor, table.aggressor = table.aggressor, NOBODY
         table.full_bet = table.high_bet = table.acted = table.just_thrown = table.last_raise = 0
         for seat in range(MAX_SEATS):
             table.in_round[seat] = 0
+        return True
+    return False
 
 
 @kernel
@@ -416,10 +454,7 @@ def announce_draw(table: Table, count: int) -> None:
     if table.live >> (seat + 1):
         table.turn = _next_seat(table.live, seat)
     else:
-        table.phase = BETTING
-        table.street += 1
-        table.bets = 0
-        table.waiting = table.live & ~table.all_in
+        _begin_round(table)
         _pass_turn(table)
 
 
@@ -431,9 +466,48 @@ def give(table: Table, seat: int, cards: int) -> None:
 
 
 @kernel
+def board_cards_in(table: Table, round_: int) -> int:
+    """The flop comes before the second round, and then one card before each."""
+    return int(table.board_size - table.last_round + round_ if table.board_size and round_ else 0)
+
+
+@kernel
+def show_board(table: Table, round_: int, board: int) -> None:
+    table.board = table.boards[round_] = board
+    table.gone |= board
+
+
+def board_of(table: Table) -> Cards:
+    """In the order of the rounds."""
+    boards = pairwise(table.boards.tolist())
+    return tuple(card for before, now in boards for card in from_mask(now & ~before))
+
+
+@kernel
+def cards_in_play(table: Table) -> int:
+    cards = table.board
+    for seat in range(table.seats):
+        cards |= table.cards[seat] if table.live >> seat & 1 else 0
+    return int(cards)
+
+
+@kernel
+def deal_board(table: Table, seed: int, until: int = 0) -> None:
+    """The cards that are due after an action, or by the round `until`. `seed` is the hand's."""
+    for round_ in range(1, max(table.street, until) + 1 if table.board_size else 0):
+        count = board_cards_in(table, round_) - count_bits(table.board)
+        if count > 0:
+            if count_bits(table.gone) + count > 52:
+                table.gone, table.reshuffles = cards_in_play(table), table.reshuffles + 1
+            cards = random_cards(count, table.gone, branch(seed, -40 - round_))
+            show_board(table, round_, table.board | cards)
+
+
+@kernel
 def deal(hand_size: int, table: Table, seed: int) -> None:
     for seat in range(table.seats):
         give(table, seat, random_cards(hand_size, table.gone, branch(seed, -2 - seat)))
+    deal_board(table, seed)
 
 
 @kernel
@@ -459,10 +533,8 @@ def _reshuffle(table: Table, count: int) -> int:
     the stub, and leaves out the discards of this draw unless it needs them.
     """
     table.reshuffles += 1
-    table.gone = stub = _DECK & ~table.gone if table.discards_return else 0
-    for seat in range(table.seats):
-        if table.live >> seat & 1:
-            table.gone |= table.cards[seat]
+    stub = _DECK & ~table.gone if table.discards_return else 0
+    table.gone = stub | cards_in_play(table)
     enough = count_bits(table.gone | table.just_thrown) + count - count_bits(stub) <= 52
     if table.discards_return and enough:
         table.gone |= table.just_thrown

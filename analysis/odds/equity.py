@@ -3,10 +3,13 @@
 The hold is always kept. Before the last draw, a drawer also keeps the other cards that win the most
 against the way that the others' hands turn out, and stands pat once no draw does better. Against
 one known pat hand that is drawing until ahead. Nobody sees or reacts to another's draws.
+With a board, those choices are for the hand's own half. In stud, hands are dealt up to seven cards.
 """
 
 from collections.abc import Sequence
+from itertools import groupby
 from math import comb, prod
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,16 +17,24 @@ from numpy.typing import NDArray
 
 from analysis.errors import StandpatError
 from analysis.kernels.compiler import kernel
+from analysis.kernels.omaha import omaha_standings, standings_of
 from analysis.kernels.ranking_tables import Floats, Masks, ranking_table
 from analysis.kernels.seeds import branch, random_cards
-from analysis.kernels.shapes import HOLD_SHAPES, all_catches, count_bits, shape_of, shapes_of
+from analysis.kernels.shapes import (
+    HOLD_SHAPES,
+    MAX_CARDS,
+    all_catches,
+    count_bits,
+    shape_of,
+    shapes_of,
+)
 from analysis.margins import Z95
 from analysis.poker.games import Game, Side
 from analysis.strategy.showdowns import qualifying_places
 
-_MOST_ERROR = 0.001
-
-_MOST_ENUMERATED = 3_000_000
+# By whether the game is only draws. A hand of any other takes about ten times as long to rank.
+_MOST_ERROR = {True: 0.001, False: 0.002}
+_MOST_ENUMERATED = {True: 3_000_000, False: 500_000}
 _DEALS_AT_ONCE = 50_000
 _DEALS_FOR_A_PLAN = 20_000
 _FEWEST_THAT_FIT = 20
@@ -40,14 +51,18 @@ class Plan(NamedTuple):
 
 class Equity(NamedTuple):
     shares: list[float]
+    # By side and player: the share of that half. One that nobody qualifies for counts for nobody.
+    by_side: list[list[float]]
+    # By player: the chance of the whole pot.
+    scoops: list[float]
     exact: bool
-    # The widest half of a 95% interval among the shares.
+    # The widest half of a 95% interval among all those figures.
     error: float
     deals: int
 
 
 class _Deals(NamedTuple):
-    """Many ways that the draws can go. Arrays of cards are by player, then by deal."""
+    """Many ways that the draws can go. Cards are by player and then any board, and by deal."""
 
     bases: Masks
     hands: Masks
@@ -60,42 +75,77 @@ class _Deals(NamedTuple):
         return _Deals(bases, hands, self.gone[which], self.weights[which])
 
 
-def equity(game: Game, holds: Sequence[Masks], draws: int, dead: int = 0, seed: int = 0) -> Equity:
+def equity(
+    game: Game, holds: Sequence[Masks], draws: int, dead: int = 0, seed: int = 0, board: int = 0
+) -> Equity:
     """For each player, the holds that they may have. A whole hand stands pat."""
-    if len(holds) * game.cards + dead.bit_count() > 52:
+    if len(holds) * game.cards + game.deal.board + dead.bit_count() > 52:
         raise StandpatError("The deck is too small for so many hands and dead cards.")
-    showdown = _Showdown(game, holds, draws, dead)
+    # A board is dealt like one more hand, which draws only once.
+    showdown = _Showdown(game, [*holds, *[np.array([board])] * bool(game.deal.board)], draws, dead)
     if showdown.can_be_enumerated():
         deals = showdown.play(None, 1)
-        shares = shares_of(game, deals.hands) @ deals.weights
-        return Equity(shares.tolist(), True, 0.0, len(deals.weights))
-    rng, sums, count = np.random.default_rng(seed), np.zeros((2, len(holds))), 0
+        shares, scoops, *sides = (_figures(game, deals.hands) @ deals.weights).tolist()
+        return Equity(shares, sides, scoops, True, 0.0, len(deals.weights))
+    rng, sums, count = np.random.default_rng(seed), np.zeros((2, 1, 1)), 0
     while True:
-        shares = shares_of(game, showdown.play(rng, _DEALS_AT_ONCE).hands)
-        sums += [shares.sum(axis=1), (shares**2).sum(axis=1)]
-        count += shares.shape[1]
+        figures = _figures(game, showdown.play(rng, _DEALS_AT_ONCE).hands)
+        sums = sums + np.array([figures.sum(axis=2), np.einsum("fpd,fpd->fp", figures, figures)])
+        count += figures.shape[2]
         mean, square = sums / count
         # The rule of three keeps a share that was never seen from looking certain.
         reached = max(Z95 * np.sqrt(max((square - mean**2).max(), 0) / count), 3 / count)
-        if reached <= _MOST_ERROR:
-            return Equity(mean.tolist(), False, float(reached), count)
+        if reached <= _MOST_ERROR[game.only_draws]:
+            shares, scoops, *sides = mean.tolist()
+            return Equity(shares, sides, scoops, False, float(reached), count)
 
 
-def shares_of(game: Game, hands: Masks) -> Floats:
-    """What `pots.settle` gives, for many showdowns at once."""
-    shapes = np.array([shapes_of(each) for each in hands])
+def _figures(game: Game, hands: Masks) -> Floats:
+    """By player and deal: the share of the pot, whether that is all of it, and each half's."""
+    shares, *sides = shares_of(game, hands)
+    return np.array([shares, shares == 1, *(sides if len(sides) > 1 else ())])
+
+
+@kernel
+def _best_of_seven(hands: Masks, places: NDArray[np.int16]) -> NDArray[np.int16]:
+    best = np.full(len(hands), np.iinfo(np.int16).max, np.int16)
+    for at in range(len(hands)):
+        firsts = hands[at]
+        while firsts:
+            six, seconds = hands[at] ^ firsts & -firsts, firsts & firsts - 1
+            firsts = seconds
+            while seconds:
+                best[at] = min(best[at], places[shape_of(six ^ seconds & -seconds)])
+                seconds &= seconds - 1
+    return best
+
+
+def shares_of(game: Game, hands: Masks) -> list[Floats]:
+    """What `pots.settle` gives, for many showdowns at once: of the pot, and then of each side.
+
+    The last row of `hands` is the board, in a game that has one.
+    """
+    board, hands = hands[-1], hands[:-1] if game.deal.board else hands
+    shapes = None if game.deal.stud else np.array([shapes_of(each) for each in hands])
 
     def won(side: Side) -> Floats:
-        found = ranking_table(side.ranking, game.cards).by_shape[shapes]
+        table = ranking_table(side.ranking, min(game.cards, MAX_CARDS))
+        if side.with_board:
+            found = np.array([standings_of(omaha_standings(), each, board) for each in hands])
+        elif shapes is None:
+            found = np.array([_best_of_seven(each, table.by_shape) for each in hands])
+        else:
+            found = table.by_shape[shapes]
         best = (found == found.min(axis=0)) & (found < qualifying_places(game, side))
         return np.asarray(best / np.maximum(best.sum(axis=0), 1))
 
-    parts: Floats = np.sum([won(side) for side in game.sides], axis=0)
-    claimed = parts.sum(axis=0)
+    sides = [won(side) for side in game.sides]
+    parts: Floats = np.sum(sides, axis=0)
+    claimed = parts.sum(axis=0).round()
     if claimed.all():
-        return np.asarray(parts / claimed)
+        return [parts / claimed, *sides]
     rest = won(game.without_a_qualifier) if game.without_a_qualifier else 1 / len(hands)
-    return np.where(claimed > 0, parts / np.maximum(claimed, 1), rest)
+    return [np.where(claimed > 0, parts / np.maximum(claimed, 1), rest), *sides]
 
 
 @kernel
@@ -126,7 +176,11 @@ class _Showdown:
         self._needs = [game.cards - int(hold[0]).bit_count() for hold in holds]
         if not all(map(len, self._holds)):
             raise StandpatError("Every hand of a range has a card that is dead or in another hand.")
-        self._drawers = [player for player, need in enumerate(self._needs) if need]
+        self._players = len(holds) - bool(game.deal.board)
+        self._drawers = [player for player in range(self._players) if self._needs[player]]
+        # In order: who is dealt cards, and how many draws are left after that.
+        self._turns = [(p, left) for left in range(max(draws, 1))[::-1] for p in self._drawers]
+        self._turns += [(self._players, 0)] * bool(game.deal.board and self._needs[-1])
         self._plans: dict[int, Plan] = {}
         # Each plan answers how the others' hands turned out with the plans before.
         for _ in range(min(len(self._drawers), 2) if draws > 1 else 0):
@@ -135,21 +189,24 @@ class _Showdown:
 
     def _plan(self, player: int, hands: Masks) -> Plan:
         holds = self._holds[player]
-        worth = worth_against(self._game, [*hands[:player], *hands[player + 1 :]])
-        return make_plan(self._game, holds, self._known, worth, self._draws)
+        game = self._game.without_the_board
+        worth = worth_against(game, [*hands[:player], *hands[player + 1 : self._players]])
+        return make_plan(game, holds, self._known, worth, self._draws)
 
     def can_be_enumerated(self) -> bool:
         held = sum(self._game.cards - need for need in self._needs)
         unseen, ways = 52 - self._dead.bit_count() - held, prod(map(len, self._holds))
-        for need in self._needs * self._draws:
+        for need in (self._needs[player] for player, _ in self._turns):
             ways, unseen = ways * comb(max(unseen, 0), need), unseen - need
-        return 0 < ways <= _MOST_ENUMERATED
+        # Every way to deal so many cards is listed first, whatever is dead.
+        listed = comb(52, max(self._needs))
+        return 0 < ways <= (most := _MOST_ENUMERATED[self._game.only_draws]) and listed <= 6 * most
 
     def play(self, rng: np.random.Generator | None, count: int) -> _Deals:
         """That many deals or, with no generator, every deal."""
         deals = self._start(rng, count)
-        for left in range(self._draws - 1, -1, -1):
-            for player in self._drawers:
+        for left, turns in groupby(self._turns, key=itemgetter(1)):
+            for player, _ in turns:
                 if rng:
                     seed, size = int(rng.integers(2**62)), self._game.cards
                     _deal_at_random(deals.hands, player, deals.gone, size, self._dead, seed)

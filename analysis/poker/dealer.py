@@ -108,12 +108,13 @@ class Dealer:
             self._next_round(player)
 
     def next_turn(self) -> tuple[str | None, bool]:
-        """In a draw game: who is to act, or None if the hand is over, and whether to draw."""
+        """But in stud: who is to act, or None if the hand is over, and whether to draw."""
         self._start()
         if len(self.live) > 1 and not self._to_draw:
+            if not self._must_bet():
+                self.move_on(self.live[0], drawing=True)
             if waiting := self._must_bet():
                 return waiting[0], False
-            self.move_on(self.live[0], drawing=True)
         return (self._to_draw[0], True) if self._to_draw else (None, False)
 
     def finish(self, line: int) -> None:

@@ -15,6 +15,7 @@ from analysis.poker.lines import (
     DEEP_STACK,
     Line,
     betting_of_a_line,
+    board_so_far,
     check_table,
     find_seat,
     plain,
@@ -27,7 +28,7 @@ from analysis.poker.lines import (
 from analysis.poker.money import CLUB_CHIPS, SIGNS
 from analysis.poker.pots import Pot, build_pots, chips, dealt_out, settle
 from analysis.poker.prizes import read_prizes
-from analysis.poker.remembered_cards import WrongCard, follow_remembered
+from analysis.poker.remembered_cards import THE_BOARD, WrongCard, follow_remembered
 
 LONGEST_NAME = 60
 WON, LOST, SPLIT = RESULTS = "won", "lost", "split"
@@ -69,6 +70,8 @@ class Entry(NamedTuple):
     straddle: str = ""
     # As `read_prizes` takes them, if these players are all who are left of a tournament.
     prizes: str = ""
+    # In Drawmaha, in the order that its cards came.
+    board: str = ""
 
 
 class EntryError(StandpatError):
@@ -134,15 +137,26 @@ def entered_hand(entry: Entry, number: str, played_at: datetime) -> Hand:
     showing = _who_shows(entry, line)
     draws = [a.cards_drawn for a in line.actions if a.player == hero and a.move is Move.DRAW]
     try:
-        cards = follow_remembered(line.game, entry.cards, draws, [*showing.values()])
+        cards = follow_remembered(line.game, entry.cards, draws, [*showing.values()], entry.board)
     except WrongCard as fault:
+        if fault.hand == THE_BOARD:
+            raise EntryError(str(fault), "board") from None
         at = fault.hand - len(entry.cards)
         of_another = 0 <= at < len(showing) and len(entry.cards) > sum(map(bool, draws))
         where = ("shown", at) if of_another else ("cards", fault.hand)
         raise EntryError(str(fault), *where) from None
     shown = dict(zip(showing, cards.shown, strict=True))
+    # After a fold, the rest of the board may be left out.
+    rounds = [action.street for action in line.actions if action.player == hero]
+    with _reading("board"):
+        sees_the_end = shown or hero in line.dealer.live
+        board_so_far(
+            line.game, cards.board, line.dealer.street if sees_the_end else max(rounds, default=0)
+        )
+    board = cards.board[: line.game.deal.board_in(line.dealer.street)]
     with _reading("result"):
-        payouts, known = _payouts(line, hero, shown | {hero: cards.held[-1]}, plain(entry.result))
+        known_cards = shown | {hero: cards.held[-1]}
+        payouts, known = _payouts(line, hero, known_cards, board, plain(entry.result))
     caveats = {
         SUITS_FORGOTTEN: cards.suits_chosen,
         BRICKS: cards.bricks_chosen,
@@ -152,7 +166,8 @@ def entered_hand(entry: Entry, number: str, played_at: datetime) -> Hand:
     }
     if hero in line.dealer.live and len(line.dealer.live) > 1:
         shown[hero] = cards.held[-1]
-    return _with_cards(line.hand, hero, cards.held)._replace(
+    return _with_cards(line.hand, hero, line.game.deal.by_round(cards.held))._replace(
+        board=board,
         room=ENTERED,
         number=number,
         played_at=played_at,
@@ -164,7 +179,7 @@ def entered_hand(entry: Entry, number: str, played_at: datetime) -> Hand:
 
 
 def _with_cards(hand: Hand, hero: str, held: Sequence[Cards]) -> Hand:
-    """`held` is the hero's hand as dealt, and after each draw."""
+    """`held` is the hero's hand in each round."""
 
     def seen(action: Action) -> Action:
         if action.move is not Move.DRAW or action.player != hero or not action.cards_drawn:
@@ -238,7 +253,7 @@ def _who_shows(entry: Entry, line: Line) -> dict[str, str]:
 
 
 def _payouts(
-    line: Line, hero: str, cards: Mapping[str, Cards], result: str
+    line: Line, hero: str, cards: Mapping[str, Cards], board: Cards, result: str
 ) -> tuple[tuple[Payout, ...], bool]:
     """And whether the hero's result is known."""
     if result and result not in RESULTS:
@@ -248,7 +263,7 @@ def _payouts(
         build_pots(line.dealer.paid, live) if not line.to_act else [Pot(line.dealer.pot, (*live,))]
     )
     for at, pot in enumerate(pots):
-        won, sure = _shared_out(line.game, pot, hero, cards, result)
+        won, sure = _shared_out(line.game, pot, hero, cards, board, result)
         payouts += [Payout(player, at, amount) for player, amount in won.items() if amount]
         known &= sure
     takers = {payout.player for payout in payouts if not payout.pot}
@@ -262,16 +277,16 @@ def _payouts(
 
 
 def _shared_out(
-    game: Game, pot: Pot, hero: str, cards: Mapping[str, Cards], result: str
+    game: Game, pot: Pot, hero: str, cards: Mapping[str, Cards], board: Cards, result: str
 ) -> tuple[dict[str, int], bool]:
     """A hand that was not shown has lost, unless the result says that it must have won."""
     seen = [player for player in pot.contenders if player in cards]
     unseen = [player for player in pot.contenders if player not in cards]
-    if seen and (not unseen or seen != [hero] or result == WON):
-        parts = settle(game, [cards[player] for player in seen])
+    if seen and len(pot.contenders) > 1 and (not unseen or seen != [hero] or result == WON):
+        parts = settle(game, [cards[player] for player in seen], board)
         won = dict(zip(seen, chips(game, parts, len(seen), pot.amount), strict=True))
         if not unseen or result in ("", WON) or not won.get(hero):
             return won, True
-    takers = unseen if result == LOST else pot.contenders
+    takers = unseen if result == LOST and unseen else pot.contenders
     shares = dict(zip(takers, dealt_out(pot.amount, len(takers)), strict=True))
     return shares, len(takers) == 1 or result == SPLIT

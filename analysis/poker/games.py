@@ -71,12 +71,30 @@ class Deal(NamedTuple):
     # No button and no blinds: the open cards say who is first.
     stud: bool = False
 
+    def draws_before(self, round_: int) -> int:
+        return sum(after < round_ for after in self.draws_after)
+
+    def draws_left(self, round_: int) -> int:
+        return len(self.draws_after) - self.draws_before(round_)
+
+    def board_in(self, round_: int) -> int:
+        """Its number of cards. The flop comes before the second round, and then one card each."""
+        return self.board - (self.rounds - 1 - round_) if self.board and round_ else 0
+
+    def by_round(self, held: Sequence[Cards]) -> tuple[Cards, ...]:
+        """From a hand as dealt and after each draw so far, the hand in each round."""
+        if len(self.draws_after) == self.rounds - 1:
+            return tuple(held)
+        made = map(self.draws_before, range(self.rounds))
+        return tuple(held[draws] for draws in made if draws < len(held))
+
 
 TRIPLE_DRAW = Deal(rounds=4, draws_after=(0, 1, 2), big_bets_from=2)
 SINGLE_DRAW = Deal(rounds=2, draws_after=(0,), big_bets_from=1)
 DRAWMAHA = Deal(rounds=4, draws_after=(1,), big_bets_from=2, board=5)
 TRIPLE_DRAWMAHA = TRIPLE_DRAW._replace(board=5)
 STUD = Deal(rounds=5, draws_after=(), big_bets_from=2, stud=True)
+BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
 
 # The lows in which every card of the hand plays, by the number of those.
 _LOWS = {5: (DEUCE_SEVEN, ACE_FIVE), 4: (BADUGI,)}
@@ -101,6 +119,11 @@ class Side(NamedTuple):
     def name(self) -> str:
         name = f"Omaha {self.ranking.name}" if self.with_board else self.ranking.name
         return f"{name}, {self.qualifier_name} or better" if self.qualifier else name
+
+    @property
+    def short_name(self) -> str:
+        """For a half of the pot."""
+        return "Omaha" if self.with_board else self.ranking.name.partition(",")[0]
 
     @property
     def worst(self) -> Value | None:
@@ -161,6 +184,14 @@ class Game:
         return (*self.sides, *filter(None, [self.without_a_qualifier]))
 
     @cached_property
+    def without_the_board(self) -> "Game":
+        """The game of the hand's own five cards. It is this one, if there is no board."""
+        own = tuple(side for side in self.sides if not side.with_board)
+        return (
+            replace(self, sides=own, deal=self.deal._replace(board=0)) if self.deal.board else self
+        )
+
+    @cached_property
     def only_lows(self) -> bool:
         return all(side.ranking.is_low for side in self.ways_to_win)
 
@@ -170,14 +201,21 @@ class Game:
         lows = _LOWS.get(self.cards, ()) if self.draws else ()
         return next((side.ranking for side in self.ways_to_win if side.ranking in lows), None)
 
-    def describe(self, cards: Cards) -> str:
-        """A whole hand of a game without a board, by each side that it qualifies for."""
-        sides = [side for side in self.sides if side.qualifies(side.value(cards))]
-        return " and ".join(side.ranking.describe(cards) for side in sides or self.ways_to_win[-1:])
+    def describe(self, cards: Cards, board: Cards = ()) -> str:
+        """A whole hand, by each side that it qualifies for. Omaha needs the flop at least."""
+        own = self.without_the_board
+        sides = [side for side in own.sides if side.qualifies(side.value(cards))]
+        names = [
+            side.ranking.name_value(side.value(cards)) for side in sides or own.ways_to_win[-1:]
+        ]
+        if board:
+            names.append(f"in Omaha {HIGH.name_value(OMAHA.value(cards, board))}")
+        return " and ".join(names)
 
     def is_pat(self, cards: Cards) -> bool:
         """Whether the hand is made for some side, so that to stand pat on it is no snow."""
-        return any(side.value(cards) <= side.worst_pat for side in self.ways_to_win)
+        sides = self.without_the_board.ways_to_win
+        return any(side.value(cards) <= side.worst_pat for side in sides)
 
     @cached_property
     def draws(self) -> int:
@@ -186,6 +224,10 @@ class Game:
     def is_limit_as_usual(self, betting: Betting) -> bool:
         """Players then name neither the betting nor the stacks."""
         return betting is self.usual_betting is Betting.LIMIT
+
+    @property
+    def last_round(self) -> int:
+        return self.deal.rounds - 1
 
     @property
     def has_a_solver(self) -> bool:
@@ -205,7 +247,7 @@ class Game:
 _27, _A5, _HIGH, _BADUGI = map(Side, (DEUCE_SEVEN, ACE_FIVE, HIGH, BADUGI))
 _LIMIT = (Betting.LIMIT,)
 _OF_SINGLE_DRAW = (Betting.NO_LIMIT, Betting.POT_LIMIT, Betting.LIMIT)
-_OMAHA = Side(HIGH, with_board=True)
+OMAHA = Side(HIGH, with_board=True)
 
 _EIGHT_LOW = Side(ACE_FIVE, qualifier="8s 7h 6d 5c 4s", qualifier_name="eight")
 _SIXES = Side(HIGH, qualifier="6s 6h 4d 3c 2s", qualifier_name="sixes")
@@ -216,12 +258,15 @@ _HIGH_BADUGI_NOTE = (
 )
 
 
-def _drawmaha(ending: str, name: str, hand: Ranking, deal: Deal = DRAWMAHA) -> Game:
+def _drawmaha(
+    ending: str, name: str, hand: Ranking, deal: Deal = DRAWMAHA, *, is_priced: bool = False
+) -> Game:
     return Game(
         id=f"drawmaha{ending}",
         name=name,
-        sides=(Side(hand), _OMAHA),
+        sides=(Side(hand), OMAHA),
         deal=deal,
+        priced_in=(Betting.LIMIT, Betting.POT_LIMIT) * is_priced,
         aliases=(f"dramaha{ending}",),
         note=_HIGH_BADUGI_NOTE if hand is HIGH_BADUGI else "",
     )
@@ -316,10 +361,10 @@ GAMES = {
         _single_draw("27sd", "2-7 single draw", _27, max_seats=7),
         _single_draw("a5sd", "A-5 single draw", _A5, max_seats=7),
         _single_draw("5cd", "Five-card draw", _HIGH, max_seats=6),
-        _drawmaha("", "Drawmaha", HIGH),
-        _drawmaha("-27", "2-7 Drawmaha", DEUCE_SEVEN),
-        _drawmaha("-a5", "A-5 Drawmaha", ACE_FIVE),
-        _drawmaha("-badugi", "Badugi Drawmaha", BADUGI),
+        _drawmaha("", "Drawmaha", HIGH, is_priced=True),
+        _drawmaha("-27", "2-7 Drawmaha", DEUCE_SEVEN, is_priced=True),
+        _drawmaha("-a5", "A-5 Drawmaha", ACE_FIVE, is_priced=True),
+        _drawmaha("-badugi", "Badugi Drawmaha", BADUGI, is_priced=True),
         _drawmaha("-hidugi", "Hidugi Drawmaha", HIGH_BADUGI),
         _drawmaha("-49", "Drawmaha 49", MOST_POINTS),
         _drawmaha("-zero", "Drawmaha Zero", FEWEST_POINTS),

@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from analysis.errors import StandpatError
+from analysis.poker.cards import Cards
 from analysis.poker.dealer import Dealer
 from analysis.poker.games import Betting, Game, find_betting
 from analysis.poker.hand import (
@@ -243,8 +244,21 @@ def read_straddles(text: str, players: int) -> dict[int, float]:
     return posted
 
 
+def board_so_far(game: Game, board: Cards, round_: int) -> Cards:
+    """Of a board that was typed, the cards that have come by that round."""
+    if len(board) > game.deal.board:
+        has = f"has {game.deal.board} cards" if game.deal.board else "has none"
+        raise StandpatError(f"The board of {game.name} {has}, and {len(board)} were given.")
+    if len(board) < (needed := game.deal.board_in(round_)):
+        raise StandpatError(
+            f"By then the board has {needed} cards. Give them in the order that they came, as in "
+            f"'{'Kd 7c 2c 9h 4s'[: 3 * needed - 1]}'."
+        )
+    return board[:needed]
+
+
 def check_table(game: Game, players: int = 2) -> None:
-    if not game.only_draws:
+    if game.deal.stud:
         raise StandpatError(f"{game.name} has open cards, which a line cannot hold.")
     if not 2 <= players <= game.max_seats:
         raise StandpatError(f"{game.name} is dealt to 2 to {game.max_seats} players.")
@@ -460,8 +474,6 @@ class Line:
         action = Action(move, player, dealer.street)
         if move is Move.DRAW:
             action = action._replace(cards_drawn=int(letter))
-            self._bets, self._full_bet, self._acted = 0, 0, set()
-            self._last_raise = self._blank.big_blind
         else:
             if total:
                 self._raise_to(total)
@@ -472,6 +484,9 @@ class Line:
         if move is not Move.DRAW and (uncalled := dealer.uncalled()):
             self._play(Action(Move.RETURN, uncalled[0], dealer.street, uncalled[1]))
         self._find_turn()
+        if dealer.street > action.street:
+            self._bets, self._full_bet, self._acted = 0, 0, set()
+            self._last_raise = self._blank.big_blind
         self.steps.append(Step(letter, action, stage != self._stage()))
 
     def _raise_to(self, total: int) -> None:

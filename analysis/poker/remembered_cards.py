@@ -15,6 +15,7 @@ from analysis.poker.lines import pointing_at
 from analysis.poker.rankings import BADUGI
 
 LONGEST_CARDS = 100
+THE_BOARD = -1
 _CARD = re.compile(
     rf"(?:(10|[{RANKS}])([{SUITS}♣♦♥♠♧♢♡♤])?|[x?])|([^\s,\[\]\ufe0f-])", re.IGNORECASE | re.ASCII
 )
@@ -22,7 +23,7 @@ _KING_DOWN = range(ACE - 1, -1, -1)
 
 
 class WrongCard(CardError):
-    """`hand` counts the hands that were typed, from 0."""
+    """`hand` counts the hands that were typed, from 0, or is THE_BOARD."""
 
     def __init__(self, message: str, hand: int) -> None:
         super().__init__(message)
@@ -48,12 +49,17 @@ class Remembered(NamedTuple):
     # As dealt, and after each draw.
     held: list[Cards]
     shown: list[Cards]
+    board: Cards
     suits_chosen: bool
     bricks_chosen: bool
 
 
 def follow_remembered(
-    game: Game, texts: Sequence[str], draws: Sequence[int], shown: Sequence[str] = ()
+    game: Game,
+    texts: Sequence[str],
+    draws: Sequence[int],
+    shown: Sequence[str] = (),
+    board: str = "",
 ) -> Remembered:
     """`texts` has the deal, and the hand after each draw that took cards.
 
@@ -84,13 +90,19 @@ def follow_remembered(
     for brick in (card for hand in pat + others for card in hand if card.rank is None):
         fault = "is a brick, and a hand that stands pat or is shown needs every rank"
         raise brick.wrong(f"{fault}. Give your best guess, or leave out a shown hand")
+    common = _read(game, board, THE_BOARD)
+    for brick in (card for card in common if card.rank is None):
+        raise brick.wrong("is a brick, and the board needs every rank. Give your best guess")
+    others.append(common)
     cards = [*dict.fromkeys(card for hand in hands + others for card in hand)]
     suits_chosen = any(card.suit is None and card.rank is not None for card in cards)
     bricks_chosen = any(card.rank is None for card in cards)
     kept = [[c for c in hand if c in then] for hand, then in pairwise(hands)]
     chosen = _complete(game, cards, hands + others, [*kept, hands[-1], *others])
     whole = [tuple(map(chosen.__getitem__, hand)) for hand in hands + others]
-    return Remembered(whole[: len(hands)], whole[len(hands) :], suits_chosen, bricks_chosen)
+    return Remembered(
+        whole[: len(hands)], whole[len(hands) : -1], whole[-1], suits_chosen, bricks_chosen
+    )
 
 
 def _read(game: Game, text: str, hand: int) -> list[_Card]:
@@ -109,7 +121,7 @@ def _read(game: Game, text: str, hand: int) -> list[_Card]:
         if stray:
             raise card.wrong("is not a card. Cards look like As, Td, A or 7, and x is a brick")
         cards.append(card)
-    if len(cards) != game.cards:
+    if len(cards) != game.cards and hand != THE_BOARD:
         raise WrongCard(
             f"A hand of {game.name} has {game.cards} cards, and '{text}' has {len(cards)}. Give "
             "the whole hand, with x for a brick.",

@@ -20,7 +20,7 @@ _FOLD, _HIDDEN_DRAW = Move.FOLD, Move.HIDDEN_DRAW
 
 
 class Holdings(NamedTuple):
-    # The hand as dealt, and after each draw. Empty if there is a fault.
+    # The hand in each betting round. Empty if there is a fault.
     by_street: tuple[Cards, ...]
     # Why the history's cards cannot be right, if they cannot.
     fault: str | None = None
@@ -32,10 +32,12 @@ def follow_cards(hand: Hand, hero: str) -> Holdings:
     held = [hand.dealt[hero]]
     if hand.game.deal.stud:
         return Holdings(tuple(held))
-    out_of_deck = set(held[0])
-    left = _CARDS_DEALT_FROM_A_DECK - len(hand.seats) * hand.game.cards
+    board, by_round = hand.board, hand.game.deal.by_round
+    out_of_deck = {*held[0], *board[:3]}
+    left = _CARDS_DEALT_FROM_A_DECK - len(hand.seats) * hand.game.cards - hand.game.deal.board
     for action in hand.actions:
         if action.player == hero and action.move is _FOLD:
+            board = board[: hand.game.deal.board_in(action.street)]
             break
         if action.move not in _MOVE_CARDS:
             continue
@@ -47,14 +49,18 @@ def follow_cards(hand: Hand, hero: str) -> Holdings:
             if left < 0:
                 out_of_deck = {*held[-1]} - {*(action.thrown or ())}
             if fault := _draw_fault(action, set(held[-1]), out_of_deck):
-                return Holdings((), f"at draw {len(held)}, {fault}", (*held,) * (fault is _HIDDEN))
+                return Holdings(
+                    (), f"at draw {len(held)}, {fault}", by_round(held) * (fault is _HIDDEN)
+                )
             kept = [card for card in held[-1] if card not in (action.thrown or ())]
             held.append((*kept, *(action.received or ())))
             out_of_deck.update(held[-1])
     if hero in hand.shown and set(hand.shown[hero]) != set(held[-1]):
         shown, drawn = show_cards(hand.shown[hero]), show_cards(held[-1])
         return Holdings((), f"the hand shown ({shown}) is not the hand drawn ({drawn})")
-    return Holdings(tuple(held))
+    if board and (twice := {*held[-1]} & {*board} or {*held[0]} & {*board[:3]}):
+        return Holdings((), f"{show_cards(sorted(twice))} is both held and on the board")
+    return Holdings(by_round(held))
 
 
 def _draw_fault(draw: Action, held: set[int], out_of_deck: set[int]) -> str | None:

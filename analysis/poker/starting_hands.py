@@ -1,10 +1,11 @@
-"""Starting hands in the groups that players use, for any game that is only draws."""
+"""Starting hands in the groups that players use, for any game but stud."""
 
 from collections import Counter
 from collections.abc import Iterable
 from operator import le
 from typing import NamedTuple
 
+from analysis.errors import StandpatError
 from analysis.poker.cards import ACE, RANKS, Cards
 from analysis.poker.games import Game
 from analysis.poker.rankings import ACE_FIVE, BADUGI, DEUCE_SEVEN, HIGH, PLURALS, Ranking, ace_low
@@ -69,6 +70,8 @@ def group_of(game: Game, cards: Cards) -> Group:
 
 
 def start_of(game: Game, cards: Cards) -> Start:
+    if game.deal.board:
+        return _with_omaha(start_of(game.without_the_board, cards), game, cards)
     rankings = [side.ranking for side in game.ways_to_win]
     if game.ranking.suits_must_differ:
         return _badugi(cards) if len(rankings) == 1 else _badugi_both_ways(cards)
@@ -84,9 +87,12 @@ def start_of(game: Game, cards: Cards) -> Start:
 
 
 def group_in_round(game: Game, cards: Cards, round_: int) -> Group:
-    """After the last draw, a hand is only what it shows down. Before, it is also its draw."""
+    """After the last draw, a hand is only what it shows down. Before, it is also its draw.
+
+    `round_` counts the draws that have been made.
+    """
     if round_ == game.draws:
-        return _made(game, cards)
+        return _made(game.without_the_board, cards)
     group = group_of(game, cards)
     if round_ and len(game.ways_to_win) == 1 and not game.ranking.suits_must_differ:
         kind, top, *_ = game.ranking.value(cards)
@@ -212,6 +218,16 @@ def _low_and_badugi(ranking: Ranking, badugi: Ranking, cards: Cards) -> Start:
     return Start(Group((5 - len(heights), suits < len(heights), 0 not in heights), name), ranks)
 
 
+def _with_omaha(own: Start, game: Game, cards: Cards) -> Start:
+    """A hand that has little for its own half is known by what it has for Omaha."""
+    ranks = [card >> 2 for card in cards]
+    if game.ranking is HIGH or own.group.order[0] < 2:
+        return own
+    if any(ranks.count(rank) > 1 for rank in range(RANKS.index("J"), ACE + 1)):
+        return Start(Group((3, -1), "A pair of jacks or better"))
+    return own
+
+
 def _longest_suit(cards: Cards) -> int:
     return max(Counter(card & 3 for card in cards).values())
 
@@ -265,3 +281,11 @@ def _flush_or_low(cards: Cards) -> Start:
     if suited == 3:
         return _weak(DEUCE_SEVEN, cards, Group((2, 100), "Three to a flush"))
     return low
+
+
+def check_has_charts(game: Game) -> None:
+    if game.deal.board:
+        raise StandpatError(
+            f"In {game.name} a hand's play rests on both halves, which no chart or table can list. "
+            f"Ask about one hand: standpat solve {game.id} --cards HAND"
+        )

@@ -12,11 +12,12 @@ from analysis.odds.equity import equity
 from analysis.odds.openings import Opening, opening_chart, opening_plays
 from analysis.odds.typed_ranges import is_a_range, read_range
 from analysis.plurals import counted
-from analysis.poker.cards import show_cards, to_mask
+from analysis.poker.cards import Cards, show_cards, to_mask
 from analysis.poker.games import GAMES, Betting, Game
 from analysis.poker.lines import DEEP_STACK, Line
 from analysis.poker.rake import Rake
 from analysis.poker.rankings import Ranking
+from analysis.poker.starting_hands import check_has_charts
 from analysis.poker.typed_cards import lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
 from analysis.strategy.walk import opening_table
@@ -28,6 +29,10 @@ _CANNOT_GET_THERE = (
     "of a suit."
 )
 _STANDS_PAT = "A whole hand stands pat, however bad. To draw to it, leave out its discards."
+_FOR_ITS_OWN_HALF = "Those choices are made for the hand's own half, and not for Omaha."
+_DEALT_UP = (
+    "Each hand is dealt up to seven cards at random, so a down card that is not given is any card."
+)
 _DRAWING_RULE = (
     "A drawer keeps the hold. Before the last draw, the drawer also keeps whichever new cards win "
     "most against how the other hands turn out, and stands pat once no draw does better. Against "
@@ -58,13 +63,25 @@ class DrawOdds(HoldOdds):
     notes: list[str]
 
 
+@dataclass(frozen=True)
+class SideEquity:
+    side: str
+    # By hand: its share of that half of the pot.
+    equity: list[float]
+
+
 @dataclass(frozen=True, kw_only=True)
 class HandEquity:
     game: str
     hands: list[str]
     cards_drawn: list[int]
     draws: int
+    board: str
     equity: list[float]
+    # Empty unless the pot is split.
+    by_side: list[SideEquity]
+    # The chance of the whole pot.
+    scoop: list[float]
     exact: bool
     error: float
     deals: int
@@ -132,29 +149,48 @@ def _hold_odds(odds: Odds, ranking: Ranking, cards: int) -> HoldOdds:
     )
 
 
+def _round_of(game: Game, board: Cards) -> int:
+    sizes = [game.deal.board_in(round_) for round_ in range(game.deal.rounds)]
+    if len(board) not in sizes:
+        has = "has a board of 3 to 5 cards, or none yet" if game.deal.board else "has no board"
+        raise StandpatError(f"{game.name} {has}, and '{show_cards(board)}' was given as one.")
+    return sizes.index(len(board))
+
+
 def hand_equity(
-    game: Game, texts: Sequence[str], draws: int | None, dead_text: str, seed: int
-) -> HandEquity:
-    if not game.only_draws:
-        raise StandpatError(f"{game.name} has a board or open cards. Equity is for games of draws.")
+    game: Game, texts: Sequence[str], draws: int | None, dead_text: str, seed: int,
+    board_text: str = "",
+) -> HandEquity:  # fmt: skip
     if not 2 <= len(texts) <= _MOST_HANDS:
         raise StandpatError(f"Give 2 to {_MOST_HANDS} hands, with any that has spaces in quotes.")
-    draws, typed = _draws(game, draws, 0), ["" if is_a_range(text) else text for text in texts]
-    *cards, dead = read_cards([*typed, dead_text])
+    if game.deal.stud and any(map(is_a_range, texts)):
+        raise StandpatError(
+            f"{game.name} has no ranges. Give the cards that you know of each hand."
+        )
+    typed = ["" if is_a_range(text) else text for text in texts]
+    *cards, dead, board = read_cards([*typed, dead_text, board_text])
+    left = game.deal.draws_left(_round_of(game, board))
+    if (draws := left if draws is None else _draws(game, draws, 0)) > left:
+        raise StandpatError(
+            f"With that board, {game.name} has {counted(left, 'draw')} to come. Leave out --draws."
+        )
     holds, names = [], []
     for text, hand in zip(texts, cards, strict=True):
         _check_size(game, text, len(hand))
         holds.append(read_range(game, text) if is_a_range(text) else np.array([to_mask(hand)]))
         names.append(text if is_a_range(text) else show_cards(hand))
     drawn = [game.cards - int(hold[0]).bit_count() for hold in holds]
-    if not draws and any(drawn):
+    if not draws and any(drawn) and not game.deal.stud:
         short = texts[np.flatnonzero(drawn)[0]]
         raise StandpatError(f"With no draw to come, '{short}' needs {counted(game.cards, 'card')}.")
-    found = equity(game, holds, draws, to_mask(dead), seed)
+    found = equity(game, holds, draws, to_mask(dead), seed, to_mask(board))
     notes = {
         _DRAWING_RULE: draws > 1 and any(drawn),
-        _STANDS_PAT: draws and any(len(c) == game.cards and not game.is_pat(c) for c in cards),
-        SUITS_CHOSEN: any(map(lacks_suits, typed)),
+        _FOR_ITS_OWN_HALF: draws > 1 and any(drawn) and game.deal.board,
+        _DEALT_UP: game.deal.stud and any(drawn),
+        _STANDS_PAT: draws
+        and any(len(c) == game.cards and (game.deal.board or not game.is_pat(c)) for c in cards),
+        SUITS_CHOSEN: any(map(lacks_suits, [*typed, board_text])),
         game.note: game.note,
     }
     return HandEquity(
@@ -162,7 +198,12 @@ def hand_equity(
         hands=names,
         cards_drawn=drawn,
         draws=draws,
+        board=show_cards(board),
         equity=found.shares,
+        by_side=[
+            SideEquity(side.name, its) for side, its in zip(game.sides, found.by_side, strict=False)
+        ],
+        scoop=found.scoops,
         exact=found.exact,
         error=found.error,
         deals=found.deals,
@@ -180,8 +221,9 @@ def chart_of(
 ) -> Chart:
     """`stack` and `ante` are everyone's, in big blinds."""
     betting = betting or game.usual_betting
+    check_has_charts(game)
     if not game.priced_in:
-        known = ", ".join(each.id for each in GAMES.values() if each.priced_in)
+        known = ", ".join(each.id for each in GAMES.values() if each.priced_in and each.only_draws)
         raise StandpatError(f"{game.name} has no baseline to chart. These have: {known}.")
     if betting not in game.priced_in:
         known = " or ".join(kind.slug for kind in game.priced_in)

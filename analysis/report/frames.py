@@ -13,7 +13,6 @@ from analysis.poker.pots import winnings_by_run
 from analysis.poker.replay import Replay
 from analysis.report.wording import street_name
 
-_BOARD_BY_STREET = (0, 3, 4, 5)
 _IN_THE_POT_AT_ONCE = (Move.ANTE, Move.DEAD_BLIND)
 
 
@@ -100,7 +99,7 @@ class _Table:
         hand = self._hand = replay.hand
         self._replay, self._names = replay, names
         held = replay.holdings[hero].by_street if hero in replay.holdings else ()
-        self._held: Iterator[Cards] = iter(held[1:])
+        self._held = dict(enumerate(held))
         positions = {} if hand.game.deal.stud else seat_names(hand)
         first = hand.players.index(hero)
         self._seats = {
@@ -146,7 +145,10 @@ class _Table:
             seat = replace(seat, draws=(*seat.draws, action.cards_drawn))
         if action.move in DRAWS and seat.is_hero:
             self._discards = f"{self._discards} {show_cards(action.thrown or ())}".strip()
-            cards, new = self._show(next(self._held, ())), show_cards(action.received or ())
+            cards, new = (
+                self._show(self._held.get(action.street + 1, ())),
+                show_cards(action.received or ()),
+            )
             seat = replace(seat, cards=cards, new_cards=new)
         self._seats[action.player] = seat
 
@@ -161,7 +163,7 @@ class _Table:
             pot=self._pot,
             seats=tuple(self._seats.values()),
             to_act=to_act,
-            board=show_cards(board[: _BOARD_BY_STREET[street]] if board and to_act else board),
+            board=show_cards(board[: self._hand.game.deal.board_in(street)] if to_act else board),
             discards=self._discards,
         )
 
@@ -205,8 +207,8 @@ class _Table:
         hand, seat = self._hand, self._seats[player]
         did = _agreeing(player, f"{verb} {show_money(amount, hand.currency)}")
         self._seats[player] = replace(seat, stack=seat.stack + amount, did=did)
-        whole = hand.game.only_draws and len(shown) == hand.game.cards
-        holding = f" with {hand.game.describe(shown)}" if whole else ""
+        whole = not hand.game.deal.stud and len(shown) == hand.game.cards
+        holding = f" with {hand.game.describe(shown, hand.board)}" if whole else ""
         self._caption += f" {self._sentence(player, did + holding)}"
 
     def _sentence(self, player: str, did: str) -> str:

@@ -43,6 +43,7 @@ def spot_of(game: Game, frame: Frame, action: str) -> dict[str, str]:
         "variant": game.name,
         "cards": hero.cards,
         "dead": frame.dead,
+        "board": frame.board,
         "draws": str(left),
         "against": stock_range(game, drew if left else 0),
         **_holding(game, hero, action),
@@ -79,8 +80,8 @@ def or_better(top: str) -> str:
     return f"{top} or better"
 
 
-def clicked(card: str, text: str, other: str) -> tuple[str, str]:
-    """The typed cards, and those of the other place, after a click on a card of the deck.
+def clicked(card: str, text: str, *others: str) -> tuple[str, ...]:
+    """The typed cards, and those of the other places, after a click on a card of the deck.
 
     It leaves the place if it is there, even as a bare rank, and else comes to it.
 
@@ -92,7 +93,7 @@ def clicked(card: str, text: str, other: str) -> tuple[str, str]:
     >>> clicked("As", "A23", "")
     ('As 2 3', '')
     """
-    here, there = (show_cards(cards).split() for cards in read_cards([text, other]))
+    here, *there = (show_cards(cards).split() for cards in read_cards([text, *others]))
     as_typed = [
         RANKS[rank] if suit is None else show_cards([4 * rank + suit])
         for rank, suit in ranks_and_suits(text)
@@ -104,10 +105,16 @@ def clicked(card: str, text: str, other: str) -> tuple[str, str]:
         here[here.index(card[0])] = card
     else:
         here.append(card)
-    return " ".join(here), " ".join(name for name in there if name != card)
+    return " ".join(here), *(" ".join(name for name in place if name != card) for place in there)
 
 
-def spelled_out(game: Game, cards: str, dead: str) -> tuple[str, str]:
-    """Both, with every suit chosen."""
-    held, gone = read_cards([cards, dead])
-    return show_cards(game.ranking.arrange(held)), show_cards(gone)
+def spelled_out(game: Game, cards: str, dead: str, board: str) -> tuple[str, str, str]:
+    """All three, with every suit chosen."""
+    held, gone, common = read_cards([cards, dead, board])
+    return show_cards(game.ranking.arrange(held)), show_cards(gone), show_cards(common)
+
+
+def draws_left(game: Game, board: str) -> int:
+    """At most, with that board."""
+    rounds = (at for at in range(game.deal.rounds) if game.deal.board_in(at) >= len(board.split()))
+    return game.deal.draws_left(next(rounds, game.last_round))

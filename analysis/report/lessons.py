@@ -54,6 +54,12 @@ _PLAIN_HANDS = {
 
 def kinds_of_hand(game: Game) -> dict[str, str]:
     """Their names in that game, by the keys of `HANDS`."""
+    if game.deal.board:
+        return _PLAIN_HANDS | {
+            Holding.STRONG: "hands made both ways",
+            Holding.ROUGH: "hands made one way",
+            Holding.BUSTED: "hands made neither way",
+        }
     if len(game.ways_to_win) > 1:
         return _PLAIN_HANDS
     if not has_one_low(game):

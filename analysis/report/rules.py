@@ -40,7 +40,7 @@ def rule_for(habit: Habit, decisions: pl.DataFrame, strays: pl.DataFrame) -> str
     first = min(there["hand"].tail(_LATEST)[0], strays["hand"][-1])
     there = there.filter(pl.col("hand") >= first).head(2 * _LATEST)
     groups = [
-        group_in_round(game, parse_cards(cards), street)
+        group_in_round(game, parse_cards(cards), game.deal.draws_before(street))
         for cards, street in there.select("cards", "street").iter_rows()
     ]
     order: dict[str, Group] = {group.name: group for group in sorted(groups, reverse=True)}
@@ -89,6 +89,9 @@ def _rules(where: Habit, rows: pl.DataFrame, order: dict[str, Group]) -> Iterato
         share, times = rows.select(holds.mean().alias("share"), mends.sum()).row(0)
         if where.hands and share >= _HOLDS:
             yield times, f"{said} {hands_of(where)}."
+            continue
+        # Once there is a board, a group of the hand's own half says too little.
+        if GAMES[where.game].deal.board and (rows["street"] > 0).any():
             continue
         groups = rows.group_by("group").agg(share=holds.mean(), times=mends.sum())
         groups = groups.filter(pl.col("share") >= _HOLDS, pl.col("times") > 0)

@@ -406,8 +406,17 @@ def holds(found: Sequence["HoldOdds"]) -> Table:
 
 
 def equity(found: "HandEquity") -> Table:
+    is_stud, split = GAMES[found.game].deal.stud, bool(found.by_side)
+    figures = {"Equity": found.equity} | {
+        each.side[0].upper() + each.side[1:]: each.equity for each in found.by_side
+    }
+    figures |= {"Scoop": found.scoop} if split else {}
     rows = [
-        [hand or "nothing", str(drawn or "pat"), percent(share)]
-        for hand, drawn, share in zip(found.hands, found.cards_drawn, found.equity, strict=True)
+        [hand or "nothing", str(drawn or ("none" if is_stud else "pat")), *map(percent, shares)]
+        for hand, drawn, *shares in zip(
+            found.hands, found.cards_drawn, *figures.values(), strict=True
+        )
     ]
-    return Table([Column("Hand"), number("Draws"), number("Equity")], rows)
+    return Table(
+        [Column("Hand"), *map(number, ("Unknown" if is_stud else "Draws", *figures))], rows
+    )

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from analysis.plurals import COUNTS, counted
 from analysis.poker.cards import parse_cards
-from analysis.poker.games import GAMES, SINGLE_DRAW, Game
+from analysis.poker.games import BOARD_ROUNDS, GAMES, SINGLE_DRAW, Game
 from analysis.poker.money import CHIPS, SIGNS
 from analysis.poker.prizes import PERCENT, Prizes
 from analysis.results.hands import ListedHand, ReviewedHand
@@ -50,7 +50,6 @@ _RANK_NAMES = (
 )
 _DID = {"fold": "folded", "check": "checked", "call": "called", "bet": "bet", "raise": "raised"}
 _STUD_ROUNDS = ("third", "fourth", "fifth", "sixth", "seventh")
-_BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
 
 
 def how_priced(method: str, read_from: str | None) -> str:
@@ -86,7 +85,7 @@ def moment(game: str, street: int, kind: str) -> str:
     if deal.stud:
         return f"on {_STUD_ROUNDS[street]} street"
     if deal.board:
-        return _BOARD_ROUNDS[street]
+        return BOARD_ROUNDS[street]
     return f"after the {_DRAWS[street - 1]}draw" if street else "before the draw"
 
 
@@ -98,8 +97,10 @@ def street_name(game: str, street: int, drawing: bool) -> str:
     return name.capitalize()
 
 
-def stage(street: int, kind: str, single_draw: bool) -> str:
-    """Of any game of draws alone. The round after a single draw is the last, so it stands apart."""
+def stage(street: int, kind: str, single_draw: bool, with_a_board: bool) -> str:
+    """Of any priced game. The round after a single draw is the last, so it stands apart."""
+    if with_a_board:
+        return "Drawmaha's draw" if kind == "draw" else BOARD_ROUNDS[street].capitalize()
     if single_draw:
         return "The single draw" if kind == "draw" else "After the single draw"
     return street_name("badugi", street, kind == "draw")

@@ -64,6 +64,6 @@ def read_habit(typed: str) -> Habit:
     named = {field: word for field, known in _WORDS.items() for word in words if word in known}
     habit = Habit(game, leak, **named)
     is_known = game in GAMES and GAMES[game].priced_in and leak in LEAKS
-    if not is_known or len(named) != len(words) - 1 or (habit.street or 0) > GAMES[game].draws:
+    if not is_known or len(named) != len(words) - 1 or (habit.street or 0) > GAMES[game].last_round:
         raise StandpatError(f"There is no lesson '{typed}'. For a player's, run: standpat plan")
     return habit

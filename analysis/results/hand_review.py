@@ -124,15 +124,15 @@ def _completed(
     """With its decisions, and all that needs no strategy."""
     hand, dealt = replay.hand, replay.hand.dealt[hero]
     is_judged = not (review.reason or replay.holdings[hero].fault)
-    if is_judged and (snow := _snow(replay, hero)) is not None:
+    if is_judged and hand.game.only_draws and (snow := _snow(replay, hero)) is not None:
         decisions[snow] = decisions[snow]._replace(snow=True)
-    # Seats, statistics and starting groups are defined by draws and blinds.
-    game, counted = hand.game, hand.game.only_draws
+    # Seats and starting groups need blinds. Statistics need a draw between each two rounds.
+    game, counted = hand.game, not hand.game.deal.stud
     return replace(
         review,
         decisions=tuple(decisions.values()),
         seat=seat_names(hand)[hero] if counted else None,
-        counts=count_hand(replay, hero, decisions, first_draw) if counted else (),
+        counts=count_hand(replay, hero, decisions, first_draw) if game.only_draws else (),
         dealt=show_cards(game.ranking.arrange(dealt)),
         start_group=group_of(game, dealt).name if counted and len(dealt) == game.cards else None,
         draws="-".join(str(d.cards_drawn) for d in decisions.values() if d.kind == "draw"),

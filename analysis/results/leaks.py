@@ -176,6 +176,8 @@ class StreetCost:
     kind: str
     # At or after the draw of a game that has only one.
     single_draw: bool
+    # From the flop on.
+    with_a_board: bool
     seat: str
     count: int
     cost_per_100: float

@@ -3,7 +3,7 @@
 Each part is what the hand was worth just after a chance event, less what it was worth just before.
 That averages zero whatever the hero does next, so taking it out of a result adds no bias.
 The luck of the opponents' cards stays in: it could only be measured against their ranges, and
-whatever is wrong with those would pass for luck.
+whatever is wrong with those would pass for luck. So does the luck of a board.
 """
 
 from collections.abc import Sequence
@@ -36,11 +36,11 @@ def luck_of_hands(
         held = replay.holdings[hero].by_street or replay.holdings[hero].before_the_fault
         for turn, later in zip(own, [*own[1:], None], strict=False):
             street = turn.action.street
-            is_last = street + 1 == committee.game.draws
+            is_last = street == committee.game.deal.draws_after[-1]
             if turn.action.cards_drawn and street + 1 < len(held) and (later or is_last):
                 tables.append(table := new_record(Table, (later or turn).table))
                 give(table, table.turn, to_mask(held[street + 1]))
-                draws.append((turn.own, turn.seen, street))
+                draws.append((turn.own, turn.seen | int(table.board), street))
                 kind = "draws" if has_betting_left(turn.table, int(turn.table.turn)) else "all_in"
                 owners.append((at, Luck._fields.index(kind)))
     found = luck_of_catches(

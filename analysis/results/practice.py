@@ -48,6 +48,7 @@ class PracticeSpot(NamedTuple):
     # The player's discards.
     dead: str | None = None
     prizes: str | None = None
+    board: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

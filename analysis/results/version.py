@@ -7,7 +7,7 @@ from analysis.poker.games import GAMES
 from analysis.strategy.tables import networks_path
 
 # Raise this with any change that can alter a review. Stored reviews are then made again.
-_METHOD = 15
+_METHOD = 16
 
 
 @cache

@@ -5,6 +5,7 @@ Mistakes that share a rule are added up, so its words leave out what would only 
 
 from analysis.plurals import COUNTS
 from analysis.poker.cards import RANKS
+from analysis.poker.games import BOARD_ROUNDS
 from analysis.poker.hand import Move
 from analysis.poker.starting_hands import group_in_round, group_of, outside_a_chart
 from analysis.review.case import DOING
@@ -26,6 +27,16 @@ def _hands(spot: Spot) -> str:
     game, needed = spot.game, spot.cards_needed
     if not spot.street:
         return outside_a_chart(group_of(game, spot.cards).name)
+    if spot.board:
+        own, omaha = spot.made(spot.cards)
+        one = (
+            "in Omaha"
+            if omaha
+            else f"in {game.sides[0].short_name}"
+            if game.ranking.is_low
+            else "in the hand"
+        )
+        return f"Hands made {('neither way', f'only {one}', 'both ways')[own + omaha]}"
     if not spot.needs_to_improve:
         name = group_in_round(game, spot.cards, game.draws).name
         return (
@@ -56,7 +67,8 @@ def _them(spot: Spot) -> str:
 
 def _in_the_betting(spot: Spot) -> str:
     facing = ("with no bet to call", "facing a bet", "facing a raise")[min(spot.bets, 2)]
-    when = "on the end" if spot.street == spot.game.draws else f"after draw {spot.street}"
+    when = f"after draw {spot.street}" if spot.rounds_left else "on the end"
+    when = BOARD_ROUNDS[spot.street] if spot.board else when
     return f"{facing} {when}{_them(spot)}"
 
 

@@ -10,6 +10,7 @@ from analysis.poker.games import Side
 from analysis.poker.hand import Move
 from analysis.poker.money import in_bets
 from analysis.poker.rankings import Value
+from analysis.review.halves import Halves
 from analysis.review.options import Option
 from analysis.review.spot import Spot
 
@@ -55,6 +56,8 @@ class Case:
     # The share of the pot won if nobody bet or folded again. Only draws differ in it.
     equity: float | None = None
     wrong_equity: float | None = None
+    halves: Halves | None = None
+    wrong_halves: Halves | None = None
     their_range: TheirRange | None = None
     # As `Matchup.folds`: of the right play first, if both are bets.
     folds: Sequence[float] = ()
@@ -90,6 +93,8 @@ class Case:
     @property
     def mine(self) -> str:
         spot = self.spot
+        if spot.board:
+            return f"holding {spot.game.describe(spot.cards, spot.board)},"
         if spot.needs_to_improve:
             return (
                 f"drawing {COUNTS[spot.cards_needed]}{self.outs_in_words(spot.hold, self.equity)}"
@@ -99,9 +104,10 @@ class Case:
     @property
     def had(self) -> str:
         share = f"{self.equity:.0%}"
-        return ("under 1%" if share == "0%" else share) + " of the pot" * (
+        whole = ("under 1%" if share == "0%" else share) + " of the pot" * (
             len(self.spot.game.sides) > 1
         )
+        return f"{whole} ({self.halves.in_words(self.spot.game)})" if self.halves else whole
 
     @property
     def standing(self) -> str:
@@ -153,7 +159,7 @@ class Case:
     def outs(self, hold: Cards) -> dict[str, int]:
         """Of a one-card draw, by what they make."""
         spot, theirs = self.spot, self.their_range
-        if len(hold) != len(spot.cards) - 1:
+        if len(hold) != len(spot.cards) - 1 or spot.game.deal.board:
             return {}
         # Against a pat hand, a card that makes a good hand is an out only if it wins.
         if theirs and theirs.made and theirs.busted < 0.5:
@@ -170,7 +176,7 @@ class Case:
 
     def outs_in_words(self, hold: Cards, equity: float | None = None) -> str:
         """Empty where the hold's `equity` comes mostly from elsewhere, such as their snows."""
-        by_aim, draws = self.outs(hold), self.spot.game.draws - self.spot.street
+        by_aim, draws = self.outs(hold), self.spot.rounds_left
         hits = 1 - (1 - sum(by_aim.values()) / (52 - self.spot.seen.bit_count())) ** draws
         if (equity or 0) > 2 * hits + _FROM_ELSEWHERE:
             return ""

@@ -6,8 +6,9 @@ from math import hypot, isnan
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables
+from analysis.engine.card_tables import CardTables, best_for_each_half
 from analysis.engine.evaluation import OWN, evaluate
 from analysis.engine.networks import Committee
 from analysis.engine.styles import TENDENCIES
@@ -28,6 +29,7 @@ from analysis.poker.lines import name_draw
 from analysis.poker.rankings import HIGH
 from analysis.review.case import MadeHands, TheirRange
 from analysis.review.decision import STRAY, Decision, Play
+from analysis.review.halves import Halves
 from analysis.review.hero_turns import HeroTurn
 from analysis.review.judging import in_its_spot, in_words, ready_to_grade, seat_to_describe
 from analysis.review.options import Option, usual_option
@@ -73,6 +75,37 @@ class Evaluated:
         self._outlooks = found.sound, found.read
         self._equities = [outlook.equity.tolist() for outlook in self._outlooks]
         self._folds = [outlook.takes_the_pot.tolist() for outlook in self._outlooks]
+        if self._cards.has_board:
+            self._omaha = [outlook.omaha_equity.tolist() for outlook in self._outlooks]
+            self._add_one_way_holds(committee, styles)
+
+    def _add_one_way_holds(self, committee: Committee, styles: NDArray[np.float32]) -> None:
+        """At each draw, the best hold for each half becomes a further option, after OWN."""
+        wanted = [
+            (at, hold)
+            for at, turn in enumerate(self._turns)
+            if turn.action.move is Move.DRAW
+            for hold in {*best_for_each_half(self._cards, turn.table)} - {*self._holds[at]}
+        ]
+        places, holds = np.array(wanted, np.int64).reshape(-1, 2).T.copy()
+        tables = new_records(Table, [self._turns[at].table for at in places])
+        found = evaluate(committee, tables, styles[places], holds)
+        counts = self._game.cards - np.bitwise_count(holds).astype(np.int64)
+        for as_read, outlook in enumerate((found.sound, found.read)):
+            by_turn = self._read if as_read else self._sound
+            # It is compared with the hold taken by way of the best hold of its size.
+            gains = np.stack(found.gains(counts, as_read=bool(as_read)), axis=-1)[:, OWN].tolist()
+            equities = outlook.equity[:, OWN].tolist(), outlook.omaha_equity[:, OWN].tolist()
+            for at, count, (gain, error), equity, omaha in zip(
+                places, counts, gains, *equities, strict=True
+            ):
+                of_the_best, its_error = by_turn[at][count]
+                by_turn[at].append([of_the_best + gain, hypot(its_error, error)])
+                self._equities[as_read][at].append(equity)
+                self._omaha[as_read][at].append(omaha)
+        for at, hold in wanted:
+            self._holds[at].append(hold)
+            self._shares[at].append(0.0)
 
     def judge(self, at: int, decision: Decision, *, entered_weak: bool) -> Decision:
         turn, holds = self._turns[at], self._holds[at]
@@ -123,7 +156,7 @@ class Evaluated:
     def _draws(self, at: int) -> Iterator[tuple[int, Option]]:
         """The hold chosen, then the best hold of each size."""
         game, holds = self._game, self._holds[at]
-        for place in (OWN, *range(game.cards + 1)):
+        for place in (OWN, *range(game.cards + 1), *range(OWN + 1, len(holds))):
             hold = holds[place]
             if place == OWN or hold != holds[OWN]:
                 count = game.cards - hold.bit_count()
@@ -152,7 +185,10 @@ class Evaluated:
             contenders=[
                 option
                 for option, count in enumerate(counts)
-                if abs(count - usual) <= 1 or count == counts[0] or options[option].share >= STRAY
+                if abs(count - usual) <= 1
+                or count == counts[0]
+                or options[option].share >= STRAY
+                or places[option] > OWN
             ],
             unbiased_gains={option: found.gain for option, found in read.items()},
             worse=[option for option, found in read.items() if found.gain < 0],
@@ -174,10 +210,15 @@ class Evaluated:
         if seat is not None and table.street:
             by_half = [chances[at] for chances in self._would_win[as_read]]
             theirs = _their_range(self._game, self._cards, by_half)
-        if drawing:
-            return Matchup([equities[place] for place in places], theirs)
-        folds = [self._folds[as_read][at][place] for place in places if place >= RAISE]
-        return Matchup([next(each for each in equities if not isnan(each))], theirs, folds)
+        folds = [self._folds[as_read][at][p] for p in places if p >= RAISE and not drawing]
+        if not drawing:
+            places = [next(place for place, each in enumerate(equities) if not isnan(each))]
+        halves = [
+            Halves.of(equities[place], self._omaha[as_read][at][place])
+            for place in places
+            if self._cards.has_board
+        ]
+        return Matchup([equities[place] for place in places], theirs, folds, halves)
 
 
 def _closes_the_entry(table: Table) -> bool:

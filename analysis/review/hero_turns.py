@@ -68,7 +68,7 @@ def hero_turns(replay: Replay, hero: str, rake: Rake) -> list[HeroTurn]:
             taken, own = (OWN, cards & ~thrown) if drawing else (option, NOTHING)
             if taken == RAISE and table.pot_share:
                 taken, own = OWN, replay.chips[step]
-            seen |= cards
+            seen |= cards | int(table.board)
             turns.append(HeroTurn(step, action, new_record(Table, table), taken, own, draws, seen))
             if action.move is Move.FOLD:
                 break

@@ -12,6 +12,7 @@ import numpy as np
 
 from analysis.engine.card_tables import natural_draws, plan_draw
 from analysis.engine.networks import Committee
+from analysis.engine.prospects import new_prospects
 from analysis.engine.ranges import Range, dealt_range
 from analysis.kernels.ranking_tables import Masks, ranking_table
 from analysis.kernels.records import new_record
@@ -25,6 +26,7 @@ from analysis.poker.hand import Action, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
 from analysis.poker.starting_hands import Group, group_of, outside_a_chart
+from analysis.review.halves import omaha_kinds
 from analysis.review.hero_turns import hero_turns
 from analysis.review.spot import Spot
 from analysis.strategy.holds import Ints
@@ -84,7 +86,9 @@ class _View:
 
     def spot(self) -> Spot:
         turn, cards, holds = self._turns[0], self._committee.cards, np.zeros(OPTIONS, np.int64)
-        return turn.spot(self.game, int(holds[plan_draw(cards, turn.table, holds)]))
+        return turn.spot(
+            self.game, int(holds[plan_draw(cards, turn.table, holds, new_prospects())])
+        )
 
     def hands_as_read(self, seat: int, count: int) -> Masks:
         seen, held = self._turns[0].seen, self._ranges.get(seat)
@@ -138,7 +142,7 @@ def _draw_chances(spot: Spot, hold: Cards) -> list[DrawChance]:
         return []
     catches = all_catches(count, spot.seen)
     found = {}
-    for side in spot.game.ways_to_win:
+    for side in spot.game.without_the_board.ways_to_win:
         table, (good, aim) = ranking_table(side.ranking, spot.game.cards), side.good
         chance = float(np.mean(table.of(catches | to_mask(hold)) < table.count_up_to(good)))
         outs = show_cards(spot.game.ranking.arrange(spot.outs(hold, side))) if count == 1 else ""
@@ -153,16 +157,21 @@ def _range(
 ) -> list[tuple[str, list[tuple[str, float]]]]:
     game, round_ = view.game, len(draws)
     hands = view.hands_as_read(seat, _SAMPLES)
-    if not draws:
+    board = int(view.table.board)
+    if not (draws or board):
         return [("", _shares([_start(game, hand) for hand in hands.tolist()]))]
     needs = np.zeros(len(hands), np.int64)
-    if round_ < game.draws and draws[-1]:
+    if round_ < game.draws and not board and draws[-1]:
         needs = view.natural_draws(hands, round_)
     sides = game.sides if len(game.sides) > 1 else game.ways_to_win
     return [
         (
-            side.ranking.name if len(sides) > 1 else "",
-            _shares(_kinds(game, side, hands, needs.tolist())),
+            ("Omaha" if side.with_board else side.ranking.name) if len(sides) > 1 else "",
+            _shares(
+                omaha_kinds(hands, board)
+                if side.with_board
+                else _kinds(game, side, hands, needs.tolist())
+            ),
         )
         for side in sides
     ]

@@ -68,6 +68,7 @@ def in_words(
     drawing = move is Move.DRAW
     equity = case.equity if case.right is options[0] or not drawing else case.wrong_equity
     spot.equity, usual = equity, usual_option(options)
+    spot.halves = case.halves if case.right is options[0] else case.wrong_halves
     kept = from_mask(options[0].code) if drawing else ()
     fork = Fork(spot.street, spot.needs_to_improve, options[0].play, usual.play)
     is_plain = options[0].share < OFTEN and share_of_its_kind(usual, options) >= USUALLY
@@ -137,7 +138,7 @@ def _case_for(
     )
 
     # A draw that the baseline always makes needs no figures.
-    if not right and options[0].share >= _ALWAYS and options[0].play.cards_drawn:
+    if not right and options[0].share >= _ALWAYS and options[0].play.cards_drawn and not spot.board:
         return case
     # The figures are those of the opponent that the loss is stated against.
     as_read = bool(decision.loss) and values.read[right] < values.sound[right]
@@ -145,6 +146,8 @@ def _case_for(
         return case
     case.equity, case.wrong_equity = matchup.equities[0], matchup.equities[-1]
     case.their_range, case.folds = matchup.their_range, matchup.folds
+    if matchup.halves:
+        case.halves, case.wrong_halves = matchup.halves[0], matchup.halves[-1]
     return case
 
 
@@ -152,6 +155,6 @@ def seat_to_describe(draws: Mapping[int, int], draws_made: Ints, table: Table) -
     """`draws` are the live opponents' latest, and `draws_made` is by seat."""
     seat = min(draws, key=lambda seat: (draws[seat], seat != table.aggressor), default=None)
     # What a player holds who is still drawing says little about the showdown.
-    if seat is None or (draws[seat] and draws_made[seat] < table.last_round):
+    if seat is None or table.board or (draws[seat] and draws_made[seat] < table.last_round):
         return None
     return seat

@@ -26,6 +26,8 @@ class Pattern:
     matches: Callable[[Spot, Move, Cards], bool]
     # Most patterns speak of low cards, and would mislead where a high hand can win.
     only_lows: bool = True
+    # Whether it is of games with a board, of those without, or of both.
+    with_a_board: bool | None = False
     # What a decision is called, where its leak's name would mislead.
     label: str | None = None
 
@@ -87,8 +89,22 @@ def _bluffed(spot: Spot, move: Move, kept: Cards) -> bool:
 
 
 def _monster(spot: Spot, move: Move, kept: Cards) -> bool:
-    can_wait = not spot.acts_last if move is Move.BET else spot.street < spot.game.draws
+    can_wait = not spot.acts_last if move is Move.BET else spot.rounds_left > 0
     return spot.is_a_monster and can_wait
+
+
+def _broke_a_half(spot: Spot, move: Move, kept: Cards) -> bool:
+    return any(
+        had and not has for had, has in zip(spot.made(spot.cards), spot.made(kept), strict=True)
+    )
+
+
+def _plays_one_way(spot: Spot, move: Move, kept: Cards) -> bool:
+    return bool(spot.halves and spot.halves.is_one_way)
+
+
+def _folded_a_half(spot: Spot, move: Move, kept: Cards) -> bool:
+    return any(spot.made(spot.cards))
 
 
 PATTERNS = {
@@ -100,6 +116,7 @@ PATTERNS = {
             leaks=("missed-value",),
             matches=_wins_only_by_betting,
             only_lows=False,
+            with_a_board=None,
             label="Missed bluff",
         ),
         Pattern(
@@ -108,6 +125,7 @@ PATTERNS = {
             leaks=("over-betting",),
             matches=_bluffed,
             only_lows=False,
+            with_a_board=None,
             label="Bad bluff",
         ),
         Pattern(
@@ -116,7 +134,32 @@ PATTERNS = {
             leaks=("over-betting",),
             matches=_monster,
             only_lows=False,
+            with_a_board=None,
             label="Fast play",
+        ),
+        Pattern(
+            id="broke-a-half",
+            name="breaking a made half",
+            leaks=("over-drawing", "wrong-hold"),
+            matches=_broke_a_half,
+            only_lows=False,
+            with_a_board=True,
+        ),
+        Pattern(
+            id="one-way",
+            name="playing for one half",
+            leaks=("chasing", "paying-off", "over-betting", "under-drawing", "wrong-hold"),
+            matches=_plays_one_way,
+            only_lows=False,
+            with_a_board=True,
+        ),
+        Pattern(
+            id="folded-a-half",
+            name="folding a made half",
+            leaks=("over-folding",),
+            matches=_folded_a_half,
+            only_lows=False,
+            with_a_board=True,
         ),
         Pattern(
             id="bad-snow",
@@ -191,7 +234,12 @@ PATTERNS = {
 
 def pattern_of(leak: str, spot: Spot, move: Move, kept: Cards) -> str | None:
     """The first of the leak's patterns that fits, so that none of its cost is named twice."""
-    known = (p for p in PATTERNS.values() if spot.game.only_lows or not p.only_lows)
+    game, has_board = spot.game, spot.game.deal.board > 0
+    known = (
+        pattern
+        for pattern in PATTERNS.values()
+        if (game.only_lows or not pattern.only_lows) and pattern.with_a_board in (None, has_board)
+    )
     return next((p.id for p in known if leak in p.leaks and p.matches(spot, move, kept)), None)
 
 

@@ -13,6 +13,7 @@ from analysis.poker.cards import ACE, RANKS, Cards, show_cards, to_mask
 from analysis.poker.hand import Move
 from analysis.review.case import Case
 from analysis.review.decision import OFTEN, STRAY
+from analysis.review.halves import Halves
 from analysis.review.options import Option
 from analysis.review.spot import BLUFFING, MONSTER, Spot, key_cards_seen
 
@@ -47,10 +48,6 @@ def _strength(case: Case) -> float | None:
     return None if case.equity is None else case.equity * (case.spot.opponents + 1)
 
 
-def _draws_left(spot: Spot) -> int:
-    return spot.game.draws - spot.street
-
-
 def _spoiled_by(spot: Spot) -> str | None:
     """A straight or a flush, where that is no way to win."""
     if not (spot.game.only_lows and spot.game.ranking.straights_count):
@@ -72,7 +69,7 @@ def _chart(case: Case) -> str:
 
 
 def starting_hand(case: Case) -> str | None:
-    if not _at_entry(case):
+    if not _at_entry(case) or case.spot.game.deal.board:
         return None
     spot, (keys, name) = case.spot, key_cards_seen(case.spot.game, case.spot.seen)
     if (spot.game.ranking.suits_must_differ or not spot.cards_needed) and spot.is_pat:
@@ -127,6 +124,7 @@ def entry_price(case: Case) -> str | None:
     calls = _favours(case, _CALL, _FOLD) and case.right.share
     if _at_entry(case) and calls and case.spot.needs <= 0.25:
         draws = "all the draws" if case.spot.game.draws > 1 else "the draw"
+        draws = "the board and the draw" if case.spot.game.deal.board else draws
         return f"{case.price}, with {draws} to come. At that price {_chart(case)}"
     return None
 
@@ -190,7 +188,7 @@ def price(case: Case) -> str | None:
 
 
 def bets_to_pay(case: Case) -> str | None:
-    spot, left = case.spot, _draws_left(case.spot)
+    spot, left = case.spot, case.spot.rounds_left
     near_the_price = (case.equity or 0) > spot.needs * 0.85
     if _favours(case, _FOLD, _GOING_ON) and near_the_price and left and spot.more_betting:
         cost = f"there are {'big ' * spot.in_limit}bets still to pay in {COUNTS[left]} more rounds"
@@ -204,7 +202,7 @@ def bets_to_pay(case: Case) -> str | None:
 def implied_odds(case: Case) -> str | None:
     spot = case.spot
     near = (case.equity or 0) >= spot.needs * 0.6
-    if _favours(case, _CALL, _FOLD) and _priced_in(case) is False and _draws_left(spot) and near:
+    if _favours(case, _CALL, _FOLD) and _priced_in(case) is False and spot.rounds_left and near:
         return (
             f"{case.price}, and {case.standing}. The later bets make up the rest: you win them "
             "when you end up ahead, and can get away when you do not"
@@ -213,7 +211,7 @@ def implied_odds(case: Case) -> str | None:
 
 
 def long_draw(case: Case) -> str | None:
-    spot, left = case.spot, _draws_left(case.spot)
+    spot, left = case.spot, case.spot.rounds_left
     if spot.street and _favours(case, _FOLD, _GOING_ON) and spot.cards_needed > left > 0:
         return (
             f"{case.facing}you still need {COUNTS[spot.cards_needed]} cards with "
@@ -228,7 +226,8 @@ def long_draw(case: Case) -> str | None:
 def value(case: Case) -> str | None:
     if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or (_strength(case) or 0) <= 1.1:
         return None
-    paid = ", so make the draws pay" * bool(_draws_left(case.spot) and case.spot.their_draw)
+    they_draw = case.spot.rounds_left and case.spot.their_draw and not case.spot.board
+    paid = ", so make the draws pay" * bool(they_draw)
     crowd = case.spot.opponents
     even = f", where an even share is {1 / (crowd + 1):.0%}" * (crowd > 1)
     return f"{case.standing}{even}. That is a {case.right.play.move} for value{paid}"
@@ -239,13 +238,14 @@ def bluff(case: Case) -> str | None:
     if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or strength is None or strength >= BLUFFING:
         return None
     # With no draw left a bluff wins only by folds.
-    if folds < _NOTABLE * case.spot.is_pat or (folds < _SOME_FOLDS and not _draws_left(case.spot)):
+    if folds < _NOTABLE * case.spot.is_pat or (folds < _SOME_FOLDS and not case.spot.rounds_left):
         return None
-    kind = "semi-bluff" if case.spot.needs_to_improve else "bluff"
+    may_improve = case.spot.needs_to_improve or (case.spot.board and case.spot.rounds_left)
+    kind = "semi-bluff" if may_improve else "bluff"
     works = ""
     if folds >= _NOTABLE:
         works = f": they fold {folds:.0%} of the time"
-    elif case.folds and _draws_left(case.spot):
+    elif case.folds and case.spot.rounds_left:
         works = ", which represents a made hand for the rounds to come"
     return f"{case.standing}. A {case.right.play.move} is a {kind}{works}"
 
@@ -255,7 +255,7 @@ def free_card(case: Case) -> str | None:
     mine, theirs = spot.my_draw, spot.their_draw
     if mine is None or theirs is None or not _favours(case, _BOLD, _CHECK):
         return None
-    if mine < theirs and _draws_left(spot) and (strength is None or strength >= 1):
+    if mine < theirs and spot.rounds_left and (strength is None or strength >= 1):
         did = f"drew {COUNTS[mine]}" if mine else "were pat"
         had = f", and had {case.had}" if strength else ""
         return f"you {did} against {case.opponents}{had}. A check gives them a free card"
@@ -264,7 +264,7 @@ def free_card(case: Case) -> str | None:
 
 def lead(case: Case) -> str | None:
     is_near_even = (_strength(case) or 0) >= BLUFFING
-    if _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) and is_near_even and _draws_left(case.spot):
+    if _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) and is_near_even and case.spot.rounds_left:
         folds = max(case.folds, default=0)
         wins = f", and wins the pot at once {folds:.0%} of the time" * (folds >= _SOME_FOLDS)
         move = case.right.play.move
@@ -278,7 +278,7 @@ def let_them_bet(case: Case) -> str | None:
     spot = case.spot
     if case.right.play.move is Move.CHECK and not spot.acts_last:
         return f"{case.standing}. A hand so strong wins more by a check-raise"
-    if case.right.play.move is Move.CALL and (_draws_left(spot) or spot.behind):
+    if case.right.play.move is Move.CALL and (spot.rounds_left or spot.behind):
         return f"{case.standing}. A call keeps their worse hands and bluffs in the pot"
     return None
 
@@ -341,7 +341,7 @@ def _compared(case: Case) -> str:
         outs = case.outs_in_words(case.hold(option), equity)
         return f"{case.doing(option)}{outs} wins {equity:.0%}"
 
-    later = ", counting the draws to come" * (_draws_left(case.spot) > 1)
+    later = ", counting the draws to come" * (case.spot.rounds_left > 1)
     both = f"{wins(case.right, case.equity)}, and {wins(case.wrong, case.wrong_equity)}"
     return f"against {case.opponents_and_hands}, {both}{later}"
 
@@ -456,6 +456,36 @@ def outs(case: Case) -> str | None:
     return None
 
 
+def both_halves(case: Case) -> str | None:
+    """Of a draw with a board."""
+    if not (case.halves and case.wrong_halves) or case.right.play.move is not Move.DRAW:
+        return None
+
+    def wins(option: Option, halves: Halves) -> str:
+        whole = f"{sum(halves) / 2:.0%} of the pot"
+        return f"{case.doing(option)} wins {whole} ({halves.in_words(case.spot.game)})"
+
+    told, lead = wins(case.right, case.halves), _lead_in_equity(case) or 0
+    if case.right is case.wrong:
+        return told
+    told += f", and {wins(case.wrong, case.wrong_halves)}"
+    if lead < 0 and case.spot.more_betting:
+        return f"{told}. But the first wins more in the betting to come"
+    return told if lead >= 0 else None
+
+
+def one_half(case: Case) -> str | None:
+    halves = case.halves
+    if not (halves and halves.is_one_way and _favours(case, _PASSIVE, _BOLD)):
+        return None
+    if case.spot.opponents > 1 or max(halves) < MONSTER:
+        return None
+    return (
+        f"{case.standing}. You play for one half, so a {case.wrong.play.move} that is called "
+        "mostly gets its own money back"
+    )
+
+
 # What is added to the deciding reason
 
 
@@ -534,20 +564,28 @@ DECIDING: tuple[Rule, ...] = (
     position, into_pat, too_thin, behind, chart, no_low, snow, dead_card, keep, too_rough,
     better_hold, later_betting, outs,
 )  # fmt: skip
+WITH_A_BOARD: tuple[Rule, ...] = (
+    both_halves, sizing, limp, entry_price, entry_raise, bets_to_pay, price, players_behind,
+    implied_odds, value, bluff, lead, let_them_bet, bad_bluff, one_half, position, too_thin, behind,
+    chart,
+)  # fmt: skip
 ADDED: tuple[Rule, ...] = (straights, flushes, rough_draw, dead_outs)
 _MOST_ADDED = 2
 
 
 def reasons_for(case: Case) -> dict[str, str]:
     """By id."""
-    rules = DECIDING
+    has_board = case.spot.game.deal.board
+    rules = WITH_A_BOARD if has_board else DECIDING
     if case.is_only_unusual:
         rules = (chart,)
     elif case.right is case.wrong:
         # With no play to argue against, only a usual play has a reason.
-        rules = (chart, snow, outs) * (case.right.share >= OFTEN)
+        rules = ((chart, both_halves) if has_board else (chart, snow, outs)) * (
+            case.right.share >= OFTEN
+        )
     told = ((rule.__name__, text) for rule in rules if (text := rule(case)))
     hand = starting_hand(case)
     found = dict([(starting_hand.__name__, hand)] if hand else []) | dict(islice(told, 1))
-    added = [(rule.__name__, text) for rule in ADDED if (text := rule(case))]
+    added = [(rule.__name__, text) for rule in ADDED if not has_board and (text := rule(case))]
     return found | dict(added[:_MOST_ADDED])

@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 
 class Holding(StrEnum):
-    """Where a game has more than one way to win, no hand or draw counts as rough."""
+    """Where a hand has more than one way to win, no hand or draw counts as rough.
+
+    With a board, a strong hand is made for both halves, and a rough one for one.
+    """
 
     STRONG = "strong"
     ROUGH = "rough"
@@ -64,6 +67,8 @@ def holding_of(spot: Spot) -> Holding:
 
 def _made(spot: Spot, is_final: bool) -> Holding | None:
     game, cards = spot.game, spot.cards
+    if game.deal.board:
+        return (None, Holding.ROUGH, Holding.STRONG)[sum(spot.made(cards))]
     if len(game.ways_to_win) > 1:
         return Holding.STRONG if is_final and spot.is_pat else None
     if not game.only_lows:

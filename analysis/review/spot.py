@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import ranking_table
 from analysis.kernels.shapes import shape_of
-from analysis.kernels.table import DRAWING, Table, owed
+from analysis.kernels.table import DRAWING, Table, board_of, owed
 from analysis.poker.cards import RANKS, Cards, from_mask, to_mask
 from analysis.poker.games import Game, Side
 from analysis.poker.rankings import Value
+from analysis.review.halves import Halves, made_halves
 from analysis.strategy.showdowns import pat_shapes
 
 # A hand with less than this much of an even share of the pot bets as a bluff.
@@ -27,6 +28,7 @@ class Spot:
     game: Game
     street: int
     cards: Cards
+    board: Cards = ()
     # In big bets or, without a limit, in big blinds.
     in_limit: bool = True
     pot: float
@@ -56,6 +58,7 @@ class Spot:
     hands_played: float | None = None
     # The share of the pot won if nobody bet or folded again, once it is worked out.
     equity: float | None = None
+    halves: Halves | None = None
     # How often a call must win, where prizes change that.
     needs_with_prizes: float | None = None
 
@@ -72,6 +75,10 @@ class Spot:
     @property
     def needs_for_chips(self) -> float:
         return self.to_call / (self.pot + self.to_call)
+
+    @property
+    def rounds_left(self) -> int:
+        return self.game.last_round - self.street
 
     @property
     def cards_needed(self) -> int:
@@ -93,6 +100,10 @@ class Spot:
     @property
     def is_a_monster(self) -> bool:
         return (self.equity or 0) >= MONSTER
+
+    def made(self, cards: Cards) -> tuple[bool, bool]:
+        """With a board: whether they are made for each half."""
+        return made_halves(self.game, cards, self.board)
 
     def ranks(self, cards: Cards) -> list[int]:
         """From high to low, with a low ace as -1."""
@@ -164,6 +175,7 @@ def spot_at(
         game=game,
         street=int(table.street),
         cards=arranged,
+        board=board_of(table) if game.deal.board else (),
         in_limit=in_limit,
         pot=pot / big_bet,
         to_call=to_call / big_bet,

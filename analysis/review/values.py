@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from analysis.review.case import TheirRange
+from analysis.review.halves import Halves
 
 # Without a limit: the least scale in big blinds, and its share of a larger pot.
 _LEAST_SCALE, _OF_THE_POT = 1.5, 0.2
@@ -43,6 +44,8 @@ class Matchup(NamedTuple):
     their_range: TheirRange | None = None
     # For each of those options that is a bet or raise, the chance that everyone folds to it.
     folds: Sequence[float] = ()
+    # With a board: each of the equities by half.
+    halves: Sequence[Halves] = ()
 
 
 def scale_of(pot: float, in_limit: bool) -> float:

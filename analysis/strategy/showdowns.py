@@ -2,7 +2,8 @@
 
 A half that nobody qualifies for goes with the other. When nobody qualifies for either, the first
 table settles the pot, so it ranks the hands that do not qualify by the game's last resort. A game
-that is never split has a second half that no hand qualifies for.
+that is never split has a second half that no hand qualifies for. With a board, the second half goes
+by the standings of `kernels.omaha`.
 """
 
 from functools import cache, reduce
@@ -13,9 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
+from analysis.kernels.omaha import NO_STANDING, Standings, omaha_standings, standing_of
 from analysis.kernels.prizes import equities_with, starting_stacks
 from analysis.kernels.ranking_tables import Floats, ranking_table
-from analysis.kernels.shapes import SHAPES, lowest_bit
+from analysis.kernels.shapes import MAX_CARDS, SHAPES, lowest_bit
 from analysis.kernels.table import Table
 from analysis.poker.games import Game, Side
 
@@ -33,10 +35,11 @@ class Places(Protocol):
     place: NDArray[np.uint16]
     second_place: NDArray[np.uint16]
     qualifying: NDArray[np.uint16]
+    standings: Standings
 
 
 def qualifying_places(game: Game, side: Side) -> int:
-    table = ranking_table(side.ranking, game.cards)
+    table = ranking_table(side.ranking, min(game.cards, MAX_CARDS))
     return table.count_up_to(side.worst) if side.worst else len(table.values)
 
 
@@ -44,7 +47,7 @@ def qualifying_places(game: Game, side: Side) -> int:
 def pot_halves(game: Game) -> tuple[Half, Half]:
     first, *rest = (
         Half(ranking_table(side.ranking, game.cards).by_shape, qualifying_places(game, side))
-        for side in game.sides
+        for side in game.without_the_board.sides
     )
     last_resort = game.without_a_qualifier
     after = ranking_table(last_resort.ranking, game.cards).by_shape if last_resort else 0
@@ -59,12 +62,16 @@ def write_places(places: Places, game: Game) -> None:
     if second.qualifying:
         places.second_place[:] = second.place
         places.qualifying[:] = first.qualifying, second.qualifying
+    if game.deal.board:
+        places.standings = omaha_standings()
+        places.qualifying[:] = first.qualifying, NO_STANDING
 
 
 @cache
 def pat_shapes(game: Game) -> NDArray[np.bool_]:
     """`Game.is_pat`, for every shape."""
-    pat = (ranking_table(s.ranking, game.cards).shapes_up_to(s.worst_pat) for s in game.ways_to_win)
+    sides = game.without_the_board.ways_to_win
+    pat = (ranking_table(side.ranking, game.cards).shapes_up_to(side.worst_pat) for side in sides)
     return reduce(or_, pat)
 
 
@@ -108,24 +115,38 @@ class Showdowns:
 
 
 @kernel
-def share_of_pot(places: Places, table: Table, seat: int, rivals: int) -> float:
-    """The seat's share of a pot that those rivals also play for."""
+def second_place_of(places: Places, table: Table, seat: int) -> int:
+    if table.board:
+        return standing_of(places.standings, table.cards[seat], table.board)
+    return int(places.second_place[table.shapes[seat]])
+
+
+@kernel
+def shares_of_halves(places: Places, table: Table, seat: int, rivals: int) -> tuple[float, float]:
+    """The seat's share of each half of a pot that those rivals also play for."""
     first = best_first = places.place[table.shapes[seat]]
     split = places.qualifying[1] > 0
-    second = best_second = places.second_place[table.shapes[seat]] if split else first
+    second = best_second = second_place_of(places, table, seat) if split else 0
     first_ways = second_ways = 1
     while rivals:
-        shape = table.shapes[lowest_bit(rivals)]
+        rival = lowest_bit(rivals)
         rivals &= rivals - 1
-        first_ways += places.place[shape] == first
-        best_first = min(best_first, places.place[shape])
+        first_ways += places.place[table.shapes[rival]] == first
+        best_first = min(best_first, places.place[table.shapes[rival]])
         if split:
-            second_ways += places.second_place[shape] == second
-            best_second = min(best_second, places.second_place[shape])
+            theirs = second_place_of(places, table, rival)
+            second_ways += theirs == second
+            best_second = min(best_second, theirs)
     of_first, of_second = (first == best_first) / first_ways, (second == best_second) / second_ways
     if best_second >= places.qualifying[1]:
-        return float(of_first)
-    return float((of_first + of_second) / 2 if best_first < places.qualifying[0] else of_second)
+        return of_first, of_first
+    return (of_first if best_first < places.qualifying[0] else of_second), of_second
+
+
+@kernel
+def share_of_pot(places: Places, table: Table, seat: int, rivals: int) -> float:
+    first, second = shares_of_halves(places, table, seat, rivals)
+    return (first + second) / 2
 
 
 @kernel

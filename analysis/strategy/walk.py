@@ -21,7 +21,9 @@ from analysis.kernels.table import (
     bet,
     fold_all_in,
     new_table,
+    show_board,
 )
+from analysis.poker.cards import to_mask
 from analysis.poker.hand import POSTS, Action, Hand, Move
 from analysis.poker.rake import Rake
 from analysis.poker.replay import Replay
@@ -95,12 +97,21 @@ def opening_table(hand: Hand, rake: Rake) -> Table:
     return table
 
 
+def show_the_board(table: Table, hand: Hand) -> bool:
+    """As far as the table has come. False if the hand's board is too short for that."""
+    for round_ in range(1, int(table.street) + 1):
+        if len(hand.board) < (count := hand.game.deal.board_in(round_)):
+            return False
+        show_board(table, round_, to_mask(hand.board[:count]))
+    return True
+
+
 def walk(replay: Replay, table: Table) -> Iterator[tuple[int, Action]]:
     """Each turn and reshuffle with its step, while the table still waits for it.
 
     It ends early if the betting takes a turn that the table cannot follow.
     """
-    players = replay.hand.players
+    players, has_board = replay.hand.players, replay.hand.game.deal.board
     for step, action in enumerate(replay.hand.actions):
         move = action.move
         if move in POSTS or move is Move.RETURN:
@@ -117,8 +128,12 @@ def walk(replay: Replay, table: Table) -> Iterator[tuple[int, Action]]:
             if move is Move.CHECK:
                 continue
             return
+        if has_board and not show_the_board(table, replay.hand):
+            return
         yield step, action
         if move is Move.DRAW:
             announce_draw(table, action.cards_drawn)
         else:
             bet(table, BETTING_OPTION[move], replay.chips[step])
+    if has_board:
+        show_the_board(table, replay.hand)

@@ -12,7 +12,9 @@ from analysis.study.spots import Opened, Spot, open_decision
 def spot_to_store(seen: Replay) -> PracticeSpot:
     """`seen` is a practice hand up to the user's turn."""
     frame = frames_of(seen, YOU)[-1]
-    where = PracticeSpot(len(seen.hand.players), frame.seats[0].position, dead=frame.dead)
+    where = PracticeSpot(
+        len(seen.hand.players), frame.seats[0].position, dead=frame.dead, board=frame.board or None
+    )
     opened = open_decision(seen.hand, frame)
     if not opened or not opened.cards:
         return where
@@ -33,7 +35,8 @@ def describe_spot(answer: PracticeAnswer) -> list[str]:
     if not at.seat or at.story is None:
         return [when.capitalize(), "The seat and the line were not recorded."]
     story = at.story.splitlines() or ["First to act."]
-    return [f"{at.seat.capitalize()}, {at.players} players, {when}", *story]
+    board = [f"Board: {at.board}"] if at.board else []
+    return [f"{at.seat.capitalize()}, {at.players} players, {when}", *story, *board]
 
 
 def in_the_explorer(answer: PracticeAnswer) -> dict[str, str] | None:
@@ -42,4 +45,6 @@ def in_the_explorer(answer: PracticeAnswer) -> dict[str, str] | None:
     if at.line is None or not at.players:
         return None
     spot = Spot(GAMES[answer.game], at.line, at.players, at.stacks or "", Betting(answer.betting))
-    return Opened(spot._replace(prizes=at.prizes or ""), answer.cards, at.dead or "").address()
+    return Opened(
+        spot._replace(prizes=at.prizes or "", board=at.board or ""), answer.cards, at.dead or ""
+    ).address()

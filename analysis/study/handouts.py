@@ -7,7 +7,7 @@ from typing import NamedTuple
 from analysis.errors import StandpatError
 from analysis.poker.games import Game
 from analysis.poker.lines import Line, read_stacks, seat_labels
-from analysis.poker.starting_hands import AT_THE_END, MADE, SECTIONS
+from analysis.poker.starting_hands import AT_THE_END, MADE, SECTIONS, check_has_charts
 from analysis.study.spots import Spot, check_priced
 
 # The lines of the cases are for this many. With more, the further seats fold first, and with fewer
@@ -247,6 +247,7 @@ _OF_SINGLE_DRAW = {
 
 
 def handouts_of(game: Game) -> dict[str, Handout]:
+    check_has_charts(game)
     return _OF_SINGLE_DRAW if game.draws == 1 else HANDOUTS
 
 

@@ -11,13 +11,14 @@ from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.table import live_seats
 from analysis.poker.cards import from_mask, show_cards, to_mask
 from analysis.poker.entry import BRICKS
-from analysis.poker.games import Betting, Game
+from analysis.poker.games import Betting
 from analysis.poker.hand import seat_name
 from analysis.poker.money import in_bets, unit_of
 from analysis.poker.remembered_cards import follow_remembered
 from analysis.poker.typed_cards import cards_among, lacks_suits, read_cards
 from analysis.report.showdowns import SUITS_CHOSEN
 from analysis.review.decision import Method, ValuedIn
+from analysis.review.halves import Halves
 from analysis.study.position import Position
 from analysis.study.range_groups import (
     Examples,
@@ -54,6 +55,8 @@ class HandStrategy:
     options: list[Value]
     # Its share of the pot if nobody bet or folded again.
     equity: float
+    # With a board: its share of its own half, and of the Omaha half.
+    halves: Halves | None = None
 
 
 @dataclass(frozen=True)
@@ -124,14 +127,17 @@ def strategy_at(
 
     `played` is a further option for the hand: a bet with its size, or at a draw the cards kept.
     """
-    held, gone = _read_cards(spot.game, cards, dead)
+    held, gone = _read_cards(spot, cards, dead)
     own = _read_play(spot, held, played)
     solved = solved and not lock and spot.has_a_second_opinion()
     position = second_opinion(spot) if solved else Position(spot, lock)
     game, table, line = spot.game, position.table, position.line
     examples, weights = position.range_of(position.seat, gone)
     shares = position.shares()
-    rules = rules_by_group(game, examples, position.thrown, weights, shares)
+    # A cutoff is in one order of hands, and with a board there are two.
+    rules = (
+        {} if game.deal.board else rules_by_group(game, examples, position.thrown, weights, shares)
+    )
     reply = _reply(position, examples, weights, shares)
     least = in_bets(_WORTH_A_CHANGE * position.scale, not spot.betting.pot_share)
     prizes, worth = line.hand.prizes, float(table.big_bet * table.chip_worth[position.seat])
@@ -145,12 +151,18 @@ def strategy_at(
         **position.notes(held, gone),
         _BEST_REPLY.format(least): reply,
         BRICKS: "x" in cards.lower(),
-        SUITS_CHOSEN: lacks_suits(cards.lower().replace("x", "")) or lacks_suits(dead),
+        SUITS_CHOSEN: lacks_suits(cards.lower().replace("x", ""))
+        or lacks_suits(f"{dead} {spot.board}"),
     }
     hand, exploitability = None, position.exploitability()
     if held:
         arranged = show_cards(game.ranking.arrange(from_mask(held)))
-        hand = HandStrategy(arranged, position.values(held, gone, own), position.equity(held, gone))
+        hand = HandStrategy(
+            arranged,
+            position.values(held, gone, own),
+            position.equity(held, gone),
+            position.halves(held, gone),
+        )
     return LineStrategy(
         game=game.id,
         betting=spot.betting,
@@ -177,22 +189,23 @@ def strategy_at(
 
 def equity_on_a_line(spot: Spot, cards: str, dead: str, keep: str | None) -> float:
     """Of the player to act, who keeps those cards at the next draw, or else draws naturally."""
-    held, gone = _read_cards(spot.game, cards, dead)
+    held, gone = _read_cards(spot, cards, dead)
     position = Position(spot)
-    drawing = keep is not None and position.table.street < spot.game.draws
+    drawing = keep is not None and spot.game.deal.draws_left(position.table.street)
     hold = to_mask(read_cards([keep or ""])[0]) if drawing else None
     return position.equity(held, gone, hold)
 
 
-def _read_cards(game: Game, cards: str, dead: str) -> tuple[int, int]:
+def _read_cards(spot: Spot, cards: str, dead: str) -> tuple[int, int]:
+    game, board = spot.game, show_cards(spot.board_now())
     if "x" in cards.lower():
         held, gone = (
-            to_mask(follow_remembered(game, [cards], []).held[0]),
-            to_mask(*read_cards([dead])),
+            to_mask(follow_remembered(game, [cards], [], board=board).held[0]),
+            to_mask(read_cards([dead, board])[0]),
         )
         gone &= ~held
     else:
-        held, gone = map(to_mask, read_cards([cards, dead]))
+        held, gone, _ = map(to_mask, read_cards([cards, dead, board]))
     if held and held.bit_count() != game.cards:
         raise StandpatError(
             f"A hand of {game.name} has {game.cards} cards, and '{cards}' has {held.bit_count()}. "

@@ -6,6 +6,7 @@ from math import prod
 
 import numpy as np
 
+from analysis.engine.card_tables import best_for_each_half
 from analysis.engine.evaluation import NOTHING, OWN, Evaluation, evaluate
 from analysis.engine.playing import played_shares, shares_with_own_size
 from analysis.engine.ranges import Range, dealt_range, equity_keeping, holding, own_size
@@ -14,6 +15,7 @@ from analysis.engine.styles import TENDENCIES
 from analysis.kernels.ranking_tables import Floats, Masks
 from analysis.kernels.records import Records, new_record
 from analysis.kernels.table import (
+    CALL,
     DRAWING,
     MAX_SEATS,
     PAT,
@@ -26,14 +28,15 @@ from analysis.kernels.table import (
     live_seats,
 )
 from analysis.opponents.fitting import leans_of
-from analysis.poker.cards import from_mask, show_cards
+from analysis.poker.cards import Cards, from_mask, show_cards
 from analysis.poker.lines import Line, name_draw
 from analysis.poker.rake import Rake
 from analysis.poker.starting_hands import group_in_round
 from analysis.review.decision import Method
+from analysis.review.halves import Halves
 from analysis.review.values import scale_of
 from analysis.strategy.lines import name_bet, standard_bets
-from analysis.strategy.walk import choice_of, opening_table
+from analysis.strategy.walk import choice_of, opening_table, show_the_board
 from analysis.study.range_groups import SELDOM_HELD, Examples, Value, sorted_examples
 from analysis.study.spots import Lock, Spot
 
@@ -45,12 +48,14 @@ _RARE_PLAY = 0.005
 _USUAL_DISCARDS = "Discards that were not typed are taken to be the usual ones."
 
 
-def _follow(line: Line) -> tuple[list[tuple[Table, Choice]], Table]:
+def _follow(line: Line, board: Cards = ()) -> tuple[list[tuple[Table, Choice]], Table]:
     """Each action with the table that was waiting for it, and the table after them all."""
-    table, steps = opening_table(line.hand, Rake()), []
+    hand = line.hand._replace(board=board)
+    table, steps = opening_table(hand, Rake()), []
     for step in line.steps:
         steps.append((new_record(Table, table), choice := choice_of(step.action, table)))
         act(table, *choice)
+        show_the_board(table, hand)
     return steps, table
 
 
@@ -74,8 +79,8 @@ class Position:
         committee = shipped_for(self.line.hand)
         assert committee
         self.game, self._committee = spot.game, committee
-        self.steps, self.table = _follow(self.line)
-        table = self.table
+        self.steps, self.table = _follow(self.line, spot.board_now())
+        table, self.board = self.table, int(self.table.board)
         self.scale = scale_of((table.pot + self.line.owed) / table.big_bet, not table.pot_share)
         self._styles = np.zeros((MAX_SEATS, TENDENCIES), np.float32)
         if lock:
@@ -88,7 +93,8 @@ class Position:
     def ranges_along(self, seat: int, dead: int = 0) -> list[Range]:
         """The seat's range before each step, and now."""
         style = tuple(self._styles[seat].tolist()) if self._styles[seat].any() else ()
-        found = [dealt_range(self._committee, _HANDS_BESIDE_CARDS if dead else HANDS, dead, style)]
+        count = _HANDS_BESIDE_CARDS if dead else HANDS
+        found = [dealt_range(self._committee, count, dead | self.board, style)]
         for table, choice in self.steps:
             found.append(found[-1].after(table, choice) if table.turn == seat else found[-1])
         return found
@@ -133,6 +139,8 @@ class Position:
                 [shares] = shares_with_own_size(found, tables, self._styles[None])
                 usual = before.weights @ before.plays(table, choice).shares[:, choice.code]
                 chance *= shares[choice.code] / (usual + 1e-9)
+        if self.board:
+            return chance < SELDOM_HELD
         group = group_in_round(self.game, cards, self._own.draws).name
         known = {name for _, name in self.range_of(self.seat, 0)[0].groups}
         return chance < SELDOM_HELD or (self._own.draws > 0 and group not in known)
@@ -145,7 +153,9 @@ class Position:
     def range_of(self, seat: int, dead: int) -> tuple[Examples, Floats]:
         held = self._own if seat == self.seat else self.ranges_along(seat, dead)[-1]
         weights = held.weights * ((held.cards & dead == 0) + 1e-30)
-        return sorted_examples(self.game, held.cards, held.draws), weights / weights.sum()
+        return sorted_examples(
+            self.game, held.cards, held.draws, self.board
+        ), weights / weights.sum()
 
     def exploitability(self) -> float | None:
         return None
@@ -177,7 +187,7 @@ class Position:
         if missing > 0:
             often = own.weights @ (own.thrown[:, None] >> np.arange(52) & 1)
             by_rank = often.reshape(-1, 4).sum(axis=1)
-            free = [card for card in range(52) if not (held | dead) >> card & 1]
+            free = [card for card in range(52) if not (held | dead | self.board) >> card & 1]
             for _ in range(missing):
                 free.remove(card := max(free, key=lambda each: by_rank[each // 4]))
                 by_rank[card // 4], dead = by_rank[card // 4] / 2, dead | 1 << card
@@ -202,8 +212,26 @@ class Position:
         return equity_keeping(table, hold, ranges)
 
     def values(self, held: int, dead: int, own: int = NOTHING) -> list[Value]:
-        """`own` is as `evaluate` takes it. It has a row unless it is one of the options."""
-        return [*self._values(held, dead, own).values()]
+        """`own` is as `evaluate` takes it. It has a row unless it is one of the options.
+
+        At a draw with a board, so has the best hold for each half.
+        """
+        rows = self._values(held, dead, own)
+        if self.board and self.table.phase == DRAWING:
+            table = new_record(Table, self._holding(self.table, held, dead)[0])
+            for hold in best_for_each_half(self._committee.cards, table):
+                rows |= self._values(held, dead, hold) | rows
+        return [*rows.values()]
+
+    def halves(self, held: int, dead: int) -> Halves | None:
+        """Of the natural draw."""
+        if not self.game.deal.board:
+            return None
+        found = self._evaluate(self._holding(self.table, held, dead))
+        place = found.natural_draw[0] if self.table.phase == DRAWING else CALL
+        return Halves.of(
+            *(float(by[0, place]) for by in (found.read.equity, found.read.omaha_equity))
+        )
 
     def _values(self, held: int, dead: int, own: int) -> dict[Choice, Value]:
         """A draw's choice has the cards kept in place of chips."""

@@ -4,8 +4,9 @@ from itertools import combinations, count
 
 import numpy as np
 
-from analysis.engine.card_tables import best_holds
+from analysis.engine.card_tables import plan_draw
 from analysis.engine.evaluation import evaluate
+from analysis.engine.prospects import new_prospects
 from analysis.engine.shipped import shipped_committee
 from analysis.engine.simulation import BIG_BLIND, HandInPlay, SimulatedTable, Turn
 from analysis.kernels.records import new_records
@@ -93,7 +94,7 @@ class PracticeHand:
 
     def best_hold(self, drawn: int) -> int:
         holds = np.zeros(OPTIONS, np.int64)
-        best_holds(self.playing.strategy.cards, to_mask(self.held), self.table.street, holds)
+        plan_draw(self.playing.strategy.cards, self.table, holds, new_prospects())
         return int(holds[drawn])
 
     def holds(self, drawn: int) -> list[int]:

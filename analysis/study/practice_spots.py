@@ -81,6 +81,7 @@ def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> 
     ):
         habit_is_right = True
     habit_is_right &= focus.leak != "bet-sizing"
+    habit_is_right &= not (focus.leak == "wrong-hold" and focus.game.deal.board)
     seats = [labels.index(focus.seat)] if focus.seat else range(focus.players)
     stages = _stages(focus)
     for tried in takewhile(lambda _: not stopped(), range(_MOST_DEALS)):
@@ -111,18 +112,20 @@ def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> 
     )
 
 
-def stages_of(leak: str, game: Game) -> list[int]:
-    """Those in which the leak can show."""
+def stages_of(leak: str | None, game: Game) -> list[int]:
+    """Those in which the leak can show. Without one, all of them."""
+    if not leak:
+        return sorted([*range(0, 2 * game.deal.rounds, 2), *stages_of("wrong-hold", game)])
     if leak in _EXTRA_CARDS:
-        return [*range(1, 2 * game.draws, 2)]
+        return [2 * street + 1 for street in game.deal.draws_after]
     moves = {FOLD: Move.FOLD, CALL: Move.CALL, RAISE: Move.RAISE}
     habit, other = (Play(moves[option]) for option in _BETS[leak])
     return [
         2 * street
-        for street in range(game.draws + 1)
+        for street in range(game.deal.rounds)
         if any(
             LEAKS[leak].covers(Fork(street, needs, habit, other))
-            for needs in (False, street < game.draws)
+            for needs in (False, game.deal.draws_left(street) > 0)
         )
     ]
 
@@ -196,6 +199,9 @@ def _draws(
     if not 0 <= wrong_count < hand.game.cards:
         return None
     right, wrong = map(hand.best_hold, (usual, wrong_count))
+    if leak == "wrong-hold" and hand.game.deal.board:
+        near = [hold for hold in hand.holds(usual) if (hold ^ right).bit_count() == 2]
+        return _Dilemma(rng.choice(near), right) if near and not habit_is_right else None
     if leak == "wrong-hold":
         # The habit is to keep the lowest ranks, whatever they may make or clash with.
         by_rank = {card // 4: card for card in hand.held}

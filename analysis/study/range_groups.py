@@ -19,6 +19,7 @@ from analysis.poker.starting_hands import (
     section_of,
     start_of,
 )
+from analysis.review.halves import MADE_IN_OMAHA, made_halves, omaha_kinds
 from analysis.strategy.holds import Ints
 from analysis.study.cutoffs import Rule, rule_for
 
@@ -81,7 +82,7 @@ def _finer(game: Game, cards: Cards, group: Group, round_: int) -> tuple[tuple[i
         if start.group == group:
             return start.ranks, start.name(game)
         return (*start.group.order, *start.ranks), f"{start.name(game)} under it"
-    order = tuple(part for side in game.ways_to_win for part in side.value(cards))
+    order = tuple(part for side in game.without_the_board.ways_to_win for part in side.value(cards))
     return order, game.describe(cards).removesuffix(" low")
 
 
@@ -97,9 +98,34 @@ def order_of(game: Game, hand: int, round_: int) -> tuple[int, Group]:
     return _label(game, hand, round_)[:2]
 
 
-def sorted_examples(game: Game, masks: Masks, round_: int) -> Examples:
+def sorted_examples(game: Game, masks: Masks, round_: int, board: int = 0) -> Examples:
     """A mask of 0 is in no group."""
-    return _sorted_examples(game, masks.tobytes(), round_)
+    own = _sorted_examples(game, masks.tobytes(), round_)
+    return _by_both_halves(game, own, board) if board else own
+
+
+def _by_both_halves(game: Game, own: Examples, board: int) -> Examples:
+    """A section says which halves are made, and a group what the hand has in Omaha."""
+    kinds, labelled = omaha_kinds(own.masks, board), []
+    half = f"the {game.sides[0].short_name}" if game.ranking.is_low else "the hand's own"
+    sections = "Made both ways", f"Made for {half} half", "Made in Omaha", "Made neither way"
+    for order, ((_, name), finer) in enumerate(own.groups.items()):
+        for places in finer.values():
+            is_made, _ = made_halves(game, from_mask(own.masks[places[0]]), ())
+            for at in places:
+                [standing], kind = kinds[at]
+                section = 2 * (not is_made) + (standing > MADE_IN_OMAHA)
+                labelled.append((section, standing, kind, order, name, at))
+    groups: dict[tuple[str, str], list[tuple[int, str, int]]] = {}
+    for section, _, kind, order, name, at in sorted(labelled):
+        strength = "good" if section % 2 == 0 else "weak"
+        group = f"{kind.capitalize()}, {strength} here" + f", and {half} half" * (section < 2)
+        groups.setdefault((sections[section], group), []).append((order, name, at))
+    by_name: dict[tuple[str, str], dict[str, list[int]]] = {key: {} for key in groups}
+    for key, members in groups.items():
+        for _, name, at in sorted(members):
+            by_name[key].setdefault(name, []).append(at)
+    return Examples(own.masks, by_name)
 
 
 @lru_cache(64)

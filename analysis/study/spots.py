@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.opponents.read import Read
-from analysis.poker.cards import parse_cards, show_cards
+from analysis.poker.cards import Cards, parse_cards, show_cards
 from analysis.poker.games import GAMES, Betting, Game
 from analysis.poker.hand import BETS, Action, Hand, Move
 from analysis.poker.lines import (
@@ -15,6 +15,7 @@ from analysis.poker.lines import (
     LARGEST_STACK,
     LETTERS,
     Line,
+    board_so_far,
     check_table,
     letter_for,
     read_ante,
@@ -24,6 +25,7 @@ from analysis.poker.lines import (
     show_blinds,
 )
 from analysis.poker.prizes import read_prizes
+from analysis.poker.typed_cards import read_cards
 from analysis.report.frames import Frame
 
 # In big blinds. A limit hand can use up a stack of less.
@@ -31,6 +33,7 @@ SHORT = 24
 # The most players and draws to come, together, for a second opinion.
 _SOLVED_AT_ONCE = 3
 
+BOARD = "Its cards so far, in the order that they came, such as Kd 7c 2c."
 STRADDLES = "In big blinds: 2 under the gun, or 2, 4 with a second one, or button 2."
 PRIZES = "If these players are all who are left of a tournament: its prizes, such as 50, 30, 20."
 PRICED = {game.name: game for game in GAMES.values() if game.priced_in}
@@ -49,6 +52,8 @@ class Spot(NamedTuple):
     straddle: str = ""
     # As `read_prizes` takes them, if these players are all who are left of a tournament.
     prizes: str = ""
+    # In the order that its cards come. Those beyond the line's round are ignored.
+    board: str = ""
 
     @property
     def name(self) -> str:
@@ -93,6 +98,10 @@ class Spot(NamedTuple):
             raise StandpatError("The hand is over, so nobody is to act. End the line earlier.")
         return line, line.players.index(line.to_act)
 
+    def board_now(self) -> Cards:
+        [typed] = read_cards([self.board])
+        return board_so_far(self.game, typed, self.walk().dealer.street)
+
     def has_a_second_opinion(self) -> bool:
         """Whether the solver can quickly reach every showdown."""
         # The solver plays for chips.
@@ -109,7 +118,8 @@ class Spot(NamedTuple):
         """The explorer's parameters."""
         found = {"solve": self.game.name, "players": str(self.players)}
         typed = {
-            name: getattr(self, name) for name in ("stacks", "ante", "straddle", "prizes", "line")
+            name: getattr(self, name)
+            for name in ("stacks", "ante", "straddle", "prizes", "line", "board")
         }
         return found | {
             name: text for name, text in (typed | self._kind("betting")).items() if text
@@ -121,7 +131,7 @@ class Spot(NamedTuple):
             f"ranges_{name}": getattr(self, name)
             for name in ("stacks", "ante", "straddle", "prizes")
         }
-        typed |= self._kind("ranges_in")
+        typed |= self._kind("ranges_in") | {"board": self.board}
         return found | {name: text for name, text in typed.items() if text}
 
     def _kind(self, name: str) -> dict[str, str]:
@@ -211,6 +221,7 @@ def open_decision(hand: Hand, frame: Frame) -> Opened | None:
         straddled = spot._replace(straddle=_straddles(hand, labels))
         straddled.table()
         spot = straddled
+    spot = spot._replace(board=frame.board)
     line, whole = spot.table(), True
     for action in hand.actions[: frame.step]:
         left_out = action.player not in labels and action.move is Move.FOLD

@@ -31,7 +31,7 @@ from analysis.poker.lines import (
 )
 from analysis.poker.replay import replay
 from analysis.report.frames import frames_of, story_of
-from analysis.study.spots import PRIZES, STRADDLES, stacks_in_words
+from analysis.study.spots import BOARD, PRIZES, STRADDLES, stacks_in_words
 from analysis.zones import today
 from dashboard.state import addresses, clock, filters, visit
 from dashboard.state.visit import workspace
@@ -41,7 +41,7 @@ from dashboard.widgets.poker_table import show_table
 from dashboard.widgets.tab_storage import from_before_the_reload, keep_in_the_tab
 from dashboard.widgets.text import literal, show_error
 
-_GAMES = {game.name: game for game in GAMES.values() if game.only_draws}
+_GAMES = {game.name: game for game in GAMES.values() if not game.deal.stud}
 _EARLIEST = date(1971, 1, 1)
 # Unlike a widget's own state, this outlasts a visit to another page.
 draft: dict[str, Any] = st.session_state.setdefault("draft", {})
@@ -94,6 +94,7 @@ def load(number: str) -> dict[str, object]:
         "ante": entry.ante,
         "straddle": entry.straddle,
         "prizes": entry.prizes,
+        "board": entry.board,
         "result": entry.result.lower() or None,
         "day": played_at.astimezone(ZoneInfo(clock.zone())).date(),
         "played at": played_at,
@@ -102,7 +103,7 @@ def load(number: str) -> dict[str, object]:
 
 def draws_with_cards(line: Line) -> list[int]:
     own = [action for action in line.actions if action.player == YOU and action.move is Move.DRAW]
-    return [action.street + 1 for action in own if action.cards_drawn]
+    return [number for number, action in enumerate(own, start=1) if action.cards_drawn]
 
 
 def typed_in(label: str, name: str, **options: Any) -> str:
@@ -228,6 +229,11 @@ def ask_for_the_cards(line: Line) -> Entry:
             )
             for draw in (0, *draws_with_cards(line))
         ]
+        board = ""
+        if line.game.deal.board:
+            board = typed_in(
+                "The board", "board", placeholder="Kd 7c 2c", width=150, live=True, help=BOARD
+            )
     st.caption(
         "Each time the whole hand. Leave out suits that you forgot, and write x for a brick."
     )
@@ -240,7 +246,9 @@ def ask_for_the_cards(line: Line) -> Entry:
             if YOU in live:
                 result = chosen("You", "result", [*RESULTS], None, placeholder="Forgot", width=120)
     typed = str(draft["line"])
-    return entry._replace(line=typed, cards=(*cards,), shown=(*shown,), result=result or "")
+    return entry._replace(
+        line=typed, cards=(*cards,), shown=(*shown,), result=result or "", board=board
+    )
 
 
 def save(entry: Entry, name: str | None) -> None:

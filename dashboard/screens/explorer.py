@@ -8,6 +8,7 @@ import streamlit as st
 
 from analysis.errors import StandpatError
 from analysis.opponents.read import SET_READS, Read
+from analysis.poker.cards import show_cards
 from analysis.poker.hand import Move
 from analysis.poker.lines import Line, name_draw, seats_of
 from analysis.poker.money import in_bets
@@ -18,13 +19,13 @@ from analysis.study import strategy_tables
 from analysis.study.line_strategy import LineStrategy, strategy_at
 from analysis.study.position import standard_choices
 from analysis.study.range_groups import GroupStrategy
-from analysis.study.spots import PRIZES, STRADDLES, Lock, Spot, check_priced, stacks_in_words
+from analysis.study.spots import BOARD, PRIZES, STRADDLES, Lock, Spot, check_priced, stacks_in_words
 from dashboard.state import addresses, filters
 from dashboard.state.visit import workspace
 from dashboard.widgets.game_choice import choose_betting, choose_game
 from dashboard.widgets.panels import page_link, panel, table
 from dashboard.widgets.progress import progress_bar
-from dashboard.widgets.text import show_error
+from dashboard.widgets.text import literal, show_error
 
 _OWN = ("holding", "thrown", "holder", "lock", "locked", "opinion")
 _MOST_OPPONENTS, _SOLVER = 200, "solver"
@@ -161,12 +162,14 @@ def show_the_range(found: LineStrategy, lock: Lock | None) -> None:
 def show_a_hand(found: LineStrategy, held: str, dead: str) -> None:
     if hand := found.hand:
         equity = f"\u2003{hand.equity:.0%} of the pot, if nobody bet or folded again"
+        equity += f": {hand.halves.in_words(game)}" if hand.halves else ""
         panel("line", "equity", text=cards(hand.cards) + equity)
         columns, rows = strategy_tables.hand_strategy(hand, found.unit)
         table("values", columns, [[with_cards(str(name)), *rest] for name, *rest in rows])
         st.caption(strategy_tables.UNDER_A_HAND)
-        draws = game.draws - line.dealer.street
-        lab = addresses.of("lab", **spot.in_the_lab(), cards=held, dead=dead or None, draws=draws)
+        draws = game.deal.draws_left(line.dealer.street)
+        now = spot._replace(board=show_cards(spot.board_now()))
+        lab = addresses.of("lab", **now.in_the_lab(), cards=held, dead=dead or None, draws=draws)
         page_link("Outs and equity in the odds lab →", lab)
 
 
@@ -189,7 +192,12 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     prizes = filters.typed("Prizes", "prizes", "none", width=100, help=PRIZES)
     example = f"Click below, or type: f f f r{'' if in_limit else 3} f c / 2 1"
     text = filters.typed("The line", "line", example, on_change=forget_the_play, width=300)
-spot = Spot(game, text, size, stacks, betting, ante, straddle, prizes)
+    board = (
+        filters.typed("The board", "board", "Kd 7c 2c", width=150, help=BOARD)
+        if game.deal.board
+        else ""
+    )
+spot = Spot(game, text, size, stacks, betting, ante, straddle, prizes, board)
 # A fault in the stacks ends the page, and one in the line only cuts the line short.
 check_priced(spot)
 spot.table()
@@ -201,6 +209,11 @@ spot = spot._replace(line=(line := spot.table().follow(text)).text)
 show_steps(line)
 if not line.to_act:
     st.info("The hand is over. Click an action above to go back to it.")
+    st.stop()
+try:
+    spot.board_now()
+except StandpatError as error:
+    st.info(literal(str(error)))
     st.stop()
 
 picture, beside = st.columns([3, 2], gap="large")

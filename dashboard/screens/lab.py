@@ -38,9 +38,9 @@ def _odds(game: str, held: str, target: str, draws: int, dead: str) -> DrawOdds:
 
 
 @st.cache_data(max_entries=200, show_spinner="Dealing")
-def _equity(game: str, hands: list[str], draws: int, dead: str) -> HandEquity:
+def _equity(game: str, hands: list[str], draws: int, dead: str, board: str) -> HandEquity:
     with workspace().in_turn():
-        return hand_equity(GAMES[game], hands, draws, dead, seed=0)
+        return hand_equity(GAMES[game], hands, draws, dead, 0, board)
 
 
 class Spot(NamedTuple):
@@ -49,11 +49,12 @@ class Spot(NamedTuple):
     dead: str
     opponents: list[str]
     draws: int
+    board: str
 
     def equity(self, keep: str) -> HandEquity:
         thrown = [card for card in self.held.split() if card not in keep.split()]
         dead = " ".join([self.dead, *thrown])
-        return _equity(self.game.id, [keep, *self.opponents], self.draws, dead)
+        return _equity(self.game.id, [keep, *self.opponents], self.draws, dead, self.board)
 
 
 def _chosen_hold(spot: Spot, holds: list[HoldOdds]) -> HoldOdds:
@@ -73,9 +74,13 @@ def _chosen_hold(spot: Spot, holds: list[HoldOdds]) -> HoldOdds:
 
 def show_holds(spot: Spot, target: str | None) -> str:
     """Returns the cards to keep."""
-    game, held, dead, _, draws = spot
+    game, held, dead, _, draws, board = spot
     whole = len(held.split()) == game.cards
-    made = game.describe(parse_cards(held)) if whole else ""
+    made = (
+        game.describe(parse_cards(held), parse_cards(board) if len(board.split()) > 2 else ())
+        if whole
+        else ""
+    )
     panel(
         "line",
         "held",
@@ -84,7 +89,7 @@ def show_holds(spot: Spot, target: str | None) -> str:
     if not target or not draws:
         return held
     try:
-        odds = _odds(game.id, held, target, draws, dead)
+        odds = _odds(game.id, held, target, draws, f"{dead} {board}")
     except StandpatError as error:
         st.error(literal(str(error)))
         return held
@@ -113,7 +118,7 @@ def show_holds(spot: Spot, target: str | None) -> str:
     return chosen.hold
 
 
-def ask_for_a_line(game: Game) -> spots.Spot | None:
+def ask_for_a_line(game: Game, board: str) -> spots.Spot | None:
     with st.container(horizontal=True):
         text = typed(
             "And against the ranges of a line",
@@ -128,7 +133,7 @@ def ask_for_a_line(game: Game) -> spots.Spot | None:
         ante = typed("Ante", "ranges_ante", "0", width=70)
         straddle = typed("Straddle", "ranges_straddle", "none", width=80, help=spots.STRADDLES)
         prizes = typed("Prizes", "ranges_prizes", "none", width=90, help=spots.PRIZES)
-    spot = spots.Spot(game, text, size, stacks, betting, ante, straddle, prizes)
+    spot = spots.Spot(game, text, size, stacks, betting, ante, straddle, prizes, board)
     return spot if text and game.priced_in else None
 
 
@@ -142,7 +147,7 @@ def show_the_lines_equity(spot: Spot, line: spots.Spot, keep: str) -> None:
         show_error(error)
         return
     rivals = ", ".join(player.lower() for player in walked.dealer.live if player != walked.to_act)
-    left = counted(spot.game.draws - walked.dealer.street, "draw")
+    left = counted(spot.game.deal.draws_left(walked.dealer.street), "draw")
     st.metric(f"Against the line's ranges: {rivals}", f"{equity:.0%}")
     st.caption(
         f"Their hands are weighed by how the baseline plays this line, which has {left} to come. "
@@ -175,8 +180,8 @@ def show_equity(spot: Spot, line: spots.Spot | None, keep: str) -> None:
     st.caption(" ".join([how, _A_PLAIN_RANGE, *found.notes]))
 
 
-BY_NAME = {game.name: game for game in GAMES.values() if game.only_draws}
-PLACES = {"Your hand": ("cards", "dead"), "Dead cards": ("dead", "cards")}
+BY_NAME = {game.name: game for game in GAMES.values()}
+PLACES = {"Your hand": "cards", "The board": "board", "Dead cards": "dead"}
 
 
 def forget_the_hold() -> None:
@@ -192,10 +197,12 @@ def change_game() -> None:
 
 def pick(card: str) -> None:
     state = st.session_state
-    here, there = PLACES[state["picking"]]
+    here = PLACES[state["picking"]]
     # The page already shows what is wrong with text that does not read.
     with suppress(StandpatError):
-        state[here], state[there] = lab.clicked(card, state[here], state[there])
+        others = [place for place in PLACES.values() if place != here and place in state]
+        typed_so_far = [state[place] for place in (here, *others)]
+        state.update(zip((here, *others), lab.clicked(card, *typed_so_far), strict=True))
     if here == "cards":
         forget_the_hold()
 
@@ -216,7 +223,14 @@ with grid.cell():
         ]
         counts = [str(draws) for draws in range(game.draws, -1, -1)]
         draws = int(
-            st.selectbox("Draws to come", counts, key="draws", bind="query-params", width=110)
+            st.selectbox(
+                "Draws to come",
+                counts,
+                key="draws",
+                bind="query-params",
+                width=110,
+                disabled=not game.draws,
+            )
         )
         targets, usual = lab.targets(game)
         aims = {lab.or_better(top): top for top in targets}
@@ -234,12 +248,18 @@ with grid.cell():
             "Your hand",
             "cards",
             "As 2h 3d Kd, or A23",
-            help="A whole hand, or the cards kept. Suits may be left out.",
+            help="A whole hand, the cards kept, or in stud those so far. Suits may be left out.",
             on_change=forget_the_hold,
         )
-        dead = typed("Dead cards", "dead", "Such as your discards")
+        common = (
+            typed("The board", "board", "Kd 7c 2c", help=spots.BOARD) if game.deal.board else ""
+        )
+        dead = typed(
+            "Dead cards", "dead", "Folded open cards" if game.deal.stud else "Such as your discards"
+        )
+    places = [name for name, place in PLACES.items() if place != "board" or game.deal.board]
     st.segmented_control(
-        "Click cards for", [*PLACES], default="Your hand", required=True, key="picking"
+        "Click cards for", places, default="Your hand", required=True, key="picking"
     )
     deck = st.container()
     against = typed(
@@ -247,21 +267,24 @@ with grid.cell():
         "against",
         lab.stock_range(game, 0) or "Ks Kh 4d",
         help='A hand, a hold, or a range such as "pat 9 or better", "one card to a seven" or, in '
-        'badugi, "any three-card 6". Separate several opponents with a semicolon.',
+        'badugi, "any three-card 6". In stud, their open cards. '
+        "Separate several opponents with a semicolon.",
     )
-    line = ask_for_a_line(game)
-    held = gone = ""
+    held = gone = board = ""
     try:
-        held, gone = lab.spelled_out(game, in_hand, dead)
+        held, gone, board = lab.spelled_out(game, in_hand, dead, common)
     except StandpatError as error:
         st.error(literal(str(error)))
+    line = None if game.deal.stud else ask_for_a_line(game, board)
     with deck:
-        panel("deck", on_pick=pick, taken=f"{held} {gone}".split())
+        panel("deck", on_pick=pick, taken=f"{held} {gone} {board}".split())
 
 with grid.cell():
     if held:
         opponents = [text.strip() for text in against.split(";") if text.strip()]
-        spot = Spot(game, held, gone, opponents or [lab.stock_range(game, 0)], draws)
+        # The draw is over once the turn has come.
+        draws = min(draws, lab.draws_left(game, board))
+        spot = Spot(game, held, gone, opponents or [lab.stock_range(game, 0)], draws, board)
         show_equity(spot, line, show_holds(spot, aims.get(aim or "")))
     elif not in_hand:
         st.info(

@@ -97,17 +97,17 @@ def _show_the_fix(cost: LeakCost) -> None:
 def _show_places(places: list[StreetCost]) -> None:
     seats = [seat for seat in SEATS if any(place.seat == seat for place in places)]
     cells = {
-        (place.single_draw, place.round, place.kind, place.seat): Cell(
+        (place.with_a_board, place.single_draw, place.round, place.kind, place.seat): Cell(
             wording.figure(place.cost_per_100, 2), f"{place.count:,}", heat=place.cost_per_100
         )
         for place in places
     }
     rows = [
         (
-            wording.stage(street, kind, single),
-            [cells.get((single, street, kind, seat), Cell("")) for seat in seats],
+            wording.stage(street, kind, single, board),
+            [cells.get((board, single, street, kind, seat), Cell("")) for seat in seats],
         )
-        for single, street, kind in sorted({key[:3] for key in cells})
+        for board, single, street, kind in sorted({key[:4] for key in cells})
     ]
     heat_map("places", [seat.capitalize() for seat in seats], rows)
 

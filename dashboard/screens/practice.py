@@ -50,7 +50,7 @@ def choose_a_focus() -> Focus:
     leak = LEAK_IDS.get(filters.choose("One leak", names, "focus", "No", 140) or "")
     stages = {
         wording.street_name(game.id, stage // 2, bool(stage % 2)): stage
-        for stage in (stages_of(leak, game) if leak else range(2 * game.draws + 1))
+        for stage in stages_of(leak, game)
     }
     stage = filters.choose("One round", [*stages], "round", "Any" if leak else "Whole hands", 150)
     stacks, prizes = choose_a_last_table(stack, "chips", "paying")

@@ -144,7 +144,7 @@ def show_the_turn() -> None:
                 page_link(f"Explore {near} →", addresses.of("explorer", **opened.address()))
                 if opened.cards and not what_if and opened.spot.has_a_second_opinion():
                     poker_table.offer_a_second_opinion(opened)
-            if replay.hand.game.only_draws and frames[latest].seats[0].cards:
+            if not replay.hand.game.deal.stud and frames[latest].seats[0].cards:
                 spot = spot_of(replay.hand.game, frames[latest], decision.action)
                 spot |= opened.spot.in_the_lab() if opened and opened.cards else {}
                 page_link("Open this spot in the odds lab →", addresses.of("lab", **spot))

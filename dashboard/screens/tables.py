@@ -22,7 +22,7 @@ from dashboard.widgets.progress import progress_bar
 st.header("Tables", anchor=False)
 controls = st.container(horizontal=True, vertical_alignment="bottom")
 with controls:
-    game = choose_game("of", "with", 170)
+    game = choose_game("of", "with", 170, only_draws=True)
     betting = choose_betting(game, "with")
     stack = choose_stack(game, betting, "deep", in_limit_too=True)
     ante = filters.typed("Ante", "antes", "0", width=70) if stack else ""

@@ -13,7 +13,12 @@ _STACKS = ("100", "200", "60", "40", "25", "15", "10")
 
 
 def choose_game(
-    key: str, betting_key: str, width: int, on_other_betting: Callable[[], None] = lambda: None
+    key: str,
+    betting_key: str,
+    width: int,
+    on_other_betting: Callable[[], None] = lambda: None,
+    *,
+    only_draws: bool = False,
 ) -> Game:
     """Among the priced games. Each opens in the betting that it is usually played in."""
 
@@ -21,8 +26,9 @@ def choose_game(
         if reset_betting(PRICED[st.session_state[key]], betting_key):
             on_other_betting()
 
+    names = [name for name, game in PRICED.items() if game.only_draws or not only_draws]
     name = st.selectbox(
-        "Game", PRICED, key=key, bind="query-params", width=width, on_change=open_as_usual
+        "Game", names, key=key, bind="query-params", width=width, on_change=open_as_usual
     )
     return PRICED[name]
 

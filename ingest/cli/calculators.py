@@ -12,7 +12,7 @@ from analysis.report import tables, wording
 from analysis.report.wording import percent
 from ingest.cli.command import Run, command
 from ingest.cli.options import argument, as_wrong_usage, option
-from ingest.cli.solving import Ante, Kind, Stack
+from ingest.cli.solving import Ante, Board, Kind, Stack
 from ingest.cli.terminal import explain, print_rows, print_table, say
 
 if TYPE_CHECKING:
@@ -24,13 +24,12 @@ app = typer.Typer()
 
 GameId = Annotated[str, argument("GAME", "An id from: standpat games")]
 Dead = Annotated[str, option("CARDS", "Cards that cannot come.")]
-Draws = Annotated[int | None, option("N", "Default: all the game's draws.")]
+Draws = Annotated[int | None, option("N", "Default: all that are left.")]
 House = Annotated[list[str] | None, option("OPTION", "A house option. See: standpat games")]
 _SHORT = dict(zip(Betting, ("FL", "HP", "PL", "NL"), strict=True))
 _LEGEND = (
-    "standpat rank settles a showdown in every game. Priced means leaks and an opening chart. FL "
-    "is limit, and HP, PL and NL are half-pot, pot-limit and no-limit. Drawmaha and the stud "
-    "games are ranked and audited, and not priced."
+    "standpat rank settles a showdown in every game, and standpat equity deals it out. Priced "
+    "means verdicts and leaks. FL is limit, and HP, PL and NL are half-pot, pot-limit and no-limit."
 )
 
 
@@ -50,7 +49,7 @@ def rank(
     run: Run,
     game: GameId,
     hands: Annotated[list[str], argument("HAND", "From the left of the button.")],
-    board: Annotated[str, option("CARDS", "In Drawmaha.")] = "",
+    board: Board = "",
     pot: Annotated[int | None, typer.Option(min=1, help="Also pay out this many chips.")] = None,
     house: House = None,
 ) -> None:
@@ -84,18 +83,24 @@ def equity(
     run: Run,
     game: GameId,
     hands: Annotated[
-        list[str], argument("HAND", "Two to six. A whole hand stands pat, a shorter draws.")
+        list[str],
+        argument(
+            "HAND",
+            "Two to six. A whole hand stands pat, a shorter draws. In stud, the cards known.",
+        ),
     ],
     draws: Draws = None,
+    board: Board = "",
     dead: Dead = "",
     house: House = None,
     seed: Annotated[int, typer.Option(min=0, help="For the deals, if they are sampled.")] = 0,
 ) -> None:
-    """Give the equity of hands or ranges, with draws to come."""
+    """Give the equity of hands or ranges, with cards to come."""
     from analysis.report.calculations import hand_equity
 
     with as_wrong_usage():
-        found = hand_equity(find_game(game, house or ()), _without_versus(hands), draws, dead, seed)
+        chosen = find_game(game, house or ())
+        found = hand_equity(chosen, _without_versus(hands), draws, dead, seed, board)
     run.answer(found, lambda: print_equity(found))
 
 
@@ -155,7 +160,7 @@ def list_games() -> list[ListedGame]:
             priced=bool(game.priced_in),
             priced_in=[kind for kind in Betting if kind in game.priced_in],
             odds=bool(game.drawing_low),
-            equity=game.only_draws,
+            equity=True,
             note=game.note,
         )
         for game in GAMES.values()
@@ -218,7 +223,9 @@ def print_odds(odds: "DrawOdds") -> None:
 
 
 def print_equity(found: "HandEquity") -> None:
-    say(f"{GAMES[found.game].name}, with {counted(found.draws, 'draw')} to come", style="bold")
+    game = GAMES[found.game]
+    board, draws = f", on {found.board}", f", with {counted(found.draws, 'draw')} to come"
+    say(game.name + board * bool(found.board) + draws * bool(game.draws), style="bold")
     print_table(tables.equity(found))
     say()
     if found.exact:

@@ -41,7 +41,7 @@ from ingest.cli.options import (
     day,
     option,
 )
-from ingest.cli.solving import Players, PrizesLeft, Straddle
+from ingest.cli.solving import Board, Players, PrizesLeft, Straddle
 from ingest.cli.terminal import explain, note, say
 
 app = typer.Typer()
@@ -94,6 +94,7 @@ def enter(
             "and x is a brick.",
         ),
     ],
+    board: Board = "",
     players: Players = None,
     betting: Annotated[
         str | None, option("KIND", "Such as pot-limit. Default: as the line is written.")
@@ -126,7 +127,7 @@ def enter(
     """Enter a hand from memory, such as a live one, and review it."""
     typed = stakes or "", stack or "", tuple(shown or ()), result or "", betting or "", ante or ""
     players = players_listed(stack or "", prizes) if players is None else players
-    entry = Entry(game, line, players, seat, tuple(cards), "Hero", *typed, straddle, prizes)
+    entry = Entry(game, line, players, seat, tuple(cards), "Hero", *typed, straddle, prizes, board)
     # A fault is told before a database is made.
     entered_hand(entry, "", datetime.now(UTC))
     workspace = run.workspace(may_be_new=not replace)

@@ -42,6 +42,7 @@ Stack = Annotated[
     typer.Option(metavar="N", callback=_stack, help="Everyone's, in big blinds. Default: 100."),
 ]
 Ante = Annotated[str, option("N", "Everyone's, in big blinds.")]
+Board = Annotated[str, option("CARDS", "In Drawmaha, in the order that they came.")]
 Straddle = Annotated[str, option("TEXT", 'In big blinds, such as 2, "2, 4" or "button 2".')]
 
 
@@ -75,6 +76,7 @@ def solve(
     players: Players = None,
     cards: Annotated[str, option("HAND", "Also value this hand of the player to act.")] = "",
     dead: Annotated[str, option("CARDS", "Other cards seen, such as that player's discards.")] = "",
+    board: Board = "",
     betting: Kind = None,
     stack: Stacks = "",
     ante: Ante = "",
@@ -93,7 +95,15 @@ def solve(
 
     with as_wrong_usage():
         spot = _table(
-            game, line, players, stack, betting, ante=ante, straddle=straddle, prizes=prizes
+            game,
+            line,
+            players,
+            stack,
+            betting,
+            ante=ante,
+            straddle=straddle,
+            prizes=prizes,
+            board=board,
         )
         found = strategy_at(spot, cards, dead, played=play, solved=not networks)
     run.answer(found, lambda: _print_strategy(spot.name, found))
@@ -105,6 +115,8 @@ def _print_strategy(name: str, found: "LineStrategy") -> None:
     say(f"{name}: {found.seat} to act, {found.pot:g} {found.unit} in the pot", style="bold")
     if found.hand:
         say(f"With {found.hand.cards}")
+        if found.hand.halves:
+            say(f"With no more betting: {found.hand.halves.in_words(find_game(found.game))}")
         print_table(strategy_tables.hand_strategy(found.hand, found.unit))
     else:
         print_table(strategy_tables.range_strategy(found), bold=[len(found.groups)])

@@ -22,7 +22,7 @@ app = typer.Typer()
 @command(app, "train badugi --hands 1000000 --out badugi.npz", without=["db"])
 def train(
     run: Run,
-    game: Annotated[str, typer.Argument(metavar="GAME", help="A game of draws alone.")],
+    game: Annotated[str, typer.Argument(metavar="GAME", help="A game that is priced.")],
     out: Annotated[Path, typer.Option(dir_okay=False, help="The file to write.")],
     hands: Annotated[int, typer.Option(min=1, help="Hands of self-play.")] = 20_000_000,
     seed: Annotated[int, typer.Option(min=0, max=2**62)] = 0,
@@ -52,9 +52,9 @@ def train(
         raise typer.BadParameter("--start is for networks. Leave it out, or leave out --lookahead.")
     if lookahead and not chosen.has_a_solver:
         raise StandpatError(f"The solver knows priced games of one ranking, and not {chosen.name}.")
-    if not (chosen.only_draws and chosen.draws in (1, 3)):
+    if not chosen.priced_in:
         known = ", ".join(game.id for game in GAMES.values() if game.priced_in)
-        raise StandpatError(f"The trainer knows games of one or three draws and no board: {known}.")
+        raise StandpatError(f"The trainer knows the games that are priced: {known}.")
     kind = find_betting(betting) if betting else chosen.usual_betting
     if not out.parent.is_dir():
         raise StandpatError(f"There is no folder {out.parent} to write to. Create it first.")
@@ -84,7 +84,9 @@ def _train_networks(run: Run, game: "Game", out: Path, recipe: Recipe, start: Pa
     from ingest.files.writing import replacing, writing_to
 
     has_sizes, seed = recipe.has_sizes, recipe.seed
-    recipe, curve = recipe.for_one_draw() if game.draws == 1 else recipe, list[Point]()
+    if game.draws == 1:
+        recipe = recipe.for_a_board() if game.deal.board else recipe.for_one_draw()
+    curve = list[Point]()
     earlier = load_committee(start) if start else None
     if earlier and earlier.game is game and earlier.cards.has_sizes == has_sizes:
         is_alike = earlier.cards.has_prizes == recipe.has_prizes

@@ -119,15 +119,16 @@ def _sheet(
     # It loads Numba, which the rest of a report does not need.
     from analysis.study.sheets import fill_in
 
-    for lesson in lessons[:1]:
-        table = Spot(GAMES[lesson.game], betting=Betting(lesson.betting))
-        return fill_in(handout_for(lesson.leak, table.game), table)
-    leak = leaks.leaks[0].id
-    hands = list_hands(database, selection, Search(leak=leak), _MOST_NOTES).hands
-    if not hands:
-        return None
-    game, betting = mode((GAMES[hand.game], Betting(hand.betting)) for hand in hands)
-    return fill_in(handout_for(leak, game), Spot(game, betting=betting))
+    if lessons:
+        leak, game, betting = lessons[0].leak, GAMES[lessons[0].game], Betting(lessons[0].betting)
+    else:
+        leak = leaks.leaks[0].id
+        if not (hands := list_hands(database, selection, Search(leak=leak), _MOST_NOTES).hands):
+            return None
+        game, betting = mode((GAMES[hand.game], Betting(hand.betting)) for hand in hands)
+    return (
+        fill_in(handout_for(leak, game), Spot(game, betting=betting)) if game.only_draws else None
+    )
 
 
 def _to_show(

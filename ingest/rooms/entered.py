@@ -24,6 +24,7 @@ _ORDER = (
     "prizes",
     "line",
     "cards",
+    "board",
     "shown",
     "result",
 )

@@ -560,6 +560,16 @@ CREATE OR REPLACE VIEW homework AS
 SELECT student, leak, since, spots, starts_at, practice_from, lesson FROM stored_homework;
 """
 
+_BOARDS = """
+ALTER TABLE stored_practice ADD COLUMN board VARCHAR;
+
+CREATE OR REPLACE VIEW practice AS
+SELECT student, hero AS player, practised_at, game, focus, chances, round, kind, cards, action,
+    best_action, verdict, leak, loss, betting, unit_of(betting = 'limit') AS unit, players, seat,
+    stacks, line, story, dead, prizes, board
+FROM stored_practice;
+"""
+
 MIGRATIONS = [
     _FIRST,
     _FIELD_LUCK_AND_STATISTICS,
@@ -576,6 +586,7 @@ MIGRATIONS = [
     _LEANS,
     _THE_WHOLE_NIGHT,
     _LESSONS,
+    _BOARDS,
 ]
 FIRST_WITH_STUDENT_IDS = MIGRATIONS.index(_SERVING) + 1
 FIRST_WITH_ACCOUNTS = MIGRATIONS.index(_ACCOUNTS_AND_ANSWERS) + 1

@@ -8,12 +8,14 @@ from typing import NamedTuple
 import numba
 import numpy as np
 
+from analysis.engine.card_tables import next_draw, own_halfs_worth, plan_draw, worth_both_ways
 from analysis.engine.evaluation import NOTHING, OWN, evaluate
 from analysis.engine.playing import Choices, choose, results_at, take_all
+from analysis.engine.prospects import new_prospects
 from analysis.engine.styles import TENDENCIES
 from analysis.engine.tells import tells_at
 from analysis.kernels.seeds import branch, fraction
-from analysis.kernels.shapes import count_bits, pick, shape_of
+from analysis.kernels.shapes import count_bits, pick
 from analysis.kernels.table import (
     DRAWING,
     MAX_SEATS,
@@ -57,10 +59,18 @@ def _by_rules(notes, tables, options, holds):
 @numba.njit
 def _next_best_hold(cards, table, hold):
     """The best hold of the same size that is clearly worse, if there is one."""
-    found, best, most = hold, -1, int(cards.worth[shape_of(hold), table.street, 0]) - 500
+    hand, prospects = table.cards[table.turn], new_prospects()
+    plan_draw(cards, table, np.zeros(OPTIONS, np.int64), prospects)
+
+    def worth_of(kept):
+        if table.board:
+            return worth_both_ways(cards, table, hand, kept, prospects)
+        return own_halfs_worth(cards, hand, kept, next_draw(table))
+
+    found, best, most = hold, -1.0, worth_of(hold) - 0.01
     for positions in range(1, 2**cards.hand_size - 1):
         other = pick(table.cards[table.turn], positions)
-        worth = int(cards.worth[shape_of(other), table.street, 0])
+        worth = worth_of(other)
         if count_bits(other) == count_bits(hold) and best < worth < most:
             found, best = other, worth
     return found

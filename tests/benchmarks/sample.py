@@ -14,10 +14,10 @@ from analysis.poker.replay import replay
 from analysis.results.costs import Tally, cost_leaks
 from analysis.results.hand_review import HeroHand, review_hands
 from ingest.pipeline.workers import usable_cores
-from ingest.rooms.pokerstars.writer import write_hand
 from tests.analysis.reviews import strategy_of
 from tests.benchmarks.players import Player, at_the_table
 from tests.ingest.simulated import reads_in
+from tests.simulated_text import text_of
 
 
 class Sample(NamedTuple):
@@ -55,7 +55,7 @@ def dealt(sample):
 
 def reads_of(hands):
     """For each hand, by opponent."""
-    reads = reads_in("\n\n".join(write_hand(hand, "Hero") for hand in hands))
+    reads = reads_in("\n\n".join(text_of(hand, "Hero") for hand in hands))
     return [reads[hand.number, "Hero"] for hand in hands]
 
 

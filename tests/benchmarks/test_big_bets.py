@@ -56,7 +56,7 @@ class Setting(NamedTuple):
         return {
             id: habit
             for id, habit in habits.items()
-            if id != "chasing" or GAMES[self.game].draws > 1
+            if id != "chasing" or GAMES[self.game].last_round > 1
         }
 
 

@@ -86,7 +86,7 @@ def loss_of_the_handouts(game):
 
 
 def test_following_all_of_a_games_handouts_loses_little():
-    games = [game.id for game in GAMES.values() if game.priced_in]
+    games = [game.id for game in GAMES.values() if game.priced_in and game.only_draws]
     losses = zip(games, on_every_core(loss_of_the_handouts, games), strict=True)
     check(
         "Per 100 hands dealt",

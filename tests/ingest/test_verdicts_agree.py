@@ -21,10 +21,10 @@ from analysis.poker.cards import from_mask, to_mask
 from analysis.strategy.slips import slips_from
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
-from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.database import Database
 from tests.games import SIZED, limit_games
 from tests.samples import REAL, imported, needs_real_files, rows
+from tests.simulated_text import text_of
 
 WILD = slips_from(
     {(stage, a, b): 0.1 for stage in range(7) for a in range(3) for b in range(3) if a != b}
@@ -105,9 +105,7 @@ def test_in_simulated_hands_of_every_game(database):
         SimulatedTable(game=game, habits=habits, stacks={"B": 700}, first_number=100 * at + 1)
         for at, game in enumerate(limit_games().values())
     ]
-    imported(
-        database, "\n\n".join(write_hand(h, "Hero") for table in tables for h in table.deal(50))
-    )
+    imported(database, "\n\n".join(text_of(h, "Hero") for table in tables for h in table.deal(50)))
     review_due(database)
     check(database, 60)
 
@@ -139,7 +137,7 @@ def wild_hands(seed, each):
 
 
 def test_in_hands_of_any_sizes_and_stacks(database):
-    imported(database, "\n\n".join(write_hand(hand, "Hero") for hand in wild_hands(0, 5)))
+    imported(database, "\n\n".join(text_of(hand, "Hero") for hand in wild_hands(0, 5)))
     review_due(database)
     check(database, 20)
     assert not rows(database, "SELECT reason FROM decisions WHERE verdict = 'unjudged'")

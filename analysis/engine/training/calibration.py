@@ -82,6 +82,8 @@ def trials_in(
     while table["phase"][0] != OVER and table["live"][0] >> seat & 1:
         is_own, is_a_draw = table["turn"][0] == seat, table["phase"][0] == DRAWING
         now = new_record(Table, table[0])
+        for each in sets:
+            each.see_board(now)
         has_sizes = now.pot_share and not is_a_draw
         own = np.array([random_size(now, int(random.integers(2**62))) if has_sizes else NOTHING])
         found = evaluate(committee, table, own=own)

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from analysis.engine.evaluation import evaluate
 from analysis.engine.networks import Committee
-from analysis.engine.playing import Choices, shares_with_own_size, take_all
+from analysis.engine.playing import Choices, shares_with_own_size, take_without_the_board
 from analysis.engine.ranges import own_size, spread_over
 from analysis.engine.styles import Styles
 from analysis.kernels.compiler import kernel
@@ -13,7 +13,15 @@ from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Records, new_record
 from analysis.kernels.seeds import branch, random_cards
 from analysis.kernels.shapes import count_bits
-from analysis.kernels.table import TABLE, Choice, Table, announce_draw, give
+from analysis.kernels.table import (
+    MAX_SEATS,
+    TABLE,
+    Choice,
+    Table,
+    announce_draw,
+    cards_in_play,
+    give,
+)
 from analysis.strategy.holds import Ints
 
 # A seat's first action is tried with up to this many hands a deal, to find some that take it.
@@ -65,7 +73,7 @@ class Deals:
             kept = self._resample(chances)
             tables, holds = tables[kept], holds[kept]
         codes, chips = np.tile(choice, (count, 1)).T.copy()
-        take_all(tables, Choices(codes, holds, chips), self._seeds(count))
+        take_without_the_board(tables, Choices(codes, holds, chips), self._seeds(count))
         self._tables = tables
 
     def see_own_draw(self, hold: int, cards: int) -> None:
@@ -73,6 +81,16 @@ class Deals:
         tables = self._tables[self._resample(_could_catch(self._tables, cards & ~hold))]
         _draw_all(tables, hold, cards)
         self._tables = tables
+
+    def see_board(self, table: Table) -> None:
+        """As it is at that table. A folded hand gives up a card of it, or few deals would fit."""
+        tables = self._tables
+        if new := table.board & ~tables["board"][0]:
+            is_live = tables["live"][:, None] >> np.arange(MAX_SEATS) & 1
+            held = np.bitwise_or.reduce((tables["cards"] | tables["thrown"]) * is_live, axis=1)
+            self._tables = tables = tables[self._resample((held & new == 0).astype(np.float64))]
+            tables["board"], tables["boards"] = table.board, table.boards
+            tables["gone"] |= new
 
     def _try(
         self, tables: NDArray[np.void], choice: Choice
@@ -116,9 +134,7 @@ def _could_catch(tables: Records[Table], caught: int) -> Floats:
     for at in range(len(tables)):
         table, taken = tables[at], tables[at].gone
         if table.reshuffles or count_bits(taken) + count_bits(caught) > 52:
-            taken = 0
-            for seat in range(table.seats):
-                taken |= table.cards[seat] if table.live >> seat & 1 else 0
+            taken = cards_in_play(table)
         could[at] = not taken & caught
     return could
 

@@ -7,7 +7,7 @@ someone who has no other size, so that the replies to every size are learned aga
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables, natural_draw
+from analysis.engine.card_tables import CardTables
 from analysis.engine.outputs import (
     pick_option,
     read_losses,
@@ -21,7 +21,6 @@ from analysis.kernels.sizes import ODD_SIZE
 from analysis.kernels.table import (
     FOLD,
     OPTIONS,
-    Table,
 )
 
 # An exploration is mostly of options that lose less than this, in the values' scale.
@@ -34,9 +33,9 @@ _ODD_SIZES_WEIGHT, _STRAY_SHARE = 0.7, 3e-4
 
 
 @kernel
-def choose_an_odd_hold(cards: CardTables, table: Table, turn: Turn, seed: int) -> None:
+def choose_an_odd_hold(cards: CardTables, natural_draw: int, turn: Turn, seed: int) -> None:
     """Mostly of the natural size, and one card from the best, as a person's wrong hold is."""
-    count = natural_draw(cards, turn.holds, table.street)
+    count = natural_draw
     if count == 0 or fraction(branch(seed, 0)) < 0.4:
         count = 1 + below(branch(seed, 1), cards.hand_size - 1)
     hold = turn.holds[count]

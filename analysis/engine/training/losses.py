@@ -22,6 +22,7 @@ from analysis.engine.outputs import (
     halves,
     knot_of,
     learned_value,
+    omaha_equity_at,
     on_curve,
     policy_output,
     read_shares,
@@ -94,6 +95,9 @@ def value_slopes(
         if not np.isnan(turn.equity):
             head = EQUITY + (1 + turn.taken) * turn.drawing
             slope[head] = 3 * weight * (out[head] - turn.equity)
+            if cards.has_board:
+                head += omaha_equity_at(cards) - EQUITY
+                slope[head] = 2 * weight * (out[head] - turn.omaha_equity)
         if not turn.drawing and turn.taken >= RAISE:
             size = turn.sizes[turn.taken]
             slope[TAKES_THE_POT] = weight * (folds_to(cards, out, size) - turn.takes_the_pot)

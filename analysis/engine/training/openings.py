@@ -33,7 +33,8 @@ def opening_tables(
 ) -> Records[Table]:
     """With the blinds posted, and no cards dealt."""
     random, weights = Random(seed), [_BETTING_WEIGHTS[kind] for kind in bettings]
-    kinds = Random(seed + 1).choices(bettings, weights, k=count)
+    # With a board, limit has four rounds to learn, and is played as much as pot-limit.
+    kinds = Random(seed + 1).choices(bettings, None if game.deal.board else weights, k=count)
     make = _last_table if with_prizes else _opening_table
     return new_records(Table, [make(game, kind, random) for kind in kinds])
 

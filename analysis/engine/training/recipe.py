@@ -22,6 +22,9 @@ class Recipe:
     # Where in the schedules below the run begins, from 0 to 1.
     begins: float = 0.0
 
+    # The most hands that the errors are measured on.
+    most_checked: int = 450
+
     value_width: int = 256
     policy_width: int = 192
     hidden_layers: int = 3
@@ -83,6 +86,16 @@ class Recipe:
             first_round_share=0.6,
         )
 
+    def for_a_board(self) -> "Recipe":
+        """Its inputs already say what a hand is worth, so smaller networks serve."""
+        return replace(
+            self,
+            value_width=192,
+            policy_width=96,
+            exploration=(0.08, 0.2, 0.25, 0.4),
+            most_checked=130,
+        )
+
     def going_on(self) -> "Recipe":
         """For networks that are already trained on this game. Each member goes on from its own."""
         return replace(self, begins=0.45, members_part=1.0)
@@ -94,7 +107,9 @@ class Recipe:
     @property
     def hands_to_check(self) -> int:
         """For measuring the errors."""
-        return min(max(self.decisions // (100_000 if self.has_sizes else 300_000), 30), 450)
+        return min(
+            max(self.decisions // (100_000 if self.has_sizes else 300_000), 30), self.most_checked
+        )
 
     @property
     def hands_to_survey(self) -> int:

@@ -63,6 +63,7 @@ def _deal_a_rare_hand(cards: CardTables, table: Table, seating: Seating, seed: i
         if fraction(branch(seed, -3)) < 0.6:
             hand ^= one_of(hand, branch(seed, -4))
         hand |= random_cards(size - count_bits(hand), 15 << 4 * rank, branch(seed, -5))
+    table.board = 0
     table.gone, seat = hand, below(branch(seed, -6), table.seats)
     deal(size, table, branch(seed, -7))
     table.gone &= ~table.cards[seat]

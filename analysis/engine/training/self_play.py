@@ -21,7 +21,8 @@ from analysis.engine.outputs import (
     read_shares,
     sole_gain,
 )
-from analysis.engine.playing import share_without_bets
+from analysis.engine.playing import shares_without_bets
+from analysis.engine.prospects import new_prospects
 from analysis.engine.rarity import KINDS, kind_of, rarities
 from analysis.engine.styles import bend, is_weak
 from analysis.engine.training.exploration import AN_ODD_HOLD, choose_an_odd_hold, fork_some
@@ -52,12 +53,13 @@ from analysis.kernels.table import (
     TABLE,
     Table,
     bet,
+    deal_board,
     decision_seed,
     draw,
     owed,
     size_in_pots,
 )
-from analysis.strategy.showdowns import write_results
+from analysis.strategy.showdowns import second_place_of, write_results
 
 # Rows of inputs, as the bits of bfloat16 numbers.
 Inputs: TypeAlias = NDArray[np.uint16]
@@ -68,8 +70,8 @@ Forward: TypeAlias = Callable[[Inputs, int], Row]
 _DECISIONS_A_TABLE, _FORKS_A_TABLE = 128, 3
 # A network may read up to this many rows beyond the last, to keep to a few sizes of batch.
 SPARE_ROWS = 256
-# The share of decisions whose equity is sampled: in the first round, where that is slow, and later.
-_EQUITY_SAMPLED = (0.05, 0.3)
+# The share of decisions whose equity is sampled: where that is slow, and elsewhere.
+_EQUITY_SAMPLED = (0.08, 0.3)
 # What is left of the count of visits after each deal.
 _REMEMBERED = 0.999
 
@@ -160,7 +162,7 @@ def _observe(
     turns: Records[Turn],
 ) -> None:
     row = np.zeros(inputs.shape[1], np.float32)
-    bits = row.view(np.uint32)
+    bits, prospects = row.view(np.uint32), new_prospects()
     for at in range(len(active)):
         table, seating, turn = now.tables[active[at]], now.seatings[active[at]], turns[at]
         turn.seat, turn.drawing, turn.street = table.turn, table.phase == DRAWING, table.street
@@ -172,11 +174,12 @@ def _observe(
         turn.scale, turn.paid = value_scale(table), paid / table.big_bet
         turn.odd_hold, turn.twin = 0, seating.twin
         turn.stake, turn.standing[0], turn.standing[1] = contest_at(cards, table)
-        turn.kind = kind_of(cards, table, plan_draw(cards, table, turn.holds))
+        natural = plan_draw(cards, table, turn.holds, prospects)
+        turn.kind = kind_of(cards, table, natural)
         turn.boost = boosts[turn.kind]
         if turn.twin != NO_TURN and seating.explores == AN_ODD_HOLD:
-            choose_an_odd_hold(cards, table, turn, _seed_of(table, seating, 2))
-        observe(cards, table, turn.holds, row)
+            choose_an_odd_hold(cards, natural, turn, _seed_of(table, seating, 2))
+        observe(cards, table, turn.holds, prospects, row)
         _store(row, bits, inputs[at])
 
 
@@ -255,7 +258,14 @@ def _note_rivals(cards: CardTables, table: Table, turn: Turn) -> None:
     for seat in range(table.seats):
         if seat != turn.seat and table.live >> seat & 1:
             turn.rival[0] = min(turn.rival[0], cards.place[table.shapes[seat]])
-            turn.rival[1] = min(turn.rival[1], cards.second_place[table.shapes[seat]])
+            turn.rival[1] = min(turn.rival[1], second_place_of(cards, table, seat))
+
+
+@kernel
+def _is_quick_to_run_out(table: Table) -> int:
+    return int(
+        table.street > 0 and not (table.board and table.street == 1 and table.phase != DRAWING)
+    )
 
 
 @kernel
@@ -269,7 +279,7 @@ def _play(
 ) -> int:
     """One action at each table. Those that go on move to the front of `active`, and are counted."""
     holds, scratch, left = np.zeros(OPTIONS, np.int64), np.zeros(1, TABLE), 0
-    results = np.zeros(MAX_SEATS)
+    results, prospects = np.zeros(MAX_SEATS), new_prospects()
     for at in range(len(active)):
         table, seating, turn = now.tables[active[at]], now.seatings[active[at]], turns[at]
         seat, seed = table.turn, _seed_of(table, seating, 4)
@@ -283,12 +293,11 @@ def _play(
         if turn.drawing:
             draw(table, turn.holds[turn.taken], seed)
             seating.caught[seat] = table.cards[seat] & ~turn.holds[turn.taken]
-            if table.street > turn.street and not table.reshuffles:
-                scratch[0] = table
-                note_luck(cards, strengths, scratch[0], seating, branch(seed, -1))
-        if fraction(branch(seed, -2)) < _EQUITY_SAMPLED[min(turn.street, 1)]:
+        if fraction(branch(seed, -2)) < _EQUITY_SAMPLED[_is_quick_to_run_out(table)]:
             scratch[0] = table
-            turn.equity = share_without_bets(cards, scratch[0], seat, holds, branch(seed, -3))
+            own = branch(seed, -3)
+            first, second = shares_without_bets(cards, scratch[0], seat, holds, prospects, own)
+            turn.equity, turn.omaha_equity = (first + second) / 2, second
         if not turn.drawing:
             if is_weak(seating.styles[seat]) and turn.sizes[turn.taken]:
                 turn.odd_chips = weak_chips(table, turn.taken, branch(seed, -4))
@@ -296,6 +305,11 @@ def _play(
                 turn.sizes[ODD_SIZE] = size_in_pots(table, turn.odd_chips)
             chips = turn.odd_chips if turn.taken == ODD_SIZE else standard_chips(table, turn.taken)
             bet(table, min(turn.taken, RAISE), chips)
+        if table.street > turn.street:
+            deal_board(table, seating.seed)
+            if not table.reshuffles:
+                scratch[0] = table
+                note_luck(cards, strengths, scratch[0], turn.street, seating, branch(seed, -1))
         turn.previous, seating.last_turn, seating.twin = seating.last_turn, first_turn + at, NO_TURN
         if table.phase != OVER:
             active[left] = active[at]

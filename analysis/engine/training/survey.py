@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import CardTables, is_strong, worths_in_round
+from analysis.engine.card_tables import CardTables, is_made, is_strong, worths_in_round
 from analysis.engine.evaluation import evaluate
 from analysis.engine.habits import Spots, chances_and_takings, style_terms
 from analysis.engine.networks import DEAL_DEPTHS, Committee, Survey
@@ -29,7 +29,7 @@ from analysis.kernels.records import Records
 from analysis.kernels.shapes import all_hands
 from analysis.kernels.table import (
     DRAWING,
-    MAX_DRAWS,
+    MAX_ROUNDS,
     MAX_SEATS,
     OPTIONS,
     OVER,
@@ -100,8 +100,8 @@ def _flags(cards: CardTables, tables: Records[Table]) -> NDArray[np.bool_]:
     flags = np.zeros((4, len(tables)), np.bool_)
     for at in range(len(tables)):
         table = tables[at]
-        flags[0, at], flags[1, at] = owed(table) > 0, cards.is_made[table.shapes[table.turn]]
-        flags[2, at] = is_strong(cards, table.shapes[table.turn])
+        flags[0, at], flags[1, at] = owed(table) > 0, is_made(cards, table)
+        flags[2, at] = is_strong(cards, table)
         flags[3, at] = would_bluff(cards, table)
     return flags
 
@@ -121,7 +121,7 @@ def _habits(
     found = evaluate(committee, tables)
     facing, made, strong, bluffs = _flags(committee.cards, tables)
     # A single draw counts as the last of three.
-    stage = found.stage + 2 * (MAX_DRAWS - committee.game.draws) * (found.stage > 0)
+    stage = found.stage + 2 * (MAX_ROUNDS - committee.game.deal.rounds) * (found.stage > 0)
     spots = Spots(stage, facing, made, strong, bluffs, found.natural_draw)
     sound = _by_move(found.shares[:, :OPTIONS], stage)
     styles, shares = random_styles(random, min(_STYLES_TRIED, len(tables))), []

@@ -7,14 +7,14 @@ So can the surprise of a fork's twin, which met the same cards.
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.engine.card_tables import PARTS, CardTables, worths_in_round
+from analysis.engine.card_tables import PARTS, CardTables, omaha_worth, worths_in_round
 from analysis.engine.outputs import halves, risk_of
 from analysis.engine.training.turns import LUCKS, NO_TURN, Seating, Tables, Turn
 from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Records
 from analysis.kernels.seeds import branch, random_cards
-from analysis.kernels.shapes import SHAPES, all_hands, count_bits, shape_of, shapes_of
+from analysis.kernels.shapes import SHAPES, all_hands, count_bits, shapes_of
 from analysis.kernels.table import (
     FOLD,
     MAX_DRAWS,
@@ -23,7 +23,9 @@ from analysis.kernels.table import (
     OVER,
     STAGES,
     Table,
+    draws_before,
     effective_chips,
+    give,
 )
 from analysis.strategy.showdowns import share_of_pot, write_results
 
@@ -45,45 +47,56 @@ def strengths_after_draws(cards: CardTables) -> NDArray[np.float32]:
 
 
 @kernel
+def _strength(cards: CardTables, strengths: NDArray[np.float32], table: Table, seat: int) -> float:
+    table.turn, own = seat, strengths[table.shapes[seat], max(draws_before(table) - 1, 0)]
+    return float((own + omaha_worth(cards, table) / PARTS) / 2 if table.board else own)
+
+
+@kernel
 def _add_prospects(
     cards: CardTables, strengths: NDArray[np.float32], table: Table, weight: float, seating: Seating
 ) -> None:
-    """Just after a draw. Before the end, a seat's share of the pot is guessed from its odds."""
-    draw, odds = table.street - 1, 0.0
-    for seat in range(table.seats):
+    """Just after new cards. Before the last draw, a seat's share is guessed from its odds."""
+    event, odds = table.street - 1, 0.0
+    is_guessed = table.street < table.last_round and not table.board
+    for seat in range(table.seats if is_guessed else 0):
         if table.live >> seat & 1:
-            strength = strengths[table.shapes[seat], draw]
+            strength = _strength(cards, strengths, table, seat)
             odds += (strength / (1 - strength)) ** 2
     for seat in range(table.seats):
         if table.live >> seat & 1:
-            strength = strengths[table.shapes[seat], draw]
-            share = (strength / (1 - strength)) ** 2 / odds
-            if table.street == table.last_round:
+            strength = _strength(cards, strengths, table, seat)
+            if is_guessed:
+                share = (strength / (1 - strength)) ** 2 / odds
+            else:
                 share = share_of_pot(cards, table, seat, table.live & ~(1 << seat))
-            seating.luck[seat, 2 * draw] += weight * strength
-            seating.luck[seat, 2 * draw + 1] += weight * share
+            seating.luck[seat, 2 * event] += weight * strength
+            seating.luck[seat, 2 * event + 1] += weight * share
 
 
 @kernel
 def note_luck(
-    cards: CardTables, strengths: NDArray[np.float32], copy: Table, seating: Seating, seed: int
-) -> None:
-    """Of the draw that has just ended, at a table that has not reshuffled. Changes `copy`."""
+    cards: CardTables, strengths: NDArray[np.float32], copy: Table, round_: int, seating: Seating,
+    seed: int,
+) -> None:  # fmt: skip
+    """Of the cards that have come since that round, with no reshuffle. Changes `copy`."""
     a_round = 2 * copy.big_bet
     if copy.pot_share:
         a_round = min(copy.pot // 2, effective_chips(copy)) if copy.phase != OVER else 0
     money = (copy.pot + a_round * (1 + copy.last_round - copy.street)) / copy.big_bet
-    gone = copy.gone
     _add_prospects(cards, strengths, copy, money, seating)
+    drawers, board = copy.live * (copy.draws_after >> round_ & 1), copy.boards[round_]
+    gone, turned = copy.gone & ~copy.board | board, count_bits(copy.board & ~board)
+    holds = copy.cards & ~seating.caught
     for seat in range(copy.seats):
-        gone &= ~seating.caught[seat] if copy.live >> seat & 1 else -1
+        gone &= ~seating.caught[seat] if drawers >> seat & 1 else -1
     for sample in range(_CATCHES):
-        dead = gone
+        copy.gone = gone
         for seat in range(copy.seats):
-            caught = seating.caught[seat]
-            if copy.live >> seat & 1 and caught:
-                other = random_cards(count_bits(caught), dead, branch(seed, 8 * sample + seat))
-                copy.shapes[seat], dead = shape_of(copy.cards[seat] ^ caught | other), dead | other
+            count, own = count_bits(seating.caught[seat]), branch(seed, 8 * sample + seat)
+            if drawers >> seat & 1 and count:
+                give(copy, seat, holds[seat] | random_cards(count, copy.gone, own))
+        copy.board = board | random_cards(turned, copy.gone, branch(seed, -1 - sample))
         _add_prospects(cards, strengths, copy, -money / _CATCHES, seating)
 
 

@@ -13,7 +13,8 @@ from analysis.kernels.compiler import kernel
 from analysis.kernels.records import Record, Records, array_field
 from analysis.kernels.table import MAX_DRAWS, MAX_ROUNDS, MAX_SEATS, OPTIONS, TABLE, Table
 
-# A draw's luck is measured in two ways: by the seat's own catch, and by everyone's.
+# The luck of the cards that come between two rounds is measured in two ways: by the seat's own
+# hand, and by everyone's.
 LUCKS = 2 * MAX_DRAWS
 NO_TURN = -1
 
@@ -87,6 +88,7 @@ class Turn(Record):
     # The target less what the playing networks expected of it.
     surprise: float
     equity: float
+    omaha_equity: float
     showdown: float
     wins_showdown: float
     takes_the_pot: float

@@ -132,7 +132,7 @@ def practice_table(database: Database, selection: Selection, picked: Picked) -> 
             f"""
             SELECT student, hero AS player, practised_at, game, betting, players, seat, stacks,
                 round, kind, line, story, cards, dead, action, best_action, verdict, leak, loss,
-                unit_of({_IN_LIMIT}) AS unit, focus, chances, prizes
+                unit_of({_IN_LIMIT}) AS unit, focus, chances, prizes, board
             FROM {rows} ORDER BY practised_at, rowid
             """,
             values,

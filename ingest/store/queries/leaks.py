@@ -9,7 +9,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from analysis.poker.games import GAMES
+from analysis.poker.games import GAMES, SINGLE_DRAW
 from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, trend_periods
 from analysis.results.leaks import (
     FEWEST_HANDS_TO_RANK,
@@ -35,7 +35,8 @@ from ingest.store.settings import is_simulated
 
 WORST_HANDS = 3
 _MOST_RULES, _FEWEST_FOR_A_RULE = 3, 3
-_SINGLE_DRAW = [game.id for game in GAMES.values() if game.draws == 1]
+_SINGLE_DRAW = [game.id for game in GAMES.values() if game.deal is SINGLE_DRAW]
+_WITH_A_BOARD = [game.id for game in GAMES.values() if game.deal.board]
 
 
 def leak_report(
@@ -252,13 +253,19 @@ def leak_details(database: Database, selection: Selection, leak: str) -> LeakDet
             """
             SELECT street AS round, kind,
                 list_contains($single, game) AND (street > 0 OR kind = 'draw') AS single_draw,
+                list_contains($boards, game) AND street > 0 AS with_a_board,
                 position AS seat, count_if(took) AS count,
                 100 * sum(cost) / $hands AS cost_per_100
             FROM (FROM stored_charges WHERE leak = $leak AND (took OR cost <> 0))
             JOIN selected USING (text_id) JOIN stored_decisions USING (text_id, step)
             GROUP BY ALL ORDER BY ALL
             """,
-            {"leak": leak, "hands": max(len(costs), 1), "single": _SINGLE_DRAW},
+            {
+                "leak": leak,
+                "hands": max(len(costs), 1),
+                "single": _SINGLE_DRAW,
+                "boards": _WITH_A_BOARD,
+            },
         )
     trend = trend_periods(costs["played_at"].to_numpy(), np.asarray(costs["cost"]))
     return LeakDetails(places=[StreetCost(**place) for place in places], trend=trend)

@@ -22,7 +22,7 @@ from analysis.kernels.table import (
     give,
 )
 from analysis.poker.cards import to_mask
-from analysis.poker.games import DRAWMAHA, GAMES, SINGLE_DRAW, STUD, TRIPLE_DRAW, TRIPLE_DRAWMAHA
+from analysis.poker.games import GAMES, SINGLE_DRAW, STUD, TRIPLE_DRAW
 from analysis.poker.hand import Move
 from analysis.poker.replay import replay
 from analysis.strategy.showdowns import winnings
@@ -48,8 +48,18 @@ def wild_hands(game, count):
 
 @the_main_games
 def test_both_sets_of_rules_agree_on_every_turn_and_pot(game):
+    assert min(side_pots_and_reshuffles(game, 1_500)) > 50
+
+
+def test_they_agree_with_a_board_too():
+    side_pots, reshuffles = side_pots_and_reshuffles(GAMES["drawmaha-27"], 500)
+    assert side_pots > 20
+    assert reshuffles
+
+
+def side_pots_and_reshuffles(game, hands):
     side_pots = reshuffles = 0
-    for hand, table in wild_hands(game, 1_500):
+    for hand, table in wild_hands(game, hands):
         replayed = replay(hand)
         assert replayed.dispute is None
         assert sum(replayed.net.values()) == 0
@@ -64,8 +74,7 @@ def test_both_sets_of_rules_agree_on_every_turn_and_pot(game):
             assert replayed.holdings[player].fault is None
         side_pots += any(payout.pot > 1 for payout in hand.payouts)
         reshuffles += any(action.move is Move.RESHUFFLE for action in hand.actions)
-    assert side_pots > 50
-    assert reshuffles > 50
+    return side_pots, reshuffles
 
 
 @pytest.mark.parametrize("game", ["badugi", "27td"])
@@ -145,9 +154,7 @@ def test_the_rounds_the_big_bet_and_the_cap_come_from_the_games_row(streets, bet
     assert (by_round[: table.street + 1], table.pot) == (bets, 2 * sum(bets))
 
 
-@pytest.mark.parametrize(
-    "streets", [DRAWMAHA, TRIPLE_DRAWMAHA, STUD, TRIPLE_DRAW._replace(bet_cap=5)]
-)
+@pytest.mark.parametrize("streets", [STUD, TRIPLE_DRAW._replace(bet_cap=5)])
 def test_a_deal_that_the_table_cannot_play_is_refused(streets):
     with pytest.raises(ValueError, match="cannot play"):
         blinds_table(streets, [100, 100])

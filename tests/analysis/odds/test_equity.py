@@ -1,19 +1,20 @@
+from itertools import islice, permutations
+from random import Random
+
 import numpy as np
 import pytest
 
 from analysis.errors import StandpatError
 from analysis.odds import equity
 from analysis.odds.equity import shares_of
-from analysis.poker.cards import to_mask
+from analysis.poker.cards import show_cards, to_mask
 from analysis.poker.pots import settle, shares
 from analysis.report.calculations import hand_equity
 from tests.analysis.poker.test_games import VARIANTS, showdowns
 
-OF_DRAWS = {name: game for name, game in VARIANTS.items() if game.only_draws}
 
-
-def of(game, hands, draws, dead="", seed=0):
-    return hand_equity(VARIANTS[game], hands.split("|"), draws, dead, seed)
+def of(game, hands, draws, dead="", seed=0, board=""):
+    return hand_equity(VARIANTS[game], hands.split("|"), draws, dead, seed, board)
 
 
 @pytest.mark.parametrize(
@@ -33,12 +34,43 @@ def test_the_published_chances_that_a_pat_hand_holds(pat, percents):
     assert {(each.exact, each.error) for each in found} == {(True, 0)}
 
 
-@pytest.mark.parametrize("game", OF_DRAWS.values(), ids=list(OF_DRAWS))
+@pytest.mark.parametrize("game", VARIANTS.values(), ids=list(VARIANTS))
 def test_showdowns_by_the_table_are_settled_as_they_are_one_by_one(game):
-    for hands, _ in showdowns(game, 100):
-        masks = np.array([[to_mask(hand)] for hand in hands])
-        expected = [float(share) for share in shares(settle(game, hands), len(hands))]
-        assert shares_of(game, masks)[:, 0].tolist() == pytest.approx(expected)
+    for hands, board in showdowns(game, 100 if game.only_draws else 30):
+        masks = np.array([[to_mask(cards)] for cards in (*hands, board) if cards])
+        expected = [float(share) for share in shares(settle(game, hands, board), len(hands))]
+        assert shares_of(game, masks)[0][:, 0].tolist() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("game", VARIANTS.values(), ids=list(VARIANTS))
+def test_equity_is_that_of_a_plain_enumeration(game):
+    """Two cards are to come from a short deck: one to each hand, or to a hand and the board."""
+    deck = Random(len(game.name)).sample(range(52), 52)
+    holds = deck[: game.cards - 1], deck[10 : 9 + game.cards + bool(game.deal.board)]
+    # Only the triple draw has a draw after the turn.
+    board = deck[20:24] if game.deal.draws_left(2) else deck[20:23]
+    board, live = board * bool(game.deal.board), deck[30:37]
+    dead = {*deck} - {*holds[0], *holds[1], *board, *live}
+    texts = [show_cards(hold) for hold in holds]
+    found = hand_equity(game, texts, min(game.draws, 1), show_cards(dead), 0, show_cards(board))
+    sizes = [game.cards, game.cards, game.deal.board]
+    needs = [size - len(cards) for size, cards in zip(sizes, (*holds, board), strict=True)]
+    wholes, halves = [], []
+    for catches in map(iter, permutations(live, sum(needs))):
+        *hands, common = (
+            (*cards, *islice(catches, need))
+            for cards, need in zip((*holds, board), needs, strict=True)
+        )
+        parts = settle(game, hands, common)
+        wholes.append(shares(parts, 2))
+        halves.append([shares([p for p in parts if p.side is side], 2) for side in game.sides])
+    wholes, by_side = np.array(wholes, float), np.array(halves, float).mean(axis=0)
+    assert found.exact
+    assert found.equity == pytest.approx(wholes.mean(axis=0))
+    assert found.scoop == pytest.approx((wholes == 1).mean(axis=0))
+    assert len(found.by_side) == 2 * (len(game.sides) > 1)
+    for side, expected in zip(found.by_side, by_side, strict=False):
+        assert side.equity == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(
@@ -52,7 +84,7 @@ def test_showdowns_by_the_table_are_settled_as_they_are_one_by_one(game):
 )
 def test_a_sample_is_within_its_error_of_the_exact_answer(game, hands, draws, monkeypatch):
     exact = of(game, hands, draws)
-    monkeypatch.setattr(equity, "_MOST_ENUMERATED", 0)
+    monkeypatch.setitem(equity._MOST_ENUMERATED, True, 0)
     sampled = of(game, hands, draws)
     assert (exact.exact, sampled.exact, sampled.error <= 0.001) == (True, False, True)
     assert sampled.equity == pytest.approx(exact.equity, abs=2 * sampled.error)
@@ -85,9 +117,40 @@ def test_six_players_may_run_the_deck_out():
         ("27td", "2347|87642", 0, "'2347' needs 5 cards"),
         ("27td", "2222|pat 7", 1, "dead or in another hand"),
         ("27td", "222|pat 7|pat 7", 1, "need the same cards"),
-        ("drawmaha", "2347|2356", 1, "games of draws"),
+        ("razzdugi", "A23|pat 7", None, "has no ranges"),
+        ("razzdugi", "A23|2345678T", None, "has 8 cards"),
     ],
 )
 def test_a_question_that_has_no_answer_says_why(game, hands, draws, message):
     with pytest.raises(StandpatError, match=message):
         of(game, hands, draws)
+
+
+@pytest.mark.parametrize(
+    ("game", "hands", "board"),
+    [
+        ("drawmaha-27", "2c3d4h7s|AhAdKsKh9c", "Kd 7c 2s"),
+        ("razzdugi", "As2h3d9cTc|4c5c6hKdKs8d", ""),
+    ],
+)
+def test_a_sample_of_a_board_or_of_stud_is_within_its_error(game, hands, board, monkeypatch):
+    exact = of(game, hands, None, board=board)
+    monkeypatch.setitem(equity._MOST_ENUMERATED, False, 0)
+    sampled = of(game, hands, None, board=board)
+    assert (exact.exact, sampled.exact, sampled.error <= 0.002) == (True, False, True)
+    for found, expected in zip(sampled.by_side, exact.by_side, strict=True):
+        assert found.equity == pytest.approx(expected.equity, abs=2 * sampled.error)
+
+
+@pytest.mark.parametrize(
+    ("game", "board", "draws", "message"),
+    [
+        ("27td", "Kd 7c 2s", None, "has no board"),
+        ("drawmaha", "Kd 7c", None, "3 to 5 cards"),
+        ("drawmaha", "Kd 7c 2s 9h", 1, "0 draws to come"),
+        ("drawmaha", "Kd 7c 2s 9h", None, "needs 5 cards"),
+    ],
+)
+def test_a_board_that_does_not_fit_says_why(game, board, draws, message):
+    with pytest.raises(StandpatError, match=message):
+        of(game, "AA34|QQJ5", draws, board=board)

@@ -101,7 +101,13 @@ def test_the_error_points_at_the_action():
 @pytest.mark.parametrize(
     ("arguments", "told"),
     [
-        (["drawmaha"], "not priced"),
+        (["drawmaha-49"], "not priced"),
+        (["drawmaha", "r c", "--players", 2], "the board has 3 cards"),
+        (
+            ["drawmaha", "r c", "--players", 2, "--board", "2c3c4c", "--cards", "2c5d6d7d8h"],
+            "twice",
+        ),
+        (["27td", "--board", "2c3c4c"], "has none"),
         (["27td", "--players", 9], "2 to"),
         (["27td", "--betting", "no-limit"], "--betting limit"),
         (["27td", "--betting", "fixed"], "pot-limit"),

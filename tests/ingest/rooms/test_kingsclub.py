@@ -119,7 +119,11 @@ def test_games_without_a_baseline_are_stored_and_left_unjudged(database):
     import_paths(database, [ROOMS / "kingsclub.txt"])
     review_due(database)
     judged = "SELECT DISTINCT game, verdict <> 'unjudged' FROM decisions JOIN hands USING (hand_no)"
-    assert {game for game, priced in rows(database, judged) if priced} == {"badeucey", "27sd"}
+    assert {game for game, priced in rows(database, judged) if priced} == {
+        "badeucey",
+        "27sd",
+        "drawmaha-27",
+    }
     assert rows(database, "SELECT DISTINCT draw FROM draws WHERE hand_no = '90000703'") == [(1,)]
     last = "SELECT game, max(round) FROM decisions JOIN hands USING (room, hand_no) GROUP BY ALL"
     assert {moment(game, street, "bet") for game, street in rows(database, last)} == {
