@@ -42,7 +42,7 @@ def all_zones() -> list[str]:
 
 
 def find_zone(typed: str) -> str:
-    """By its name or its city, in any letter case.
+    """Finds a time zone by its name or its city, in any letter case.
 
     >>> find_zone("new york"), find_zone("europe/berlin"), find_zone("utc")
     ('America/New_York', 'Europe/Berlin', 'UTC')

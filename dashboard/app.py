@@ -13,7 +13,7 @@ from dashboard.widgets import door, notes, notices
 from dashboard.widgets.text import show_error
 from ingest.server import NotInvited
 
-# Streamlit cuts a long figure short, which on a tablet would lose its margin and unit.
+# Streamlit truncates a long metric, which on a tablet would hide its margin and unit.
 _WRAPPED_FIGURES = (
     "<style>[data-testid=stMetric] * { white-space: normal !important; overflow-wrap: anywhere; }"
     "</style>"
@@ -28,36 +28,42 @@ def main() -> None:
     st.set_page_config(page_icon="♠", page_title="standpat", layout="wide")
     st.logo(str(Path(__file__).with_name("logo.svg")), size="large")
     st.html(_WRAPPED_FIGURES)
+    overview = _page("review/overview", "Overview", default=True)
     reviewing = [
-        overview := _page("overview", "Overview", default=True),
-        _page("leaks", "Leaks"),
-        _page("hands", "Hands"),
-        _page("sessions", "Sessions"),
-        _page("statistics", "Statistics"),
-        _page("opponents", "Opponents"),
+        overview,
+        _page("review/leaks", "Leaks"),
+        _page("review/hands", "Hands"),
+        _page("review/sessions", "Sessions"),
+        _page("review/statistics", "Statistics"),
+        _page("review/opponents", "Opponents"),
     ]
-    enter, drill = _page("enter", "Enter a hand"), _page("drill", "Drill")
-    practice = _page("practice", "Practice")
-    importing = _page("upload" if sign_in.server else "importing", "Import", url_path="import")
-    replayer = _page("replayer", "Replayer", visibility="hidden")
-    roster = _page("roster", "Students", url_path="students")
-    coaching = [roster, _page("audit", "Audit"), _page("report", "Report and export")]
-    invitations, account = _page("invitations", "Invitations"), _page("account", "Account")
-    homework = _page("homework", "Homework and notes")
+    enter, drill = _page("review/enter", "Enter a hand"), _page("study/drill", "Drill")
+    practice = _page("study/practice", "Practice")
+    importing = _page(
+        "review/upload" if sign_in.server else "review/importing", "Import", url_path="import"
+    )
+    replayer = _page("review/replayer", "Replayer", visibility="hidden")
+    roster = _page("coach/roster", "Students", url_path="students")
+    coaching = [roster, _page("coach/audit", "Audit"), _page("coach/report", "Report and export")]
+    invitations, account = (
+        _page("coach/invitations", "Invitations"),
+        _page("you/account", "Account"),
+    )
+    homework = _page("you/homework", "Homework and notes")
     menus = {
         "Review": [*reviewing, importing, enter, replayer],
         "Study": [
-            _page("explorer", "Explorer"),
-            _page("tables", "Tables"),
+            _page("study/explorer", "Explorer"),
+            _page("study/tables", "Tables"),
             practice,
             drill,
-            _page("lab", "Odds lab"),
+            _page("study/lab", "Odds lab"),
         ],
     }
     try:
         served, student = visit.served(), visit.student()
     except NotInvited as refusal:
-        # They are named, so that a bookmark is not called unknown. None of them is run.
+        # Register every page, so that a bookmark does not get "Page not found". None is run.
         everything = [*chain(*menus.values()), *coaching, invitations, homework, account]
         st.navigation(everything, position="hidden")
         door.show(refusal)
@@ -71,13 +77,18 @@ def main() -> None:
     is_filtered = page in (*reviewing, drill, *coaching)
     st.set_page_config(page_title=f"{page.title} · standpat")
     try:
-        # Other pages may solve a pot, and no command could have its turn meanwhile.
-        with workspace().at_one_sitting() if is_filtered and page is not drill else nullcontext():
+        # Only these pages hold one connection throughout. The others may run a slow solve, and
+        # holding the database for that long would block commands.
+        with (
+            workspace().storage.one_connection()
+            if is_filtered and page is not drill
+            else nullcontext()
+        ):
             seen, is_coach = workspace().last_change(), visit.is_coach()
-            if is_filtered and not workspace().players():
+            if is_filtered and not workspace().roster.players():
                 st.switch_page(invitations if is_coach else importing)
             # The coach's pages also serve students who have practised but have no hands.
-            if page in (*reviewing, drill) and not workspace().heroes():
+            if page in (*reviewing, drill) and not workspace().roster.heroes():
                 st.switch_page(roster if is_coach else importing)
             if is_coach and not st.session_state.get("arrived"):
                 st.session_state["arrived"] = True

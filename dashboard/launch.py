@@ -2,7 +2,6 @@
 
 import asyncio
 import gc
-import os
 import sys
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -13,10 +12,9 @@ from typing import Any
 import streamlit as st
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from streamlit import config, delta_generator
-from streamlit.components.v2 import manifest_scanner
 
 from analysis.errors import StandpatError
+from dashboard.streamlit_internals import ignore_the_users_settings, skip_slow_searches
 from dashboard.widgets.text import literal
 
 _HERE = Path(__file__).parent
@@ -32,18 +30,20 @@ _SETTINGS = {
     "logger.hideWelcomeMessage": True,
     "global.disableWidgetStateDuplicationWarning": True,
     "logger.level": "warning",
-    # With Rich a fault would go to standard output, which is not shown.
+    # With Rich, tracebacks would go to standard output, which is not shown.
     "logger.enableRich": False,
-    # Collecting after every run would take much of a replayer's step. Python still collects.
+    # A garbage collection after every run would slow each step of the replayer. Python's own
+    # collections still run.
     "runner.postScriptGC": False,
-    # Else a run that was overtaken can end last and drop the newer one's fragments, which leaves
-    # the progress bar and the replayer's buttons dead.
+    # With fast reruns, a superseded run can finish last and drop the newer run's fragments. The
+    # progress bar and the replayer's buttons then stop responding.
     "runner.fastReruns": False,
     "theme.base": str(_HERE / "theme.toml"),
 }
-# Each browser tab has a thread. If one is importing a package, another can be handed it half made.
+# Each browser tab has its own thread. While one thread imports a package, another can get the
+# half-initialised module, so these are imported before any page runs.
 LOADED_FIRST = ("altair", "duckdb", "numba", "pandas", "polars", "pyarrow")
-# The first page would otherwise wait for these too.
+# These are imported early only so that the first page loads sooner.
 _LOADED_EARLY = ("ingest.workspace", "analysis.report.charts", "streamlit.emojis")
 UNFORESEEN = (
     "standpat met a fault of its own while drawing this page. Your hands and notes are safe. "
@@ -53,29 +53,21 @@ UNFORESEEN = (
 
 
 def show_fault(fault: Exception) -> bool:
-    """Streamlit calls this for whatever a page, a fragment or a callback raises, and logs it."""
+    """Shows an exception from a page, a fragment or a callback. Streamlit also logs it."""
     st.error(literal(str(fault)) if isinstance(fault, StandpatError) else UNFORESEEN)
     return True
 
 
-def _ignore_the_users_settings() -> None:
-    """They are meant for other apps. Streamlit has no option to leave its files unread."""
-    config.get_config_files = lambda file_name: []
-    for name in [name for name in os.environ if name.startswith("STREAMLIT_")]:
-        del os.environ[name]
-
-
 def warm_up() -> None:
     """Load what the pages need. No page may run until it returns."""
-    # Else the first element searches every loaded module, to learn whether this is a REPL.
-    delta_generator._use_warning_has_been_displayed = True
-    # Nearly all that an import makes is there to stay, so looking for garbage in it is wasted.
+    # Nearly all objects that an import creates are permanent, so collecting garbage wastes time.
     gc.disable()
     try:
         from analysis.results.version import engine_version
 
         with ThreadPoolExecutor() as beside:
-            # It hashes the shipped tables, which needs no GIL. A page reports any fault in that.
+            # Hashing the shipped tables releases the GIL, so it can run alongside the imports. If
+            # it fails, a page reports the error later.
             beside.submit(engine_version)
             for module in (*LOADED_FIRST, *_LOADED_EARLY):
                 import_module(module)
@@ -85,7 +77,7 @@ def warm_up() -> None:
 
 
 class WarmingUp:
-    """Middleware that warms up while the browser starts and loads. Only a tab's socket waits."""
+    """Middleware that runs `warm_up` while the browser starts. Only websockets wait for it."""
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -106,10 +98,9 @@ class WarmingUp:
 
 
 def run(settings: Mapping[str, object], **parts: Any) -> None:
-    """`parts` are those of `st.App`."""
-    _ignore_the_users_settings()
-    # Our components are our own, so Streamlit need not search every installed package for any.
-    manifest_scanner.scan_component_manifests = lambda max_workers=None: []
+    """Runs the app until it is stopped. `parts` are keyword arguments for `st.App`."""
+    ignore_the_users_settings()
+    skip_slow_searches()
     app = st.App(_HERE / "app.py", on_script_error=show_fault, **parts)
     app.run(config={**_SETTINGS, **settings})
 
@@ -118,7 +109,7 @@ def main(host: str, port: str) -> None:
     where = {
         "server.address": host,
         "server.port": int(port),
-        # Without this, a web page could reach the dashboard by pointing its own name at loopback.
+        # This blocks DNS rebinding, in which a web page points its own host name at loopback.
         "server.allowedHosts": [host, "localhost"],
     }
     run(where, middleware=[Middleware(WarmingUp)])

@@ -2,12 +2,9 @@
 
 from enum import StrEnum
 
-VIEWS = (
-    *("hands", "results", "draws", "showdowns", "decisions", "options", "charges", "luck"),
-    *("histories", "rejects", "students", "notes", "homework", "drill_answers", "practice"),
-    *("set_reads", "questions", "invitations", "other_hands", "typed_prizes"),
-)
-VIEWS_IN_WORDS = f"{', '.join(VIEWS[:-1])} and {VIEWS[-1]}"
+from ingest.store.schema import VIEWS
+
+VIEWS_IN_WORDS = f"{', '.join([*VIEWS][:-1])} and {[*VIEWS][-1]}"
 
 
 class ExportedTable(StrEnum):

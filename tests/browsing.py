@@ -41,7 +41,7 @@ def serving(database, standpat=COMMAND, name="dashboard", faults=(), **options):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     address = f"http://127.0.0.1:{port}"
-    command = [standpat, name, "--no-browser", "--port", str(port), "--db", database.path]
+    command = [standpat, "--db", database.path, name, "--no-browser", "--port", str(port)]
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "log")
         with log.open("w") as errors, subprocess.Popen(command, stderr=errors, **options) as server:

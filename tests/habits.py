@@ -13,7 +13,7 @@ from analysis.kernels.records import new_records
 from analysis.kernels.table import CALL, DRAWING, FOLD, RAISE, Table
 from analysis.poker.cards import RANKS, from_mask
 from analysis.poker.games import GAMES
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from ingest.rooms.pokerstars.writer import write_hand
 
 FIRST_DAY = datetime(2026, 1, 1, 18, tzinfo=UTC)

@@ -5,7 +5,10 @@ from pathlib import Path
 
 import duckdb
 
-from ingest.store.schema import MIGRATIONS
+from ingest.store.migrations import MIGRATIONS
+
+# The present names of a released table and of two columns.
+RENAMED = {"stored_fields": "stored_styles", "rung": "hands_met", "field": "reads_stamp"}
 
 
 def released(version):
@@ -25,8 +28,10 @@ def write_older_format(current, path, version):
         for (table,) in tables:
             # Those of today are among the other hands.
             if table not in ("standpat_format", "stored_finishes"):
-                columns = [f'"{c[0]}"' for c in older.execute(f"DESCRIBE {table}").fetchall()]
-                older.execute(f"INSERT INTO {table} SELECT {', '.join(columns)} FROM new.{table}")
+                names = [column[0] for column in older.execute(f"DESCRIBE {table}").fetchall()]
+                columns = ", ".join(f'"{RENAMED.get(name, name)}"' for name in names)
+                source = RENAMED.get(table, table)
+                older.execute(f"INSERT INTO {table} SELECT {columns} FROM new.{source}")
         if version >= 3:
             older.execute(
                 "UPDATE standpat_format SET last_text_id = (SELECT max(id) FROM stored_texts)"

@@ -12,7 +12,8 @@ from tests.samples import ROOT
 def open_page(database, screen, **address):
     page = AppTest.from_file(str(ROOT / "dashboard" / "app.py"), default_timeout=300)
     page.query_params.update({name: str(value) for name, value in address.items()})
-    page.switch_page(f"screens/{screen}.py")
+    [script] = (ROOT / "dashboard").glob(f"screens/*/{screen}.py")
+    page.switch_page(script.relative_to(ROOT / "dashboard").as_posix())
     return run(page, database)
 
 

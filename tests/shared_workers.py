@@ -8,8 +8,8 @@ from concurrent.futures import wait as wait_for
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from ingest.pipeline import fair_queue
 from ingest.pipeline.workers import worker_processes
+from ingest.server import fair_queue
 
 
 class _Borrowed(Executor):

@@ -11,7 +11,7 @@ from analysis.poker.games import GAMES, Betting
 from analysis.results.hands import Subject
 from analysis.results.selection import TYPICAL_FAULTS
 from analysis.review.decision import Decision, Verdict
-from analysis.strategy.slips import OVER_DRAWER, SOUND, slips_from
+from analysis.strategy.planted_habits import OVER_DRAWER, SOUND, planted_habit
 from analysis.zones import utc_now
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.samples import GARBLED, changed
@@ -21,7 +21,9 @@ HANDS = 40
 # In whatever is Bob's alone. His screen name is no secret: Ann sat beside it.
 SECRET = "Bobs-secret"
 BOBS_OWN_HAND = "5001"
-CHASES_AND_LIMPS = slips_from({(0, FOLD, CALL): 0.5, (2, FOLD, CALL): 0.99, (4, FOLD, CALL): 0.99})
+CHASES_AND_LIMPS = planted_habit(
+    {(0, FOLD, CALL): 0.5, (2, FOLD, CALL): 0.99, (4, FOLD, CALL): 0.99}
+)
 FROM_MEMORY = Entry("badugi", "r f", 2, "big blind", ("Kc Kd Qc Qd",))
 
 
@@ -56,8 +58,8 @@ def upload(workspace, *texts, student=None):
 
 
 def a_mistake_of(student):
-    [hand] = student.list_hands(student.own_selection, TYPICAL_FAULTS, 1).hands
-    decisions = student.reviewed_hand(hand.hand_no, hand.player, hand.room).decisions
+    [hand] = student.hands.list_hands(student.own_selection, TYPICAL_FAULTS, 1).hands
+    decisions = student.hands.reviewed_hand(hand.hand_no, hand.player, hand.room).decisions
     turn = next(decision.turn for decision in decisions if decision.step == hand.step)
     return Subject(hand.room, hand.hand_no, hand.player, turn)
 
@@ -65,21 +67,23 @@ def a_mistake_of(student):
 def enrol(server, name, words):
     """They do all that a student can, and the coach all that a coach can, in those words."""
     coach, address = server.workspace_of(COACH), f"{name.lower()}@example.com"
-    coach.invite(address, name)
+    coach.access.invite(address, name)
     student = server.workspace_of(address)
     student.start_import(uploads_of(name))
     finish(student)
     decision, now = a_mistake_of(student), utc_now()
     student.ask(decision, f"{words} question")
-    student.save_answer(decision, f"{words} answer", correct=False, now=now)
+    student.study.save_answer(decision, f"{words} answer", correct=False, now=now)
     practised = Decision(0, 1, "bet", "call", verdict=Verdict.GOOD, cards=words, best_action="call")
-    student.save_practice(student.own_selection, "badugi", Betting.LIMIT, None, [practised], now)
+    student.study.save_practice(
+        student.own_selection, "badugi", Betting.LIMIT, None, [practised], now
+    )
     theirs = student.own_selection._replace(player=decision.hero, room=decision.room)
-    student.set_read(theirs, "carl", ["never-snows"])
-    student.enter_hand(FROM_MEMORY)
-    student.dismiss()
+    student.reads.set_read(theirs, "carl", ["never-snows"])
+    student.hands.enter_hand(FROM_MEMORY)
+    student.files.dismiss()
     student.start_review()
     finish(student)
-    coach.annotate(decision, note=f"{words} note", tags=(words.lower(),))
-    coach.assign(name, "chasing", date(2026, 1, 1), 10)
+    coach.coaching.annotate(decision, note=f"{words} note", tags=(words.lower(),))
+    coach.coaching.assign(name, "chasing", date(2026, 1, 1), 10)
     return student

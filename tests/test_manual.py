@@ -9,10 +9,9 @@ from typer.main import get_command
 
 from ingest.cli.app import app
 from ingest.server import account_code
-from tests.command_reference import reference
+from tests.command_reference import fill_a_coachs_folder, reference
 from tests.running import standpat
-from tests.samples import CHASE, ROOT, SHOWDOWN, TILT_CASH, WALK, changed
-from tests.tournaments import WITH_FINISHES
+from tests.samples import ROOT
 
 pytestmark = pytest.mark.xdist_group("manual")
 
@@ -21,14 +20,6 @@ COMMANDS = get_command(app).commands
 # They serve until Ctrl-C, or take minutes, so here they are only parsed. The browser's, the
 # install's and the trainer's tests run them.
 ONLY_PARSED = ("dashboard", "demo", "serve", "train")
-FILES = {
-    "path/to/HandHistory/today.txt": SHOWDOWN,
-    "path/to/old session.txt": changed(SHOWDOWN, ("0101", "0100")),
-    "path/to/full tilt.txt": changed(TILT_CASH, ("Hero", "chaser_ftp")),
-    "path/to/sit-and-go.txt": "\n\n".join(WITH_FINISHES),
-    "students/chaser/1.txt": changed(CHASE, ("Hero", "chaser"), ("2025/07", "2026/01")),
-    "students/sound/1.txt": changed(WALK, ("Hero", "sound")),
-}
 
 
 def shown_in(page):
@@ -44,16 +35,7 @@ def shown_in(page):
 def a_coachs_folder(tmp_path_factory):
     """The files and the database that the examples speak of, and a copy to start again from."""
     folder, copy = tmp_path_factory.mktemp("coach"), tmp_path_factory.mktemp("copy")
-    shutil.copytree(ROOT / "data", folder / "data")
-    for name, text in FILES.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_text(text, encoding="utf-8")
-    for line in (
-        "import path/to/HandHistory path/to --no-review",
-        "import students/chaser --student Chaser --no-review",
-        "import students/sound --student Sound",
-    ):
-        standpat(*line.split(), "--db", "hands.duckdb", cwd=folder)
+    fill_a_coachs_folder(folder)
     return folder, shutil.copytree(folder, copy / "folder")
 
 

@@ -9,7 +9,7 @@ import pytest
 
 from analysis.engine.simulation import SimulatedTable
 from analysis.results.version import engine_version
-from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE
+from analysis.strategy.planted_habits import CHASER, LOOSE, OVER_DRAWER, PASSIVE
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from tests.games import SIZED, limit_games
@@ -18,7 +18,7 @@ from tests.simulated_text import text_of
 
 # By engine version: a digest of the words, and a sum of the amounts, whose last digits differ by
 # processor. When reviews change, raise `_METHOD` and replace the line.
-DIGESTS = {"15-ef6b267c": ("1ad4e6e27830cc31", 44100.12)}
+DIGESTS = {"16-734b3a62": ("c69684a8a25b2f97", 47335.20)}
 REVIEWS = """
 SELECT room, hand_no, player, step, action, best_action, verdict, leak, reason, explanation, snow,
     method, loss, error, equity FROM decisions;

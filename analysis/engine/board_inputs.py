@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from analysis.engine.card_tables import CardTables, next_draw, own_halfs_worth
 from analysis.engine.prospects import ANY, NUTS, USUAL, Prospects, positions_of
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.omaha import CLUBS, FLOP, RANKS, rank_bits
 from analysis.kernels.shapes import count_bits, lowest_bit
 from analysis.kernels.table import OPTIONS, Table, draws_to_come
@@ -27,7 +27,7 @@ def put_ranks(cards: int, row: NDArray[np.float32], at: int) -> None:
 
 @kernel
 def _straights_with(cards: int, count: int) -> int:
-    """How many of the ten straights have that many ranks among the cards, or more."""
+    """Counts the straights, of ten, that have at least `count` of their ranks among the cards."""
     ranks, found = rank_bits(cards), 0
     ranks = ranks << 1 | ranks >> RANKS - 1
     for lowest in range(10):
@@ -46,7 +46,7 @@ def _put_texture(board: int, row: NDArray[np.float32], at: int) -> None:
     row[at + 4], row[at + 5] = np.sqrt(_straights_with(board, FLOP)), _straights_with(board, 2) / 4
 
 
-@kernel
+@large_kernel
 def put_board(table: Table, row: NDArray[np.float32], at: int) -> None:
     before = table.boards[max(table.street - 1, 0)]
     put_ranks(table.board, row, at)
@@ -58,7 +58,7 @@ def put_board(table: Table, row: NDArray[np.float32], at: int) -> None:
 
 @kernel
 def _put_start(hand: int, row: NDArray[np.float32], at: int) -> None:
-    """Before the flop: its pairs, its suits by their highest cards, and how its ranks connect."""
+    """Writes the inputs for a hand before the flop: its pairs, its suits and its connectedness."""
     for rank in range(RANKS):
         count = count_bits(hand >> 4 * rank & 15)
         if count > 1:
@@ -95,12 +95,12 @@ def _put_in_steps(share: float, row: NDArray[np.float32], at: int) -> None:
         row[at + step] = min(max(share * _STEPS - step, 0.0), 1.0)
 
 
-@kernel
+@large_kernel
 def put_fit(
     cards: CardTables, table: Table, holds: NDArray[np.int64], prospects: Prospects,
     row: NDArray[np.float32], at: int,
 ) -> None:  # fmt: skip
-    """Each hold's prospects, and in steps those of the best."""
+    """Writes how each hold fits the board, and the worth of the best hold in finer steps."""
     hand, round_ = table.cards[table.turn], next_draw(table)
     if not table.board:
         _put_start(hand, row, at)

@@ -1,4 +1,8 @@
-"""What a game's rankings say about each hand and hold, before any betting is thought of."""
+"""Lookup tables of what each hand and hold is worth at a showdown, leaving betting aside.
+
+A hand's "place" is its position in the ranking, where 0 is the best. Its "worth" is its mean share
+of the pot against a fixed reference opponent.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +16,7 @@ from analysis.engine.prospects import (
     positions_of,
     weigh_holds,
 )
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.omaha import NO_STANDING, Standings, standing_of
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.records import Record, array_field, new_record, record_field
@@ -30,61 +34,68 @@ from analysis.poker.games import Game
 from analysis.strategy.holds import Draws
 from analysis.strategy.showdowns import Showdowns, pat_shapes, pot_halves, write_places
 
-# A hand's place is given to the networks in this many steps, and its outs to this many targets.
+# A hand's place is encoded in STEPS inputs, and its outs are counted to TARGETS target hands.
 STEPS, TARGETS = 42, 8
 # The kinds of worth: the share of the pot against one opponent and against three, and the chance
 # of the better hand for each half of a split pot.
 PLAIN, STRONG, FIRST_HALF, SECOND_HALF = range(4)
-# A worth is stored as a number of these parts.
+# A worth is stored as an integer, on a scale where the whole pot is PARTS.
 PARTS = 50_000
 
-# Two holds whose worths differ by less are the same play, as when a pair is split either way.
+# Two holds whose worths differ by less than this count as one play, as when a pair is split either
+# way.
 _ALIKE = 0.002 * PARTS
 
-# For `weigh_holds`, by phase: at a bet, at the draw, and where a table is only run out.
+# The `passes` of `weigh_holds` for each phase: at a bet, at the draw, and in a run-out with no
+# bets.
 _PASSES = (2, 4, 1)
 
 # A made hand of this worth is strong: about a nine in 2-7, and a jack in badugi.
 _STRONG_WORTH = 0.55 * PARTS
-# About a pair of aces in five-card draw.
+# This is about the worth of a pair of aces in five-card draw.
 _FAIR_WORTH = 0.4 * PARTS
 
 # The reference opponent plays this share of the best starting hands, and draws to the end.
 _PLAYED = 0.35
 # The weight left on hands that the reference opponent would not hold. Blinds and loose players do.
-_STRAYS = 0.15
-# The same two with a board, where many hands are played for Omaha.
-_PLAYED_WITH_A_BOARD, _STRAYS_WITH_A_BOARD = 0.7, 0.35
-# The targets for outs: the shares of hands at a showdown that are at least as good.
+_OFF_RANGE = 0.15
+# These replace the two settings above in a game with a board, where many hands play for Omaha.
+_PLAYED_WITH_A_BOARD, _OFF_RANGE_WITH_A_BOARD = 0.7, 0.35
+# Each target for outs is set so that this share of the hands at a showdown is at least as good.
 _TARGET_SHARES = (0.04, 0.1, 0.18, 0.28, 0.4, 0.52, 0.66, 0.82)
 
 
 class CardTables(Record):
-    """A network is trained on these very numbers, so its file has them too."""
+    """One game's lookup tables.
+
+    Networks are trained on these numbers, so their file stores them.
+    """
 
     hand_size: int
     draws: int
-    # The networks are for pot-limit and no-limit, where the players choose their sizes.
+    # True if the networks are for pot-limit and no-limit, where players choose their bet sizes.
     has_sizes: int
-    # They are for tables with prizes, and value chips by those.
+    # True if the networks are for tournaments, and value chips by the prize money.
     has_prizes: int
     has_board: int
     place = array_field(np.uint16, SHAPES)
     second_place = array_field(np.uint16, SHAPES)
     qualifying = array_field(np.uint16, 2)
-    # Empty without a board. With one, the worths below are of the hand's own half alone.
+    # This is empty without a board. With a board, the worths below leave out the Omaha half.
     standings = record_field(Standings)
-    # By a whole hand's shape: its worth as it stands, and whether to stand pat on it is no snow.
+    # Indexed by a whole hand's shape: its worth, and whether it can stand pat without being a snow.
     made_worth = array_field(np.uint16, SHAPES)
     is_made = array_field(np.uint8, SHAPES)
-    # By half of the pot: the places at which the steps begin, and the worst place of each target.
+    # For each half of the pot, these are the places at which the steps begin, and the worst place
+    # that reaches each target.
     steps = array_field(np.int32, 2, STEPS + 1)
     targets = array_field(np.int32, 2, TARGETS)
-    # By the shape of a one-card draw, and half: how many cards of a whole deck reach each target.
+    # The number of cards in a whole deck that reach a target, indexed by the shape of a one-card
+    # draw, the half of the pot and the target.
     outs = array_field(np.uint8, HOLD_SHAPES, 2, TARGETS)
-    # By a hold's shape, round and kind: its mean worth at the showdown, if it is drawn to well.
+    # A hold's mean worth at the showdown if it is drawn to well, indexed by shape, round and kind.
     worth = array_field(np.uint16, HOLD_SHAPES, MAX_DRAWS, 4)
-    # By round and cards drawn: the span of PLAIN worth in which best holds need telling apart.
+    # Indexed by round and cards drawn: the range of PLAIN worth that the inputs give in fine steps.
     worth_span = array_field(np.float32, MAX_DRAWS, OPTIONS, 2)
 
 
@@ -93,16 +104,20 @@ def card_tables(game: Game, *, has_sizes: bool = False, has_prizes: bool = False
     cards.hand_size, cards.draws, cards.has_sizes = game.cards, game.draws, has_sizes
     cards.has_prizes, cards.has_board = has_prizes, game.deal.board > 0
     write_places(cards, game)
-    played, strays = _PLAYED, _STRAYS
+    played, off_range = _PLAYED, _OFF_RANGE
     if game.deal.board:
-        game, played, strays = game.without_the_board, _PLAYED_WITH_A_BOARD, _STRAYS_WITH_A_BOARD
+        game, played, off_range = (
+            game.without_the_board,
+            _PLAYED_WITH_A_BOARD,
+            _OFF_RANGE_WITH_A_BOARD,
+        )
         cards.steps[1] = np.arange(STEPS + 1) + np.linspace(0, 1, STEPS + 1) ** 3.5 * NO_STANDING
     cards.is_made[:] = pat_shapes(game)
     opponent = draws.dealt
     for _ in range(2):
         at_showdown = Showdowns(game, draws.shapes, opponent).share(2)
         last_hands = draws.in_play(draws.chances(at_showdown), played)[-1]
-        opponent = (1 - strays) * last_hands / last_hands.sum() + strays * draws.dealt
+        opponent = (1 - off_range) * last_hands / last_hands.sum() + off_range * draws.dealt
     showdowns = Showdowns(game, draws.shapes, opponent)
     cards.made_worth[draws.shapes] = _in_parts(showdowns.share(1))
     for kind, worth in enumerate((showdowns.share(1), showdowns.share(3), *showdowns.by_side())):
@@ -127,7 +142,10 @@ def _in_parts(worth: Floats) -> NDArray[np.uint16]:
 def _write_half(
     cards: CardTables, half: int, places: NDArray[np.int16], by_place: Floats, qualifying: int
 ) -> None:
-    """Steps are closest among the best hands, where one place can decide a raising war."""
+    """Fills the steps, targets and outs for one half of the pot.
+
+    The steps are narrowest among the best hands, where one place can decide a raising war.
+    """
     # Real opponents show down rougher hands than the reference one, so those get steps too.
     rougher = 1 / (np.arange(len(by_place)) + 40)
     at_least_as_good = (0.55 * by_place + 0.45 * rougher / rougher.sum()).cumsum()
@@ -152,13 +170,13 @@ def _write_half(
 
 @kernel
 def next_draw(table: Table) -> int:
-    """The draw that holds are chosen for, from 0. After the last, it is still that one."""
+    """Returns the index of the next draw, from 0, or of the last draw if none is left."""
     return draws_before(table) - (not draws_to_come(table))
 
 
 @kernel
 def best_holds(cards: CardTables, hand: int, round_: int, holds: NDArray[np.int64]) -> None:
-    """Fills `holds`, by the number of cards drawn."""
+    """Fills `holds[n]` with the best cards to keep when drawing n cards."""
     size = cards.hand_size
     best1 = best2 = best3 = best4 = -1
     for positions in range(1, (1 << size) - 1):
@@ -176,7 +194,7 @@ def best_holds(cards: CardTables, hand: int, round_: int, holds: NDArray[np.int6
 
 @kernel
 def natural_draw(cards: CardTables, holds: NDArray[np.int64], round_: int) -> int:
-    """The number of cards that gives the best share of a showdown, whatever the others do."""
+    """Returns how many cards to draw for the best share of a showdown, ignoring the line."""
     best, most = 0, int(cards.made_worth[shape_of(holds[0])])
     for count in range(1, cards.hand_size):
         worth = int(cards.worth[shape_of(holds[count]), round_, PLAIN])
@@ -187,7 +205,7 @@ def natural_draw(cards: CardTables, holds: NDArray[np.int64], round_: int) -> in
 
 @kernel
 def own_halfs_worth(cards: CardTables, hand: int, hold: int, round_: int) -> float:
-    """From 0 to 1."""
+    """Returns the hold's share, from 0 to 1, of the half of the pot that ignores the board."""
     shape = shape_of(hold)
     return (
         float(cards.made_worth[shape] if hold == hand else cards.worth[shape, round_, PLAIN])
@@ -199,12 +217,12 @@ def own_halfs_worth(cards: CardTables, hand: int, hold: int, round_: int) -> flo
 def worth_both_ways(
     cards: CardTables, table: Table, hand: int, hold: int, prospects: Prospects
 ) -> float:
-    """With a board: the mean over the two halves."""
+    """Returns the hold's mean worth over the two halves of the pot, in a game with a board."""
     own = own_halfs_worth(cards, hand, hold, next_draw(table))
     return float(own + prospects[positions_of(hand, hold), USUAL]) / 2
 
 
-@kernel
+@large_kernel
 def plan_draw(
     cards: CardTables, table: Table, holds: NDArray[np.int64], prospects: Prospects
 ) -> int:
@@ -231,7 +249,7 @@ def plan_draw(
 
 @kernel
 def best_for_each_half(cards: CardTables, table: Table) -> tuple[int, int]:
-    """At a draw with a board: the holds that do most for the hand's own half, and for Omaha."""
+    """Returns the best hold for the draw half of the pot, and the best for the Omaha half."""
     hand, prospects = table.cards[table.turn], new_prospects()
     plan_draw(cards, table, np.zeros(OPTIONS, np.int64), prospects)
     own = np.array(
@@ -241,7 +259,7 @@ def best_for_each_half(cards: CardTables, table: Table) -> tuple[int, int]:
         ]
     )
     omaha = prospects[:, USUAL]
-    # Of holds that are much alike for one half, the one that does more for the other.
+    # Among holds that are nearly equal for one half, prefer the one that is better for the other.
     return pick(hand, int(np.argmax(own + omaha / 10))), pick(
         hand, int(np.argmax(omaha + own / 10))
     )
@@ -258,7 +276,7 @@ def natural_draws(cards: CardTables, hands: NDArray[np.int64], round_: int) -> N
 
 @kernel
 def omaha_worth(cards: CardTables, table: Table) -> float:
-    """In parts: of the hand of the player to act, as it stands. 0 until there is a board."""
+    """Returns the acting player's Omaha worth on the PARTS scale, or 0 before there is a board."""
     if not table.board:
         return 0.0
     return PARTS * chance_at(
@@ -268,7 +286,7 @@ def omaha_worth(cards: CardTables, table: Table) -> float:
 
 @kernel
 def is_strong(cards: CardTables, table: Table) -> bool:
-    """Of the hand of the player to act, as are the next two."""
+    """Returns whether the player to act has a strong made hand."""
     worth = float(cards.made_worth[table.shapes[table.turn]])
     return (worth + omaha_worth(cards, table)) / (1 + (table.board > 0)) >= _STRONG_WORTH
 
@@ -280,13 +298,16 @@ def is_made(cards: CardTables, table: Table) -> bool:
 
 @kernel
 def has_a_hand(cards: CardTables, table: Table) -> bool:
-    """To bet it is no bluff. In five-card draw, such a hand may still take cards."""
+    """Returns whether the acting player's hand is good enough that a bet is not a bluff.
+
+    In five-card draw, such a hand may still take cards.
+    """
     return bool(is_made(cards, table) or cards.made_worth[table.shapes[table.turn]] >= _FAIR_WORTH)
 
 
 @kernel
 def are_alike(cards: CardTables, table: Table, best: int, hold: int, prospects: Prospects) -> bool:
-    """Of two holds of the player to act."""
+    """Returns whether `hold` is so close to `best` in worth that they count as one play."""
     if table.board:
         hand = table.cards[table.turn]
         gap = worth_both_ways(cards, table, hand, best, prospects)
@@ -305,7 +326,7 @@ def _worth_of_best(cards: CardTables, holds: NDArray[np.int64], round_: int) -> 
 
 @kernel
 def worths_in_round(cards: CardTables, hands: NDArray[np.int64], round_: int) -> NDArray[np.int64]:
-    """For each hand, in parts: that of its natural draw, or on the end its own."""
+    """Returns each hand's worth on the PARTS scale after its natural draw, if a draw is left."""
     worths, holds = np.empty(len(hands), np.int64), np.zeros(OPTIONS, np.int64)
     for at in range(len(hands)):
         best_holds(cards, hands[at], min(round_, cards.draws - 1), holds)

@@ -1,4 +1,4 @@
-"""What a draw's cards were worth, beside the others that could have come."""
+"""The luck of a draw: the value of the cards caught, compared with the average catch."""
 
 from dataclasses import replace
 
@@ -16,8 +16,9 @@ from analysis.kernels.table import Table, give
 from analysis.margins import Z95
 from analysis.strategy.holds import Ints
 
-# Each of two estimates sorts some random catches, and values one from each of these parts of them.
-# Most catches miss, and are worth much the same.
+# Each of two estimates sorts 16 random catches from best to worst, and values one from each stratum
+# between these bounds. The last stratum is wide, because most catches miss and are worth much the
+# same.
 _ESTIMATES, _PARTS = 2, np.array([0, 2, 6, 16])
 _TRIED = 1 + _ESTIMATES * (len(_PARTS) - 1)
 
@@ -25,11 +26,11 @@ _TRIED = 1 + _ESTIMATES * (len(_PARTS) - 1)
 def luck_of_catches(
     committee: Committee, tables: Records[Table], holds: Masks, seen: Masks, draws: Ints
 ) -> tuple[Floats, Floats]:
-    """The gain over the mean catch, which averages 0 whatever the values are, and its error.
+    """Returns each catch's gain over the mean catch, and the error of that gain.
 
-    Each table is at the player's next turn, with the cards that they drew to the hold. If the last
-    draw left them no turn, it is at that draw. `seen` could not be drawn. `draws` has
-    the round that each followed.
+    The gain averages 0 even if the values are wrong. Each table is at the player's next turn, with
+    the cards that they drew to the hold. If the last draw left them no turn, it is at that draw.
+    `seen` has the cards that could not be drawn, and `draws` the betting round before each draw.
     """
     tried = np.repeat(np.asarray(tables), _TRIED)
     _catch_others(committee.cards, tried, holds, seen, draws)

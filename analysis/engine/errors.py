@@ -1,4 +1,4 @@
-"""The error of a gain of one option over another, from weights that were fitted to play-outs."""
+"""The model of the error in one option's gain over another. Its weights are fitted to play-outs."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from analysis.strategy.holds import Ints
 
 
 class Circumstances(NamedTuple):
-    """By decision."""
+    """The facts that an error depends on. Each array is indexed by decision."""
 
     stage: Ints
     scale: Floats
@@ -19,21 +19,22 @@ class Circumstances(NamedTuple):
     # The hand's share of the pot, and by option the baseline's shares.
     equity: Floats
     shares: Floats
-    # By option, in pots. None in limit.
+    # Each option's bet size as a fraction of the pot, or None in limit.
     sizes: Singles | None
 
 
 def error_terms(gains: Floats, sound: Floats, over: Ints, at: Circumstances) -> Floats:
-    """By decision, option and term. A gain's squared error is a weighted sum of its terms.
+    """Returns the terms whose weighted sum is a gain's squared error, by decision, option and term.
 
-    The gains over the options `over`, and those against sound play, are by member first.
+    `gains` are relative to the options in `over`, and `sound` has the same gains against baseline
+    opponents. The first axis of both is the committee's member.
     """
     pot, drawing, options = at.scale[:, None] ** 2, at.stage & 1 > 0, np.arange(gains.shape[-1])
-    # What a raise or a pat is worth rests on the replies to it.
+    # The value of a raise or a pat depends on how opponents reply to it, so it is less certain.
     bold = np.where(drawing[:, None], options == 0, options >= RAISE)
     is_bold = bold | bold[np.arange(len(over)), over, None]
     is_a_fold = ~drawing[:, None] & ((options == FOLD) | (over == FOLD)[:, None])
-    # Replies to a bluff or a snow that is seldom made have been seldom learned from.
+    # Training has few examples of the replies to a bluff or a snow that the baseline seldom makes.
     as_a_bluff = np.exp(-20 * (at.shares * bold)[:, :OPTIONS].sum(axis=1)) * (1 - at.equity) ** 2
     terms = [
         np.ones_like(pot),

@@ -35,7 +35,7 @@ from analysis.engine.outputs import (
 from analysis.engine.prospects import new_prospects
 from analysis.engine.rarity import kind_of
 from analysis.errors import StandpatError
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.ranking_tables import Floats, Masks, Singles
 from analysis.kernels.records import Records
 from analysis.kernels.shapes import count_bits
@@ -44,18 +44,18 @@ from analysis.kernels.table import DRAWING, FOLD, OPTIONS, RAISE, Table, stage_o
 from analysis.strategy.holds import Ints
 
 # An option is FOLD, CALL or a standard size of raise, or at a draw the number of cards, with the
-# best hold of that size. This further one is a hold or a size of the caller's own.
+# best hold of that size. OWN is one more option, for a hold or a size that the caller supplies.
 OWN = OPTIONS
 NOTHING = -1
-# Decisions whose inputs and hidden layers fit the processor's cache.
+# A batch of this many decisions fits the processor's cache, with its hidden layers.
 _AT_ONCE = 512
 
 
 class Gains(NamedTuple):
-    """By decision and option, in big bets. NaN where the option is not legal."""
+    """Gains in big bets, indexed by decision and option. An illegal option has NaN."""
 
     gain: Floats
-    # Half the width of its 95% interval.
+    # The half-width of the gain's 95% interval.
     error: Floats
 
 
@@ -63,33 +63,36 @@ class Gains(NamedTuple):
 class Outlook:
     """What the networks expect against one kind of opponents. Arrays are by decision."""
 
-    # By member first, and last by option. NaN where the option is not legal.
+    # These are indexed by committee member, decision and option. An illegal option has NaN.
     values_by_member: Floats
     equity_by_member: Floats
     folds_by_member: Floats
     omaha_equity_by_member: Floats
-    # By member first: the value network's own outputs.
+    # The value network's raw outputs, indexed by committee member and decision.
     outputs: Row
 
     @property
     def values(self) -> Floats:
-        """In big bets from here on."""
+        """Each option's mean result from this decision on, in big bets."""
         mean: Floats = self.values_by_member.mean(axis=0)
         return mean
 
     @property
     def equity(self) -> Floats:
-        """The share of the pot won if nobody bet or folded again. Only draws differ in it."""
+        """The share of the pot won if nobody bet or folded again.
+
+        Only draw options differ in it.
+        """
         return _chance(self.equity_by_member)
 
     @property
     def omaha_equity(self) -> Floats:
-        """With a board: the same for the Omaha half alone."""
+        """The equity in the Omaha half alone, in a game with a board."""
         return _chance(self.omaha_equity_by_member)
 
     @property
     def showdown(self) -> Floats:
-        """The baseline's chance of one."""
+        """The chance that the player reaches a showdown, playing the baseline."""
         return _chance(self.outputs[..., SHOWDOWN])
 
     @property
@@ -98,51 +101,54 @@ class Outlook:
 
     @property
     def takes_the_pot(self) -> Floats:
-        """By option: the chance that everyone folds to that bet or raise."""
+        """The chance that everyone folds, for each option that is a bet or raise."""
         return _chance(self.folds_by_member)
 
     def would_win(self, half: int) -> Floats:
-        """After a draw, by edge of the steps: the chance that such a hand is now the best."""
+        """Returns the chance that a hand at each edge of `CardTables.steps` is now the best.
+
+        It applies only after a draw.
+        """
         log_odds = self.outputs[..., WOULD_WIN + EDGES * half :][..., :EDGES]
         return _chance((1 + np.tanh(log_odds / 2)) / 2)
 
 
 def _chance(by_member: Floats | Row) -> Floats:
-    """A network can overshoot 0 or 1 a little."""
+    """Returns the members' mean, clipped because a network can overshoot 0 or 1 a little."""
     chances: Floats = by_member.mean(axis=0, dtype=np.float64).clip(0, 1)
     return chances
 
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Arrays by decision, and then by option."""
+    """The result of `evaluate`. Arrays are indexed by decision, and then by option."""
 
     committee: Committee
     stage: Ints
     # About half the pot. Errors grow with it.
     scale: Floats
     opponents: Ints
-    # Of its kind in training, from 1 for a common one.
+    # How rare this kind of decision was in training. A common kind has 1.
     rarity: NDArray[np.float32]
     # The cards that each option keeps, at the next draw if this is a bet.
     holds: Masks
-    # What each betting option puts in; and where its size is chosen, that in pots, or else 0.
+    # The chips that each betting option puts in, and its size in pots (0 if the size is fixed).
     chips: Ints
     sizes: Singles
-    # The standard option that is the same play as the own one, or NOTHING.
+    # The standard option that is the same play as the OWN option, or NOTHING.
     like_own: Ints
     # The number of cards that gives the best share of a showdown.
     natural_draw: Ints
     # How often the baseline takes each option.
     shares: Floats
-    # How often a sound player who had no other size would bet the own one.
+    # How often a baseline player would bet the OWN size, if it were the only size allowed.
     sole_share: Floats
     sound: Outlook
-    # Against these opponents as they are read.
+    # The outlook against these opponents' estimated styles. `sound` is against the baseline.
     read: Outlook
 
     def gains(self, over: Ints, *, as_read: bool = False) -> Gains:
-        """Of each option over the one that `over` names for that decision."""
+        """Returns each option's gain over the option that `over` names for that decision."""
         if (weights := self.committee.error_weights) is None:
             raise StandpatError("The errors of these networks have not been measured.")
         gains, terms = self.gains_and_terms(over, as_read=as_read)
@@ -151,9 +157,9 @@ class Evaluation:
         return Gains(gains, error)
 
     def gains_and_terms(self, over: Ints, *, as_read: bool = False) -> tuple[Floats, Floats]:
-        """The terms are those of each gain's error."""
+        """Returns the gains, and the `error_terms` of each."""
         each = np.arange(len(over))
-        # To the errors, an own hold is a draw of its size.
+        # The error model treats the OWN hold as the standard draw of as many cards.
         drawn = np.bitwise_count(self.holds[:, 0] & ~self.holds[:, OWN])
         alike = np.where((over == OWN) & (self.stage & 1 > 0), drawn, over)
         # A fold with nothing to call is no option of the baseline's, but it too is worth 0.
@@ -173,7 +179,7 @@ class Evaluation:
 
 
 class _Decisions(NamedTuple):
-    """What the networks' outputs are read with."""
+    """The facts about each decision that are needed to interpret the networks' outputs."""
 
     stage: Ints
     scale: Floats
@@ -195,10 +201,10 @@ def evaluate(
     reads: NDArray[np.float32] | None = None,
     own: Ints | None = None,
 ) -> Evaluation:
-    """For the player to act at each table, whose own cards and discards must be there.
+    """Values every option of the player to act at each table, whose cards and discards must be set.
 
     `reads` has each table's `Styles`. `own` has a hold for a draw, the chips of a raise whose size
-    is chosen, or NOTHING. Amounts are in the table's `big_bet`: without a limit, the big blind.
+    is chosen, or NOTHING. Amounts are in the table's `unit`: without a limit, the big blind.
     """
     count, members = len(tables), committee.members
     stage, opponents, kind, natural, legal, options, like = np.empty((7, count), np.int64)
@@ -263,12 +269,12 @@ def _write(
 
 @kernel
 def _own_draw(decisions: _Decisions, at: int) -> int:
-    """The cards that the own hold draws, or -1 if there is none."""
+    """Returns how many cards the OWN hold draws, or -1 if there is no such hold."""
     hold = decisions.holds[at, OWN]
     return count_bits(decisions.holds[at, 0] & ~hold) if hold != NOTHING else -1
 
 
-@kernel
+@large_kernel
 def _list_options(cards: CardTables, table: Table, decisions: _Decisions, at: int) -> None:
     chips, sizes, own = decisions.chips[at], decisions.sizes[at], decisions.holds[at, OWN]
     decisions.legal[at] = legal_options(cards, table, own, sizes)
@@ -288,14 +294,16 @@ def _list_options(cards: CardTables, table: Table, decisions: _Decisions, at: in
 def _observe_all(
     cards: CardTables, tables: Records[Table], decisions: _Decisions, rows: Row
 ) -> Ints:
-    """Returns the decision of each row. The rows of odd holds come last."""
+    """Fills the input rows, and returns each row's decision. Extra rows for OWN holds come last."""
     owners, used, prospects = np.arange(2 * len(tables)), len(tables), new_prospects()
     for at in range(len(tables)):
         table, holds = tables[at], decisions.holds[at]
         decisions.stage[at], decisions.scale[at] = stage_of(table), value_scale(table)
         decisions.opponents[at] = count_bits(table.live) - 1
         _list_options(cards, table, decisions, at)
-        decisions.contest[at] = contest_at(cards, table)
+        # Assigning a whole row would take two seconds more to compile.
+        contest = decisions.contest[at]
+        contest[0], contest[1], contest[2] = contest_at(cards, table)
         decisions.natural_draw[at] = plan_draw(cards, table, holds, prospects)
         decisions.kind[at] = kind_of(cards, table, decisions.natural_draw[at])
         observe(cards, table, holds, prospects, rows[at])
@@ -313,7 +321,7 @@ def _observe_all(
 def _add_all_styles(
     tables: Records[Table], reads: NDArray[np.float32], owners: Ints, rows: Row
 ) -> Ints:
-    """Returns the rows that have a weak opponent."""
+    """Adds the opponents' styles to the inputs, and returns the rows that have a weak opponent."""
     is_styled = np.zeros(len(owners), np.bool_)
     for row in range(len(owners)):
         is_styled[row] = add_styles(tables[owners[row]], reads[owners[row]], rows[row])
@@ -324,7 +332,7 @@ def _add_all_styles(
 def _read(
     cards: CardTables, decisions: _Decisions, at: int, outputs: Row, values: NDArray[np.float32]
 ) -> float:
-    """Fills `values`, and returns the part of them that is held."""
+    """Fills `values`, and returns the `held_value` that they include."""
     stake, first, second = decisions.contest[at]
     held = held_value(cards, outputs, stake, first, second)
     drawing, sizes = decisions.stage[at] & 1 > 0, decisions.sizes[at]
@@ -369,7 +377,7 @@ def _write_values(
             if option >= 0 and (place == OWN or (row == at and decisions.legal[at] >> option & 1)):
                 found[at, place] = (values[option] - folded) * decisions.scale[at]
                 equity[at, place] = outputs[row, EQUITY + (1 + option) * drawing]
-                # This is sharper, but knows nothing of a half that nobody qualifies for.
+                # This estimate is more precise, but it ignores a half that nobody qualifies for.
                 if stake and (halves(cards) == 1 or cards.has_board):
                     equity[at, place] = held / stake
                 if cards.has_board and stake:

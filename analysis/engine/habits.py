@@ -1,4 +1,4 @@
-"""A style in a player's terms: the share of their chances at which they show each habit."""
+"""Describes a style as named habits, such as limping, and how often a player shows each."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -22,12 +22,12 @@ from analysis.strategy.holds import Ints
 Flags = NDArray[np.bool_]
 
 
-class Spots(NamedTuple):
-    """By decision."""
+class HabitSpots(NamedTuple):
+    """The facts that say which habits can show at a decision. Each array is indexed by decision."""
 
     stage: Ints
     faces_a_bet: Flags
-    # The hand is good enough to stand pat on; is strong; and a bet with it would be a bluff.
+    # Whether the hand can stand pat, whether it is strong, and whether betting it is a bluff.
     is_made: Flags
     is_strong: Flags
     would_bluff: Flags
@@ -35,46 +35,46 @@ class Spots(NamedTuple):
 
 
 class Habit(NamedTuple):
-    where: Callable[[Spots], Flags]
+    where: Callable[[HabitSpots], Flags]
     # The habit is to take these options in place of the others.
     options: Sequence[int]
     # The options that it can replace, if not all the others.
     instead_of: Sequence[int] = ()
 
 
-def _entry(spots: Spots) -> Flags:
+def _entry(spots: HabitSpots) -> Flags:
     return np.equal(spots.stage, 0)
 
 
-def _later_bets(spots: Spots) -> Flags:
+def _later_bets(spots: HabitSpots) -> Flags:
     return np.isin(spots.stage, LATER_BET_STAGES)
 
 
-def _facing(spots: Spots) -> Flags:
+def _facing(spots: HabitSpots) -> Flags:
     return _later_bets(spots) & spots.faces_a_bet
 
 
-def _unopened(spots: Spots) -> Flags:
+def _unopened(spots: HabitSpots) -> Flags:
     return _later_bets(spots) & ~spots.faces_a_bet
 
 
-def _on_the_end(spots: Spots) -> Flags:
+def _on_the_end(spots: HabitSpots) -> Flags:
     return np.equal(spots.stage, 2 * MAX_DRAWS)
 
 
-def _short_draw(spots: Spots) -> Flags:
+def _short_draw(spots: HabitSpots) -> Flags:
     return ~spots.is_made & np.equal(spots.natural_draw, 1)
 
 
-def _long_draw(spots: Spots) -> Flags:
+def _long_draw(spots: HabitSpots) -> Flags:
     return ~spots.is_made & (spots.natural_draw > 1)
 
 
-def _rough(spots: Spots) -> Flags:
+def _rough(spots: HabitSpots) -> Flags:
     return spots.is_made & ~spots.is_strong
 
 
-def _draws(spots: Spots, *, made: bool) -> Flags:
+def _draws(spots: HabitSpots, *, made: bool) -> Flags:
     return np.isin(spots.stage, DRAW_STAGES) & np.equal(spots.is_made, made)
 
 
@@ -114,8 +114,12 @@ HABITS = {
 }
 
 
-def chances_and_takings(spots: Spots, sound: Floats, played: Floats) -> tuple[Floats, Floats]:
-    """By habit and decision, from the baseline's shares and a player's."""
+def chances_and_takings(spots: HabitSpots, sound: Floats, played: Floats) -> tuple[Floats, Floats]:
+    """Returns the opportunity for each habit, and how much of it the player takes.
+
+    Both are indexed by habit and decision. `sound` has the baseline's shares of the options, and
+    `played` the player's.
+    """
     chances, takings = np.zeros((2, len(HABITS), len(sound)))
     for at, (where, options, instead_of) in enumerate(HABITS.values()):
         others = [*(instead_of or (option for option in range(OPTIONS) if option not in options))]
@@ -126,7 +130,10 @@ def chances_and_takings(spots: Spots, sound: Floats, played: Floats) -> tuple[Fl
 
 
 def style_terms(styles: Floats) -> Floats:
-    """Along the last axis. A habit's log-odds are a weighted sum of these."""
+    """Returns the constant, linear and quadratic terms of each style, along the last axis.
+
+    A habit's log-odds are a weighted sum of these.
+    """
     first, second = np.triu_indices(TENDENCIES + 1)
     padded = np.concatenate([np.ones_like(styles[..., :1]), styles], axis=-1)
     terms: Floats = padded[..., first] * padded[..., second]

@@ -25,7 +25,7 @@ from analysis.engine.card_tables import (
 from analysis.engine.prize_inputs import AT_A_SEAT, OF_THE_TABLE, put_prizes, put_risks
 from analysis.engine.prospects import Prospects
 from analysis.engine.styles import TENDENCIES, Styles, is_weak, size_of
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
 from analysis.kernels.table import (
     ACTION_BITS,
@@ -46,9 +46,10 @@ from analysis.strategy.showdowns import second_place_of
 Row: TypeAlias = NDArray[np.float32]
 
 _RANKS, _DRAW_SIZES = 13, 5
-# The steps in which the worth of a draw of one, two and three cards is given.
+# The worth of a draw of one, two and three cards is encoded in this many inputs.
 _WORTH_STEPS = (10, 8, 4)
-# Within a seat's block. Bets and draws are latest first, so that like lines look alike.
+# These are offsets within a seat's block. Bets and draws are listed latest first, so that similar
+# lines have similar inputs.
 _ITS_DRAWS, _ITS_POSITION, _ITS_TURN, _ITS_MONEY, _SEAT = accumulate(
     (ACTION_BITS * MAX_ROUNDS, _DRAW_SIZES * MAX_DRAWS, 8, 2, 4)
 )
@@ -78,8 +79,9 @@ _OPPONENTS, _STYLE = 3, TENDENCIES + 1
 _SECOND_STEPS = STYLES_END
 _SECOND_OUTS, _HALVES_WORTH, _SPLIT_END = accumulate((_SECOND_STEPS + STEPS, TARGETS, 6))
 
-# Without a limit, an amount is given by how far it has come between each two of some edges: the pot
-# in big blinds; the chips behind, a seat's stack and its sizes in pots; and the odds of a call.
+# In big-bet games, an amount is encoded as one ramp from 0 to 1 between each pair of edges. The pot
+# is in big blinds. The chips behind, a seat's stack and its bet sizes are in pots, and the price is
+# the pot odds of a call.
 _POT_EDGES = np.log([1.5, 2.5, 5, 9, 18, 45, 150, 2000])
 _BEHIND_EDGES = np.log([0.05, 0.25, 0.5, 1, 2, 4, 8, 16, 40, 120, 700])
 _STACK_EDGES = np.log([0.3, 2, 10, 100])
@@ -104,7 +106,10 @@ def input_count(cards: CardTables) -> int:
 
 @kernel
 def _chips_end(cards: CardTables) -> int:
-    """A multiple of 16, which matrix products are quickest at."""
+    """Returns where the inputs about prizes begin.
+
+    It is a multiple of 16, at which matrix products are quickest.
+    """
     return -(-(_sizes_end(cards) + BOARD_INPUTS * cards.has_board) // 16) * 16
 
 
@@ -138,25 +143,28 @@ def _pots_behind(table: Table) -> float:
 
 @kernel
 def value_scale(table: Table) -> float:
-    """The networks give values in this many of the table's `big_bet`."""
+    """Returns how many of the table's `unit` a network's output of 1 stands for."""
     if not table.pot_share:
-        return 1 + table.pot / table.big_bet / 2
+        return 1 + table.pot / table.unit / 2
     # With deep stacks and rounds to come, much more than the pot is at stake.
     to_come = (1 + min(_pots_behind(table), 20.0)) ** (0.1 * (table.last_round - table.street))
-    return float((1 + (pot_to_win(table) + to_call(table)) / table.big_bet / 2) * to_come)
+    return float((1 + (pot_to_win(table) + to_call(table)) / table.unit / 2) * to_come)
 
 
 @kernel
 def _unit(table: Table) -> float:
-    """What stands for a big bet, so that networks without a limit can begin from those with one."""
+    """Returns the chips that stand in for a big bet.
+
+    This lets big-bet networks start their training from limit networks.
+    """
     if table.pot_share:
-        return max(2.0 * table.big_bet, pot_to_win(table) / 4)
-    return float(table.big_bet)
+        return max(2.0 * table.unit, pot_to_win(table) / 4)
+    return float(table.unit)
 
 
 @kernel
 def pot_to_win(table: Table) -> int:
-    """What the player to act has too few chips to match is no part of their pot."""
+    """Returns the pot, less any bets that the player to act has too few chips to match."""
     pot, most = table.dead_money, table.paid[table.turn] + table.stack[table.turn]
     for seat in range(table.seats):
         pot += min(table.paid[seat], most)
@@ -176,7 +184,7 @@ def _put_place(steps: NDArray[np.int32], place: int, row: Row, at: int) -> None:
 
 @kernel
 def _put_outs(cards: CardTables, hold: int, dead: int, row: Row) -> None:
-    """The exact chance of each target with one card, given the cards that cannot come."""
+    """Writes the exact chance of reaching each target with one card, given the dead cards."""
     shape, each = shape_of(hold), 3 / (52 - count_bits(hold | dead))
     is_split = _hand_plays_both_halves(cards)
     for target in range(TARGETS):
@@ -195,7 +203,7 @@ def _put_outs(cards: CardTables, hold: int, dead: int, row: Row) -> None:
 
 @kernel
 def _blocked(cards: CardTables, hold: int, dead: int, round_: int) -> float:
-    """For a draw of two or more: how much of the help that it needs is among the dead cards."""
+    """Returns how much the dead cards would have helped a draw of two or more."""
     worth, total = float(cards.worth[shape_of(hold), round_, PLAIN]), 0.0
     while dead:
         total += max(cards.worth[shape_of(hold | dead & -dead), round_, PLAIN] - worth, 0.0)
@@ -203,9 +211,13 @@ def _blocked(cards: CardTables, hold: int, dead: int, round_: int) -> float:
     return 5 * total / PARTS
 
 
-@kernel
+@large_kernel
 def _put_holds(cards: CardTables, table: Table, holds: NDArray[np.int64], row: Row) -> None:
-    """On the end only the one-card draw is given, since it shows which cards of a badugi play."""
+    """Writes the inputs that describe each hold.
+
+    After the last draw only the one-card draw is written, since it shows which cards of a badugi
+    play.
+    """
     seat, round_, on_the_end = table.turn, next_draw(table), not draws_to_come(table)
     seen = holds[0] | (0 if table.reshuffles and table.discards_return else table.thrown[seat])
     seen, in_steps = seen | table.board, _WORTH_IN_STEPS
@@ -253,7 +265,7 @@ def _put_money(table: Table, row: Row, at: int) -> None:
     row[at + 13], row[at + 14] = table.phase != DRAWING and waiting == 0, waiting / 2
 
 
-@kernel
+@large_kernel
 def _put_table(cards: CardTables, table: Table, row: Row) -> None:
     drawing = table.phase == DRAWING
     row[_STAGE + 2 * table.street + drawing] = 1
@@ -304,20 +316,20 @@ def _put_steps(value: float, edges: NDArray[np.float64], row: Row, at: int) -> N
         row[at + step] += _ramp((value - edges[step]) / (edges[step + 1] - edges[step]))
 
 
-@kernel
+@large_kernel
 def _put_sized_table(table: Table, row: Row, at: int) -> None:
     call, pot = to_call(table), pot_to_win(table)
-    _put_steps(np.log(pot / table.big_bet), _POT_EDGES, row, at)
+    _put_steps(np.log(pot / table.unit), _POT_EDGES, row, at)
     _put_steps(np.log(_pots_behind(table) + 1e-3), _BEHIND_EDGES, row, at + _BEHIND)
     _put_steps(call / (pot + call), _PRICE_EDGES, row, at + _PRICE)
     row[at + _RULES], row[at + _RULES + 1] = table.pot_share <= 1, table.pot_share < 1
-    scale = value_scale(table) * table.big_bet
+    scale = value_scale(table) * table.unit
     row[at + _RULES + 2], row[at + _RULES + 3] = 2 * call / scale, pot / scale
     if table.street == 0 and table.phase != DRAWING:
         antes = table.pot
         for seat in range(table.seats):
             antes -= table.in_round[seat]
-        row[at + _RULES + 4] = min(antes / table.big_bet, 4.0) / 1.5
+        row[at + _RULES + 4] = min(antes / table.unit, 4.0) / 1.5
 
 
 @kernel
@@ -332,7 +344,7 @@ def _put_sized_seat(table: Table, seat: int, row: Row, at: int) -> None:
 
 @kernel
 def _most_threatening(table: Table, seats: int) -> int:
-    """Whoever drew the fewest cards last, and among those whoever has bet the most."""
+    """Returns the seat that drew the fewest cards last. Ties go to whoever has bet the most."""
     first, most = 0, -1
     for seat in range(table.seats):
         if seats >> seat & 1:
@@ -346,9 +358,9 @@ def _most_threatening(table: Table, seats: int) -> int:
     return first
 
 
-@kernel
+@large_kernel
 def observe_public(cards: CardTables, table: Table, row: Row) -> None:
-    """All but the cards."""
+    """Fills the row with the inputs that every player can see, and zeroes the rest."""
     for at in range(len(row)):
         row[at] = 0
     _put_table(cards, table, row)
@@ -359,7 +371,7 @@ def observe_public(cards: CardTables, table: Table, row: Row) -> None:
         put_board(table, row, _sizes_end(cards))
     left, prizes = table.live, _chips_end(cards)
     if cards.has_prizes:
-        put_prizes(table, value_scale(table) * table.big_bet, row, prizes)
+        put_prizes(table, value_scale(table) * table.unit, row, prizes)
     for rank in range(count_bits(left)):
         seat, block = _most_threatening(table, left) if rank else table.turn, min(rank, _OPPONENTS)
         _put_seat(table, seat, unit, row, _SEATS + _SEAT * block)
@@ -370,11 +382,14 @@ def observe_public(cards: CardTables, table: Table, row: Row) -> None:
         left &= ~(1 << seat)
 
 
-@kernel
+@large_kernel
 def observe(
     cards: CardTables, table: Table, holds: NDArray[np.int64], prospects: Prospects, row: Row
 ) -> None:
-    """`holds` are those to describe, by cards drawn. Every opponent is taken to be sound."""
+    """Fills the row for the player to act, taking every opponent to play the baseline.
+
+    `holds[n]` is the hold to describe for a draw of n cards.
+    """
     observe_public(cards, table, row)
     seat, shape = table.turn, table.shapes[table.turn]
     _put_place(cards.steps[0], cards.place[shape], row, 0)

@@ -1,4 +1,4 @@
-"""A game's committee of networks: running them, and their file."""
+"""Runs, saves and loads a game's committee: several networks whose outputs are averaged."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,21 +19,24 @@ from analysis.kernels.records import new_record
 from analysis.poker.games import GAMES, Betting, Game
 from analysis.strategy.tables import arrays_in
 
-# In big blinds: the stacks at which a deal is valued without a limit.
+# In big-bet games, starting hands are valued at these stack depths, in big blinds.
 DEAL_DEPTHS = (10, 25, 100)
-# A file has an array of each of these names only if it is true.
+# Each of these flags is saved only if it is true.
 _KINDS = ("has_sizes", "has_prizes")
 
 
 @dataclass(frozen=True, eq=False)
 class Layer:
-    # By input and output.
+    # The weights are indexed by input and output.
     weights: NDArray[np.float32]
     bias: NDArray[np.float32]
 
     @cached_property
     def strips(self) -> NDArray[np.float32]:
-        """By strip of outputs, input and lane. The bias is a last input."""
+        """The weights in blocks of LANES outputs, by block, input and lane.
+
+        The bias is the last input.
+        """
         both = np.vstack([self.weights, self.bias])
         padded = np.pad(both, ((0, 0), (0, -len(self.bias) % LANES)))
         return aligned(padded.reshape(len(both), -1, LANES).swapaxes(0, 1))
@@ -48,15 +51,17 @@ class Member(NamedTuple):
 
 
 class Survey(NamedTuple):
-    """What was measured of the finished networks' play."""
+    """Measurements of how the trained networks play, made by `training.survey`."""
 
-    # As `analysis.engine.tells` describes it.
+    # The network that `analysis.engine.tells` describes.
     tells: Network
-    # By term of a style, and habit. And by habit and stage: its chances at one decision.
+    # The weights are indexed by `habits.style_terms` and habit. The chances are the mean
+    # opportunities for a habit at one decision, indexed by habit and stage.
     habit_weights: NDArray[np.float64]
     habit_chances: NDArray[np.float64]
-    # The worths that part the classes of starting hands. And what a deal is worth over the mean
-    # one: by kind of table, its size, seat and class. The kinds are any DEAL_DEPTHS, then limit.
+    # The bounds are the worths that separate the classes of starting hands. The values are a
+    # class's gain over the mean deal, indexed by kind of table, number of seats, seat and class.
+    # The kinds are any DEAL_DEPTHS, then limit.
     deal_bounds: NDArray[np.int64]
     deal_values: NDArray[np.float64]
 
@@ -66,9 +71,9 @@ class Committee:
     game: Game
     cards: CardTables
     members: list[Member]
-    # By kind of decision, as `rarity.rarities` gives them.
+    # How rare each kind of decision was in training (see `rarity.rarities`).
     rarities: NDArray[np.float32]
-    # By stage and term: the weights of `errors.error_terms`. None until they are measured.
+    # The weights of `errors.error_terms`, indexed by stage and term, or None until measured.
     error_weights: NDArray[np.float64] | None = None
     survey: Survey | None = None
 
@@ -78,7 +83,7 @@ class Committee:
 
 
 def bettings_of(game: Game, *, has_sizes: bool) -> list[Betting]:
-    """That one committee serves, the usual one first."""
+    """Returns the betting structures that one committee serves, the usual one first."""
     if not has_sizes:
         return [Betting.LIMIT]
     if game.draws == 1:
@@ -87,7 +92,7 @@ def bettings_of(game: Game, *, has_sizes: bool) -> list[Betting]:
 
 
 def forward(network: Network, rows: Row) -> Row:
-    """Inputs beyond the network's own are ignored."""
+    """Runs the network on each row. Inputs beyond those that it was trained on are ignored."""
     for layer in network:
         count, inputs = len(rows), len(layer.weights)
         outputs = np.empty((count, len(layer.strips) * LANES), np.float32)
@@ -99,7 +104,7 @@ def forward(network: Network, rows: Row) -> Row:
 
 @kernel_in_place
 def _apply(strips: Row, rows: Row, floor: float, outputs: Row, nonzero: NDArray[np.uint16]) -> None:
-    """One row at a time, so that a value is the same whatever is evaluated beside it.
+    """Applies one layer a row at a time, so that a result does not depend on the rest of the batch.
 
     The last bits of a library's matrix product depend on the batch and the processor. Most inputs
     are 0, and leaving those out makes this quicker too. `nonzero` is room to list them.
@@ -127,7 +132,7 @@ def _apply(strips: Row, rows: Row, floor: float, outputs: Row, nonzero: NDArray[
 
 
 def save_committee(committee: Committee, path: Path) -> None:
-    """Weights are kept in 16 bits, which is finer than those that they were trained in."""
+    """Saves the weights as float16, which is more precise than the bfloat16 of training."""
     arrays = {f"cards/{name}": getattr(committee.cards, name) for name in _card_fields()}
     networks = {
         f"{kind}/{at}": network

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from analysis.engine.card_tables import STEPS, CardTables
 from analysis.engine.inputs import Row, pot_to_win, value_scale
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.prizes import stakes_of_a_call
 from analysis.kernels.sizes import ODD_SIZE, standard_chips
 from analysis.kernels.table import (
@@ -34,19 +34,20 @@ TAKES_THE_POT = WINS_SHOWDOWN + 1
 # After a draw, by half of the pot and edge of the steps: the log-odds that such a hand beats all
 # that the opponents now hold. One deal teaches all of these, and a value only for the hand held.
 WOULD_WIN, EDGES = TAKES_THE_POT + 1, STEPS + 1
-# Without a limit, three curves over these sizes in pots follow, straight between them. The value
-# network's say what a size adds to the value of a raise, and to TAKES_THE_POT. The policy's has the
-# log-odds that a player with that size alone would use it.
+# In big-bet games, three piecewise linear curves follow, with knots at these bet sizes in pots. The
+# value network's two say what a size adds to the value of a raise, and to TAKES_THE_POT. The
+# policy's gives the log-odds that a player who had only that size would use it.
 _KNOTS = np.log([0.03, 0.15, 0.3, 0.5, 0.75, 1, 1.6, 3, 6, 15, 50, 400])
 KNOTS = len(_KNOTS)
 # The policy's outputs for the larger standard sizes come after its draws.
 SOLE_SIZE = _FIRST_DRAW + OPTIONS + ODD_SIZE - RAISE - 1
-# What is played leans this far toward the better values. Without it, self-play goes in circles.
+# The policy's logits are shifted by this multiple of each option's value. Without that shift,
+# self-play goes in circles.
 PULL = 12.0
 
 
 def value_outputs(cards: CardTables) -> int:
-    """A multiple of 16, which matrix products are quickest at."""
+    """Counts the outputs, padded to a multiple of 16 for quicker matrix products."""
     return -(-(omaha_equity_at(cards) + (1 + OPTIONS) * int(cards.has_board)) // 16) * 16
 
 
@@ -56,13 +57,13 @@ def policy_outputs(cards: CardTables) -> int:
 
 @kernel
 def sizes_at(cards: CardTables) -> int:
-    """Where the value network's curves begin."""
+    """Returns the index of the value network's first output for the curves of bet size."""
     return WOULD_WIN + EDGES * halves(cards)
 
 
 @kernel
 def omaha_equity_at(cards: CardTables) -> int:
-    """With a board, outputs like EQUITY follow the curves: the share of the Omaha half alone."""
+    """Returns the index of the outputs that give the Omaha half's equity, laid out like EQUITY."""
     return sizes_at(cards) + 2 * KNOTS * cards.has_sizes
 
 
@@ -83,7 +84,7 @@ def on_curve(outputs: Row, first: int, size: float) -> float:
 
 @kernel
 def risk_of(size: float) -> float:
-    """The spread of an overbet's results, over that of a smaller bet.
+    """Returns how many times as widely a bet's results spread as those of a bet of the pot or less.
 
     It is called about as seldom as it is large, so the spread grows only with the root.
     """
@@ -103,14 +104,17 @@ def _standing(steps: NDArray[np.int32], place: int) -> float:
     return STEPS - 1e-3
 
 
-@kernel
+@large_kernel
 def contest_at(cards: CardTables, table: Table) -> tuple[float, float, float]:
-    """On the end: the pot in the values' scale, and the hand's place in steps, by half."""
+    """Returns the pot in the values' scale, and the hand's place in steps for each half of the pot.
+
+    All three are 0 before the last betting round.
+    """
     if table.street < table.last_round:
         return 0.0, 0.0, 0.0
     gain, loss = stakes_of_a_call(table) if cards.has_prizes else (pot_to_win(table), owed(table))
     pot = max(gain + (loss if table.pot_share else 0), 1e-3)
-    shape, stake = table.shapes[table.turn], pot / table.big_bet / value_scale(table)
+    shape, stake = table.shapes[table.turn], pot / table.unit / value_scale(table)
     second = second_place_of(cards, table, table.turn)
     second_standing = _standing(cards.steps[1], second) if cards.qualifying[1] else 0.0
     return stake, _standing(cards.steps[0], cards.place[shape]), second_standing
@@ -130,7 +134,10 @@ def share_of_half(outputs: Row, half: int, standing: float) -> float:
 
 @kernel
 def held_value(cards: CardTables, outputs: Row, stake: float, first: float, second: float) -> float:
-    """The hand's share of a `contest_at`. The other outputs give only what the betting adds."""
+    """Returns the hand's showdown share of the pot that `contest_at` describes.
+
+    The networks' other outputs give only what the betting adds to it.
+    """
     share = 0.0
     for half in range(halves(cards) if stake else 0):
         share += share_of_half(outputs, half, second if half else first)
@@ -149,15 +156,18 @@ def policy_output(drawing: bool, option: int) -> int:
 
 @kernel
 def legal_moves(cards: CardTables, table: Table) -> int:
-    """As bits. All sizes are one RAISE."""
+    """Returns the legal moves as a bit mask, in which all bet sizes count as one RAISE."""
     if table.phase == DRAWING:
         return int((2 << cards.hand_size) - 1)
     return 1 << CALL | (owed(table) > 0) << FOLD | (allowed(table, RAISE) == RAISE) << RAISE
 
 
-@kernel
+@large_kernel
 def legal_options(cards: CardTables, table: Table, odd: int, sizes: NDArray[np.float32]) -> int:
-    """As bits, with each standard size. Fills `sizes` with those and the `odd` chips, in pots."""
+    """Returns the legal options as a bit mask, with a bit for each standard size.
+
+    It fills `sizes` with those sizes and that of a raise of `odd` chips, in pots.
+    """
     legal = legal_moves(cards, table)
     has_sizes = table.pot_share and table.phase != DRAWING and legal >> RAISE & 1
     for option in range(OPTIONS):
@@ -171,7 +181,7 @@ def legal_options(cards: CardTables, table: Table, odd: int, sizes: NDArray[np.f
 
 @kernel
 def baseline_options(table: Table, legal: int) -> int:
-    """The baseline never limps first in, outside the blinds. That trap would make poor advice."""
+    """Removes an open limp outside the blinds from `legal`, as that trap would make poor advice."""
     is_first_in = table.street == 0 and table.phase != DRAWING and not table.entered
     limps = is_first_in and table.turn > table.big_blind_seat and not table.in_round[table.turn]
     return legal & ~(1 << CALL) if limps and legal >> RAISE & 1 else legal
@@ -191,7 +201,7 @@ def read_values(
     cards: CardTables, outputs: Row, held: float, drawing: bool, legal: int,
     sizes: NDArray[np.float32], values: NDArray[np.float32],
 ) -> None:  # fmt: skip
-    """In the values' scale. What is not legal is worth 0, and for chips so is a fold.
+    """Fills `values` in the values' scale. An illegal option gets 0, as does a fold without prizes.
 
     With prizes, a player who folds still gains when another goes out.
     """
@@ -212,7 +222,7 @@ def folds_to(cards: CardTables, outputs: Row, size: float) -> float:
 
 @kernel
 def sole_gain(options: int, size: float, values: NDArray[np.float32]) -> float:
-    """Of the odd size over the better of a fold and a call, in units of its risk."""
+    """Returns the gain of ODD_SIZE over the better of fold and call, divided by its `risk_of`."""
     passive = -np.inf
     for option in range(RAISE):
         passive = max(passive, values[option] if options >> option & 1 else -np.inf)
@@ -221,7 +231,7 @@ def sole_gain(options: int, size: float, values: NDArray[np.float32]) -> float:
 
 @kernel
 def soft_maximum(scores: NDArray[np.float32], options: int) -> None:
-    """Turns scores into shares of those options, in place."""
+    """Applies a softmax in place, over the options in the bit mask."""
     top, total = -np.inf, 0.0
     for option in range(OPTIONS):
         if options >> option & 1:
@@ -249,7 +259,7 @@ def read_shares(
 
 @kernel
 def read_losses(values: NDArray[np.float32], legal: int, losses: NDArray[np.float32]) -> None:
-    """What each option loses to the best."""
+    """Fills `losses` with how far each option's value is below the best legal one."""
     top = -np.inf
     for option in range(OPTIONS):
         if legal >> option & 1:
@@ -260,7 +270,7 @@ def read_losses(values: NDArray[np.float32], legal: int, losses: NDArray[np.floa
 
 @kernel
 def pick_option(weights: NDArray[np.float32], roll: float) -> int:
-    """`roll` is from 0 to 1. The weights need not add up to 1."""
+    """Samples an option with a `roll` from 0 to 1. The weights need not add up to 1."""
     total = 0.0
     for option in range(OPTIONS):
         total += weights[option]

@@ -1,4 +1,4 @@
-"""Many hands played in step by the committee."""
+"""Plays many hands at once with the committee, one action at every table at a time."""
 
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
@@ -40,11 +40,11 @@ from analysis.strategy.showdowns import shares_of_halves, write_results
 
 
 class Choices(NamedTuple):
-    """By table. A hold counts only at a draw."""
+    """One choice for each table. A hold is used only at a draw."""
 
     options: Ints
     holds: Masks
-    # Those of a raise that is not of its option's standard size, or 0.
+    # The chips of a raise that is not of its option's standard size, or else 0.
     chips: Ints
 
 
@@ -53,22 +53,22 @@ def choices_of(found: Evaluation, options: Ints) -> Choices:
     return Choices(options, found.holds[each, options], found.chips[:, OWN] * (options == OWN))
 
 
-# Given the places of some tables among all, those tables, and the committee's choices. It may
-# change the choices, and so play some seats in its own way.
+# A callback that gets the indexes of the active tables, those tables, and the committee's choices.
+# It may change the choices, and so play some seats in its own way.
 Overrule: TypeAlias = Callable[[Ints, Records[Table], Choices], None]
 
 
 def played_shares(
     found: Evaluation, tables: Records[Table], styles: NDArray[np.float32] | None
 ) -> NDArray[np.float32]:
-    """Of the player to act, who may be weak. `styles` has each table's `Styles`."""
+    """Returns how often the player to act takes each option, given each table's `Styles`."""
     return _as_played(found, tables, styles, found.shares, found.sound.values)
 
 
 def shares_with_own_size(
     found: Evaluation, tables: Records[Table], styles: NDArray[np.float32] | None
 ) -> NDArray[np.float32]:
-    """For copies of one table. If an own size was given, RAISE stands for it.
+    """Returns `played_shares` for copies of one table, with RAISE standing for any OWN size.
 
     Whoever bets a size that is like no standard one is taken to have no other.
     """
@@ -106,7 +106,10 @@ def choose(
     seeds: Ints,
     styles: NDArray[np.float32] | None = None,
 ) -> Choices:
-    """A seed is a hand's. The same one makes the same choice, and deals the same cards."""
+    """Samples a choice at each table.
+
+    Each hand has a seed, which fixes its choices and its cards.
+    """
     options = _pick_all(tables, played_shares(found, tables, styles), seeds)
     choices = choices_of(found, options)
     if styles is not None and found.committee.cards.has_sizes:
@@ -179,7 +182,7 @@ def deal_all(hand_size: int, tables: Records[Table], seeds: Ints) -> None:
 
 @kernel
 def take_all(tables: Records[Table], choices: Choices, seeds: Ints) -> None:
-    """And deal any cards of the board that are then due."""
+    """Applies each table's choice, and then deals any board cards that are due."""
     take_without_the_board(tables, choices, seeds)
     for at in range(len(tables)):
         deal_board(tables[at], seeds[at])
@@ -197,7 +200,7 @@ def take_without_the_board(tables: Records[Table], choices: Choices, seeds: Ints
 
 @kernel
 def results_at(cards: CardTables, tables: Records[Table]) -> Floats:
-    """By table and seat, as `write_results` gives them."""
+    """Returns the results of `write_results`, indexed by table and seat."""
     results = np.zeros((len(tables), MAX_SEATS))
     for at in range(len(tables)):
         write_results(cards, tables[at], cards.has_prizes > 0, results[at])
@@ -209,7 +212,7 @@ def shares_without_bets(
     cards: CardTables, table: Table, seat: int, holds: NDArray[np.int64], prospects: Prospects,
     seed: int,
 ) -> tuple[float, float]:  # fmt: skip
-    """Of each half. Plays the table out with natural draws and no bets, and so changes it.
+    """Returns the seat's share of each half after natural draws and no bets. It changes the table.
 
     Whoever stood pat last stays pat. `holds` and `prospects` are room to work in.
     """

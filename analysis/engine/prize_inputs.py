@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.prizes import (
     RISK_PARTS,
     equities_after,
@@ -13,14 +13,14 @@ from analysis.kernels.prizes import (
 from analysis.kernels.ranking_tables import Floats, Singles
 from analysis.kernels.table import Table
 
-# A pot with the main rival is described at three sizes: a call, some more bets, and all-in.
+# The inputs describe a pot with the main rival at three sizes: a call, some more bets, and all-in.
 _SIZES, _OF_A_SIZE = 3, 6
 OF_THE_TABLE, AT_A_SEAT = _SIZES * _OF_A_SIZE + 12, 6
 
 
 @kernel
 def _put_premium(premium: float, row: Singles, at: int) -> None:
-    """How much more often a player must win than for chips."""
+    """Writes a risk premium: how much more often a player must win than if playing for chips."""
     row[at] += 5 * premium
     row[at + 1] += 5 * max(premium - 0.15, 0.0)
 
@@ -34,11 +34,11 @@ def _premium(table: Table, seat: int, rival: int, total: int, won: float, lost: 
     return float(min(max((folded - lost) / max(won - lost, 1e-12), 0.0), 1.0) - more / pot)
 
 
-@kernel
+@large_kernel
 def _put_pots(table: Table, stacks: Floats, scale: float, row: Singles, at: int) -> None:
     seat, rival = table.turn, main_rival(table)
     all_in, worth = int(min(stacks[seat], stacks[rival])), table.chip_worth[seat] * scale
-    more = table.pot if table.pot_share else (1 + table.last_round - table.street) * table.big_bet
+    more = table.pot if table.pot_share else (1 + table.last_round - table.street) * table.unit
     folded = equities_after(table, rival, seat, 0)[seat]
     for size in range(_SIZES):
         total = min(table.paid[rival] + size * more, all_in) if size < _SIZES - 1 else all_in
@@ -53,9 +53,9 @@ def _put_pots(table: Table, stacks: Floats, scale: float, row: Singles, at: int)
         _put_premium(_premium(table, rival, seat, total, lost[rival], won[rival]), row, place + 4)
 
 
-@kernel
+@large_kernel
 def put_prizes(table: Table, scale: float, row: Singles, at: int) -> None:
-    """`scale` is that of the values, in chips."""
+    """Writes the table's inputs about prizes. `scale` is the values' scale, in chips."""
     seat, stacks, prizes = table.turn, starting_stacks(table), table.prizes[: table.seats]
     _put_pots(table, stacks, scale, row, at)
     at, shortest = at + _SIZES * _OF_A_SIZE, int(seat == 0)

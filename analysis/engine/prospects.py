@@ -9,18 +9,18 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.omaha import NO_STANDING, RIVER, Standings, standing_of_pair, texture_of
 from analysis.kernels.seeds import below, branch
 from analysis.kernels.shapes import MAX_CARDS, count_bits, lowest_bit
 
-# By the positions of the cards kept, as `shapes.pick` has them, and then by measure.
+# Indexed by the positions of the cards kept (a bit mask, as in `shapes.pick`), and by measure.
 Prospects: TypeAlias = NDArray[np.float32]
 
 # The measures: rough chances of winning the half against a usual hand, a strong one and a weak one.
 USUAL, NUTS, ANY = MEASURES = range(3)
 WHOLE_HAND = (1 << MAX_CARDS) - 1
-# By measure: the standing that wins one time in four.
+# For each measure, this is the standing that wins one time in four.
 _QUARTER = (170.0, 25.0, 600.0)
 _MEASURES, _PARTS = len(MEASURES), 4096
 
@@ -56,11 +56,11 @@ def _list_cards(cards: int, numbers: NDArray[np.int64]) -> int:
     return count
 
 
-@kernel
+@large_kernel
 def weigh_holds(
     standings: Standings, hand: int, board: int, seen: int, passes: int, prospects: Prospects
 ) -> None:
-    """Fills `prospects`: after the flop, only those of the whole hand.
+    """Fills `prospects` for every hold or, from the turn on, for the whole hand alone.
 
     On the flop it goes through the unseen cards `passes` times, in another order each time.
     """
@@ -70,8 +70,9 @@ def weigh_holds(
     to_come = RIVER - count_bits(board)
     may_draw = to_come > 1
     draws, room = MAX_CARDS * may_draw, 48 * (passes if may_draw else 1)
-    # By sample, last: the best standing among kept cards, by hold; of a kept card with one of the
-    # first new cards, by position and their number; and among the first new cards alone.
+    # Each array holds best standings, and its last axis is the sample. `kept` is for two kept
+    # cards, by hold. `mixed` is for a kept card with a new one, by the kept card's position and the
+    # number drawn. `fresh` is for two new cards, by the number drawn.
     kept = np.full((WHOLE_HAND + 1, room), NO_STANDING, np.int16)
     mixed = np.full((MAX_CARDS, MAX_CARDS + 1, room), NO_STANDING, np.int16)
     fresh = np.full((MAX_CARDS + 1, room), NO_STANDING, np.int16)
@@ -129,7 +130,7 @@ def _take_means(
         if may_draw or hold == WHOLE_HAND:
             _lower_to(final, kept[hold])
             for measure in range(_MEASURES):
-                # Whole numbers, since a sum of those is compiled to vector instructions.
+                # Integers are used because their sum compiles to vector instructions.
                 total = np.int32(0)
                 for at in range(samples):
                     total += np.int32(chance_at(final[at], measure) * np.float32(_PARTS))

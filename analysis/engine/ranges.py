@@ -44,10 +44,10 @@ _EQUITY_DEALS, _MOST_TRIES = 10_000, 30
 
 
 class Plays(NamedTuple):
-    """What the hands of a range do at one turn. By hand and option."""
+    """How often each hand of a range takes each option at one turn, indexed by hand and option."""
 
     shares: Singles
-    # The same for a sound player, and for the usual weak one.
+    # The shares for a baseline player, and for the typical weak player.
     sound_shares: Singles
     weak_shares: Singles
     holds: Masks
@@ -55,22 +55,25 @@ class Plays(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Range:
-    """It never changes, so what follows from it is remembered."""
+    """A weighted sample of hands. It is immutable, so results that follow from it are cached."""
 
     committee: Committee
-    # Its player's, by tendency, or empty for sound play.
+    # The player's tendencies, or empty for the baseline.
     style: tuple[float, ...]
-    # The cards that it cannot have had, and the number of hands to keep.
+    # The cards that the player cannot have held, and the number of hands to sample.
     dead: int
     count: int
     cards: Masks
     thrown: Masks
-    # They add up to 1.
+    # The weights add up to 1.
     weights: Floats
     draws: int = 0
 
     def plays(self, table: Table, choice: Choice | None = None) -> Plays:
-        """`table` is waiting for this seat. If `choice` has a size, RAISE stands for that one."""
+        """Returns what each hand does at `table`, which must be waiting for this seat.
+
+        If `choice` has a size, RAISE stands for that size.
+        """
         return _plays(self, snapshot(table), own_size(table, choice))
 
     def after(self, table: Table, choice: Choice) -> "Range":
@@ -78,12 +81,12 @@ class Range:
         return _after(self, snapshot(table), choice.code, own_size(table, choice), drawing)
 
     def clear_of(self, seen: int) -> "Range":
-        """Once more cards are known to be elsewhere."""
+        """Returns the range without the hands that hold or threw a card in `seen`."""
         is_clear = (self.cards | self.thrown) & seen & ~self.dead == 0
         return replace(self, dead=self.dead | seen)._weighed(is_clear + 1e-30)
 
     def equally_likely(self, count: int) -> Ints:
-        """The places of that many hands, which may repeat."""
+        """Returns the indexes of `count` hands, sampled by weight. They may repeat."""
         return spread_over(self.weights, count, np.random.default_rng(0))
 
     def _weighed(self, chances: Floats) -> "Range":
@@ -93,7 +96,7 @@ class Range:
         return replace(self, cards=self.cards[kept], thrown=self.thrown[kept], weights=weights)
 
     def _dealt_to(self, holds: Masks, thrown: Masks) -> "Range":
-        """The holds are equally likely."""
+        """Returns the range after dealing each of these equally likely holds up to a whole hand."""
         tables = self.committee.cards
         cards = _fill_up(tables.hand_size, holds, holds | thrown | self.dead, self.draws)
         order = np.argsort(-worths_in_round(tables, cards, self.draws), kind="stable")
@@ -116,7 +119,7 @@ def dealt_range(
 
 
 def own_size(table: Table, choice: Choice | None) -> int:
-    """As `evaluate` takes it."""
+    """Returns the `own` argument of `evaluate`: the chips of a sized raise, or NOTHING."""
     is_sized = choice and table.pot_share and table.phase != DRAWING and choice.code == RAISE
     return choice.chips if choice and is_sized else NOTHING
 
@@ -152,7 +155,7 @@ def _after(held: Range, public: bytes, option: int, size: int, drawing: bool) ->
 
 
 def holding(table: Table, cards: Masks, thrown: Masks) -> Records[Table]:
-    """A copy of the table for each hand, which the player to act holds."""
+    """Returns one copy of the table for each hand, with that hand given to the player to act."""
     return _holding(snapshot(table), cards, thrown)
 
 
@@ -163,7 +166,7 @@ def _holding(public: bytes, cards: Masks, thrown: Masks) -> Records[Table]:
 
 
 def spread_over(weights: Floats, count: int, random: np.random.Generator) -> Ints:
-    """That many places, each as often as its weight says, to within one."""
+    """Returns `count` indexes, each as often as its weight says, to within one."""
     running = weights.cumsum()
     places: Ints = running.searchsorted((np.arange(count) + random.random()) / count * running[-1])
     return places
@@ -185,7 +188,7 @@ def _fill_up(size: int, holds: Masks, gone: Masks, seed: int) -> Masks:
 
 
 def equity_keeping(table: Table, hold: int, ranges: dict[int, Range]) -> float:
-    """Of the player to act, who has cards and keeps `hold` at the next draw. Nobody bets again.
+    """Returns the acting player's equity on keeping `hold` at the next draw, with no more betting.
 
     `ranges` are by seat, for the others who are live.
     """

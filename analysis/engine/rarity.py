@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.engine.card_tables import PARTS, CardTables, omaha_worth
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.shapes import count_bits
 from analysis.kernels.table import (
     ACTION_BITS,
@@ -21,17 +21,18 @@ from analysis.kernels.table import (
     stage_of,
 )
 
-# A made hand is classed by how many of these worths it reaches. The others are classed by their
-# natural draw, and three of a kind apart, since it blocks. With a board, each half is weak, fair
-# or strong.
+# A made hand is classed by how many of these worths it reaches. Other hands are classed by their
+# natural draw, and three of a kind has its own class because of its blockers. With a board, each
+# half is weak, fair or strong.
 _MADE_WORTHS = (0.4 * PARTS, 0.75 * PARTS, 0.92 * PARTS, 0.985 * PARTS)
 _HAND_CLASSES = 9
-# A line is classed by how many of these sizes, in pots, its largest bet is beyond.
+# A line is classed by how many of these sizes, in pots, its largest bet exceeds.
 _OVERBETS = (1.5, 6.0)
-# By stage, bets in this round and in the last, opponents, the two draws, and class of hand.
+# A kind combines the stage, the bets in this round and in the last, the number of opponents, the
+# player's and the opponents' latest draws, and the class of hand.
 _KINDS_OF_A_SIZE = STAGES * (MAX_BETS + 1) * 3**4 * _HAND_CLASSES
 KINDS = (len(_OVERBETS) + 1) * _KINDS_OF_A_SIZE
-# Kinds that are more frequent than the first are not rare, and none is rarer than the second.
+# A kind's frequency is clipped to these bounds before its rarity is worked out.
 _COMMON, _RAREST = 3e-4, 1e-7
 
 
@@ -62,9 +63,9 @@ def _hand_class(cards: CardTables, table: Table, natural_draw: int) -> int:
     return min(max(natural_draw - 1, 0), 2)
 
 
-@kernel
+@large_kernel
 def kind_of(cards: CardTables, table: Table, natural_draw: int) -> int:
-    """Of the decision of the player to act. `natural_draw` is 0 on the end."""
+    """Returns the kind of the acting player's decision. `natural_draw` is 0 after the last draw."""
     kind = stage_of(table) * (MAX_BETS + 1)
     kind += _bets_in(table, table.street)
     kind = 3 * kind + (min(max(_bets_in(table, table.street - 1) - 1, 0), 2) if table.street else 0)
@@ -76,14 +77,17 @@ def kind_of(cards: CardTables, table: Table, natural_draw: int) -> int:
     kind = 3 * kind + min(max(table.drew[table.turn] - PAT, 0), 2)
     kind = 3 * kind + max(fewest - PAT, 0)
     kind = kind * _HAND_CLASSES + _hand_class(cards, table, natural_draw)
-    largest = table.sizes.max() if table.pot_share else 0.0
+    largest = 0.0
+    for seat in range(table.seats if table.pot_share else 0):
+        for round_ in range(table.street + 1):
+            largest = max(largest, table.sizes[seat, round_])
     for size in _OVERBETS:
         kind += _KINDS_OF_A_SIZE * (largest > size)
     return int(kind)
 
 
 def rarities(visits: NDArray[np.float32]) -> NDArray[np.float32]:
-    """By kind: how many times as rare as a common one it is, and at least 1."""
+    """Returns how many times rarer than a common kind each kind is, and at least 1."""
     frequencies = visits / max(float(visits.sum()), 1)
     found: NDArray[np.float32] = (_COMMON / frequencies.clip(_RAREST, _COMMON)).astype(np.float32)
     return found

@@ -13,7 +13,7 @@ _loaded = cache(load_committee)
 
 @cache
 def shipped_in(game: Game, betting: Betting) -> Committee | None:
-    """None if the game is not priced with that betting."""
+    """Returns the shipped committee, or None if the game has none for that betting."""
     return _loaded(networks_path(game, betting)) if betting in game.priced_in else None
 
 
@@ -29,6 +29,6 @@ def shipped_with_prizes(game: Game, betting: Betting) -> Committee | None:
 
 
 def shipped_for(hand: Hand) -> Committee | None:
-    """The one that values it: with its prizes, where those change the play and can be used."""
+    """Returns the committee for the hand: one for prizes, if they change the play and it exists."""
     with_prizes = hand.prizes_change_the_play and shipped_with_prizes(hand.game, hand.betting)
     return with_prizes or shipped_in(hand.game, hand.betting)

@@ -48,7 +48,7 @@ from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand, Move, Payout, Seat
 from analysis.poker.pots import Pot, build_pots, chips, settle
 from analysis.poker.prizes import Prizes
-from analysis.strategy.slips import (
+from analysis.strategy.planted_habits import (
     BUSTED,
     FACING,
     LONG_DRAW,
@@ -56,16 +56,16 @@ from analysis.strategy.slips import (
     SHORT_DRAW,
     SOUND,
     STRONG,
-    Slips,
+    PlantedHabit,
 )
 
-# FOLD, CALL or RAISE; a bet with its size; or at a draw the cards to keep.
+# A turn is FOLD, CALL or RAISE, a bet with its size, or at a draw the cards to keep.
 Turn: TypeAlias = int | Choice
-# Given the table and the hand's seed.
+# A player chooses a turn, given the table and the hand's seed.
 Player: TypeAlias = Callable[[Table, int], Turn]
 
 _SMALL_BLIND, BIG_BLIND = 50, 100
-# By whether the game is limit.
+# The default stack in cents, keyed by whether the game is limit.
 _DEEP_STACK = {True: 6_000, False: 10_000}
 _SECONDS_A_HAND = 45
 # The networks play this many hands in step.
@@ -78,15 +78,15 @@ class SimulatedTable:
 
     game: Game
     betting: Betting = Betting.LIMIT
-    # By player: how they stray from the baseline, or a way of playing that is all their own.
-    habits: Mapping[str, Slips | Player]
-    # By default, the game's shipped one.
+    # For each player: their deviations from the baseline, or a function that plays for them.
+    habits: Mapping[str, PlantedHabit | Player]
+    # None stands for the game's shipped committee.
     strategy: Committee | None = None
     # Players who make every bet and raise as large as they may.
     overbetting: Collection[str] = ()
-    # In cents, by player. Unlisted players have 100 big blinds, or in limit 60.
+    # Each player's stack in cents. Unlisted players have 100 big blinds, or in limit 60.
     stacks: Mapping[str, int] | None = None
-    # With these, every hand is the last table of a tournament.
+    # If prizes are given, every hand is played as the final table of a tournament.
     prizes: Prizes | None = None
     seed: int = 0
     first_number: int = 1
@@ -97,7 +97,7 @@ class SimulatedTable:
         return (playing.hand() for playing in self.play_all(range(hands)))
 
     def play_all(self, indexes: Sequence[int]) -> Iterator["HandInPlay"]:
-        """Each to its end. A hand is the same whichever others are played."""
+        """Plays each hand to its end. A hand is the same whichever others are played."""
         for start in range(0, len(indexes), _AT_ONCE):
             hands = active = [
                 HandInPlay(self, index) for index in indexes[start : start + _AT_ONCE]
@@ -108,13 +108,13 @@ class SimulatedTable:
             yield from hands
 
     def play(self, index: int) -> tuple[Hand, Table]:
-        """One hand, and the compiled table as that hand left it."""
+        """Returns one hand, and the compiled table as that hand left it."""
         [playing] = self.play_all([index])
         return playing.hand(), playing.table
 
 
 class HandInPlay:
-    """One hand at a simulated table, a turn at a time. A choice is as a `Player` gives it."""
+    """One hand at a simulated table, played one `Turn` at a time."""
 
     def __init__(self, at: SimulatedTable, index: int) -> None:
         self._at, self._index, self.seed = at, index, branch(at.seed, index)
@@ -143,15 +143,15 @@ class HandInPlay:
         self._actions = _blinds(table, players)
 
     @property
-    def habit(self) -> Slips | Player:
-        """Of the player to act."""
+    def habit(self) -> PlantedHabit | Player:
+        """The habit of the player to act."""
         return self._at.habits[self.players[self.table.turn]]
 
     def habitual_choice(self) -> Turn:
         return habitual_choices([self])[0]
 
     def turn_for(self, option: int) -> Turn:
-        """Of a betting option."""
+        """Returns the turn for a betting option, with its size in a big-bet game."""
         table = self.table
         if not table.pot_share:
             return option
@@ -172,14 +172,14 @@ class HandInPlay:
             deal_board(table, self.seed)
 
     def hand_after(self, turn: Turn) -> Hand:
-        """As it would be. This hand stays as it is."""
+        """Returns the hand as it would be after that turn, without changing this one."""
         other = copy(self)
         other.table, other._actions = new_record(Table, self.table), [*self._actions]
         other.take(turn)
         return other.hand()
 
     def hand(self) -> Hand:
-        """So far. Nobody is paid until it is over."""
+        """Returns the hand so far. It has no payouts until it is over."""
         at, table, players = self._at, self.table, self.players
         paid, over = dict(zip(players, table.paid.tolist(), strict=False)), table.phase == OVER
         actions = _with_return(self._actions, paid) if over else self._actions
@@ -224,7 +224,7 @@ def _payouts(
 
 
 def habitual_choices(hands: Sequence[HandInPlay]) -> list[Turn]:
-    """Of the player to act in each. The hands are of one table."""
+    """Returns the acting player's turn in each hand. All must come from one `SimulatedTable`."""
     committee = hands[0].strategy
     tables = from_snapshots(Table, [snapshot(playing.table) for playing in hands])
     found, seeds = evaluate(committee, tables), np.array([playing.seed for playing in hands])
@@ -237,7 +237,7 @@ def habitual_choices(hands: Sequence[HandInPlay]) -> list[Turn]:
             continue
         if habit is not SOUND:
             kind = _kind_of_hand(committee.cards, table, found.natural_draw[at])
-            option = _slip(habit, table, kind, option, values[at], playing.seed)
+            option = _option_with_habit(habit, table, kind, option, values[at], playing.seed)
         drawing = table.phase == DRAWING
         turns.append(int(found.holds[at, option]) if drawing else playing.turn_for(option))
     return turns
@@ -249,22 +249,27 @@ def _kind_of_hand(cards: CardTables, table: Table, natural_draw: int) -> int:
     kind = STRONG if is_strong(cards, table) else ROUGH
     if table.drew[table.turn] <= PAT or not draws_to_come(table):
         kind = kind if made else BUSTED
-    # A rough made hand is a draw while betting, but to pat it is no snow.
+    # A rough made hand counts as a draw while betting, but standing pat on it is not a snow.
     elif natural_draw and not (drawing and made):
         kind = SHORT_DRAW if natural_draw == 1 else LONG_DRAW
     return kind + FACING * (not drawing and owed(table) > 0)
 
 
 @kernel
-def _slip(slips: Slips, table: Table, kind: int, meant: int, values: Floats, seed: int) -> int:
-    """What the player to act does on meaning that option. One that is not legal has no value."""
+def _option_with_habit(
+    planted: PlantedHabit, table: Table, kind: int, meant: int, values: Floats, seed: int
+) -> int:
+    """Returns the option that the habit plays where the baseline chose `meant`.
+
+    An illegal option has NaN in `values`.
+    """
     odds, move = (
         np.zeros(OPTIONS, np.float32),
         meant if table.phase == DRAWING else min(meant, RAISE),
     )
     for taken in range(OPTIONS):
         if not np.isnan(values[taken]):
-            odds[taken] = (taken == meant) + slips.odds[
+            odds[taken] = (taken == meant) + planted.odds[
                 stage_from_the_end(table), kind, move, taken
             ]
     return pick_option(odds, fraction(branch(decision_seed(table, seed), -2)))
@@ -311,7 +316,7 @@ def _draw(table: Table, player: str, hold: int, seed: int) -> list[Action]:
 
 
 def _with_return(actions: list[Action], paid: dict[str, int]) -> list[Action]:
-    """Give back the bet that nobody called, after the last betting action and out of `paid`."""
+    """Adds the return of any uncalled bet after the last bet, and takes it off `paid`."""
     second, top = sorted(paid, key=paid.__getitem__)[-2:]
     uncalled = paid[top] - paid[second]
     if not uncalled:

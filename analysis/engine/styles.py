@@ -1,4 +1,4 @@
-"""Weak players. One takes the baseline's shares, and leans away from them by a few tendencies."""
+"""Models a weak player as the baseline's shares, shifted by a few tendencies."""
 
 from enum import IntEnum
 from typing import TypeAlias
@@ -11,7 +11,7 @@ from analysis.kernels.compiler import kernel
 from analysis.kernels.seeds import branch, fraction
 from analysis.kernels.table import DRAWING, FOLD, OPTIONS, PAT, RAISE, Table, owed
 
-# By seat and tendency, within SPANS. A sound player has 0 for each.
+# Indexed by seat and tendency, with values within SPANS. A baseline player has 0 for each.
 Styles: TypeAlias = NDArray[np.float32]
 
 
@@ -35,7 +35,7 @@ class Tendency(IntEnum):
 
 
 TENDENCIES = len(Tendency)
-# The least and the most of each that the networks are trained on.
+# The lowest and the highest value of each tendency that the networks are trained on.
 SPANS = np.array(
     [
         *[(-0.5, 1), (-1, 0.6), (-0.6, 1), (-0.6, 1), (-1, 0.6), (-1, 0.5)],
@@ -44,12 +44,12 @@ SPANS = np.array(
 )
 # The usual player is loose and passive, and seldom bluffs or snows.
 USUAL = np.array([0.5, -0.5, 0.45, 0.35, -0.3, -0.35, -0.4, -0.4, -0.25, -0.1, 0.6], np.float32)
-# The log-odds that one unit of each adds to its plays.
-_LEANS = np.array([6, 4, 5, 5, 3, 4, 6, 6, 4, 3, 0])
+# The log-odds that one unit of each tendency adds to the plays that it favours.
+_LOG_ODDS_PER_UNIT = np.array([6, 4, 5, 5, 3, 4, 6, 6, 4, 3, 0])
 _ENTERS, _OPENS, _CHASES, _PAYS_OFF, _BETS, _RAISES, _BLUFFS = range(7)
 _SNOWS, _BREAKS, _DRAWS_MORE, _ERRS = range(7, TENDENCIES)
-# How fast a slip grows rarer with its loss, in units of the values' scale.
-_CARE = 12.0
+# How fast a deviation grows rarer with its loss, in units of the values' scale.
+_LOSS_SENSITIVITY = 12.0
 # A usual bet and its call make the pot about this many times as large.
 _USUAL_GROWTH = 2.5
 
@@ -69,7 +69,10 @@ def is_weak(style: NDArray[np.float32]) -> bool:
 
 @kernel
 def random_style(seed: int, style: NDArray[np.float32]) -> None:
-    """Half are somewhat like the usual player. The others are often mild, or have few faults."""
+    """Fills `style` at random.
+
+    Half of the styles resemble the usual player, and the others are often mild or have few faults.
+    """
     usual, own = 0.0, min(0.1 + 1.5 * fraction(branch(seed, -1)), 1.0)
     has_few = fraction(seed) > 0.8
     if fraction(seed) < 0.5:
@@ -96,18 +99,23 @@ def _fill_styles(seed: int, styles: NDArray[np.float32]) -> None:
 
 @kernel
 def would_bluff(cards: CardTables, table: Table) -> bool:
-    """By a bet or raise after the first draw. Before the end, it is no bluff to bet a draw."""
+    """Returns whether a bet or raise after the first draw would be a bluff.
+
+    Before the last round, betting a draw is not a bluff.
+    """
     has_no_draw = table.street == table.last_round or table.drew[table.turn] <= PAT
     return not has_a_hand(cards, table) and (has_no_draw or table.bets > 0)
 
 
 @kernel
 def _pull_of(style: NDArray[np.float32], tendency: int) -> float:
-    return float(style[tendency] * _LEANS[tendency])
+    return float(style[tendency] * _LOG_ODDS_PER_UNIT[tendency])
 
 
 @kernel
-def _lean(cards: CardTables, table: Table, style: NDArray[np.float32], option: int) -> float:
+def _log_odds_shift(
+    cards: CardTables, table: Table, style: NDArray[np.float32], option: int
+) -> float:
     on_the_end = table.street == table.last_round
     if table.phase == DRAWING:
         more = _pull_of(style, _DRAWS_MORE) * min(max(option - 1, 0), 2)
@@ -126,10 +134,10 @@ def _lean(cards: CardTables, table: Table, style: NDArray[np.float32], option: i
 
 @kernel
 def _dearness(table: Table) -> float:
-    """How many times as large as a usual one the bet to call is, and at least 1."""
+    """Returns how many times larger than usual the bet to call is, and at least 1."""
     if not table.pot_share or table.phase == DRAWING:
         return 1.0
-    call, unit, pot = owed(table), 2 * table.big_bet, 0
+    call, unit, pot = owed(table), 2 * table.unit, 0
     for seat in range(table.seats):
         pot += min(table.paid[seat], table.paid[table.turn] + call)
     return max((unit + pot + call) / (unit + max(pot - call, 0)) / _USUAL_GROWTH, 1.0)
@@ -146,17 +154,18 @@ def bend(
 ) -> None:
     """Turns the baseline's `shares` into those of that style. `losses` are in the values' scale.
 
-    A lean also brings in plays that the baseline never makes. They vanish with the lean, so that a
-    style near 0 plays nearly as the baseline does. The larger the bet to call, the less it leans.
+    A tendency also brings in plays that the baseline never makes. They vanish with the tendency, so
+    a style near 0 plays nearly as the baseline does. The larger the bet to call, the less effect
+    the tendencies have.
     """
     errs, total, least, dear = style[_ERRS], 0.0, np.inf, _dearness(table)
     for option in range(OPTIONS):
         if legal >> option & 1:
-            least = min(least, _lean(cards, table, style, option))
+            least = min(least, _log_odds_shift(cards, table, style, option))
     for option in range(OPTIONS):
         if legal >> option & 1:
-            near = np.exp(-_CARE * (1 - errs / 2) * losses[option] * dear)
-            odds = np.exp((_lean(cards, table, style, option) - least) / np.sqrt(dear))
+            near = np.exp(-_LOSS_SENSITIVITY * (1 - errs / 2) * losses[option] * dear)
+            odds = np.exp((_log_odds_shift(cards, table, style, option) - least) / np.sqrt(dear))
             shares[option] = (shares[option] + 0.2 * errs * near) * odds + 0.02 * near * (odds - 1)
             total += shares[option]
     for option in range(OPTIONS):

@@ -20,19 +20,19 @@ from analysis.kernels.records import Records
 from analysis.kernels.table import OPTIONS, OVER, Table
 from analysis.strategy.holds import Ints
 
-# By option: the log-odds, and then the slope of each tendency.
+# For each option, the network gives the log-odds and then the slope of each tendency.
 TELL_OUTPUTS = OPTIONS * (1 + TENDENCIES)
-# The targets for outs that bound the classes of a shown hand.
+# These are the indexes of the `CardTables.targets` that separate the classes of a shown hand.
 _CLASS_TARGETS = [1, 3, 5, 6, 7]
 _AT_ONCE = 512
 
 
 class Tells(NamedTuple):
-    """By choice, and then by option."""
+    """The network's outputs for a batch of choices, indexed by choice and then by option."""
 
-    # As `TELL_OUTPUTS`, along the last axis.
+    # The last axis has the log-odds, and then the slope of each tendency.
     odds: NDArray[np.float32]
-    # As bits.
+    # The legal options, as a bit mask.
     legal: Ints
 
 
@@ -42,7 +42,10 @@ def shown_classes(cards: CardTables, shapes: NDArray[np.int32]) -> Ints:
 
 
 def public_rows(cards: CardTables, tables: Records[Table]) -> tuple[Row, Ints]:
-    """And the legal options. At a table that is over, the turn is of the seat that shows."""
+    """Returns the public inputs and the legal options at each table.
+
+    If a hand is over, its table's turn must be the seat that shows.
+    """
     rows, legal = (
         np.empty((len(tables), input_count(cards)), np.float32),
         np.empty(len(tables), int),
@@ -56,7 +59,7 @@ def _observe_all(cards: CardTables, tables: Records[Table], rows: Row, legal: In
     for at in range(len(tables)):
         observe_public(cards, tables[at], rows[at])
         is_over = tables[at].phase == OVER
-        # That input is of the player's own cards, and so is free here.
+        # Input 0 normally describes the player's own cards, so it is free to mark a showdown.
         rows[at, 0] = is_over
         legal[at] = (1 << OPTIONS) - 1 if is_over else legal_moves(cards, tables[at])
 

@@ -11,7 +11,7 @@ def _checksum(content: bytes) -> bytes:
 
 
 def read_cached(path: Path) -> bytes | None:
-    """None if the file is missing or damaged, as it can be after a power cut."""
+    """Returns the content, or None if the file is missing or damaged, as after a power cut."""
     try:
         kept = path.read_bytes()
     except OSError:
@@ -20,7 +20,7 @@ def read_cached(path: Path) -> bytes | None:
 
 
 def write_cached(path: Path, content: bytes) -> None:
-    """Does nothing if the disk is full. Other processes never see a file that is half written."""
+    """Writes the file atomically, so that no process sees half of it. A full disk is ignored."""
     draft = path.with_name(f"{uuid.uuid4().hex}.tmp")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

@@ -11,11 +11,10 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import serialize
-from numba.core.caching import FunctionCache
 from platformdirs import user_cache_path
 
 from analysis.kernels.cache_files import read_cached, write_cached
+from analysis.kernels.numba_internals import FunctionCache, dumps
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,7 +24,11 @@ def _kernel_sources() -> dict[Path, bytes]:
     """This folder's files, and every other file of the engine that has a kernel."""
     here = Path(__file__).parent
     sources = {path: path.read_bytes() for path in sorted(here.parent.rglob("*.py"))}
-    return {p: text for p, text in sources.items() if p.parent == here or b"@kernel" in text}
+    return {
+        p: text
+        for p, text in sources.items()
+        if p.parent == here or b"kernels.compiler import" in text
+    }
 
 
 @cache
@@ -75,7 +78,7 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
     def save_overload(self, sig: Any, data: Any) -> None:
         if self._impl.check_cachable(data):
             key = self._index_key(sig, data.codegen)
-            write_cached(self._path(key), serialize.dumps((key, self._impl.reduce(data))))
+            write_cached(self._path(key), dumps((key, self._impl.reduce(data))))
 
 
 def kernel(function: Function) -> Function:
@@ -83,12 +86,17 @@ def kernel(function: Function) -> Function:
     return _compiled(function)
 
 
+def large_kernel(function: Function) -> Function:
+    """Compiles a kernel that is not inlined, since copies of it would be slow to compile."""
+    return _compiled(function, is_inlined=False)
+
+
 def kernel_in_place(function: Function) -> Function:
-    """A kernel that makes no array, and so is spared counting references to those it is given."""
+    """Compiles a kernel that allocates no array, and so can skip Numba's reference counting."""
     return _compiled(function, _nrt=False)
 
 
-def _compiled(function: Function, **options: bool) -> Function:
+def _compiled(function: Function, is_inlined: bool = True, **options: bool) -> Function:
     if (source := Path(inspect.getfile(function))) not in _kernel_sources():
         raise RuntimeError(f"{source} has a kernel, but is not in the hash that names the cache.")
     folder = cache_folder()
@@ -99,7 +107,7 @@ def _compiled(function: Function, **options: bool) -> Function:
             function,
             nogil=True,
             # A call costs more than most kernels do: inlined, play-outs take a third less time.
-            forceinline=True,
+            forceinline=is_inlined,
             error_model="numpy",
             no_cfunc_wrapper=True,
             **options,

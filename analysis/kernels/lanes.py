@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, Protocol
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
+
+from analysis.kernels.numba_internals import get_or_insert_function
 
 LANES = 64
 
@@ -22,7 +23,7 @@ _VECTOR = ir.VectorType(_FLOAT, LANES)
 
 
 def aligned_zeros(size: int) -> NDArray[np.float32]:
-    """On a cache line's edge, so that no vector straddles two."""
+    """Returns zeros that start at the edge of a cache line, so that no vector straddles two."""
     spare = np.zeros(size + LANES, np.float32)
     return spare[-(spare.ctypes.data // 4) % 16 :][:size]
 
@@ -42,7 +43,10 @@ register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, 
 
 
 class Lanes(Protocol):
-    """Only in kernels. A number on the right stands for itself in every lane."""
+    """A vector of LANES floats, usable only in kernels.
+
+    A number on the right applies to every lane.
+    """
 
     def __add__(self, other: "Lanes | float", /) -> "Lanes": ...
     def __sub__(self, other: "Lanes | float", /) -> "Lanes": ...
@@ -55,7 +59,7 @@ def _pick(builder: Any, vector: Any, lanes: list[int]) -> Any:
 
 
 def _operation(emit: Callable[..., Any], result: Any = _LANES) -> Any:
-    """An intrinsic of `emit`'s parameters after the first, each of them lanes or a number."""
+    """Returns an intrinsic that calls `emit(builder, ...)`, with numbers broadcast to lanes."""
 
     def typed(*kinds: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, values: Any) -> Any:
@@ -142,7 +146,7 @@ def _multiply_add(builder: Any, a: Any, b: Any, c: Any) -> Any:
 if TYPE_CHECKING:
 
     def load(array: NDArray[np.float32], at: int) -> Lanes:
-        """From that place in the array as if it were flat. Nothing checks the bounds."""
+        """Loads LANES floats from that flat index. Nothing checks the bounds."""
 
     def store(array: NDArray[np.float32], at: int, lanes: Lanes) -> None: ...
     def filled(number: float) -> Lanes: ...

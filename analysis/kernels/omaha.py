@@ -20,7 +20,7 @@ from analysis.poker.rankings import HIGH
 
 RANKS, FLOP, RIVER = 13, 3, 5
 CLUBS = sum(1 << 4 * rank for rank in range(RANKS))
-# Beyond the standing of any hand.
+# This is worse than the standing of any hand.
 NO_STANDING = 1_300
 
 _RANK_STEP = np.array([[comb(rank + at, at + 1) for rank in range(RANKS)] for at in range(RIVER)])
@@ -29,12 +29,13 @@ _BOARDS, _SUITED_BOARDS = int(_FIRST[-1]), 1 << RANKS
 
 
 class Standings(Record):
-    # By the board's ranks and a pair's: its standing if suits are ignored. And how many pairs make
-    # a full house or better.
+    # `plain` is the standing of two cards if suits are ignored, indexed by the board's ranks and
+    # their own. `full_houses` counts the two-card hands that make a full house or better.
     plain = array_field(np.uint16, _BOARDS, RANKS, RANKS)
     full_houses = array_field(np.uint16, _BOARDS)
-    # By the board's ranks of one suit, as bits, and those of a pair of that suit: how many such
-    # pairs are better. And how many make a flush, and a straight flush.
+    # These are indexed by the board's ranks in one suit, as bits. `suited` counts the two-card
+    # hands of that suit that beat the given two. The others count those that make a flush, and a
+    # straight flush.
     suited = array_field(np.uint8, _SUITED_BOARDS, RANKS, RANKS)
     flushes = array_field(np.uint8, _SUITED_BOARDS)
     straight_flushes = array_field(np.uint8, _SUITED_BOARDS)
@@ -60,7 +61,7 @@ def omaha_standings() -> Standings:
 
 @kernel
 def _place_ranks(by_shape: NDArray[np.int16], places: NDArray[np.int16]) -> None:
-    """By five ranks in any order: their place, without a flush."""
+    """Fills `places`, indexed by five ranks in any order, with their place without a flush."""
     for ranks in np.ndindex(places.shape):
         cards = 0
         for at in range(RIVER):
@@ -140,7 +141,10 @@ def rank_bits(cards: int) -> int:
 
 @kernel
 def texture_of(board: int) -> tuple[int, int, int]:
-    """The index of its ranks; and if it allows a flush, that suit's cards and its ranks of them."""
+    """Returns the index of the board's ranks, its flush suit's mask, and its ranks in that suit.
+
+    The last two are 0 if no flush is possible.
+    """
     index, size, left = 0, 0, board
     while left:
         index += _RANK_STEP[size, lowest_bit(left) >> 2]
@@ -156,7 +160,7 @@ def texture_of(board: int) -> tuple[int, int, int]:
 def standing_of_pair(
     standings: Standings, texture: tuple[int, int, int], one: int, other: int
 ) -> int:
-    """The two cards are given by their numbers."""
+    """Returns the standing of two cards, which are given as numbers and not as masks."""
     index, suit, suited = texture
     plain = int(standings.plain[index, one >> 2, other >> 2])
     if not suit:

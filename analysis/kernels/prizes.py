@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.kernels.compiler import kernel
+from analysis.kernels.compiler import kernel, large_kernel
 from analysis.kernels.ranking_tables import Floats
 from analysis.kernels.shapes import count_bits
 from analysis.kernels.table import Table
 
-# `Table.risks` are shares in this many parts.
+# `Table.risks` are stored as integers, on a scale where 1 is this number.
 RISK_PARTS = 250
-# A player who is out has this to some power for a stack, which places them last and in order.
+# A player who is out gets a power of this as a stack, which ranks such players last and in order.
 _NO_CHIPS = 1e-12
 
 
@@ -49,7 +49,10 @@ def starting_stacks(table: Table) -> Floats:
 
 @kernel
 def equities_with(table: Table, stacks: Floats) -> Floats:
-    """Changes `stacks`. Of two who go out in one hand, the one who began with more is ahead."""
+    """Returns each seat's prize equity, and overwrites the empty `stacks`.
+
+    Of two who go out in one hand, the one who began with more is ahead.
+    """
     for seat in range(table.seats):
         if stacks[seat] <= 0:
             began, stacks[seat] = table.stack[seat] + table.paid[seat], _NO_CHIPS
@@ -58,9 +61,12 @@ def equities_with(table: Table, stacks: Floats) -> Floats:
     return icm(stacks, table.prizes[: table.seats])
 
 
-@kernel
+@large_kernel
 def equities_after(table: Table, winner: int, loser: int, total: int) -> Floats:
-    """If both come to have put in that total, or all that they have, and the others no more."""
+    """Returns the prize equities after `winner` beats `loser`.
+
+    Each of the two puts in `total`, or all that they have, and the others add nothing.
+    """
     stacks, paid, most = starting_stacks(table), np.empty(table.seats), winner
     for seat in range(table.seats):
         in_it = seat in (winner, loser)
@@ -87,9 +93,9 @@ def main_rival(table: Table) -> int:
     return rival
 
 
-@kernel
+@large_kernel
 def stakes_of_a_call(table: Table) -> tuple[float, float]:
-    """What the player to act gains over a fold by winning it, and loses by losing it.
+    """Returns what the player to act gains over a fold by calling and winning, and loses by losing.
 
     Like every value at a table with prizes, both are in chips of that player's `chip_worth`.
     """
@@ -131,6 +137,6 @@ def _weigh_chips(table: Table) -> None:
 
 
 def play_for(table: Table, prizes: Sequence[float]) -> None:
-    """The table is all that is left of a tournament with these prizes, from first place down."""
+    """Makes the table the final table of a tournament with these prizes, from first place down."""
     table.prizes[: table.seats] = [*prizes, *[0] * table.seats][: table.seats]
     _weigh_chips(table)

@@ -31,7 +31,10 @@ class RankingTable(NamedTuple):
         return self.by_shape[shapes_of(hands)]
 
     def count_up_to(self, value: Value) -> int:
-        """How many places are that good or better. A short value stands for all that start so."""
+        """Counts the places that are that good or better.
+
+        A prefix stands for every value that has it.
+        """
         return bisect_right(self.values, value, key=lambda whole: whole[: len(value)])
 
     def shapes_up_to(self, value: Value) -> NDArray[np.bool_]:
@@ -54,7 +57,7 @@ def ranking_table(ranking: Ranking, cards: int) -> RankingTable:
 
 
 def _make_table(ranking: Ranking, cards: int) -> Masks:
-    """Each shape's place, and then one hand of each place."""
+    """Returns one array with each shape's place, followed by one example hand for each place."""
     examples = np.zeros(SHAPES, np.int64)
     examples[shapes_of(all_hands(cards))] = all_hands(cards)
     shapes = np.flatnonzero(examples)

@@ -55,19 +55,19 @@ class Records(Protocol[_Record]):
 
 @cache
 def _with_attributes(kind: type[Record]) -> np.dtype[np.void]:
-    """Fields as attributes, as inside a kernel. `np.record` does the same several times slower.
+    """Returns a dtype whose fields read as attributes, like `np.record` but several times faster.
 
     Numba recognises a type at once only if it is the very same object, so each is made once.
     """
     fields = {name: property(itemgetter(name)) for name in kind.DTYPE.names or ()}
-    # By identity, so that a record can be the key of a cache.
+    # Records compare by identity, so that one can be the key of a cache.
     identity = {"__eq__": object.__eq__, "__ne__": object.__ne__, "__hash__": object.__hash__}
     members = {**fields, **identity, "__setattr__": np.void.__setitem__, "data": None}
     return np.dtype((type(kind.__name__, (np.void, kind), members), kind.DTYPE))
 
 
 def new_records(kind: type[_Record], records: Sequence[_Record]) -> Records[_Record]:
-    """Copies, side by side."""
+    """Returns an array of copies of the records."""
     array = np.empty(len(records), _with_attributes(cast(type, kind)))
     for at, record in enumerate(records):
         array[at] = record
@@ -75,7 +75,7 @@ def new_records(kind: type[_Record], records: Sequence[_Record]) -> Records[_Rec
 
 
 def snapshot(record: Record) -> bytes:
-    """Of a `new_record`. Many times as quick as another record, where only an array is wanted."""
+    """Returns the bytes of a record from `new_record`, which is far quicker than copying it."""
     return bytes(vars(record)["data"])
 
 
@@ -84,7 +84,7 @@ def from_snapshots(kind: type[_Record], snapshots: Sequence[bytes]) -> Records[_
 
 
 def new_record(kind: type[_Record], copy_of: _Record | None = None) -> _Record:
-    """Zeroed, or a copy."""
+    """Returns a record of zeros, or a copy of the given one."""
     array = np.zeros(1, _with_attributes(cast(type, kind)))
     if copy_of is not None:
         array[0] = copy_of

@@ -11,7 +11,7 @@ from analysis.kernels.compiler import kernel
 
 @kernel
 def branch(seed: int, key: int) -> int:
-    """A new 63-bit seed, by the SplitMix64 mixing function."""
+    """Returns a new 63-bit seed, made by the SplitMix64 mixing function."""
     bits = np.uint64(seed) + np.uint64(key + 1) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -31,7 +31,7 @@ def fraction(seed: int) -> float:
 
 @kernel
 def random_cards(count: int, dead: int, seed: int) -> int:
-    """That many cards from outside `dead`, which must leave enough of them."""
+    """Returns `count` random cards from outside `dead`, which must leave enough of them."""
     cards = 0
     attempt = 0
     while count > 0:

@@ -9,10 +9,10 @@ from itertools import product
 from math import comb
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from analysis.kernels.compiler import kernel
+from analysis.kernels.numba_internals import trailing_zeros
 
 MAX_CARDS = 5
 

@@ -1,4 +1,4 @@
-"""Sizes of bets without a limit: the few that the baseline uses, and the others that people do."""
+"""Bet sizes in big-bet games: the baseline's few standard sizes, and random ones like people's."""
 
 import numpy as np
 
@@ -20,9 +20,9 @@ LARGE_BET, ALL_IN = RAISE + 1, RAISE + 2
 ODD_SIZE = ALL_IN + 1
 
 # Before the first draw a raise is to this many times the bet, and one more for each caller. The
-# smaller serves stacks of under `_DEEP` bets.
+# smaller multiple applies to stacks of under `_DEEP` bets.
 _RAISE_TO, _SHORT_RAISE_TO, _DEEP = 3.0, 2.5, 20
-# After a draw, in pots. In half-pot they are halved.
+# These are the sizes after a draw, in pots. In half-pot games they are halved.
 _SMALL_BET, _LARGE_BET, _RAISE_BY = 0.5, 1.0, 0.75
 # All-in is an option when it raises by at most this many pots, before the first draw and after.
 _ALL_IN_EARLY, _ALL_IN_LATER = 5, 3
@@ -34,7 +34,7 @@ _WEAK_SPREAD = 0.4
 
 @kernel
 def legal_chips(table: Table, wanted: float) -> int:
-    """The nearest that a raise can put in, in tenths of a big blind."""
+    """Returns the legal raise nearest to `wanted` chips, rounded to a tenth of a big blind."""
     step, all_in = max(table.small_bet // 10, 1), effective_chips(table)
     chips = all_in if wanted >= all_in else min(int(wanted / step + 0.5) * step, all_in)
     return max(min(chips, most_chips(table)), chips_for(table, RAISE))
@@ -59,13 +59,13 @@ def _standard(table: Table, option: int) -> int:
             callers += table.entered >> seat & 1 and table.in_round[seat] == high
         times = (_RAISE_TO if all_in >= _DEEP * high else _SHORT_RAISE_TO) + callers
         wanted = times * high - table.in_round[table.turn]
-    # What would commit half of the stack puts in all of it.
+    # A bet that would commit half of the stack becomes an all-in.
     return legal_chips(table, all_in if 2 * wanted > all_in and can_shove else wanted)
 
 
 @kernel
 def standard_chips(table: Table, option: int) -> int:
-    """What a betting option puts in. 0 for a size that the baseline does not have here."""
+    """Returns the chips that a betting option puts in, or 0 for a size not offered here."""
     if option < RAISE or not table.pot_share:
         return chips_for(table, option)
     if option > ALL_IN or allowed(table, RAISE) != RAISE:
@@ -92,13 +92,13 @@ def standard_like(table: Table, chips: int) -> int:
 
 @kernel
 def _bell(seed: int) -> float:
-    """Nearly a standard normal number."""
+    """Returns a random number that is approximately standard normal."""
     return 2 * (fraction(branch(seed, 0)) + fraction(branch(seed, 1)) + fraction(seed) - 1.5)
 
 
 @kernel
 def random_size(table: Table, seed: int) -> int:
-    """Any raise: often the least or the most, or about a pot, and otherwise of any order."""
+    """Returns a random raise: often the least, the most or about a pot, else log-uniform."""
     call, kind = owed(table), fraction(branch(seed, -1))
     least, most = chips_for(table, RAISE), legal_chips(table, np.inf)
     if kind < 0.32:
@@ -110,7 +110,7 @@ def random_size(table: Table, seed: int) -> int:
 
 @kernel
 def weak_chips(table: Table, option: int, seed: int) -> int:
-    """A weak player's sizes stray, whatever their cards."""
+    """Returns the option's size with random noise, as a weak player bets whatever their cards."""
     chips, call = standard_chips(table, option), owed(table)
     if not table.pot_share or option < RAISE or chips >= effective_chips(table):
         return chips

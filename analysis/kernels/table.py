@@ -18,7 +18,7 @@ from analysis.kernels.shapes import count_bits, lowest_bit, shape_of
 from analysis.poker.cards import Cards, from_mask
 from analysis.poker.games import Betting, Deal
 
-# The bounds of arrays and encodings. A hand's own limits are in its table, from the game's row.
+# These bound the arrays and encodings. A hand's own limits are in its `Table`.
 MAX_SEATS, MAX_DRAWS, MAX_BETS = 8, 3, 4
 MAX_ROUNDS = MAX_DRAWS + 1
 # A stage is a step of the hand: betting round r is stage 2r, and the draw after it 2r + 1.
@@ -35,7 +35,7 @@ OPTIONS = 6
 
 BETTING, DRAWING, OVER = 0, 1, 2
 
-# What the table remembers of a seat's latest draw, strongest first.
+# A seat's latest draw is recorded as one of these, strongest first.
 STILL_PAT, PAT, DREW_ONE, DREW_TWO, DREW_MORE, NOT_DRAWN = range(6)
 
 # A seat's history is one octal digit for its position, then one for each betting round and draw.
@@ -59,12 +59,12 @@ class Table(Record):
     seats: int
     last_round: int
     draws_after: int  # the betting rounds that a draw follows
-    board_size: int  # on the end
+    board_size: int  # the number of board cards in the last round
     big_bets_from: int
     bet_cap: int
     small_bet: int
-    big_bet: int  # what values count in, which without a limit is the big blind
-    pot_share: float  # as `Betting.pot_share`
+    unit: int  # the unit of values: the big bet in limit, and otherwise the big blind
+    pot_share: float  # the largest raise in pots, or 0 in limit
     last_raise: int  # by how much the last full bet or raise went up
     big_blind_seat: int
     rake_rate: float
@@ -74,18 +74,18 @@ class Table(Record):
     turn: int
     live: int
     all_in: int
-    waiting: int  # seats still to act in this round
-    acted: int  # since the last full bet, and so unable to raise a short all-in
-    entered: int  # put money in by choice
+    waiting: int  # the seats that are still to act in this round
+    acted: int  # the seats that acted since the last full bet, and so cannot raise a short all-in
+    entered: int  # the seats that put money in by choice
     bets: int
     full_bet: int  # the round total of the last full bet or raise
     high_bet: int
     aggressor: int
     earlier_aggressor: int
     pot: int
-    dead_money: int  # in the main pot, and nobody's stake
-    gone: int  # cards no longer in the deck
-    just_thrown: int  # discards of this draw
+    dead_money: int  # chips in the main pot that count toward nobody's stake
+    gone: int  # the cards that are no longer in the deck
+    just_thrown: int  # the discards of the current draw
     discards_return: int  # the room can deal players their own discards again
     reshuffles: int
     board: int
@@ -100,10 +100,11 @@ class Table(Record):
     drew = array_field(np.int32, MAX_SEATS)
     history = array_field(np.int32, MAX_SEATS)
     actions = array_field(np.int32, MAX_SEATS)
-    # Without a limit, by seat and round: its latest bet or raise, as `size_in_pots`.
+    # In big-bet games, the `size_in_pots` of each seat's latest bet or raise in each round.
     sizes = array_field(np.float32, MAX_SEATS, MAX_ROUNDS)
-    # `prizes.play_for` fills these. By place, the prizes. By seat, the prize money in a chip, as
-    # the mean over all-ins with each rival. By seat and rival, how often such an all-in must win.
+    # `prizes.play_for` fills these. `prizes` is indexed by finishing place. `chip_worth` is the
+    # prize money that one chip is worth to a seat, averaged over all-ins with each rival. `risks`
+    # is how often a seat must win an all-in with a rival to break even.
     prizes = array_field(np.float64, MAX_SEATS)
     chip_worth = array_field(np.float64, MAX_SEATS)
     risks = array_field(np.uint8, MAX_SEATS, MAX_SEATS)
@@ -157,7 +158,7 @@ def _post(
     table.last_round, table.draws_after, table.board_size, table.big_bets_from, table.bet_cap = (
         rules
     )
-    table.small_bet, table.big_bet, table.dead_money = bets
+    table.small_bet, table.unit, table.dead_money = bets
     table.seats, table.big_blind_seat, table.pot_share = money.shape[1], big_blind_seat, pot_share
     table.pot, table.live, highest = table.dead_money, (1 << table.seats) - 1, table.small_bet
     for seat in range(MAX_SEATS):
@@ -224,20 +225,20 @@ def stage_of(table: Table) -> int:
 
 @kernel
 def stage_from_the_end(table: Table) -> int:
-    """The like stage of triple draw: a single draw is the last one."""
+    """Returns the matching stage of triple draw, where a single draw counts as the last one."""
     stage = stage_of(table)
     return stage + 2 * (MAX_DRAWS - table.last_round) * (stage > 0)
 
 
 @kernel
 def draws_before(table: Table) -> int:
-    """The draws that came before this round."""
+    """Counts the draws that came before this round."""
     return count_bits(table.draws_after & (1 << table.street) - 1)
 
 
 @kernel
 def draws_to_come(table: Table) -> int:
-    """With the one in progress."""
+    """Counts the draws that are left, including one in progress."""
     return count_bits(table.draws_after >> table.street)
 
 
@@ -250,10 +251,10 @@ def decision_seed(table: Table, seed: int) -> int:
 
 @kernel
 def bet_size(table: Table) -> int:
-    """Without a limit, the least."""
+    """Returns the size of a bet in this round or, in a big-bet game, the minimum."""
     if table.pot_share:
         return max(table.small_bet, table.last_raise)
-    return table.small_bet if table.street < table.big_bets_from else table.big_bet
+    return table.small_bet if table.street < table.big_bets_from else table.unit
 
 
 @kernel
@@ -271,7 +272,7 @@ def can_bet_on(table: Table) -> bool:
 
 @kernel
 def allowed(table: Table, option: int) -> int:
-    """The betting option itself, or CALL in place of a barred raise or a needless fold."""
+    """Returns the option, or CALL in place of a barred raise or a needless fold."""
     if option == FOLD and owed(table) > 0:
         return FOLD
     reopened = not table.acted >> table.turn & 1
@@ -282,13 +283,13 @@ def allowed(table: Table, option: int) -> int:
 
 @kernel
 def playable(table: Table, option: int) -> int:
-    """`allowed`, for a draw as well as a bet."""
+    """Returns what `allowed` does at a bet, and the option itself at a draw."""
     return option if table.phase == DRAWING else allowed(table, option)
 
 
 @kernel
 def chips_for(table: Table, option: int) -> int:
-    """For a raise without a limit, the fewest."""
+    """Returns the chips that the option puts in. In a big-bet game, a raise is the minimum."""
     if option == RAISE:
         over = table.high_bet if table.pot_share else table.full_bet
         to_raise = over + bet_size(table) - table.in_round[table.turn]
@@ -298,7 +299,7 @@ def chips_for(table: Table, option: int) -> int:
 
 @kernel
 def most_chips(table: Table) -> int:
-    """That a raise can put in."""
+    """Returns the most chips that a raise can put in."""
     by_the_pot = owed(table) + table.pot_share * (table.pot + owed(table))
     return max(int(min(by_the_pot, table.stack[table.turn])), chips_for(table, RAISE))
 
@@ -315,7 +316,7 @@ def effective_chips(table: Table) -> int:
 
 @kernel
 def size_in_pots(table: Table, chips: int) -> float:
-    """Of a raise of those chips: what can be called of it, over the pot after a call."""
+    """Returns the part of a raise that can be called, as a fraction of the pot after a call."""
     call = owed(table)
     return max((min(chips, effective_chips(table)) - call) / (table.pot + call), 1e-3)
 
@@ -344,7 +345,10 @@ def _pass_turn(table: Table) -> None:
 
 @kernel
 def _closes_the_round(table: Table) -> bool:
-    """Unless it moves to the next player to bet, or ends the hand."""
+    """Returns True if another round or a draw follows, and resets the round's bets.
+
+    Otherwise it passes the turn to the next player to bet, or ends the hand.
+    """
     with_chips = table.live & ~table.all_in
     if count_bits(with_chips) == 1:
         # The last player with chips need only match the all-ins, even under a big blind.
@@ -415,7 +419,7 @@ def bet(table: Table, option: int, chips: int) -> None:
 
 
 def fold_all_in(table: Table, seat: int) -> None:
-    """A room folds an absent player who is all-in on a post, though the table waits for no bet."""
+    """Folds a seat out of turn, as a room does to an absent player who is all-in on a post."""
     table.live &= ~(1 << seat)
     if count_bits(table.live) == 1:
         table.phase = OVER
@@ -425,7 +429,7 @@ def fold_all_in(table: Table, seat: int) -> None:
 
 @kernel
 def cards_drawn(table: Table, seat: int, round_: int) -> int:
-    """At the draw after that betting round, or -1 if the seat has not made it."""
+    """Returns how many cards the seat drew after that betting round, or -1 if it has not drawn."""
     return int((table.history[seat] >> DIGIT_BITS * (2 * round_ + 2) & 7) - 1)
 
 
@@ -437,7 +441,7 @@ def draws_of(table: Table, seat: int) -> list[int]:
 
 @kernel
 def note_draw(table: Table, count: int) -> None:
-    """That the player to act takes that many cards at this round's draw."""
+    """Records that the player to act takes `count` cards at this round's draw."""
     seat = table.turn
     _record_action(table, 2 * table.street + 1, count + 1)
     if count == 0:
@@ -448,7 +452,7 @@ def note_draw(table: Table, count: int) -> None:
 
 @kernel
 def announce_draw(table: Table, count: int) -> None:
-    """The public side of a draw: how many cards, and whose turn is next."""
+    """Records how many cards were drawn and passes the turn, without dealing any cards."""
     seat = table.turn
     note_draw(table, count)
     if table.live >> (seat + 1):
@@ -467,7 +471,7 @@ def give(table: Table, seat: int, cards: int) -> None:
 
 @kernel
 def board_cards_in(table: Table, round_: int) -> int:
-    """The flop comes before the second round, and then one card before each."""
+    """Returns the size of the board in that round. The flop comes before the second round."""
     return int(table.board_size - table.last_round + round_ if table.board_size and round_ else 0)
 
 
@@ -478,7 +482,7 @@ def show_board(table: Table, round_: int, board: int) -> None:
 
 
 def board_of(table: Table) -> Cards:
-    """In the order of the rounds."""
+    """Returns the board's cards in the order of the rounds that dealt them."""
     boards = pairwise(table.boards.tolist())
     return tuple(card for before, now in boards for card in from_mask(now & ~before))
 
@@ -493,7 +497,7 @@ def cards_in_play(table: Table) -> int:
 
 @kernel
 def deal_board(table: Table, seed: int, until: int = 0) -> None:
-    """The cards that are due after an action, or by the round `until`. `seed` is the hand's."""
+    """Deals the board cards that are due by now, or by the round `until`. `seed` is the hand's."""
     for round_ in range(1, max(table.street, until) + 1 if table.board_size else 0):
         count = board_cards_in(table, round_) - count_bits(table.board)
         if count > 0:
@@ -512,7 +516,7 @@ def deal(hand_size: int, table: Table, seed: int) -> None:
 
 @kernel
 def act(table: Table, code: int, chips: int) -> None:
-    """The public side of a choice: a bet, or the number of cards drawn."""
+    """Applies a bet, or announces the number of cards drawn, without dealing any cards."""
     if table.phase == DRAWING:
         announce_draw(table, code)
     else:
@@ -553,7 +557,7 @@ def draw(table: Table, hold: int, seed: int) -> None:
         stub, own = 0, barred_discards(table, seat)
         if count_bits(table.gone | own) + count > 52:
             stub = _reshuffle(table, count)
-            # Only a table of more seats than the room spreads can need these as well.
+            # Only a table with more seats than the room allows can need the player's own discards.
             if count_bits(table.gone | own) + count > 52:
                 own = 0
         caught = random_cards(count - count_bits(stub), table.gone | own, seed)

@@ -36,15 +36,15 @@ _A_LINE = re.compile(
 
 class ChartLine(NamedTuple):
     seat: str
-    # `FIRST_IN`, `GOES_ON` or `RE_RAISES`.
+    # The play is `FIRST_IN`, `GOES_ON` or `RE_RAISES`.
     play: str = FIRST_IN
-    # None for a raise from any seat that has no line of its own.
+    # The raiser is None for a raise from any seat that has no line of its own.
     raiser: str | None = None
 
 
 class CoachChart(NamedTuple):
     game: Game
-    # By line and shape: whether a hand that has such cards in it is played so.
+    # Indexed by line and shape: whether a hand that contains such cards is played that way.
     holds: dict[ChartLine, NDArray[np.bool_]]
 
     def plays(self, line: ChartLine, hands: Sequence[Cards]) -> NDArray[np.bool_]:
@@ -73,9 +73,9 @@ def _line_named(name: str) -> ChartLine | None:
 
 
 def read_chart(text: str, file: str) -> CoachChart:
-    """An error names the file and the line."""
+    """Parses a chart. An error names the file and the line."""
     game, holds = None, dict[ChartLine, NDArray[np.bool_]]()
-    # By line: the lines whose hands it has taken in, directly or through another.
+    # For each line, these are the lines whose hands it includes, directly or through another.
     borrowed: dict[ChartLine, set[ChartLine]] = {}
     for number, line in enumerate(text.splitlines(), start=1):
         if not (words := " ".join(line.partition("#")[0].split())):
@@ -147,7 +147,7 @@ def _add_hands(
             raise StandpatError(f"'{item}' has no hands yet. Give them on an earlier line.")
         opened |= holds[other]
         borrowed.setdefault(seat, set()).update(sources)
-    # A seat may go on over several lines, and those that took it in have all of its hands.
+    # A seat may be listed on several lines, so the lines that include it get the new hands too.
     for borrower, lenders in borrowed.items():
         if seat in lenders:
             holds[borrower] |= opened

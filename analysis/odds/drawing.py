@@ -31,7 +31,7 @@ _FIRST = np.cumsum([0, *_CHOOSE[52]])
 class Target(NamedTuple):
     ranking: Ranking
     cards: int
-    # The start of a value. It is reached by any hand whose value starts so, or is better.
+    # This is a prefix of a hand's value. Any hand with that prefix, or a better one, reaches it.
     value: Value
     name: str
 
@@ -47,7 +47,10 @@ def is_any_badugi(text: str) -> bool:
 
 
 def read_target(game: Game, text: str, *, whole: bool = True) -> Target:
-    """`text` is the highest cards: 8, eight, 86 or 8-6. A `whole` hand must reach it."""
+    """Parses a target's top cards: 8, eight, 86 or 8-6.
+
+    If `whole`, a full hand must be able to reach it.
+    """
     if not (ranking := game.drawing_low):
         raise StandpatError(f"{game.name} has no low that a whole hand is drawn to.")
     if ranking.suits_must_differ and is_any_badugi(text):
@@ -73,7 +76,7 @@ class Odds(NamedTuple):
     # The cards that make the target or, with several to draw, that can be part of it.
     outs: Cards
     unseen: int
-    # With one draw, with two, and so on.
+    # The chance of reaching the target with one draw, with two, and so on.
     chances: tuple[float, ...]
 
 
@@ -89,7 +92,7 @@ def _number(cards: int) -> int:
 
 @kernel
 def _count_ways(catches: Masks, size: int, ways: NDArray[np.int32]) -> None:
-    """For each set of cards, how many of those catches have it."""
+    """Counts in `ways`, for each set of cards, how many of the catches contain it."""
     for catch in catches:
         for positions in range(1 << size):
             ways[_number(pick(catch, positions))] += 1
@@ -113,7 +116,7 @@ def _after_a_draw(
             total += weight * _best_keep(caught, pick(helpful, positions), size, ways, later)
             if not size:
                 break
-            # The next larger number with as many bits.
+            # This steps to the next larger number with as many set bits.
             lowest = positions & -positions
             positions = (positions + lowest) | ((positions ^ (positions + lowest)) // lowest >> 2)
     return float(total / _CHOOSE[unseen, count])
@@ -132,7 +135,7 @@ def _best_keep(caught: int, drawn: int, size: int, ways: NDArray[np.int32], late
 
 
 def _chances(ways: NDArray[np.int32], needed: int, draws: int, unseen: int, sizes: range) -> Floats:
-    """For each set of cards caught so far, of those sizes: the chance of getting there."""
+    """Returns the chance of reaching the target from each set of caught cards of those sizes."""
     chances = np.ones(len(ways))
     for size in sizes:
         numbers, count = slice(_FIRST[size], _FIRST[size + 1]), needed - size

@@ -32,7 +32,7 @@ from analysis.margins import Z95
 from analysis.poker.games import Game, Side
 from analysis.strategy.showdowns import qualifying_places
 
-# By whether the game is only draws. A hand of any other takes about ten times as long to rank.
+# These two are keyed by `Game.only_draws`. Other games' hands take about ten times as long to rank.
 _MOST_ERROR = {True: 0.001, False: 0.002}
 _MOST_ENUMERATED = {True: 3_000_000, False: 500_000}
 _DEALS_AT_ONCE = 50_000
@@ -43,30 +43,30 @@ _MOST_CATCHES = 200_000
 
 
 class Plan(NamedTuple):
-    # By shape, the share of the pot that a whole hand is worth.
+    # The share of the pot that a whole hand is worth, indexed by its shape.
     worth: Floats
-    # By the number of draws left less one, and by shape: what a hold is worth.
+    # What a hold is worth, indexed by the number of draws left less one, and by shape.
     holds: Floats
 
 
 class Equity(NamedTuple):
     shares: list[float]
-    # By side and player: the share of that half. One that nobody qualifies for counts for nobody.
+    # Each player's share of each half. A half that nobody qualifies for counts for nobody.
     by_side: list[list[float]]
-    # By player: the chance of the whole pot.
+    # Each player's chance of winning the whole pot.
     scoops: list[float]
     exact: bool
-    # The widest half of a 95% interval among all those figures.
+    # The largest half-width of a 95% interval among all these figures.
     error: float
     deals: int
 
 
 class _Deals(NamedTuple):
-    """Many ways that the draws can go. Cards are by player and then any board, and by deal."""
+    """Many outcomes of the draws. Cards are indexed by player, with any board last, and by deal."""
 
     bases: Masks
     hands: Masks
-    # Out of the deck.
+    # The cards that are out of the deck.
     gone: Masks
     weights: Floats
 
@@ -78,11 +78,12 @@ class _Deals(NamedTuple):
 def equity(
     game: Game, holds: Sequence[Masks], draws: int, dead: int = 0, seed: int = 0, board: int = 0
 ) -> Equity:
-    """For each player, the holds that they may have. A whole hand stands pat."""
+    """Returns the equities, given each player's possible holds. A whole hand stands pat."""
     if len(holds) * game.cards + game.deal.board + dead.bit_count() > 52:
         raise StandpatError("The deck is too small for so many hands and dead cards.")
     # A board is dealt like one more hand, which draws only once.
-    showdown = _Showdown(game, [*holds, *[np.array([board])] * bool(game.deal.board)], draws, dead)
+    boards = [np.array([board])] if game.deal.board else []
+    showdown = _Showdown(game, [*holds, *boards], draws, dead)
     if showdown.can_be_enumerated():
         deals = showdown.play(None, 1)
         shares, scoops, *sides = (_figures(game, deals.hands) @ deals.weights).tolist()
@@ -101,7 +102,7 @@ def equity(
 
 
 def _figures(game: Game, hands: Masks) -> Floats:
-    """By player and deal: the share of the pot, whether that is all of it, and each half's."""
+    """Returns the pot share, whether it is a scoop, and each half's share, by player and deal."""
     shares, *sides = shares_of(game, hands)
     return np.array([shares, shares == 1, *(sides if len(sides) > 1 else ())])
 
@@ -178,11 +179,12 @@ class _Showdown:
             raise StandpatError("Every hand of a range has a card that is dead or in another hand.")
         self._players = len(holds) - bool(game.deal.board)
         self._drawers = [player for player in range(self._players) if self._needs[player]]
-        # In order: who is dealt cards, and how many draws are left after that.
+        # Each turn is the player who is dealt cards, and the number of draws left after that.
         self._turns = [(p, left) for left in range(max(draws, 1))[::-1] for p in self._drawers]
-        self._turns += [(self._players, 0)] * bool(game.deal.board and self._needs[-1])
+        if game.deal.board and self._needs[-1]:
+            self._turns.append((self._players, 0))
         self._plans: dict[int, Plan] = {}
-        # Each plan answers how the others' hands turned out with the plans before.
+        # Each plan is a best reply to the hands that the others made with their previous plans.
         for _ in range(min(len(self._drawers), 2) if draws > 1 else 0):
             hands = self.play(np.random.default_rng(0), _DEALS_FOR_A_PLAN).hands
             self._plans = {player: self._plan(player, hands) for player in self._drawers}
@@ -200,10 +202,11 @@ class _Showdown:
             ways, unseen = ways * comb(max(unseen, 0), need), unseen - need
         # Every way to deal so many cards is listed first, whatever is dead.
         listed = comb(52, max(self._needs))
-        return 0 < ways <= (most := _MOST_ENUMERATED[self._game.only_draws]) and listed <= 6 * most
+        most = _MOST_ENUMERATED[self._game.only_draws]
+        return 0 < ways <= most and listed <= 6 * most
 
     def play(self, rng: np.random.Generator | None, count: int) -> _Deals:
-        """That many deals or, with no generator, every deal."""
+        """Plays `count` random deals or, with no generator, every possible deal."""
         deals = self._start(rng, count)
         for left, turns in groupby(self._turns, key=itemgetter(1)):
             for player, _ in turns:
@@ -247,10 +250,13 @@ class _Showdown:
 
 
 def worth_against(game: Game, others: Sequence[Masks]) -> Floats:
-    """Given samples of the others' last hands. It takes the halves of a pot as unrelated."""
+    """Returns each shape's share of the pot against samples of the others' final hands.
+
+    It treats the halves of a split pot as independent.
+    """
 
     def wins(side: Side) -> tuple[Floats, Floats]:
-        """By shape: the chance of taking that side, and that nobody qualifies for it."""
+        """Returns each shape's chance of taking that side, and that nobody qualifies for it."""
         table, qualify = ranking_table(side.ranking, game.cards), qualifying_places(game, side)
         beats, none = np.ones(len(table.values)), 1.0
         for hands in others:
@@ -274,7 +280,7 @@ def _best_hold(hand: int, base: int, worth: Floats, holds: Floats) -> tuple[int,
     kept = loose
     while kept:
         kept = (kept - 1) & loose
-        # Only rounding tells a redraw that changes nothing from a pat.
+        # The tolerance keeps rounding error from preferring a redraw that is no better than a pat.
         value = holds[shape_of(base | kept)]
         if value > most + 1e-12:
             best, most = base | kept, value
@@ -298,7 +304,10 @@ def _weigh_holds(bases: Masks, catches: Masks, worth: Floats, later: Floats, now
 
 
 def make_plan(game: Game, bases: Masks, dead: int, worth: Floats, draws: int) -> Plan:
-    """`bases` are the holds that the player may start from, all of one size."""
+    """Works out what to keep at each draw.
+
+    `bases` are the possible first holds, all of one size.
+    """
     bases = bases[np.unique(shapes_of(bases), return_index=True)[1]]
     catches = all_catches(game.cards - int(bases[0]).bit_count(), dead)
     if len(catches) > _MOST_CATCHES:
@@ -311,6 +320,6 @@ def make_plan(game: Game, bases: Masks, dead: int, worth: Floats, draws: int) ->
 
 @kernel
 def discard(hands: Masks, bases: Masks, worth: Floats, holds: Floats) -> None:
-    """Each hand becomes the hold that the plan keeps of it."""
+    """Replaces each hand with the hold that the plan keeps of it."""
     for at in range(len(hands)):
         hands[at] = _best_hold(hands[at], bases[at], worth, holds)[0]

@@ -18,7 +18,7 @@ from analysis.poker.hand import Move
 from analysis.strategy.starts import Starts, starts_of
 
 _MOVES = {FOLD: Move.FOLD, CALL: Move.CALL, RAISE: Move.RAISE}
-# The networks are asked about this many hands of each start.
+# The networks evaluate this many sample hands of each class of starting hand (a `Start`).
 _HANDS_A_START = 12
 
 
@@ -28,7 +28,8 @@ class Row:
 
     hands: str
     dealt: float
-    # First in, from this seat on. Earlier seats fold, and so do all if it is None.
+    # This is the play when first in, from `first_seat` on. Earlier seats fold, and all do if it is
+    # None.
     play: Move
     first_seat: str | None
 
@@ -36,18 +37,19 @@ class Row:
 @dataclass(frozen=True)
 class Opening:
     name: str
-    # Its share of all starting hands.
+    # The group's share of all starting hands.
     dealt: float
-    # By seat, first in: how often the baseline raises, and how often it only calls.
+    # How often the baseline raises first in from each seat, and how often it only calls.
     raises: list[float]
     limps: list[float]
     rows: list[Row]
 
 
 def opening_plays(committee: Committee, table: Table) -> tuple[NDArray[np.int64], list[float]]:
-    """When all before have folded.
+    """Returns the baseline's plays when everyone before has folded.
 
-    By start and seat: FOLD, CALL or RAISE. And by seat, the share of the raises that are all-in.
+    The array has FOLD, CALL or RAISE for each start and seat. The list has the share of each seat's
+    raises that are all-in.
     """
     starts, table, by_seat = starts_of(committee.game), new_record(Table, table), list[Floats]()
     hands, all_ins = starts.spread(_HANDS_A_START), []
@@ -64,7 +66,7 @@ def opening_plays(committee: Committee, table: Table) -> tuple[NDArray[np.int64]
 
 
 def _rounded(starts: Starts, by_seat: Sequence[Floats]) -> NDArray[np.int64]:
-    """From each seat's shares, by option and start, to one play by start and seat."""
+    """Rounds each seat's mixed strategy to one play, indexed by start and seat."""
     plays = np.transpose(
         [
             (starts.monotone(1 - folds) > 0.5) * np.where(calls > raises, CALL, RAISE)
@@ -77,7 +79,7 @@ def _rounded(starts: Starts, by_seat: Sequence[Floats]) -> NDArray[np.int64]:
 
 
 def _name_hands(names: Sequence[str], chosen: Sequence[bool], is_last: bool) -> str:
-    """`names` are a group's starts, from the best."""
+    """Names the chosen starts in a few words. `names` are a group's starts, from the best."""
     if all(chosen):
         return "all"
     if is_last:
@@ -95,7 +97,7 @@ def _name_hands(names: Sequence[str], chosen: Sequence[bool], is_last: bool) -> 
 
 
 def opening_chart(game: Game, plays: NDArray[np.int64], seats: Sequence[str]) -> list[Opening]:
-    """`seats` run from the first to the small blind. The last group is all hands together."""
+    """Returns the groups, with all hands together last. `seats` end with the small blind."""
     starts, firsts = starts_of(game), (plays > FOLD).argmax(axis=1)
     first_plays = plays[range(len(plays)), firsts]
     boldness = RAISE * (plays > FOLD).sum(axis=1) + first_plays

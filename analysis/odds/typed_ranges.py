@@ -27,7 +27,7 @@ def is_a_range(text: str) -> bool:
 
 
 def read_range(game: Game, text: str) -> Masks:
-    """Every hold in it. A range weighs each alike, and is not narrowed by how anyone would play."""
+    """Returns every hold in the range. All weigh the same, however anyone would play them."""
     words = " ".join(text.lower().split())
     if found := _PAT.fullmatch(words):
         hands, target = all_hands(game.cards), read_target(game, found[1])
@@ -62,7 +62,7 @@ def _draws_to(target: Target, drawn: int) -> Masks:
 
 
 def _part_badugis(game: Game, size: int, top: str, *, or_better: bool) -> Masks:
-    """Holds in which every card plays. Unlike a badugi, one may be as low as an ace."""
+    """Returns the incomplete badugis in which every card plays. The top card may even be an ace."""
     ranks = read_target(game, top, whole=False).value[1:]
     part, holds = Target(game.ranking, size, (-size, *ranks), top), all_hands(size)
     return holds[part.reached_by(holds, or_better=or_better)]

@@ -1,4 +1,4 @@
-"""Fit a style to public actions: the likeliest one, given a prior that holds few of them near it.
+"""Fits a style to public actions, as the most probable one under a Gaussian prior.
 
 The prior of a whole table is the baseline, and that of one opponent is their table's style.
 """
@@ -28,16 +28,16 @@ _PRECISION = np.linalg.inv(np.diag(_ALONE**2) + 0.6**2 * np.outer(_TOGETHER, _TO
 # percentile of chi-squared, for 11 tendencies.
 _BY_CHANCE = 19.7
 _MOST_STEPS, _LONGEST_STEP, _SETTLED = 20, 0.5, 0.01
-# An option that is rarer than this adds nothing that shows to the curvature.
+# An option that is rarer than this is left out of the curvature, to which it adds little.
 _NEGLIGIBLE = 1e-3
-# With fewer, a share would only repeat the prior.
+# A habit is left out with fewer opportunities than this, as its share would only repeat the prior.
 _FEWEST_CHANCES = 3
 
 
-def fit_leans(
+def fit_style(
     survey: Survey, actions: Actions, places: Sequence[int], prior: Sequence[float] = ()
 ) -> Fit:
-    """To the actions at those places."""
+    """Fits a style to the actions at the indexes in `places`."""
     chosen, centre = np.array(places, np.int64), np.array(prior or [0.0] * TENDENCIES)
     style = centre.copy()
     # Newton's method. The likelihood is concave, since log-odds are linear in the style.
@@ -61,7 +61,7 @@ def fit_leans(
 
 @kernel
 def _score(tells: Tells, taken: Ints, places: Ints, style: Floats) -> tuple[Floats, Floats]:
-    """The slopes of the log-likelihood, and its curvature."""
+    """Returns the gradient of the log-likelihood, and the Fisher information."""
     slopes, information = np.zeros(TENDENCIES), np.zeros((TENDENCIES, TENDENCIES))
     chances, mean = np.zeros(OPTIONS), np.zeros(TENDENCIES)
     for at in places:
@@ -86,11 +86,14 @@ def _score(tells: Tells, taken: Ints, places: Ints, style: Floats) -> tuple[Floa
                 gap = chances[option] / total * (odds[option, 1 + one] - mean[one])
                 for other in range(one + 1):
                     information[one, other] += gap * (odds[option, 1 + other] - mean[other])
-    return slopes, information + np.tril(information, -1).T
+    for one in range(TENDENCIES):
+        for other in range(one):
+            information[other, one] = information[one, other]
+    return slopes, information
 
 
 def _shares(survey: Survey, style: Floats, covariance: Floats, turns: Ints) -> dict[str, Share]:
-    """Each interval is even on the scale of log-odds."""
+    """Returns each habit's share, with an interval that is symmetric in log-odds."""
     ways = np.linalg.cholesky(covariance).T
     log_odds, up, down = (
         style_terms(styles) @ survey.habit_weights for styles in (style, style + ways, style - ways)
@@ -105,10 +108,10 @@ def _shares(survey: Survey, style: Floats, covariance: Floats, turns: Ints) -> d
     }
 
 
-def leans_of(read: Read) -> tuple[float, ...]:
-    """With the reads that were set in place of what was fitted."""
-    leans = [*(read.leans or [0.0] * TENDENCIES)]
+def style_of(read: Read) -> tuple[float, ...]:
+    """Returns the fitted style, with the reads that the user set replacing their tendencies."""
+    style = [*(read.style or [0.0] * TENDENCIES)]
     for name in read.set_reads:
-        for tendency, lean in SET_READS[name].leans.items():
-            leans[Tendency[tendency]] = lean
-    return tuple(leans)
+        for tendency, value in SET_READS[name].style.items():
+            style[Tendency[tendency]] = value
+    return tuple(style)

@@ -10,7 +10,10 @@ from analysis.strategy.walk import BETTING_OPTION
 
 
 def reads_that_matter(replay: Replay, hero: str, reads: Mapping[str, Read]) -> dict[str, Read]:
-    """Of the opponents who had not folded by the hero's first turn. One without is a stranger."""
+    """Returns the reads of the opponents who had not folded by the hero's first turn.
+
+    An unknown opponent gets an empty `Read`.
+    """
     left = [player for player in replay.hand.players if player != hero]
     for action in replay.hand.actions:
         if action.player == hero and (action.move in BETTING_OPTION or action.move is Move.DRAW):
@@ -21,7 +24,10 @@ def reads_that_matter(replay: Replay, hero: str, reads: Mapping[str, Read]) -> d
 
 
 def reads_in_the_pot(by_seat: Mapping[int, Read], table: Table) -> list[Read]:
-    """Of the live opponents. Once any has entered, those who have not count for little."""
+    """Returns the live opponents' reads.
+
+    In the first round, once any opponent has entered the pot, those who have not are left out.
+    """
     live = int(table.live) & ~(1 << int(table.turn))
     seats = live & int(table.entered) or live if table.street == 0 else live
     return [read for seat, read in by_seat.items() if seats >> seat & 1]

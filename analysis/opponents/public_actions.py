@@ -18,22 +18,22 @@ from analysis.poker.replay import Replay
 from analysis.strategy.holds import Ints
 from analysis.strategy.walk import opening_table, option_of, walk, why_unpriced
 
-# In place of a stage.
+# This stage marks a hand that was shown down.
 SHOWN = -1
 
 
 class Actions(NamedTuple):
-    """By choice."""
+    """The opponents' choices. Each array is indexed by choice."""
 
     tells: Tells
     taken: Ints
     stage: Ints
-    # By the hand's place among those given, and by opponent: the places of their choices.
+    # For each hand, in the order given, and each opponent: the indexes of their choices.
     places: list[dict[str, list[int]]]
 
 
 def opponents_actions(committee: Committee, replays: Sequence[Replay], hero: str) -> Actions:
-    """In hands that the committee prices. Of a bet or raise, the size is not looked at."""
+    """Collects the opponents' choices in the hands that can be priced. Bet sizes are ignored."""
     tables, taken, places = list[bytes](), list[int](), list[dict[str, list[int]]]()
 
     def note(player: str, table: Table, choice: int) -> None:
@@ -43,7 +43,8 @@ def opponents_actions(committee: Committee, replays: Sequence[Replay], hero: str
 
     for replay in replays:
         places.append({})
-        if why_unpriced(hand := replay.hand):
+        hand = replay.hand
+        if why_unpriced(hand):
             continue
         table = opening_table(hand, Rake())
         for _, action in walk(replay, table):
@@ -64,7 +65,7 @@ def opponents_actions(committee: Committee, replays: Sequence[Replay], hero: str
 
 
 def joined(parts: Sequence[Actions]) -> Actions:
-    """As if their hands had been given together."""
+    """Concatenates the parts, as if their hands had been given together."""
     if len(parts) == 1:
         return parts[0]
     tells, taken, stages, _ = zip(*parts, strict=True)

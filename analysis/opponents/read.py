@@ -6,15 +6,15 @@ from typing import NamedTuple
 from analysis.errors import StandpatError
 from analysis.plurals import counted
 
-# With fewer hands of their own, a read may spare a player a fault, but gives no tip.
+# A read from fewer of the opponent's own hands may excuse the hero's fault, but gives no tip.
 FIRM_HANDS = 100
 
 
 class SetRead(NamedTuple):
     # Two reads on one subject contradict each other.
     subject: str
-    # By the name of a `Tendency`, what replaces the fitted lean.
-    leans: Mapping[str, float]
+    # The values that replace the fitted ones, keyed by the name of a `Tendency`.
+    style: Mapping[str, float]
 
 
 SET_READS = {
@@ -30,13 +30,13 @@ SET_READS = {
 
 
 class Read(NamedTuple):
-    # As a `Fit` has them. A stranger is sound.
-    leans: tuple[float, ...] = ()
+    # These two are copied from a `Fit`. An empty style stands for the baseline.
+    style: tuple[float, ...] = ()
     doubt: float = 0.0
-    # The number that they were fitted to, and whether they are this opponent's or everyone's.
+    # The number of hands fitted to, and whether they are this opponent's own or all opponents'.
     hands: int = 0
     is_own: bool = False
-    # Ids of SET_READS.
+    # These are keys of SET_READS.
     set_reads: tuple[str, ...] = ()
 
     @property
@@ -45,21 +45,22 @@ class Read(NamedTuple):
 
 
 class Share(NamedTuple):
-    """Of an opponent's chances to show a tendency, with a 95% interval."""
+    """The share of their opportunities at which an opponent shows a habit, with a 95% interval."""
 
     share: float
     low: float
     high: float
-    # Their cards are mostly hidden, so this too is an estimate.
+    # The number of opportunities is an estimate too, since the opponent's cards are mostly hidden.
     chances: float
 
 
 class Fit(NamedTuple):
-    # By tendency. Empty if neither the actions nor the table tell the player from the baseline.
-    leans: tuple[float, ...]
+    # One value per tendency, or empty if neither the player nor the table differs from the
+    # baseline.
+    style: tuple[float, ...]
     # The read's uncertainty, as a share of its size.
     doubt: float
-    # By habit, for those that came up.
+    # The share of each habit that the player had opportunities to show.
     shares: dict[str, Share]
 
 
@@ -80,7 +81,7 @@ def set_reads_from(typed: Iterable[str]) -> tuple[str, ...]:
 
 
 def latest_reads(names: Iterable[str]) -> tuple[str, ...]:
-    """Of two that contradict each other, the later one stays.
+    """Returns the reads, keeping the later of any two that contradict each other.
 
     >>> latest_reads(["snows-often", "calls-down", "never-snows"])
     ('calls-down', 'never-snows')
@@ -89,7 +90,7 @@ def latest_reads(names: Iterable[str]) -> tuple[str, ...]:
 
 
 def rests_on(reads: Collection[Read]) -> str | None:
-    """What is known of the opponents in a pot. None if nothing is.
+    """Describes the evidence behind the reads on a pot's opponents, or returns None.
 
     >>> rests_on([Read(hands=33, is_own=True), Read(hands=110, is_own=True)])
     '33 to 110 hands of each opponent'

@@ -15,7 +15,7 @@ ACE = 12
 
 _NAMES = [rank + suit for rank in RANKS for suit in SUITS]
 _BY_NAME = {name: card for card, name in enumerate(_NAMES)}
-# For `str.translate`: suit symbols become letters, and what stands between cards goes.
+# This `str.translate` table turns suit symbols into letters, and drops separators.
 PLAIN = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, ", \ufe0f")
 
 
@@ -29,7 +29,7 @@ def parse_cards(text: str) -> Cards:
     >>> parse_cards("As 10h") == parse_cards("a♠,TH")
     True
     """
-    # Rooms write them one way, and a history has millions.
+    # This fast path reads the rooms' own spelling, since a history has millions of cards.
     plain = tuple(map(_BY_NAME.get, text.split()))
     if None not in plain and len(set(plain)) == len(plain):
         return plain  # type: ignore[return-value]

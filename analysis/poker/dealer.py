@@ -1,4 +1,4 @@
-"""The rules of turn and bet, for reading histories: take one action at a time, or object."""
+"""The rules of turn order and betting, for checking a history one action at a time."""
 
 from analysis.errors import StandpatError
 from analysis.poker.hand import BETS, DRAWS, POSTS, Action, Hand, Move
@@ -24,7 +24,8 @@ class Dealer:
     def __init__(self, hand: Hand) -> None:
         self._hand, self._deal = hand, hand.game.deal
         self._in_play = dict(zip(hand.players, hand.stacks_in_play, strict=True))
-        # What each can still put in. At 0 a player is all-in, whatever a cap has held back.
+        # The chips that each player can still put in. At 0 they are all-in, even if a cap holds
+        # some back.
         self.stack = self._in_play.copy()
         self.live = list(self.stack)
         self._nothing = dict.fromkeys(self.live, 0)
@@ -47,7 +48,7 @@ class Dealer:
         return sum(self.paid.values()) + self.dead_money
 
     def put_in(self, player: str) -> int:
-        """With dead money, and less what has come back."""
+        """Returns the player's chips in the pot, with dead money and less any returned bet."""
         return self._in_play[player] - self.stack[player]
 
     def take(self, action: Action) -> int:
@@ -73,12 +74,12 @@ class Dealer:
         return self._pay(action, action.amount) if action.amount or action.all_in else 0
 
     def _is_all_in(self, player: str) -> bool:
-        """Against someone. What nobody could call may have come back already."""
+        """Returns whether the player is all-in against someone, even after a returned bet."""
         contested = player in self.live and len(self.live) > 1
         return contested and (not self.stack[player] or player == self._returned_to)
 
     def _fold_all_in(self, player: str) -> int:
-        """A room folds an absent player's hand even when it is all-in, and so has no turn."""
+        """Folds an all-in player out of turn, as a room does when that player is absent."""
         self._start()
         self.live.remove(player)
         self.folded_all_in.append(player)
@@ -108,7 +109,10 @@ class Dealer:
             self._next_round(player)
 
     def next_turn(self) -> tuple[str | None, bool]:
-        """But in stud: who is to act, or None if the hand is over, and whether to draw."""
+        """Returns who is to act (None if the hand is over) and whether to draw.
+
+        It does not serve stud.
+        """
         self._start()
         if len(self.live) > 1 and not self._to_draw:
             if not self._must_bet():
@@ -118,7 +122,7 @@ class Dealer:
         return (self._to_draw[0], True) if self._to_draw else (None, False)
 
     def finish(self, line: int) -> None:
-        """Object if the hand is not over."""
+        """Raises IllegalHand if the hand is not over."""
         self._start()
         if len(self.live) == 1:
             return
@@ -135,7 +139,7 @@ class Dealer:
         return bool(others) and not any(others) and self.in_round[player] >= self.high
 
     def uncalled(self) -> tuple[str, int] | None:
-        """Once a round's betting is over: who has put in more than anyone matched, and how much."""
+        """Returns who has an uncalled bet and its size, once the round's betting is over."""
         self._start()
         if len(self.live) > 1 and self._must_bet():
             return None
@@ -152,7 +156,7 @@ class Dealer:
         return f"{self._money(chips)} left{under}"
 
     def _pay(self, action: Action, chips: int, *, live: bool = True) -> int:
-        """Only live chips count toward the round's bet."""
+        """Takes the chips from the player's stack. Only live chips count toward the round's bet."""
         player = action.player
         self.stack[player] = left = self.stack[player] - chips
         if left < 0:
@@ -222,7 +226,10 @@ class Dealer:
         self._to_bet = self._with_chips_after(last)
 
     def _next_round(self, first: str) -> None:
-        """In stud the open cards say who is first, and the history is taken at its word."""
+        """Starts the next round.
+
+        In stud the open cards decide who is first, so `first` is trusted.
+        """
         self.street += 1
         self.in_round, self.high = self._nothing.copy(), 0
         if self._deal.stud and first in self.live:
@@ -237,7 +244,7 @@ class Dealer:
         return [*filter(self.stack.get, live[at:] + live[:at])]
 
     def _must_bet(self) -> list[str]:
-        """Those still to act, less a last player with chips who has nothing to call."""
+        """Returns who is still to act, leaving out a last player with chips and nothing to call."""
         if len(self._to_bet) == 1 and sum(self.stack[p] > 0 for p in self.live) == 1:
             return [] if self.in_round[self._to_bet[0]] == self.high else self._to_bet
         return self._to_bet
@@ -271,11 +278,11 @@ class Dealer:
         return 0
 
     def _floor(self) -> int:
-        """A big blind who is all-in for less does not make the others' call cheaper."""
+        """Returns the bet to call, which a short all-in big blind does not make cheaper."""
         return self.high if self.street else max(self.high, self._hand.big_blind)
 
     def _check_odd_call(self, action: Action) -> None:
-        """One that is not simply the bet, as the caller or the big blind may be short."""
+        """Checks a call of an unusual amount, as when the caller or the big blind is short."""
         player = action.player
         mine = self.in_round[player]
         prices = [min(level - mine, self.stack[player]) for level in (self._floor(), self.high)]
@@ -296,7 +303,7 @@ class Dealer:
                 "which these stakes do not allow",
                 action.line,
             )
-        # Before paying, so that the raiser is still the last of them.
+        # This comes before paying, so that a raiser who goes all-in is still last in the list.
         self._to_bet = self._with_chips_after(player)[:-1]
         return self._pay(action, total - mine)
 

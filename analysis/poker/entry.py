@@ -47,35 +47,35 @@ _STAKES = re.compile(rf"{_AMOUNT} ?[/-] ?{_AMOUNT} ?([a-z]{{3}})?")
 
 
 class Entry(NamedTuple):
-    """As it was typed."""
+    """A hand from memory, with each field as the user typed it."""
 
     game: str
     line: str
     players: int
     seat: str
-    # The deal, and the hand after each draw that took cards.
+    # The hand as dealt, and after each draw that took cards.
     cards: tuple[str, ...]
     player: str = "Hero"
     # The small and the big bet or, without a limit, the blinds.
     stakes: str = ""
     stacks: str = ""
-    # Such as "big blind: 8 6 4 3 2".
+    # Each item is a seat and its cards, such as "big blind: 8 6 4 3 2".
     shown: tuple[str, ...] = ()
     result: str = ""
-    # Without it, limit, unless the line has sizes.
+    # If this is empty the betting is limit, unless the line has sizes.
     betting: str = ""
-    # Everyone's, in big blinds.
+    # The ante that each player pays, in big blinds.
     ante: str = ""
-    # As `read_straddles` takes them.
+    # The straddles, as text for `read_straddles`.
     straddle: str = ""
-    # As `read_prizes` takes them, if these players are all who are left of a tournament.
+    # Text for `read_prizes`, given only if these players are all who are left of a tournament.
     prizes: str = ""
-    # In Drawmaha, in the order that its cards came.
+    # The board in Drawmaha, in the order that its cards came.
     board: str = ""
 
 
 class EntryError(StandpatError):
-    """`field` is one of Entry's, and `at` a place in one that is a list."""
+    """An error in one field of an Entry. If that field is a tuple, `at` is the item's index."""
 
     def __init__(self, message: str, field: str, at: int = 0) -> None:
         super().__init__(message)
@@ -91,7 +91,7 @@ def _reading(field: str, at: int = 0) -> Iterator[None]:
 
 
 def table_of(entry: Entry) -> Line:
-    """Before the first action."""
+    """Returns the entry's table with the blinds posted, before the first action."""
     with _reading("game"):
         game = find_game(entry.game)
         check_table(game)
@@ -130,7 +130,7 @@ def table_of(entry: Entry) -> Line:
 
 
 def entered_hand(entry: Entry, number: str, played_at: datetime) -> Hand:
-    """Raises EntryError."""
+    """Builds the Hand, or raises an EntryError that names the field at fault."""
     line, hero = table_of(entry), entry.player
     with _reading("line"):
         _check_whole(line.read(entry.line), hero)
@@ -179,7 +179,7 @@ def entered_hand(entry: Entry, number: str, played_at: datetime) -> Hand:
 
 
 def _with_cards(hand: Hand, hero: str, held: Sequence[Cards]) -> Hand:
-    """`held` is the hero's hand in each round."""
+    """Returns the hand with the hero's cards filled in. `held` has them for each round."""
 
     def seen(action: Action) -> Action:
         if action.move is not Move.DRAW or action.player != hero or not action.cards_drawn:
@@ -201,7 +201,7 @@ def _check_name(name: str, others: Sequence[str]) -> None:
 
 
 def _read_stakes(text: str, betting: Betting) -> tuple[int, int, str]:
-    """The blinds, and the currency."""
+    """Returns the small blind, the big blind and the currency."""
     if found := _STAKES.fullmatch(plain(text) or "1/2"):
         sign, small, cents, other_sign, big, big_cents, code = found.groups("")
         bets = [100 * Decimal(a.replace(",", "")) for a in (small + cents, big + big_cents)]
@@ -234,7 +234,7 @@ def _check_whole(line: Line, hero: str) -> None:
 
 
 def _who_shows(entry: Entry, line: Line) -> dict[str, str]:
-    """The cards that were typed, by opponent. Against one opponent they need no seat."""
+    """Returns the cards typed for each opponent. Against one opponent, the seat may be left out."""
     rivals, showing = [p for p in line.dealer.live if p != entry.player], dict[str, str]()
     for at, text in enumerate(entry.shown):
         seat, _, cards = text.rpartition(":")
@@ -255,7 +255,7 @@ def _who_shows(entry: Entry, line: Line) -> dict[str, str]:
 def _payouts(
     line: Line, hero: str, cards: Mapping[str, Cards], board: Cards, result: str
 ) -> tuple[tuple[Payout, ...], bool]:
-    """And whether the hero's result is known."""
+    """Returns the payouts, and whether the hero's result is known."""
     if result and result not in RESULTS:
         raise StandpatError(f"'{result}' is not a result. Give {WON}, {LOST} or {SPLIT}.")
     live, payouts, known = line.dealer.live, list[Payout](), True
@@ -279,7 +279,10 @@ def _payouts(
 def _shared_out(
     game: Game, pot: Pot, hero: str, cards: Mapping[str, Cards], board: Cards, result: str
 ) -> tuple[dict[str, int], bool]:
-    """A hand that was not shown has lost, unless the result says that it must have won."""
+    """Returns each player's winnings from one pot, and whether they are certain.
+
+    A hand that was not shown has lost, unless the result says that it must have won.
+    """
     seen = [player for player in pot.contenders if player in cards]
     unseen = [player for player in pot.contenders if player not in cards]
     if seen and len(pot.contenders) > 1 and (not unseen or seen != [hero] or result == WON):

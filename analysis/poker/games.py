@@ -36,7 +36,7 @@ class Betting(StrEnum):
 
     @property
     def pot_share(self) -> float:
-        """The largest raise, in pots. 0 where the size is fixed."""
+        """The largest raise as a multiple of the pot, or 0 in limit."""
         return {"limit": 0, "half pot": 0.5, "pot limit": 1}.get(self, _ANY_STACK)
 
     @property
@@ -68,7 +68,7 @@ class Deal(NamedTuple):
     # In limit, the most bets and raises in a round that pricing allows. Histories may have more.
     bet_cap: int = 4
     board: int = 0
-    # No button and no blinds: the open cards say who is first.
+    # Stud has no button and no blinds, and the open cards decide who acts first.
     stud: bool = False
 
     def draws_before(self, round_: int) -> int:
@@ -78,11 +78,11 @@ class Deal(NamedTuple):
         return len(self.draws_after) - self.draws_before(round_)
 
     def board_in(self, round_: int) -> int:
-        """Its number of cards. The flop comes before the second round, and then one card each."""
+        """Returns the size of the board in that round. The flop comes before the second round."""
         return self.board - (self.rounds - 1 - round_) if self.board and round_ else 0
 
     def by_round(self, held: Sequence[Cards]) -> tuple[Cards, ...]:
-        """From a hand as dealt and after each draw so far, the hand in each round."""
+        """Returns the hand in each betting round, given it as dealt and after each draw so far."""
         if len(self.draws_after) == self.rounds - 1:
             return tuple(held)
         made = map(self.draws_before, range(self.rounds))
@@ -96,7 +96,7 @@ TRIPLE_DRAWMAHA = TRIPLE_DRAW._replace(board=5)
 STUD = Deal(rounds=5, draws_after=(), big_bets_from=2, stud=True)
 BOARD_ROUNDS = ("before the flop", "on the flop", "on the turn", "on the river")
 
-# The lows in which every card of the hand plays, by the number of those.
+# The low rankings in which every card of the hand plays, keyed by the size of the hand.
 _LOWS = {5: (DEUCE_SEVEN, ACE_FIVE), 4: (BADUGI,)}
 
 
@@ -109,7 +109,7 @@ class Side(NamedTuple):
     """One way to win the pot, or in a split game one half of it."""
 
     ranking: Ranking
-    # As in Omaha: exactly two cards of the hand, and three of the board.
+    # True if a hand uses exactly two of its cards and three of the board, as in Omaha.
     with_board: bool = False
     # The worst hand that can win it, and how players say that.
     qualifier: str = ""
@@ -122,7 +122,7 @@ class Side(NamedTuple):
 
     @property
     def short_name(self) -> str:
-        """For a half of the pot."""
+        """The name that this side has as one half of a split pot."""
         return "Omaha" if self.with_board else self.ranking.name.partition(",")[0]
 
     @property
@@ -131,7 +131,7 @@ class Side(NamedTuple):
 
     @property
     def worst_pat(self) -> Value:
-        """To stand pat on anything worse does nothing for this side."""
+        """The worst hand that is worth standing pat on for this side."""
         return self.worst or _value_of(self.ranking, self.ranking.worst_pat)
 
     @property
@@ -161,22 +161,22 @@ class Game:
     deal: Deal = TRIPLE_DRAW
     # The betting structures for which a baseline is shipped, the usual one first.
     priced_in: tuple[Betting, ...] = ()
-    # Those for which there are also networks that know of prizes.
+    # The betting structures that also have networks for tournament prizes.
     with_prizes_in: tuple[Betting, ...] = ()
     # The number of cards in a finished hand.
     cards: int = 5
     max_seats: int = 6
-    # What wins if nobody qualifies for any side. With none, all split the pot.
+    # The side that wins if nobody qualifies for any other. If it is None, all split the pot.
     without_a_qualifier: Side | None = None
     odd_chip_to_first_side: bool = False
-    # By name, the fields that a house may change.
+    # For each house option's name, the fields of the game that it replaces.
     house_options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     aliases: tuple[str, ...] = ()
     note: str = ""
 
     @cached_property
     def ranking(self) -> Ranking:
-        """The first side's, by which a whole hand is arranged and named."""
+        """The first side's ranking, by which a whole hand is arranged and named."""
         return self.sides[0].ranking
 
     @cached_property
@@ -185,7 +185,7 @@ class Game:
 
     @cached_property
     def without_the_board(self) -> "Game":
-        """The game of the hand's own five cards. It is this one, if there is no board."""
+        """This game without its Omaha half, or the game itself if it has no board."""
         own = tuple(side for side in self.sides if not side.with_board)
         return (
             replace(self, sides=own, deal=self.deal._replace(board=0)) if self.deal.board else self
@@ -197,12 +197,12 @@ class Game:
 
     @property
     def drawing_low(self) -> Ranking | None:
-        """The low that a whole hand is drawn to, which targets and ranges speak of."""
+        """The low ranking that typed targets and ranges refer to, or None if the game has none."""
         lows = _LOWS.get(self.cards, ()) if self.draws else ()
         return next((side.ranking for side in self.ways_to_win if side.ranking in lows), None)
 
     def describe(self, cards: Cards, board: Cards = ()) -> str:
-        """A whole hand, by each side that it qualifies for. Omaha needs the flop at least."""
+        """Names a whole hand for each side that it qualifies for. Omaha needs the flop at least."""
         own = self.without_the_board
         sides = [side for side in own.sides if side.qualifies(side.value(cards))]
         names = [
@@ -213,7 +213,7 @@ class Game:
         return " and ".join(names)
 
     def is_pat(self, cards: Cards) -> bool:
-        """Whether the hand is made for some side, so that to stand pat on it is no snow."""
+        """Returns whether the hand is made for some side, so that standing pat is not a snow."""
         sides = self.without_the_board.ways_to_win
         return any(side.value(cards) <= side.worst_pat for side in sides)
 
@@ -222,7 +222,7 @@ class Game:
         return len(self.deal.draws_after)
 
     def is_limit_as_usual(self, betting: Betting) -> bool:
-        """Players then name neither the betting nor the stacks."""
+        """Returns whether this is limit and the game usually is, so that it goes without saying."""
         return betting is self.usual_betting is Betting.LIMIT
 
     @property
@@ -231,7 +231,7 @@ class Game:
 
     @property
     def has_a_solver(self) -> bool:
-        """The solver puts all hands in one order, so it knows no split pot or qualifier."""
+        """Whether the solver can play it. The solver knows no split pot or qualifier."""
         return bool(self.priced_in) and len(self.ways_to_win) == 1
 
     @property
@@ -240,13 +240,13 @@ class Game:
 
     @property
     def only_draws(self) -> bool:
-        """No board and no open cards."""
+        """Whether this is a pure draw game, with no board and no open cards."""
         return not self.deal.board and not self.deal.stud
 
 
 _27, _A5, _HIGH, _BADUGI = map(Side, (DEUCE_SEVEN, ACE_FIVE, HIGH, BADUGI))
 _LIMIT = (Betting.LIMIT,)
-_OF_SINGLE_DRAW = (Betting.NO_LIMIT, Betting.POT_LIMIT, Betting.LIMIT)
+_SINGLE_DRAW_BETTINGS = (Betting.NO_LIMIT, Betting.POT_LIMIT, Betting.LIMIT)
 OMAHA = Side(HIGH, with_board=True)
 
 _EIGHT_LOW = Side(ACE_FIVE, qualifier="8s 7h 6d 5c 4s", qualifier_name="eight")
@@ -266,7 +266,7 @@ def _drawmaha(
         name=name,
         sides=(Side(hand), OMAHA),
         deal=deal,
-        priced_in=(Betting.LIMIT, Betting.POT_LIMIT) * is_priced,
+        priced_in=(Betting.LIMIT, Betting.POT_LIMIT) if is_priced else (),
         aliases=(f"dramaha{ending}",),
         note=_HIGH_BADUGI_NOTE if hand is HIGH_BADUGI else "",
     )
@@ -279,9 +279,9 @@ def _single_draw(game_id: str, name: str, side: Side, max_seats: int) -> Game:
         sides=(side,),
         deal=SINGLE_DRAW,
         max_seats=max_seats,
-        priced_in=_OF_SINGLE_DRAW,
+        priced_in=_SINGLE_DRAW_BETTINGS,
         # No room that we read has tournaments of A-5.
-        with_prizes_in=() if side is _A5 else _OF_SINGLE_DRAW,
+        with_prizes_in=() if side is _A5 else _SINGLE_DRAW_BETTINGS,
     )
 
 
@@ -389,18 +389,19 @@ _BY_SPELLING = {
 
 
 def _suggestion(typed: str) -> str:
-    """A short name such as 2-7 fits several games, so it is never guessed at."""
+    """Suggests games for a name that was not found. A short name such as 2-7 fits several."""
     typed = re.sub("^deuce(to)?(seven)?", "27", typed)
     fitting = [name for name in _BY_SPELLING if len(typed) > 1 and typed in name]
     near = fitting or get_close_matches(typed, _BY_SPELLING, 2, cutoff=0.7)
-    if not (games := [*dict.fromkeys(_BY_SPELLING[name] for name in near)][:3]):
+    games = [*dict.fromkeys(_BY_SPELLING[name] for name in near)][:3]
+    if not games:
         return f"Choose one of: {', '.join(GAMES)}."
     named = " or ".join(g.id if g.id == g.name.lower() else f"{g.id} ({g.name})" for g in games)
     return f"Did you mean {named}? For the list: standpat games"
 
 
 def find_game(typed: str, house_options: Sequence[str] = ()) -> Game:
-    """By its id or its name.
+    """Finds a game by its id, its name or an alias.
 
     >>> find_game("2-7 Triple Draw").id
     '27td'

@@ -17,7 +17,7 @@ class Move(StrEnum):
     ANTE = "ante"
     SMALL_BLIND = "small blind"
     BIG_BLIND = "big blind"
-    # Also an ante that one player pays for the table.
+    # This also stands for an ante that one player pays for the table.
     DEAD_BLIND = "dead blind"
     STRADDLE = "straddle"
     BRING_IN = "bring-in"
@@ -54,9 +54,9 @@ class Action(NamedTuple):
     player: str
     # The betting round, from 0. A draw has the number of the round before it.
     street: int
-    # The chips that moved, but for a raise: the round total that it raises to.
+    # The chips that moved or, for a raise, the round total that it raises to.
     amount: int = 0
-    # Also of a player who reaches a table's cap with chips behind.
+    # This is also true of a player who reaches a table's cap with chips behind.
     all_in: bool = False
     cards_drawn: int = 0
     # The three parts of a draw, where the history shows them.
@@ -65,7 +65,7 @@ class Action(NamedTuple):
     received: Cards | None = None
     # The room acted for a player who had timed out or was sitting out.
     away: bool = False
-    # Counted from the hand's first line, which is 0.
+    # The action's line in the history, where the hand's first line is 0.
     line: int = 0
 
 
@@ -74,7 +74,7 @@ class Payout(NamedTuple):
     # 0 is the main pot, 1 the first side pot. None if the room does not say, or not plainly.
     pot: int | None
     amount: int
-    # The room keeps what a player wins after cashing out.
+    # False if the player had cashed out, so that the room kept these winnings.
     awarded: bool = True
 
 
@@ -98,29 +98,30 @@ class Hand(NamedTuple):
     actions: tuple[Action, ...]
     shown: Mapping[str, Cards]
     payouts: tuple[Payout, ...]
-    # Rake included, uncalled bets not.
+    # The pot includes the rake, and leaves out uncalled bets.
     pot: int
     rake: int
     text: str = ""
-    # As the header has it, such as "$5+$0.50 USD".
+    # The buy-in as the header writes it, such as "$5+$0.50 USD".
     buy_in: str | None = None
     board: Cards = ()
-    # If the last cards were run again: the hands that differed each time. Empty for an unseen run.
+    # If the last cards were run again, each further run has the hands that differed in it. A run
+    # that was not shown is empty.
     reruns: tuple[Mapping[str, Cards], ...] = ()
-    # Paid by the room for a player's share, from outside the pot.
+    # The sums that the room paid from outside the pot to players who cashed out.
     cashouts: tuple[tuple[str, int], ...] = ()
-    # It is made from a line, which may stop early, and whose winner need not show.
+    # True if the hand was made from a typed line, which may stop early and need not show a winner.
     from_a_line: bool = False
     # What had to be assumed, in a hand from memory.
     caveats: tuple[str, ...] = ()
     # At a cap table: the most that a player can put into one hand, antes and dead blinds included.
     cap: int | None = None
-    # Of its tournament, if they are known and these players are all who are left.
+    # The tournament's prizes, if they are known and these players are all who are left.
     prizes: Prizes | None = None
 
     @property
     def stacks_in_play(self) -> list[int]:
-        """By seat: what each can lose."""
+        """The most that each seat can lose, allowing for any cap."""
         return [min(seat.stack, self.cap or seat.stack) for seat in self.seats]
 
     @property

@@ -30,12 +30,12 @@ from analysis.poker.prizes import Prizes
 from analysis.poker.shorthand import WHAT_IT_COSTS, in_full
 
 LONGEST_LINE = 500
-# In big blinds. No limit hand with capped betting can use it up.
+# This is in big blinds. No limit-betting hand with capped raises can use it up.
 DEEP_STACK = 100
 LARGEST_STACK, LARGEST_ANTE = 100_000, 10
 # Live games allow a bet and four raises, and any number once only two players can bet.
 _LIVE_BET_CAP = 5
-# In place of a name, for the player at the keyboard.
+# This stands in for the name of the player at the keyboard.
 YOU = "You"
 
 LETTERS = {Move.FOLD: "f", Move.CHECK: "x", Move.CALL: "c", Move.BET: "b", Move.RAISE: "r"}
@@ -53,7 +53,7 @@ _SEAT_AND_STACK = re.compile(r"(?:(.*\S)\s+)?(\d{1,9}(?:\.\d+)?)\s*(?:bb)?")
 
 
 def plain(text: str) -> str:
-    """In lower case with single spaces, whatever the keyboard."""
+    """Returns the text in lower case with single spaces, with Unicode variants normalised."""
     return " ".join(unicodedata.normalize("NFKC", text).lower().split())
 
 
@@ -76,7 +76,8 @@ def name_size(move: Move, total: float, *, all_in: bool) -> str:
     >>> name_size(Move.RAISE, 8.5, all_in=False), name_size(Move.BET, 20, all_in=True)
     ('raise to 8.5', 'bet 20 all-in')
     """
-    return f"{move}{' to' * (move is Move.RAISE)} {show_blinds(total)}{' all-in' * bool(all_in)}"
+    to = " to" if move is Move.RAISE else ""
+    return f"{move}{to} {show_blinds(total)}{' all-in' if all_in else ''}"
 
 
 def draw_choices(hand_size: int) -> dict[str, Move]:
@@ -84,7 +85,7 @@ def draw_choices(hand_size: int) -> dict[str, Move]:
 
 
 def letter_for(key: str, legal: Collection[str]) -> str | None:
-    """The legal letter that a key stands for: c also checks, and b and r are one."""
+    """Returns the legal letter that a key stands for: c also checks, and b and r are the same."""
     return next((each for each in (key, _SAME_KEY.get(key)) if each in legal), None)
 
 
@@ -95,7 +96,7 @@ def _in_letters(line: str) -> str:
 
 
 def betting_of_a_line(game: Game, typed: str, line: str, usual: Betting) -> Betting:
-    """The one that was typed, else the one that the line's bets are written in, else `usual`."""
+    """Returns the typed betting, or else the one that the line's bets imply, or else `usual`."""
     if typed:
         return find_betting(typed)
     bets = [action for action in _ACTION.findall(_in_letters(line)) if action[0] in "abr"]
@@ -111,7 +112,7 @@ def read_actions(
     stage: Callable[[], object],
     wrong_size: Callable[[str], str | None] | None = None,
 ) -> Iterator[str]:
-    """Each action's letter and any size, for the caller to play. Slashes may be left out.
+    """Yields each action's letter and any size, for the caller to play. Slashes are optional.
 
     `choices` gives what the player to act may do, and `stage` changes with each round and draw.
     Where bets have sizes, `wrong_size` says what is wrong with one.
@@ -150,7 +151,7 @@ def _fault(action: str, legal: Mapping[str, Move]) -> str:
 
 
 def seat_labels(players: int) -> list[str]:
-    """From the left of the button. Several early seats are numbered."""
+    """Returns the seats' names from the left of the button. Several early seats are numbered."""
     names = [seat_name(at, players, big=int(players > 2)) for at in range(players)]
     several = names.count(SEATS[0]) > 1
     return [
@@ -160,7 +161,7 @@ def seat_labels(players: int) -> list[str]:
 
 
 def seats_of(players: int) -> list[str]:
-    """In the order of the first round."""
+    """Returns the seats' names in the order that they act in the first round."""
     labels = seat_labels(players)
     return labels[::-1] if players == 2 else labels[2:] + labels[:2]
 
@@ -182,7 +183,7 @@ def find_seat(name: str, players: int) -> int:
 
 
 def read_stacks(text: str, players: int) -> list[float | None]:
-    """By seat, in big blinds before the blinds are posted. None for a stack that is not given.
+    """Returns each seat's stack in big blinds before posting, or None where it is not given.
 
     >>> read_stacks("button 7, 12", 3)
     [12.0, 12.0, 7.0]
@@ -203,14 +204,14 @@ def read_stacks(text: str, players: int) -> list[float | None]:
 
 
 def players_listed(stacks: str, prizes: str) -> int:
-    """Where the table's size is not given: six or, with prizes, those whose stacks are listed."""
+    """Returns the default table size: six or, with prizes, the number of stacks listed by seat."""
     listed = [part for part in re.split(r";|,(?!\d)", stacks) if part.strip()]
     by_seat = all(re.match(r"\s*[a-z]", part, re.I) for part in listed)
     return len(listed) if prizes and by_seat and len(listed) > 1 else 6
 
 
 def read_ante(text: str) -> float:
-    """In big blinds."""
+    """Returns the ante in big blinds."""
     found = _BLINDS.fullmatch(plain(text).replace(",", ".") or "0")
     if not found or float(found[1]) > LARGEST_ANTE:
         raise StandpatError(
@@ -221,7 +222,7 @@ def read_ante(text: str) -> float:
 
 
 def read_straddles(text: str, players: int) -> dict[int, float]:
-    """By seat, in order of posting: the total in big blinds.
+    """Returns each straddling seat's total in big blinds, in the order of posting.
 
     >>> read_straddles("2, 4", 6), read_straddles("button 3", 6)
     ({2: 2.0, 3: 4.0}, {5: 3.0})
@@ -245,11 +246,12 @@ def read_straddles(text: str, players: int) -> dict[int, float]:
 
 
 def board_so_far(game: Game, board: Cards, round_: int) -> Cards:
-    """Of a board that was typed, the cards that have come by that round."""
+    """Returns the cards of a typed board that have been dealt by that round."""
     if len(board) > game.deal.board:
         has = f"has {game.deal.board} cards" if game.deal.board else "has none"
         raise StandpatError(f"The board of {game.name} {has}, and {len(board)} were given.")
-    if len(board) < (needed := game.deal.board_in(round_)):
+    needed = game.deal.board_in(round_)
+    if len(board) < needed:
         raise StandpatError(
             f"By then the board has {needed} cards. Give them in the order that they came, as in "
             f"'{'Kd 7c 2c 9h 4s'[: 3 * needed - 1]}'."
@@ -265,10 +267,10 @@ def check_table(game: Game, players: int = 2) -> None:
 
 
 class Step(NamedTuple):
-    # With its size, if it has one.
+    # The letter includes the size of a bet, if it has one.
     letter: str
     action: Action
-    # It is the last of its round or draw.
+    # True if the action is the last of its round or draw.
     closes: bool
 
 
@@ -290,7 +292,7 @@ class Line:
         names: Sequence[str] = (),
         live_rules: bool = False,
     ) -> None:
-        """Stacks, antes and straddles are in big blinds. Players without `names` have their seats'.
+        """Stacks, antes and straddles are in big blinds. `names` default to the seats' labels.
 
         With `live_rules`, a limit round may have more raises than the engine prices.
         """
@@ -341,7 +343,7 @@ class Line:
         for post in self.actions:
             self.dealer.take(post)
         self.steps: list[Step] = []
-        # Of this round: the full bets, the total of the last, and who has acted since.
+        # These track this round's full bets, the total of the last one, and who has acted since.
         self._bets, self._full_bet, self._acted = 1, highest, set[str]()
         self.betting, self._last_raise = betting, highest
         self._find_turn()
@@ -353,12 +355,12 @@ class Line:
 
     @property
     def text(self) -> str:
-        words = [step.letter + " /" * step.closes for step in self.steps]
+        words = [f"{step.letter} /" if step.closes else step.letter for step in self.steps]
         return " ".join(words).removesuffix(" /")
 
     @property
     def unit(self) -> int:
-        """The chips that values count in."""
+        """The chips in one unit of value: a big bet in limit, and otherwise a big blind."""
         return self._blank.big_bet or self._blank.big_blind
 
     @property
@@ -371,13 +373,13 @@ class Line:
 
     @property
     def call_needs(self) -> float:
-        """The share of the pot to break even. A call for less cannot win the rest of the bet."""
+        """The equity that a call needs to break even. A short call cannot win the whole bet."""
         most = self.dealer.paid[str(self.to_act)] + self.owed
         pot = self.dealer.dead_money + sum(min(paid, most) for paid in self.dealer.paid.values())
         return self.owed / (pot + self.owed)
 
     def choices(self) -> dict[str, Move]:
-        """What the player to act may do, by letter. Nothing once the hand is over."""
+        """Returns the legal moves by their letters, and none once the hand is over."""
         player, dealer = self.to_act, self.dealer
         if player is None or self.drawing:
             return draw_choices(self.game.cards) if player else {}
@@ -403,7 +405,7 @@ class Line:
         }
 
     def raise_range(self) -> tuple[int, int]:
-        """The least and the most that the player to act can make it."""
+        """Returns the least and the most that the player to act can bet or raise to."""
         dealer, player, hand = self.dealer, str(self.to_act), self._blank
         everything = dealer.in_round[player] + dealer.stack[player]
         if not self.betting.pot_share:
@@ -423,14 +425,17 @@ class Line:
         return LETTERS[move] + show_blinds(blinds), name_size(move, blinds, all_in=all_in)
 
     def handy_sizes(self) -> dict[str, str]:
-        """Names by letter: the least, half of the pot, the pot, and the most."""
+        """Returns the letters and names of the minimum, half-pot, pot and maximum sizes."""
         if not (self.betting.pot_share and {"b", "r"} & {*self.choices()}):
             return {}
         high, pot = self.dealer.high, self.dealer.pot + self.owed
         return dict(map(self.sized, (0, high + pot // 2, high + pot, self.raise_range()[1])))
 
     def _total_of(self, letter: str) -> int:
-        """A size that is written as the least or the most is that, whatever was rounded off."""
+        """Returns the total that a letter bets.
+
+        A rounded minimum or maximum means the exact one.
+        """
         least, most = self.raise_range()
         if letter == ALL_IN or not self.betting.pot_share:
             return most
@@ -459,7 +464,7 @@ class Line:
         return self
 
     def follow(self, text: str) -> "Line":
-        """As much of it as is possible."""
+        """Plays the text up to its first illegal action, and ignores the rest."""
         with suppress(StandpatError):
             self.read(text)
         return self
@@ -490,7 +495,10 @@ class Line:
         self.steps.append(Step(letter, action, stage != self._stage()))
 
     def _raise_to(self, total: int) -> None:
-        """An all-in reopens the betting if it is a whole raise or, in limit, half of one."""
+        """Records a raise.
+
+        An all-in reopens the betting if it is a whole raise or, in limit, half.
+        """
         dealer, enough = self.dealer, self._last_raise
         if not self.betting.pot_share:
             enough = self._blank.big_blind * (1 + (dealer.street >= self.game.deal.big_bets_from))

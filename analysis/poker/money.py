@@ -19,7 +19,7 @@ def show_money(hundredths: int, currency: str = CHIPS) -> str:
 
 
 def unit_of(in_limit: bool) -> str:
-    """What values and rates count in."""
+    """Returns the name of the unit that values and rates are counted in."""
     return "big bets" if in_limit else "big blinds"
 
 
@@ -29,4 +29,5 @@ def in_bets(amount: float, in_limit: bool = True) -> str:
     ('1 big bet', '2.5 big blinds')
     """
     digits = f"{amount:,.2f}".rstrip("0").rstrip(".")
-    return f"{digits} {unit_of(in_limit).removesuffix('s' * (digits == '1'))}"
+    unit = unit_of(in_limit)
+    return f"{digits} {unit.removesuffix('s') if digits == '1' else unit}"

@@ -16,14 +16,14 @@ _ANY_VALUE = (-99,), (99,)
 
 
 class Part(NamedTuple):
-    # None if nobody qualifies and the house splits the pot among all.
+    # The side is None if nobody qualifies and the house splits the pot among all.
     side: Side | None
-    # Places in the list of hands, which runs from the left of the button.
+    # These are indexes into the list of hands, which runs from the left of the button.
     winners: tuple[int, ...]
 
 
 def settle(game: Game, hands: Sequence[Cards], board: Cards = ()) -> list[Part]:
-    """The equal parts of the pot. A side for which nobody qualifies has none."""
+    """Returns the equal parts of the pot and their winners. A side with no qualifier has none."""
     parts = [part for side in game.sides if (part := _best(side, hands, board)).winners]
     if parts:
         return parts
@@ -44,7 +44,10 @@ def shares(parts: Sequence[Part], hands: int) -> list[Fraction]:
 
 
 def chips(game: Game, parts: Sequence[Part], hands: int, pot: int) -> list[int]:
-    """Whole chips. An odd one goes to the first winner, unless the game gives it to a side."""
+    """Shares out whole chips.
+
+    An odd one goes to the first winner, or to a side if the game says so.
+    """
     if not game.odd_chip_to_first_side:
         parts = sorted(parts, key=lambda part: part.winners[0])
     won = [0] * hands
@@ -56,7 +59,7 @@ def chips(game: Game, parts: Sequence[Part], hands: int, pot: int) -> list[int]:
 
 class Pot(NamedTuple):
     amount: int
-    # From the left of the button.
+    # The contenders are listed from the left of the button.
     contenders: tuple[str, ...]
 
 
@@ -66,7 +69,7 @@ def build_pots(
     dead_money: int = 0,
     folded_all_in: Sequence[str] = (),
 ) -> list[Pot]:
-    """The main pot, then a side pot above each all-in, even one whose hand was then folded."""
+    """Returns the main pot, then a side pot above each all-in, even one that was then folded."""
     pots = []
     left = sum(paid.values()) + dead_money
     top = max(paid[player] for player in live)
@@ -81,7 +84,7 @@ def build_pots(
 
 
 def winners(pot: Pot, ranking: Ranking, cards: Mapping[str, Cards]) -> list[str]:
-    """The best of the hands that were seen. A hand thrown away unseen gives up the pot."""
+    """Returns the players with the best shown hand. A hand thrown away unseen gives up the pot."""
     if len(pot.contenders) == 1:
         return list(pot.contenders)
     values = {p: ranking.value(cards[p]) for p in pot.contenders if p in cards}
@@ -90,7 +93,7 @@ def winners(pot: Pot, ranking: Ranking, cards: Mapping[str, Cards]) -> list[str]
 
 
 def split(amount: int, players: Sequence[str], chip: int) -> dict[str, int]:
-    """Equal shares. Odd chips go one each to the first players."""
+    """Splits the amount equally. Odd chips go one each to the first players."""
     shares = dealt_out(amount // chip, len(players))
     return {player: share * chip for player, share in zip(players, shares, strict=True)}
 
@@ -115,7 +118,7 @@ def payout_dispute(hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Cards]) 
 
 
 def _dispute_of_a_pot(hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Cards]) -> str | None:
-    """To the odd chip."""
+    """Checks the payout of each pot exactly, down to the odd chip."""
     # Nearly always one player takes one pot, whose size the replay has checked.
     alone = len(pots) == len(hand.payouts) == 1 and not hand.payouts[0].pot
     if alone and winners(pots[0], hand.game.ranking, cards) == [hand.payouts[0].player]:
@@ -145,8 +148,10 @@ def _dispute_of_a_pot(hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Cards
 
 
 def _dispute_of_a_total(hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Cards]) -> str | None:
-    """Where the room does not say which pot, half or run a sum is from, each player's total must
-    lie between what the cards that were seen make sure of and what they leave possible."""
+    """Checks each player's total, where the room does not say which pot, half or run it is from.
+
+    The total must lie between what the shown cards guarantee and what they leave possible.
+    """
     theirs = _by_player(hand.payouts)
     chip = 100 if all(amount % 100 == 0 for amount in theirs.values()) else 1
     least: Counter[str] = Counter()
@@ -154,7 +159,7 @@ def _dispute_of_a_total(hand: Hand, pots: Sequence[Pot], cards: Mapping[str, Car
     for pot in pots:
         low, high = pot.amount - hand.rake, pot.amount - (hand.rake if len(pots) == 1 else 0)
         for player, sure, possible in _claims(hand, pot, cards):
-            # Rounded down and up to a chip, as an odd one may go either way.
+            # The bounds are rounded outward to a chip, as an odd chip may go either way.
             least[player] += int(max(low, 0) * sure // chip) * chip
             most[player] -= int(-high * possible // chip) * chip
     if not most:
@@ -197,14 +202,14 @@ def _sure_of(
 
 
 def _runs(hand: Hand, cards: Mapping[str, Cards]) -> list[Mapping[str, Cards] | None]:
-    """None for a run whose cards were not seen."""
+    """Returns the cards of each run, or None for a run that was not shown."""
     return [cards, *({**cards, **rerun} if rerun else None for rerun in hand.reruns)]
 
 
 def _claims(
     hand: Hand, pot: Pot, cards: Mapping[str, Cards]
 ) -> Iterator[tuple[str, Fraction, Fraction]]:
-    """Who may win a part of the pot, the share that they are sure of, and the largest."""
+    """Yields each possible winner of the pot, with their least and their largest share of it."""
     if len(pot.contenders) == 1:
         yield pot.contenders[0], Fraction(1), Fraction(1)
         return
@@ -238,7 +243,10 @@ def _claims_on_a_run(
 
 
 def _span(hand: Hand, side: Side, cards: Mapping[str, Cards], player: str) -> tuple[Value, Value]:
-    """The best and the worst that the hand can be. An all-in stud hand's last card goes unshown."""
+    """Returns the best and worst that the hand can be.
+
+    An all-in stud hand's last card goes unshown.
+    """
     missing = hand.game.cards - len(cards[player])
     if missing > 1 or (side.with_board and len(hand.board) < hand.game.deal.board):
         return _ANY_VALUE

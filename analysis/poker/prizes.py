@@ -8,7 +8,7 @@ from typing import NamedTuple
 from analysis.errors import StandpatError
 from analysis.poker.money import SIGNS
 
-# In place of a currency.
+# These stand in for a currency.
 TICKETS, PERCENT = "tickets", "%"
 MOST_PRIZES = 10_000
 
@@ -19,20 +19,20 @@ _NUMBER = re.compile(r"\d{1,12}(?:\.\d{1,2})?|\.\d{1,2}")
 
 
 class Prizes(NamedTuple):
-    # In hundredths, from first place down.
+    # The amounts are in hundredths, from first place down.
     amounts: tuple[int, ...]
-    # Empty if it is not known.
+    # The currency is empty if it is not known.
     currency: str = ""
 
     def for_the_last(self, players: int) -> tuple[int, ...]:
         return (*self.amounts, *[0] * players)[:players]
 
     def are_at_stake(self, players: int) -> bool:
-        """Unless everyone who is left will get the same."""
+        """Returns False if everyone who is left will get the same prize."""
         return len({*self.for_the_last(players)}) > 1
 
     def change_the_play(self, players: int) -> bool:
-        """If only first place pays more than the rest, every chip is worth the same."""
+        """Returns False if all places but first pay the same, as every chip then has one value."""
         return len({*self.for_the_last(players)[1:]}) > 1
 
     def in_money(self, hundredths: float) -> str:
@@ -47,7 +47,7 @@ class Prizes(NamedTuple):
         return f"{sign}{digits}" if sign else f"{digits} {self.currency}".rstrip()
 
     def __str__(self) -> str:
-        """As `read_prizes` takes them."""
+        """Returns the prizes as text that `read_prizes` can parse."""
         sign = SIGNS.get(self.currency, "")
         form = "{}%" if self.currency == PERCENT else f"{sign}{{}}"
         amounts = (str(Decimal(each).scaleb(-2)).removesuffix(".00") for each in self.amounts)
@@ -55,7 +55,7 @@ class Prizes(NamedTuple):
 
 
 def read_amounts(text: str, example: str) -> list[int]:
-    """In hundredths. A comma parts thousands only if something else parts the amounts.
+    """Parses amounts into hundredths. A comma marks thousands only if it is not the separator.
 
     >>> read_amounts("500,300", ""), read_amounts("$1,500, $900.50", "")
     ([50000, 30000], [150000, 90050])
@@ -79,7 +79,7 @@ def read_amounts(text: str, example: str) -> list[int]:
 
 
 def read_prizes(text: str) -> Prizes | None:
-    """None if there is no text."""
+    """Parses a list of prizes, or returns None for empty text."""
     if not text.strip():
         return None
     amounts = read_amounts(text, "50,30,20")
@@ -90,6 +90,7 @@ def read_prizes(text: str) -> Prizes | None:
             f"In '{text:.60}', first place must pay something, and no later place more than an "
             "earlier one. Give the prizes from first place down, such as 50,30,20."
         )
-    unit = found[0] if (found := _UNIT.search(text.strip())) else ""
+    found = _UNIT.search(text.strip())
+    unit = found[0] if found else ""
     currency = next((code for code, sign in SIGNS.items() if sign == unit), unit.upper())
     return Prizes(tuple(filter(None, amounts)), currency)

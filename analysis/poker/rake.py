@@ -10,9 +10,9 @@ from statistics import median_high
 from typing import NamedTuple
 
 _RATE_STEP = 0.005
-# A game in which fewer hands than this pay rake has none.
+# If a smaller share of the hands than this pay rake, the game is taken to have none.
 _LEAST_RAKED = 0.1
-# A hand is odd if its share of the pot is off the usual one by more than this factor.
+# A hand is an outlier if its rake rate differs from the median by more than this factor.
 _ODD = 1.5
 # A hand shows a cap if the rate alone would have taken this many times as much.
 _OVER_THE_CAP = 1.2
@@ -20,7 +20,7 @@ _OVER_THE_CAP = 1.2
 
 class Rake(NamedTuple):
     rate: float = 0.0
-    # In hundredths. 0 when no cap has shown itself.
+    # The cap is in hundredths, and is 0 if the hands show none.
     cap: int = 0
 
 
@@ -46,5 +46,5 @@ def _rate(pots: Sequence[tuple[int, int]]) -> float:
     usual = median_high(rake / pot for pot, rake in pots)
     plain = [(pot, rake) for pot, rake in pots if usual / _ODD <= rake / pot <= usual * _ODD]
     rate = sum(rake for _, rake in plain) / sum(pot for pot, _ in plain)
-    # Rounded, so that more hands seldom change it and make the reviews stale.
+    # The rate is rounded, so that new hands seldom change it and make the reviews stale.
     return round(round(rate / _RATE_STEP) * _RATE_STEP, 3)

@@ -24,8 +24,8 @@ class Ranking:
     name: str
     value: Callable[[Cards], Value]
     name_value: Callable[[Value], str]
-    # The rest serves the review of draws, so a ranking that nobody draws to leaves it out.
-    # A plural for the hand's kind, such as "eights".
+    # The remaining fields serve the review of draws, so a ranking that nobody draws to leaves them
+    # out. `family` gives a plural for the hand's kind, such as "eights".
     family: Callable[[Value], str] = str
     is_low: bool = True
     ace_is_low: bool = False
@@ -41,7 +41,7 @@ class Ranking:
         return self.name_value(self.value(cards))
 
     def height(self, card: Card) -> int:
-        """From 0, for the ace or the deuce."""
+        """Returns the card's rank, where 0 is this ranking's lowest: the ace or the deuce."""
         return ace_low(card) if self.ace_is_low else _ace_high(card)
 
     def arrange(self, cards: Cards) -> Cards:
@@ -63,7 +63,7 @@ def _ace_high(card: Card) -> int:
 def _badugi(
     rank_of: Callable[[Card], int], best: Callable[[list[int]], int] = min
 ) -> Callable[[Cards], Value]:
-    """A value is minus the number of cards that play, then their ranks from the top."""
+    """Returns a ranking's `value`: minus the cards that play, then their ranks from the top."""
     # A bit for a card's rank and one for its suit. A sum keeps them all only if no two cards clash.
     faces = [16 << rank_of(card) | 1 << (card & 3) for card in range(52)]
 
@@ -143,7 +143,7 @@ def _ace_five_value(cards: Cards) -> Value:
 
 
 def _high_value(cards: Cards) -> Value:
-    """The 2-7 value upside down, but that the ace may also start a straight."""
+    """Returns the negated 2-7 value, except that the ace may also start a straight."""
     value = _deuce_seven_value(cards)
     if value[1:] == (ACE, 3, 2, 1, 0):
         value = (8 if value[0] else 4, 3, 2, 1, 0, -1)

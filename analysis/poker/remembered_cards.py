@@ -23,7 +23,7 @@ _KING_DOWN = range(ACE - 1, -1, -1)
 
 
 class WrongCard(CardError):
-    """`hand` counts the hands that were typed, from 0, or is THE_BOARD."""
+    """An error in typed cards. `hand` is the index of the typed hand, or THE_BOARD."""
 
     def __init__(self, message: str, hand: int) -> None:
         super().__init__(message)
@@ -46,7 +46,7 @@ class _Card:
 
 
 class Remembered(NamedTuple):
-    # As dealt, and after each draw.
+    # The hand as dealt, and after each draw.
     held: list[Cards]
     shown: list[Cards]
     board: Cards
@@ -61,9 +61,10 @@ def follow_remembered(
     shown: Sequence[str] = (),
     board: str = "",
 ) -> Remembered:
-    """`texts` has the deal, and the hand after each draw that took cards.
+    """Turns remembered cards into real ones, choosing any suits and bricks that were left out.
 
-    `shown` has other players' last hands. A fault in one counts on from the last of `texts`.
+    `texts` has the deal, and the hand after each draw that took cards. `shown` has other players'
+    last hands. In a WrongCard, those are numbered on from the last of `texts`.
     """
     typed = [_read(game, text, at) for at, text in enumerate([*texts, *shown])]
     own, others = typed[: len(texts)], typed[len(texts) :]
@@ -110,7 +111,7 @@ def _read(game: Game, text: str, hand: int) -> list[_Card]:
         raise WrongCard(f"A hand has at most {LONGEST_CARDS} characters. Give one only.", hand)
     text, cards = " ".join(text.split()), []
     for found in _CARD.finditer(text):
-        rank, suit, stray = found.groups()
+        rank, suit, unreadable = found.groups()
         card = _Card(
             RANKS.index(rank.upper().replace("10", "T")) if rank else None,
             SUITS.index(suit.translate(PLAIN).lower()) if suit else None,
@@ -118,7 +119,7 @@ def _read(game: Game, text: str, hand: int) -> list[_Card]:
             text,
             found.span(),
         )
-        if stray:
+        if unreadable:
             raise card.wrong("is not a card. Cards look like As, Td, A or 7, and x is a brick")
         cards.append(card)
     if len(cards) != game.cards and hand != THE_BOARD:
@@ -140,7 +141,8 @@ def _after(
             kept[new] = old
     took = f"Draw {number} took {counted(drawn, 'card')}"
     fresh = [card for card in typed if card not in kept]
-    if len(fresh) > drawn and (bricks := [card for card in fresh if card.rank is None]):
+    bricks = [card for card in fresh if card.rank is None]
+    if len(fresh) > drawn and bricks:
         raise bricks[0].wrong(f"is one new card too many. {took}, and a card kept needs its rank")
     if len(fresh) > drawn:
         raise fresh[drawn].wrong(f"is one new card too many. {took}. Check the hand and the line")
@@ -160,7 +162,10 @@ def _after(
 
 
 def _doubt(old: _Card, new: _Card) -> int | None:
-    """That they are one card: 0 with both suits given, 1 with neither, 2 with one. None if not."""
+    """Ranks how doubtful it is that two typed cards are one card, or returns None if they differ.
+
+    It is 0 with both suits given, 1 with neither, and 2 with one.
+    """
     unknown = [old.suit, new.suit].count(None)
     if old.rank is None or old.rank != new.rank or (not unknown and old.suit != new.suit):
         return None
@@ -168,7 +173,7 @@ def _doubt(old: _Card, new: _Card) -> int | None:
 
 
 def _height(game: Game, card: _Card) -> int:
-    """Greater for a card that the game has less use for."""
+    """Returns a sort key that is greater for a card that the game has less use for."""
     if card.rank is None:
         return len(RANKS)
     return game.ranking.height(4 * card.rank) * (1 if game.ranking.is_low else -1)
@@ -177,7 +182,11 @@ def _height(game: Game, card: _Card) -> int:
 def _complete(
     game: Game, cards: list[_Card], hands: list[list[_Card]], keeps: list[list[_Card]]
 ) -> dict[_Card, int]:
-    """Cards that were kept get different suits. In badugi, one that was thrown gets a used one."""
+    """Chooses a real card for each typed one.
+
+    Cards that were kept get different suits, and in badugi a card that was thrown gets a suit that
+    was already held.
+    """
     chosen: dict[_Card, int] = {}
     for card in cards:
         if card.rank is not None and card.suit is not None:

@@ -49,16 +49,16 @@ def follow_cards(hand: Hand, hero: str) -> Holdings:
             if left < 0:
                 out_of_deck = {*held[-1]} - {*(action.thrown or ())}
             if fault := _draw_fault(action, set(held[-1]), out_of_deck):
-                return Holdings(
-                    (), f"at draw {len(held)}, {fault}", by_round(held) * (fault is _HIDDEN)
-                )
+                known = by_round(held) if fault is _HIDDEN else ()
+                return Holdings((), f"at draw {len(held)}, {fault}", known)
             kept = [card for card in held[-1] if card not in (action.thrown or ())]
             held.append((*kept, *(action.received or ())))
             out_of_deck.update(held[-1])
     if hero in hand.shown and set(hand.shown[hero]) != set(held[-1]):
         shown, drawn = show_cards(hand.shown[hero]), show_cards(held[-1])
         return Holdings((), f"the hand shown ({shown}) is not the hand drawn ({drawn})")
-    if board and (twice := {*held[-1]} & {*board} or {*held[0]} & {*board[:3]}):
+    twice = ({*held[-1]} & {*board} or {*held[0]} & {*board[:3]}) if board else None
+    if twice:
         return Holdings((), f"{show_cards(sorted(twice))} is both held and on the board")
     return Holdings(by_round(held))
 
@@ -86,15 +86,15 @@ class Replay:
     net: Mapping[str, int]
     vpip: frozenset[str]
     holdings: Mapping[str, Holdings]
-    # Empty unless two or more players reached the end.
+    # This is empty unless two or more players reached the end.
     at_showdown: tuple[str, ...]
     # How the room's payout differs from ours. The room's is the one in `net`.
     dispute: str | None
-    # Empty if the last player left took everything.
+    # This is empty if the last player left took everything.
     pots: tuple[Pot, ...] = ()
-    # Absent players whose hands the room folded.
+    # The absent players whose all-in hands the room folded.
     folded_all_in: tuple[str, ...] = ()
-    # The turn at which a line stops early, as a draw or else as a check.
+    # If a line stops early, this is the next turn, written as a draw or else as a check.
     waiting: Action | None = None
 
 
@@ -145,12 +145,15 @@ def replay(hand: Hand) -> Replay:
 
 
 def with_prizes(played: Replay, prizes: Prizes | None) -> Replay:
-    """A history does not give them, though an entered hand may."""
+    """Attaches the prizes, which a room's history never gives, though an entered hand may."""
     return replace(played, hand=played.hand._replace(prizes=prizes)) if prizes else played
 
 
 def _with_the_uncalled_bet(hand: Hand, dealer: Dealer) -> Hand:
-    """Older texts leave it out of the pot with no line. The dealer will check its size."""
+    """Adds the return of the uncalled bet, which some histories omit.
+
+    The dealer checks its size.
+    """
     at = max(at for at, action in enumerate(hand.actions) if action.move in BETS | POSTS)
     player = max(dealer.live, key=dealer.paid.__getitem__)
     last = hand.actions[at]

@@ -27,7 +27,7 @@ def spell_out(hand: Hand) -> tuple[Hand, Dealer]:
 
     for action in hand.actions:
         checks = action.move is Move.CHECK or action.amount == WHAT_IT_COSTS
-        # It changes nothing, and only some write it.
+        # A check with nobody left to bet against changes nothing, and only some rooms write it.
         if (
             checks
             and action.player in dealer.live
@@ -49,7 +49,7 @@ def spell_out(hand: Hand) -> tuple[Hand, Dealer]:
 
 
 def in_full(action: Action, dealer: Dealer) -> Action:
-    """From the round total of a call, bet or raise."""
+    """Completes an action whose amount is the round's total, with its street, move and chips."""
     move, player, _, total = action[:4]
     if move not in (Move.CALL, Move.BET, Move.RAISE):
         return action._replace(street=dealer.street)

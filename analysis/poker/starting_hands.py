@@ -11,7 +11,7 @@ from analysis.poker.games import Game
 from analysis.poker.rankings import ACE_FIVE, BADUGI, DEUCE_SEVEN, HIGH, PLURALS, Ranking, ace_low
 
 _NUMBERS = ("", "One", "Two", "Three", "Four")
-# Counted from the lowest card: a seven, an eight and a nine in 2-7, and one less in A-5.
+# These heights are a seven, an eight and a nine in 2-7, and one rank lower in A-5.
 _SMOOTH, _LOW, _ROUGH = 5, 6, 7
 _PAIR, _TWO_PAIR, _TRIPS, _STRAIGHT, _FLUSH = range(1, 6)
 
@@ -31,12 +31,12 @@ class Group(NamedTuple):
 
 
 class Start(NamedTuple):
-    """Hands that a chart plays alike."""
+    """A class of starting hands that a chart plays alike."""
 
     group: Group
     # The heights of the cards that tell it from others of its group, from the top.
     ranks: tuple[int, ...] = ()
-    # Where the ranks are only the lowest card held.
+    # True if `ranks` has only the lowest card held.
     is_weak: bool = False
 
     def name(self, game: Game) -> str:
@@ -61,7 +61,7 @@ REST = Group((9,), "Everything else")
 
 
 def outside_a_chart(name: str) -> str:
-    """A group's name where the others are not listed, and "everything else" would say nothing."""
+    """Returns a group's name for use alone, where "everything else" would say nothing."""
     return "Weak hands" if name == REST.name else name
 
 
@@ -87,7 +87,7 @@ def start_of(game: Game, cards: Cards) -> Start:
 
 
 def group_in_round(game: Game, cards: Cards, round_: int) -> Group:
-    """After the last draw, a hand is only what it shows down. Before, it is also its draw.
+    """Returns the hand's group: by its draw or, after the last draw, by what it shows down.
 
     `round_` counts the draws that have been made.
     """
@@ -108,7 +108,10 @@ def section_of(game: Game, group: Group, round_: int) -> str:
 
 
 def _made(game: Game, cards: Cards) -> Group:
-    """Hands of one name can differ in order, so a list sorts a name by the best of them."""
+    """Returns a finished hand's group.
+
+    Groups of one name can differ in order, so lists use the best.
+    """
     order, names = list[int](), []
     for side in game.ways_to_win:
         value = side.ranking.value(cards)
@@ -170,7 +173,7 @@ def _badugi_both_ways(cards: Cards) -> Start:
 
 
 def _single_draw_low(ranking: Ranking, cards: Cards) -> Start:
-    """With one draw, hands two ranks rougher stand pat, or take one card."""
+    """Classes a single-draw low, where hands two ranks rougher stand pat or take one card."""
     kind, top, second, *_ = ranking.value(cards)
     low = sorted({height for c in cards if (height := ranking.height(c)) <= _ROUGH + 1})[:4]
     breaks = top == _ROUGH + 2 and second <= _LOW
@@ -199,7 +202,7 @@ def _lowball(ranking: Ranking, cards: Cards) -> Start:
 
 
 def _low_and_badugi(ranking: Ranking, badugi: Ranking, cards: Cards) -> Start:
-    """Only low cards count, for both halves."""
+    """Classes a hand for a pot that is split between a low and a badugi, by its low cards alone."""
     low = tuple(card for card in cards if ranking.height(card) <= _LOW)
     heights, top = {ranking.height(card) for card in low}, _rank(ranking, _LOW)
     if len(heights) < 2:
@@ -219,7 +222,7 @@ def _low_and_badugi(ranking: Ranking, badugi: Ranking, cards: Cards) -> Start:
 
 
 def _with_omaha(own: Start, game: Game, cards: Cards) -> Start:
-    """A hand that has little for its own half is known by what it has for Omaha."""
+    """Classes a hand that has little for its draw half by any high pair that it has for Omaha."""
     ranks = [card >> 2 for card in cards]
     if game.ranking is HIGH or own.group.order[0] < 2:
         return own

@@ -8,12 +8,13 @@ from analysis.poker.cards import PLAIN, RANKS, SUITS, CardError, Cards, show_car
 from analysis.poker.rankings import ace_low
 
 _CARD = re.compile(rf"(10|[{RANKS}])([{SUITS}])?|(..?)", re.IGNORECASE | re.ASCII | re.DOTALL)
-# The cards of the largest hand. The suits of more, as in a list of dead cards, do not matter.
+# Suits are chosen for this many cards at a time, the size of the largest hand. In a longer list,
+# such as of dead cards, they do not matter.
 _MOST_WEIGHED = 7
 
 
 def read_cards(texts: Sequence[str]) -> list[Cards]:
-    """No card may be in two of them. Cards without a suit get suits as different as can be.
+    """Parses hands that share no card. Cards without a suit get suits as different as can be.
 
     >>> [show_cards(hand) for hand in read_cards(["A23", "2c 5 6"])]
     ['Ac 2d 3h', '2c 5d 6h']
@@ -33,7 +34,9 @@ def read_cards(texts: Sequence[str]) -> list[Cards]:
 
 
 def cards_among(text: str, hand: Cards) -> Cards:
-    """Those of the hand that the text names. Bare ranks take suits as different as can be.
+    """Returns the cards of the hand that the text names.
+
+    Bare ranks take different suits if they can.
 
     >>> show_cards(cards_among("2 7", read_cards(["2c 2d 7c Kh"])[0]))
     '2d 7c'
@@ -56,13 +59,16 @@ def lacks_suits(text: str) -> bool:
 
 def ranks_and_suits(text: str) -> list[tuple[int, int | None]]:
     cards: list[tuple[int, int | None]] = []
-    for found in _CARD.finditer(plain := text.translate(PLAIN).replace("-", "")):
-        rank, suit, stray = found.groups()
-        if stray:
-            # After a bare rank, the stray letter was meant as its suit.
+    plain = text.translate(PLAIN).replace("-", "")
+    for found in _CARD.finditer(plain):
+        rank, suit, unreadable = found.groups()
+        if unreadable:
+            # After a bare rank, the unknown letter was meant as its suit.
             bare = bool(cards) and cards[-1][1] is None
-            stray = stray[0] if stray[1:] and stray[1].upper() in RANKS else stray
-            name = plain[found.start() - 1 : found.start() + 1] if bare else stray
+            unreadable = (
+                unreadable[0] if unreadable[1:] and unreadable[1].upper() in RANKS else unreadable
+            )
+            name = plain[found.start() - 1 : found.start() + 1] if bare else unreadable
             raise CardError(
                 f"'{name}' in '{text}' is not a card. Cards look like As, Td, A or 7. Leave "
                 "out any that is unknown."
@@ -73,7 +79,7 @@ def ranks_and_suits(text: str) -> list[tuple[int, int | None]]:
 
 
 def _with_suits(hand: list[tuple[int, int | None]], taken: set[int]) -> Cards:
-    """Adds the cards to `taken`."""
+    """Returns the hand with its missing suits chosen, and adds its cards to `taken`."""
     choices = [
         [card for card in range(4 * rank, 4 * rank + 4) if card not in taken]
         if suit is None
@@ -85,7 +91,7 @@ def _with_suits(hand: list[tuple[int, int | None]], taken: set[int]) -> Cards:
             raise CardError(f"There are more than four cards of rank {RANKS[rank]}.")
 
     def spread(cards: Cards) -> list[int]:
-        """In badugi the lowest cards most need suits of their own."""
+        """Scores the variety of suits, first among the lowest cards, which matter in badugi."""
         low_first = sorted(cards, key=ace_low)
         firsts = [*{card // 4: card for card in low_first[::-1]}.values()][::-1]
         return [len({card & 3 for card in some}) for some in (firsts[:4], cards)]

@@ -48,17 +48,17 @@ class HoldOdds:
     out_cards: str
     unseen: int
     probability: float
-    # With one draw, with two, and so on.
+    # The chance with one draw, with two, and so on.
     by_draws: list[float]
 
 
 @dataclass(frozen=True, kw_only=True)
 class DrawOdds(HoldOdds):
-    """Of the hold that was given, or of a whole hand's best."""
+    """The odds of the hold that was given, or of the best hold of a whole hand."""
 
     game: str
     target: str
-    # Of a whole hand: every hold, best first.
+    # If a whole hand was given, this has every hold, best first.
     holds: list[HoldOdds]
     notes: list[str]
 
@@ -66,7 +66,7 @@ class DrawOdds(HoldOdds):
 @dataclass(frozen=True)
 class SideEquity:
     side: str
-    # By hand: its share of that half of the pot.
+    # Each hand's share of that half of the pot.
     equity: list[float]
 
 
@@ -78,7 +78,7 @@ class HandEquity:
     draws: int
     board: str
     equity: list[float]
-    # Empty unless the pot is split.
+    # This is empty unless the pot is split.
     by_side: list[SideEquity]
     # The chance of the whole pot.
     scoop: list[float]
@@ -93,11 +93,11 @@ class HandEquity:
 class Chart:
     game: str
     betting: Betting
-    # Everyone's, in big blinds. None where stacks are deep enough not to matter.
+    # Each player's stack in big blinds, or None where stacks are too deep to matter.
     stack: float | None
     ante: float
     seats: list[str]
-    # By seat: the share of the raises that are all-in.
+    # The share of each seat's raises that are all-in.
     all_ins: list[float]
     groups: list[Opening]
 
@@ -219,7 +219,7 @@ def chart_of(
     stack: float | None = None,
     ante: float = 0,
 ) -> Chart:
-    """`stack` and `ante` are everyone's, in big blinds."""
+    """Returns the opening chart. `stack` and `ante` apply to every player, in big blinds."""
     betting = betting or game.usual_betting
     check_has_charts(game)
     if not game.priced_in:

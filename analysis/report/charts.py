@@ -48,7 +48,7 @@ def profit_chart(
     faults: pl.DataFrame | None = None,
     height: int = 300,
 ) -> alt.LayerChart:
-    """From `profit_graph`, or with the mistakes marked from `timeline`."""
+    """Draws the result of `profit_graph`, and marks any `faults` from `timeline` on it."""
     title, names = f"Result, {currency}", {"profit": "Result", "without_luck": "Without luck"}
     if graph["profit"].equals(graph["without_luck"]):
         # No hand is priced, so the luck is unknown and not nil.
@@ -109,7 +109,7 @@ def _by_hand(course: pl.DataFrame) -> alt.X:
 
 
 def course_chart(course: pl.DataFrame) -> alt.LayerChart:
-    """From `course`: the stack through the levels, with the bubble shaded and mistakes marked."""
+    """Draws a tournament stack through the levels, with the bubble shaded and mistakes marked."""
     hands, unit = _by_hand(course), unit_of(course["in_big_bets"][0])
     games = pl.Series([*map(wording.game_name, course["game"])])
     shown = course.select("hand", "depth", "chips", "level", "stage", game=games)
@@ -126,7 +126,8 @@ def course_chart(course: pl.DataFrame) -> alt.LayerChart:
         .mark_line(color=_GREEN, point=len(shown) < 3)
         .encode(hands, depth, tooltip=tips),
     ]
-    if len(bubble := shown.filter(stage=str(Stage.BUBBLE))):
+    bubble = shown.filter(stage=str(Stage.BUBBLE))
+    if len(bubble):
         ends = pl.col("hand").max().add(1).clip(upper_bound=len(course))
         span = alt.Chart(bubble.select(pl.min("hand"), end=ends)).encode(x=hands)
         band = span.mark_rect(color=_VERDICTS["inaccuracy"], opacity=0.15).encode(x2="end:Q")
@@ -177,7 +178,7 @@ def leak_chart(every: Sequence[LeakCost], *, with_margins: bool = True) -> alt.L
         color=alt.condition(alt.datum.Finding == findings.LEAK, alt.value(_RED), alt.value(_GREY)),
     )
     whiskers = base.mark_rule(color=_WHISKER, strokeWidth=2).encode(x="Low:Q", x2="High:Q")
-    return alt.LayerChart(layer=[bars, *[whiskers] * with_margins], height=alt.Step(26))
+    return alt.LayerChart(layer=[bars, whiskers] if with_margins else [bars], height=alt.Step(26))
 
 
 def trend_chart(trend: Sequence[TrendPeriod], zone: str, in_limit: bool) -> alt.LayerChart:
@@ -201,7 +202,7 @@ def trend_chart(trend: Sequence[TrendPeriod], zone: str, in_limit: bool) -> alt.
 
 
 def chase_chart(calls: pl.DataFrame) -> alt.LayerChart:
-    """From `calls_with_a_draw`. Under the line, a call lacks the pot odds."""
+    """Plots the result of `calls_with_a_draw`. A call under the line lacks the pot odds."""
     top = max([0.3, *calls["needs"]])
     needs = alt.X("needs:Q", title="The price: the share of the pot that the call needs")
     even = (

@@ -49,7 +49,7 @@ class Report:
     leaks: LeakReport
     first_day: datetime
     last_day: datetime
-    # Of the currency with the most priced hands, which the graph is of too.
+    # The total in the currency with the most priced hands, which the graph also uses.
     total: Total
     other_totals: Sequence[Total]
     graph: pl.DataFrame
@@ -57,9 +57,9 @@ class Report:
     mended: Sequence[MendedHabit]
     # The clear leaks that are to be worked on beside the lessons.
     other_leaks: Sequence[LeakCost]
-    # By heading.
+    # The examples are keyed by their heading.
     examples: dict[str, list[Example]]
-    # Against the coach's own charts.
+    # The player's opens, compared with the coach's own charts.
     opens: Sequence[Opens]
     # These two are already masked, if the report is.
     covering_note: str
@@ -71,7 +71,7 @@ class Report:
 
 
 def _as_typed(text: object) -> str:
-    """Markdown that shows as the text itself, on one line."""
+    """Escapes the text so that Markdown shows it literally, on one line."""
     return re.sub(r"([\\`*_\[\]<>|~#!&@:])", r"\\\1", " ".join(str(text).split()))
 
 
@@ -85,7 +85,7 @@ def _templates(form: str) -> Environment:
 
 
 def _pictures(report: Report) -> dict[str, str]:
-    """As an image, an SVG can neither run a script nor fetch anything."""
+    """Returns the charts as data URLs. As an image, an SVG can neither run a script nor fetch."""
     # These take a second to load, and only a report in HTML needs them.
     import vl_convert
 
@@ -101,7 +101,7 @@ def _pictures(report: Report) -> dict[str, str]:
 
 
 def render_sheets(sheets: Sequence[tables.Sheet]) -> str:
-    """As one HTML file, in which each table starts a new page."""
+    """Returns one HTML file, in which each table starts a new page."""
     return _templates("html").get_template("sheets.html").render(sheets=sheets)
 
 

@@ -38,7 +38,8 @@ LIMITS = (
 LEAK, UNCLEAR, NOT_SEEN = "leak", "cannot tell", "not seen"
 LITTLE_COST, MENDED, ADJUSTMENT = "costs little", "mended", "adjustment"
 
-# Per 100 hands, by whether in limit: a leak that cannot be dearer is not worth working on.
+# A leak that cannot cost more than this per 100 hands is not worth working on. The key is whether
+# the game is limit.
 _TRIVIAL_COST = {True: 0.5, False: 2}
 
 
@@ -95,22 +96,23 @@ def headline(report: LeakReport) -> str:
         return f"No clear leak now. Mended: {', '.join(mended)}."
     if report.small_sample:
         return "No leak stands out from chance yet."
-    if unclear := [
+    unclear = [
         LEAKS[leak.id].name.lower()
         for leak in report.leaks
         if leak.high >= _TRIVIAL_COST[leak.in_limit]
-    ]:
+    ]
+    if unclear:
         return f"No clear leak yet. The sample is too small to tell for: {', '.join(unclear)}."
     return "No leak found: no habit costs more than chance can explain."
 
 
 def strength(report: LeakReport) -> str:
-    """The one figure of playing strength."""
+    """States the total loss to mistakes, which is the one measure of playing strength."""
     return f"Lost to mistakes: {wording.lost(report.loss_per_100, report.unit)}."
 
 
 def strength_margin(report: LeakReport) -> str:
-    """With why a leak can cost more than the whole, where one does."""
+    """States the total loss's interval, and why a leak costs more than the total if one does."""
     said = (
         f"All your decisions together lost {figure(report.loss_low)} to "
         f"{figure(report.loss_high)} {report.unit}, at {CONFIDENCE:.0%} confidence."
@@ -125,7 +127,10 @@ def strength_margin(report: LeakReport) -> str:
 
 
 def adjustments(report: LeakReport) -> list[str]:
-    """What won against these opponents. It is not set against the mistakes."""
+    """Describes the deviations that won against these opponents.
+
+    They do not offset the mistakes.
+    """
     gains = defaultdict[str, float](float)
     for leak in report.leaks:
         if leak.adjustment:
@@ -161,7 +166,7 @@ def caveats(report: LeakReport) -> list[str]:
 
 
 def other_unit(rated: Rated | Session) -> str:
-    """Empty if nothing was left out."""
+    """Says how many hands in the other unit were left out, or nothing if none were."""
     if not rated.other_unit_hands:
         return ""
     hands, unit = counted(rated.other_unit_hands, "priced hand"), unit_of(not rated.in_limit)
@@ -172,7 +177,7 @@ def other_unit(rated: Rated | Session) -> str:
 
 
 def play_money(money: Rated | PlayMoney) -> str:
-    """Empty if the selected hands have none."""
+    """Says whether play-money hands were left out or are all there is, if there are any."""
     if money.play_money_hands:
         of = " of the rates" if isinstance(money, SessionsReport) else ""
         return f"Left out{of}: {counted(money.play_money_hands, 'play-money hand')}."
@@ -189,7 +194,7 @@ def _held(money: UnjudgedMoney) -> str:
 
 
 def unjudged(found: Unjudged) -> str:
-    """Empty if every decision was judged."""
+    """Says which decisions were not judged, or nothing if all were."""
     if not found.hands:
         return ""
     said = (
@@ -203,7 +208,7 @@ def unjudged(found: Unjudged) -> str:
 
 
 def unjudged_in_brief(found: Unjudged) -> str:
-    """For a table's cell, under `UNJUDGED`."""
+    """Returns a short form for a table's cell, which the `UNJUDGED` note explains."""
     if not found.hands:
         return ""
     return f"{found.decisions:,} unjudged, {_share(found.highest_share)}"
@@ -253,7 +258,7 @@ def homework_name(work: Homework) -> str:
 
 
 def outcome(work: Homework) -> str:
-    """In brief."""
+    """Says in one sentence whether the homework worked."""
     if not work.cost.hands_before:
         return "No priced hand comes before that day, so there is nothing to compare with."
     if not work.cost.hands_after:
@@ -311,7 +316,7 @@ def about_practice(in_limit: bool) -> str:
 
 
 def practice_done(done: SetPractice) -> str:
-    """Empty if none was set and none was done."""
+    """Describes the practice so far, or returns "" if none was set and none was done."""
     if not done.spots_done:
         return f"Practice: none yet of {counted(done.spots_set, 'spot')}." if done.spots_set else ""
     of = (

@@ -22,10 +22,10 @@ class SeatView:
     position: str
     is_hero: bool
     has_button: bool
-    # In hundredths.
+    # The amounts are in hundredths.
     stack: int
     in_front: int = 0
-    # Empty while they are hidden.
+    # This is empty while the cards are hidden.
     cards: str = ""
     # Those of `cards` that the latest draw brought.
     new_cards: str = ""
@@ -37,21 +37,21 @@ class SeatView:
 
 @dataclass(frozen=True, kw_only=True)
 class Frame:
-    # The action that comes next. None once the hand is over.
+    # The index of the action that comes next, or None once the hand is over.
     step: int | None
     street: int
     drawing: bool
     # What has just happened.
     caption: str
-    # With the bets of this round.
+    # The pot includes the bets of this round.
     pot: int
-    # From the hero, round the table.
+    # The seats go round the table, starting with the hero.
     seats: tuple[SeatView, ...]
     to_act: str | None
     board: str
-    # The hero's, so far.
+    # The hero's discards so far.
     discards: str
-    # From 1, at the end of a hand that was run more than once.
+    # The number of the run, from 1, at the end of a hand that was run more than once.
     run: int | None = None
 
     @property
@@ -62,7 +62,9 @@ class Frame:
 
 
 def frames_of(replay: Replay, hero: str, *, masked: bool = False) -> list[Frame]:
-    """One before each turn, and one of each run's end, which alone shows opponents' cards.
+    """Returns a frame before each turn and at each run's end.
+
+    Only the latter show opponents' cards.
 
     If `masked`, the captions call each opponent by their seat.
     """
@@ -79,7 +81,7 @@ def frames_of(replay: Replay, hero: str, *, masked: bool = False) -> list[Frame]
 
 
 def up_to(frames: Sequence[Frame], step: int) -> list[Frame]:
-    """Those that the hero had seen when that step came."""
+    """Returns the frames that the hero had seen when that step came."""
     return [frame for frame in frames if frame.step is not None and frame.step <= step]
 
 
@@ -120,7 +122,7 @@ class _Table:
         return show_cards(self._hand.game.ranking.arrange(cards))
 
     def come_to(self, action: Action) -> None:
-        """A new round or draw sweeps the bets into the pot."""
+        """Moves to the action's round or draw. If that is a new one, the bets go into the pot."""
         stage = action.street, action.move in DRAWS
         if stage != self._stage:
             self._stage = stage
@@ -198,7 +200,7 @@ class _Table:
             yield replace(self.frame(None, None), run=run + 1 if hand.reruns else None)
 
     def _of_a_rerun(self, rerun: Mapping[str, Cards]) -> dict[str, Cards]:
-        """A hand that is not shown again is known only if it stood pat."""
+        """Returns the hands known in a rerun: those shown again, and those that stood pat."""
         last_draws = {a.player: a for a in self._hand.actions if a.move in DRAWS}
         pat = [p for p, a in last_draws.items() if a.move is Move.DRAW and not a.cards_drawn]
         return {**{p: cards for p, cards in self._hand.shown.items() if p in pat}, **rerun}
@@ -216,7 +218,7 @@ class _Table:
 
 
 def _agreeing(player: str, did: str) -> str:
-    """It is "Ann calls", but "You call"."""
+    """Makes the verb agree with its subject: "Ann calls", but "You call"."""
     if player != YOU:
         return did
     verb, space, rest = did.partition(" ")

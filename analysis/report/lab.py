@@ -13,7 +13,7 @@ _AIMS = {
     ACE_FIVE: ("56789TJ", "7", "8s 7h 6d 5c 4s"),
     BADUGI: ("456789TJQK", "8", "Qs Jh Td 9c"),
 }
-# The hold of no cards, in an address.
+# This stands for a hold of no cards in a URL.
 NOTHING = "nothing"
 _COUNTS = ("one card", "two cards", "three cards")
 
@@ -52,7 +52,7 @@ def spot_of(game: Game, frame: Frame, action: str) -> dict[str, str]:
 
 
 def _holding(game: Game, hero: SeatView, action: str) -> dict[str, str]:
-    """The hold, where the play so far shows it, and a target that the cards kept can reach."""
+    """Returns the lab's hold, if the play so far shows it, and a target that it can reach."""
     if action.startswith("draw"):
         kept = action.partition("keep ")[2]
         return {"keep": kept or NOTHING, "aim": _aim_of(game, kept)}
@@ -70,7 +70,7 @@ def _is_a_usual_pat(game: Game, cards: str) -> bool:
 
 
 def _aim_of(game: Game, kept: str) -> str:
-    """Empty if the usual target will do."""
+    """Returns the best target that the cards kept allow, or "" if the usual target will do."""
     offered, usual = targets(game)
     rougher = offered[offered.index(usual) + 1 :] if usual else []
     return next((or_better(top) for top in reversed(rougher) if top in kept), "")
@@ -81,9 +81,10 @@ def or_better(top: str) -> str:
 
 
 def clicked(card: str, text: str, *others: str) -> tuple[str, ...]:
-    """The typed cards, and those of the other places, after a click on a card of the deck.
+    """Returns the text of this field and of the others, after a click on a card of the deck.
 
-    It leaves the place if it is there, even as a bare rank, and else comes to it.
+    A card that is in this field leaves it, even if it was typed as a bare rank. Any other card
+    joins this field, and leaves the others.
 
     >>> clicked("3h", "as,2h", ""), clicked("2d", "A23", ""), clicked("Kd", "As", "Kd 4c")
     (('As 2h 3h', ''), ('Ac 3h', ''), ('As Kd', '4c'))
@@ -109,12 +110,12 @@ def clicked(card: str, text: str, *others: str) -> tuple[str, ...]:
 
 
 def spelled_out(game: Game, cards: str, dead: str, board: str) -> tuple[str, str, str]:
-    """All three, with every suit chosen."""
+    """Returns the hand, the dead cards and the board, with every suit chosen."""
     held, gone, common = read_cards([cards, dead, board])
     return show_cards(game.ranking.arrange(held)), show_cards(gone), show_cards(common)
 
 
 def draws_left(game: Game, board: str) -> int:
-    """At most, with that board."""
+    """Returns the most draws that can be left once that board is dealt."""
     rounds = (at for at in range(game.deal.rounds) if game.deal.board_in(at) >= len(board.split()))
     return game.deal.draws_left(next(rounds, game.last_round))

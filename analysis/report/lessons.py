@@ -11,8 +11,8 @@ from analysis.review.situation import Holding, has_one_low, rough_from
 
 DRAWING_LEAKS = ("over-drawing", "under-drawing", "wrong-hold")
 _ENTRY_LEAKS = ("loose-entry", "tight-entry", "limping")
-# By leak: the habit, and what the player did.
-_TOLD = {
+# Each leak has a sentence for the habit, and a verb for what the player did.
+_WORDS_BY_LEAK = {
     "chasing": ("You chase with {hands}", "called"),
     "over-drawing": ("You draw a card too many with {hands}", "drew more"),
     "under-drawing": ("You keep a card too many with {hands}", "drew fewer"),
@@ -53,7 +53,7 @@ _PLAIN_HANDS = {
 
 
 def kinds_of_hand(game: Game) -> dict[str, str]:
-    """Their names in that game, by the keys of `HANDS`."""
+    """Returns the game's name for each kind of hand, by the keys of `HANDS`."""
     if game.deal.board:
         return _PLAIN_HANDS | {
             Holding.STRONG: "hands made both ways",
@@ -88,7 +88,7 @@ def hands_of(habit: Habit) -> str:
 
 
 def spot_of(habit: Habit) -> list[str]:
-    """The phrases that say where it is."""
+    """Returns the phrases that say in which spots the habit shows."""
     kind, when = "draw" if habit.leak in DRAWING_LEAKS else "bet", None
     if habit.street is not None and habit.leak not in _ENTRY_LEAKS:
         when = wording.moment(habit.game, habit.street, kind)
@@ -100,10 +100,10 @@ def _told(habit: Habit) -> tuple[str, str]:
     if habit.is_open_limping:
         return _OPEN_LIMPING
     is_made = habit.hands and {*HANDS[habit.hands]} <= {*HANDS["made"]}
-    # A pair or two is a made hand that still draws.
+    # In a high game, one or two pair counts as made but still draws, so it is not broken.
     if is_made and GAMES[habit.game].only_lows and habit.leak in _WITH_A_MADE_HAND:
         return _WITH_A_MADE_HAND[habit.leak]
-    return _TOLD[habit.leak]
+    return _WORDS_BY_LEAK[habit.leak]
 
 
 def title_of(habit: Habit) -> str:
@@ -121,7 +121,9 @@ def title_of(habit: Habit) -> str:
 
 
 def evidence(lesson: Lesson) -> str:
-    share = f"{lesson.baseline_share:.0%}".replace("0%", "under 1%", lesson.baseline_share < 0.005)
+    share = f"{lesson.baseline_share:.0%}"
+    if lesson.baseline_share < 0.005:
+        share = share.replace("0%", "under 1%")
     return (
         f"You {_told(read_habit(lesson.id))[1]} in {lesson.count:,} of "
         f"{counted(lesson.opportunities, 'clear spot')}. The baseline does in {share} of them."
@@ -151,5 +153,5 @@ def mended(habit: MendedHabit, zone: str) -> str:
 def nothing_to_learn(plan: Plan) -> str:
     if not plan.hands:
         return "No priced hand matches, so there is nothing to plan from."
-    other = " else" * bool(plan.mended)
+    other = " else" if plan.mended else ""
     return f"Nothing{other} in your latest {counted(plan.hands, 'hand')} is a habit to work on."

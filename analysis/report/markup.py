@@ -22,7 +22,10 @@ _SUITS = {"c": "♣\ufe0e", "d": "♦\ufe0e", "h": "♥\ufe0e", "s": "♠\ufe0e"
 
 
 def with_suits(text: str) -> str:
-    """For places that take no HTML. Like `with_cards`, it is only for the engine's own words."""
+    """Replaces suit letters with symbols, in plain text.
+
+    Use it only on text that standpat wrote.
+    """
     return _CARD.sub(lambda card: card[1] + _SUITS[card[2]], text)
 
 
@@ -37,12 +40,15 @@ def cards(names: str | None, marked: str = "") -> Markup:
 
 
 def with_cards(text: str | None) -> Markup:
-    """The engine's own words, with each card drawn. A screen name could look like a card."""
+    """Draws each card in the text.
+
+    Use it only on standpat's text: a screen name can look like one.
+    """
     return Markup(_RUN_OF_CARDS.sub(lambda run: cards(run[0]), str(escape(text or ""))))
 
 
 def badge(label: str | None, kind: str | None = None) -> Markup:
-    """A verdict is its own kind."""
+    """Returns a badge whose CSS class is `kind`, or else the label itself, as for a verdict."""
     tag = Markup('<span class="badge {}">{}</span>')
     return tag.format(kind or label, label) if label else Markup()
 

@@ -18,14 +18,14 @@ _ALMOST_NEVER = 0.15
 
 class _Habit(NamedTuple):
     name: str
-    # With a place for the share.
+    # This has a placeholder for the share.
     does: str
     advice: str
     # The share from which it is worth playing against.
     notable: float
 
 
-# By tendency.
+# The keys are those of `engine.habits.HABITS`.
 _HABITS = {
     "loose-entry": _Habit(
         "loose", "plays {} of the hands that the baseline folds",
@@ -146,14 +146,14 @@ _OF_A_TABLE = (
 
 
 class Told(NamedTuple):
-    # Empty unless the habit is clear.
+    # The name is empty unless the habit is clear.
     name: str
     sentence: str
     advice: str
 
 
 def tendencies(opponent: Opponent) -> list[Told]:
-    """The clear habits first."""
+    """Describes each of the opponent's habits, the clear ones first."""
     told = [
         _told(habit, share)
         for tendency, habit in _HABITS.items()

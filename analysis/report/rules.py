@@ -1,4 +1,4 @@
-"""The rule to play by that mends a habit. It names only hands with which it held for the player."""
+"""Words a rule that corrects a habit, naming only hands for which it held in the player's spots."""
 
 from collections.abc import Iterator
 
@@ -18,26 +18,26 @@ _HOLDS = 0.85
 # The rules together must cover this share of the times that the habit showed.
 _ENOUGH = 0.5
 _MOST_GROUPS, _MOST_RULES, _LATEST = 6, 2, 600
-# These are of the right move in the wrong form, which no list of hands can mend.
-_OF_FORM = ("wrong-hold", "bet-sizing")
-# Where no kind of hand is always played one way.
+# These leaks are the right move with the wrong cards or size, which no list of hands can correct.
+_WRONG_CARDS_OR_SIZE = ("wrong-hold", "bet-sizing")
+# These words are used where no kind of hand is always played one way.
 _WHICH_OF_THEM = {"fold": "the weakest"} | dict.fromkeys(
     ("play", "stay in", "stand pat"), "the best"
 )
 
 
-def rule_for(habit: Habit, decisions: pl.DataFrame, strays: pl.DataFrame) -> str:
-    """`strays` are those of the `decisions` in which it showed."""
-    if habit.leak in _OF_FORM:
+def rule_for(habit: Habit, decisions: pl.DataFrame, departures: pl.DataFrame) -> str:
+    """Returns the rule in words. `departures` are the `decisions` in which the habit showed."""
+    if habit.leak in _WRONG_CARDS_OR_SIZE:
         return LEAKS[habit.leak].fix
-    game, shown = GAMES[habit.game], strays.select("text_id", "step", strayed=True)
+    game, shown = GAMES[habit.game], departures.select("text_id", "step", departed=True)
     there = decisions.filter(
         in_its_spot(habit),
-        pl.col("street").is_in(strays["street"].implode()),
-        kind=strays["kind"][0],
+        pl.col("street").is_in(departures["street"].implode()),
+        kind=departures["kind"][0],
     )
     # A habit that a coach has chosen may have stopped long ago.
-    first = min(there["hand"].tail(_LATEST)[0], strays["hand"][-1])
+    first = min(there["hand"].tail(_LATEST)[0], departures["hand"][-1])
     there = there.filter(pl.col("hand") >= first).head(2 * _LATEST)
     groups = [
         group_in_round(game, parse_cards(cards), game.deal.draws_before(street))
@@ -46,9 +46,9 @@ def rule_for(habit: Habit, decisions: pl.DataFrame, strays: pl.DataFrame) -> str
     order: dict[str, Group] = {group.name: group for group in sorted(groups, reverse=True)}
     there = there.with_columns(group=pl.Series([group.name for group in groups], dtype=pl.String))
     there = there.join(shown, ["text_id", "step"], "left").with_columns(
-        pl.col("strayed").fill_null(False), right=_usual_play(habit)
+        pl.col("departed").fill_null(False), right=_usual_play(habit)
     )
-    # The fewer the words that narrow it, the easier it is to learn.
+    # The broadest spots are tried first, since a rule with fewer conditions is easier to learn.
     for fields in ([], ["round", "faced"], ["round", "faced", "position", "against"]):
         parts = there.group_by("game", *fields, maintain_order=True)
         rules = [
@@ -57,11 +57,11 @@ def rule_for(habit: Habit, decisions: pl.DataFrame, strays: pl.DataFrame) -> str
             for rule in _rules(habit._replace(**dict(zip(fields, words, strict=True))), rows, order)
         ]
         best = sorted(rules, key=lambda rule: -rule[0])[:_MOST_RULES]
-        if best and sum(times for times, _ in best) >= _ENOUGH * len(there.filter("strayed")):
+        if best and sum(times for times, _ in best) >= _ENOUGH * len(there.filter("departed")):
             return " ".join(text for _, text in best)
-    right = there.filter("strayed")["right"].mode().sort()[0]
+    right = there.filter("departed")["right"].mode().sort()[0]
     part = _WHICH_OF_THEM.get(right)
-    said = f"{_opening(habit, right)} {part} of your {hands_of(habit)}. " * bool(part)
+    said = f"{_opening(habit, right)} {part} of your {hands_of(habit)}. " if part else ""
     return said + LEAKS[habit.leak].fix
 
 
@@ -72,7 +72,7 @@ def _opening(where: Habit, play: str) -> str:
 
 
 def _usual_play(habit: Habit) -> pl.Expr:
-    """In words. Against a fold, a call and a raise are one play."""
+    """Names the baseline's usual play. For a habit of folding, a call and a raise are one play."""
     draws = {count: f"draw {name}" for count, name in enumerate(COUNTS)} | {0: "stand pat"}
     move = pl.col("usual_move")
     if habit.leak in ("tight-entry", "over-folding"):
@@ -82,9 +82,9 @@ def _usual_play(habit: Habit) -> pl.Expr:
 
 
 def _rules(where: Habit, rows: pl.DataFrame, order: dict[str, Group]) -> Iterator[tuple[int, str]]:
-    """Each with the number of times that it would have mended."""
-    for right in rows.filter("strayed")["right"].unique(maintain_order=True):
-        holds, mends = pl.col("right") == right, pl.col("strayed") & (pl.col("right") == right)
+    """Yields each rule that holds, after the number of the player's departures that it covers."""
+    for right in rows.filter("departed")["right"].unique(maintain_order=True):
+        holds, mends = pl.col("right") == right, pl.col("departed") & (pl.col("right") == right)
         said = _opening(where, right)
         share, times = rows.select(holds.mean().alias("share"), mends.sum()).row(0)
         if where.hands and share >= _HOLDS:
@@ -95,6 +95,7 @@ def _rules(where: Habit, rows: pl.DataFrame, order: dict[str, Group]) -> Iterato
             continue
         groups = rows.group_by("group").agg(share=holds.mean(), times=mends.sum())
         groups = groups.filter(pl.col("share") >= _HOLDS, pl.col("times") > 0)
-        if len(groups := groups.sort("times", "group", descending=True).head(_MOST_GROUPS)):
+        groups = groups.sort("times", "group", descending=True).head(_MOST_GROUPS)
+        if len(groups):
             names = map(outside_a_chart, sorted(groups["group"], key=order.__getitem__))
             yield int(groups["times"].sum()), f"{said} these: {'; '.join(names)}."

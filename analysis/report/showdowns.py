@@ -18,7 +18,7 @@ class Showdown:
     hands: list[str]
     shares: list[float]
     descriptions: list[str]
-    # None unless a pot was given.
+    # The chips that each hand wins, or None if no pot was given.
     chips: list[int] | None
     reasons: list[str]
 

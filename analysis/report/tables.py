@@ -19,7 +19,7 @@ from analysis.results.statistics import FEW_CHANCES, Figure, PlayerStatistic, St
 from analysis.results.students import Frequency, Homework, Opens, SeatOpens, Standing
 from analysis.review.leaks import LEAKS, leaks_in
 
-# Its module loads Numba.
+# This module is imported only for its types, because it loads Numba.
 if TYPE_CHECKING:
     from analysis.report.calculations import HandEquity, HoldOdds
 
@@ -64,7 +64,7 @@ class Sheet(NamedTuple):
     about: str
     table: Table
     legend: str
-    # What following it in its own spots loses to the baseline, in 100 hands dealt.
+    # What a player who follows the table loses to the baseline in its spots, per 100 hands dealt.
     loss_per_100: float
 
 
@@ -72,7 +72,7 @@ def leaks(report: LeakReport, *, with_margins: bool = True) -> Table:
     columns = [
         Column("Leak", kind="whole"),
         number("Cost", per_100(report.in_limit)),
-        *[number(f"{report.confidence:.0%} interval")] * with_margins,
+        *([number(f"{report.confidence:.0%} interval")] if with_margins else []),
         Column("Times", "of your chances", "number spare"),
         Column("Finding"),
         Column("What it is", kind="roomy"),
@@ -81,7 +81,7 @@ def leaks(report: LeakReport, *, with_margins: bool = True) -> Table:
         [
             LEAKS[leak.id].name,
             findings.cost_of(leak),
-            *[findings.interval(leak)] * with_margins,
+            *([findings.interval(leak)] if with_margins else []),
             f"{leak.count:,} of {leak.opportunities:,}",
             Cell(findings.finding(leak), tone="leak" if leak.is_current else "plain"),
             leak.adjustment or LEAKS[leak.id].meaning,
@@ -127,7 +127,7 @@ def statistics(found: Sequence[PlayerStatistic]) -> Table:
 
 
 def statistics_split(found: Sequence[PlayerStatistic], *, by_seat: bool) -> Table:
-    """By seat, or else by street. Under each figure is the baseline's."""
+    """Splits the statistics by seat, or else by street. Under each figure is the baseline's."""
 
     def cell(statistic: PlayerStatistic, figure: Figure | None) -> str | Cell:
         if not figure:
@@ -165,8 +165,9 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
             if games and others > 1
             else [wording.game_name(each.game) for each in s.by_game if each.game not in GAMES]
         )
-        notes = [f"{s.priced_hands:,} in {s.unit}"] * bool(s.other_unit_hands)
-        notes += [f"and {s.other_hands:,} other"] * bool(s.other_hands)
+        notes = [f"{s.priced_hands:,} in {s.unit}"] if s.other_unit_hands else []
+        if s.other_hands:
+            notes.append(f"and {s.other_hands:,} other")
         return [
             wording.when(s.start, zone),
             Cell(
@@ -175,7 +176,7 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
             ),
             Cell(f"{s.hands:,}", ", ".join(notes)),
             Cell(wording.result_of(s), "incomplete" if s.rejected_hands else remark, "signed"),
-            *[s.unit if s.priced_hands else ""] * mixed,
+            *([s.unit if s.priced_hands else ""] if mixed else []),
             *("-" if s.tournament else figure for figure in figures),
             Cell(wording.lost(s.loss), findings.unjudged_in_brief(s.unjudged)),
         ]
@@ -184,7 +185,7 @@ def sessions(listed: Sequence[Session], zone: str, *, split_luck: bool = False) 
         Column("Start", wording.zone_name(zone), "whole"),
         Column("Games", kind="roomy"),
         *(number("Hands"), number("Net")),
-        *[Column("Unit", kind="whole")] * mixed,
+        *([Column("Unit", kind="whole")] if mixed else []),
         # With the luck split there is no room for a unit over each column.
         *(
             Column(name, "" if split_luck and at else unit, "number spare")
@@ -204,7 +205,7 @@ def by_game(results: Sequence[GameResult], currency: str) -> Table:
 
 
 def by_unit(students: Sequence[Standing]) -> list[list[Standing]]:
-    """Each unit's, to be ranked apart. Those with no priced hand go with the first."""
+    """Groups the students by unit, to be ranked apart. Any with no priced hand join the first."""
     first = next((s.in_limit for s in students if s.hands), True)
     apart = [s for s in students if s.hands and s.in_limit != first]
     return [some for some in ([s for s in students if s not in apart], apart) if some]
@@ -230,7 +231,7 @@ def _lost(found: Rate) -> str:
 
 
 def standings(students: Sequence[Standing], zone: str) -> Table:
-    """Of one unit."""
+    """Tabulates students whose rates are all in one unit."""
 
     def row(s: Standing) -> list[str | Cell]:
         lost = _lost(Rate(s.loss_per_100, s.loss_low, s.loss_high))
@@ -262,13 +263,16 @@ def standings(students: Sequence[Standing], zone: str) -> Table:
 
 
 def leak_map(students: Sequence[Standing]) -> dict[str, dict[str, Cell]]:
-    """Of one unit: by student and leak, the cost. Only a clear leak has a tone and heat."""
+    """Returns each cost by student and leak, for one unit.
+
+    Only a clear leak has a tone and heat.
+    """
 
     def cost(leak: LeakCost) -> Cell:
         text = wording.figure(leak.cost_per_100)
         if leak.is_current:
             return Cell(text, "", "clear", leak.cost_per_100**0.5)
-        return Cell(text, findings.finding(leak) * bool(leak.mended_since or leak.adjustment))
+        return Cell(text, findings.finding(leak) if leak.mended_since or leak.adjustment else "")
 
     by_id = {s.student: {leak.id: leak for leak in s.leaks} for s in students if s.hands}
     return {
@@ -278,7 +282,7 @@ def leak_map(students: Sequence[Standing]) -> dict[str, dict[str, Cell]]:
 
 
 def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
-    """Of one unit, the costliest leaks first."""
+    """Compares reports that are all in one unit, with the costliest leaks first."""
     in_limit = reports[0].in_limit
     by_id = [{leak.id: leak for leak in report.leaks} for report in reports]
     order = sorted(
@@ -292,7 +296,7 @@ def leaks_side_by_side(reports: Sequence[LeakReport]) -> Table:
     def cost(leak: LeakCost) -> str:
         if not leak.opportunities:
             return "-"
-        mark = f"{findings.finding(leak)}: " * bool(leak.significant or leak.adjustment)
+        mark = f"{findings.finding(leak)}: " if leak.significant or leak.adjustment else ""
         return mark + findings.rate(Rate(leak.cost_per_100, leak.low, leak.high))
 
     return Table(
@@ -363,7 +367,7 @@ def before_and_after(work: Homework) -> Table:
 
 
 def practice(found: Progress) -> Table:
-    """A column for each of the latest periods."""
+    """Tabulates practice, with a column for each of the latest periods."""
 
     def cell(score: Score | None) -> Cell:
         if not score:

@@ -29,7 +29,7 @@ PARTIAL = (
     "It may lack hands of other games, which an earlier release skipped or which are damaged. "
     "Import its files again to count all that can be read."
 )
-# By a decision's method.
+# The keys are the values of `Method`.
 _PRICED_BY = {
     "network": "Priced by the networks, from the cards seen and the whole line.",
     "solved": "Priced by a solve of this pot, with the cards seen.",
@@ -64,7 +64,7 @@ def how_priced(method: str, read_from: str | None) -> str:
 
 
 def valued_in(hand: ReviewedHand) -> str:
-    """Empty for a cash game."""
+    """Says whether the hand was valued in chips or in prize money, or nothing for a cash game."""
     kinds = {decision.valued_in for decision in hand.decisions}
     if ValuedIn.PRIZES in kinds:
         return (
@@ -81,7 +81,8 @@ def moment(game: str, street: int, kind: str) -> str:
     if deal is SINGLE_DRAW:
         return f"{'at' if kind == 'draw' else 'after' if street else 'before'} the draw"
     if kind == "draw":
-        return f"at the {_DRAWS[deal.draws_after.index(street)] * (len(deal.draws_after) > 1)}draw"
+        ordinal = _DRAWS[deal.draws_after.index(street)]
+        return f"at the {ordinal}draw" if len(deal.draws_after) > 1 else "at the draw"
     if deal.stud:
         return f"on {_STUD_ROUNDS[street]} street"
     if deal.board:
@@ -90,7 +91,7 @@ def moment(game: str, street: int, kind: str) -> str:
 
 
 def street_name(game: str, street: int, drawing: bool) -> str:
-    """Short, for a heading. Addresses have these too."""
+    """Returns a short name for a heading. URLs use these names too."""
     name = moment(game, street, "draw" if drawing else "bet").removeprefix("at ")
     for number, ordinal in enumerate(_DRAWS, start=1):
         name = name.replace(f"the {ordinal}draw", f"draw {number}")
@@ -98,7 +99,7 @@ def street_name(game: str, street: int, drawing: bool) -> str:
 
 
 def stage(street: int, kind: str, single_draw: bool, with_a_board: bool) -> str:
-    """Of any priced game. The round after a single draw is the last, so it stands apart."""
+    """Names a stage of any priced game. The round after a single draw has a name of its own."""
     if with_a_board:
         return "Drawmaha's draw" if kind == "draw" else BOARD_ROUNDS[street].capitalize()
     if single_draw:
@@ -165,7 +166,7 @@ def a_rank(rank: int) -> str:
 
 
 def _made_hand(game: Game, cards: str | None) -> str | None:
-    """None unless it is made, in a game of one low."""
+    """Names a made hand in a game of one low, or returns None for any other hand."""
     held = parse_cards(cards or "")
     if len(held) != game.cards or not (has_one_low(game) and game.is_pat(held)):
         return None
@@ -195,7 +196,7 @@ def _did(hand: CostlyHand | ListedHand) -> str:
 
 
 def what_went_wrong(hand: CostlyHand | ListedHand) -> str:
-    """Of the decision that a hand is listed by."""
+    """Describes the play at the decision that a hand is listed by, and the better one."""
     best, when = hand.best_action or "", moment(hand.game, hand.round or 0, hand.kind or "")
     said = f"{when.removeprefix('at the ').capitalize()}: {_did(hand)}."
     if best in ("", hand.action):
@@ -214,7 +215,7 @@ def situation(hand: CostlyHand | ListedHand) -> str:
 
 
 def lost(value: float | None, unit: str = "") -> str:
-    """A loss to mistakes. Chance can put one below zero, which is no gain.
+    """Formats a loss to mistakes. Chance can put one below zero, which is shown as none.
 
     >>> lost(1.24, "big bets"), lost(-1.6, "big bets"), lost(None)
     ('1.2 big bets', 'none', '-')
@@ -225,7 +226,7 @@ def lost(value: float | None, unit: str = "") -> str:
 
 
 def margin(value: float | None, error: float | None, sign: str = "") -> str:
-    """For the help beside a figure."""
+    """States a figure with its margin, for the help text beside it."""
     return "" if error is None else f"With its 95% margin: {estimate(value, error, sign)}."
 
 
@@ -257,7 +258,7 @@ def place(number: int) -> str:
 
 
 def finish(number: int | None, prize: str | None) -> str:
-    """Of a tournament. Empty if the hands do not say."""
+    """Describes a tournament finish, or returns "" if the hands do not give one."""
     return ", ".join(filter(None, [place(number) if number else "", prize and f"won {prize}"]))
 
 
@@ -266,21 +267,21 @@ def money(amount: Decimal, currency: str) -> str:
 
 
 def paid_and_won(ended: Outcome) -> str:
-    """As far as they are known."""
+    """Says what was paid and won in a tournament, as far as that is known."""
     said = []
     if ended.paid is not None and ended.paid_in:
-        entries = f" for {ended.entries} entries" * ((ended.entries or 0) > 1)
+        entries = f" for {ended.entries} entries" if (ended.entries or 0) > 1 else ""
         said.append(f"paid {money(ended.paid, ended.paid_in)}{entries}")
     if ended.won is not None and ended.won_in:
         said.append(f"won {money(ended.won, ended.won_in) if ended.won else 'nothing'}")
     if ended.bounties:
         bounties = money(ended.bounties, ended.won_in or ended.paid_in or "").strip()
-        said.append(f"{'with ' * (ended.won is not None)}{bounties} in bounties")
+        said.append(f"{'' if ended.won is None else 'with '}{bounties} in bounties")
     return ", ".join(said)
 
 
 def result_of(session: Session) -> str:
-    """A tournament's is in money. Its chips say nothing of that."""
+    """Describes a session's result. A tournament's is in money, and never in chips."""
     if not session.tournament:
         return net(session.net, session.currency)
     if session.profit is not None:
@@ -291,13 +292,13 @@ def result_of(session: Session) -> str:
 
 
 def total_result(total: Total) -> tuple[str, str]:
-    """The figure, and what it is of."""
+    """Returns the result, and a phrase for the hands or tournaments that it covers."""
     if not total.tournaments:
         hands = counted(total.hands + total.other_hands, "hand")
-        others = f", {total.other_hands:,} of them of other games" * bool(total.other_hands)
+        others = f", {total.other_hands:,} of them of other games" if total.other_hands else ""
         return net(total.net, total.currency), f"in {hands}{others}"
     known = sum(each.tournaments for each in total.returns)
-    of = f"in {f'{known:,} of ' * (0 < known < total.tournaments)}"
+    of = f"in {known:,} of " if 0 < known < total.tournaments else "in "
     figures = ", ".join(net(each.profit, each.currency) for each in total.returns)
     return figures or "not known", of + counted(total.tournaments, "tournament")
 
@@ -309,7 +310,7 @@ def returned(found: Return) -> str:
 
 
 def game_name(game: str) -> str:
-    """Of an id, or of a game that is not reviewed."""
+    """Returns the name for a game's id, or capitalises the name of a game that is not reviewed."""
     return GAMES[game].name if game in GAMES else game[0].upper() + game[1:]
 
 
@@ -319,8 +320,9 @@ def payouts(found: Payouts) -> str:
     shown = Prizes(
         tuple(int(100 * each) for each in found.prizes[:_MOST_PRIZES]), found.currency or ""
     )
-    more = f" and {len(found.prizes) - _MOST_PRIZES:,} more" * (len(found.prizes) > _MOST_PRIZES)
-    unit = f" ({found.currency})" * (found.currency not in (*SIGNS, PERCENT, "", None))
+    unlisted = len(found.prizes) - _MOST_PRIZES
+    more = f" and {unlisted:,} more" if unlisted > 0 else ""
+    unit = f" ({found.currency})" if found.currency not in (*SIGNS, PERCENT, "", None) else ""
     source = "from its summary" if found.source is PrizeSource.SUMMARY else found.source
     if found.has_bounties:
         use = "It has bounties, which ICM cannot value, so its hands are priced in chips."
@@ -330,8 +332,10 @@ def payouts(found: Payouts) -> str:
     else:
         use = (
             "No draw hand is known to have had everyone who was left at its table, so all are "
-            "priced in chips." + " The number of entrants may show one." * (not found.entrants)
+            "priced in chips."
         )
+        if not found.entrants:
+            use += " The number of entrants may show one."
     return f"It pays {shown}{more}{unit}, {source}. {use}"
 
 
@@ -373,7 +377,7 @@ def occasion(game: str, street: int, kind: str, cards: str | None) -> str:
 
 
 def figure(value: float, digits: int = 1) -> str:
-    """Rounded, and never a negative zero."""
+    """Formats a rounded number, and never shows a negative zero."""
     return f"{value:z,.{digits}f}"
 
 
@@ -382,7 +386,7 @@ def in_several_rooms(hand_no: str, rooms: Iterable[str]) -> str:
 
 
 def percent(share: float) -> str:
-    """Only what is certain reads 0% or 100%."""
+    """Formats a share so that only a certainty reads as 0% or 100%."""
     if 0 < share < 0.0005 or 0.9995 < share < 1:
         return "<0.1%" if share < 0.5 else ">99.9%"
     return f"{share:.1%}"

@@ -25,20 +25,21 @@ from analysis.review.leaks import LEAKS, leaks_in
 
 # A dozen leaks are tested at once. At 99% each, about one report in twenty has a false alarm.
 _TO_BE_SURE = 0.99
-# A rule is named only if it is this much of its leak.
+# A rule is named only if it accounts for this share of its leak's cost.
 _MUCH_OF_A_LEAK = 0.15
-# Per 100. However many the hands, the model's own error can give a sound player a cost this large.
+# However many the hands, the model's own error can give a sound player a cost this large per 100.
 FINEST_COST = 0.5
-# By whether in limit. That error is much the same before and after, so it cancels in a change.
+# The smallest change that is reported, keyed by whether the game is limit. The model's own error is
+# much the same before and after, so it cancels in a change.
 _FINEST_CHANGE = {True: 0.1, False: 0.5}
 
 # The grid on which resampled totals are counted, and its width in standard deviations.
 _STEPS, _WIDTH = 2**13, 24
 # Past this many hands, resampling only reproduces the normal curve, slowly.
 _NORMAL_ENOUGH = 1_000
-# A shorter period's interval would be too wide to read, and more of them too many.
+# A shorter period's interval would be too wide to read, and more periods would crowd the chart.
 _SHORTEST_PERIOD, _MOST_PERIODS = 200, 12
-# The z of finding a change four times in five, when it is there.
+# This is the z-score for a statistical power of 80%.
 _POWER = 0.84
 
 
@@ -51,9 +52,9 @@ class Tally(NamedTuple):
     hand_costs: NDArray[np.float64] = np.empty(0)
     times: int = 0
     opportunities: int = 0
-    # By pattern: how often it was seen, and its total cost.
+    # Each item is a pattern, how often it was seen, and its total cost.
     patterns: Sequence[tuple[str, int, float]] = ()
-    # The same by rule and game, the costliest first.
+    # The count and the cost for each rule and game, the costliest first.
     rules: Sequence[tuple[str, str, int, float]] = ()
     # The part of the cost from the times that the play was made.
     cost_of_the_play: float = 0.0
@@ -85,7 +86,7 @@ def cost_per_100(
     hand_costs: NDArray[np.float64], hands: int, confidence: float = CONFIDENCE
 ) -> Rate:
     scale = 100 / max(hands, 1)
-    # Sorted, so that the order in which hands were imported makes no difference.
+    # The costs are sorted, so that the order in which hands were imported makes no difference.
     costs = np.sort(hand_costs)
     low, high = _interval(costs, hands, confidence) if len(costs) else (0.0, 0.0)
     return Rate(float(costs.sum()) * scale, low * scale, high * scale)
@@ -137,7 +138,7 @@ def _rate(costs: NDArray[np.float64]) -> Rate:
 
 
 def trend_periods(times: NDArray[np.datetime64], costs: NDArray[np.float64]) -> list[TrendPeriod]:
-    """Of equal size, from each hand's time and cost in the order of play. None, or two or more."""
+    """Splits hands, given in the order of play, into two or more equal periods, or else none."""
     count = min(len(costs) // _SHORTEST_PERIOD, _MOST_PERIODS)
     if count < 2:
         return []
@@ -157,10 +158,10 @@ def trend_periods(times: NDArray[np.datetime64], costs: NDArray[np.float64]) -> 
 def compare(
     before: NDArray[np.float64], after: NDArray[np.float64], in_limit: bool = True
 ) -> Change:
-    """From each hand's cost."""
+    """Tests whether a leak's cost changed, given its cost in each hand before and after."""
     was, now = _rate(before), _rate(after)
     moved = now.per_100 - was.per_100
-    # A few hands without the habit show no spread at all, so the earlier hands' is the least.
+    # A few hands without the habit show no variance, so half of the earlier variance is the floor.
     spread_before = 1e4 * float(before.var()) if len(before) else 0.0
     spread_after = 1e4 * float(after.var()) if len(after) else 0.0
     known = spread_before / max(len(before), 1)

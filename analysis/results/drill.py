@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 
 from analysis.results.hands import ReviewedDecision, Subject
 
-# By the number of right answers in a row. A miss comes back in the same sitting.
+# The wait before a question returns, indexed by the right answers in a row. A missed question comes
+# back within minutes.
 WAITS = (timedelta(minutes=3), *(timedelta(days=days) for days in (1, 3, 7, 21, 60)))
 LEARNED_AFTER = 3
 
@@ -15,7 +16,7 @@ _SIZE = re.compile(r"(?:(?<=^bet)|(?<=^raise) to) ([\d.]+).*")
 
 
 def choices(decision: ReviewedDecision) -> list[str]:
-    """In an order that gives nothing away."""
+    """Returns the possible answers, in a fixed order that does not hint at the right one."""
     priced = [option.action for option in decision.options]
     actions = priced if len(priced) > 1 else _plain_plays(decision)
     return sorted(actions, key=_place)
@@ -27,7 +28,7 @@ def _place(action: str) -> tuple[int, float, str]:
 
 
 def plain(action: str) -> str:
-    """Without its size or its hold.
+    """Returns the action without its size or its hold.
 
     >>> [*map(plain, ["raise to 40 all-in", "bet 4.5", "draw 1, keep As 2h 5d"])]
     ['raise', 'bet', 'draw 1']
@@ -36,7 +37,7 @@ def plain(action: str) -> str:
 
 
 def _plain_plays(decision: ReviewedDecision) -> list[str]:
-    """Of a decision that has no other priced option."""
+    """Returns the usual choices, for a decision that has no other priced option."""
     if decision.kind == "draw":
         plays = ["pat", "draw 1", "draw 2", "draw 3"]
     elif decision.to_call != 0 and plain(decision.action) not in ("check", "bet"):
@@ -49,7 +50,7 @@ def _plain_plays(decision: ReviewedDecision) -> list[str]:
 
 
 def best_answer(decision: ReviewedDecision) -> str | None:
-    """None where only a coach faults the play: the engine cannot tell what the coach would do."""
+    """Returns the best action, or None if only a coach faults the play, whose choice is unknown."""
     return None if decision.best_action == decision.action else decision.best_action
 
 
@@ -59,18 +60,18 @@ def right_answers(decision: ReviewedDecision) -> list[str]:
     options = {option.action: option for option in decision.options}
     if not (best := options.get(best_answer(decision) or "")):
         return others
-    # Within the error, and nearer to the best play than to the mistake.
+    # An answer must be within the error of the best play, and nearer to it than to the mistake.
     least = max(best.gain - best.error, best.gain / 2)
     return [action for action in others if options[action].gain >= least]
 
 
 @dataclass(frozen=True, kw_only=True)
 class Drill:
-    # None if nothing is due and nothing is new.
+    # The question is None if nothing is due and nothing is new.
     question: Subject | None
     new: int
     due: int
-    # Answered, and not yet due again. The learned ones are among them.
+    # These questions are answered and not yet due again. The learned ones are among them.
     waiting: int
     learned: int
     next_due: datetime | None

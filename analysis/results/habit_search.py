@@ -26,7 +26,7 @@ _FALSE_ALARMS = 0.05
 # Another sound player makes a play this much more often than the baseline, where that seldom does.
 _OTHER_STYLES = 0.06
 _FEWEST_TIMES, _MOST_OF_A_LEAK = 4, 2
-# In log odds: what a habit must gain in evidence to be told with each further word.
+# The log-likelihood ratio that a habit must gain to be narrowed by each further field.
 _COST_OF_A_WORD = {"hands": 0.5, "round": 2, "faced": 1.5, "position": 2.5, "against": 2.5}
 # A habit that was seen so many times is narrowed to any part that has this much of its cost.
 _PLENTY, _MUCH_OF_ITS_COST = 40, 0.25
@@ -52,19 +52,19 @@ class _Tally(NamedTuple):
 
     @property
     def usual(self) -> float:
-        """The most that a sound player is taken to make the play."""
+        """The highest rate at which a sound player is taken to make the play."""
         return self.expected / self.chances + _OTHER_STYLES
 
     @property
     def evidence(self) -> float:
-        """The log of the odds for the player's own rate, against the usual one."""
+        """The log-likelihood ratio of the player's rate to the usual one, or 0 if lower."""
         parts = (self.times, self.usual), (self.chances - self.times, 1 - self.usual)
         odds = sum(seen * log(seen / self.chances / share) for seen, share in parts if seen)
         return odds if self.times > self.usual * self.chances else 0.0
 
     @property
     def by_chance(self) -> float:
-        """How often a sound player makes it so many times or more, at most."""
+        """An upper bound on the chance that a sound player makes the play so many times or more."""
         n, k, p = self.chances, self.times, self.usual
         ways = lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1)
         # Each further term is at most this share of the one before.
@@ -89,7 +89,7 @@ def _leaks_open(in_limit: bool) -> pl.DataFrame:
 
 
 def in_their_spots(decisions: pl.DataFrame) -> pl.DataFrame:
-    """With each one's `round`, `position` and `against`, as a `Habit` names them."""
+    """Adds each decision's `round`, `position` and `against`, as a `Habit` names them."""
     positions = {seat: name for name, seats in POSITIONS.items() for seat in seats}
     is_entry = (pl.col("street") == 0) & (pl.col("kind") == "bet")
     return decisions.with_columns(
@@ -105,25 +105,25 @@ def in_their_spots(decisions: pl.DataFrame) -> pl.DataFrame:
 def chances_in(decisions: pl.DataFrame, in_limit: bool) -> pl.DataFrame:
     """A row for each `leak` that the baseline seldom shows in a decision, with its `share`.
 
-    `strayed` is whether the player showed it.
+    `departed` is whether the player showed it.
     """
     below, above, usual, played = map(pl.col, ("share_below", "share_above", "usual", "played"))
     shows = [pl.col(f"shows_{play}") & (usual != play) for play in range(3)]
     shares = zip(shows, (below, 1 - below - above, above), strict=True)
-    strays = pl.any_horizontal(shown & (played == play) for play, shown in enumerate(shows))
+    departures = pl.any_horizontal(shown & (played == play) for play, shown in enumerate(shows))
     leaks = _leaks_open(in_limit).cast({name: decisions.schema[name] for name in _KEY})
     return (
         decisions.join(leaks, _KEY, maintain_order="left")
         .with_columns(
             share=pl.sum_horizontal(shown * share for shown, share in shares).clip(0),
-            strayed=strays | ((played == usual) & pl.col("fault").eq_missing(pl.col("leak"))),
+            departed=departures | ((played == usual) & pl.col("fault").eq_missing(pl.col("leak"))),
         )
         .filter(pl.col("share") < OFTEN)
     )
 
 
 def in_its_spot(habit: Habit) -> pl.Expr:
-    """Whatever the leak."""
+    """Returns a filter for the decisions in the habit's spot, whatever their leak."""
     tests = [
         pl.col(field).eq_missing(word)
         for field in ("game", "round", "faced", "position", "against")
@@ -135,7 +135,7 @@ def in_its_spot(habit: Habit) -> pl.Expr:
 
 def _tallies(chances: pl.DataFrame) -> dict[Habit, _Tally]:
     sums = chances.group_by("game", "leak", "holding", *Habit._fields[3:]).agg(
-        pl.sum("strayed"), pl.len(), pl.sum("share"), (pl.col("cost") * pl.col("strayed")).sum()
+        pl.sum("departed"), pl.len(), pl.sum("share"), (pl.col("cost") * pl.col("departed")).sum()
     )
     totals: dict[tuple[str | None, ...], tuple[int, int, float, float]] = {}
     for game, leak, holding, *spot, times, count, expected, cost in sums.iter_rows():
@@ -173,7 +173,7 @@ def _plainest(tallies: dict[Habit, _Tally], level: float) -> Habit | None:
 
 
 def _as_narrow_as_it_is(habit: Habit, its: pl.DataFrame) -> Habit:
-    """With the kind of hand, the round and the action, where all its chances share one."""
+    """Narrows the habit to any kind of hand, round and action that all its chances share."""
     held = set(its["holding"])
     kinds = sorted((kind for kind in HANDS if held <= {*HANDS[kind]}), key=lambda k: len(HANDS[k]))
     alike = {field: its[field][0] for field in ("round", "faced") if its[field].n_unique() == 1}
@@ -181,7 +181,7 @@ def _as_narrow_as_it_is(habit: Habit, its: pl.DataFrame) -> Habit:
 
 
 def find_habits(chances: pl.DataFrame) -> Iterator[tuple[Habit, pl.DataFrame]]:
-    """Each with its chances. No two share a chance."""
+    """Yields each habit with the rows in which it could show. No two habits share a row."""
     by_leak = {key: (rows, _tallies(rows)) for key, rows in chances.group_by("game", "leak")}
     # Habits with the same chances are one test, and one with too few could never be found.
     tried = sum(

@@ -29,7 +29,7 @@ class Habit(NamedTuple):
     hands: str | None = None
     round: str | None = None
     faced: str | None = None
-    # Only before the first draw.
+    # The position is set only before the first draw.
     position: str | None = None
     against: str | None = None
 

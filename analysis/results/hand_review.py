@@ -31,14 +31,14 @@ class HeroHand(NamedTuple):
     replay: Replay
     hero: str
     rake: Rake = Rake()
-    # By opponent.
+    # The reads are keyed by the opponent's name.
     reads: Mapping[str, Read] = MappingProxyType({})
 
 
 def review_hands(
     committee: Committee | None, hands: Sequence[HeroHand], with_prizes: Committee | None = None
 ) -> list[Review]:
-    """A verdict on each of a hero's decisions. A review does not depend on the other hands.
+    """Returns a review of each hand, which does not depend on the other hands.
 
     The hands are of one game and betting. Where that is not priced, there are only exact odds.
     `with_prizes` judges the hands in which prizes change the play. Luck is always in chips.
@@ -105,7 +105,7 @@ def _unpriced(replay: Replay, hero: str, reason: str | None) -> Review:
 
 
 def _to_judge(replay: Replay, hero: str) -> dict[int, Decision]:
-    """By step."""
+    """Returns the hero's decisions by step, all still unjudged."""
     fault = replay.holdings[hero].fault
     return {
         step: _unjudged(step, action, f"cards unknown: {fault}" if fault else _CANNOT_FOLLOW)
@@ -121,10 +121,11 @@ def _completed(
     decisions: dict[int, Decision],
     first_draw: FirstDraw | None,
 ) -> Review:
-    """With its decisions, and all that needs no strategy."""
+    """Returns the review with its decisions, and with the facts that need no strategy."""
     hand, dealt = replay.hand, replay.hand.dealt[hero]
     is_judged = not (review.reason or replay.holdings[hero].fault)
-    if is_judged and hand.game.only_draws and (snow := _snow(replay, hero)) is not None:
+    snow = _snow(replay, hero) if is_judged and hand.game.only_draws else None
+    if snow is not None:
         decisions[snow] = decisions[snow]._replace(snow=True)
     # Seats and starting groups need blinds. Statistics need a draw between each two rounds.
     game, counted = hand.game, not hand.game.deal.stud

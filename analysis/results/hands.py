@@ -17,7 +17,7 @@ class PlayedHand:
 
     room: str
     hand_no: str
-    # None for a hand that was only watched.
+    # The player is None for a hand that was only watched.
     player: str | None
     game: str
     played_at: datetime
@@ -35,7 +35,7 @@ class ListedHand(InUnit, PlayedHand):
     seat: str | None
     dealt: str | None
     draws: str | None
-    # Of the worst decision, or of the one that was searched for.
+    # These fields describe the worst decision, or the one that was searched for.
     step: int | None
     round: int | None
     kind: str | None
@@ -48,13 +48,13 @@ class ListedHand(InUnit, PlayedHand):
     leak: str | None
     pattern: str | None
     explanation: str | None
-    # As a `Decision` has them.
+    # These two are copied from the `Decision`.
     faced: str | None
     their_draw: int | None
 
 
 class Listing(NamedTuple):
-    # All that match, of which `hands` is one page.
+    # The number of hands that match, of which `hands` is one page.
     total: int
     hands: list[ListedHand]
 
@@ -83,30 +83,30 @@ class ReviewedDecision:
     cards_needed: int | None
     cards_drawn: int | None
     usual_draw: int | None
-    # Only where a coach has overruled it.
+    # The engine's own verdict, set only where a coach has overruled it.
     engine_verdict: str | None
-    # A `Method`. None where nothing was priced, or an older engine priced it.
+    # A `Method`, or None if nothing was priced or the stored review does not name one.
     method: str | None
-    # A `ValuedIn`, and in prizes the loss in their money.
+    # A `ValuedIn`. If it is prizes, `prize_loss` is the loss in prize money.
     valued_in: str | None
     prize_loss: float | None
     pattern: str | None
     reasons: Sequence[str] | None
     off_chart: bool | None
-    sure: bool | None
+    sure: bool
     read_from: str | None
     tip: str | None
-    # The best first. Gains, like luck, are in the hand's unit.
+    # The best option comes first. Gains, like luck, are in the hand's unit.
     options: list[OptionValue]
 
 
 def best_first(options: Iterable[OptionValue], best_action: str | None) -> list[OptionValue]:
-    """Another option can tie with the best."""
+    """Sorts the options by gain, with `best_action` first even if another ties with it."""
     return sorted(options, key=lambda option: (option.action != best_action, -option.gain))
 
 
 def as_reviewed(decisions: Iterable[Decision]) -> list[ReviewedDecision]:
-    """One hand's, which were never stored."""
+    """Converts one hand's decisions, which were never stored, to the form of stored ones."""
     found = []
     for turn, decision in enumerate(decisions, start=1):
         facts: dict[str, Any] = decision._asdict() | {
@@ -137,12 +137,12 @@ class ReviewedHand(InUnit, PlayedHand):
     net: Decimal | None
     dispute: str | None
     tournament: str | None
-    # Those that it was reviewed with.
+    # The prizes that the hand was reviewed with.
     prizes: Prizes | None
     # What had to be assumed, in a hand from memory.
     caveats: Sequence[str]
     text: str
-    # None unless the hand was priced.
+    # The luck is None unless the hand was priced.
     luck: Luck | None
     decisions: list[ReviewedDecision]
     notes: list[StoredNote]
@@ -185,7 +185,7 @@ class ListedNote(PlayedHand):
     ruling: str | None
     # The hero's starting hand, or the cards at the decision.
     cards: str | None
-    # None if it is on the whole hand.
+    # The turn is None if the note is on the whole hand.
     turn: int | None
     step: int | None
     round: int | None

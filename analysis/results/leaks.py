@@ -8,7 +8,7 @@ from typing import NamedTuple
 from analysis.results.hands import PlayedHand
 from analysis.results.units import InUnit, Rated
 
-# Of every interval that is shown.
+# This is the confidence level of every interval that is shown.
 CONFIDENCE = 0.95
 # Below this, an ordinary leak of 2 big bets per 100 usually hides inside its interval.
 SMALL_SAMPLE_HANDS = 1_000
@@ -36,7 +36,7 @@ class CostlyHand(InUnit, PlayedHand):
 
 @dataclass(frozen=True, kw_only=True)
 class PatternShare:
-    """The part of a leak's cost that has a name."""
+    """The part of a leak's cost that belongs to one named pattern."""
 
     id: str
     count: int
@@ -45,7 +45,7 @@ class PatternShare:
 
 @dataclass(frozen=True, kw_only=True)
 class RuleCost:
-    """Which hands, in which spot, and what to do instead; and the part of a leak that it mends."""
+    """A rule to play by, and the part of a leak's cost that following it would save."""
 
     rule: str
     game: str
@@ -65,9 +65,9 @@ class LeakCost(InUnit):
     patterns: list[PatternShare] = field(default_factory=list)
     rules: list[RuleCost] = field(default_factory=list)
     worst_hands: list[CostlyHand] = field(default_factory=list)
-    # Of a clear leak that has stopped: when it was last a habit.
+    # If a clear leak has stopped, this is when it was last a habit.
     mended_since: datetime | None = None
-    # Where its cost is clearly below zero: what won, against these opponents.
+    # If the cost is clearly below zero, this says what won against these opponents.
     adjustment: str | None = None
 
     @property
@@ -76,7 +76,7 @@ class LeakCost(InUnit):
 
 
 class Rate(NamedTuple):
-    """Per 100 hands, and the bounds of its interval."""
+    """A rate per 100 hands, and the bounds of its interval."""
 
     per_100: float
     low: float
@@ -85,14 +85,14 @@ class Rate(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True)
 class FieldSummary:
-    """How the opponents of one game, currency and room stray from the baseline."""
+    """How the opponents of one game, currency and room deviate from the baseline."""
 
     game: str
     currency: str
     room: str
-    # The number that the fit read.
+    # The number of hands that the style was fitted to.
     hands: int
-    # By tendency: the share of their chances that the opponents took.
+    # For each habit, this is the share of their chances that the opponents took.
     tendencies: dict[str, float]
 
 
@@ -100,7 +100,7 @@ class FieldSummary:
 class LeakReport(Rated):
     player: str | None
     game: str | None
-    # Those that were priced, of which `tournament_hands` were priced in chips.
+    # The number of priced hands, of which `tournament_hands` were priced in chips.
     hands: int
     tournament_hands: int
     unjudged_hands: int
@@ -109,7 +109,7 @@ class LeakReport(Rated):
     overruled: int = 0
     excused_per_100: float = 0.0
     snows: int
-    # Those that won the pot with no showdown.
+    # The number of snows that won the pot with no showdown.
     snows_worked: int
     simulated: bool
     confidence: float = CONFIDENCE
@@ -125,7 +125,7 @@ class LeakReport(Rated):
 
 @dataclass(frozen=True, kw_only=True)
 class OneLeak(Rated):
-    # Those that were priced.
+    # The number of priced hands.
     hands: int
     cost: LeakCost
 
@@ -136,7 +136,7 @@ class TrendPeriod:
 
     start: datetime
     end: datetime
-    # Counted from 1, among all the hands.
+    # The period's first hand, counted from 1 among all the hands.
     first_hand: int
     hands: int
     cost_per_100: float
@@ -147,20 +147,20 @@ class TrendPeriod:
 class Direction(StrEnum):
     BETTER = "better"
     WORSE = "worse"
-    # Sure enough that the cost has not halved.
+    # This means that the cost has clearly not halved.
     SAME = "about the same"
     UNCLEAR = "cannot tell"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Change:
-    """Per 100 hands, with intervals as in the leak report."""
+    """A leak's cost per 100 hands before and after, with intervals as in the leak report."""
 
     hands_before: int
     hands_after: int
     before: Rate
     after: Rate
-    # After, less before.
+    # The cost after, minus the cost before.
     change: Rate
     direction: Direction
     # While it is unclear: the further hands that would likely show it if the cost had halved, or
@@ -170,13 +170,13 @@ class Change:
 
 @dataclass(frozen=True, kw_only=True)
 class StreetCost:
-    """One street from one seat. The places' costs add up to the leak's."""
+    """A leak's cost on one street from one seat. These add up to the leak's whole cost."""
 
     round: int
     kind: str
-    # At or after the draw of a game that has only one.
+    # True at or after the draw of a game that has only one.
     single_draw: bool
-    # From the flop on.
+    # True from the flop on, in a game with a board.
     with_a_board: bool
     seat: str
     count: int

@@ -12,18 +12,18 @@ PLANNED_FROM = 5_000
 
 @dataclass(frozen=True, kw_only=True)
 class Lesson(InUnit):
-    # As `read_habit` takes it.
+    # The habit's id, which `read_habit` parses.
     id: str
     title: str
     leak: str
     game: str
     betting: str
-    # Of the spots in which the baseline seldom makes the play: in how many the player did, of how
-    # many, and how often the baseline does.
+    # The opportunities are the spots in which the baseline seldom makes the play. The count is how
+    # often the player made it there, and the share is the baseline's rate.
     count: int
     opportunities: int
     baseline_share: float
-    # Over all the plan's hands, with the half-width of its 95% interval.
+    # The cost is over all the plan's hands, and the error is the half-width of its 95% interval.
     cost_per_100: float
     cost_error: float
     rule: str
@@ -45,6 +45,6 @@ class Plan(Rated):
     hands: int
     unreviewed_hands: int
     simulated: bool
-    # The most useful first.
+    # The most useful lesson comes first.
     lessons: list[Lesson]
     mended: list[MendedHabit]

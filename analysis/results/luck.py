@@ -29,7 +29,10 @@ def luck_of_hands(
     heroes: Sequence[tuple[Replay, str]],
     turns: Sequence[Sequence[HeroTurn]],
 ) -> list[tuple[Luck, float]]:
-    """By the networks, with the error of each. `turns` are by hand."""
+    """Returns each hand's luck by the networks' values, and its error.
+
+    `turns` has a list per hand.
+    """
     assert committee.survey
     tables, draws, owners = list[Table](), [], []
     for at, ((replay, hero), own) in enumerate(zip(heroes, turns, strict=True)):
@@ -38,7 +41,8 @@ def luck_of_hands(
             street = turn.action.street
             is_last = street == committee.game.deal.draws_after[-1]
             if turn.action.cards_drawn and street + 1 < len(held) and (later or is_last):
-                tables.append(table := new_record(Table, (later or turn).table))
+                table = new_record(Table, (later or turn).table)
+                tables.append(table)
                 give(table, table.turn, to_mask(held[street + 1]))
                 draws.append((turn.own, turn.seen | int(table.board), street))
                 kind = "draws" if has_betting_left(turn.table, int(turn.table.turn)) else "all_in"
@@ -60,7 +64,7 @@ def luck_of_hands(
 
 
 def _kind_of_table(hand: Hand, hero: str) -> tuple[int, float]:
-    """The nearest one of `Survey.deal_values`, and the share of its values that counts."""
+    """Returns the nearest kind of table in `Survey.deal_values`, and a factor for its values."""
     if not hand.betting.pot_share:
         return -1, 1.0
     stacks = dict(zip(hand.players, hand.stacks_in_play, strict=True))

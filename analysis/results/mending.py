@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from math import log
 
-# The log of the odds for a change. By chance, about one steady habit in 200 reaches it.
+# A change needs this log-likelihood ratio. By chance, about one steady habit in 200 reaches it.
 _EVIDENCE = 7
-# Of the earlier rate: a habit that is still commoner than this has only shrunk.
+# A habit that keeps more than this share of its earlier rate has only shrunk.
 _WHAT_IS_LEFT = 0.2
 
 
@@ -14,7 +14,9 @@ def _log_likelihood(times: int, chances: int) -> float:
 
 
 def mended_after(places: Sequence[int], chances: int) -> int | None:
-    """`places` are the chances that were taken, in order. Returns the habit's last.
+    """Returns the index of the habit's last showing before it stopped, or None if it goes on.
+
+    `places` are the indexes, in order, of the chances at which it showed.
 
     >>> mended_after(range(0, 100, 4), 200), mended_after(range(0, 200, 4), 200)
     (96, None)

@@ -7,12 +7,16 @@ from decimal import Decimal
 from analysis.opponents.read import Share
 from analysis.results.hands import PlayedHand
 
+# Players change, and reading further back would make the page slow.
 HANDS_FOR_OPPONENTS = 50_000
 
 
 @dataclass(frozen=True, kw_only=True)
 class Opponent:
-    """In one game and currency, from this player's hands alone. Shares run from 0 to 1."""
+    """An opponent in one game and currency, from this player's hands alone.
+
+    Shares are from 0 to 1.
+    """
 
     opponent: str
     room: str
@@ -24,11 +28,11 @@ class Opponent:
     vpip: float
     # The mean number of cards taken at the first draw.
     first_draw: float | None
-    # Out of all their draws.
+    # The share of all their draws at which they stood pat.
     pat: float | None
     # Hands in which they showed their cards.
     shown: int
-    # By id, and the number of hands that they were fitted to.
+    # The share of each habit by its id, and the number of hands that those were fitted to.
     tendencies: dict[str, Share]
     read_hands: int
     set_reads: list[str]

@@ -15,7 +15,7 @@ MOST_SPOTS = 1_000
 _PERIODS_SHOWN = 6
 # Fewer decisions than this tell nothing of their own spread.
 _FEWEST = 10
-# A period's first day.
+# Each function gives the first day of the period that a day is in.
 _STARTS: dict[str, Callable[[date], date]] = {
     "day": lambda day: day,
     "week": lambda day: day - timedelta(days=day.weekday()),
@@ -24,19 +24,19 @@ _STARTS: dict[str, Callable[[date], date]] = {
 
 
 class Practised(NamedTuple):
-    """One decision."""
+    """One decision that was made in practice."""
 
     day: date
     # The leak that the spot was chosen for, and those that could have shown in it.
     focus: str | None
     chances: Sequence[str]
-    # Of a fault.
+    # The leak is set only if the play was a fault.
     leak: str | None
     loss: float
 
 
 class PracticeSpot(NamedTuple):
-    """Where a decision was made. Answers from before spots were kept have None throughout."""
+    """Where a decision was made. Every field is None for an answer whose spot was not stored."""
 
     players: int | None = None
     seat: str | None = None
@@ -79,16 +79,16 @@ class PracticeAnswers(NamedTuple):
 @dataclass(frozen=True)
 class Score:
     decisions: int
-    # The share that were no fault.
+    # The share of the decisions that were not faults.
     right: float
-    # With the half-width of its 95% interval. Without a fault there is none to tell.
+    # The error is the half-width of a 95% interval, or None with no fault or too few decisions.
     loss_per_100: float
     error: float | None
 
 
 @dataclass(frozen=True, kw_only=True)
 class LeakProgress:
-    # None for all the decisions that were not chosen for a leak.
+    # The leak is None in the row for all the decisions that were not chosen for a leak.
     leak: str | None
     focused: bool
     in_all: Score
@@ -105,7 +105,7 @@ class Progress(InUnit):
 
 @dataclass(frozen=True, kw_only=True)
 class SetPractice(InUnit):
-    """The spots of one leak, since its homework was set. The halves are of one unit's."""
+    """The practice of one leak since its homework was set. The halves score spots of one unit."""
 
     spots_set: int | None
     spots_done: int
@@ -138,7 +138,11 @@ def set_practice(
 
 
 def progress(practised: Iterable[Practised], in_limit: bool) -> Progress:
-    """In a leak's own spots every fault counts, so that the opposite habit is no cure."""
+    """Scores practice by leak and period.
+
+    In spots that were chosen for a leak every fault counts, so that the opposite habit does not
+    pass for a cure.
+    """
     losses = defaultdict[tuple[str | None, bool], list[tuple[date, float]]](list)
     for day, focus, chances, leak, loss in practised:
         losses[focus, bool(focus)].append((day, loss))
@@ -148,7 +152,8 @@ def progress(practised: Iterable[Practised], in_limit: bool) -> Progress:
     fitting = (
         name for name, start in _STARTS.items() if len({*map(start, days)}) <= _PERIODS_SHOWN
     )
-    start = _STARTS[period := next(fitting, "month")]
+    period = next(fitting, "month")
+    start = _STARTS[period]
 
     def row(leak: str | None, focused: bool) -> LeakProgress:
         by_period = defaultdict[date, list[float]](list)

@@ -8,12 +8,12 @@ from analysis.poker.money import PLAY_MONEY
 from analysis.review.decision import FAULTS
 from analysis.zones import as_stored, in_zone
 
-# As a filter: any betting but limit.
+# As a filter, this selects any betting but limit.
 BIG_BLINDS = "big blinds"
 
 
 class Selection(NamedTuple):
-    # A screen name or a student's. None stands for all of them, which no cost may pool.
+    # A screen name or a student's name. None selects everyone, whose costs must never be pooled.
     player: str | None
     game: str | None = None
     is_student: bool = False
@@ -21,20 +21,21 @@ class Selection(NamedTuple):
     only_unfiled: bool = False
     # A Betting, or BIG_BLINDS.
     betting: str | None = None
-    # No filter, but the unit of any rate, where the hands are not to decide it.
+    # This filters nothing. It fixes the unit of rates, which the hands otherwise decide.
     rates_in_limit: bool | None = None
     stakes: str | None = None
     in_tournament: bool | None = None
-    # The number dealt in.
+    # These bound the number of players dealt in.
     fewest_players: int | None = None
     most_players: int | None = None
     seat: str | None = None
-    # Of the stack before the hand, in its unit: at least the first, and under the second.
+    # The stack before the hand, in the hand's unit, must be at least the first and under the
+    # second.
     least_depth: float | None = None
     under_depth: float | None = None
     # A `Stage` of a tournament.
     stage: str | None = None
-    # In UTC, and both included.
+    # These times are in UTC, and both ends are included.
     since: datetime | None = None
     until: datetime | None = None
     currency: str | None = None
@@ -42,21 +43,22 @@ class Selection(NamedTuple):
     tournament: str | None = None
     # Hands from memory are no fair sample, so a rate has them only when they are asked for.
     with_entered: bool = False
-    # Only play money, or none. By default a list has both, and a rate has it if it is all there is.
+    # True selects only play money, and False none. By default a list has both, and a rate has play
+    # money only if that is all there is.
     play_money: bool | None = None
     # The zone that times are shown in, and the one whose midnight starts a day that is asked for.
     zone: str = "UTC"
     zone_of_days: str = "UTC"
 
     def between(self, first: date | None, last: date | None) -> "Selection":
-        """Whole days."""
+        """Returns the selection limited to those whole days, both included."""
         return self._replace(
             since=as_stored(first, time.min, self.zone_of_days) if first else None,
             until=as_stored(last, time.max, self.zone_of_days) if last else None,
         )
 
     def of(self, whose: "Selection") -> "Selection":
-        """The same filters, for another's player."""
+        """Returns the same filters, applied to the player of another selection."""
         return self._replace(
             player=whose.player, is_student=whose.is_student, only_unfiled=whose.only_unfiled
         )
@@ -125,10 +127,10 @@ class Choices(NamedTuple):
 
 
 class OffChart(NamedTuple):
-    """The hands that were played too loosely, or else too tightly."""
+    """Selects the hands that were played too loosely, or else too tightly."""
 
     loose: bool
-    # Against the baseline's chart, even if the coach has one.
+    # If true, hands are compared with the baseline's chart, even if the coach has one.
     baseline: bool = False
 
 
@@ -141,12 +143,13 @@ class Search(NamedTuple):
     # With either of these, a hand is listed by that decision and not by its worst.
     leak: str | None = None
     off_chart: OffChart | None = None
-    # Of the listed decision.
+    # The verdicts that the listed decision may have.
     verdicts: tuple[str, ...] = ()
-    # In big bets, or without a limit in big blinds.
+    # The pot is in big bets in limit, and otherwise in big blinds.
     least_pot: float | None = None
     ticked: bool | None = None
-    # Only faults that are sure, each hand by its most typical one. The order "typical" needs it.
+    # This keeps only sure faults, and lists a hand by its most typical one. The order "typical"
+    # needs it.
     only_sure: bool = False
     order: str = "newest"
 

@@ -32,10 +32,10 @@ class Session(InUnit, Outcome):
     start: datetime
     end: datetime
     currency: str
-    # These two are of the draw games.
+    # These two count only the draw games.
     games: list[str]
     hands: int
-    # Of every game, and then of those that are not reviewed.
+    # `net` covers every game, and the next two cover the games that are not reviewed.
     net: Decimal
     other_hands: int
     other_net: Decimal
@@ -49,10 +49,10 @@ class Session(InUnit, Outcome):
     rejected_hands: int
     # When a review last changed what was said of one of its hands.
     repriced_at: datetime | None
-    # Of a tournament.
+    # These two are set only for a tournament.
     tournament: str | None
     room: str | None
-    # Priced hands that count in the money alone.
+    # The priced hands in the other unit, which count only toward the figures in money.
     other_unit_hands: int
     unjudged: Unjudged = field(default_factory=Unjudged)
     # The rest is of the priced hands in the session's own unit, and None if there are none.
@@ -106,7 +106,7 @@ class Total:
     adjusted_win_rate_error: float | None
     loss_per_100: float | None
     loss_per_100_error: float | None
-    # All hands without a limit, priced or not, whose rate is in big blinds per 100.
+    # These cover all big-bet hands, priced or not, and the rate is in big blinds per 100.
     big_blind_hands: int
     big_blind_win_rate: float | None
     big_blind_win_rate_error: float | None
@@ -118,7 +118,7 @@ class SessionsReport(Rated):
     game: str | None
     simulated: bool
     unreviewed_hands: int
-    # The player's, in the chosen days. Nothing else is known of them, so no other filter applies.
+    # The player's rejected hands in the chosen days. No other filter can apply to them.
     rejected_hands: int
     totals: list[Total]
     sessions: list[Session]

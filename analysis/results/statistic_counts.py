@@ -22,7 +22,7 @@ _OF_DECISIONS = [(s.id, s.chance, s.counts) for s in STATISTICS.values() if s.ch
 
 
 class FirstDraw(NamedTuple):
-    """The baseline's chances from there: of a showdown, and of taking money from one."""
+    """The baseline's chances, as of the first draw, of a showdown and of winning money at one."""
 
     showdown: float
     winning_showdown: float
@@ -31,7 +31,7 @@ class FirstDraw(NamedTuple):
 def count_hand(
     replay: Replay, hero: str, decisions: Mapping[int, Decision], first_draw: FirstDraw | None
 ) -> tuple[Count, ...]:
-    """`decisions` are by step."""
+    """Returns what the hand adds to each statistic. `decisions` are keyed by step."""
     counts = []
     for step, moment in _moments(replay, hero):
         action, usual = replay.hand.actions[step], decisions[step].usual
@@ -126,7 +126,7 @@ def _hit(game: Game, draw: Action, after: Cards, seen: int) -> Count:
 
 @cache
 def _good_shapes(game: Game) -> NDArray[np.bool_]:
-    # The badugi in five cards is left out: the hold alone often has one.
+    # The badugi half of a five-card game is left out, since the hold alone often has a badugi.
     sides = [s for s in game.ways_to_win if game.cards == 4 or not s.ranking.suits_must_differ]
     return reduce(
         or_, (ranking_table(s.ranking, game.cards).shapes_up_to(s.good[0]) for s in sides)

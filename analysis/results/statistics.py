@@ -28,7 +28,7 @@ class DecisionFacts(NamedTuple):
     my_draw: int | None
     their_draw: int | None
     bettors_draw: int | None
-    # At a draw: the hero is known to hold a hand that could stand pat.
+    # True at a draw if the hero is known to hold a hand that could stand pat.
     made: bool
 
     @property
@@ -216,7 +216,7 @@ class PlayerStatistic(Figure):
     name: str
     definition: str
     by_seat: dict[str, Figure]
-    # By draw, or by the draw before the betting round: "1" to "3".
+    # The keys are "1" to "3": the draw, or the draw before the betting round.
     by_street: dict[str, Figure]
 
     def shown(self, value: float | None) -> str:
@@ -234,7 +234,7 @@ class StatisticsReport(Rated):
     player: str | None
     game: str | None
     hands: int
-    # Of a game or betting that is not priced, and so left out. They count if it is chosen.
+    # Hands of a game or betting that is not priced are left out, unless the filter chooses it.
     other_hands: int
     unreviewed_hands: int
     simulated: bool
@@ -245,7 +245,7 @@ class StatisticsReport(Rated):
 class StartingHands:
     game: str
     name: str
-    # The rates are in big bets if so, and else in big blinds.
+    # The rates are in big bets if this is true, and otherwise in big blinds.
     in_limit: bool
     hands: int
     # The share in which the player put money in by choice.
@@ -253,11 +253,8 @@ class StartingHands:
     # The mean result of one hand, and the half-width of its 95% interval.
     result: float
     result_error: float | None
-    # To mistakes, in all of these hands. None if none of them is priced.
+    # The loss to mistakes in all of these hands, or None if none of them is priced.
     lost: float | None
-
-
-# Players change, and reading further back would make the page slow.
 
 
 class SeatHands(NamedTuple):
@@ -271,7 +268,7 @@ class SeatHands(NamedTuple):
     # The share that was played, by the player and by the baseline in the same spots.
     played: float
     baseline: float
-    # A hand.
+    # The mean result of one hand.
     result: float
 
     @property

@@ -14,23 +14,23 @@ from analysis.results.units import InUnit, Rated
 class ScreenName(NamedTuple):
     room: str
     name: str
-    # None if it is nobody's.
+    # The student is None if the name belongs to none.
     student: str | None
     hands: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class Standing(Rated):
-    """Intervals are as in the leak report."""
+    """A student's place on the roster. Intervals are as in the leak report."""
 
     student: str
-    # Those that are priced.
+    # The number of priced hands.
     hands: int
     last_played: datetime | None
     loss_per_100: float
     loss_low: float
     loss_high: float
-    # From the earlier half of the hands to the later.
+    # The trend compares the later half of the hands with the earlier half.
     trend: Direction
     change_per_100: float
     # The costliest clear leak, if there is one.
@@ -64,14 +64,14 @@ class Opens(InUnit):
     # Why the coach's stored chart of this game cannot be used, if it cannot.
     chart_fault: str | None = None
     seats: list[SeatOpens]
-    # For each such line of the coach's chart, named in `seat`. In a line of re-raises, only a
-    # re-raise counts as played.
+    # This has an item for each line of the coach's chart that faces a raise, named in `seat`. In a
+    # line of re-raises, only a re-raise counts as played.
     facing_a_raise: Sequence[SeatOpens] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Frequency:
-    """The share is of the opportunities, with its 95% interval. None if there were none."""
+    """How often a play was made, with a 95% interval. With no opportunities, the share is None."""
 
     count: int = 0
     opportunities: int = 0
@@ -84,7 +84,7 @@ class Frequency:
 class Homework(Rated):
     student: str
     leak: str
-    # Where it is on one lesson of that leak: its id and its title.
+    # If the homework is on one lesson of that leak, these are the lesson's id and title.
     lesson: str | None = None
     title: str | None = None
     since: date
@@ -99,21 +99,21 @@ class Homework(Rated):
 class ReportForm(NamedTuple):
     # "html" or "markdown".
     kind: str = "html"
-    # It has no opponent's name and no hand's number.
+    # A masked report has no opponent's name and no hand's number.
     masked: bool = False
-    # It has the strategy table that fits the first lesson, or else the costliest leak.
+    # This adds the strategy table that fits the first lesson, or else the costliest leak.
     with_table: bool = False
     # The ids of the lessons that the coach chose, in place of the plan's first.
     lessons: tuple[str, ...] = ()
-    # The hands with this tag are gone through.
+    # The report goes through the hands that have this tag.
     tag: str | None = None
     # The coach's covering note.
     note: str = ""
 
 
-# In characters.
+# This is in characters.
 LONGEST_COVERING_NOTE = 5_000
-# In characters, and of a reply too.
+# This is in characters, and limits a reply too.
 LONGEST_QUESTION = 2_000
 
 
@@ -153,10 +153,10 @@ class DrillAnswer(PlayedHand):
 
 
 class Visit(NamedTuple):
-    """A coach's, to the roster. By default there has been none."""
+    """A coach's visit to the roster. The default stands for no visit yet."""
 
     ended_at: datetime | None = None
-    # That of the latest hand then.
+    # The id of the latest hand at that time.
     text_id: int = 0
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 
 class Stage(StrEnum):
-    """A hand has the last of these that is known to apply."""
+    """A stage of a tournament. A hand has the last of these that is known to apply."""
 
     EARLY = "early"
     LAST_TABLE = "last table"
@@ -25,27 +25,27 @@ class PrizeSource(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Outcome:
-    """Of the whole tournament, whatever the filters. What is not known is None."""
+    """The result of a whole tournament, whatever the filters. What is not known is None."""
 
     buy_in: str | None = None
     place: int | None = None
-    # As the room wrote it.
+    # The prize as the room wrote it.
     prize: str | None = None
-    # The player's own, re-entries included.
+    # The player's own entries, re-entries included.
     entries: int | None = None
-    # For those, and for rebuys and add-ons.
+    # The cost of those entries, and of rebuys and add-ons.
     paid: Decimal | None = None
     paid_in: str | None = None
     bounties: Decimal | None = None
     # The prize and the bounties.
     won: Decimal | None = None
     won_in: str | None = None
-    # None too if it was paid in one currency and won in another.
+    # The profit is also None if the entry and the winnings are in different currencies.
     profit: Decimal | None = None
 
 
 class Return(NamedTuple):
-    """Of the tournaments whose profit is known in one currency."""
+    """The totals of the tournaments whose profit is known, in one currency."""
 
     currency: str
     tournaments: int
@@ -57,7 +57,7 @@ class Return(NamedTuple):
 
 
 def returns_of(outcomes: Sequence[Outcome]) -> list[Return]:
-    """The currency with the most tournaments comes first."""
+    """Returns the totals for each currency, the one with the most tournaments first."""
     known, found = [each for each in outcomes if each.profit is not None], []
     for currency in sorted({str(each.won_in) for each in known}):
         theirs = [each for each in known if each.won_in == currency]
@@ -72,7 +72,7 @@ def returns_of(outcomes: Sequence[Outcome]) -> list[Return]:
 class Payouts:
     tournament: str
     room: str
-    # From first place down. Empty, with no source, if they are not known.
+    # The prizes run from first place down. If they are not known, this is empty and has no source.
     prizes: list[Decimal]
     currency: str | None
     source: PrizeSource | None

@@ -25,7 +25,7 @@ class InUnit:
 class Rated(InUnit):
     """A report on many hands, whose `unit` is that of its rates."""
 
-    # The priced hands that it leaves out.
+    # The number of priced hands that are left out for being in the other unit.
     other_unit_hands: int
     # Whether its hands are of play money, and else the play-money hands that it leaves out.
     play_money: bool = False

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 
 class UnjudgedSums(NamedTuple):
-    """Of the hands in one currency. Money is in hundredths."""
+    """The sums over the hands in one currency. Money is in hundredths."""
 
     currency: str
     decisions: int
@@ -37,7 +37,7 @@ class Unjudged:
 
     @property
     def highest_share(self) -> float:
-        """Of the money in any one currency."""
+        """The largest share of any one currency's money that is in unjudged hands."""
         return max((each.share for each in self.money), default=0.0)
 
     @classmethod

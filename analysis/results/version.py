@@ -12,7 +12,7 @@ _METHOD = 16
 
 @cache
 def engine_version() -> str:
-    """Changes with the method and with any shipped baseline. A missing one is an error."""
+    """Returns a version that changes with the method and any shipped baseline, which must exist."""
     digest = hashlib.sha256()
     paths = {
         networks_path(game, betting, with_prizes=with_prizes)

@@ -17,7 +17,7 @@ _NINE = RANKS.index("9")
 
 
 def rule_for(spot: Spot, fork: Fork, too_large_by: float = 0.0) -> str:
-    """`fork.instead` is the baseline's usual play."""
+    """Words the rule for one mistake. `fork.instead` must be the baseline's usual play."""
     drawing = fork.made.move is Move.DRAW
     where = _at_a_draw(spot) if drawing else _in_the_betting(spot) if spot.street else _entry(spot)
     return f"{_hands(spot)}, {where}: {_instead(fork.made, fork.instead, too_large_by)}."
@@ -45,7 +45,7 @@ def _hands(spot: Spot) -> str:
             else f"Made {name.lower()}"
         )
     if needed > 1 or len(game.ways_to_win) > 1 or not game.only_lows:
-        return f"Draws of {COUNTS[needed]} card{'s' * (needed > 1)}"
+        return f"Draws of {COUNTS[needed]} card{'s' if needed > 1 else ''}"
     is_rough = spot.ranks(spot.hold)[0] >= _NINE
     return f"One-card draws to {'a nine or worse' if is_rough else 'an eight or better'}"
 

@@ -37,7 +37,8 @@ class MadeHands(NamedTuple):
 class TheirRange(NamedTuple):
     """The strongest opponent's range."""
 
-    # Empty where a side has a qualifier: quartiles say too little of a range that plays two ways.
+    # This is empty where a side has a qualifier, as quartiles say little of a range that plays two
+    # ways.
     made: tuple[MadeHands, ...]
     # The share of hands that are not good enough to stand pat on.
     busted: float
@@ -59,9 +60,9 @@ class Case:
     halves: Halves | None = None
     wrong_halves: Halves | None = None
     their_range: TheirRange | None = None
-    # As `Matchup.folds`: of the right play first, if both are bets.
+    # The chance that everyone folds to each play that is a bet, the right play first.
     folds: Sequence[float] = ()
-    # As `Comparison.scale`.
+    # The amount that stands for a big bet in thresholds (see `values.scale_of`).
     scale: float = 1.0
     # How often the baseline makes the right play, in any size. By default, its own share.
     rights_share: float | None = None
@@ -79,7 +80,7 @@ class Case:
 
     @property
     def facing(self) -> str:
-        """To open a clause with. Empty unless it is a raise."""
+        """The opening of a clause, such as "facing a raise, ", or "" if there is no raise."""
         return ("", "", "facing a raise, ", "facing a re-raise, ")[min(self.spot.bets, 3)]
 
     @property
@@ -87,7 +88,8 @@ class Case:
         spot = self.spot
         call = in_bets(spot.to_call, spot.in_limit)
         needs, for_chips = f"{spot.needs:.0%}", f"{spot.needs_for_chips:.0%}"
-        needs += f" with these prizes ({for_chips} for chips)" * (needs != for_chips)
+        if needs != for_chips:
+            needs += f" with these prizes ({for_chips} for chips)"
         return f"{self.facing}calling {call} to win {spot.pot:.{4 - spot.in_limit}g} needs {needs}"
 
     @property
@@ -104,9 +106,9 @@ class Case:
     @property
     def had(self) -> str:
         share = f"{self.equity:.0%}"
-        whole = ("under 1%" if share == "0%" else share) + " of the pot" * (
-            len(self.spot.game.sides) > 1
-        )
+        whole = "under 1%" if share == "0%" else share
+        if len(self.spot.game.sides) > 1:
+            whole += " of the pot"
         return f"{whole} ({self.halves.in_words(self.spot.game)})" if self.halves else whole
 
     @property
@@ -121,7 +123,7 @@ class Case:
         if drew is None:
             return crowd if spot.opponents > 1 else "a player who has yet to draw"
         if spot.opponents == 1 and drew:
-            return f"a player who {'last ' * spot.they_draw_later}drew {COUNTS[drew]}"
+            return f"a player who {'last ' if spot.they_draw_later else ''}drew {COUNTS[drew]}"
         if spot.opponents == 1:
             return "a hand pat from the deal" if spot.pat_from_the_deal else "a pat hand"
         alike = spot.their_draws.count(drew)
@@ -134,7 +136,7 @@ class Case:
 
     @property
     def opponents_and_hands(self) -> str:
-        whose = "the strongest has " * (self.spot.opponents > 1)
+        whose = "the strongest has " if self.spot.opponents > 1 else ""
         return self.opponents + (f" ({whose}{self.their_hands})" if self.their_range else "")
 
     @property
@@ -147,7 +149,7 @@ class Case:
             for made in theirs.made
         )
         kinds = kinds or "made hands"
-        # To the nearest 5%, which is all that the sample can tell.
+        # The share is rounded to 5%, since the estimate is no more precise than that.
         busted = round(theirs.busted * 20) / 20
         name = "missed draws" if self.spot.their_draw else "snows"
         if busted >= 0.95:
@@ -157,7 +159,7 @@ class Case:
         return f"mostly {kinds}" + (f", with about {busted:.0%} {name}" if busted >= 0.1 else "")
 
     def outs(self, hold: Cards) -> dict[str, int]:
-        """Of a one-card draw, by what they make."""
+        """Counts the outs of a one-card draw, keyed by what they make."""
         spot, theirs = self.spot, self.their_range
         if len(hold) != len(spot.cards) - 1 or spot.game.deal.board:
             return {}
@@ -170,12 +172,12 @@ class Case:
         else:
             sides = spot.game.ways_to_win
             aims = {side.good[1]: outs for side in sides if (outs := spot.outs(hold, side))}
-        # What the hold has already needs no outs.
+        # An aim that every card reaches is already made, so it is left out.
         unseen = 52 - spot.seen.bit_count()
         return {aim: len(outs) for aim, outs in aims.items() if len(outs) < unseen}
 
     def outs_in_words(self, hold: Cards, equity: float | None = None) -> str:
-        """Empty where the hold's `equity` comes mostly from elsewhere, such as their snows."""
+        """Words the outs, or returns "" if `equity` is mostly from elsewhere, such as snows."""
         by_aim, draws = self.outs(hold), self.spot.rounds_left
         hits = 1 - (1 - sum(by_aim.values()) / (52 - self.spot.seen.bit_count())) ** draws
         if (equity or 0) > 2 * hits + _FROM_ELSEWHERE:

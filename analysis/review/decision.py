@@ -1,4 +1,4 @@
-"""What a review finds. Every amount is in big bets."""
+"""The records of a review. Amounts are in big bets in limit, and otherwise in big blinds."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -12,10 +12,10 @@ BLUNDER_BIG_BETS = 1.0
 USUALLY = 0.5
 # A play that the baseline makes this often is never a fault.
 OFTEN = 0.2
-# Only a fault with a smaller share is sure.
+# A fault is marked as sure only if the baseline's share of the play is below this.
 SELDOM = 0.05
-# After a play with a smaller share, the hand is one that the baseline does not have there.
-STRAY = 0.01
+# A play with a smaller share is off the chart: the baseline never has this hand after it.
+OFF_CHART = 0.01
 ROOM_ACTED = "the room acted: the player was away or timed out"
 
 
@@ -40,12 +40,12 @@ class ValuedIn(StrEnum):
     PRIZES = "prizes"
 
 
-# From bad to worse.
+# The faults are in order, from the mildest to the worst.
 FAULTS = (Verdict.INACCURACY, Verdict.MISTAKE, Verdict.BLUNDER)
 
 
 def grade(loss: float) -> Verdict:
-    """Of a fault."""
+    """Returns the verdict for a fault that loses that many big bets."""
     if loss < MISTAKE_BIG_BETS:
         return Verdict.INACCURACY
     return Verdict.MISTAKE if loss < BLUNDER_BIG_BETS else Verdict.BLUNDER
@@ -59,10 +59,12 @@ class Play(NamedTuple):
 class OptionValue(NamedTuple):
     action: str
     baseline_share: float
-    # Against the action taken, with the half-width of its 95% interval: the lower of the next two.
+    # The gain over the action taken, and the half-width of its 95% interval. It is usually the
+    # lower of the next two gains (see `verdicts._gain`).
     gain: float
     error: float
-    # Against sound opponents, and against these as they are read. None in an older review.
+    # The gains against sound opponents, and against these as they are read. A stored review that
+    # lacks them has None.
     sound_gain: float
     sound_error: float
     read_gain: float
@@ -97,8 +99,8 @@ class Decision(NamedTuple):
     # The half-width of the loss's 95% interval.
     error: float | None = None
     method: Method | None = None
-    # In prizes, a big bet is the prize money that one is worth to this player in an all-in. The
-    # loss is then given in that money too.
+    # If it is valued in prizes, a big bet stands for the prize money that one is worth to this
+    # player in an all-in, and `prize_loss` has the loss in that money.
     valued_in: ValuedIn | None = None
     prize_loss: float | None = None
     leak: str | None = None
@@ -108,12 +110,12 @@ class Decision(NamedTuple):
     reasons: tuple[str, ...] = ()
     # The baseline all but never makes the play, whatever it costs here.
     off_chart: bool = False
-    # A fault that is plain and large enough for its error to be put before a student.
+    # True for a fault that is plain enough, and far enough beyond its error, to show a student.
     sure: bool = False
-    # What the read of the opponents rests on, if anything, and the option that only exploits it.
+    # The evidence behind the read of the opponents, and any option that gains only by that read.
     read_from: str | None = None
     tip: str | None = None
-    # A label only. Unlike everything else here, it depends on what the hero did next.
+    # This is only a label. Unlike everything else here, it depends on what the hero did next.
     snow: bool = False
     options: tuple[OptionValue, ...] = ()
     charges: tuple[Charge, ...] = ()
@@ -132,7 +134,8 @@ class Decision(NamedTuple):
     raiser: str | None = None
     # At a bet, the baseline's most usual move.
     usual_move: str | None = None
-    # How often it folds, and bets or raises. At a draw: takes fewer cards than usual, and more.
+    # How often the baseline folds, and how often it bets or raises. At a draw, these are how often
+    # it takes fewer cards than usual, and more.
     share_below: float | None = None
     share_above: float | None = None
     # What the baseline does here, with the share of each play.
@@ -154,7 +157,7 @@ class Count(NamedTuple):
     street: int
     did: float
     chances: float
-    # The same for the baseline in the hero's place. 0 of 0 where it has no say.
+    # The same two counts for the baseline in the hero's place, which are 0 if it is not priced.
     baseline_did: float = 0.0
     baseline_chances: float = 0.0
 

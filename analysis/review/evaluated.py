@@ -19,7 +19,7 @@ from analysis.kernels.records import Records, new_records
 from analysis.kernels.sizes import ODD_SIZE
 from analysis.kernels.table import BETTING, CALL, FOLD, MAX_SEATS, OPTIONS, RAISE, Table
 from analysis.margins import Z95
-from analysis.opponents.fitting import leans_of
+from analysis.opponents.fitting import style_of
 from analysis.opponents.in_a_hand import reads_in_the_pot
 from analysis.opponents.read import Read
 from analysis.poker.cards import from_mask, parse_cards, show_cards
@@ -28,7 +28,7 @@ from analysis.poker.hand import Move
 from analysis.poker.lines import name_draw
 from analysis.poker.rankings import HIGH
 from analysis.review.case import MadeHands, TheirRange
-from analysis.review.decision import STRAY, Decision, Play
+from analysis.review.decision import OFF_CHART, Decision, Play
 from analysis.review.halves import Halves
 from analysis.review.hero_turns import HeroTurn
 from analysis.review.judging import in_its_spot, in_words, ready_to_grade, seat_to_describe
@@ -39,17 +39,17 @@ from analysis.review.verdicts import graded
 from analysis.strategy.lines import betting_moves, name_bet
 
 _WORST_PAIR = HIGH.value(parse_cards("2s 2h 3d 4c 5s"))
-_leans_of = lru_cache(4_096)(leans_of)
+_style_of = lru_cache(4_096)(style_of)
 
 
 class HandTurns(NamedTuple):
     turns: Sequence[HeroTurn]
-    # By seat.
+    # The reads are keyed by seat.
     reads: Mapping[int, Read]
 
 
 class Evaluated:
-    """A turn is named by its place among those of all the hands."""
+    """The networks' values for a batch of hands. A turn's index runs over all the hands' turns."""
 
     def __init__(self, committee: Committee, hands: Sequence[HandTurns]) -> None:
         self._game, self._cards = committee.game, committee.cards
@@ -58,12 +58,12 @@ class Evaluated:
         styles = np.zeros((len(hands), MAX_SEATS, TENDENCIES), np.float32)
         for at, hand in enumerate(hands):
             for seat, read in hand.reads.items():
-                styles[at, seat] = _leans_of(read)
+                styles[at, seat] = _style_of(read)
         styles = styles.repeat([len(hand.turns) for hand in hands], axis=0)
         tables = new_records(Table, [turn.table for turn in turns])
         taken, own = np.array([(t.taken, t.own) for t in turns], np.int64).reshape(-1, 2).T
         self.found = found = evaluate(committee, tables, styles, own)
-        # Lists, since Python reads those several times as fast as arrays.
+        # These are lists, since Python reads those several times as fast as arrays.
         self._sound, self._read = (
             np.stack(found.gains(taken, as_read=as_read), axis=-1).tolist()
             for as_read in (False, True)
@@ -93,7 +93,7 @@ class Evaluated:
         counts = self._game.cards - np.bitwise_count(holds).astype(np.int64)
         for as_read, outlook in enumerate((found.sound, found.read)):
             by_turn = self._read if as_read else self._sound
-            # It is compared with the hold taken by way of the best hold of its size.
+            # Its gain is that over the best hold of its size, plus that hold's over the one taken.
             gains = np.stack(found.gains(counts, as_read=bool(as_read)), axis=-1)[:, OWN].tolist()
             equities = outlook.equity[:, OWN].tolist(), outlook.omaha_equity[:, OWN].tolist()
             for at, count, (gain, error), equity, omaha in zip(
@@ -134,14 +134,14 @@ class Evaluated:
         return in_words(decision, spot, options, values, matchup)
 
     def plays(self, at: int) -> tuple[tuple[Play, float], ...]:
-        """The baseline's, with their shares."""
+        """Returns the baseline's plays at that turn, with their shares."""
         table, shares = self._turns[at].table, enumerate(self._shares[at][:OPTIONS])
         if table.phase != BETTING:
             return tuple((Play(Move.DRAW, count), share) for count, share in shares)
         return tuple((Play(betting_moves(table)[min(o, RAISE)]), share) for o, share in shares)
 
     def _bets(self, at: int) -> Iterator[tuple[int, Option]]:
-        """Each with its place in the evaluation. The one taken comes first."""
+        """Yields each betting option after its index in the evaluation, the one taken first."""
         turn, shares, chips = self._turns[at], self._shares[at], self._chips[at]
         table, moves = turn.table, betting_moves(turn.table)
         for place in dict.fromkeys([turn.taken, *range(ODD_SIZE)]):
@@ -150,11 +150,11 @@ class Evaluated:
                 code = min(place, RAISE)
                 name, size = str(moves[code]), 0.0
                 if code == RAISE and table.pot_share:
-                    name, size = name_bet(table, code, chips[place]), chips[place] / table.big_bet
+                    name, size = name_bet(table, code, chips[place]), chips[place] / table.unit
                 yield place, Option(code, Play(moves[code]), name, shares[place], float(size))
 
     def _draws(self, at: int) -> Iterator[tuple[int, Option]]:
-        """The hold chosen, then the best hold of each size."""
+        """Yields the hold chosen, then the best hold of each size, each after its index."""
         game, holds = self._game, self._holds[at]
         for place in (OWN, *range(game.cards + 1), *range(OWN + 1, len(holds))):
             hold = holds[place]
@@ -181,13 +181,13 @@ class Evaluated:
         return Comparison(
             sound,
             read,
-            # Nobody asks why a made hand did not draw four.
+            # Far-fetched draws are left out: nobody asks why a made hand did not draw four.
             contenders=[
                 option
                 for option, count in enumerate(counts)
                 if abs(count - usual) <= 1
                 or count == counts[0]
-                or options[option].share >= STRAY
+                or options[option].share >= OFF_CHART
                 or places[option] > OWN
             ],
             unbiased_gains={option: found.gain for option, found in read.items()},
@@ -222,13 +222,16 @@ class Evaluated:
 
 
 def _closes_the_entry(table: Table) -> bool:
-    """Before the first draw, an equity speaks only of a large call against those who are in."""
+    """Returns whether this is a big-bet raise to call with nobody left to enter.
+
+    Before the first draw, only then does an equity explain the decision.
+    """
     yet_to_enter = int(table.live) & ~int(table.entered) & ~(1 << int(table.turn))
     return bool(table.pot_share and table.bets > 1 and not yet_to_enter)
 
 
 def _hands_played(committee: Committee, tables: Records[Table]) -> dict[int, float]:
-    """By place, at a first turn with a bet to call: the share of hands that sound play keeps."""
+    """Returns the share of hands that sound play keeps, for each first turn facing a bet."""
     assert committee.survey
     every = np.asarray(tables)
     seats = np.arange(len(every)), every["turn"]
@@ -242,14 +245,18 @@ def _hands_played(committee: Committee, tables: Records[Table]) -> dict[int, flo
 
 
 def _their_range(game: Game, cards: CardTables, would_win: Sequence[Floats]) -> TheirRange:
-    """`would_win` is by half of the pot, and then by edge of the steps."""
+    """Sums up the opposing range.
+
+    `would_win` is indexed by half of the pot and edge of the steps.
+    """
     made, made_hands = [], []
     for side, steps, chances in zip(game.sides, cards.steps, would_win, strict=False):
         table, better = ranking_table(side.ranking, game.cards), 1 - np.minimum.accumulate(chances)
         # Few high hands could stand pat, but where there is no low to draw to, any pair can win.
         is_high_only = game.ways_to_win == (Side(HIGH),)
         worst = table.count_up_to(_WORST_PAIR if is_high_only else side.worst_pat) - 1
-        made.append(share := float(np.interp(worst + 0.5, steps, better)))
+        share = float(np.interp(worst + 0.5, steps, better))
+        made.append(share)
         places = np.interp([share / 4, share / 2, 3 * share / 4], better, steps).round()
         first, middle, last = (table.values[min(int(place), worst)] for place in places)
         made_hands.append(

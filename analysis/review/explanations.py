@@ -1,26 +1,26 @@
-"""Say why, then how much, from a decision's own figures."""
+"""Builds a decision's explanation: first the reasons, and then what the play gained or lost."""
 
 from collections.abc import Iterator, Sequence
 
 from analysis.poker.hand import Move
 from analysis.poker.money import unit_of
 from analysis.review.case import Case
-from analysis.review.decision import FAULTS, OFTEN, STRAY, Decision, OptionValue
+from analysis.review.decision import FAULTS, OFF_CHART, OFTEN, Decision, OptionValue
 from analysis.review.options import Option, share_of_its_kind
 
-# In big bets: two values that are further apart are both given.
+# If the gains against sound and read opponents differ by more big bets than this, both are given.
 _APART = 0.1
 
 
 def explain(decision: Decision, case: Case, options: Sequence[Option], reasons: list[str]) -> str:
-    """`options[0]` was taken."""
+    """Returns the explanation of a decision. `options[0]` is the one taken."""
     values = {value.action: value for value in decision.options}
     if case.right is not options[0]:
         conclusion = [_what_it_lost(decision, case, values[case.right.name])]
     else:
         conclusion = [*_beside_the_others(case, options, values[case.wrong.name])]
     if not reasons and case.equity is not None and decision.kind == "bet":
-        reasons = [case.standing, *[case.price] * bool(case.spot.to_call)]
+        reasons = [case.standing, case.price] if case.spot.to_call else [case.standing]
     sentences = [*reasons, *conclusion]
     if decision.off_chart and decision.verdict not in FAULTS:
         sentences.insert(0, _off_the_chart(case, options))
@@ -39,13 +39,13 @@ def _how_often(options: Sequence[Option]) -> str:
 
 def _off_the_chart(case: Case, options: Sequence[Option]) -> str:
     taken = options[0]
-    if share_of_its_kind(taken, options) >= STRAY:
+    if share_of_its_kind(taken, options) >= OFF_CHART:
         return "off the chart: the baseline would not have entered with this hand"
     return f"off the chart: {case.doing(taken)} is not the baseline's play here"
 
 
 def _beside_the_others(case: Case, options: Sequence[Option], rival: OptionValue) -> Iterator[str]:
-    """Of a play that no other was found to beat."""
+    """Yields a sentence that compares a play with the others, when none was found to beat it."""
     taken, *others = options
     usual = max(others, key=lambda option: option.share, default=taken)
     if share_of_its_kind(taken, options) < OFTEN:
@@ -58,7 +58,8 @@ def _beside_the_others(case: Case, options: Sequence[Option], rival: OptionValue
     elif case.wrong is not taken and rival.sound_gain < -max(2 * rival.sound_error, 0.005):
         cost = _amount(case, rival.sound_gain, rival.sound_error)
         is_alike = rival.read_gain < rival.sound_gain + max(rival.sound_error, _APART * case.scale)
-        yield f"{case.doing(case.wrong)} would cost {cost}{' against sound play' * (not is_alike)}"
+        against = "" if is_alike else " against sound play"
+        yield f"{case.doing(case.wrong)} would cost {cost}{against}"
 
 
 def _what_it_lost(decision: Decision, case: Case, best: OptionValue) -> str:

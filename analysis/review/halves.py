@@ -11,12 +11,12 @@ from analysis.poker.games import OMAHA, Game
 
 # The worst standing that counts as made. Such a hand is the best about four times in ten.
 MADE_IN_OMAHA = 100
-# A smaller share of a half is no play for it.
+# A hand with a smaller share of a half than this is not playing for that half.
 _LITTLE = 0.15
 
 
 class Halves(NamedTuple):
-    """The shares won if nobody bet or folded again."""
+    """The shares of the draw half and the Omaha half that are won if nobody bets or folds again."""
 
     own: float
     omaha: float
@@ -45,7 +45,7 @@ def omaha_standing(cards: Cards, board: Cards) -> int:
 
 
 def made_halves(game: Game, cards: Cards, board: Cards) -> tuple[bool, bool]:
-    """Whether those cards, which may be a hold, are good as they stand: alone, and in Omaha."""
+    """Returns whether the cards, which may be a hold, are made for the draw half and for Omaha."""
     own = game.sides[0]
     can_be_ranked = len(cards) == game.cards or (len(cards) == 4 and own.ranking.suits_must_differ)
     is_good = can_be_ranked and own.value(cards) <= own.good[0]

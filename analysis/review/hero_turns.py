@@ -18,16 +18,17 @@ class HeroTurn(NamedTuple):
     step: int
     action: Action
     table: Table
-    # As `evaluate` has them: the option taken, and the cards kept or the chips of a chosen size.
+    # The option taken, and the `own` argument of `evaluate`: the cards kept, or a sized bet's
+    # chips.
     taken: int
     own: int
-    # By seat: the cards taken at each draw so far.
+    # The number of cards that each seat took at each draw so far.
     draws: tuple[tuple[int, ...], ...]
     # The cards that the hero has seen, and cannot be dealt.
     seen: int
 
     def spot(self, game: Game, hold: int, hands_played: float | None = None) -> Spot:
-        """`hold` is what the hand would keep at the next draw."""
+        """Returns the turn as a Spot. `hold` is what the hand would keep at the next draw."""
         seat = self.table.turn
         return spot_at(
             game,
@@ -63,7 +64,8 @@ def hero_turns(replay: Replay, hero: str, rake: Rake) -> list[HeroTurn]:
             table.acted &= ~(1 << table.turn)
             option = RAISE if allowed(table, RAISE) == RAISE else CALL
         if action.player == hero:
-            give(table, seat, cards := to_mask(held[action.street]))
+            cards = to_mask(held[action.street])
+            give(table, seat, cards)
             thrown = to_mask(action.thrown or ())
             taken, own = (OWN, cards & ~thrown) if drawing else (option, NOTHING)
             if taken == RAISE and table.pot_share:

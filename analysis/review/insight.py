@@ -18,7 +18,7 @@ from analysis.kernels.ranking_tables import Masks, ranking_table
 from analysis.kernels.records import new_record
 from analysis.kernels.shapes import all_catches
 from analysis.kernels.table import OPTIONS, Choice, Table
-from analysis.opponents.fitting import leans_of
+from analysis.opponents.fitting import style_of
 from analysis.opponents.read import Read
 from analysis.poker.cards import Cards, from_mask, show_cards, to_mask
 from analysis.poker.games import Game, Side
@@ -32,7 +32,7 @@ from analysis.review.spot import Spot
 from analysis.strategy.holds import Ints
 from analysis.strategy.walk import choice_of, opening_table, walk, why_unpriced
 
-# Enough for each share to within a few points.
+# This many hands give each share to within a few points.
 _SAMPLES = 1_000
 _MOST_KINDS = 8
 _STILL_DRAWING = ("", "drawing one", "drawing two", "drawing three or more")
@@ -44,9 +44,9 @@ class DrawChance(NamedTuple):
     hold: str
     cards_drawn: int
     aim: str
-    # Exact, from the cards that the hero had not seen.
+    # The chance is exact, given the cards that the hero had not seen.
     chance: float
-    # For a draw of one card.
+    # The outs are listed only for a draw of one card.
     outs: str
 
 
@@ -72,8 +72,8 @@ class _View:
         self.game, self.table = committee.game, opening_table(replay.hand, Rake())
         self._committee, self._hero = committee, hero
         self._turns = deque(hero_turns(replay, hero, Rake()))
-        self._styles = [leans_of(reads.get(player, Read())) for player in replay.hand.players]
-        # By seat: the range, and the actions that it has yet to follow.
+        self._styles = [style_of(reads.get(player, Read())) for player in replay.hand.players]
+        # These have each seat's range, and the actions that it has not yet been updated for.
         self._ranges: dict[int, Range] = {}
         self._unseen: defaultdict[int, list[tuple[Table, Choice]]] = defaultdict(list)
 
@@ -106,12 +106,12 @@ class _View:
 def insights(
     replay: Replay, hero: str, committee: Committee | None, reads: Mapping[str, Read]
 ) -> dict[int, Insight]:
-    """By the step of each of the hero's decisions. Empty for a hand that is not priced."""
+    """Returns an Insight for the step of each of the hero's decisions, or none if unpriced."""
     hand, found = replay.hand, {}
     if committee is None or why_unpriced(hand) or replay.holdings[hero].fault:
         return {}
     view = _View(replay, hero, committee, reads)
-    # By seat of those who have acted, the cards that they took at each draw.
+    # The number of cards taken at each draw, for each seat that has acted.
     draws: dict[int, list[int]] = {}
     for step, action in walk(replay, view.table):
         if action.player == hero:
@@ -131,7 +131,8 @@ def insights(
                 break
         elif action.player:
             made = draws.setdefault(hand.players.index(action.player), [])
-            made += [action.cards_drawn] * (action.move is Move.DRAW)
+            if action.move is Move.DRAW:
+                made.append(action.cards_drawn)
         view.see(action)
     return found
 
@@ -146,7 +147,7 @@ def _draw_chances(spot: Spot, hold: Cards) -> list[DrawChance]:
         table, (good, aim) = ranking_table(side.ranking, spot.game.cards), side.good
         chance = float(np.mean(table.of(catches | to_mask(hold)) < table.count_up_to(good)))
         outs = show_cards(spot.game.ranking.arrange(spot.outs(hold, side))) if count == 1 else ""
-        # What the hold has already needs no outs.
+        # An aim that the hold has already reached is left out.
         if chance < 1:
             found[aim] = DrawChance(show_cards(hold), count, aim, chance, outs)
     return [*found.values()]
@@ -196,7 +197,7 @@ def _kinds(
 
 
 def _shares(kinds: Sequence[tuple[tuple[int, ...], str]]) -> list[tuple[str, float]]:
-    """The rarest neighbours are joined, until there are few enough to read."""
+    """Returns each kind's share, joining the rarest neighbours until the list is short."""
     runs = [([name], count) for name, count in Counter(name for _, name in sorted(kinds)).items()]
     while len(runs) > _MOST_KINDS:
         at = min(range(len(runs) - 1), key=lambda at: runs[at][1] + runs[at + 1][1])

@@ -27,7 +27,7 @@ from analysis.strategy.holds import Ints
 
 _ALWAYS = 0.95
 
-# Given the play to argue for, the one to argue against, and whether the opponents are as read.
+# Its arguments are the play to argue for, the one to argue against, and whether to use the reads.
 FindMatchup: TypeAlias = Callable[[Option, Option, bool], Matchup | None]
 
 
@@ -49,7 +49,10 @@ def in_its_spot(decision: Decision, spot: Spot, table: Table) -> Decision:
 def ready_to_grade(
     decision: Decision, spot: Spot, taken: Option, reads: Collection[Read], *, entered_weak: bool
 ) -> Decision:
-    """`entered_weak` is whether the hero has gone on with a hand that the baseline folds."""
+    """Adds what grading needs.
+
+    `entered_weak` says that the hero played a hand the baseline folds.
+    """
     # A hand that should not have entered does not become a good one by staying.
     stays = entered_weak and not (spot.street or taken.play.move in (Move.DRAW, Move.FOLD))
     return decision._replace(reason=None, read_from=rests_on(reads), off_chart=stays)
@@ -99,7 +102,7 @@ def in_words(
 
 
 def _sides(decision: Decision, options: Sequence[Option]) -> tuple[int, int]:
-    """The play to argue for, and the one to argue against. The same, if there is no argument."""
+    """Returns the indexes of the plays to argue for and against. They are equal with no rival."""
     places, taken = range(len(options)), options[0]
     if best := next(at for at in places if options[at].name == decision.best_action):
         return best, 0
@@ -152,9 +155,12 @@ def _case_for(
 
 
 def seat_to_describe(draws: Mapping[int, int], draws_made: Ints, table: Table) -> int | None:
-    """`draws` are the live opponents' latest, and `draws_made` is by seat."""
+    """Returns the opponent whose range to describe, if any.
+
+    `draws` has each live opponent's latest draw, and `draws_made` each seat's number of draws.
+    """
     seat = min(draws, key=lambda seat: (draws[seat], seat != table.aggressor), default=None)
-    # What a player holds who is still drawing says little about the showdown.
+    # The hand of a player who is still drawing says little about the showdown.
     if seat is None or table.board or (draws[seat] and draws_made[seat] < table.last_round):
         return None
     return seat

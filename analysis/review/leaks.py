@@ -13,8 +13,9 @@ _AGGRESSIVE = (Move.BET, Move.RAISE)
 
 
 class Fork(NamedTuple):
-    """The player made one play where another was open."""
+    """A play that was made, and another that could have been made instead."""
 
+    # The betting round, from 0. A draw has the number of the round before it.
     street: int
     # False on the last round, and with a hand that is pat.
     needs_to_improve: bool
@@ -41,7 +42,8 @@ class Leak:
     meaning: str
     # What to do about it.
     fix: str
-    # Where its cost is below zero: what to say if making the play won, and if passing it up did.
+    # What to say if the cost is below zero: first if making the play won, then if passing it up
+    # did.
     pays: tuple[str, str]
     covers: Callable[[Fork], bool]
     # Whether a limit game can have it.

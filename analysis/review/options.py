@@ -12,17 +12,17 @@ _NEAR = 3
 
 
 class Option(NamedTuple):
-    # For the kernels: FOLD, CALL or RAISE, or the cards kept.
+    # The code is what the kernels take: FOLD, CALL or RAISE, or the cards kept.
     code: int
     play: Play
     name: str
     share: float
-    # Of a bet or raise whose size is the player's to choose: what it puts in, in big blinds.
+    # In a big-bet game, this is what a bet or raise puts in, in big blinds.
     size: float = 0.0
 
 
 def share_of_its_kind(option: Option, options: Sequence[Option]) -> float:
-    """For a bet or raise, that of all the sizes near it."""
+    """Returns the option's share or, for a sized bet, the total share of all the sizes near it."""
     if not option.size:
         return option.share
     return sum(each.share for each in options if 1 / _NEAR <= each.size / option.size <= _NEAR)
@@ -34,7 +34,10 @@ def usual_option(options: Sequence[Option]) -> Option:
 
 
 def shares_beside(usual: Option, options: Sequence[Option]) -> tuple[float, float]:
-    """Of folds, and of bets and raises. At a draw: of taking fewer cards than usual, and more."""
+    """Returns the shares of folding and of betting or raising.
+
+    At a draw, they are the shares of taking fewer cards than usual, and more.
+    """
     below = above = 0.0
     for _, (move, drawn), _, share, _ in options:
         if move is Move.FOLD or drawn < usual.play.cards_drawn:

@@ -22,11 +22,11 @@ class Pattern:
     id: str
     name: str
     leaks: tuple[str, ...]
-    # Given the spot, the move made, and the cards kept if it was a draw.
+    # Its arguments are the spot, the move made, and the cards kept if it was a draw.
     matches: Callable[[Spot, Move, Cards], bool]
     # Most patterns speak of low cards, and would mislead where a high hand can win.
     only_lows: bool = True
-    # Whether it is of games with a board, of those without, or of both.
+    # True applies the pattern to games with a board, False to those without, and None to both.
     with_a_board: bool | None = False
     # What a decision is called, where its leak's name would mislead.
     label: str | None = None

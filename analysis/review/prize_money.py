@@ -16,18 +16,23 @@ Shares: TypeAlias = tuple[tuple[Play, float], ...]
 def in_a_tournament(
     decision: Decision, hand: Hand, table: Table, for_chips: Shares | None
 ) -> Decision:
-    """`for_chips` is the play without prizes, if networks that know of them judged the decision."""
+    """Adds what the prizes mean to a decision.
+
+    `for_chips` is the baseline's play without prizes, and is given only if networks that know of
+    prizes judged the decision.
+    """
     if decision.loss is None:
         return decision
     said, prizes = [str(decision.explanation)], hand.prizes
     can_be_used = for_chips or not hand.prizes_change_the_play
     if not (prizes and can_be_used and prizes.are_at_stake(len(hand.seats))):
-        said += [_IN_CHIPS] * (decision.verdict in FAULTS)
+        if decision.verdict in FAULTS:
+            said.append(_IN_CHIPS)
         return decision._replace(explanation=" ".join(said))
     otherwise, here = _usual_play(for_chips or ()), _usual_play(decision.usual)
     if otherwise and here and here != otherwise:
         said.insert(0, f"It is {_a(otherwise)} for chips, and {_a(here)} here.")
-    cost = float(decision.loss * table.big_bet * table.chip_worth[table.turn])
+    cost = float(decision.loss * table.unit * table.chip_worth[table.turn])
     if decision.verdict in FAULTS:
         said.append(f"In prize money, that is about {prizes.in_money(max(cost, 1))}.")
     return decision._replace(
@@ -36,7 +41,7 @@ def in_a_tournament(
 
 
 def _usual_play(shares: Shares) -> Play | None:
-    """The one that is made well over half the time. All sizes of a bet are one play."""
+    """Returns the play that is made well over half the time, if any. All bet sizes are one play."""
     for play, _ in shares:
         if sum(share for other, share in shares if other == play) > (1 + USUALLY) / 2:
             return play

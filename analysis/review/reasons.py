@@ -12,7 +12,7 @@ from analysis.plurals import COUNTS, counted
 from analysis.poker.cards import ACE, RANKS, Cards, show_cards, to_mask
 from analysis.poker.hand import Move
 from analysis.review.case import Case
-from analysis.review.decision import OFTEN, STRAY
+from analysis.review.decision import OFF_CHART, OFTEN
 from analysis.review.halves import Halves
 from analysis.review.options import Option
 from analysis.review.spot import BLUFFING, MONSTER, Spot, key_cards_seen
@@ -37,19 +37,19 @@ def _at_entry(case: Case) -> bool:
 
 
 def _priced_in(case: Case) -> bool | None:
-    """As the rounded figures show it. None without an equity or a bet to call."""
+    """Returns whether the rounded equity meets the pot odds, or None without an equity or a bet."""
     if case.equity is None or not case.spot.to_call:
         return None
     return round(case.equity, 2) >= round(case.spot.needs, 2)
 
 
 def _strength(case: Case) -> float | None:
-    """1 is an even share of the pot."""
+    """Returns the equity as a multiple of an even share of the pot."""
     return None if case.equity is None else case.equity * (case.spot.opponents + 1)
 
 
 def _spoiled_by(spot: Spot) -> str | None:
-    """A straight or a flush, where that is no way to win."""
+    """Names the straight or flush that spoils the hand in a low game, if there is one."""
     if not (spot.game.only_lows and spot.game.ranking.straights_count):
         return None
     kind = spot.game.ranking.describe(spot.cards).partition(",")[0]
@@ -76,16 +76,17 @@ def starting_hand(case: Case) -> str | None:
         return f"you were dealt a made hand, {spot.game.describe(spot.cards)}"
     if not spot.hold or not spot.cards_needed:
         return None
-    hand = f"the hand is {made}, so it" if (made := _spoiled_by(spot)) else "the hand"
+    made = _spoiled_by(spot)
+    hand = f"the hand is {made}, so it" if made else "the hand"
     draws = f"{hand} draws {COUNTS[spot.cards_needed]} to {show_cards(spot.hold)}"
     if keys > 1:
         return f"{draws}, and its {COUNTS[keys]} {name} block their best draws"
     needs_one = spot.game.only_lows and spot.game.ranking.straights_count
-    return draws + ", with no deuce" * (needs_one and not keys)
+    return f"{draws}, with no deuce" if needs_one and not keys else draws
 
 
 def limp(case: Case) -> str | None:
-    limped = case.made_the_wrong_one and case.wrong.share < STRAY and case.spot.first_in
+    limped = case.made_the_wrong_one and case.wrong.share < OFF_CHART and case.spot.first_in
     if _at_entry(case) and limped and _favours(case, _BOLD, _CALL) and case.spot.behind > 1:
         return f"a limp cannot win the blinds, and lets everyone in cheaply. Here {_chart(case)}"
     return None
@@ -99,7 +100,7 @@ def players_behind(case: Case) -> str | None:
         behind = f"with {COUNTS[spot.behind]} players still to act behind you"
         return f"{case.facing}{behind}, {_chart(case)}"
     if spot.behind and _priced_in(case):
-        behind = f"{COUNTS[spot.behind]} player{'s' * (spot.behind > 1)}"
+        behind = f"{COUNTS[spot.behind]} player{'s' if spot.behind > 1 else ''}"
         return f"{case.price}, and you had {case.had}, but {behind} behind you can still raise"
     return None
 
@@ -135,7 +136,7 @@ def entry_raise(case: Case) -> str | None:
         and _favours(case, _BOLD, _PASSIVE)
         and (case.rights_share or case.right.share) > 0.6
     ):
-        thins = " and thins the field" * (case.spot.opponents > 1)
+        thins = " and thins the field" if case.spot.opponents > 1 else ""
         return f"a raise builds the pot{thins}: here {_chart(case)}"
     return None
 
@@ -168,8 +169,10 @@ def line(case: Case) -> str | None:
     if spot.needs_to_improve or spot.opponents > 1:
         return None
     did = f"drawing {COUNTS[spot.their_draw]}" if spot.their_draw else "standing pat"
+    if spot.pat_from_the_deal:
+        did += " from the deal"
     return (
-        f"{did}{' from the deal' * spot.pat_from_the_deal} and then "
+        f"{did} and then "
         f"{'raising' if spot.bets > 1 else 'betting'} represents {case.their_hands}. "
         f"H{case.mine[1:]}, you had {case.had}, and {case.price.removeprefix(case.facing)}"
     )
@@ -180,8 +183,9 @@ def price(case: Case) -> str | None:
     if _favours(case, _FOLD, _GOING_ON) and priced_in is False:
         return f"the price is too high: {case.price}, and {case.standing}"
     if _favours(case, _CALL, _FOLD) and priced_in:
-        room = ". That leaves enough over for the bets to come" * (spot.cards_needed > 1)
-        return f"the price is right: {case.price}, and {case.standing}{room * spot.more_betting}"
+        has_bets_to_pay = spot.cards_needed > 1 and spot.more_betting
+        room = ". That leaves enough over for the bets to come" if has_bets_to_pay else ""
+        return f"the price is right: {case.price}, and {case.standing}{room}"
     if _favours(case, _CALL, _FOLD) and priced_in is None and spot.street and spot.needs <= 0.2:
         return f"the pot is large for the bet: {case.price}"
     return None
@@ -191,10 +195,11 @@ def bets_to_pay(case: Case) -> str | None:
     spot, left = case.spot, case.spot.rounds_left
     near_the_price = (case.equity or 0) > spot.needs * 0.85
     if _favours(case, _FOLD, _GOING_ON) and near_the_price and left and spot.more_betting:
-        cost = f"there are {'big ' * spot.in_limit}bets still to pay in {COUNTS[left]} more rounds"
+        bets = "big bets" if spot.in_limit else "bets"
+        cost = f"there are {bets} still to pay in {COUNTS[left]} more rounds"
         if left == 1:
             cost = "a second-best hand still has to pay on the end"
-        raises = ", and a player behind you can raise" * bool(spot.behind)
+        raises = ", and a player behind you can raise" if spot.behind else ""
         return f"{case.price}, and {case.standing}. But that is not the whole price: {cost}{raises}"
     return None
 
@@ -227,9 +232,9 @@ def value(case: Case) -> str | None:
     if not _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) or (_strength(case) or 0) <= 1.1:
         return None
     they_draw = case.spot.rounds_left and case.spot.their_draw and not case.spot.board
-    paid = ", so make the draws pay" * bool(they_draw)
+    paid = ", so make the draws pay" if they_draw else ""
     crowd = case.spot.opponents
-    even = f", where an even share is {1 / (crowd + 1):.0%}" * (crowd > 1)
+    even = f", where an even share is {1 / (crowd + 1):.0%}" if crowd > 1 else ""
     return f"{case.standing}{even}. That is a {case.right.play.move} for value{paid}"
 
 
@@ -266,7 +271,7 @@ def lead(case: Case) -> str | None:
     is_near_even = (_strength(case) or 0) >= BLUFFING
     if _favours(case, _BOLD, (*_PASSIVE, *_FOLD)) and is_near_even and case.spot.rounds_left:
         folds = max(case.folds, default=0)
-        wins = f", and wins the pot at once {folds:.0%} of the time" * (folds >= _SOME_FOLDS)
+        wins = f", and wins the pot at once {folds:.0%} of the time" if folds >= _SOME_FOLDS else ""
         move = case.right.play.move
         return f"{case.standing}. A {move} takes the lead, and represents more than that{wins}"
     return None
@@ -341,7 +346,7 @@ def _compared(case: Case) -> str:
         outs = case.outs_in_words(case.hold(option), equity)
         return f"{case.doing(option)}{outs} wins {equity:.0%}"
 
-    later = ", counting the draws to come" * (case.spot.rounds_left > 1)
+    later = ", counting the draws to come" if case.spot.rounds_left > 1 else ""
     both = f"{wins(case.right, case.equity)}, and {wins(case.wrong, case.wrong_equity)}"
     return f"against {case.opponents_and_hands}, {both}{later}"
 
@@ -370,17 +375,20 @@ def snow(case: Case) -> str | None:
         return None
     seen, name = key_cards_seen(spot.game, spot.seen)
     if not case.right.play.cards_drawn:
-        blocked = f". You had seen {COUNTS[seen]} {name}, which blocks their best hands" * (
-            seen > 1
-        )
-        on = f" on {made}" if (made := _spoiled_by(spot)) else ""
+        blocked = ""
+        if seen > 1:
+            blocked = f". You had seen {COUNTS[seen]} {name}, which blocks their best hands"
+        made = _spoiled_by(spot)
+        on = f" on {made}" if made else ""
         return (
             f"standing pat{on} is a snow: it represents a made hand, and wins by betting{blocked}"
         )
     if not case.wrong.play.cards_drawn and case.equity is not None:
-        blocked = f", though the {COUNTS[seen]} {name} that you had seen block their best hands"
+        blocked = ""
+        if seen > 1:
+            blocked = f", though the {COUNTS[seen]} {name} that you had seen block their best hands"
         return (
-            f"standing pat is a snow, which wins only as a bluff{blocked * (seen > 1)}. Against "
+            f"standing pat is a snow, which wins only as a bluff{blocked}. Against "
             f"{case.opponents}, {case.doing(case.right)} wins {case.equity:.0%} at a showdown"
         )
     return None
@@ -394,13 +402,14 @@ def dead_card(case: Case) -> str | None:
     hold = case.hold(case.wrong)
     if not case.wrong.play.cards_drawn or not hold or _extra_cards(case) < 0:
         return None
-    ranks, compared = spot.ranks(hold), f": {_compared(case)}" * (lead > 0)
+    ranks = spot.ranks(hold)
+    compared = f": {_compared(case)}" if lead > 0 else ""
     if len(set(ranks)) < len(ranks):
         spoils = "plays as only one card" if ranking.suits_must_differ else "spoils a low hand"
         return f"a pair {spoils}{compared}"
     if ranking.suits_must_differ and len({card & 3 for card in hold}) < len(hold):
         return f"two cards of one suit play as only one, so keeping both wastes a card{compared}"
-    rest = ", and the rest is a rough draw" * (_extra_cards(case) > 1)
+    rest = ", and the rest is a rough draw" if _extra_cards(case) > 1 else ""
     return f"the ace is the highest card in this game{rest}{compared}" if ranks[0] == ACE else None
 
 
@@ -410,7 +419,8 @@ def keep(case: Case) -> str | None:
     if not case.right.play.cards_drawn:
         return f"the hand is good enough: {_compared(case)}"
     kept = {card >> 2 for card in case.hold(case.wrong)}
-    if not (more := tuple(card for card in case.hold(case.right) if card >> 2 not in kept)):
+    more = tuple(card for card in case.hold(case.right) if card >> 2 not in kept)
+    if not more:
         return None
     return (
         f"{show_cards(more)} {'is' if len(more) == 1 else 'are'} worth keeping: {_compared(case)}"
@@ -435,7 +445,7 @@ def better_hold(case: Case) -> str | None:
 
 
 def later_betting(case: Case) -> str | None:
-    """A draw that wins no more often, and still wins more."""
+    """Explains a draw that wins no more showdowns, but wins more in the betting."""
     lead = _lead_in_equity(case)
     if lead is None or lead > 0 or not case.spot.more_betting or not _extra_cards(case):
         return None
@@ -449,15 +459,14 @@ def later_betting(case: Case) -> str | None:
 
 
 def outs(case: Case) -> str | None:
-    if case.right.play.move is Move.DRAW and (
-        told := case.outs_in_words(case.hold(case.right), case.equity)
-    ):
-        return f"{case.doing(case.right)} has {told.strip(' ()')}"
-    return None
+    if case.right.play.move is not Move.DRAW:
+        return None
+    told = case.outs_in_words(case.hold(case.right), case.equity)
+    return f"{case.doing(case.right)} has {told.strip(' ()')}" if told else None
 
 
 def both_halves(case: Case) -> str | None:
-    """Of a draw with a board."""
+    """Explains a draw in a game with a board, by its share of each half."""
     if not (case.halves and case.wrong_halves) or case.right.play.move is not Move.DRAW:
         return None
 
@@ -490,7 +499,7 @@ def one_half(case: Case) -> str | None:
 
 
 def _given_up(case: Case) -> Cards | None:
-    """The draw that the right play lets go of."""
+    """Returns the hold of the draw that the right play gives up, if there is one."""
     if _favours(case, _DRAW, _DRAW) and case.wrong.play.cards_drawn:
         return case.hold(case.wrong)
     return (
@@ -557,7 +566,7 @@ def dead_outs(case: Case) -> str | None:
     return None
 
 
-# The first that applies is given.
+# The first of these rules that applies gives the deciding reason.
 DECIDING: tuple[Rule, ...] = (
     sizing, limp, entry_price, entry_raise, bluff_catch, line, bets_to_pay, price, players_behind,
     implied_odds, long_draw, free_card, value, bluff, lead, let_them_bet, bad_bluff,
@@ -574,16 +583,15 @@ _MOST_ADDED = 2
 
 
 def reasons_for(case: Case) -> dict[str, str]:
-    """By id."""
+    """Returns the sentences that explain the case, keyed by the ids of their rules."""
     has_board = case.spot.game.deal.board
     rules = WITH_A_BOARD if has_board else DECIDING
     if case.is_only_unusual:
         rules = (chart,)
     elif case.right is case.wrong:
         # With no play to argue against, only a usual play has a reason.
-        rules = ((chart, both_halves) if has_board else (chart, snow, outs)) * (
-            case.right.share >= OFTEN
-        )
+        of_a_usual_play = (chart, both_halves) if has_board else (chart, snow, outs)
+        rules = of_a_usual_play if case.right.share >= OFTEN else ()
     told = ((rule.__name__, text) for rule in rules if (text := rule(case)))
     hand = starting_hand(case)
     found = dict([(starting_hand.__name__, hand)] if hand else []) | dict(islice(told, 1))

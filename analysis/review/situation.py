@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 class Holding(StrEnum):
-    """Where a hand has more than one way to win, no hand or draw counts as rough.
+    """A kind of hand. In a game with several ways to win, no hand or draw counts as rough.
 
     With a board, a strong hand is made for both halves, and a rough one for one.
     """
@@ -28,7 +28,7 @@ class Holding(StrEnum):
     ROUGH_DRAW = "rough-draw"
     TWO_CARDS = "two-card"
     LONG_DRAW = "long-draw"
-    # Not made, though standing pat or out of draws.
+    # A busted hand is not made, though it stood pat or has no draw left.
     BUSTED = "busted"
 
 
@@ -81,7 +81,7 @@ def _made(spot: Spot, is_final: bool) -> Holding | None:
 
 
 def faced_at(spot: Spot) -> Faced:
-    """In a betting round."""
+    """Returns the action that the player faces. The spot must be in a betting round."""
     if spot.street:
         return (Faced.NO_BET, Faced.BET, Faced.RAISE, Faced.RE_RAISE)[min(spot.bets, 3)]
     if spot.first_in:

@@ -17,7 +17,7 @@ from analysis.poker.rankings import Value
 from analysis.review.halves import Halves, made_halves
 from analysis.strategy.showdowns import pat_shapes
 
-# A hand with less than this much of an even share of the pot bets as a bluff.
+# A bet is a bluff if the hand's equity is less than this fraction of an even share of the pot.
 BLUFFING = 0.7
 # The equity of a hand that is a monster.
 MONSTER = 0.75
@@ -29,7 +29,7 @@ class Spot:
     street: int
     cards: Cards
     board: Cards = ()
-    # In big bets or, without a limit, in big blinds.
+    # Amounts are in big bets in limit, and otherwise in big blinds.
     in_limit: bool = True
     pot: float
     to_call: float
@@ -47,7 +47,7 @@ class Spot:
     # Cards taken at the latest draw: by the hero, and by each opponent who has drawn.
     my_draw: int | None = None
     their_draws: tuple[int, ...] = ()
-    # At a draw: no opponent has made it yet.
+    # True at a draw if no opponent has drawn yet.
     they_draw_later: bool = False
     pat_from_the_deal: bool = False
     # What the hand would keep at the next draw: all of it, if it is made or no draw is left.
@@ -64,7 +64,7 @@ class Spot:
 
     @property
     def their_draw(self) -> int | None:
-        """Of the opponent who took fewest."""
+        """The fewest cards that any opponent took at their latest draw."""
         return min(self.their_draws, default=None)
 
     @property
@@ -94,7 +94,7 @@ class Spot:
 
     @property
     def is_weak(self) -> bool:
-        """A bet would be a bluff."""
+        """Whether a bet with this hand would be a bluff."""
         return self.equity is not None and self.equity * (self.opponents + 1) < BLUFFING
 
     @property
@@ -102,16 +102,16 @@ class Spot:
         return (self.equity or 0) >= MONSTER
 
     def made(self, cards: Cards) -> tuple[bool, bool]:
-        """With a board: whether they are made for each half."""
+        """Returns whether the cards are made for each half, in a game with a board."""
         return made_halves(self.game, cards, self.board)
 
     def ranks(self, cards: Cards) -> list[int]:
-        """From high to low, with a low ace as -1."""
+        """Returns the ranks from high to low, with a low ace as -1."""
         ranking = self.game.ranking
         return sorted((ranking.height(card) - ranking.ace_is_low for card in cards), reverse=True)
 
     def straight_ranks(self, hold: Cards) -> list[int]:
-        """Those that would give a hold of four a straight, where that counts against it."""
+        """Returns the ranks that give a hold of four a straight, where that counts against it."""
         held, ranking = set(self.ranks(hold)), self.game.ranking
         if not (ranking.straights_count and ranking.is_low and len(held) == len(hold) == 4):
             return []
@@ -119,7 +119,7 @@ class Spot:
         return [rank for rank in others if max(rank, *held) - min(rank, *held) == 4]
 
     def outs(self, hold: Cards, side: Side, to_beat: Value | None = None) -> Cards:
-        """The unseen cards with which a one-card draw beats that hand, or else is a good one."""
+        """Returns the unseen cards that beat `to_beat`, or else make a good hand, in one draw."""
         return _outs(side, self.game.cards, to_mask(hold), self.seen, to_beat)
 
 
@@ -162,9 +162,9 @@ def spot_at(
     my_draw: int | None,
     hands_played: float | None,
 ) -> Spot:
-    """For the player to act. `draws` are by seat: the cards taken at each so far."""
+    """Returns the Spot of the player to act. `draws` has the cards each seat took at each draw."""
     seat, live, drawing = int(table.turn), int(table.live), int(table.phase) == DRAWING
-    arranged, big_bet = game.ranking.arrange(from_mask(cards)), int(table.big_bet)
+    arranged, big_bet = game.ranking.arrange(from_mask(cards)), int(table.unit)
     acts_first, in_limit = not live & ((1 << seat) - 1), not table.pot_share
     theirs = [made for at, made in enumerate(draws) if made and at != seat and live >> at & 1]
     to_call, pot = 0 if drawing else owed(table), int(table.pot)

@@ -25,7 +25,7 @@ from analysis.strategy.walk import discards_return
 
 class _Draw(NamedTuple):
     hold: Cards
-    # Of making the goal with one draw: the catches that do, and all of them.
+    # The number of catches that reach the goal in one draw, and the number of all catches.
     hits: int
     catches: int
     mean_place: float
@@ -33,7 +33,7 @@ class _Draw(NamedTuple):
 
     @property
     def merit(self) -> tuple[int, float]:
-        """Among holds of one size: the most hits, then the best hand on average."""
+        """A sort key for holds of one size: the most hits, then the best hand on average."""
         return self.hits, -round(self.mean_place, 9)
 
     @property
@@ -42,14 +42,14 @@ class _Draw(NamedTuple):
 
 
 def has_one_target(game: Game) -> bool:
-    """One target says too little where a pot has halves or a qualifier."""
+    """Returns whether odds to one target describe the game, which has no halves or qualifier."""
     return game.only_draws and len(game.sides) == 1 and not game.without_a_qualifier
 
 
 def with_exact_odds(
     replay: Replay, hero: str, decisions: Mapping[int, Decision]
 ) -> Iterator[Decision]:
-    """The decisions, by step, with the cards, the pot and the odds. It looks only backward."""
+    """Yields each decision with its cards, pot and odds, using only what had happened by then."""
     hand, held = replay.hand, replay.holdings[hero].by_street
     unit, seen = hand.big_bet or hand.big_blind, 0
     paid: Counter[str] = Counter()
@@ -106,7 +106,8 @@ def _with_draw_odds(
     goal, name = ranking.value(ranking.worst_good), ranking.good_name
     draws = _best_draws(game, cards, count, seen, goal)
     if not draws[0].hits:
-        # Such as one card to a ten: the odds are then of the best kind of hand that can come.
+        # If no draw makes a good hand, as with one card to a ten, aim at the best kind that can
+        # come.
         kind = ranking.family(min(draw.best_case for draw in draws))
         goal = max(
             v for v in ranking_table(ranking, game.cards).values if ranking.family(v) == kind

@@ -1,4 +1,4 @@
-"""All that a review asks about what plays are worth."""
+"""The records in which a review gets the values of plays."""
 
 from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
@@ -6,12 +6,12 @@ from typing import NamedTuple
 from analysis.review.case import TheirRange
 from analysis.review.halves import Halves
 
-# Without a limit: the least scale in big blinds, and its share of a larger pot.
+# In big-bet games the scale is the larger of this many big blinds and this share of the pot.
 _LEAST_SCALE, _OF_THE_POT = 1.5, 0.2
 
 
 class Gain(NamedTuple):
-    """In big bets, with the half-width of its 95% interval, which is 0 for an exact value."""
+    """A gain in big bets, with the half-width of its 95% interval (0 for an exact value)."""
 
     gain: float
     error: float
@@ -22,19 +22,19 @@ class Gain(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """Options by their index, each against the one taken, which is option 0."""
+    """Each option's gain over the one taken, keyed by its index. The one taken is option 0."""
 
-    # Against sound opponents, and against these as they are read.
+    # The gains against sound opponents, and against these as they are read.
     sound: Mapping[int, Gain]
     read: Mapping[int, Gain]
     # The options that a player would weigh.
     contenders: Collection[int]
-    # As read, for the other options that the baseline plays. Habits add up these, so none may be
-    # biased.
+    # The gains against the opponents as read, for the other options that the baseline plays. A
+    # leak's cost is a sum of these, so none may be biased.
     unbiased_gains: Mapping[int, float]
     # The options that lose. Near a tie, which of two loses must not depend on which was taken.
     worse: Collection[int]
-    # As `scale_of` gives it.
+    # The amount that stands for a big bet in thresholds (see `scale_of`).
     scale: float = 1.0
 
 
@@ -44,10 +44,10 @@ class Matchup(NamedTuple):
     their_range: TheirRange | None = None
     # For each of those options that is a bet or raise, the chance that everyone folds to it.
     folds: Sequence[float] = ()
-    # With a board: each of the equities by half.
+    # In a game with a board, this splits each of the equities into its two halves.
     halves: Sequence[Halves] = ()
 
 
 def scale_of(pot: float, in_limit: bool) -> float:
-    """What stands for a big bet in thresholds. `pot` has the call in it."""
+    """Returns the amount that stands for a big bet in thresholds. `pot` includes the call."""
     return 1.0 if in_limit else max(_LEAST_SCALE, _OF_THE_POT * pot)

@@ -6,9 +6,9 @@ from functools import cache
 from analysis.review.decision import (
     FAULTS,
     MISTAKE_BIG_BETS,
+    OFF_CHART,
     OFTEN,
     SELDOM,
-    STRAY,
     Charge,
     Decision,
     Method,
@@ -22,7 +22,7 @@ from analysis.review.leaks import Fork, leak_of
 from analysis.review.options import Option, share_of_its_kind
 from analysis.review.values import Comparison, Gain
 
-# In units of a comparison's scale. Sound strategies differ among themselves by the first.
+# These are in units of a comparison's scale. Sound strategies differ from each other by the first.
 LEAST_FAULT, LEAST_TIP = 0.1, MISTAKE_BIG_BETS / 2
 # A play that the baseline makes this often is never a fault.
 _AT_TIMES = 0.1
@@ -59,7 +59,7 @@ def graded(
         method=Method.NETWORK,
         valued_in=ValuedIn.CHIPS,
         leak=leak_of(fork) if verdict in FAULTS else None,
-        off_chart=decision.off_chart or of_its_kind < STRAY,
+        off_chart=decision.off_chart or of_its_kind < OFF_CHART,
         sure=verdict in FAULTS and is_plain and all(_is_a_fault(each, least) for each in both),
         tip=options[tip].name if tip else None,
         options=tuple(
@@ -72,7 +72,7 @@ def graded(
 
 
 def _best(rivals: Sequence[int], options: Sequence[Option], gains: Sequence[Gain]) -> int:
-    """Among plays that cannot be told from the one that gains most, the usual one."""
+    """Returns the most usual of the plays whose gain is within the error of the largest."""
     top, error = max((gains[at] for at in rivals), default=(0, 0))
     alike = [at for at in rivals if gains[at].gain >= top - error]
     return max(alike, key=lambda at: (round(options[at].share, 2), gains[at]), default=0)
@@ -91,7 +91,7 @@ def _is_clear(sound: Gain, read: Gain, least: float) -> bool:
 
 
 def _gain(values: Comparison, at: int) -> Gain:
-    """The lower of the two, unless a read would excuse what is past excuse."""
+    """Returns the lower of the sound and read gains, or the sound one if no read can excuse it."""
     sound, read, least = values.sound[at], values.read[at], _least_fault(values)
     is_past_excuse = _is_a_fault(sound, least, _PAST_EXCUSE) and not _is_a_fault(read, least)
     return sound if is_past_excuse else min(sound, read)
@@ -111,7 +111,11 @@ def _tip_among(values: Comparison, loss: float) -> int | None:
 
 
 def _charges_for(fork: Fork, options: Sequence[Option], values: Comparison) -> tuple[Charge, ...]:
-    """An option that the baseline all but never takes has its cost, but is no chance of a leak."""
+    """Charges the decision's cost to leaks.
+
+    An option that the baseline all but never takes adds its cost, but does not count as an
+    opportunity for a leak.
+    """
 
     def leak_between(made: Option, instead: Option) -> str:
         return leak_of(Fork(fork.street, fork.needs_to_improve, made.play, instead.play))
@@ -125,8 +129,8 @@ def _charges_for(fork: Fork, options: Sequence[Option], values: Comparison) -> t
         credit = taken.share and at in values.worse
         leak = leak_between(options[at], taken) if credit else leak_between(taken, options[at])
         costs[leak] = costs.get(leak, 0.0) + options[at].share * values.unbiased_gains[at]
-    plays = tuple((option.play, option.share > STRAY, bool(option.size)) for option in options)
-    took = {leak_between(taken, options[at]) for at in charged if options[at].share > STRAY}
+    plays = tuple((option.play, option.share > OFF_CHART, bool(option.size)) for option in options)
+    took = {leak_between(taken, options[at]) for at in charged if options[at].share > OFF_CHART}
     open_to = _leaks_open(fork.street, fork.needs_to_improve, plays)
     return tuple(Charge(leak, leak in took, costs.get(leak, 0.0)) for leak in open_to)
 
@@ -135,7 +139,10 @@ def _charges_for(fork: Fork, options: Sequence[Option], values: Comparison) -> t
 def _leaks_open(
     street: int, needs_to_improve: bool, plays: tuple[tuple[Play, bool, bool], ...]
 ) -> list[str]:
-    """`plays` has whether the baseline makes each, and whether its size is chosen."""
+    """Returns the leaks that can show.
+
+    Each play has flags: the baseline makes it, and it is sized.
+    """
     # A draw can be made with the wrong cards, and a bet in the wrong size, so each is also paired
     # with itself.
     return sorted(

@@ -18,7 +18,7 @@ from analysis.strategy.holds import Draws
 from analysis.strategy.showdowns import Showdowns
 from analysis.strategy.tables import arrays_in, solver_path
 
-# Of a low game's classes before the last round, and of a high one's, where few hands are pat.
+# Before the last round, this many classes are for made hands. A high game has few pat hands.
 _MADE_LOWS, _MADE_HIGHS = 30, 8
 # Deep stacks go in with the very best hands, so those are told apart by whether they beat so many.
 _LARGE_CROWD = 25
@@ -27,13 +27,16 @@ _TO_BEAT = 3
 
 
 class Classes(NamedTuple):
-    """Class 0 is the best. In the last round each beats all later ones."""
+    """A game's classes of hand.
 
-    # By shape and round.
+    Class 0 is the best, and in the last round each beats all later ones.
+    """
+
+    # The class of each hand, indexed by its shape and the round.
     of_shape: NDArray[np.uint8]
     # Each class's share of the starting hands.
     dealt: Singles
-    # By draw, cards drawn and class: the chance of each class after it.
+    # The chance of each class after a draw, indexed by draw, cards drawn and the class before.
     after_draw: Singles
 
     def of(self, hands: Masks, round_: int) -> NDArray[np.uint8]:

@@ -17,7 +17,7 @@ from analysis.strategy.showdowns import Showdowns, pat_shapes
 
 # Classes are fitted to a player who draws to this share of the best starting hands, with a little
 # weight on all hands.
-_PLAYED, _STRAYS = 0.6, 0.05
+_PLAYED, _OFF_RANGE = 0.6, 0.05
 # A draw this much worse than the hand's best is no option, so its exact chance is ignored.
 _HOPELESS = 0.2
 # A very strong hand is one that beats this many opponents.
@@ -44,7 +44,7 @@ def _means(values: Floats, labels: Ints, weights: Floats, count: int) -> Floats:
 
 
 def _cluster(features: list[Floats], weights: Floats, count: int) -> Ints:
-    """Weighted k-means, started by halving the most varied cluster until there are enough."""
+    """Runs weighted k-means, started by halving the most varied cluster until there are enough."""
     points, back = np.unique(np.array(features).T.round(4), axis=0, return_inverse=True)
     weights = np.bincount(back, weights).astype(float)
 
@@ -62,7 +62,8 @@ def _cluster(features: list[Floats], weights: Floats, count: int) -> Ints:
         labels[members] = label
     for _ in range(_ROUNDS_OF_FITTING):
         centres = np.array([_means(axis, labels, weights, len(parts)) for axis in points.T])
-        _nearest(points, centres.T.copy(), moved := labels.copy())
+        moved = labels.copy()
+        _nearest(points, centres.T.copy(), moved)
         if len(np.unique(moved)) < len(parts):
             break
         labels = moved
@@ -77,7 +78,7 @@ def _best_first(labels: Ints, worth: Floats, weights: Floats) -> Ints:
 
 
 def hands_in_play(game: Game, draws: Draws) -> list[Floats]:
-    """By round: how often each hand is held."""
+    """Returns how often each hand is held in each round."""
     in_play = [draws.dealt]
     for _ in range(3):
         chances = draws.chances(Showdowns(game, draws.shapes, in_play[-1]).share(2))
@@ -88,15 +89,16 @@ def hands_in_play(game: Game, draws: Draws) -> list[Floats]:
 def sort_hands(
     game: Game, draws: Draws, keeps: Ints, counts: tuple[int, int, int], crowds: Sequence[int] = ()
 ) -> tuple[list[Ints], list[Floats]]:
-    """By round: each hand's class, and how often it is held.
+    """Returns each hand's class and how often it is held, as two lists indexed by round.
 
     `keeps` has the positions held, by draw, cards drawn and hand. `counts` are the classes before
     the last round, those of them that are made hands, and the classes of the last round. The
     chance of beating each of the `crowds` tells the best hands apart still more finely.
     """
     classes, made_classes, last_classes = counts
-    at_the_end = (in_play := hands_in_play(game, draws))[-1]
-    weights = [(1 - _STRAYS) * held + _STRAYS * draws.dealt for held in in_play]
+    in_play = hands_in_play(game, draws)
+    at_the_end = in_play[-1]
+    weights = [(1 - _OFF_RANGE) * held + _OFF_RANGE * draws.dealt for held in in_play]
     showdowns = Showdowns(game, draws.shapes, at_the_end)
     beats, sides = showdowns.share(1), showdowns.by_side()
     # Big pots are played among the best hands, so those are told apart most finely.

@@ -38,7 +38,7 @@ A_BIG_BET = 0.2
 _MATRIX = CLASSES * CLASSES
 _LEAST_WEIGHT, _LEAST_MASS = 1e-10, 1e-14
 # A class that seldom comes to a line still gets this weight in its average strategy there.
-_STRAY_WEIGHT = 1e-5
+_LEAST_AVERAGE_WEIGHT = 1e-5
 
 # The working rows: the options' values at each depth, the shares, and one spare.
 _FRAME = OPTIONS * CLASSES
@@ -47,11 +47,11 @@ _SPARE = _SHARES + _FRAME
 
 
 class Cards(NamedTuple):
-    """What the cards do. Each matrix is by the class given and the class wanted."""
+    """The transitions between classes at a draw. Each matrix has a row for each class given."""
 
-    # By draw and cards drawn: the chance of each class after, given the class before.
+    # The chance of each class after a draw, indexed by draw, cards drawn and the class before.
     forward: Singles
-    # The same for the seat of a backward pass, given the class after.
+    # The same matrices transposed, for the backward pass.
     backward: Singles
 
 
@@ -60,7 +60,7 @@ def _forward(
     nodes: Records[Node], edges: Ints, seat: int, stored: Singles, sums: Singles,
     weight: float, forward: Singles, reach: Singles, chance: Floats, mass: Floats, rows: Singles,
 ) -> None:  # fmt: skip
-    """By edge: the range after it, which sums to 1; its chance; and that of the seat's whole line.
+    """Fills each of the seat's edges with its range, its chance, and its whole line's chance.
 
     With a `weight` of 0 or more, `stored` are regrets, and their strategy is added to `sums`.
     """
@@ -77,7 +77,7 @@ def _forward(
             edge, share = node.base + option, load(rows, _SHARES + option * CLASSES)
             row = edge * CLASSES
             if weight > 0:
-                counted = (before + _STRAY_WEIGHT) * (weight * reached)
+                counted = (before + _LEAST_AVERAGE_WEIGHT) * (weight * reached)
                 store(sums, row, multiply_add(share, counted, load(sums, row)))
             taken = before * share
             chance[edge] = max(total(taken), _LEAST_MASS)
@@ -90,7 +90,7 @@ def _forward(
 
 @kernel_in_place
 def _winnings(node: Node, seat: int, reach: Singles) -> Lanes:
-    """From the contested pots. A hand beats half of its own class."""
+    """Returns what each class wins from the contested pots. A hand beats half of its own class."""
     won = filled(0.0)
     for pot in range(node.pots):
         if node.contenders[pot] >> seat & 1:
@@ -109,7 +109,10 @@ def _backward(
     discount: float, backward: Singles, reach: Singles, chance: Floats, mass: Floats,
     by_edge: Singles, rows: Singles,
 ) -> None:  # fmt: skip
-    """Unless it improves, `by_edge` gets the value of each of the seat's options."""
+    """Values the seat's classes from the leaves up, and updates its regrets if the mode is IMPROVE.
+
+    In any other mode, `by_edge` gets the value of each of the seat's options.
+    """
     others = nodes[0].live & ~(1 << seat)
     for at in range(len(nodes) - 1, -1, -1):
         node = nodes[at]
@@ -164,17 +167,17 @@ def run_passes(
     nodes: Records[Node], edges: Ints, seats: int, mode: int, steps: Singles,
     ranges: Singles, stored: Singles, out: Singles, forward: Singles, backward: Singles,
 ) -> Singles:  # fmt: skip
-    """For each row of `steps`, a backward pass for each of the `seats`, which is a mask.
+    """Runs a backward pass for each row of `steps` and each seat in the mask `seats`.
 
-    To improve, `stored` are regrets and `out` the sums of the average strategy. A row has what is
-    left of a positive regret, and that pass's weight in the average. Otherwise `stored` is the
-    strategy, and `out` gets the options' values.
+    With IMPROVE, `stored` has the regrets and `out` the sums of the average strategy. A row of
+    `steps` has the discount on positive regrets, and that pass's weight in the average. In other
+    modes `stored` is the strategy, and `out` gets the options' values.
 
     Returns the last seat's values at the root.
     """
     rows, reach = _aligned(_SPARE + CLASSES), _aligned(len(edges) * CLASSES)
     chance, mass, top = np.empty(len(edges)), np.ones(len(edges)), nodes[0]
-    # The first round of turns only lays out the ranges.
+    # Step -1 only sets up the ranges.
     for step in range(-1, len(steps)):
         for seat in range(MAX_SEATS):
             if not top.live >> seat & 1:

@@ -18,7 +18,7 @@ _LEAST_SUM = 1e-30
 
 @kernel_in_place
 def times(rows: Singles, at: int, count: int, matrix: Singles, first: int, stride: int) -> Lanes:
-    """`count` floats of `rows`, times 64 columns of a matrix."""
+    """Multiplies a vector of `count` floats from `rows` by 64 columns of a matrix."""
     product = filled(0.0)
     for row in range(count):
         product = multiply_add(
@@ -41,7 +41,7 @@ def put_shares(
     stored: Singles, base: int, options: int, classes: int, current: bool, rows: Singles, to: int,
     stride: int,
 ) -> None:  # fmt: skip
-    """The current strategy from regrets, or the average one from sums."""
+    """Writes the current strategy from regrets, or the average one from sums, to `rows[to:]`."""
     for block in range(0, classes, LANES):
         weight = filled(_LEAST_SUM)
         for option in range(options):
@@ -66,10 +66,12 @@ def learn(
     regrets: Singles, base: int, options: int, classes: int, rows: Singles, result: int,
     values: int, stride: int, scale: float, weight: float, discount: float,
 ) -> None:  # fmt: skip
-    """A negative regret is halved, and stored per unit of weight, so that it estimates the loss.
+    """Updates one node's regrets.
 
-    `weight` is a root of the other's mass. With the mass itself, a line that was only common in
-    the first passes would keep their regrets. `scale` turns a value into big bets times the weight.
+    A negative regret is halved, and stored per unit of weight, so that it estimates the loss.
+    `weight` is a root of the chance that the opponents reach the node. With that chance itself, a
+    line that was only common in the first passes would keep their regrets. `scale` turns a value
+    into big bets times the weight.
     """
     for block in range(0, classes, LANES):
         mean = load(rows, result + block)

@@ -29,20 +29,20 @@ _SMALL_TREE, _SMALL_TREES_ITERATIONS = 60, 300
 
 class Solution(NamedTuple):
     tree: Tree
-    # At the root, by seat and class. Each sums to 1.
+    # The ranges at the root, indexed by seat and class. Each sums to 1.
     ranges: Singles
     cards: Cards
-    # By edge and class: how often the option is taken, up to a factor.
+    # How often each class takes each edge's option, before normalising.
     weights: Singles
 
     def shares(self, node: int) -> Singles:
-        """By option and class."""
+        """Returns the average strategy at that node, indexed by option and class."""
         rows = self.weights[self.tree.edges_of(node)] + np.float32(1e-30)
         shares: Singles = rows / rows.sum(axis=0)
         return shares
 
     def values(self, seat: int, mode: int = EVALUATE) -> tuple[Singles, Singles]:
-        """The whole hand's result by the seat's class: at the root, and by edge of that seat."""
+        """Returns the hand's result for each of the seat's classes, at the root and by edge."""
         by_edge = np.zeros_like(self.weights)
         root = run_passes(
             self.tree.nodes, self.tree.edges, 1 << seat, mode, _ONE_PASS, self.ranges,
@@ -61,14 +61,15 @@ class Solution(NamedTuple):
 
 
 def solve(tree: Tree, ranges: Singles, cards: Cards, tolerance: float = TOLERANCE) -> Solution:
-    """Until a best response gains less than that share of the pot, or the work is too much."""
+    """Iterates until a best response gains under `tolerance` of the pot, or the work runs out."""
     regrets, sums = (aligned_zeros(len(tree.edges) * CLASSES).reshape(-1, CLASSES) for _ in "rs")
     solution, done = Solution(tree, ranges, cards, sums), 0
     players = int(tree.nodes["live"][0]).bit_count()
     # In a mean over many seats, those who seldom enter would hide the others' error.
     enough = tolerance * float(tree.nodes["pot"][0]) / (players - 1)
     while done < _MOST_ITERATIONS and done * len(tree.nodes) < _MOST_WORK:
-        counts = np.arange(done, done := max(done * 5 // 4, done + _AT_ONCE), dtype=float) + 1
+        first, done = done, max(done * 5 // 4, done + _AT_ONCE)
+        counts = np.arange(first, done, dtype=float) + 1
         steps = [counts**1.5 / (counts**1.5 + 1), (np.maximum(counts - _WARMING_UP, 0) / 100) ** 2]
         table = np.array(steps, np.float32).T.copy()
         run_passes(tree.nodes, tree.edges, -1, IMPROVE, table, ranges, regrets, sums, *cards)

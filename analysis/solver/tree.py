@@ -2,7 +2,7 @@
 
 Nodes are in depth-first order. Each option is an edge, and a node's edges are side by side, so
 that storage by edge has a row of classes for each option. The first edges stand for the seats'
-ranges at the root. Money is in the table's `big_bet`.
+ranges at the root. Money is in the table's `unit`.
 """
 
 from collections.abc import Sequence
@@ -47,8 +47,8 @@ CODE, CHIPS, CHILD = range(3)
 
 # A larger tree is not worth the wait.
 _MOST_NODES = 30_000
-# Without a limit, a round has at most this many bets, the big blind among them: the first round,
-# and a later one.
+# In big-bet games, the first round and each later one have at most this many bets, counting the big
+# blind.
 _MOST_BETS = (5, 3)
 
 
@@ -57,20 +57,20 @@ class Node(Record):
     player: Small
     street: Small
     options: Small
-    # Its first edge, and its place among its parent's options.
+    # The node's first edge, and its index among its parent's options.
     base: Small
     place: Small
     depth: Small
-    # Seats: here, and at the parent.
+    # The masks of the live seats at this node, and at its parent.
     live: Small
     was_live: Small
     pots: Small
-    # With a call.
+    # The pot includes the call that the player to act owes.
     pot: float
-    # By seat: the edge of its latest action, and its result but for the contested pots.
+    # For each seat: the edge of its latest action, and its result apart from the contested pots.
     rows = array_field(np.int32, MAX_SEATS)
     settled = array_field(np.float32, MAX_SEATS)
-    # By contested pot: its size after rake, and the seats that can win it.
+    # Each contested pot's size after rake, and the seats that can win it.
     amounts = array_field(np.float32, MOST_POTS)
     contenders = array_field(np.int32, MOST_POTS)
 
@@ -80,7 +80,7 @@ NODE = Node.DTYPE
 
 class Tree(NamedTuple):
     nodes: NDArray[np.void]
-    # By edge: CODE, CHIPS and CHILD.
+    # Each edge is a row of CODE, CHIPS and CHILD.
     edges: Ints
     # The nodes along the line that was asked for: where each choice is made, and then the last.
     line: list[int]
@@ -98,7 +98,7 @@ class Tree(NamedTuple):
 
 @kernel
 def _settle(node: Node, table: Table) -> bool:
-    """Share out the pots. False if there are too many."""
+    """Fills in the node's pots. Returns False if there are more than MOST_POTS."""
     most = second = 0
     for seat in range(table.seats):
         most, second = max(most, table.paid[seat]), max(second, min(most, table.paid[seat]))
@@ -116,11 +116,11 @@ def _settle(node: Node, table: Table) -> bool:
             amount += max(min(table.paid[seat], ceiling) - max(floor, 0), 0)
         if contenders == 1 << last:
             uncalled = (most - second) * (ceiling == most)
-            node.settled[last] += ((amount - uncalled) * kept + uncalled) / table.big_bet
+            node.settled[last] += ((amount - uncalled) * kept + uncalled) / table.unit
         elif node.pots == MOST_POTS:
             return False
         else:
-            node.amounts[node.pots] = amount * kept / table.big_bet
+            node.amounts[node.pots] = amount * kept / table.unit
             node.contenders[node.pots] = contenders
             node.pots += 1
         floor = ceiling
@@ -130,9 +130,9 @@ def _settle(node: Node, table: Table) -> bool:
 def _describe(node: Node, table: Table) -> None:
     node.player, node.street, node.live = table.turn, table.street, table.live
     node.options = node.pots = 0
-    node.pot = (table.pot + owed(table) * (table.phase == BETTING)) / table.big_bet
+    node.pot = (table.pot + owed(table) * (table.phase == BETTING)) / table.unit
     for seat in range(table.seats):
-        node.settled[seat] = -table.paid[seat] / table.big_bet
+        node.settled[seat] = -table.paid[seat] / table.unit
     node.kind = DRAWS if table.phase == DRAWING else BETS
     if table.phase == OVER:
         node.kind = SHOWDOWN if count_bits(table.live) > 1 else FOLDED
@@ -140,12 +140,13 @@ def _describe(node: Node, table: Table) -> None:
 
 @kernel
 def _fill_menu(table: Table, code: int, chips: int, menu: Ints) -> int:
-    """The standard options, and that choice unless its code is -1. Returns their number.
+    """Fills `menu` with the standard options, and returns their number.
 
-    A size of one's own takes the place of a standard one that is like it.
+    The given choice is included unless its code is -1. Its size takes the place of a standard one
+    that is like it.
     """
     if table.phase == DRAWING:
-        # Never more than at the draw before, though a pat hand may break for one.
+        # A player never draws more than at the draw before, though a pat hand may break for one.
         drew = table.drew[table.turn]
         most = max(1 if drew <= DREW_ONE else 2 if drew == DREW_TWO else 3, code)
         for count in range(most + 1):
@@ -206,7 +207,7 @@ def _build(root: Table, line: Ints, along: Ints, nodes: Records[Node], edges: In
 
 
 def build_tree(table: Table, line: Sequence[Choice] = ()) -> Tree | None:
-    """With the standard options, and the very choices of that line. None if it is too large."""
+    """Returns the tree of standard options and the line's choices, or None if too large."""
     nodes, edges = np.empty(_MOST_NODES, NODE), np.empty((_MOST_NODES, 3), np.int64)
     along = np.full(len(line) + 1, -1)
     count = _build(table, np.array(line, np.int64).reshape(-1, 2), along, nodes, edges)

@@ -14,7 +14,7 @@ Ints: TypeAlias = NDArray[np.int64]
 
 
 def _best(holds: NDArray[np.int32], chance: Floats) -> Ints:
-    """Of each hand's holds, the one with the best chance."""
+    """Returns each hand's hold with the best chance."""
     best: Ints = np.take_along_axis(holds, chance[holds].argmax(axis=0)[None], 0)[0]
     return best
 
@@ -39,7 +39,10 @@ class Draws:
         return np.bincount(self.holds.ravel(), spread, SHAPES).astype(np.float64)
 
     def catches(self, labels: Ints, classes: int) -> Floats:
-        """By the shape of a hold: the chance of each class, where `labels` are the hands'."""
+        """Returns the chance that each shape of hold draws to each class.
+
+        `labels` class the hands.
+        """
         cells = (self.holds.astype(np.int64) * classes + labels).ravel()
         sums = np.bincount(cells, np.tile(self.dealt, len(self.holds)), SHAPES * classes)
         return sums.reshape(SHAPES, classes) / self._reach[:, None]
@@ -49,7 +52,7 @@ class Draws:
         by_draw: list[Floats] = []
         value = at_showdown
         for _ in range(self._draws):
-            # Rounded, so that holds that differ only in their suits' names tie exactly.
+            # Values are rounded, so that holds that differ only in their suits' names tie exactly.
             by_draw.insert(0, (self._onto_holds(self.dealt * value) / self._reach).round(9))
             value = by_draw[0][self.holds].max(axis=0)
         return by_draw

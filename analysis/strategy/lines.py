@@ -24,7 +24,7 @@ def betting_moves(table: Table) -> dict[int, Move]:
 
 
 def name_bet(table: Table, option: int, chips: int) -> str:
-    """A size that the player chooses is in big blinds."""
+    """Names a betting option, with its total in big blinds if the player chooses the size."""
     move, seat = betting_moves(table)[option], table.turn
     if option != RAISE or not table.pot_share:
         return str(move)
@@ -33,7 +33,7 @@ def name_bet(table: Table, option: int, chips: int) -> str:
 
 
 def standard_bets(table: Table) -> dict[int, Choice]:
-    """By option: what the player to act may do, with each standard size of bet or raise."""
+    """Returns the legal bets by option, with each standard size of bet or raise."""
     options = [option for option in (FOLD, CALL, RAISE) if allowed(table, option) == option]
     if table.pot_share:
         options += [larger for larger in (LARGE_BET, ALL_IN) if standard_chips(table, larger)]

@@ -23,7 +23,7 @@ from analysis.poker.games import Game, Side
 
 
 class Half(NamedTuple):
-    # For each shape of a whole hand. 0 is the best.
+    # The place of each shape of a whole hand, where 0 is the best.
     place: NDArray[np.int16]
     # The number of places that qualify.
     qualifying: int
@@ -69,14 +69,17 @@ def write_places(places: Places, game: Game) -> None:
 
 @cache
 def pat_shapes(game: Game) -> NDArray[np.bool_]:
-    """`Game.is_pat`, for every shape."""
+    """Returns `Game.is_pat` for every shape."""
     sides = game.without_the_board.ways_to_win
     pat = (ranking_table(side.ranking, game.cards).shapes_up_to(side.worst_pat) for side in sides)
     return reduce(or_, pat)
 
 
 def _chance_to_beat(place: NDArray[np.int16], opponent: Floats, out: NDArray[np.bool_]) -> Floats:
-    """A tie is half a win, and the opponent's hands that are `out` are never beaten."""
+    """Returns each hand's chance to win.
+
+    A tie counts half, and hands that are `out` are never beaten.
+    """
     by_place = np.bincount(place, opponent * ~out)
     chances: Floats = np.clip(1 - opponent[out].sum() - by_place.cumsum() + by_place / 2, 0, 1)
     return chances[place]
@@ -89,7 +92,7 @@ class Showdowns:
         place = [half.place[shapes] for half in pot_halves(game)]
         self._qualifies = [half.place[shapes] < half.qualifying for half in pot_halves(game)]
         self._beats = [_chance_to_beat(each, opponent, np.zeros(len(each), bool)) for each in place]
-        # The same, where the opponent also has nothing for the other half.
+        # This is the chance of winning one half while the opponent does not qualify for the other.
         self._scoops = [
             _chance_to_beat(each, opponent, other)
             for each, other in zip(place, self._qualifies[::-1], strict=True)
@@ -184,13 +187,16 @@ def winnings(places: Places, table: Table, seat: int) -> float:
 
 @kernel
 def write_results(places: Places, table: Table, in_prizes: bool, results: Floats) -> None:
-    """By seat, in the table's `big_bet`. In chips, a seat that has folded need not see the end."""
+    """Fills each seat's result in the table's `unit`.
+
+    In chips, a folded seat's is already final.
+    """
     for seat in range(table.seats):
         won = winnings(places, table, seat) if table.live >> seat & 1 else 0.0
-        results[seat] = (won - table.paid[seat]) / table.big_bet
+        results[seat] = (won - table.paid[seat]) / table.unit
     if in_prizes:
         stacks = starting_stacks(table)
-        ended = np.round(stacks + results[: table.seats] * table.big_bet, 3)
+        ended = np.round(stacks + results[: table.seats] * table.unit, 3)
         gains = equities_with(table, ended) - equities_with(table, stacks)
         for seat in range(table.seats):
-            results[seat] = gains[seat] / table.chip_worth[seat] / table.big_bet
+            results[seat] = gains[seat] / table.chip_worth[seat] / table.unit

@@ -18,7 +18,8 @@ class Starts:
         self.shapes, first, counts = np.unique(
             shapes_of(hands), return_index=True, return_counts=True
         )
-        # By shape in `shapes`: a hand, its share of all deals, and its start's place in `starts`.
+        # For each shape in `shapes`, these have an example hand and its share of all deals.
+        # `places` has the index of its start in `starts`.
         self.examples, self.weights = hands[first], counts / len(hands)
         found = [start_of(game, from_mask(hand)) for hand in self.examples.tolist()]
         self.starts = sorted(set(found))
@@ -30,7 +31,7 @@ class Starts:
         )
 
     def spread(self, count: int) -> NDArray[np.int64]:
-        """By start: that many of its hands, spread evenly over it."""
+        """Returns `count` hands for each start, spread evenly over its hands."""
         order = np.argsort(self.places, kind="stable")
         marks = (
             self.dealt.cumsum()[:, None] - self.dealt[:, None] * (np.arange(count) + 0.5) / count

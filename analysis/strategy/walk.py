@@ -35,7 +35,7 @@ BETTING_OPTION = {
     Move.BET: RAISE,
     Move.RAISE: RAISE,
 }
-# Of any other room, the usual card-room rule is assumed, which is Full Tilt's.
+# Any other room is assumed to follow the usual card-room rule, which is Full Tilt's.
 _NEVER_DEAL_DISCARDS_BACK = ("PokerStars", "simulated")
 
 
@@ -49,7 +49,7 @@ def option_of(action: Action) -> int:
 
 
 def choice_of(action: Action, table: Table) -> Choice:
-    """Of the action that the table is waiting for."""
+    """Converts the action that the table is waiting for to a Choice."""
     already = int(table.in_round[table.turn]) * (action.move is Move.RAISE)
     return Choice(option_of(action), action.amount - already)
 
@@ -98,16 +98,17 @@ def opening_table(hand: Hand, rake: Rake) -> Table:
 
 
 def show_the_board(table: Table, hand: Hand) -> bool:
-    """As far as the table has come. False if the hand's board is too short for that."""
+    """Shows the board up to the table's round. Returns False if the hand's board is too short."""
     for round_ in range(1, int(table.street) + 1):
-        if len(hand.board) < (count := hand.game.deal.board_in(round_)):
+        count = hand.game.deal.board_in(round_)
+        if len(hand.board) < count:
             return False
         show_board(table, round_, to_mask(hand.board[:count]))
     return True
 
 
 def walk(replay: Replay, table: Table) -> Iterator[tuple[int, Action]]:
-    """Each turn and reshuffle with its step, while the table still waits for it.
+    """Yields each turn and reshuffle with its step, and only afterwards plays it on the table.
 
     It ends early if the betting takes a turn that the table cannot follow.
     """

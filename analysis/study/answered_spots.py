@@ -6,11 +6,11 @@ from analysis.poker.replay import Replay, replay
 from analysis.report.frames import frames_of, story_of
 from analysis.report.wording import moment
 from analysis.results.practice import PracticeAnswer, PracticeSpot
-from analysis.study.spots import Opened, Spot, open_decision
+from analysis.study.spots import LineSpot, Opened, open_decision
 
 
 def spot_to_store(seen: Replay) -> PracticeSpot:
-    """`seen` is a practice hand up to the user's turn."""
+    """Returns the spot to store, given a practice hand up to the user's turn."""
     frame = frames_of(seen, YOU)[-1]
     where = PracticeSpot(
         len(seen.hand.players), frame.seats[0].position, dead=frame.dead, board=frame.board or None
@@ -44,7 +44,9 @@ def in_the_explorer(answer: PracticeAnswer) -> dict[str, str] | None:
     at = answer.spot
     if at.line is None or not at.players:
         return None
-    spot = Spot(GAMES[answer.game], at.line, at.players, at.stacks or "", Betting(answer.betting))
+    spot = LineSpot(
+        GAMES[answer.game], at.line, at.players, at.stacks or "", Betting(answer.betting)
+    )
     return Opened(
         spot._replace(prizes=at.prizes or "", board=at.board or ""), answer.cards, at.dead or ""
     ).address()

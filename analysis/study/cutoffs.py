@@ -19,7 +19,7 @@ from analysis.review.situation import has_one_low
 from analysis.review.spot import key_cards_seen
 from analysis.strategy.holds import Ints
 
-# Of a group's hands: how many more a further cutoff must play as the baseline does.
+# A further cutoff must match the baseline on this much more of a group's hands.
 _WORTH_A_CUTOFF = 0.04
 # A play that a rule leaves out is named if the baseline makes it this often.
 _MIXED_IN = 0.25
@@ -32,13 +32,13 @@ Scale: TypeAlias = Callable[[Game, Cards], Level]
 
 
 class Rule(NamedTuple):
-    # The play with the best hands, and what follows it in words.
+    # The play with the best hands, then the rule's first clause and its remaining ones.
     first: str
     lead: str
     rest: str
-    # By example: the play, as the shares name it.
+    # The rule's play for each example hand, by the name that the shares use.
     plays: list[str]
-    # The places of the examples of each level of its scale, the best first. None without a cutoff.
+    # The indexes of the examples at each level of the scale, best first, or None without a cutoff.
     levels: dict[str, Ints] | None
 
     @property
@@ -102,13 +102,17 @@ def _straight_or_not(game: Game, cards: Cards) -> Level:
 
 
 def _scales(game: Game, section: str) -> list[Scale]:
-    """The plainest first."""
+    """Returns the ways to order the section's hands, the simplest first."""
     counts_straights = has_one_low(game) and game.ranking.straights_count
     if section == MADE and has_one_low(game):
-        return [_draw_under_it, *[_clean_draw_under_it] * counts_straights, _as_made]
+        if counts_straights:
+            return [_draw_under_it, _clean_draw_under_it, _as_made]
+        return [_draw_under_it, _as_made]
     if section == AT_THE_END:
         return [_as_made]
-    return [_as_a_draw, *[_straight_or_not] * (counts_straights and section == ONE_CARD)]
+    if counts_straights and section == ONE_CARD:
+        return [_as_a_draw, _straight_or_not]
+    return [_as_a_draw]
 
 
 @lru_cache(200_000)
@@ -130,7 +134,7 @@ def _orders(
 
 
 def _by_move(shares: Mapping[str, Floats], weights: Floats) -> dict[str, Floats]:
-    """All sizes of a bet count as the most usual one."""
+    """Returns the shares with all sizes of a bet merged into the most usual one."""
     sized = [action for action in shares if action.startswith(("bet ", "raise "))]
     moves = {action: by for action, by in shares.items() if action not in sized}
     if sized:
@@ -147,7 +151,7 @@ def rule_for(
     weights: Floats,
     shares: Mapping[str, Floats],
 ) -> Rule:
-    """Of the rules with at most two cutoffs, the one that most often makes the baseline's play."""
+    """Returns the rule with at most two cutoffs that most often makes the baseline's play."""
     moves = _by_move(shares, weights)
     actions, taken = [*moves], np.array([*moves.values()]).T * (weights / weights.sum())[:, None]
     best = taken.sum(axis=0).max()
@@ -181,7 +185,7 @@ def rule_for(
 
 
 def _edges(sums: Floats) -> list[int]:
-    """Those between two levels whose usual plays differ. No other is a better place to cut."""
+    """Returns the boundaries between levels whose usual plays differ. No other cut is better."""
     usual = np.diff(sums, axis=0).argmax(axis=1)
     return (np.flatnonzero(np.diff(usual)) + 1).tolist()
 
@@ -191,11 +195,14 @@ def _down_to(wording: str, name: str, levels: int) -> str:
         return name
     # The words that qualify a level stay at its end.
     head, mark, tail = name.replace(" under it", "|under it").replace(" (", "|(").partition("|")
-    return wording.format(head) + f" {tail}" * bool(mark)
+    return wording.format(head) + (f" {tail}" if mark else "")
 
 
 def _is_orderly(plays: list[str], section: str) -> bool:
-    """Before the end, a worse hand that is played more boldly is only a mix."""
+    """Returns whether worse hands are played no more boldly.
+
+    Only on the end may they be, as bluffs.
+    """
     boldness = [_BOLDNESS.get(play.split()[0], 0) for play in plays]
     return section == AT_THE_END or boldness == sorted(boldness, reverse=True)
 
@@ -214,8 +221,10 @@ def _in_words(
     if cut:
         is_a_bluff = _BOLDNESS.get(last.split()[0], 0) > _BOLDNESS.get(cut[-1][0].split()[0], 0)
         takes_an_object = verb(last) in ("fold", "pat", "break", "check", "call", "raise", "bet")
-        rest = f"{verb(last)} {'with ' * (not takes_an_object)}the rest"
-        said.append(rest + " as a bluff" * (is_a_bluff and last.startswith(("bet", "raise"))))
+        rest = f"{verb(last)} {'' if takes_an_object else 'with '}the rest"
+        if is_a_bluff and last.startswith(("bet", "raise")):
+            rest += " as a bluff"
+        said.append(rest)
     else:
         said.append(verb(last))
     if mixed[1] >= _MIXED_IN and mixed[0] not in dict(steps):

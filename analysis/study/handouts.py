@@ -8,10 +8,10 @@ from analysis.errors import StandpatError
 from analysis.poker.games import Game
 from analysis.poker.lines import Line, read_stacks, seat_labels
 from analysis.poker.starting_hands import AT_THE_END, MADE, SECTIONS, check_has_charts
-from analysis.study.spots import Spot, check_priced
+from analysis.study.spots import LineSpot, check_priced
 
-# The lines of the cases are for this many. With more, the further seats fold first, and with fewer
-# the first folds are left out.
+# The cases' lines are written for this many players. With more, the extra seats fold first, and
+# with fewer the first folds are left out.
 _PLAYERS = 6
 
 
@@ -19,7 +19,7 @@ class Case(NamedTuple):
     heading: str
     detail: str
     line: str
-    # Of the player to act, in big blinds, in place of the table's.
+    # The acting player's stack in big blinds, if it differs from the table's.
     stack: int | None = None
     players: int = _PLAYERS
 
@@ -30,7 +30,7 @@ class Handout:
     about: str
     cases: Sequence[Case]
     sections: Collection[str] = SECTIONS
-    # Those that it helps with.
+    # The leaks that this table helps with.
     leaks: Collection[str] = ()
 
 
@@ -184,7 +184,7 @@ HANDOUTS = {
 _SINGLE_DRAW_POT = (
     "The button raised and the big blind called. A column has the draw; the blind acts first."
 )
-_OF_SINGLE_DRAW = {
+_SINGLE_DRAW_HANDOUTS = {
     **{name: HANDOUTS[name] for name in ("opens", "blind-defence", "re-raises")},
     "pat-or-break": replace(
         HANDOUTS["pat-or-break"],
@@ -232,6 +232,7 @@ _OF_SINGLE_DRAW = {
             Case("Button", "the cutoff bet", f"{_THREE_WAYS} / 1 1 1 / x b"),
             Case("Big blind", "a bet and a call", f"{_THREE_WAYS} / 1 1 1 / x b c"),
         ],
+        sections=[AT_THE_END],
     ),
     "snows": replace(
         HANDOUTS["snows"],
@@ -242,18 +243,26 @@ _OF_SINGLE_DRAW = {
             Case("Big blind", "you re-raised", "f f f r f r c"),
         ],
     ),
-    "short-stacks": HANDOUTS["short-stacks"],
+    "short-stacks": replace(
+        HANDOUTS["short-stacks"],
+        about="You alone are short. A stack is counted before the blinds.",
+        cases=[
+            case._replace(detail=f"{case.stack} big blinds")
+            for case in HANDOUTS["short-stacks"].cases
+        ],
+    ),
 }
 
 
 def handouts_of(game: Game) -> dict[str, Handout]:
     check_has_charts(game)
-    return _OF_SINGLE_DRAW if game.draws == 1 else HANDOUTS
+    return _SINGLE_DRAW_HANDOUTS if game.draws == 1 else HANDOUTS
 
 
 def find_handout(typed: str, game: Game) -> Handout:
     known = handouts_of(game)
-    if not (found := known.get("-".join(typed.lower().split()).replace("defense", "defence"))):
+    found = known.get("-".join(typed.lower().split()).replace("defense", "defence"))
+    if not found:
         raise StandpatError(f"There is no table '{typed}'. Choose one of: {', '.join(known)}.")
     return found
 
@@ -262,7 +271,7 @@ def handout_for(leak: str, game: Game) -> Handout:
     return next(handout for handout in handouts_of(game).values() if leak in handout.leaks)
 
 
-def spots_of(handout: Handout, table: Spot) -> list[tuple[Case, Spot]]:
+def spots_of(handout: Handout, table: LineSpot) -> list[tuple[Case, LineSpot]]:
     """The cases that can come up at that table. With short stacks or few players, some cannot."""
     if not 3 <= table.players <= table.game.max_seats:
         raise StandpatError(
@@ -273,7 +282,7 @@ def spots_of(handout: Handout, table: Spot) -> list[tuple[Case, Spot]]:
     return [(case, spot) for case, spot in spots if spot]
 
 
-def _spot_of(case: Case, table: Spot) -> Spot | None:
+def _spot_of(case: Case, table: LineSpot) -> LineSpot | None:
     from analysis.study.position import standard_choices
 
     letters, absent = case.line.replace("/", " ").split(), case.players - table.players

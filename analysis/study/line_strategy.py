@@ -30,9 +30,9 @@ from analysis.study.range_groups import (
     rules_by_group,
 )
 from analysis.study.solved_position import second_opinion
-from analysis.study.spots import Lock, Spot
+from analysis.study.spots import LineSpot, Lock
 
-# In big bets. A smaller gain against a lock is within the error of the values.
+# This is in big bets. A smaller gain against a locked opponent is within the values' error.
 _WORTH_A_CHANGE = 0.1
 
 
@@ -53,9 +53,9 @@ _SECOND_OPINION = (
 class HandStrategy:
     cards: str
     options: list[Value]
-    # Its share of the pot if nobody bet or folded again.
+    # The hand's share of the pot if nobody bet or folded again.
     equity: float
-    # With a board: its share of its own half, and of the Omaha half.
+    # In a game with a board, these are its shares of the draw half and the Omaha half.
     halves: Halves | None = None
 
 
@@ -69,33 +69,34 @@ class OtherRange:
 class Reply:
     options: list[Share]
     groups: list[GroupStrategy]
-    # Over the sound shares, each time that the spot comes.
+    # The reply's mean gain over the baseline's play, each time that the spot comes up.
     gain: float
 
 
 @dataclass(frozen=True, kw_only=True)
 class LineStrategy:
-    """For the player to act."""
+    """The strategy of the player to act."""
 
     game: str
     betting: Betting
-    # Of every amount.
+    # Every amount is in this unit.
     unit: str
     seat: str
-    # The pot has the bets on the table.
+    # The pot includes the bets on the table.
     pot: float
     to_call: float
     method: Method
     valued_in: ValuedIn
-    # In prizes: the prize money that one `unit` stands for.
+    # If values are in prizes, this is the prize money that one `unit` stands for.
     unit_worth: float | None
-    # Of a solve: what a best response wins in the game of classes, in 100 such pots.
+    # If the solver was used, this is what a best response wins in its game of classes, per 100
+    # pots.
     exploitability: float | None
     options: list[Share]
     groups: list[GroupStrategy]
     hand: HandStrategy | None
     others: list[OtherRange]
-    # To a locked opponent.
+    # The best reply to a locked opponent, if there is one.
     reply: Reply | None
     notes: list[str]
 
@@ -115,7 +116,7 @@ class LineStrategy:
 
 @lru_cache(256)
 def strategy_at(
-    spot: Spot,
+    spot: LineSpot,
     cards: str = "",
     dead: str = "",
     lock: Lock | None = None,
@@ -123,9 +124,10 @@ def strategy_at(
     played: str = "",
     solved: bool = False,
 ) -> LineStrategy:
-    """`solved` asks for the solver's second opinion, where there is one and nobody is locked.
+    """Returns the strategy of the player to act, and that of one hand if `cards` are given.
 
-    `played` is a further option for the hand: a bet with its size, or at a draw the cards kept.
+    `solved` asks for the solver's second opinion, where there is one and nobody is locked. `played`
+    is a further option for the hand: a bet with its size, or at a draw the cards kept.
     """
     held, gone = _read_cards(spot, cards, dead)
     own = _read_play(spot, held, played)
@@ -134,13 +136,13 @@ def strategy_at(
     game, table, line = spot.game, position.table, position.line
     examples, weights = position.range_of(position.seat, gone)
     shares = position.shares()
-    # A cutoff is in one order of hands, and with a board there are two.
+    # A cutoff needs one order of hands, and a game with a board has two.
     rules = (
         {} if game.deal.board else rules_by_group(game, examples, position.thrown, weights, shares)
     )
     reply = _reply(position, examples, weights, shares)
     least = in_bets(_WORTH_A_CHANGE * position.scale, not spot.betting.pot_share)
-    prizes, worth = line.hand.prizes, float(table.big_bet * table.chip_worth[position.seat])
+    prizes, worth = line.hand.prizes, float(table.unit * table.chip_worth[position.seat])
     one = in_bets(1, not spot.betting.pot_share)
     notes = {
         RARE_LINE: position.is_rare,
@@ -168,8 +170,8 @@ def strategy_at(
         betting=spot.betting,
         unit=unit_of(not spot.betting.pot_share),
         seat=seat_name(position.seat, spot.players, int(table.big_blind_seat)),
-        pot=float(table.pot / table.big_bet),
-        to_call=float(line.owed / table.big_bet),
+        pot=float(table.pot / table.unit),
+        to_call=float(line.owed / table.unit),
         method=position.method,
         valued_in=ValuedIn.PRIZES if prizes else ValuedIn.CHIPS,
         unit_worth=worth / 100 if prizes else None,
@@ -187,8 +189,8 @@ def strategy_at(
     )
 
 
-def equity_on_a_line(spot: Spot, cards: str, dead: str, keep: str | None) -> float:
-    """Of the player to act, who keeps those cards at the next draw, or else draws naturally."""
+def equity_on_a_line(spot: LineSpot, cards: str, dead: str, keep: str | None) -> float:
+    """Returns the acting player's equity, keeping `keep` next draw or drawing naturally."""
     held, gone = _read_cards(spot, cards, dead)
     position = Position(spot)
     drawing = keep is not None and spot.game.deal.draws_left(position.table.street)
@@ -196,7 +198,7 @@ def equity_on_a_line(spot: Spot, cards: str, dead: str, keep: str | None) -> flo
     return position.equity(held, gone, hold)
 
 
-def _read_cards(spot: Spot, cards: str, dead: str) -> tuple[int, int]:
+def _read_cards(spot: LineSpot, cards: str, dead: str) -> tuple[int, int]:
     game, board = spot.game, show_cards(spot.board_now())
     if "x" in cards.lower():
         held, gone = (
@@ -211,13 +213,14 @@ def _read_cards(spot: Spot, cards: str, dead: str) -> tuple[int, int]:
             f"A hand of {game.name} has {game.cards} cards, and '{cards}' has {held.bit_count()}. "
             "Give the whole hand, with the cards that you would throw."
         )
-    if gone.bit_count() > (most := game.cards * game.draws):
+    most = game.cards * game.draws
+    if gone.bit_count() > most:
         raise StandpatError(f"Give at most {most} dead cards: a player can have seen no more.")
     return held, gone
 
 
-def _read_play(spot: Spot, held: int, played: str) -> int:
-    """As `evaluate` takes it."""
+def _read_play(spot: LineSpot, held: int, played: str) -> int:
+    """Converts a typed play to the `own` argument of `evaluate`."""
     if not played.strip():
         return NOTHING
     if not held:
@@ -226,7 +229,8 @@ def _read_play(spot: Spot, held: int, played: str) -> int:
     if line.drawing:
         return to_mask(cards_among(played, from_mask(held)))
     before, in_front = len(line.steps), line.dealer.in_round[str(line.to_act)]
-    if len(steps := line.read(played).steps[before:]) != 1:
+    steps = line.read(played).steps[before:]
+    if len(steps) != 1:
         raise StandpatError(f"'{played}' is not one action. Give one, such as a bet with its size.")
     return steps[0].action.amount - in_front if steps[0].letter[1:] else NOTHING
 

@@ -27,7 +27,7 @@ from analysis.kernels.table import (
     give,
     live_seats,
 )
-from analysis.opponents.fitting import leans_of
+from analysis.opponents.fitting import style_of
 from analysis.poker.cards import Cards, from_mask, show_cards
 from analysis.poker.lines import Line, name_draw
 from analysis.poker.rake import Rake
@@ -38,9 +38,9 @@ from analysis.review.values import scale_of
 from analysis.strategy.lines import name_bet, standard_bets
 from analysis.strategy.walk import choice_of, opening_table, show_the_board
 from analysis.study.range_groups import SELDOM_HELD, Examples, Value, sorted_examples
-from analysis.study.spots import Lock, Spot
+from analysis.study.spots import LineSpot, Lock
 
-# The hands that stand for a range, and for another seat's once the cards seen are typed.
+# The number of hands sampled for a range, and for another seat's range once cards are typed.
 HANDS, _HANDS_BESIDE_CARDS = 3_000, 1_500
 # After a play that a sound player makes less often than this, ranges are guesswork.
 _RARE_PLAY = 0.005
@@ -53,14 +53,15 @@ def _follow(line: Line, board: Cards = ()) -> tuple[list[tuple[Table, Choice]], 
     hand = line.hand._replace(board=board)
     table, steps = opening_table(hand, Rake()), []
     for step in line.steps:
-        steps.append((new_record(Table, table), choice := choice_of(step.action, table)))
+        choice = choice_of(step.action, table)
+        steps.append((new_record(Table, table), choice))
         act(table, *choice)
         show_the_board(table, hand)
     return steps, table
 
 
-def standard_choices(spot: Spot) -> dict[str, str]:
-    """Names by letter. Of bets and raises, the baseline's sizes."""
+def standard_choices(spot: LineSpot) -> dict[str, str]:
+    """Returns the legal actions' names by letter, with the baseline's sizes for bets and raises."""
     line = spot.walk()
     names = line.choice_names()
     if not line.handy_sizes():
@@ -74,17 +75,17 @@ def standard_choices(spot: Spot) -> dict[str, str]:
 class Position:
     method = Method.NETWORK
 
-    def __init__(self, spot: Spot, lock: Lock | None = None) -> None:
+    def __init__(self, spot: LineSpot, lock: Lock | None = None) -> None:
         self.line, self.seat = spot.to_play()
         committee = shipped_for(self.line.hand)
         assert committee
         self.game, self._committee = spot.game, committee
         self.steps, self.table = _follow(self.line, spot.board_now())
         table, self.board = self.table, int(self.table.board)
-        self.scale = scale_of((table.pot + self.line.owed) / table.big_bet, not table.pot_share)
+        self.scale = scale_of((table.pot + self.line.owed) / table.unit, not table.pot_share)
         self._styles = np.zeros((MAX_SEATS, TENDENCIES), np.float32)
         if lock:
-            self._styles[lock.seat] = leans_of(lock.read)
+            self._styles[lock.seat] = style_of(lock.read)
         self.is_locked = lock is not None and lock.seat == self.seat
         self._faces_a_lock = lock is not None and not self.is_locked
         draws = {count: Choice(count) for count in range(self.game.cards + 1)}
@@ -105,7 +106,7 @@ class Position:
 
     @property
     def thrown(self) -> Masks:
-        """By example of the range to act."""
+        """The discards of each sampled hand in the acting player's range."""
         return self._own.thrown
 
     def _chances(self, seats: Iterable[int]) -> list[float]:
@@ -123,7 +124,7 @@ class Position:
 
     @property
     def reached(self) -> float:
-        """The share of all deals that come to it."""
+        """The share of all deals that reach this position."""
         return prod(self._chances(range(self.table.seats)))
 
     def seldom_has(self, held: int, dead: int) -> bool:
@@ -161,20 +162,20 @@ class Position:
         return None
 
     def notes(self, held: int, dead: int) -> dict[str, object]:
-        """Each, with whether it applies."""
+        """Returns each possible note, mapped to whether it applies."""
         return {_USUAL_DISCARDS: held and dead.bit_count() < sum(draws_of(self.table, self.seat))}
 
     def shares(self) -> dict[str, Floats]:
-        """By action: how often each example of the range takes it."""
+        """Returns how often each sampled hand of the range takes each action."""
         shares = self._own.plays(self.table).shares.astype(float)
         return {self._name(choice): shares[:, option] for option, choice in self._options.items()}
 
     def values_against_the_lock(self) -> dict[str, Floats] | None:
-        """By action and example."""
+        """Returns `range_values` if an opponent is locked, and otherwise None."""
         return self.range_values() if self._faces_a_lock else None
 
     def range_values(self) -> dict[str, Floats]:
-        """By action and example."""
+        """Returns each action's value for every sampled hand of the acting player's range."""
         values = self._evaluate(holding(self.table, self._own.cards, self._own.thrown)).read.values
         return {self._name(choice): values[:, option] for option, choice in self._options.items()}
 
@@ -182,14 +183,18 @@ class Position:
         return evaluate(self._committee, tables, np.tile(self._styles, (len(tables), 1, 1)), own)
 
     def _holding(self, table: Table, held: int, dead: int) -> Records[Table]:
-        """The networks expect as many discards as were drawn, so the usual ones fill any gap."""
+        """Returns the table with that hand dealt, adding the usual discards if too few are given.
+
+        The networks expect as many discards as cards were drawn.
+        """
         own, missing = self._own, sum(draws_of(table, self.seat)) - dead.bit_count()
         if missing > 0:
             often = own.weights @ (own.thrown[:, None] >> np.arange(52) & 1)
             by_rank = often.reshape(-1, 4).sum(axis=1)
             free = [card for card in range(52) if not (held | dead | self.board) >> card & 1]
             for _ in range(missing):
-                free.remove(card := max(free, key=lambda each: by_rank[each // 4]))
+                card = max(free, key=lambda each: by_rank[each // 4])
+                free.remove(card)
                 by_rank[card // 4], dead = by_rank[card // 4] / 2, dead | 1 << card
         return holding(table, np.array([held]), np.array([dead]))
 
@@ -212,9 +217,10 @@ class Position:
         return equity_keeping(table, hold, ranges)
 
     def values(self, held: int, dead: int, own: int = NOTHING) -> list[Value]:
-        """`own` is as `evaluate` takes it. It has a row unless it is one of the options.
+        """Returns the value of each option for one hand.
 
-        At a draw with a board, so has the best hold for each half.
+        `own` is a further hold or size, as `evaluate` takes it, and gets a row unless it is already
+        an option. At a draw with a board, the best hold for each half gets a row too.
         """
         rows = self._values(held, dead, own)
         if self.board and self.table.phase == DRAWING:
@@ -224,7 +230,7 @@ class Position:
         return [*rows.values()]
 
     def halves(self, held: int, dead: int) -> Halves | None:
-        """Of the natural draw."""
+        """Returns the share of each half after the natural draw, or None without a board."""
         if not self.game.deal.board:
             return None
         found = self._evaluate(self._holding(self.table, held, dead))
@@ -234,8 +240,9 @@ class Position:
         )
 
     def _values(self, held: int, dead: int, own: int) -> dict[Choice, Value]:
-        """A draw's choice has the cards kept in place of chips."""
-        found = self._evaluate(tables := self._holding(self.table, held, dead), np.array([own]))
+        """Returns each option's value by its Choice. For a draw, `chips` has the cards kept."""
+        tables = self._holding(self.table, held, dead)
+        found = self._evaluate(tables, np.array([own]))
         [shares] = played_shares(found, tables, self._styles[None]).tolist()
         [errors] = found.gains(np.array([np.argmax(shares)])).error
         options, drawing = dict(self._options), self.table.phase == DRAWING

@@ -20,11 +20,11 @@ from analysis.poker.replay import Replay, replay
 from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Decision
 from analysis.strategy.lines import betting_moves, name_bet, standard_bets
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 
 
 class PracticeHand:
-    """Everyone plays as the baseline does, until `hero` is set to a seat."""
+    """A practice hand, in which every seat but `hero` plays as the baseline does."""
 
     def __init__(
         self,
@@ -35,7 +35,7 @@ class PracticeHand:
         stacks: str = "",
         prizes: str = "",
     ) -> None:
-        """The stacks and the prizes are as a `Spot` has them."""
+        """`stacks` and `prizes` are text, as in a `LineSpot`."""
         habits = dict.fromkeys(seat_labels(players), SOUND)
         given = zip(habits, read_stacks(stacks, players), strict=True)
         # With prizes every stack matters, so those not given are as deep as in the explorer.
@@ -51,7 +51,7 @@ class PracticeHand:
         self._for_chips = shipped_committee(game, betting)
         self.playing, self.in_limit = HandInPlay(at, 0), not betting.pot_share
         self.game, self.table, self.hero = game, self.playing.table, 0
-        # The user's own, in order.
+        # The user's decisions, in order.
         self.decisions: list[Decision] = []
         # A single spot ends with the user's first decision.
         self.is_one_spot = False
@@ -71,11 +71,11 @@ class PracticeHand:
 
     @property
     def owed(self) -> float:
-        """In big bets or, without a limit, in big blinds."""
-        return float(owed(self.table) / self.table.big_bet)
+        """The cost of a call, in big bets in limit, and otherwise in big blinds."""
+        return float(owed(self.table) / self.table.unit)
 
     def bets(self) -> dict[str, tuple[str, Turn]]:
-        """By key: a name, and what to play. Of several sizes, the larger ones are numbered."""
+        """Returns each bet's name and turn by its key. The larger of several sizes get numbers."""
         table, moves, found = self.table, betting_moves(self.table), {}
         larger = count(2)
         for option, choice in standard_bets(table).items():
@@ -105,13 +105,14 @@ class PracticeHand:
             self.playing.take(self.playing.habitual_choice())
 
     def grade(self, choice: Turn) -> Decision:
-        """As a review of a real hand would, against sound opponents."""
+        """Grades the choice as a review of a real hand would, against sound opponents."""
         seen = self._as_seen(self.playing.hand_after(choice))
         [review] = review_hands(self._for_chips, [HeroHand(seen, YOU)], self.playing.strategy)
         return review.decisions[-1]
 
     def play(self, choice: Turn) -> Decision:
-        self.decisions.append(decision := self.grade(choice))
+        decision = self.grade(choice)
+        self.decisions.append(decision)
         # A spot's table stays as the question had it, since what came next would only mislead.
         if not self.is_one_spot:
             self.playing.take(choice)
@@ -122,7 +123,7 @@ class PracticeHand:
         return self._as_seen(self.playing.hand())
 
     def _as_seen(self, hand: Hand) -> Replay:
-        """From the hero's seat, with nobody else's cards but those that were shown."""
+        """Replays the hand from the hero's seat, hiding all other cards that were not shown."""
         hero = hand.players[self.hero]
 
         def name(player: str) -> str:

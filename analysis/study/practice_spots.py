@@ -1,4 +1,4 @@
-"""Find hands to practise: whole ones, spots in one round, or spots near the line of one leak."""
+"""Finds hands to practise: whole ones, spots in one round, or borderline spots of one leak."""
 
 from collections import Counter, deque
 from collections.abc import Callable
@@ -23,13 +23,13 @@ from analysis.review.values import scale_of
 from analysis.strategy.lines import betting_moves
 from analysis.study.practice_hand import PracticeHand
 
-# In big bets: a spot is near the line if its wrong play is a fault that costs at most this.
+# A spot is borderline if its wrong play is a fault that costs at most this many big bets.
 MOST_LOSS = 0.6
 # The baseline must make a spot's right play this often.
 _PLAINLY = 0.8
 _MOST_DEALS, _READY = 1500, 3
 
-# By leak: the play of a player who has it, and the one that they pass over.
+# Each leak has the play of a player who has it, and the play that they pass over.
 _BETS = {
     "chasing": (CALL, FOLD),
     "paying-off": (CALL, FOLD),
@@ -41,7 +41,7 @@ _BETS = {
     "over-betting": (RAISE, CALL),
     "bet-sizing": (RAISE, RAISE),
 }
-# And the cards that they draw beyond the other play.
+# For each leak at a draw, this is how many more cards its player draws than the other play.
 _EXTRA_CARDS = {"over-drawing": 1, "under-drawing": -1, "wrong-hold": 0}
 
 
@@ -53,10 +53,10 @@ class Focus(NamedTuple):
     stage: int | None = None
     leak: str | None = None
     betting: Betting = Betting.LIMIT
-    # As a `Spot` has them.
+    # These two are text, as in a `LineSpot`.
     stacks: str = ""
     prizes: str = ""
-    # With a leak: the `Holding`s to deal, if not any.
+    # With a leak, only these `Holding`s are dealt. Empty allows any.
     holdings: tuple[str, ...] = ()
 
     @property
@@ -65,14 +65,14 @@ class Focus(NamedTuple):
 
 
 class _Dilemma(NamedTuple):
-    """Choices as `PracticeHand.play` takes them."""
+    """The leak's play and the other play, as `PracticeHand.play` takes them."""
 
     habit: Turn
     other: Turn
 
 
 def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> PracticeHand:
-    """At the hero's first turn to play. A leak's habit is right in half of its spots."""
+    """Deals a hand up to the hero's first turn. A leak's play is right in half of its spots."""
     labels, habit_is_right = seat_labels(focus.players), rng.random() < 0.5
     # Where neither straights nor suits count, the lowest cards are always the ones to keep.
     rankings = [side.ranking for side in focus.game.ways_to_win]
@@ -97,7 +97,7 @@ def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> 
             focus.prizes,
         )
         hand.is_one_spot, table = focus.is_of_spots, hand.table
-        # Of several seats, any may come to a leak's spot. Otherwise they take turns by chance.
+        # For a leak, any allowed seat may reach the spot. Otherwise one is picked at random.
         wanted = seats if focus.leak else [rng.choice(seats)]
         while table.phase != OVER and stage_of(table) <= stages[-1]:
             if not any(table.live >> seat & 1 for seat in wanted):
@@ -113,7 +113,7 @@ def next_hand(focus: Focus, rng: Random, stopped: Callable[[], bool] = bool) -> 
 
 
 def stages_of(leak: str | None, game: Game) -> list[int]:
-    """Those in which the leak can show. Without one, all of them."""
+    """Returns the stages in which the leak can show, or all stages if there is no leak."""
     if not leak:
         return sorted([*range(0, 2 * game.deal.rounds, 2), *stages_of("wrong-hold", game)])
     if leak in _EXTRA_CARDS:
@@ -131,7 +131,7 @@ def stages_of(leak: str | None, game: Game) -> list[int]:
 
 
 def leaks_of(game: Game, betting: Betting) -> list[str]:
-    """Those that can show in that game."""
+    """Returns the leaks that can show in that game."""
     return [leak for leak in leaks_in(not betting.pot_share) if stages_of(leak, game)]
 
 
@@ -146,7 +146,7 @@ def _is_near_the_line(hand: PracticeHand, focus: Focus, habit_is_right: bool, rn
     # Nobody needs to practise the worst hands.
     if not table.street and group_of(hand.game, hand.held) == REST:
         return False
-    # A bet is plain if its sizes together are.
+    # All sizes of a bet are added up, to see whether the baseline has one clear play.
     shares, by_code = hand.shares(), Counter[int]()
     for turn, share in shares.items():
         by_code[_code(turn)] += round(100 * share)
@@ -229,14 +229,14 @@ class Dealing:
         seed: int | None = None,
         in_turns: Callable[[], AbstractContextManager[Callable[[], None]]] = _at_once,
     ) -> None:
-        """`in_turns` shares the machine: its function returns when the dealing may go on."""
+        """`in_turns` shares the CPU: it yields a function that blocks until dealing may go on."""
         self.focus, self._rng = focus, Random(seed)
         self._in_turns = in_turns
         self._dealer, self._stopped = ThreadPoolExecutor(1), Event()
         self._ready = deque(self._dealer.submit(self._deal) for _ in range(_READY))
 
     def take(self, timeout: float | None = None) -> PracticeHand | None:
-        """None if no hand is ready in that many seconds."""
+        """Returns the next hand, or None if none is ready within `timeout` seconds."""
         if not wait([self._ready[0]], timeout).done:
             return None
         self._ready.append(self._dealer.submit(self._deal))

@@ -26,7 +26,7 @@ from analysis.study.cutoffs import Rule, rule_for
 _ORDER = (*SECTIONS, AT_THE_END)
 # A rarer kind of hand is left out of the groups' list, and counted under this name.
 RAREST_GROUP, RARE = 0.001, "Rare hands"
-# Of a group: the most hands that are listed. Neighbours are joined until there are no more.
+# A group lists at most this many hands. Neighbours are joined until they fit.
 _MOST_HANDS = 16
 # A hand is out of place in a range that has it less than this share as often as a random one would.
 SELDOM_HELD = 0.02
@@ -40,7 +40,7 @@ class Share:
 
 @dataclass(frozen=True)
 class Value(Share):
-    # From here on, so that a fold is worth 0.
+    # The value counts from this decision on, so a fold is worth 0.
     value: float
     # The half-width of the 95% interval of its gap to the hand's most usual option.
     error: float
@@ -62,9 +62,9 @@ class GroupStrategy:
     weight: float
     options: list[Share]
     section: str
-    # The best first.
+    # The best hands come first.
     hands: list[Hands]
-    # Its play, in words to learn. None for a range that is not to act.
+    # The group's play as a rule to learn, or None for a range that is not to act.
     rule: str | None = None
 
 
@@ -72,7 +72,7 @@ class Examples(NamedTuple):
     """The hands that stand for a range."""
 
     masks: Masks
-    # By section and name of group, the best first: the places of the hands of each finer name.
+    # Keyed by section and group, best first, and then by finer name: the indexes of the hands.
     groups: dict[tuple[str, str], dict[str, list[int]]]
 
 
@@ -88,8 +88,9 @@ def _finer(game: Game, cards: Cards, group: Group, round_: int) -> tuple[tuple[i
 
 @lru_cache(100_000)
 def _label(game: Game, hand: int, round_: int) -> tuple[int, Group, tuple[tuple[int, ...], str]]:
-    """The place of its section, its group, and its order and name within that."""
-    group = group_in_round(game, cards := from_mask(hand), round_)
+    """Returns the hand's section index, its group, and its order and name within the group."""
+    cards = from_mask(hand)
+    group = group_in_round(game, cards, round_)
     return _ORDER.index(section_of(game, group, round_)), group, _finer(game, cards, group, round_)
 
 
@@ -99,7 +100,7 @@ def order_of(game: Game, hand: int, round_: int) -> tuple[int, Group]:
 
 
 def sorted_examples(game: Game, masks: Masks, round_: int, board: int = 0) -> Examples:
-    """A mask of 0 is in no group."""
+    """Sorts the hands into groups. A mask of 0 goes into none."""
     own = _sorted_examples(game, masks.tobytes(), round_)
     return _by_both_halves(game, own, board) if board else own
 
@@ -119,7 +120,9 @@ def _by_both_halves(game: Game, own: Examples, board: int) -> Examples:
     groups: dict[tuple[str, str], list[tuple[int, str, int]]] = {}
     for section, _, kind, order, name, at in sorted(labelled):
         strength = "good" if section % 2 == 0 else "weak"
-        group = f"{kind.capitalize()}, {strength} here" + f", and {half} half" * (section < 2)
+        group = f"{kind.capitalize()}, {strength} here"
+        if section < 2:
+            group += f", and {half} half"
         groups.setdefault((sections[section], group), []).append((order, name, at))
     by_name: dict[tuple[str, str], dict[str, list[int]]] = {key: {} for key in groups}
     for key, members in groups.items():
@@ -151,7 +154,10 @@ def mean_shares(shares: Mapping[str, Floats], weights: Floats) -> list[Share]:
 def rules_by_group(
     game: Game, examples: Examples, thrown: Masks, weights: Floats, shares: Mapping[str, Floats]
 ) -> dict[str, tuple[Ints, Rule]]:
-    """By name, but for the rare ones: the places of a group's examples, and its rule."""
+    """Returns the indexes of each group's examples and its rule, by name.
+
+    Rare groups are left out.
+    """
     found = {}
     for (section, name), finer in examples.groups.items():
         its = np.concatenate([*finer.values()])
@@ -169,7 +175,7 @@ def grouped(
     shares: Mapping[str, Floats],
     rules: Mapping[str, tuple[Ints, Rule]] | None = None,
 ) -> list[GroupStrategy]:
-    """`weights`, and the `shares` of each action, are by example.
+    """Sums up the strategy by group. `weights` and each action's `shares` are indexed by example.
 
     A group whose rule has a cutoff lists its hands by what decides that.
     """

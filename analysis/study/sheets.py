@@ -14,10 +14,10 @@ from analysis.report.tables import Cell, Column, Sheet, Table
 from analysis.study.handouts import Handout, spots_of
 from analysis.study.position import Position
 from analysis.study.range_groups import order_of, rules_by_group
-from analysis.study.spots import Spot
+from analysis.study.spots import LineSpot
 
-# Of a range. Fewer weak hands than this are the odd ones that were played, and tell nothing of
-# the rest. Nor, after a draw, do fewer of any other kind that is not made.
+# A row is left out below these shares of a range: the first for weak hands, and the second for any
+# other unmade kind after a draw. So few hands say nothing about the rest of their kind.
 _ODD_ONES, _ODD_DRAWS = 0.05, 0.01
 _NOT_THERE = Cell("·")
 _LEGEND = (
@@ -31,14 +31,14 @@ class _Entry(NamedTuple):
     order: tuple[int, Group]
     section: str
     cell: Cell
-    # Of all the hands that a player is dealt: the share that it is used in, and what it loses.
+    # The share of all dealt hands in which this entry is used, and its loss per hand dealt.
     used: float
     loss: float
 
 
 @lru_cache(256)
-def _column(spot: Spot) -> dict[str, _Entry]:
-    """By group."""
+def _column(spot: LineSpot) -> dict[str, _Entry]:
+    """Returns the spot's entries, keyed by the name of the group."""
     position, game = Position(spot), spot.game
     examples, weights = position.range_of(position.seat, 0)
     shares, values = position.shares(), position.range_values()
@@ -65,9 +65,9 @@ def _column(spot: Spot) -> dict[str, _Entry]:
 
 
 def fill_in(
-    handout: Handout, table: Spot, progress: Callable[[int, int], None] = lambda *_: None
+    handout: Handout, table: LineSpot, progress: Callable[[int, int], None] = lambda *_: None
 ) -> Sheet:
-    """`table` is a spot before its first action."""
+    """Returns the handout filled in for `table`, which is a spot before its first action."""
     spots, found = spots_of(handout, table), []
     for done, (_, spot) in enumerate(spots):
         progress(done, len(spots))
@@ -93,10 +93,12 @@ def fill_in(
     )
 
 
-def _legend(handout: Handout, table: Spot, used: float, loss: float) -> str:
+def _legend(handout: Handout, table: LineSpot, used: float, loss: float) -> str:
     said = [f"{COUNTS[table.players].capitalize()} players, {table.money()}, {_LEGEND}"]
-    said += [_SIZES] * bool(table.betting.pot_share)
-    if AT_THE_END in handout.sections and len(sides := table.game.ways_to_win) > 1:
+    if table.betting.pot_share:
+        said.append(_SIZES)
+    sides = table.game.ways_to_win
+    if AT_THE_END in handout.sections and len(sides) > 1:
         said.append(f"A row gives the hand as {' / '.join(side.name for side in sides)}.")
     if used:
         unit = unit_of(not table.betting.pot_share)

@@ -15,18 +15,19 @@ from analysis.solver.solving import Solution, solve
 from analysis.solver.tree import build_tree
 from analysis.study.position import Position
 from analysis.study.range_groups import Value
-from analysis.study.spots import Spot
+from analysis.study.spots import LineSpot
 
 # A class that no sampled hand is in keeps this much of a range.
 _LEAST_WEIGHT = 1e-6
 
 
-def second_opinion(spot: Spot) -> Position:
-    """The networks' own, if the pot turns out too large to solve."""
+def second_opinion(spot: LineSpot) -> Position:
+    """Returns the solved position, or the networks' own if the pot is too large to solve."""
     position, classes = Position(spot), shipped_classes(spot.game)
     tables = [*(table for table, _ in position.steps), position.table]
     first = [*map(stage_of, tables)].index(stage_of(position.table))
-    if not (tree := build_tree(tables[first], [choice for _, choice in position.steps[first:]])):
+    tree = build_tree(tables[first], [choice for _, choice in position.steps[first:]])
+    if not tree:
         return position
     ranges = np.tile(classes.dealt, (MAX_SEATS, 1))
     for seat in live_seats(tables[first]):
@@ -37,11 +38,11 @@ def second_opinion(spot: Spot) -> Position:
 
 
 class _SolvedPosition(Position):
-    """Shares and values are those of a hand's class."""
+    """A position whose shares and values are the solver's, for each hand's class."""
 
     method = Method.SOLVED
 
-    def __init__(self, spot: Spot, first: int, solution: Solution) -> None:
+    def __init__(self, spot: LineSpot, first: int, solution: Solution) -> None:
         """The solve begins before the step `first`."""
         super().__init__(spot)
         self._first, self._solution, self._classes = first, solution, shipped_classes(spot.game)
@@ -67,7 +68,9 @@ class _SolvedPosition(Position):
         return dict(zip(map(self._name, self._choices), by_hand, strict=True))
 
     def _values(self, held: int, dead: int, own: int) -> dict[Choice, Value]:
-        """A gap's error is the networks' own, and how far the two opinions differ on it.
+        """Returns the solver's values.
+
+        Each error is the networks' own, plus their gap to the solver.
 
         A hold or size that the solve lacks differs from its nearest option as the networks say.
         """
@@ -75,7 +78,7 @@ class _SolvedPosition(Position):
         [label] = self._classes.of(np.array([held]), int(table.street))
         shares = self._solution.shares(self._node)[:, label].tolist()
         by_edge = self._solution.values(self.seat)[1][self._solution.tree.edges_of(self._node)]
-        values = (by_edge[:, label] + table.paid[self.seat] / table.big_bet).tolist()
+        values = (by_edge[:, label] + table.paid[self.seat] / table.unit).tolist()
         drawing, keys = table.phase == DRAWING, list[Choice]()
         for choice in self._choices:
             alike = (key for key in rows if key.code == choice.code)

@@ -1,4 +1,4 @@
-"""A spot: a line at a table, as the explorer's address has it. This does not load Numba."""
+"""A spot is a line at a table, as the explorer's URL gives it. This does not load Numba."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -28,9 +28,9 @@ from analysis.poker.prizes import read_prizes
 from analysis.poker.typed_cards import read_cards
 from analysis.report.frames import Frame
 
-# In big blinds. A limit hand can use up a stack of less.
+# A limit hand can use up a stack of fewer big blinds than this.
 SHORT = 24
-# The most players and draws to come, together, for a second opinion.
+# The solver is offered only if the players and the draws to come add up to at most this.
 _SOLVED_AT_ONCE = 3
 
 BOARD = "Its cards so far, in the order that they came, such as Kd 7c 2c."
@@ -39,30 +39,30 @@ PRIZES = "If these players are all who are left of a tournament: its prizes, suc
 PRICED = {game.name: game for game in GAMES.values() if game.priced_in}
 
 
-class Spot(NamedTuple):
+class LineSpot(NamedTuple):
     game: Game
     line: str = ""
     players: int = 6
-    # As `read_stacks` takes them.
+    # The stacks, as text for `read_stacks`.
     stacks: str = ""
     betting: Betting = Betting.LIMIT
-    # As `read_ante` takes it.
+    # The ante, as text for `read_ante`.
     ante: str = ""
-    # As `read_straddles` takes them.
+    # The straddles, as text for `read_straddles`.
     straddle: str = ""
-    # As `read_prizes` takes them, if these players are all who are left of a tournament.
+    # Text for `read_prizes`, given only if these players are all who are left of a tournament.
     prizes: str = ""
-    # In the order that its cards come. Those beyond the line's round are ignored.
+    # The board's cards in the order dealt. Those beyond the line's round are ignored.
     board: str = ""
 
     @property
     def name(self) -> str:
-        """Of the game, with its betting but in limit triple draw."""
+        """The game's name, followed by its betting unless that is limit as usual."""
         is_plain = self.game.is_limit_as_usual(self.betting)
         return self.game.name if is_plain else f"{self.game.name}, {self.betting}"
 
     def money(self) -> str:
-        """The stacks, the ante and the prizes."""
+        """Describes the stacks, the ante and the prizes."""
         given, ante = read_stacks(self.stacks, self.players), read_ante(self.ante)
         sizes = [show_blinds(stack or DEEP_STACK) for stack in given]
         stacks = f"stacks of {sizes[0]} big blinds"
@@ -70,11 +70,12 @@ class Spot(NamedTuple):
             seats = zip(seat_labels(self.players), sizes, strict=True)
             stacks = f"stacks in big blinds: {', '.join(map(' '.join, seats)).lower()}"
         stacks = stacks if any(given) or self.betting.pot_share else "deep stacks"
-        prizes = f", prizes of {read_prizes(self.prizes)}" * bool(self.prizes)
-        return stacks + f", an ante of {show_blinds(ante)}" * bool(ante) + prizes
+        prizes = f", prizes of {read_prizes(self.prizes)}" if self.prizes else ""
+        antes = f", an ante of {show_blinds(ante)}" if ante else ""
+        return stacks + antes + prizes
 
     def table(self) -> Line:
-        """Before the first action."""
+        """Returns the table with the blinds posted, before the first action."""
         check_table(self.game, self.players)
         stacks, ante = read_stacks(self.stacks, self.players), read_ante(self.ante)
         straddles = read_straddles(self.straddle, self.players)
@@ -92,7 +93,7 @@ class Spot(NamedTuple):
         return self.table().read(self.line)
 
     def to_play(self) -> tuple[Line, int]:
-        """The line and the seat that is to act. Any fault is told before anything is solved."""
+        """Returns the line and the seat to act, raising any error before the slow work starts."""
         check_priced(self)
         if (line := self.walk()).to_act is None:
             raise StandpatError("The hand is over, so nobody is to act. End the line earlier.")
@@ -107,7 +108,8 @@ class Spot(NamedTuple):
         # The solver plays for chips.
         if not self.game.has_a_solver or self.table().hand.prizes_change_the_play:
             return False
-        dealer = (line := self.to_play()[0]).dealer
+        line, _ = self.to_play()
+        dealer = line.dealer
         # Players who folded in this round were in it at its start, where the solve begins.
         folds = sum(a.move is Move.FOLD and a.street == dealer.street for a in line.actions)
         players = len(dealer.live) + (0 if line.drawing else folds)
@@ -115,7 +117,7 @@ class Spot(NamedTuple):
         return players + draws_left <= _SOLVED_AT_ONCE
 
     def address(self) -> dict[str, str]:
-        """The explorer's parameters."""
+        """Returns the URL parameters that open this spot in the explorer."""
         found = {"solve": self.game.name, "players": str(self.players)}
         typed = {
             name: getattr(self, name)
@@ -146,13 +148,13 @@ class Lock(NamedTuple):
 
 
 def stacks_in_words(betting: Betting) -> tuple[str, str]:
-    """A form's label for them, and an example."""
+    """Returns the label of a form's field for stacks, and an example."""
     if betting.pot_share:
         return "Stacks, in big blinds", f"{DEEP_STACK}, button 40"
     return "Short stacks, in big blinds", "button 7"
 
 
-def check_priced(spot: Spot) -> None:
+def check_priced(spot: LineSpot) -> None:
     game, betting = spot.game, spot.betting
     if not game.priced_in:
         known = ", ".join(each.id for each in PRICED.values())
@@ -168,7 +170,7 @@ def check_priced(spot: Spot) -> None:
         )
     if prizes and prizes.change_the_play(spot.players) and betting not in game.with_prizes_in:
         known = ", ".join(
-            " ".join([*[each.with_prizes_in[0]] * (len(each.with_prizes_in) == 1), each.id])
+            f"{each.with_prizes_in[0]} {each.id}" if len(each.with_prizes_in) == 1 else each.id
             for each in PRICED.values()
             if each.with_prizes_in
         )
@@ -180,8 +182,8 @@ def check_priced(spot: Spot) -> None:
 class Opened(NamedTuple):
     """A decision of a real hand, as near as a spot can come to it."""
 
-    spot: Spot
-    # Empty if the spot stops short of the decision.
+    spot: LineSpot
+    # The cards are empty if the spot stops short of the decision.
     cards: str
     dead: str
     # The size that was bet, or the cards that were kept.
@@ -194,14 +196,17 @@ class Opened(NamedTuple):
 
 
 def open_decision(hand: Hand, frame: Frame) -> Opened | None:
-    """A spot has no extra blind, and at most an even ante. So a newcomer's check becomes a call."""
+    """Returns the spot that is nearest to a real hand's decision, or None if it is not priced.
+
+    A spot has no extra blind, and only an equal ante. So a newcomer's check becomes a call.
+    """
     game, players = hand.game, hand.players
     if hand.betting not in game.priced_in:
         return None
     # A spot has no dead small blind, so the seats are turned until the big blind is in place.
     turn = players.index(hand.big_blind_player) - (len(players) > 2)
     seats = hand.seats[turn:] + hand.seats[:turn]
-    # Nor has it more seats than the game, so the first to act are left out if they fold.
+    # A spot has no more seats than the game allows, so the first to act are left out if they fold.
     seats = seats[:2] + seats[2 + max(len(seats) - game.max_seats, 0) :]
     labels = dict(zip((seat.player for seat in seats), seat_labels(len(seats)), strict=True))
     in_play = dict(zip(players, hand.stacks_in_play, strict=True))
@@ -213,9 +218,10 @@ def open_decision(hand: Hand, frame: Frame) -> Opened | None:
     )
     dead = sum(a.amount for a in hand.actions if a.move in (Move.ANTE, Move.DEAD_BLIND))
     ante = min(dead / hand.big_blind / len(seats), LARGEST_ANTE)
-    spot = Spot(game, "", len(seats), stacks, hand.betting, show_blinds(ante) if ante else "")
+    spot = LineSpot(game, "", len(seats), stacks, hand.betting, show_blinds(ante) if ante else "")
     with suppress(StandpatError):
-        check_priced(with_prizes := spot._replace(prizes=str(hand.prizes or "")))
+        with_prizes = spot._replace(prizes=str(hand.prizes or ""))
+        check_priced(with_prizes)
         spot = with_prizes
     with suppress(StandpatError):
         straddled = spot._replace(straddle=_straddles(hand, labels))

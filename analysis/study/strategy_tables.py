@@ -17,7 +17,7 @@ def _share(option: Share) -> str:
 
 
 def range_strategy(found: LineStrategy) -> Table:
-    """The last row is all hands together."""
+    """Tabulates the strategy by group, with all hands together in the last row."""
     groups = [(group.name, group.weight, group.options) for group in found.groups]
     groups.append(("All hands", 1, found.options))
     # Draws of more than three cards are listed only if some kind of hand makes them.

@@ -18,7 +18,7 @@ SHARED = (
 LEAK_IDS = {leak.name: leak.id for leak in LEAKS.values()}
 # The values of `structure`, the Betting filter.
 STRUCTURES = {str(kind): kind.capitalize() for kind in Betting} | {BIG_BLINDS: "All but limit"}
-# A value of `format`.
+# The value of the Format filter that selects play-money hands.
 PLAY_MONEY = "Play money"
 # The values of `opens` on the Hands page.
 OPENS = {
@@ -35,7 +35,7 @@ def parameters(**own: object) -> dict[str, str]:
 
 
 def of(page: str, /, **own: object) -> str:
-    """The first page is ""."""
+    """Returns a page's URL, with the shared filters and `own`. The Overview page is ""."""
     return f"./{page}?{urlencode(parameters(**own))}"
 
 
@@ -44,17 +44,20 @@ def here(**changes: str) -> str:
 
 
 def of_play_money() -> str:
-    """This page, with only the play-money hands."""
+    """Returns this page's URL, filtered to play-money hands."""
     return here(format=PLAY_MONEY)
 
 
 def of_unit(in_limit: bool) -> str:
-    """This page, with only the hands that count in that unit."""
+    """Returns this page's URL, filtered to limit hands or else to all other hands."""
     return here(structure=STRUCTURES[Betting.LIMIT if in_limit else BIG_BLINDS])
 
 
 def of_hands_in(game: str, seat: str | None = None, **own: object) -> str:
-    """The Hands page, narrowed for that one view. Shared filters would follow to other pages."""
+    """Returns the URL of the Hands page, narrowed to a game and perhaps a seat.
+
+    It uses that page's own parameters, because shared filters would carry over to other pages.
+    """
     return of("hands", in_game=GAMES[game].name, in_seat=seat, **own)
 
 
@@ -69,5 +72,5 @@ def session_name(session: Session) -> str:
 
 
 def of_session(session: Session) -> str:
-    """The Hands page, with its hands alone."""
+    """Returns the URL of the Hands page, narrowed to this session."""
     return of("hands", in_session=session_name(session))

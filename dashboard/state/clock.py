@@ -12,7 +12,7 @@ from dashboard.state.visit import workspace
 
 
 def read_zone() -> None:
-    """Once a run: a table asks for it in every row."""
+    """Caches the time zone for this run, because a table needs it for every row."""
     st.session_state["zone"] = workspace().zone()
 
 
@@ -31,9 +31,9 @@ def column(name: str, kind: str = "whole") -> Column:
 def show_setting() -> None:
     def save(chosen: str | None) -> None:
         with reporting(TOP):
-            workspace().save_zone(chosen)
+            workspace().storage.save_zone(chosen)
 
-    saved = workspace().saved_zone()
+    saved = workspace().storage.saved_zone()
     zones = [*dict.fromkeys([*all_zones(), zone()])]
     key = f"zone setting {saved}"
     with st.popover("Zone", type="tertiary"):

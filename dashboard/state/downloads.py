@@ -27,7 +27,7 @@ _offers: defaultdict[object, deque[Offer]] = defaultdict(lambda: deque(maxlen=_K
 
 
 def download(label: str, make: Callable[[], str | bytes], name: str, **options: Any) -> None:
-    """The file is made when it is asked for."""
+    """Draws a download button. `make` is called only when the file is requested."""
     if served := visit.served():
         _offers[served.identity].append(offer := Offer(secrets.token_urlsafe(), name, make))
         st.link_button(label, f".{ROUTE}{offer.token}", **options)

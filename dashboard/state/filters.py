@@ -34,12 +34,14 @@ def selection() -> Selection:
 
 
 def player_name() -> str | None:
-    """As the Player filter shows it."""
+    """Returns the name that the Player filter shows."""
     return cast(str | None, st.session_state.get("player"))
 
 
 def read_from_address(key: str, options: Collection[str], usual: str) -> str:
-    """Sets a widget that is not bound, and is drawn next, to the address's choice or else `usual`.
+    """Sets a widget that is not bound to the URL to the URL's choice, or else to `usual`.
+
+    Call it just before the widget is drawn.
 
     This and `write_to_address` are for a choice whose default depends on the hands. Streamlit
     drops a bound widget's default from the address, so a reload could show another choice.
@@ -50,21 +52,21 @@ def read_from_address(key: str, options: Collection[str], usual: str) -> str:
 
 
 def write_to_address(*keys: str) -> None:
-    """As the `on_change` of those widgets."""
+    """Copies these widgets' values to the URL. Use it as their `on_change`."""
     st.query_params.update({key: st.session_state[key] for key in keys})
 
 
 def choose(
     label: str, options: Sequence[str], key: str, everything: str, width: int = 190
 ) -> str | None:
-    """One of the options, or None for everything."""
+    """Draws a select box bound to the URL. Returns the choice, or None for all options."""
     return st.selectbox(
         label, options, None, key=key, placeholder=everything, bind="query-params", width=width
     )
 
 
 def table_size(game: Game, key: str, **options: Any) -> int:
-    """Six, or the most that the game seats, unless another is chosen."""
+    """Asks for the number of players. The default is six, or the game's maximum if lower."""
     sizes = [str(size) for size in range(2, game.max_seats + 1)]
     usual = min(6, game.max_seats) - 2
     return int(st.selectbox("Players", sizes, usual, key=key, bind="query-params", **options))
@@ -80,20 +82,24 @@ def _day(label: str, key: str) -> date | None:
 
 
 def reset(names: Collection[str] = addresses.SHARED[1:]) -> None:
-    """From anywhere in a run. It takes effect when the filters are next drawn."""
+    """Resets these filters the next time that they are drawn. It may be called at any point."""
     st.session_state["filters to reset"] = names
 
 
 def note_the_first_address() -> None:
-    """Call it before the menu is drawn, since a click there can cut the first run short."""
+    """Remembers the filters and the demo flag in the URL with which this tab was opened.
+
+    Call it before the menu is drawn, since a click on the menu can interrupt the first run.
+    """
     visit.in_demo()
     st.session_state.setdefault("filters shown", (None, addresses.parameters()))
 
 
 def _put_back_what_the_menu_dropped(page: str) -> None:
-    """The menu keeps a filter in the address only if the browser has drawn its widget by then.
+    """Restores the filters that a change of page through the menu dropped from the URL.
 
-    After a link or Back, Streamlit lets the address overrule what is set here.
+    The menu keeps a filter only if the browser has already drawn its widget. After a link or Back,
+    Streamlit lets the URL override what is set here.
     """
     last_page, shown = st.session_state["filters shown"]
     for name in addresses.SHARED[1:]:
@@ -108,13 +114,16 @@ def _put_back_what_the_menu_dropped(page: str) -> None:
 
 
 def _on_offer(name: str, theirs: Collection[str], everyones: Collection[str]) -> list[str]:
-    """The player's own, and the one that is chosen, so that a change of player keeps it."""
+    """Returns a filter's options: those that the player has, and the current choice.
+
+    The current choice is included so that it survives a change of player.
+    """
     chosen = st.query_params.get(name), st.session_state.get(name)
     return [option for option in everyones if option in theirs or option in chosen]
 
 
 def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
-    """What the address asks for in vain. The widgets drop it without a word."""
+    """Describes the URL's filter values that are not options, which the widgets drop silently."""
     return [
         f"{key} “{asked}”"
         for key, options in offered.items()
@@ -123,13 +132,16 @@ def _not_offered(offered: Mapping[str, Collection[str]]) -> list[str]:
 
 
 def _run_again(dropped: list[str]) -> NoReturn:
-    """`dropped` is what the address asked for in vain, which the next run no longer sees."""
+    """Reruns the page, passing on the invalid filter values that are no longer in the URL."""
     st.session_state["filters dropped"] = dropped
     st.rerun()
 
 
 def _put_the_player_in_the_address(players: Collection[str], dropped: list[str]) -> None:
-    """So that a bookmark opens the same player after another has come to have more hands."""
+    """Names the player in the URL, so that a bookmark always opens the same player.
+
+    The default is the player with the most hands, and that can change.
+    """
     if (asked := st.query_params.get("player")) in players:
         return
     shown = player_name() or ""
@@ -143,7 +155,7 @@ def _put_the_player_in_the_address(players: Collection[str], dropped: list[str])
 
 
 def _fold_the_rest(*, in_use: bool) -> None:
-    """A filter that is in use stays on view."""
+    """Draws the button that shows or hides the extra filters. While one is in use, they show."""
     is_open = st.session_state.setdefault("filters unfolded", False)
     if not in_use:
         label, flipped = (
@@ -156,12 +168,17 @@ def _fold_the_rest(*, in_use: bool) -> None:
 
 
 def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -> None:
-    """Where they do not apply they are hidden: Streamlit drops an undrawn widget's parameter."""
+    """Draws the shared filters, and stores their selection for `selection()` to return.
+
+    Filters that do not apply to the page are drawn but hidden, because Streamlit drops the URL
+    parameter of a widget that is not drawn.
+    """
     _put_back_what_the_menu_dropped(page)
-    choices, players = workspace().choices(EVERYONE), workspace().players()
+    choices, players = workspace().filters.choices(EVERYONE), workspace().roster.players()
     if not players:
         return
-    for name in (resetting := st.session_state.pop("filters to reset", ())):
+    resetting = st.session_state.pop("filters to reset", ())
+    for name in resetting:
         st.session_state[name] = next(iter(players)) if name == "player" else None
     games = {GAMES[game].name: game for game in choices.games}
     kinds = [*choices.bettings, BIG_BLINDS] if len(choices.bettings) > 1 else []
@@ -181,14 +198,14 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
     if not of_one_player:
         del offered["player"]
     dropped = st.session_state.pop("filters dropped", [] if resetting else _not_offered(offered))
-    # It is done on every page, since adding the player later would add a step to the browser's
-    # history. A signed-in student has nobody else to open.
+    # The player goes into the URL on every page, since adding it later would add an entry to the
+    # browser's history. A signed-in student has only one player, so needs none.
     names_a_player = not visit.student()
     if names_a_player:
         _put_the_player_in_the_address(players, dropped)
     for name in ("structure", "depth", "stage"):
         if not offered[name]:
-            # No widget is there to drop it.
+            # This filter's widget is not drawn, so its URL parameter must be removed here.
             with suppress(StreamlitAPIException):
                 st.query_params.pop(name, None)
     st.html(_NO_BUTTON_TO_CLEAR_THE_PLAYER)
@@ -197,13 +214,14 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
         hidden = ".st-key-filters > :not(.st-key-player)" if player_alone else hidden
         st.html(f"<style>{hidden} {{ display: none; }}</style>")
     with st.container(key="filters", horizontal=True, vertical_alignment="bottom", gap="xsmall"):
-        # Streamlit drops a widget's default from the address, so a coach's has none.
+        # Streamlit drops a widget's default from the URL, so the box has no default when the URL
+        # must name the player.
         default = None if names_a_player else 0
         player = st.selectbox(
             "Player", [*players], default, key="player", bind="query-params", width=130
         )
         whose = players.get(player or "", next(iter(players.values())))
-        theirs = workspace().choices(whose if of_one_player else EVERYONE)
+        theirs = workspace().filters.choices(whose if of_one_player else EVERYONE)
         their_games = [GAMES[game].name for game in theirs.games]
         game = choose("Game", _on_offer("game", their_games, games), "game", "All", 140)
         # On a row that is too long, the two days go to the next line together.
@@ -266,7 +284,7 @@ def show(page: str, *, visible: bool, of_one_player: bool, player_alone: bool) -
 
 
 def no_hands(what: str = "hands") -> None:
-    if workspace().choices(selection()).entered and not selection().with_entered:
+    if workspace().filters.choices(selection()).entered and not selection().with_entered:
         st.info(
             f"No {what} to count here. Hands that were entered from memory count only if Format "
             f"is set to “{_WITH_ENTERED}”, and the Hands page always lists them."

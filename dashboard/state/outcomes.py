@@ -9,7 +9,7 @@ import streamlit as st
 from analysis.errors import StandpatError
 from dashboard.widgets.text import literal
 
-# The place above every page. Any other is a name that a page gives to `show_outcome`.
+# The place for messages above every page. Pages name other places by calling `show_outcome`.
 TOP = "top"
 
 
@@ -32,7 +32,7 @@ def fail(place: str, text: str) -> None:
 
 @contextmanager
 def reporting(place: str) -> Iterator[None]:
-    """Around a change. Its failure is shown at that place, instead of any earlier outcome."""
+    """Wraps a change, and shows any StandpatError at `place`. The previous message is cleared."""
     st.session_state.pop("outcome", None)
     try:
         yield
@@ -41,10 +41,14 @@ def reporting(place: str) -> Iterator[None]:
 
 
 def show_outcome(place: str) -> None:
-    """It stays until the next change, or until the user goes to another page, tab or filter."""
-    # A step in the replayer is not a move to somewhere else.
+    """Shows the message about the latest change, if it belongs at `place`.
+
+    The message stays until the next change, or until the user changes page, tab or filter.
+    """
+    # Stepping through the replayer changes the URL, but must not clear the message.
     address = st.context.url, {k: v for k, v in st.query_params.items() if k != "step"}
-    # Taken even when there is nothing to say, so that the inputs below keep their places.
+    # The slot is reserved even when there is no message, so that the inputs below keep their
+    # places.
     slot = st.empty()
     if not (outcome := st.session_state.get("outcome")):
         return

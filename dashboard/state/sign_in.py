@@ -1,4 +1,4 @@
-"""Who is at this tab, when the dashboard is a coach's server."""
+"""Who is signed in to this browser tab, when the dashboard runs as a coach's server."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ from ingest.server import NotInvited, ServedWorkspace, Server, SignedOut, SignIn
 # `serve.py` sets it before any visitor comes. The local dashboard has none.
 server: Server | None = None
 
-# The name in the address that says why a sign-in did not succeed, and the words for each value.
+# The URL parameter that says why a sign-in failed, and the message for each of its values.
 FAILURE = "sign_in"
 FAILURES = {
     "denied": "You were not signed in, because you or your account's provider declined. Sign in "
@@ -44,7 +44,10 @@ def of_this_tab() -> SignIn | None:
 
 
 def signed_in() -> ServedWorkspace:
-    """Raises NotInvited. A tab keeps nothing from an earlier person."""
+    """Returns the signed-in visitor's workspace, or raises NotInvited.
+
+    The tab's session state is cleared if it belonged to another person.
+    """
     workspace = workspace_for(st.user.to_dict())
     if st.session_state.setdefault("signed in", workspace.identity) != workspace.identity:
         st.session_state.clear()
@@ -54,7 +57,10 @@ def signed_in() -> ServedWorkspace:
 
 @contextmanager
 def or_the_door() -> Iterator[None]:
-    """Around a fragment that runs by itself, since its visitor may be shut out meanwhile."""
+    """Reruns the whole app if the visitor has lost access, so that the sign-in page is shown.
+
+    Use it around fragments that run on a timer, since those skip the check in `app.py`.
+    """
     try:
         yield
     except NotInvited:
@@ -62,7 +68,7 @@ def or_the_door() -> Iterator[None]:
 
 
 def sign_out() -> None:
-    """It ends here, whether or not the browser follows the redirect that clears its cookie."""
+    """Ends the sign-in on the server, even if the browser never clears its cookie."""
     if server and (sign_in := of_this_tab()):
         server.admission.sign_out(sign_in)
     st.logout()

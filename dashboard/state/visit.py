@@ -20,7 +20,7 @@ class _Workspaces:
 
     own: Workspace
     demo: Workspace
-    # After `standpat demo`, until the user leaves it.
+    # True after `standpat demo`, until the user leaves the demo.
     starts_in_demo: bool
 
 
@@ -38,17 +38,21 @@ def _workspaces() -> _Workspaces:
 
 
 def served() -> ServedWorkspace | None:
-    """None in the local dashboard."""
+    """Returns the signed-in visitor's workspace, or None in the local dashboard."""
     return sign_in.signed_in() if sign_in.server else None
 
 
 def student() -> StudentsWorkspace | None:
-    """If it is a student who has signed in."""
-    return here if isinstance(here := served(), StudentsWorkspace) else None
+    """Returns the visitor's workspace if they are a signed-in student, or else None."""
+    here = served()
+    return here if isinstance(here, StudentsWorkspace) else None
 
 
 def is_coach() -> bool:
-    """Whether a coach has signed in. Unlike at one computer, what they do is not a student's."""
+    """Whether a coach is signed in to a server.
+
+    A coach's answers must not count as a student's. In the local dashboard, they may.
+    """
     return isinstance(served(), CoachsWorkspace)
 
 
@@ -59,8 +63,13 @@ def in_demo() -> bool:
     return bool(st.session_state.setdefault("demo", asked))
 
 
+def in_the_commands_demo() -> bool:
+    """Whether this is the demo of a running `standpat demo`, which reviews its hands itself."""
+    return in_demo() and bool(os.environ.get("STANDPAT_DEMO"))
+
+
 def leave_the_demo() -> None:
-    """For the visits that follow too, as reloading a page starts one."""
+    """Leaves the demo in this session and in later ones, since a reload starts a new session."""
     st.session_state["demo"] = _workspaces().starts_in_demo = False
 
 
@@ -85,7 +94,7 @@ def start_review() -> None:
 
 
 def watch_the_job() -> None:
-    """So that this tab tells how it ended, however soon that is."""
+    """Remembers the latest job, so that this tab reports its outcome even if it ends at once."""
     st.session_state["job"] = workspace().latest_job
 
 

@@ -29,19 +29,19 @@ def _none_yet(whose: Selection, what: str) -> None:
 
 
 def _offer_csv(whose: Selection, name: str, label: str) -> None:
-    make = partial(workspace().answers_csv, name, whose)
+    make = partial(workspace().study.answers_csv, name, whose)
     download(label, make, f"{name}.csv", icon=":material/download:")
 
 
 def show_practice_answers(whose: Selection, choice: str) -> None:
-    """`choice` heads the column of what was played."""
-    if not workspace().practice_answers(whose, _PRACTICE_A_PAGE).total:
+    """Lists the practice answers. `choice` is the heading of the column of actions chosen."""
+    if not workspace().study.practice_answers(whose, _PRACTICE_A_PAGE).total:
         _none_yet(whose, "practice answers")
         return
     with st.container(horizontal=True, vertical_alignment="center"):
         only_faults = st.toggle("Only the mistakes")
         _offer_csv(whose, "practice", "Practice answers as CSV")
-    answers = partial(workspace().practice_answers, whose, _PRACTICE_A_PAGE)
+    answers = partial(workspace().study.practice_answers, whose, _PRACTICE_A_PAGE)
     total = answers(only_faults=only_faults).total
     if not total:
         st.caption("None of them is a mistake.")
@@ -80,7 +80,7 @@ def _practice_row(answer: PracticeAnswer) -> list[object]:
 
 
 def show_drill_answers(whose: Selection) -> None:
-    if not (answers := workspace().latest_answers(whose, _MOST_DRILLED)):
+    if not (answers := workspace().study.latest_answers(whose, _MOST_DRILLED)):
         _none_yet(whose, "drill answers")
         return
     _offer_csv(whose, "drill_answers", "Drill answers as CSV")

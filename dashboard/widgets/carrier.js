@@ -47,8 +47,9 @@ export default function ({ data, parentElement, setStateValue }) {
     clearTimeout(box.pause);
     box.pause = setTimeout(() => box.dispatchEvent(press), PAUSE_MS);
   };
-  // Sent along with a change of page, the text is stored before the next page is drawn. "popstate"
-  // would be too late, as Streamlit hears it first. Without this event, it follows a moment later.
+  // Sends the text along with a change of page, so that it is stored before the next page is drawn.
+  // "popstate" would be too late, as Streamlit handles it first. In a browser with no "navigate"
+  // event, the timer sends the text a moment later.
   const sendEverything = ({ navigationType }) => {
     const leaves = navigationType === "push" || navigationType === "traverse";
     if (leaves && Object.keys(waiting).length) send({ ...waiting });

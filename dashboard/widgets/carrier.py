@@ -18,7 +18,7 @@ from dashboard.state import visit
 
 _mount = st.components.v2.component(
     "carrier",
-    # Streamlit takes one line with an asterisk for the pattern of a file's name.
+    # The CSS spans several lines, since Streamlit takes one line with an asterisk for a file glob.
     css="div:has(> [class*=st-key-carrier-]) {\n  display: none;\n}",
     js=Path(__file__).with_suffix(".js").read_text("utf-8"),
     isolate_styles=False,
@@ -29,12 +29,12 @@ class Box(NamedTuple):
     # What it holds, such as "note" or "reply".
     kind: str
     subject: Subject
-    # It tells apart the boxes of one kind on one subject.
+    # Distinguishes boxes of the same kind on the same subject.
     which: str = ""
 
     @property
     def key(self) -> str:
-        """The browser finds it in a CSS class, and it names the box even after a reload."""
+        """The widget's key. It is safe in a CSS class name, and stays the same after a reload."""
         return f"carried-{json.dumps(self).encode().hex()}"
 
 
@@ -44,18 +44,21 @@ def _box_with(key: str) -> Box:
 
 
 def typist() -> str:
-    """A name for this person at this database, so that nobody is handed another's text."""
+    """Returns an id for this person and database, so that nobody gets another's saved text."""
     served = visit.served()
     whose = served.identity if served else visit.workspace().path
     return sha256(repr(whose).encode()).hexdigest()
 
 
 def deliver(keep: Callable[[Box, str], bool]) -> None:
-    """For a fragment of the entry script. `keep` returns whether the page must be drawn again."""
+    """Passes each text that the browser has sent to `keep`. Call it in a fragment of `app.py`.
+
+    `keep` returns whether the page must be drawn again.
+    """
     batch = st.session_state.get("carrier", {}).get("batch")
     if batch and batch != st.session_state.get("delivered"):
         outdated = [keep(_box_with(key), text) for key, text in batch["texts"].items()]
-        # This comes last, since a click can cut a run short at any point.
+        # The batch is marked as delivered last, since a click can interrupt a run at any point.
         st.session_state["delivered"] = batch
         if any(outdated):
             st.rerun()
@@ -65,6 +68,6 @@ def deliver(keep: Callable[[Box, str], bool]) -> None:
 
 
 def acknowledge(name: str, received: Mapping[str, str]) -> None:
-    """Tells the browser that the server has those texts, which are by their boxes' keys."""
+    """Tells the browser that the server has these texts. `received` maps box keys to texts."""
     with st.container(key=f"carrier-of-{name}"):
         _mount(key=f"receipt for {name}", data={"received": received})

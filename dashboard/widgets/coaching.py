@@ -22,14 +22,17 @@ _MOST_NOTES = 200
 
 
 def link_to_practice(topic: str) -> None:
-    """Of a leak's id, or a lesson's."""
+    """Draws a link to the practice of `topic`, which is the id of a leak or a lesson."""
     name = LEAKS[topic].name.lower() if topic in LEAKS else "it"
     page_link(f"Practise {name} →", practice_address(topic), f"practise homework {topic}")
 
 
 def show_homework(selection: Selection, cancel: Callable[[str], None] | None = None) -> bool:
-    """Returns whether there is any. `cancel` is given the id of a leak or lesson."""
-    assigned = workspace().homework(selection)
+    """Shows the homework, and returns whether there is any.
+
+    `cancel` is called with the id of a leak or a lesson.
+    """
+    assigned = workspace().coaching.homework(selection)
     filtered = ", ".join(selection.between(None, None).described())
     for work in assigned:
         topic = work.lesson or work.leak
@@ -53,17 +56,18 @@ def show_homework(selection: Selection, cancel: Callable[[str], None] | None = N
 
 
 def show_practice(whose: Selection, in_limit: bool, title: str = "") -> bool:
-    """Returns whether there has been any in that unit."""
-    if (progress := workspace().practice(whose, in_limit)).leaks:
+    """Shows the practice scores in one unit, and returns whether there are any."""
+    progress = workspace().study.practice(whose, in_limit)
+    if progress.leaks:
         if title:
             st.subheader(title, anchor=False)
-        shared_table("progress" + " apart" * (not in_limit), tables.practice(progress))
+        shared_table("progress" if in_limit else "progress apart", tables.practice(progress))
         st.caption(findings.about_practice(in_limit))
     return bool(progress.leaks)
 
 
 def list_notes(notes: Sequence[ListedNote], verdict: str) -> None:
-    """`verdict` heads the column of rulings."""
+    """Lists the notes. `verdict` is the heading of the column of the coach's rulings."""
     tags = sorted({tag for note in notes for tag in note.tags})
     wanted = st.selectbox("Tag", tags, None, placeholder="Any", width=200)
     tagged = [note for note in notes if not wanted or wanted in note.tags]

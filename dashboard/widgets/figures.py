@@ -20,7 +20,7 @@ from dashboard.widgets.text import literal
 
 
 def figure(label: str, value: str, detail: str = "", help: str | None = None) -> None:
-    """For our own words only."""
+    """Draws a metric. Its texts are rendered as Markdown, so escape any that a user wrote."""
     st.metric(
         label,
         value,
@@ -34,7 +34,7 @@ def figure(label: str, value: str, detail: str = "", help: str | None = None) ->
 
 
 def left_out(rated: Rated | Session, key: str, whose: str = "") -> None:
-    """What the figures do not cover, and the way to it."""
+    """Says which hands the figures leave out, with links to those hands."""
     if unjudged := findings.unjudged(rated.unjudged):
         st.caption(f":material/info: {literal(whose + unjudged)}")
     if isinstance(rated, Rated):
@@ -63,7 +63,7 @@ def caveats(report: LeakReport) -> None:
 
 
 def costliest_leaks(report: LeakReport) -> None:
-    """Only those to work on."""
+    """Shows up to three leaks that the player still has, then any adjustments and caveats."""
     if clear := [leak for leak in report.leaks if leak.is_current]:
         panel("leak_tiles", leaks=clear[:3])
     adjustments(report)
@@ -81,7 +81,10 @@ def lost_to_mistakes(value: str, detail: str, report: LeakReport) -> None:
 
 @contextmanager
 def paged(total: int, size: int, name: str) -> Iterator[int]:
-    """Around a list. Yields how many to skip. A list of another `name` starts at page 1."""
+    """Adds page buttons under a list, and yields the number of items to skip.
+
+    The page goes back to 1 when `name` changes.
+    """
     if st.session_state.get("paged list", name) != name:
         st.session_state["page"] = 1
     st.session_state["paged list"] = name
@@ -99,7 +102,7 @@ _LOST = "What your decisions gave up to standpat's baseline."
 
 
 def session_summary(session: Session, selection: Selection) -> None:
-    """Its result, luck and mistakes."""
+    """Shows a session's result, luck and mistakes."""
     if session.rejected_hands:
         warn_of_rejects(session.rejected_hands, "of this session")
     _show_figures(session, selection)
@@ -143,19 +146,19 @@ def _show_figures(session: Session, selection: Selection) -> None:
         in_bets = f"{wording.estimate(session.luck, sign='+')} {session.unit}"
         about = f"{LUCK} {wording.margin(session.luck, session.luck_error, '+')}"
         figure("Luck", luck, "" if session.tournament else in_bets, about)
-        report = workspace().leak_report(session.of(selection), worst_hands=0, brief=True)
+        report = workspace().results.leak_report(session.of(selection), worst_hands=0, brief=True)
         lost = wording.lost(report.loss_per_100 * report.hands / 100, session.unit)
         lost_to_mistakes(lost, f"in {counted(report.hands, 'hand')}", report)
 
 
 def session_title(session: Session) -> str:
-    """As Markdown."""
+    """Returns the session's times, hand count, games and tournament, as Markdown."""
     end = f"{in_zone(session.end, clock.zone()):%H:%M} {wording.zone_name(clock.zone())}"
     parts = [
         f"{clock.when(session.start)} to {end}",
         counted(session.hands + session.other_hands, "hand"),
         ", ".join(GAMES[game].name for game in session.games)
-        + " and other games" * bool(session.games and session.other_hands),
+        + (" and other games" if session.games and session.other_hands else ""),
         session.tournament and literal(wording.tournament(session.tournament, session.buy_in)),
     ]
     return " · ".join(filter(None, parts))

@@ -20,7 +20,7 @@ def choose_game(
     *,
     only_draws: bool = False,
 ) -> Game:
-    """Among the priced games. Each opens in the betting that it is usually played in."""
+    """Asks for one of the priced games. Choosing a game resets the betting to its usual kind."""
 
     def open_as_usual() -> None:
         if reset_betting(PRICED[st.session_state[key]], betting_key):
@@ -34,15 +34,15 @@ def choose_game(
 
 
 def reset_betting(game: Game, key: str) -> bool:
-    """For when a game is chosen. Returns whether the betting has changed."""
-    # A game without the box is played in limit.
+    """Sets the betting box to the game's usual betting, and returns whether that changed it."""
+    # If no betting box was drawn, the previous game was played in limit.
     before = st.session_state.get(key, Betting.LIMIT.capitalize())
     st.session_state[key] = game.usual_betting.capitalize()
     return bool(before != st.session_state[key])
 
 
 def choose_betting(game: Game, key: str, **options: Any) -> Betting:
-    """Among those that it is priced in. With no choice, there is no box."""
+    """Asks for a kind of betting that the game is priced in. With only one, no box is drawn."""
     kinds = {kind.capitalize(): kind for kind in game.priced_in}
     if len(kinds) < 2:
         return game.usual_betting
@@ -52,15 +52,24 @@ def choose_betting(game: Game, key: str, **options: Any) -> Betting:
 def choose_stack(
     game: Game, betting: Betting, key: str, *, in_limit_too: bool = False
 ) -> int | None:
-    """Everyone's, in big blinds. By default None in limit triple draw, where it seldom matters."""
+    """Asks for every player's stack, in big blinds.
+
+    The default in limit triple draw is None, for deep stacks, since they seldom matter there.
+    """
     if game.is_limit_as_usual(betting):
         chosen = filters.choose("Big blinds", _STACKS, key, "Deep", 105) if in_limit_too else None
         return int(chosen) if chosen else None
+    # Limit's box has the same key, and leaves None there for deep stacks.
+    if st.session_state.get(key, "") is None:
+        st.session_state[key] = _STACKS[0]
     return int(st.selectbox("Big blinds", _STACKS, key=key, bind="query-params", width=80))
 
 
 def choose_a_last_table(stack: int | None, stacks_key: str, prizes_key: str) -> tuple[str, str]:
-    """The stacks and the prizes, as a `Spot` has them. `stack` is that of the seats not named."""
+    """Asks for a final table's stacks and prizes, and returns them as `LineSpot` takes them.
+
+    `stack` is used for the seats that the user does not name.
+    """
     with st.popover("Tournament"):
         by_seat = filters.typed("Stacks, in big blinds", stacks_key, "button 10, big blind 4")
         prizes = filters.typed("Prizes", prizes_key, "50, 30, 20", help=PRIZES)

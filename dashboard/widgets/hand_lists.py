@@ -22,7 +22,7 @@ from dashboard.widgets.panels import panel, redirect, table, two_lines
 
 
 def chart_of_hands(chart: alt.LayerChart, key: str) -> None:
-    """A click on a hand opens it."""
+    """Draws a chart in which a click on a dot opens that hand in the replayer."""
     # Under a new key the chart has nothing selected, so Back does not open the hand again.
     key = f"{key} {st.session_state.setdefault('dots clicked', 0)}"
     event: Any = st.altair_chart(chart, width="stretch", key=key, on_select="rerun")
@@ -33,16 +33,16 @@ def chart_of_hands(chart: alt.LayerChart, key: str) -> None:
 
 
 def hands_to_look_at(selection: Selection, key: str) -> None:
-    if hands := workspace().list_hands(selection, TYPICAL_FAULTS, 3).hands:
+    if hands := workspace().hands.list_hands(selection, TYPICAL_FAULTS, 3).hands:
         panel("hand_tiles", key, hands=hands)
     else:
         st.caption("There is no mistake here that we are sure of.")
 
 
 def hand_list(key: str, hands: Sequence[ListedHand], decision: str) -> None:
-    """`decision` heads the column of the decision that each hand is listed by."""
+    """Lists hands, each with one decision. `decision` is the heading of that column."""
     units = {hand.unit for hand in hands}
-    # Unless they differ, the headings say it.
+    # If all hands share a unit, the headings name it. Otherwise each row does.
     unit = units.pop() if len(units) == 1 else ""
     columns: list[Column | str] = [
         clock.column("Played", "whole spare"),

@@ -6,16 +6,17 @@ from urllib.parse import urlencode
 
 import streamlit as st
 from markupsafe import Markup
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from analysis.plurals import counted
 from analysis.report.tables import Column, number
 from dashboard.state import visit
 from dashboard.state.outcomes import confirm, reporting, show_outcome
+from dashboard.streamlit_internals import UploadedFile
 from dashboard.widgets.figures import figure
 from dashboard.widgets.panels import page_link, render, table
 from dashboard.widgets.text import literal
-from ingest.workspace import ImportSummary, Job, Refusal, Workspace
+from ingest.workspace import Job, Workspace
+from ingest.workspace.records import ImportSummary, Refusal
 
 AFTER_PLAY = (
     "standpat is for study after play. Close your poker client first, as the rooms require."
@@ -32,7 +33,8 @@ def ask_whose(own: Workspace) -> None:
         st.session_state["student"] = st.session_state["listed student"]
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        # Each key press is held ready, since dropping a file need not take the focus from here.
+        # The text is captured at each key press, since dropping a file may leave the focus in this
+        # box.
         st.text_input(
             "Whose hands? Type a student's name, or leave it empty for your own.",
             key="student",
@@ -41,7 +43,7 @@ def ask_whose(own: Workspace) -> None:
             on_change="ignore",
             width=460,
         )
-        if listed := own.students():
+        if listed := own.roster.students():
             st.menu_button(
                 "Students",
                 listed,
@@ -53,11 +55,11 @@ def ask_whose(own: Workspace) -> None:
 
 def typed_student(own: Workspace) -> str | None:
     typed = st.session_state["student"].strip()
-    return own.student_name(typed) if typed else None
+    return own.roster.student_name(typed) if typed else None
 
 
 def drop_zone(on_drop: Callable[[list[UploadedFile]], None], *, disabled: bool = False) -> None:
-    """It is empty again after each drop, whose outcome is at the place "uploads"."""
+    """Draws an uploader that empties after each drop. Errors go to the place "uploads"."""
     drops = st.session_state.get("uploaded", 0)
     key = f"uploads-{drops}"
 
@@ -112,18 +114,21 @@ def show_result(own: Workspace, job: Job) -> None:
         figure("Skipped", f"{summary.skipped.total():,}", "other games, or cancelled")
         refused = summary.rejections + len(_not_uploaded())
         figure("Refused", f"{refused:,}", "see below" if refused else "")
-    for line in own.import_in_words(summary):
+    for line in own.files.import_in_words(summary):
         st.markdown(literal(line))
     if job.reviewed and job.reviewed.hands:
         st.markdown(" ".join(job.review_in_words()))
-    if others := [own.short_name(file) for file in summary.other_files]:
+    if others := [own.files.short_name(file) for file in summary.other_files]:
         st.caption(literal(f"No hands in: {some_names(others)}."))
     if summary.flagged:
         with st.expander(
             f"{counted(len(summary.flagged), 'hand')} imported with the room's own result, "
             "but flagged"
         ):
-            rows = [[own.short_name(file), *rest] for file, *rest in summary.flagged[:_MOST_LISTED]]
+            rows = [
+                [own.files.short_name(file), *rest]
+                for file, *rest in summary.flagged[:_MOST_LISTED]
+            ]
             table("flagged", ["File", number("Line"), "Hand", "Why"], rows)
     if summary.found_nothing:
         st.info("No hand of a draw game was found. Are these your client's hand histories?")
@@ -134,12 +139,12 @@ def show_result(own: Workspace, job: Job) -> None:
 
 
 def _player_of(own: Workspace, summary: ImportSummary) -> dict[str, str]:
-    """As a filter: the import's student, or else whoever has the most new hands."""
-    names = own.as_filed(summary.ranked_heroes())
+    """Returns the Player filter for the import's student, or else the hero with most new hands."""
+    names = own.roster.as_filed(summary.ranked_heroes())
     if filing := summary.filing:
         names.sort(key=lambda each: each.student != filing.student)
     for each in names[:1]:
-        for label, whose in own.players().items():
+        for label, whose in own.roster.players().items():
             if (whose.player, whose.is_student) == (each.student or each.name, bool(each.student)):
                 return {"player": label}
     return {}
@@ -148,14 +153,14 @@ def _player_of(own: Workspace, summary: ImportSummary) -> dict[str, str]:
 def show_rejects(own: Workspace) -> None:
     def dismiss(picked: str = "") -> None:
         with reporting("rejects"):
-            own.dismiss(picked or None)
+            own.files.dismiss(picked or None)
             confirm("rejects", "Dismissed. An upgrade still tries what is dismissed again.")
 
     def show_again() -> None:
         with reporting("rejects"):
-            own.undo_dismissals()
+            own.files.undo_dismissals()
 
-    groups, _, dismissed = own.undismissed(_MOST_LISTED)
+    groups, _, dismissed = own.files.undismissed(_MOST_LISTED)
     if groups:
         st.subheader("Refused", anchor=False)
         columns: list[Column | str] = [number("Hands or files"), "Where", "Why", ""]
@@ -180,7 +185,7 @@ def show_rejects(own: Workspace) -> None:
 def _row_of(own: Workspace, group: Refusal) -> list[object]:
     return [
         f"{group.rejects:,}",
-        Markup(render("refused_places", group=group, short_name=own.short_name)),
+        Markup(render("refused_places", group=group, short_name=own.files.short_name)),
         group.first[0].reason,
         Markup('<button class="badge" data-pick="{}">Dismiss</button>').format(group.id),
     ]

@@ -15,7 +15,7 @@ export default function ({ data, parentElement, setStateValue }) {
     const button = click.target.closest("[data-key]");
     if (!button) return;
     press(button.dataset.key);
-    // Enter must not press a button again that was last clicked.
+    // Drop the focus after a mouse click, so that Enter does not press this button again.
     if (click.detail) button.blur();
   };
   const onKey = (event) => {
@@ -25,7 +25,7 @@ export default function ({ data, parentElement, setStateValue }) {
     const pressesAButton = key === "Enter" && target.closest?.("button, a, summary");
     const modified = event.altKey || event.ctrlKey || event.metaKey;
     if (!pad.isConnected || !data.keys.includes(key) || elsewhere || pressesAButton || modified) return;
-    // To Streamlit, r and c mean rerun and clear the cache.
+    // Streamlit must not get the key, since its shortcuts r and c rerun and clear the cache.
     event.stopImmediatePropagation();
     event.preventDefault();
     if (event.type === "keydown" && !event.repeat) press(key);

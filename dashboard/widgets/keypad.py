@@ -13,7 +13,7 @@ UNDO, ENTER = "Backspace", "Enter"
 
 
 def script_with_keys(name: str) -> str:
-    """That script of this folder, with the `isTyping` that it calls."""
+    """Returns a script from this folder, preceded by the `isTyping` function that it calls."""
     return "\n".join(Path(__file__).with_name(n).read_text("utf-8") for n in ("typing.js", name))
 
 
@@ -26,11 +26,12 @@ _mount = st.components.v2.component(
 
 
 def take_keys(template: str, on_key: Callable[[str, str], None]) -> None:
-    """Each new key, once, with the `turn` that was on view. Take them before drawing the pad.
+    """Calls `on_key` once for each new key press, with the `turn` that was on screen then.
 
-    `on_key` must not use the session's state, since any use can end the run.
+    Call this before drawing the keypad. `on_key` must not use the session state, since Streamlit
+    can interrupt the run at any such use.
     """
-    # A run that a newer one replaces goes on beside it for a moment.
+    # The lock is needed because a superseded run of the page briefly overlaps the new one.
     lock, taken = st.session_state.setdefault("keys taken", (Lock(), {}))
     run, presses = st.session_state.get(f"keypad-{template}", {}).get("pressed") or ("", [])
     with lock:
@@ -40,6 +41,6 @@ def take_keys(template: str, on_key: Callable[[str, str], None]) -> None:
 
 
 def keypad(template: str, keys: Iterable[str], turn: str = "", **values: Any) -> None:
-    """An element's `data-key` is its key."""
+    """Draws a keypad. A click on an element counts as a press of the key in its `data-key`."""
     data = {"html": render(template, **values), "keys": [*keys], "turn": turn}
     _mount(key=f"keypad-{template}", data=data, on_pressed_change=lambda: None)

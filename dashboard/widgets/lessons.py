@@ -1,4 +1,4 @@
-"""A player's lessons, with the way to their practice."""
+"""A player's lessons, with links to practise them."""
 
 import streamlit as st
 
@@ -15,7 +15,7 @@ from dashboard.widgets.panels import page_link, panel
 
 
 def practice_address(topic: str, betting: str | None = None) -> str:
-    """Of a leak's id, or a lesson's."""
+    """Returns the Practice page's URL for `topic`, which is the id of a leak or a lesson."""
     if topic in LEAKS:
         # Limit games have no sizes to practise.
         game = None if LEAKS[topic].in_limit else GAMES["27sd"].name
@@ -43,7 +43,7 @@ def show_lesson(lesson: Lesson) -> None:
 
 
 def show_what_to_study(selection: Selection) -> None:
-    plan = workspace().plan(selection)
+    plan = workspace().results.plan(selection)
     if not plan.hands:
         return
     with st.card("What to study", icon=":material/school:"):

@@ -31,21 +31,21 @@ _TYPED_FIELDS = ("note", "tags")
 class _Editor:
     workspace: Workspace
     subject: Subject
-    # By field of the note, what is stored.
+    # The stored value of each field of the note.
     saved: dict[str, Any]
-    # Fixed while it is on the page, as a change would shut the expander under the user's hands.
+    # This does not follow the note, since a change would close the expander while it is in use.
     began_empty: bool
 
     def key(self, field: str) -> str:
         return Box(field, self.subject).key
 
     def typed(self) -> dict[str, Any]:
-        """Empty once its inputs have left the page."""
+        """Returns the inputs' values by field, or nothing once the inputs have left the page."""
         state = st.session_state
         return {f: _READ[f](state[self.key(f)]) for f in self.saved if self.key(f) in state}
 
 
-# Between an input's value and the note's field.
+# `_READ` converts an input's value to the note's field, and `_SHOW` converts it back.
 _READ: dict[str, Any] = {
     "note": str.strip,
     "tags": lambda text: tags_from([text]),
@@ -66,27 +66,27 @@ def _editors() -> dict[Subject, _Editor]:
 
 
 def _received() -> dict[str, str]:
-    """By the key of each box, the latest text that has been stored from it."""
+    """Returns the latest text that has been stored from each box, by the box's key."""
     received: dict[str, str] = st.session_state.setdefault("notes received", {})
     return received
 
 
 @st.fragment
 def save_notes() -> None:
-    """For the entry script, so that what was typed just before a change of page is kept too."""
+    """Saves pending edits. `app.py` calls it, so that text typed just before leaving is kept."""
     _save(outcomes.TOP)
     carrier.deliver(_keep)
 
 
 def _keep(box: Box, text: str) -> bool:
-    """Returns whether the page is now out of date."""
+    """Stores text that the browser has sent. Returns whether the page must be drawn again."""
     if box.kind not in _TYPED_FIELDS:
         return keep_draft(box, text)
     if _received().get(box.key) == text:
         return False
     if _store(workspace(), box.subject, {box.kind: _READ[box.kind](text)}, outcomes.TOP):
         _received()[box.key] = text
-        # After a reload the editor was drawn shut, before its text had come.
+        # After a reload the editor was drawn closed, because its text had not yet arrived.
         if editor := _editors().get(box.subject):
             editor.began_empty = False
     return True
@@ -111,11 +111,11 @@ def _save(place_of_failure: str) -> None:
 def _store(
     where: Workspace, subject: Subject, changes: dict[str, Any], place_of_failure: str
 ) -> bool:
-    """Returns whether it worked."""
+    """Stores changes to a note and reports the outcome. Returns whether they were stored."""
     about = f"decision {subject.turn} of hand" if subject.turn else "hand"
     note = f"Your note on {about} #{subject.hand_no}"
     try:
-        where.annotate(subject, **changes)
+        where.coaching.annotate(subject, **changes)
     except StandpatError as error:
         text = f" It reads: {changes['note']}" if "note" in changes else ""
         outcomes.fail(place_of_failure, f"{note} is not saved. {error}{text}")
@@ -130,7 +130,7 @@ def show_notes(hand: ReviewedHand, decision: ReviewedDecision | None) -> None:
     _save("notes")
     whole = Subject(hand.room, hand.hand_no, hand.player)
     # The replayer steps without loading the hand again, so the hand's own notes may be old.
-    latest = workspace().reviewed_hand(hand.hand_no, hand.player, hand.room)
+    latest = workspace().hands.reviewed_hand(hand.hand_no, hand.player, hand.room)
     if _rulings(latest) != _rulings(hand):
         st.rerun()
     notes = {note.turn: note for note in latest.notes}
@@ -155,12 +155,12 @@ def _show_to_the_student(about: str, subject: Subject, stored: StoredNote | None
 
 
 def _rulings(hand: ReviewedHand) -> set[tuple[int, str | None, bool]]:
-    """What the rest of the replayer shows of the notes."""
+    """Returns the parts of the notes that the rest of the replayer shows: rulings and ticks."""
     return {(n.turn, n.ruling, n.ticked) for n in hand.notes if n.ruling or n.ticked}
 
 
 def _open_editor(subject: Subject, stored: StoredNote | None) -> _Editor:
-    """Its inputs are filled when they come on the page, and when the note changes elsewhere."""
+    """Returns a note's editor, and fills its inputs if they are new or the stored note changed."""
     note = Note(stored.note, tuple(stored.tags), stored.ruling, stored.ticked) if stored else Note()
     fields = note._asdict()
     del fields["ticked" if subject.turn else "ruling"]

@@ -1,4 +1,4 @@
-"""What stands above every page: hands that are simulated or not reviewed, and new replies."""
+"""The notices above every page: the demo badge, unreviewed hands, progress and new replies."""
 
 from contextlib import suppress
 
@@ -15,20 +15,20 @@ from ingest.workspace import Job
 
 
 def switch_demo(*, on: bool) -> None:
-    """The filters go, as the other database has other players."""
+    """Enters or leaves the demo. It resets the filters, as the two databases' players differ."""
     if on:
         st.session_state["demo"] = True
     else:
         visit.leave_the_demo()
     filters.reset()
-    st.switch_page("screens/overview.py", query_params={"demo": "1"} if on else {})
+    st.switch_page("screens/review/overview.py", query_params={"demo": "1"} if on else {})
 
 
 def show(seen: tuple[int, ...], *, on_the_import_page: bool) -> None:
     if visit.in_demo() and "demo" not in st.query_params:
         st.query_params["demo"] = "1"
     ignore_second_clicks()
-    status = workspace().status()
+    status = workspace().storage.status()
     with st.container():
         if status.simulated or visit.in_demo():
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -37,6 +37,9 @@ def show(seen: tuple[int, ...], *, on_the_import_page: bool) -> None:
                     switch_demo(on=False)
         if workspace().busy:
             _show_progress()
+        elif status.unreviewed_hands and visit.in_the_commands_demo():
+            waiting = counted(status.unreviewed_hands, "hand")
+            st.info(f"Reviewing {waiting}. The pages fill in by themselves, within a minute.")
         elif status.unreviewed_hands:
             with st.container(horizontal=True, vertical_alignment="center"):
                 waiting = counted(status.unreviewed_hands, "hand")
@@ -80,8 +83,8 @@ def _follow_imports(seen: tuple[int, ...]) -> None:
 
 @st.fragment(run_every=2)
 def _follow_the_server() -> None:
-    """A tab that is left open is told of a reply, and is cleared if its invitation is withdrawn."""
-    # A command may hold the database for now. The next look comes in two seconds.
+    """Polls for new replies, and clears an open tab if the visitor's invitation is withdrawn."""
+    # Errors are ignored: a command may be holding the database, and this runs again in two seconds.
     with suppress(StandpatError), sign_in.or_the_door():
         if student := visit.student():
             announce_replies(student)

@@ -9,14 +9,14 @@ function repeats(panel, click, pick) {
 
 const main = () => document.querySelector("[data-testid=stMain]");
 
-// Streamlit scrolls an element of its own, whose place the browser does not keep for Back.
+// Streamlit scrolls an inner element, whose position the browser does not restore on Back.
 if (!window.scrolledTo) {
   window.scrolledTo = new Map();
   addEventListener("popstate", (event) => {
     const address = location.href;
     const top = event.isTrusted && window.scrolledTo.get(address);
     if (!top) return;
-    // The page comes in parts, so the place is held until it has all come or the user scrolls.
+    // The page loads in parts, so the position is held for three seconds or until the user acts.
     const holding = setInterval(() => location.href === address && main().scrollTo(0, top), 50);
     const release = () => clearInterval(holding);
     setTimeout(release, 3000);
@@ -44,7 +44,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     } else if (target && !(click.ctrlKey || click.metaKey || click.shiftKey)) {
       click.preventDefault();
       window.scrolledTo.set(location.href, main().scrollTop);
-      // To Streamlit this is the browser's Forward button.
+      // Streamlit treats this like the browser's Forward button, and changes page without a reload.
       history.pushState({}, "", target.href);
       dispatchEvent(new PopStateEvent("popstate"));
       main().scrollTo(0, 0);

@@ -27,7 +27,7 @@ def render(template: str, **values: Any) -> str:
 def panel(
     template: str, key: str = "", on_pick: Callable[[str], None] | None = None, **values: Any
 ) -> None:
-    """`on_pick` is given the `data-pick` of the element that is clicked."""
+    """Draws an HTML template. `on_pick` is called with the clicked element's `data-pick`."""
     key = f"panel-{key or template}"
 
     def picked() -> None:
@@ -38,13 +38,16 @@ def panel(
 
 
 def page_link(label: str, address: str, key: str = "") -> None:
-    """Streamlit's own link adds the filters to an address that has them already."""
+    """Draws a link. Streamlit's own would add the filters to a URL that already has them."""
     html = render("link", label=label, address=address)
     _mount(key=f"link-{key or label}", data=html, width="content")
 
 
 def redirect(address: str) -> None:
-    """Streamlit's own switch of page first rewrites this page's address, which spoils Back."""
+    """Sends the browser to a URL.
+
+    `st.switch_page` would first rewrite the current page's URL, which breaks the Back button.
+    """
     panel("redirect", address=address)
 
 
@@ -58,9 +61,10 @@ def table(
     chosen: int | None = None,
     on_pick: Callable[[str], None] | None = None,
 ) -> None:
-    """If it `opens`, a click anywhere in a row is one on its first link or `data-pick`.
+    """Draws an HTML table.
 
-    If it `stacks`, a phone shows each row's cells one under another. That suits long texts.
+    With `opens`, a click anywhere in a row acts on the row's first link or `data-pick`. With
+    `stacks`, a phone shows a row's cells one under another, which suits long texts.
     """
     headings = [Column(column) if isinstance(column, str) else column for column in columns]
     panel(
@@ -76,7 +80,7 @@ def table(
 
 
 def shared_table(key: str, shared: Table, links: Sequence[str | None] = (), **options: Any) -> None:
-    """`links` are the addresses that the rows open."""
+    """Draws a report's `Table`. `links` has the URL that each row opens."""
     rows = [[*map(drawn, row)] for row in shared.rows]
     for row, address in zip(rows, links, strict=False):
         row[0] = link(row[0], address) if address else row[0]

@@ -27,7 +27,7 @@ _mount = st.components.v2.component(
 
 
 def show_table(hand: Hand, frame: Frame) -> None:
-    """The hero sits at the bottom, and the play goes clockwise."""
+    """Draws the poker table, with the hero at the bottom and the play going clockwise."""
     turns = [2 * pi * at / len(frame.seats) for at in range(len(frame.seats))]
     # Pushed toward the corners, the seats of a full table do not overlap.
     places = [(round(_out(-sin(turn)), 3), round(_out(cos(turn)), 3)) for turn in turns]
@@ -43,12 +43,12 @@ def show_decision(
     decision: ReviewedDecision,
     what_if: Mapping[str, Sequence[str]] | None = None,
 ) -> None:
-    """`what_if` has reads to add, by opponent."""
+    """Shows a decision's review. `what_if` has extra reads to apply, by opponent."""
     panel("decision", game=hand.game, decision=decision, unit=hand.unit)
     if decision.options and hand.player:
         with st.spinner("Working out the outs and the ranges"):
             subject = Subject(hand.room, hand.hand_no, hand.player)
-            insights = workspace().insights(subject, hand.text, what_if or {})
+            insights = workspace().hands.insights(subject, hand.text, what_if or {})
         if insight := insights.get(decision.step):
             panel("insight", insight=insight)
 
@@ -71,7 +71,10 @@ def offer_a_second_opinion(opened: Opened) -> None:
 
 
 def jump_to(at: int) -> None:
-    """Each jump has a name, so that a step that was sent before it cannot undo it."""
+    """Moves the replayer to a frame.
+
+    Each jump gets a new id, so that a step that the browser sent before it cannot undo it.
+    """
     st.session_state["frame"] = uuid4().hex, at
 
 
@@ -86,7 +89,7 @@ def _follow_the_browser() -> None:
 
 
 def show_stepper(hand_no: str, steps: Sequence[str]) -> None:
-    """`steps` are the frames' names in the address."""
+    """Draws the step buttons. `steps` has each frame's value of the URL parameter `step`."""
     jump, at = st.session_state["frame"]
     data = {"hand": hand_no, "steps": steps, "jump": jump, "at": at}
     _mount(key="stepper", data=data, on_reached_change=_follow_the_browser)

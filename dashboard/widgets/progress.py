@@ -10,7 +10,10 @@ from dashboard.state.visit import workspace
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """It shows only if the work is long. Each report lets Streamlit stop it for a newer click."""
+    """Yields a function that reports progress to a bar, which appears only for long work.
+
+    Each report also lets Streamlit interrupt the run for a newer click.
+    """
     place = st.empty()
     with st.spinner(label), workspace().in_turns() as wait_for_a_turn:
 

@@ -30,17 +30,23 @@ class _Typed(NamedTuple):
     is_sent: bool
 
 
-# By person and box. It is not in the session's state, which a reload would empty.
+# Typed text, by person and box. It is not in the session state, which a reload would empty.
 _typed: dict[tuple[str, Box], _Typed] = {}
 
 
 def keep_draft(box: Box, text: str) -> bool:
-    """Returns whether the box is on the page, and lacks that text."""
+    """Keeps text as a draft. Returns whether the box is on the page and must be drawn again."""
     earlier = _typed.get((carrier.typist(), box))
     if earlier and earlier.text == text:
         return False
     _typed[carrier.typist(), box] = _Typed(text, is_sent=False)
     return box.key in st.session_state
+
+
+def forget_typed_text(typist: str) -> None:
+    """Drops the drafts and sent texts of the person with that `carrier.typist` id."""
+    for key in [key for key in [*_typed] if key[0] == typist]:
+        del _typed[key]
 
 
 def _draft_in(box: Box) -> str | None:
@@ -50,7 +56,7 @@ def _draft_in(box: Box) -> str | None:
 
 def show_questions_on(decision: Subject) -> None:
     student = visit.student()
-    asked = [each for each in workspace().questions_of() if each.subject == decision]
+    asked = [each for each in workspace().coaching.questions_of() if each.subject == decision]
     if student:
         _mark_seen(student, asked)
     boxes = []
@@ -89,7 +95,7 @@ def _show_question_form(student: StudentsWorkspace, decision: Subject) -> Box:
 
 def _show_reply_form(question: Question) -> Box:
     def send(text: str) -> None:
-        workspace().reply(question.subject, question.asked_at, text)
+        workspace().coaching.reply(question.subject, question.asked_at, text)
         confirm("question", "Your reply is saved, and the student is told of it.")
 
     box = Box("reply", question.subject, question.asked_at.isoformat())
@@ -98,7 +104,7 @@ def _show_reply_form(question: Question) -> Box:
 
 
 def _show_form(box: Box, stored: str, send: Callable[[str], None]) -> None:
-    """The box is filled when it comes on the page, and when its draft or stored text changes."""
+    """Draws a form. Its box is filled when it appears, and when the draft or `stored` changes."""
     state, draft = st.session_state, _draft_in(box)
 
     def submit() -> None:
@@ -119,7 +125,7 @@ def _show_form(box: Box, stored: str, send: Callable[[str], None]) -> None:
 
 
 def _mark_seen(student: StudentsWorkspace, shown: Sequence[Question]) -> None:
-    """The page is drawn again, to take the notice of them away."""
+    """Marks the new replies as seen, and reruns the page to remove their notice."""
     if new := [each for each in shown if each.has_new_reply]:
         # If it cannot be stored, as on a full disk, the reply is still shown and the notice stays.
         with suppress(StandpatError):
@@ -128,7 +134,7 @@ def _mark_seen(student: StudentsWorkspace, shown: Sequence[Question]) -> None:
 
 
 def announce_replies(student: StudentsWorkspace) -> None:
-    if not (new := [each for each in student.questions_of() if each.has_new_reply]):
+    if not (new := [each for each in student.coaching.questions_of() if each.has_new_reply]):
         return
     # Until a hand is reviewed, the replayer has no decision at which to show the reply.
     if len(new) == 1 and new[0].step is not None:
@@ -143,8 +149,8 @@ def announce_replies(student: StudentsWorkspace) -> None:
 
 
 def read_the_new_replies(student: StudentsWorkspace) -> set[datetime]:
-    """For the page that lists them. Returns when each reply that is new to this visit came."""
-    listed = student.questions_of()
+    """Marks all replies as seen. Returns the times of those that were new during this visit."""
+    listed = student.coaching.questions_of()
     new: set[datetime] = st.session_state.setdefault("new replies", set())
     new.update(each.replied_at for each in listed if each.replied_at and each.has_new_reply)
     _mark_seen(student, listed)
@@ -152,7 +158,7 @@ def read_the_new_replies(student: StudentsWorkspace) -> set[datetime]:
 
 
 def list_questions(questions: Sequence[Question], new: Collection[datetime] = ()) -> None:
-    """A student's own have their replies, the `new` first. A coach's list has who asked instead."""
+    """Lists questions. A student sees the replies, new ones first, and a coach sees who asked."""
     own = bool(visit.student())
 
     def reply_to(question: Question) -> object:
@@ -174,7 +180,8 @@ def list_questions(questions: Sequence[Question], new: Collection[datetime] = ()
         ]
         for each in listed
     ]
-    typed = [Column(name, kind="typed") for name in ("Question", "Reply")[: 1 + own]]
+    headings = ("Question", "Reply") if own else ("Question",)
+    typed = [Column(name, kind="typed") for name in headings]
     table("questions", [clock.column("Asked"), "On", *typed], rows, opens=True)
     if len(listed) < len(questions):
         st.caption(f"The latest {len(listed):,} of {len(questions):,} questions.")

@@ -1,4 +1,4 @@
-// Keeps a text in the browser's tab, and hands it to the new visit that a reload starts.
+// Keeps a text in the tab's storage, and sends it to the new session that a reload starts.
 export default function ({ data, setStateValue }) {
   const kept = JSON.parse(sessionStorage.getItem(data.name));
   if (kept?.text && kept.visit !== data.visit && !data.restored) {

@@ -15,7 +15,10 @@ _mount = st.components.v2.component(
 
 
 def from_before_the_reload(name: str) -> dict[str, Any]:
-    """What `keep_in_the_tab` last kept. It arrives a moment after the page, and is given once."""
+    """Returns what `keep_in_the_tab` saved before the reload, once, and otherwise nothing.
+
+    The browser sends it a moment after the page loads.
+    """
     text = st.session_state.get(f"tab-storage-{name}", {}).get("kept")
     if not text or st.session_state.get(f"{name} restored"):
         return {}
@@ -24,7 +27,7 @@ def from_before_the_reload(name: str) -> dict[str, Any]:
 
 
 def keep_in_the_tab(name: str, values: dict[str, Any]) -> None:
-    """Whoever signs in next in the same tab is not given them."""
+    """Saves values in the browser tab. Another person who signs in there is not given them."""
     data = {
         "name": f"standpat {name} {typist()}",
         "visit": st.session_state.setdefault("visit id", uuid4().hex),

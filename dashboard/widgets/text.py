@@ -1,4 +1,4 @@
-"""Text for Streamlit's own elements. Most are live Markdown, and will even fetch an image."""
+"""Escaping for Streamlit's own elements. Most render Markdown, and will even fetch images."""
 
 import re
 
@@ -9,7 +9,7 @@ from analysis.errors import StandpatError
 # An empty element, which ends a run of text and adds nothing to what is read or copied.
 BREAK = ":color[]"
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-# Streamlit looks for these after it has removed the backslashes, but only inside one run of text.
+# Streamlit converts these patterns even when escaped, unless a BREAK splits them.
 _NEEDS_A_BREAK = re.compile(
     r"""
       (?<=[:@])(?=\S)                 # emoji, icons, web addresses and mail addresses
@@ -22,12 +22,12 @@ _NEEDS_A_BREAK = re.compile(
 
 
 def literal(text: str) -> str:
-    """Markdown that shows, and is copied, as the text itself."""
+    """Escapes text, so that Markdown displays it and copies it exactly as it is."""
     return BREAK.join(_PUNCTUATION.sub(r"\\\g<0>", run) for run in _NEEDS_A_BREAK.split(text))
 
 
 def show_error(error: StandpatError) -> None:
-    """Lines that point at what was typed keep their columns."""
+    """Shows an error. Lines that point into the input go in a code block, to stay aligned."""
     message, _, pointer = str(error).partition("\n  ")
     st.error(literal(message))
     if pointer:

@@ -22,7 +22,7 @@ _THAT_MATTERED = 6
 
 def show_tournament(session: Session, selection: Selection) -> None:
     whose, tournament = EVERYONE.of(selection)._replace(room=session.room), str(session.tournament)
-    course = workspace().course(whose, tournament)
+    course = workspace().results.course(whose, tournament)
     if len(course):
         hand_lists.chart_of_hands(course_chart(course), f"course {tournament}")
         st.caption(
@@ -41,7 +41,8 @@ def show_tournament(session: Session, selection: Selection) -> None:
 def _show_the_hands_that_mattered(course: pl.DataFrame) -> None:
     st.subheader("The hands that mattered", anchor=False)
     unit = "big bets" if course["in_big_bets"][0] else "big blinds"
-    # A share of the chips in play, so that a tiny stack's doubling does not come first.
+    # The share of the stack is weighted by the chips won or lost, so that a tiny stack's doubling
+    # does not rank first.
     size = pl.col("swing").abs().clip(upper_bound=1) * pl.col("net").abs().sqrt()
     rows = []
     for hand in course.top_k(_THAT_MATTERED, by=size).sort("hand").iter_rows(named=True):
@@ -66,12 +67,12 @@ def _show_the_hands_that_mattered(course: pl.DataFrame) -> None:
 
 
 def _show_prizes(whose: Selection, tournament: str) -> None:
-    found, key = workspace().payouts(whose, tournament), f"prizes {tournament}"
+    found, key = workspace().results.payouts(whose, tournament), f"prizes {tournament}"
 
     def save() -> None:
         with reporting("prizes"):
             typed, entrants, alike = (st.session_state[f"{key} {n}"] for n in range(3))
-            workspace().set_prizes(
+            workspace().results.set_prizes(
                 whose, tournament, read_prizes(typed), entrants=entrants, for_all_like_it=alike
             )
             workspace().start_review()

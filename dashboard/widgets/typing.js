@@ -1,4 +1,5 @@
-// This comes before each script that answers to keys, and says which keys are a control's own.
+// This is prepended to each script that handles keys. `isTyping` says whether a key press belongs
+// to the focused control, and so is not a shortcut.
 if (!window.standpatFocus) {
   const focus = (window.standpatFocus = { byTab: false });
   const onKey = ({ key }) => {

@@ -44,9 +44,10 @@ _WHOSE = ("player", "student")
 def students(run: Run, filters: Filters) -> None:
     """Rank the students by their losses, and map their leaks."""
     workspace = run.workspace()
-    found = workspace.standings(chosen := filters.of_anyone(workspace))
+    found = workspace.results.standings(chosen := filters.of_anyone(workspace))
     run.answer(
-        found, lambda: _print_standings(found, chosen.zone, workspace.status().unreviewed_hands)
+        found,
+        lambda: _print_standings(found, chosen.zone, workspace.storage.status().unreviewed_hands),
     )
 
 
@@ -59,11 +60,11 @@ def compare(
 ) -> None:
     """Set two students' leaks and statistics side by side."""
     workspace = run.workspace()
-    both = workspace.in_one_unit(
+    both = workspace.filters.in_one_unit(
         [filters._replace(player=None, student=name).of_one(workspace) for name in (first, second)]
     )
-    leaks = [workspace.leak_report(each) for each in both]
-    statistics = [workspace.statistics_report(each) for each in both]
+    leaks = [workspace.results.leak_report(each) for each in both]
+    statistics = [workspace.statistics.statistics_report(each) for each in both]
     value = {"leaks": leaks, "statistics": statistics}
     run.answer(value, lambda: _print_side_by_side(leaks, statistics))
 
@@ -82,13 +83,15 @@ def student(
     """Show or change a student's screen names."""
     workspace = run.workspace()
     if add:
-        workspace.claim(name, workspace.find_screen_names(add, room))
-    name = workspace.find_student(name)
+        workspace.roster.claim(name, workspace.roster.find_screen_names(add, room))
+    name = workspace.roster.find_student(name)
     if drop:
-        workspace.give_screen_names(workspace.find_screen_names(drop, room, name), None)
+        workspace.roster.give_screen_names(
+            workspace.roster.find_screen_names(drop, room, name), None
+        )
     if rename is not None:
-        name = workspace.rename_student(name, rename)
-    theirs = [each for each in workspace.screen_names() if each.student == name]
+        name = workspace.roster.rename_student(name, rename)
+    theirs = [each for each in workspace.roster.screen_names() if each.student == name]
     lines = [f"  {each.name} on {each.room}: {counted(each.hands, 'hand')}" for each in theirs]
     value = {"student": name, "screen_names": theirs}
     run.answer(value, "\n".join([name, *(lines or ["  no screen name yet"])]))
@@ -106,11 +109,13 @@ def audit(
     """Print a student's leaks, typical mistakes, opens and practice."""
     workspace = run.workspace()
     needs_a_player(selection := filters.of_one(workspace))
-    report = workspace.leak_report(selection)
-    entries = workspace.opens(selection, baseline=baseline)
-    left, queue = workspace.list_hands(selection, TYPICAL_FAULTS._replace(ticked=False), hands)
-    practised = workspace.practice_answers(selection, 0).total
-    missed = workspace.practice_answers(selection, hands, only_faults=True)
+    report = workspace.results.leak_report(selection)
+    entries = workspace.coaching.opens(selection, baseline=baseline)
+    left, queue = workspace.hands.list_hands(
+        selection, TYPICAL_FAULTS._replace(ticked=False), hands
+    )
+    practised = workspace.study.practice_answers(selection, 0).total
+    missed = workspace.study.practice_answers(selection, hands, only_faults=True)
     value = {
         **{"leaks": report, "queue": queue, "queued": left, "opens": entries},
         "practice": {"answers": practised, "mistakes": missed.total, "latest": missed.answers},
@@ -138,10 +143,10 @@ def my_chart(
             content = path_of(file).read_bytes()
         except OSError as error:
             raise StandpatError(f"Cannot read {file}: {error.strerror}. Check the path.") from error
-        loaded = workspace.use_chart(file.name, content)
+        loaded = workspace.coaching.use_chart(file.name, content)
     if forgotten and forgotten != loaded:
-        workspace.forget_chart(forgotten)
-    in_use = {game: name for game, (name, _) in workspace.charts().items()}
+        workspace.coaching.forget_chart(forgotten)
+    in_use = {game: name for game, (name, _) in workspace.coaching.charts().items()}
     lines = [f"Audits of {game} use your chart, from {name}." for game, name in in_use.items()]
     run.answer(in_use, "\n".join(lines) or "Audits use the baseline's chart.")
 
@@ -178,14 +183,14 @@ def homework(
         name and (chosen_lesson if "." in name else chosen_leak)(name) for name in (cancel, assign)
     )
     if selection.player and cancelled:
-        workspace.cancel(selection.player, cancelled)
+        workspace.coaching.cancel(selection.player, cancelled)
     if selection.player and assigned:
         zone = selection.zone_of_days
-        workspace.assign(selection.player, assigned, since or today(zone), practice, zone)
+        workspace.coaching.assign(selection.player, assigned, since or today(zone), practice, zone)
     found = [
         work
-        for name in ([selection.player] if selection.player else workspace.students())
-        for work in workspace.homework(selection._replace(player=name, is_student=True))
+        for name in ([selection.player] if selection.player else workspace.roster.students())
+        for work in workspace.coaching.homework(selection._replace(player=name, is_student=True))
     ]
     run.answer(found, lambda: _print_homework(found, selection.described()))
 

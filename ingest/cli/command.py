@@ -27,8 +27,6 @@ Db = Annotated[
         help="The database file. Default: STANDPAT_DB, else one in your data folder.",
     ),
 ]
-# For a command that has no use for it, so that a script can pass --db to every one.
-_HiddenDb = Annotated[Path | None, typer.Option("--db", hidden=True)]
 Json = Annotated[bool, flag("--json", "Print one JSON value instead of text.")]
 NoReview = Annotated[bool, flag("--no-review", "Leave the pricing for: standpat review")]
 Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
@@ -93,14 +91,18 @@ def command(
         return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, annotation=kind, **default)
 
     shared = [keyword("context", typer.Context)]
-    shared += [keyword("db", _HiddenDb if "db" in without else Db, default=None)]
-    shared += [] if "json" in without else [keyword("as_json", Json, default=False)]
+    if "db" not in without:
+        shared.append(keyword("db", Db, default=None))
+    if "json" not in without:
+        shared.append(keyword("as_json", Json, default=False))
 
     def register(function: Callable[..., None]) -> None:
         signature = inspect.signature(function)
 
         @wraps(function)
-        def run(context: typer.Context, db: Path | None, as_json: bool = False, **own: Any) -> None:
+        def run(
+            context: typer.Context, db: Path | None = None, as_json: bool = False, **own: Any
+        ) -> None:
             if "filters" in signature.parameters:
                 own["filters"] = Filters(**{p.name: own.pop(p.name) for p in filters})
             # Both also work before the command's name.

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import time
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -43,11 +43,18 @@ def demo(
     workspace = run.workspace(may_be_new=True)
     if run.db:
         note("The demo has a database of its own, so --db is left untouched.")
-    found, path = workspace.build_demo(run.job()), workspace.demo().path
-    value = {"simulated": True, "database": path, "reports": found}
-    run.answer(value, lambda: _print_demo(path, found))
-    if not no_serve:
-        _serve(run, port, open_browser=not no_browser, demo=True)
+    job, path = run.job(), workspace.demo().path
+
+    def review() -> None:
+        found = workspace.review_demo(job)
+        value = {"simulated": True, "database": path, "reports": found}
+        run.answer(value, lambda: _print_demo(path, found))
+
+    workspace.deal_demo(job)
+    if no_serve:
+        review()
+    else:
+        _serve(run, port, open_browser=not no_browser, review_demo=review)
 
 
 @command(app, "dashboard --port 8600", without=["json"])
@@ -99,29 +106,33 @@ def _answers(port: int) -> bool:
         return probe.connect_ex((_HOST, port)) == 0
 
 
-def _serve(run: Run, port: int | None, *, open_browser: bool, demo: bool = False) -> None:
-    """Runs until Ctrl-C. In the `demo`, the database is opened only if the user leaves that."""
+def _serve(
+    run: Run, port: int | None, *, open_browser: bool, review_demo: Callable[[], None] | None = None
+) -> None:
+    """Runs until Ctrl-C. With `review_demo` it shows the demo, and calls that once it is open."""
     from ingest.pipeline.workers import ctrl_c_blocked
 
     port = choose_port(port)
     # -P keeps the current folder off the path, where a user's analysis.py would shadow ours.
     launch = [sys.executable, "-P", "-m", "dashboard.launch", _HOST, str(port)]
-    environment = {**os.environ, "STANDPAT_DEMO": "1" if demo else ""}
+    environment = {**os.environ, "STANDPAT_DEMO": "1" if review_demo else ""}
     environment |= {"STANDPAT_DB": str(run.db)} if run.db else {}
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ctrl_c_blocked():
         server = subprocess.Popen(launch, env=environment, stdout=subprocess.DEVNULL)
     with server:
         try:
-            if not demo:
+            if not review_demo:
                 # A database that cannot be opened is better reported here than on a page.
-                run.workspace().status()
+                run.workspace().storage.status()
             while server.poll() is None and not _answers(port):
                 time.sleep(0.02)
             if server.poll() is None:
                 note(f"The dashboard is at http://{_HOST}:{port} (Ctrl-C stops it).")
                 if open_browser:
                     webbrowser.open(f"http://{_HOST}:{port}")
+                if review_demo:
+                    review_demo()
             if server.wait():
                 raise StandpatError("The dashboard stopped by itself. Its reason is printed above.")
         except KeyboardInterrupt:

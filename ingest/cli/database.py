@@ -16,7 +16,7 @@ from ingest.contract import VIEWS_IN_WORDS
 from ingest.files.finding import STANDARD_INPUT, name_of, path_of
 
 if TYPE_CHECKING:
-    from ingest.workspace import Removal, Restored
+    from ingest.workspace.records import Removal, Restored
 
 app = typer.Typer()
 
@@ -27,7 +27,7 @@ app = typer.Typer()
     help=f"Ask the database a question in SQL.\n\nThe views are {VIEWS_IN_WORDS}.",
 )
 def sql(run: Run, query: Annotated[str, argument("QUERY", "A DuckDB SELECT.")]) -> None:
-    columns, rows = run.workspace().run_query(query)
+    columns, rows = run.workspace().exports.run_query(query)
     objects = [dict(zip(columns, row, strict=True)) for row in rows]
     run.answer(objects, lambda: print_rows(columns, rows))
 
@@ -63,14 +63,14 @@ def remove(
     workspace, one = run.workspace(), None
     if hand:
         number, room = hand.removeprefix("#"), chosen_room(workspace, room)
-        if not room and len(rooms := workspace.rooms_with(number)) > 1:
+        if not room and len(rooms := workspace.hands.rooms_with(number)) > 1:
             raise StandpatError(in_several_rooms(number, rooms))
-        one = workspace.reviewed_hand(number, None, room).room, number
-    hero = workspace.find_one_person(player) if player else None
-    student, path = workspace.find_student(student) if student else None, None
+        one = workspace.hands.reviewed_hand(number, None, room).room, number
+    hero = workspace.roster.find_one_person(player) if player else None
+    student, path = workspace.roster.find_student(student) if student else None, None
     if file:
         path = STANDARD_INPUT if str(file) == "-" else name_of(path_of(file).resolve())
-    if not any(plan := workspace.plan_removal(path, hero, student, one)) and not student:
+    if not any(plan := workspace.hands.plan_removal(path, hero, student, one)) and not student:
         raise StandpatError(
             f"Nothing was imported from {path}. For the files that were: "
             'standpat sql "SELECT DISTINCT file FROM histories"'
@@ -80,7 +80,7 @@ def remove(
         if one:
             return f"hand #{one[1]} on {one[0]}"
         if student:
-            return workspace.student_in_words(student, of)
+            return workspace.hands.student_in_words(student, of)
         rejects = f" and {counted(of.rejects, 'reject')}" if of.rejects else ""
         if of.other_hands:
             rejects = f", {of.other_hands:,} of other games{rejects}"
@@ -93,7 +93,7 @@ def remove(
 
     if not yes:
         _ask_first(f"Remove {in_words(plan)}? Your own files are not touched.")
-    done = workspace.remove(path, hero, student, one)
+    done = workspace.hands.remove(path, hero, student, one)
     text = f"Removed {in_words(done)}."
     if done.hands or done.shared:
         text += " To price what is left without them: standpat review"
@@ -126,7 +126,7 @@ def backup(
     ] = None,
 ) -> None:
     """Check the database, and copy it to one file."""
-    made = run.workspace(may_be_new=True).back_up(out and path_of(out).resolve())
+    made = run.workspace(may_be_new=True).storage.back_up(out and path_of(out).resolve())
     text = f'Backed up {counted(made.hands, "hand")}. To go back: standpat restore "{made.path}"'
     run.answer(made, text)
 
@@ -142,11 +142,11 @@ def restore(
 ) -> None:
     """Put a backup in the database's place, and keep the old one."""
     workspace = run.workspace(may_be_new=True)
-    found = workspace.inspect_backup(path_of(file).resolve())
+    found = workspace.storage.inspect_backup(path_of(file).resolve())
     hands = counted(found.hands, "hand")
-    if workspace.exists() and not yes:
+    if workspace.storage.exists() and not yes:
         _ask_first(f"Replace {workspace.path} with this backup of {hands}?")
-    restored = workspace.restore(found, with_removed=with_removed)
+    restored = workspace.storage.restore(found, with_removed=with_removed)
     run.answer(restored, "\n".join(_restored_in_words(restored)))
 
 
@@ -176,7 +176,7 @@ def zone(
         raise typer.BadParameter("Give a zone or --forget, not both.")
     workspace = run.workspace()
     if name or forget:
-        workspace.save_zone(name and chosen_zone(workspace, name))
-    in_use, saved = workspace.zone(), bool(workspace.saved_zone())
+        workspace.storage.save_zone(name and chosen_zone(workspace, name))
+    in_use, saved = workspace.zone(), bool(workspace.storage.saved_zone())
     text = f"Times are shown in {in_use}, {'as you set it' if saved else 'like this computer'}."
     run.answer({"zone": in_use, "saved": saved}, text)

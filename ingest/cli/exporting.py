@@ -74,12 +74,12 @@ def report(
         raise typer.BadParameter("Give --all or one name, not both.")
     if everyone:
         with progress_bar("Writing") as progress:
-            files, left_out = workspace.write_for_everyone(
+            files, left_out = workspace.exports.write_for_everyone(
                 filters.of_anyone(workspace), out, form, progress
             )
     else:
         needs_a_player(selection := filters.of_one(workspace))
-        workspace.write_report(selection, out, form)
+        workspace.exports.write_report(selection, out, form)
         files, left_out = {str(selection.player): out}, []
     lines = [f"Wrote {path}, for {name}." for name, path in files.items()]
     lines += [f"No report for {name}, who has no priced hand that matches." for name in left_out]
@@ -115,7 +115,7 @@ def export(
         Picked(tuple(n.removeprefix("#") for n in hand or ()), tag),
     )
     for number in () if room else chosen[1].numbers:
-        if len(rooms := workspace.rooms_with(number)) > 1:
+        if len(rooms := workspace.hands.rooms_with(number)) > 1:
             note(f"{in_several_rooms(number, rooms)} Without it, each that matches goes out.")
     if not kind and out.suffix.lower() in _NOT_WRITTEN and not path.is_dir():
         raise typer.BadParameter(
@@ -130,7 +130,7 @@ def export(
             if out.suffix and out.stem in [*ExportedTable]
             else [*ExportedTable]
         )
-        rows = workspace.export_tables(path, kind, [*map(str, table or named)], *chosen)
+        rows = workspace.exports.export_tables(path, kind, [*map(str, table or named)], *chosen)
         written = ", ".join(f"{name} ({counted(count, 'row')})" for name, count in rows.items())
         text = f"Wrote {written} to {out}.\n{_UNMASKED}"
         run.answer({"rows": rows, "out": out}, text)
@@ -139,13 +139,13 @@ def export(
         raise StandpatError("--table is for csv and parquet. Leave it out, or change the format.")
     left_out: dict[str, int] = {}
     if kind is Format.TEXT:
-        hands = workspace.export_text(path, *chosen)
+        hands = workspace.exports.export_text(path, *chosen)
     else:
         with progress_bar("Exporting") as progress:
-            hands, left_out = workspace.export_phh(path, *chosen, progress)
+            hands, left_out = workspace.exports.export_phh(path, *chosen, progress)
     lines = [f"Wrote {counted(hands, 'hand')} to {out}." if hands else "Wrote nothing."]
     lines += [f"Left out {counted(n, 'hand')}: {why}." for why, n in left_out.items()]
-    if hands and not chosen[0].player and len(workspace.heroes()) > 1:
+    if hands and not chosen[0].player and len(workspace.roster.heroes()) > 1:
         lines.append("It has every player's hidden cards. For one's alone, add --player NAME.")
     if hands:
         lines.append(_UNMASKED)

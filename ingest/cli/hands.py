@@ -60,12 +60,12 @@ def hand(
     """Print one hand, with each verdict and its reasons."""
     workspace = run.workspace()
     number, room, hero = number.removeprefix("#"), chosen_room(workspace, room), None
-    rooms = [room] if room else workspace.rooms_with(number)
+    rooms = [room] if room else workspace.hands.rooms_with(number)
     if player:
-        theirs = workspace.holders(number, player, room)
+        theirs = workspace.hands.holders(number, player, room)
         (room, _, hero), rooms = theirs[0], sorted({room for room, _, _ in theirs})
-    found = workspace.reviewed_hand(number, hero, room)
-    whose = [] if player or not found.player else workspace.holders(number, None, found.room)
+    found = workspace.hands.reviewed_hand(number, hero, room)
+    whose = [] if player or not found.player else workspace.hands.holders(number, None, found.room)
     others = [name for _, _, name in whose if name != found.player]
     shown_in = chosen_zone(workspace, zone)
     run.answer(found, lambda: _print(found, others, shown_in))
@@ -132,12 +132,12 @@ def enter(
     entered_hand(entry, "", datetime.now(UTC))
     workspace = run.workspace(may_be_new=not replace)
     noon = datetime.combine(played, time(12), ZoneInfo(workspace.zone())) if played else None
-    whose = workspace.player_or_new(player) if player else None
-    room, number, hero, _ = workspace.enter_hand(
+    whose = workspace.roster.player_or_new(player) if player else None
+    room, number, hero, _ = workspace.hands.enter_hand(
         entry, whose, noon, replace and replace.removeprefix("#")
     )
     workspace.review(run.job())
-    found = workspace.reviewed_hand(number, hero, room)
+    found = workspace.hands.reviewed_hand(number, hero, room)
     run.answer(found, lambda: _print(found, [], workspace.zone()))
 
 
@@ -177,7 +177,7 @@ def annotate(
     """Write a note or tags, overrule a verdict, or tick a hand off."""
     workspace = run.workspace()
     number = number.removeprefix("#")
-    found = workspace.holders(number, player, chosen_room(workspace, room))
+    found = workspace.hands.holders(number, player, chosen_room(workspace, room))
     if len(rooms := sorted({room for room, _, _ in found})) > 1:
         raise StandpatError(in_several_rooms(number, rooms))
     if len(found) > 1:
@@ -190,7 +190,7 @@ def annotate(
     if verdict:
         changes["ruling"] = None if verdict.lower() == _ENGINE else verdict.lower()
     subject = Subject(*found[0], decision)
-    was, now = workspace.annotate(subject, **changes)
+    was, now = workspace.coaching.annotate(subject, **changes)
 
     def show() -> None:
         where = f"decision {decision}" if decision else "the whole hand"
@@ -209,7 +209,7 @@ def notes(
 ) -> None:
     """List the notes, tags and overruled verdicts."""
     workspace = run.workspace()
-    found = workspace.list_notes(filters.of_anyone(workspace), tag)
+    found = workspace.coaching.list_notes(filters.of_anyone(workspace), tag)
     lines = [
         f"#{each.hand_no} {each.player} [{each.cards or '?'}] {what_is_noted(each)}\n  "
         f"{_in_words(each)}"

@@ -14,7 +14,8 @@ from ingest.cli.terminal import confirm, note, say
 from ingest.files.finding import name_of, path_of, paths_matching, usual_folders
 
 if TYPE_CHECKING:
-    from ingest.workspace import ImportSummary, Job, Workspace
+    from ingest.workspace import Job, Workspace
+    from ingest.workspace.records import ImportSummary
 
 app = typer.Typer()
 
@@ -52,7 +53,7 @@ def import_(
 
 def _everyday_folders(workspace: "Workspace", yes: bool) -> list[Path]:
     """Those that are remembered or, the first time, the usual ones that the user agrees to."""
-    if remembered := [Path(folder) for folder in workspace.remembered_folders()]:
+    if remembered := [Path(folder) for folder in workspace.files.remembered_folders()]:
         for folder in remembered:
             if not folder.is_dir():
                 note(
@@ -83,7 +84,7 @@ def review(
 @command(app, "rejects")
 def rejects(run: Run) -> None:
     """List the hands and files that were refused, and why."""
-    rejected = run.workspace().rejects_with_students()
+    rejected = run.workspace().files.rejects_with_students()
     advice = (
         f"{len(rejected):,} rejected. Mend a file and import it again, or drop it with: standpat "
         "remove --file PATH. After an upgrade, the next import tries them all again."
@@ -103,10 +104,12 @@ def folders(
     """List the folders that an import with no path reads."""
     workspace = run.workspace()
     if forget is not None:
-        if (folder := name_of(path_of(forget).resolve())) not in workspace.remembered_folders():
+        if (
+            folder := name_of(path_of(forget).resolve())
+        ) not in workspace.files.remembered_folders():
             raise StandpatError(f"{folder} is not remembered. For those that are: standpat folders")
-        workspace.forget_folder(folder)
-    left = workspace.remembered_folders()
+        workspace.files.forget_folder(folder)
+    left = workspace.files.remembered_folders()
     text = "\n".join(left) or "No folder is remembered. Each one that you import will be."
     run.answer(left, text)
 
@@ -141,7 +144,7 @@ def _print(summary: "ImportSummary", job: "Job", workspace: "Workspace") -> None
         style="bold",
     )
     print_recovered(summary.recovered)
-    for line in workspace.import_in_words(summary):
+    for line in workspace.files.import_in_words(summary):
         say(line)
     _listed("No hands in these files:", summary.other_files, "add --json")
     _listed(

@@ -32,7 +32,7 @@ def opponents(
     """List a player's opponents, with their tendencies."""
     workspace = run.workspace()
     selection = filters.of_one(workspace)
-    found = workspace.opponents(selection) if selection.player else []
+    found = workspace.reads.opponents(selection) if selection.player else []
     found = [each for each in found if (name or "").casefold() in each.opponent.casefold()]
     run.answer(found, lambda: _print(selection.player, found, in_full=bool(name)))
 
@@ -78,7 +78,9 @@ def read(
         raise StandpatError(
             f"{_NO_READ} and {wanted[0]} contradict each other. Choose one of them."
         )
-    done = workspace.set_read(whose._replace(room=chosen_room(workspace, room)), opponent, wanted)
+    done = workspace.reads.set_read(
+        whose._replace(room=chosen_room(workspace, room)), opponent, wanted
+    )
     job = run.job()
     if not no_review:
         workspace.review(job)

@@ -113,7 +113,8 @@ class Filters(NamedTuple):
                 None,
                 game=chosen_game(self.game),
                 betting=_chosen_betting(self.betting),
-                stakes=self.stakes and _one_of("--stakes", self.stakes, workspace.choices().stakes),
+                stakes=self.stakes
+                and _one_of("--stakes", self.stakes, workspace.filters.choices().stakes),
                 in_tournament=self.tournaments,
                 fewest_players=fewest,
                 most_players=most,
@@ -134,13 +135,15 @@ class Filters(NamedTuple):
         """By default of whoever has the most hands. With no player only if there are no hands."""
         chosen = self.of_anyone(workspace)
         return (
-            chosen if chosen.player else chosen.of(next(iter(workspace.players().values()), chosen))
+            chosen
+            if chosen.player
+            else chosen.of(next(iter(workspace.roster.players().values()), chosen))
         )
 
     def _whose(self, workspace: "Workspace") -> Selection:
         if self.student is not None:
-            return Selection(workspace.find_student(self.student), is_student=True)
-        return workspace.find_player(self.player) if self.player else Selection(None)
+            return Selection(workspace.roster.find_student(self.student), is_student=True)
+        return workspace.roster.find_player(self.player) if self.player else Selection(None)
 
 
 def _one_of(name: str, typed: str, known: list[str]) -> str:
@@ -221,4 +224,4 @@ def chosen_lesson(typed: str) -> str:
 
 
 def chosen_room(workspace: "Workspace", typed: str | None) -> str | None:
-    return workspace.find_room(typed) if typed else None
+    return workspace.filters.find_room(typed) if typed else None

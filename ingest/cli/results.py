@@ -49,8 +49,12 @@ def _answer(
 ) -> None:
     """A report on one player. Its text also names the filters, and the other players."""
     workspace = run.workspace()
-    selection = filters.of_one(workspace)
-    report = ask(workspace, selection)
+    with workspace.storage.one_connection():
+        selection = filters.of_one(workspace)
+        report = ask(workspace, selection)
+        if not run.as_json:
+            entered = workspace.filters.choices(selection).entered
+            known = {} if filters.player or filters.student else workspace.roster.players()
     if run.as_json:
         print_json(report)
     elif selection.player is None:
@@ -59,9 +63,8 @@ def _answer(
         if words := selection._replace(game=None).described():
             say(f"Only: {', '.join(words)}.")
         show(report, selection)
-        if not selection.with_entered and (entered := workspace.choices(selection).entered):
+        if not selection.with_entered and entered:
             say(f"Left out: {counted(entered, 'hand')} from memory. To count them: --with-entered")
-        known = {} if filters.player or filters.student else workspace.players()
         if others := ", ".join(whose.player or "" for whose in [*known.values()][1:]):
             say(f"Also here, with --player NAME: {others}")
 
@@ -69,7 +72,7 @@ def _answer(
 @command(app, "plan --student Chaser")
 def plan(run: Run, filters: Filters) -> None:
     """Say what to study: a player's habits, with rules and hands."""
-    _answer(run, filters, lambda workspace, whose: workspace.plan(whose), _print_plan)
+    _answer(run, filters, lambda workspace, whose: workspace.results.plan(whose), _print_plan)
 
 
 def _print_plan(found: Plan, whose: Selection) -> None:
@@ -99,7 +102,9 @@ def _print_plan(found: Plan, whose: Selection) -> None:
 @command(app, "leaks --player Hero --game badugi")
 def leaks(run: Run, filters: Filters) -> None:
     """Print a player's leaks by cost, with the worst hands of each."""
-    _answer(run, filters, lambda workspace, whose: workspace.leak_report(whose), _print_leaks)
+    _answer(
+        run, filters, lambda workspace, whose: workspace.results.leak_report(whose), _print_leaks
+    )
 
 
 def print_title(title: str, simulated: bool) -> None:
@@ -192,7 +197,7 @@ def stats(
     _answer(
         run,
         filters,
-        lambda workspace, whose: workspace.statistics_report(whose),
+        lambda workspace, whose: workspace.statistics.statistics_report(whose),
         lambda report, _: _print_statistics(report, definitions=definitions),
     )
 
@@ -239,12 +244,14 @@ def sessions(
 ) -> None:
     """Print a player's sessions, with their results and luck."""
     workspace = run.workspace(may_be_new=True)
-    if not (filters.player or filters.student or workspace.players()):
-        filters = filters._replace(player=next(iter(workspace.heroes_of_other_games()), None))
+    if not (filters.player or filters.student or workspace.roster.players()):
+        filters = filters._replace(
+            player=next(iter(workspace.roster.heroes_of_other_games()), None)
+        )
     _answer(
         run,
         filters,
-        lambda workspace, whose: workspace.sessions_report(whose),
+        lambda workspace, whose: workspace.results.sessions_report(whose),
         lambda report, whose: _print_sessions(
             report, whose.zone, None if list_all else _LATEST_SESSIONS
         ),

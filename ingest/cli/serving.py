@@ -19,7 +19,8 @@ from ingest.cli.options import argument, flag, option
 from ingest.cli.terminal import confirm, note, print_rows
 
 if TYPE_CHECKING:
-    from ingest.workspace import Invitation, Workspace
+    from ingest.workspace import Workspace
+    from ingest.workspace.records import Invitation
 
 app = typer.Typer()
 
@@ -69,18 +70,18 @@ def serve(
             "client_secret": given[_SECRET],
         },
     }
-    workspace.prepare_to_write()
+    workspace.storage.prepare_to_write()
     # It holds other people's hands.
     workspace.path.chmod(0o600)
     environment = {**os.environ, "STANDPAT_SERVING": json.dumps(settings)}
     del environment[_SECRET]
     # In this process's place, so that whatever stops this stops the server.
-    os.execve(sys.executable, [sys.executable, "-P", "-m", "dashboard.serve"], environment)
+    os.execve(sys.executable, [sys.executable, "-P", "-m", "dashboard.server.serve"], environment)
 
 
 def _coach(workspace: "Workspace", typed: str) -> str:
     try:
-        return workspace.read_address(typed)
+        return workspace.access.read_address(typed)
     except StandpatError as error:
         raise StandpatError(f"In STANDPAT_COACH, {error} Put commas between several.") from None
 
@@ -157,9 +158,9 @@ def invite(
             "server's address.",
         )
     elif address:
-        gone = workspace.withdraw(address)
+        gone = workspace.access.withdraw(address)
         run.answer(gone, f"{gone.address} can no longer sign in. {gone.student}'s hands stay.")
-    elif listed := workspace.invitations():
+    elif listed := workspace.access.invitations():
         rows = [[each.student, each.address] for each in listed]
         run.answer(listed, lambda: print_rows(["Student", "Address"], rows))
     else:
@@ -167,10 +168,10 @@ def invite(
 
 
 def _invite(workspace: "Workspace", address: str, name: str, *, asks: bool) -> "Invitation":
-    from ingest.workspace import OnTheRoster
+    from ingest.workspace.records import OnTheRoster
 
     try:
-        return workspace.invite(address, name, same_person=not asks)
+        return workspace.access.invite(address, name, same_person=not asks)
     except OnTheRoster as namesake:
         # A script may give a first address to a student whom it names exactly. Its input is not
         # read, since that may be its list of students.
@@ -181,7 +182,7 @@ def _invite(workspace: "Workspace", address: str, name: str, *, asks: bool) -> "
                 "Nobody was invited. For another person, give --student another name. For the "
                 "same one, add --yes."
             ) from None
-    return workspace.invite(address, name, same_person=True)
+    return workspace.access.invite(address, name, same_person=True)
 
 
 @command(app, "accounts ann@example.com --reset")
@@ -205,13 +206,13 @@ def accounts(
         )
     workspace = run.workspace()
     if address and approve:
-        account = workspace.approve_account(address, approve)
+        account = workspace.access.approve_account(address, approve)
         run.answer([account], f"The account {account.code} now has {account.address}.")
     elif reset or reset_all:
-        gone = workspace.reset_account(address)
+        gone = workspace.access.reset_account(address)
         which = ", ".join(each.address for each in gone) or "an address"
         run.answer(gone, f"The next account to sign in with {which} takes it.")
-    elif listed := workspace.accounts():
+    elif listed := workspace.access.accounts():
         rows = [[each.address, each.code, "yes" if each.approved else "no"] for each in listed]
         run.answer(listed, lambda: print_rows(["Address", "Account", "Approved by code"], rows))
     else:

@@ -9,7 +9,7 @@ from analysis.poker.games import find_game
 from analysis.poker.lines import LARGEST_STACK, betting_of_a_line, players_listed
 from analysis.report.tables import Cell, Sheet
 from analysis.study.handouts import HANDOUTS, find_handout, handouts_of
-from analysis.study.spots import Spot, check_priced
+from analysis.study.spots import LineSpot, check_priced
 from ingest.cli.command import Run, command
 from ingest.cli.options import argument, as_wrong_usage, flag, option
 from ingest.cli.terminal import explain, print_table, progress_bar, say
@@ -60,11 +60,11 @@ PrizesLeft = Annotated[
 
 def _table(
     game: str, line: str, players: int | None, stack: str, betting: str | None, **more: str
-) -> Spot:
+) -> LineSpot:
     chosen = find_game(game)
     kind = betting_of_a_line(chosen, betting or "", line, chosen.usual_betting)
     players = players_listed(stack, more["prizes"]) if players is None else players
-    check_priced(spot := Spot(chosen, line, players, stack, kind, **more))
+    check_priced(spot := LineSpot(chosen, line, players, stack, kind, **more))
     return spot
 
 

@@ -82,14 +82,17 @@ def prizes(
         if alike and not (typed or forget):
             raise StandpatError("With --all-like-it, give the prizes, or --forget.")
     workspace, job, number = run.workspace(), run.job(), tournament.removeprefix("#")
-    whose = workspace.find_player(player) if player else EVERYONE
+    whose = workspace.roster.find_player(player) if player else EVERYONE
     whose = whose._replace(room=chosen_room(workspace, room))
     # An unknown number is told before a database is made.
-    workspace.payouts(whose, number)
+    workspace.results.payouts(whose, number)
     if typed or entrants or forget:
-        workspace.set_prizes(whose, number, typed, entrants=entrants, for_all_like_it=alike)
+        workspace.results.set_prizes(whose, number, typed, entrants=entrants, for_all_like_it=alike)
         workspace.review(job)
-    found, repriced = workspace.payouts(whose, number), job.reviewed.repriced if job.reviewed else 0
+    found, repriced = (
+        workspace.results.payouts(whose, number),
+        job.reviewed.repriced if job.reviewed else 0,
+    )
 
     def show() -> None:
         say(f"Tournament #{number}, on {found.room}", style="bold")

@@ -36,7 +36,7 @@ def _matching(
 
 
 def export_text(database: Database, out: Path, selection: Selection, picked: Picked) -> int:
-    """Each selected player's own text of each hand. Returns the number of hands."""
+    """Writes each selected player's original text of each hand. Returns the number of hands."""
     total, hands = _matching(database, selection, picked)
     with writing_to(out):
         must_be_new(out)
@@ -49,7 +49,7 @@ def export_text(database: Database, out: Path, selection: Selection, picked: Pic
 
 class ExportSummary(NamedTuple):
     hands: int
-    # By reason.
+    # The number of hands that were left out, by reason.
     left_out: Counter[str]
 
 
@@ -60,7 +60,7 @@ def export_phh(
     picked: Picked = ALL_HANDS,
     progress: Progress = quietly,
 ) -> ExportSummary:
-    """With a player in the selection, only that one's cards go out.
+    """Writes hands as PHH. If a player is selected, only that player's hole cards are written.
 
     `out` is a .phhs file, a .phh file for one hand, or else a folder.
     """
@@ -106,14 +106,15 @@ def _write_folder(out: Path, hands: Iterator[tuple[str, str]]) -> int:
     written: list[Path] = []
     try:
         for label, text in hands:
-            # A room and a number are a file's own words, which must not lead out of the folder.
+            # The room and hand number come from an imported file, so they must not be able to form
+            # a path outside the folder.
             name = re.sub(r"[^A-Za-z0-9]+", "-", label)[:100]
             names[name.lower()] += 1
             again = f"_{names[name.lower()]}" if names[name.lower()] > 1 else ""
             written.append(out / f"{name}{again}.phh")
             written[-1].write_text(text, encoding="utf-8", newline="\n")
     except BaseException:
-        # All or none, so that an export that was stopped can be run again.
+        # Remove the files written so far, so that an interrupted export can be run again.
         for path in written:
             path.unlink(missing_ok=True)
         raise
@@ -142,7 +143,10 @@ def _as_phh(texts: Sequence[StoredText]) -> str:
 
 
 def _short_of_a_post(hand: Hand) -> bool:
-    """The writer's stand-ins for a newcomer's post keep the money only if all can cover it."""
+    """Whether a newcomer posts a blind and some stack is too short to cover that post.
+
+    The PHH writer's substitutes for such a post give the right result only if all can cover it.
+    """
     big_blinds = [action for action in hand.actions if action.move is Move.BIG_BLIND]
     dead = (action.amount for action in hand.actions if action.move in (Move.ANTE, Move.DEAD_BLIND))
     most_owed = hand.big_blind + max(dead, default=0)
@@ -154,16 +158,17 @@ def _money(read: Replay) -> object:
 
 
 def _with_every_heros_cards(texts: Sequence[StoredText]) -> Replay:
-    """And with nobody else's, though a PHH text may show them."""
+    """Merges the texts of one hand. Only their heroes' hole cards are kept from the deal."""
     by_text = {text: _read(text).hand for text in {stored.text for stored in texts}}
     hand, dealt = by_text[texts[0].text], {}
     draws: dict[tuple[str, int], Action] = {}
     for stored in texts:
         read = by_text[stored.text]
-        # By seat, since one text may mask the names.
+        # Players are matched by seat, since one text may mask the names.
         names = dict(zip(read.players, hand.players, strict=False))
         if stored.hero and stored.hero in read.dealt:
-            dealt[name := names[stored.hero]] = read.dealt[stored.hero]
+            name = names[stored.hero]
+            dealt[name] = read.dealt[stored.hero]
             for action in read.actions:
                 if action.move is Move.DRAW and action.player == stored.hero:
                     draws[name, action.street] = action._replace(player=name)
@@ -178,11 +183,11 @@ def _read(text: str) -> Replay:
     try:
         return read_stored_hand(text)
     except IllegalHand:
-        # Without its own reason, so that such hands are counted together.
+        # The specific reason is dropped, so that all such hands are counted together.
         raise IllegalHand("the stored text no longer reads") from None
 
 
-# A spreadsheet runs a cell that starts so, even in quotes.
+# A spreadsheet runs a cell that starts like this as a formula, even if it is quoted.
 _A_FORMULA = r"^(\s*[=+\-@\uff1d\uff0b\uff0d\uff20]|[\t\r])"
 
 
@@ -194,7 +199,10 @@ def export_tables(
     selection: Selection,
     picked: Picked,
 ) -> dict[str, int]:
-    """`kind` is csv or parquet, and `out` one table's file or else a folder. Returns the rows."""
+    """Writes tables as `kind`, "csv" or "parquet". Returns each table's number of rows.
+
+    `out` is a file for one table, or else a folder.
+    """
     one_file = out.suffix.lower() == f".{kind}"
     if one_file and len(tables) > 1:
         raise StandpatError(
@@ -205,7 +213,7 @@ def export_tables(
     if "practice" not in tables or table_of(database, "practice", selection, picked).is_empty():
         _matching(database, selection, picked)
     counts = {}
-    # All or none, so that an export that was stopped can be run again.
+    # The files appear only when all are written, so that an interrupted export can be run again.
     with writing_to(out), ExitStack() as drafts:
         for path in paths.values():
             must_be_new(path)
@@ -222,13 +230,13 @@ def export_tables(
 
 
 def _with_zone(rows: pl.DataFrame) -> pl.DataFrame:
-    """The zone has its own column, because a spreadsheet reads a time with a zone as text."""
+    """Adds a `time_zone` column, because a spreadsheet reads a time with a zone as text."""
     has_times = any(isinstance(kind, pl.Datetime) for kind in rows.dtypes)
     return rows.with_columns(time_zone=pl.lit("UTC")) if has_times else rows
 
 
 def write_csv(rows: pl.DataFrame, file: IO[bytes]) -> None:
-    """With a byte-order mark, without which Excel misreads every letter beyond ASCII."""
+    """Writes CSV with a byte-order mark, without which Excel misreads non-ASCII letters."""
     flat = _with_zone(rows).with_columns(cs.list().cast(pl.List(pl.String)).list.join(", "))
     harmless = flat.with_columns(pl.col(pl.String).str.replace(_A_FORMULA, "'$1"))
     harmless.write_csv(

@@ -21,7 +21,7 @@ _WORD_ENDING = re.compile(r"(?:s|es|d|ed|ing|ly)$")
 # A screen name may also read as a hand, such as 2347, or as a card.
 _RANKS_OR_CARD = re.compile(r"\d{1,5}|[2-9TJQKA][cdhs]?")
 
-# What stands before or after a word, and shows how the sentence uses it.
+# These patterns match the text before or after a word, and show how the sentence uses it.
 _BEFORE_AN_ADJECTIVE = re.compile(r"\b(?:too|very|quite|more|less)\s+$", re.IGNORECASE)
 _BEFORE_A_NOUN = re.compile(r"\b(?:an?|the|your)\s+$", re.IGNORECASE)
 _BEFORE_A_NAME = re.compile(r"(?:\b(?:against|versus|vs?\.?|ask|tell)\s+|@)$", re.IGNORECASE)
@@ -55,7 +55,7 @@ _AFTER_AN_AMOUNT = re.compile(
 def masked_notes(
     database: Database, selection: Selection, notes: Sequence[ListedNote]
 ) -> list[ListedNote]:
-    """An opponent in the note's own hand is called by their seat."""
+    """Masks names and hand numbers in notes. Opponents in a note's hand are named by seat."""
     if not notes:
         return []
     typed = "\n".join(text for note in notes for text in (note.note, *note.tags))
@@ -75,13 +75,16 @@ def masked_notes(
 
 
 def masked_text(database: Database, selection: Selection, text: str) -> str:
-    """Of words that belong to no one hand."""
+    """Masks names and hand numbers in text that is not about one hand, such as a covering note."""
     found = mentions(database, EVERYONE.of(selection), text)
     return without_numbers(without_names(text, _stand_ins(found)), found.hand_numbers)
 
 
 def _stand_ins(found: Mentions) -> dict[str, str]:
-    """A student may be called by any part of their name. The reader's own names stay."""
+    """Maps each name to its replacement. The selected player's own names map to themselves.
+
+    Each part of another student's name is masked too, since a note may use any of them.
+    """
     parts = [part for name in found.students for part in re.findall(r"[^\W\d_]{2,}", name)]
     own_parts = [part for name in found.own_students for part in name.split()]
     return {
@@ -92,7 +95,7 @@ def _stand_ins(found: Mentions) -> dict[str, str]:
 
 
 def without_names(text: str, stand_ins: Mapping[str, str]) -> str:
-    """In any letter case, the longest name first.
+    """Replaces names with their stand-ins, in any letter case and longest name first.
 
     >>> without_names("You are too loose against Loose.", {"Loose": "Button"})
     'You are too loose against Button.'
@@ -117,7 +120,10 @@ def _is_everyday(word: str) -> bool:
 
 
 def _is_used_as_a_name(found: re.Match[str]) -> bool:
-    """Rewriting an ordinary word would spoil the advice, and would give the name away too."""
+    """Guesses from the context whether a match is a player's name or an ordinary word.
+
+    Replacing an ordinary word would spoil the advice, and would also reveal the name.
+    """
     word, before, after = found[0], found.string[: found.start()], found.string[found.end() :]
     # Some histories call their players by their seats, which gives nothing away.
     if word.casefold() in SEATS:
@@ -139,7 +145,7 @@ def _is_used_as_a_name(found: re.Match[str]) -> bool:
 
 
 def without_numbers(text: str, stored: Sequence[str]) -> str:
-    """`stored` are hands' numbers. Any other is known only by its looks.
+    """Masks hand numbers: those in `stored`, and any others that look like one in context.
 
     >>> without_numbers("In hand 4821 you had 150000 chips.", ["4821"])
     'In hand [number] you had 150000 chips.'

@@ -21,7 +21,7 @@ from analysis.results.students import BASELINE, LONGEST_COVERING_NOTE, ReportFor
 from analysis.review.decision import FAULTS, USUALLY
 from analysis.review.leaks import LEAKS
 from analysis.study.handouts import handout_for
-from analysis.study.spots import Spot
+from analysis.study.spots import LineSpot
 from analysis.zones import today
 from ingest.export.masking import masked_notes, masked_text
 from ingest.files.writing import write_own_page, zipped
@@ -115,8 +115,8 @@ def _why_none(selection: Selection, leaks: LeakReport) -> str:
 def _sheet(
     database: Database, selection: Selection, leaks: LeakReport, lessons: Sequence[Lesson]
 ) -> Sheet | None:
-    """For the first lesson, or else for the costliest leak in the game that has most of it."""
-    # It loads Numba, which the rest of a report does not need.
+    """Returns the strategy table for the first lesson, or else for the costliest leak."""
+    # This import loads Numba, which the rest of a report does not need.
     from analysis.study.sheets import fill_in
 
     if lessons:
@@ -127,14 +127,16 @@ def _sheet(
             return None
         game, betting = mode((GAMES[hand.game], Betting(hand.betting)) for hand in hands)
     return (
-        fill_in(handout_for(leak, game), Spot(game, betting=betting)) if game.only_draws else None
+        fill_in(handout_for(leak, game), LineSpot(game, betting=betting))
+        if game.only_draws
+        else None
     )
 
 
 def _to_show(
     database: Database, selection: Selection, lessons: Sequence[Lesson], leaks: Sequence[LeakCost]
 ) -> Iterator[tuple[str, list[ListedHand]]]:
-    """Hands for each thing to work on, under a heading."""
+    """Yields a heading and example hands for each lesson and leak."""
     for number, lesson in enumerate(lessons, start=1):
         yield f"Your hands for lesson {number}: {lesson.title.removesuffix('.')}", lesson.hands
     for leak in leaks:
@@ -146,7 +148,7 @@ def _to_show(
 def _tagged(
     database: Database, selection: Selection, notes: Sequence[ListedNote], typed: str, masked: bool
 ) -> list[Example]:
-    """The decision that has the tag or, where a whole hand has it, its worst."""
+    """Returns the decisions that have the tag. A tag on a whole hand picks its worst decision."""
     tags, found = {*tags_from([typed])}, {}
     for note in (note for note in notes if tags & {*note.tags}):
         hand = reviewed_hand(database, note.hand_no, note.player, note.room)
@@ -168,7 +170,10 @@ def _tagged(
 
 
 def _quiz(candidates: Iterable[Example]) -> list[Example]:
-    """Questions on which the baseline and the values agree, with answers as varied as can be."""
+    """Picks quiz questions, with answers as varied as possible.
+
+    A decision qualifies only if its best action is also what the baseline usually does.
+    """
     sure = [
         example
         for example in candidates

@@ -1,4 +1,7 @@
-"""From bytes to stripped lines. Files get joined, and a byte-order mark starts the next one."""
+"""Decodes bytes to stripped lines.
+
+Users join files together, so a byte-order mark in mid-stream is read as the start of a new file.
+"""
 
 import codecs
 import re
@@ -14,14 +17,14 @@ from ingest.files.limits import LONGEST_LINE
 
 _BLOCK = 1 << 19
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
-# Two bytes of UTF-16 text can look like its mark, so a plain letter must follow.
+# Two bytes of UTF-16 text can look like a byte-order mark, so an ASCII character must follow it.
 _MARK = re.compile(rb"\xef\xbb\xbf|\xff\xfe[\t-~](?:\0|\Z)|\xfe\xff\0[\t-~]")
 _ACCENTED = re.compile(r".[\u0300-\u036f]+")
 _UNSEEN = {"\ufeff": "", "\u200b": "", "\0": "", "\x1a": "", "\xa0": " "}
 
 
 class MixedEncodings(StandpatError):
-    """No one encoding reads the text rightly. The message follows the file's name and `line`."""
+    """The text mixes encodings. The message is meant to follow the file's name and `line`."""
 
     def __init__(self, message: str, line: int) -> None:
         super().__init__(message)
@@ -36,7 +39,7 @@ def read_blocks(file: IO[bytes]) -> Iterator[str]:
     rest = ""
     for decoded in decode(file):
         text = rest + decoded
-        # A last CR may be half of a line end.
+        # A CR at the very end may be the first half of a CRLF, so it is left for the next block.
         cut = max(text.rfind("\n"), text.rfind("\r", 0, -1)) + 1
         yield _tidy(text[:cut])
         rest = text[cut:]
@@ -50,14 +53,14 @@ def _tidy(text: str) -> str:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     for unseen, plain in _UNSEEN.items():
         text = text.replace(unseen, plain)
-    # An accent may be saved as a character of its own, which would make one player two.
+    # An accent may be saved as a combining character, which would give one player two names.
     if not unicodedata.is_normalized("NFC", text):
         text = _ACCENTED.sub(lambda letter: unicodedata.normalize("NFC", letter[0]), text)
     return "\n".join(map(str.strip, text.split("\n")))
 
 
 def encoding_of(data: bytes) -> str | None:
-    """None if it is not text."""
+    """Returns the data's encoding, or None if it is not text."""
     # A crash can leave runs of zeros in a text.
     written = data.replace(bytes(4), b"") if b"\0" in data else data
     return chardet.detect(
@@ -66,9 +69,10 @@ def encoding_of(data: bytes) -> str | None:
 
 
 def decode(file: IO[bytes]) -> Iterator[str]:
-    """Each block is judged anew, since the first letter that is not ASCII may come at any point.
+    """Yields the file's text, a block at a time.
 
-    UTF-16 lasts until the next mark, as a block may end inside one of its letters.
+    The encoding is detected again for each block, since the first non-ASCII letter may come at any
+    point. UTF-16 is kept until the next byte-order mark, as a block may end inside a character.
     """
     encoding, lines_before = "", 0
     for piece in _pieces(file):
@@ -83,7 +87,10 @@ def decode(file: IO[bytes]) -> Iterator[str]:
 
 
 def _refuse_if_partly_utf8(piece: bytes, lines_before: int) -> None:
-    """Read as Windows-1252, the UTF-8 name José would become a second player, JosÃ©."""
+    """Raises MixedEncodings if some lines are in UTF-8 and others in Windows-1252.
+
+    Read as Windows-1252, the UTF-8 name José would become a second player, JosÃ©.
+    """
     if piece.decode(errors="ignore").isascii():
         return
     lines = enumerate(piece.splitlines(), lines_before + 1)

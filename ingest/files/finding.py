@@ -22,24 +22,28 @@ class Source(NamedTuple):
     path: Path | None
     name: str
     size: int = 0
-    # The file's size and time. None for a stream, or a file that cannot be looked at.
+    # The file's size and modification time. None for a stream, or if `stat` failed.
     state: str | None = None
-    # The user named this very file, and so expects hands in it.
+    # Whether the user named this file itself, not its folder, and so expects hands in it.
     named: bool = False
     # Why it cannot be read, if that is known already.
     fault: str | None = None
 
 
 def name_of(path: Path | str) -> str:
-    """A name that is not valid Unicode can be opened, but neither stored nor printed."""
+    """Returns a path as text that can be stored and printed, escaping any invalid Unicode."""
     return str(path).encode(errors="backslashreplace").decode()
 
 
 def path_of(typed: str | Path) -> Path:
-    """It may start with ~ or %NAME%, which PowerShell passes on. So may a file's own name."""
+    """Expands a leading ~ or %NAME%, which PowerShell leaves unexpanded.
+
+    A file's own name may also start like that, so a name that cannot be expanded is kept.
+    """
     path = Path(typed)
     first, *rest = path.parts or [""]
-    if (variable := re.fullmatch(r"%(\w+)%", first)) and not os.path.lexists(first):
+    variable = re.fullmatch(r"%(\w+)%", first)
+    if variable and not os.path.lexists(first):
         return Path(os.environ.get(variable[1]) or first, *rest)
     # Windows would take ~notes.txt for a user's home, without asking if there is such a user.
     if sys.platform == "win32" and first != "~":
@@ -51,7 +55,7 @@ def path_of(typed: str | Path) -> Path:
 
 
 def paths_matching(typed: str) -> list[Path]:
-    """Windows' shells leave * and ? to the program. A file of that very name comes first."""
+    """Expands * and ?, which Windows shells do not. A file with that exact name is preferred."""
     path = path_of(typed)
     if os.path.lexists(path):
         return [path]
@@ -61,7 +65,7 @@ def paths_matching(typed: str) -> list[Path]:
 
 
 def find_files(paths: Iterable[Path]) -> list[Source]:
-    """Each once, and none that is hidden in a folder. A path of "-" is standard input."""
+    """Lists each file once, skipping hidden ones in folders. The path "-" is standard input."""
     found: dict[str, Source] = {}
     for path in paths:
         if str(path) == "-":
@@ -84,7 +88,7 @@ def check_exists(path: Path) -> None:
 
 
 def missing_folders(remembered: Sequence[Path]) -> list[Path]:
-    """Those that are not there. That all are missing is an error."""
+    """Returns the folders that do not exist. Raises StandpatError if all are missing."""
     missing = [folder for folder in remembered if not os.path.exists(folder)]  # noqa: PTH110
     if missing and len(missing) == len(remembered):
         raise StandpatError(
@@ -118,7 +122,7 @@ def cannot_read(error: OSError) -> str:
 
 
 def _walk(folder: Path, entered: set[Path], depth: int) -> Iterator[Source]:
-    """Links to folders are followed, but no folder is entered twice."""
+    """Yields the files under a folder. It follows links, but enters no folder twice."""
     if depth > DEEPEST_FOLDER:
         fault = f"is more than the limit of {DEEPEST_FOLDER} folders deep. Import it by its name"
         yield Source(folder, name_of(folder), fault=fault)
@@ -140,7 +144,7 @@ def _walk(folder: Path, entered: set[Path], depth: int) -> Iterator[Source]:
 
 
 def summary_folder(histories: PurePath) -> Path | None:
-    """If that folder is PokerStars' own: where the summaries of its tournaments are kept."""
+    """Returns the folder of tournament summaries for a PokerStars history folder, or None."""
     for at, name in [*enumerate(histories.parts)][-2:]:
         if name.lower() == "handhistory":
             return Path(*histories.parts[:at], "TournSummary", *histories.parts[at + 1 :])
@@ -148,7 +152,7 @@ def summary_folder(histories: PurePath) -> Path | None:
 
 
 def usual_folders() -> list[Path]:
-    """Where PokerStars' clients save histories on Windows and macOS. Each country has its own."""
+    """Finds PokerStars' history folders on Windows and macOS. Each country's client has one."""
     home = Path.home()
     roots = [home / "AppData" / "Local", home / "Library" / "Application Support"]
     roots += [Path(local) for local in [os.environ.get("LOCALAPPDATA")] if local]

@@ -1,6 +1,6 @@
-"""The limits on input, each well above real use. docs/histories.md states them."""
+"""The limits on input, each well above real use. docs/histories.md lists them."""
 
-# In characters.
+# These three lengths are in characters.
 LONGEST_LINE = 10_000
 LONGEST_HAND = 100_000
 # A tournament's summary lists every entrant.
@@ -10,17 +10,17 @@ AMOUNT_DIGITS = 12
 HAND_NUMBER_CHARACTERS = 40
 
 DEEPEST_FOLDER = 100
-# An archive in an archive in an archive.
+# The number of archives that may be nested in each other.
 DEEPEST_ARCHIVE = 3
-# Of one archive with all that it holds, unpacked.
+# The unpacked totals of one archive, including any archives inside it.
 ARCHIVE_BYTES = 4_000_000_000
 ARCHIVE_FILES = 200_000
-# Histories pack to about a tenth of their size.
+# The highest compression ratio. Real histories compress to about a tenth of their size.
 TIGHTEST_PACKING = 500
 # A mail is parsed in memory.
 MAIL_BYTES = 50_000_000
 
-# On a server, for each person. docs/server.md states these.
+# The upload limits for each person on a server. docs/server.md lists them.
 UPLOAD_MEGABYTES = 50
 MEGABYTES_AN_HOUR = 200
 UPLOADS_AN_HOUR = 1_000

@@ -46,32 +46,32 @@ _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplemen
 
 class Text(NamedTuple):
     name: str
-    # Open until the next is asked for.
+    # The stream stays open only until the next file is requested.
     stream: IO[bytes]
 
 
 class UnreadFile(NamedTuple):
     name: str
     reason: str
-    # Nothing suggests that it holds hands, so it is a fault only if the user named it.
+    # True if nothing suggests that it holds hands. It is then an error only if the user named it.
     unrelated: bool = False
 
 
 @dataclass
 class _Budget:
-    """What one archive, with all that it holds, may still unpack to."""
+    """The bytes and files that one archive, including nested archives, may still unpack to."""
 
     size: int
     files: int
 
 
 def unpack(name: str, stream: IO[bytes], size: int) -> Iterator[Text | UnreadFile]:
-    """`size` is 0 if it is not known."""
+    """Yields the text files in a stream, and those it cannot read. `size` is 0 if unknown."""
     return _unpack(name, stream, _budget_for(size), 0)
 
 
 def _budget_for(size: int) -> _Budget:
-    # A small archive may be as tight as it likes.
+    # Any archive may unpack to 10 MB, whatever its compression ratio.
     most = max(size * limits.TIGHTEST_PACKING, 10_000_000) if size else limits.ARCHIVE_BYTES
     return _Budget(min(most, limits.ARCHIVE_BYTES), limits.ARCHIVE_FILES)
 
@@ -125,7 +125,7 @@ def _unzip(name: str, stream: IO[bytes], left: _Budget, depth: int) -> Iterator[
         return
     with archive:
         members = [member for member in archive.infolist() if not member.filename.endswith("/")]
-        # The sizes can be trusted: no more than its stated size is ever read of a member.
+        # The stated sizes can be trusted, since `zipfile` never reads more than that of a member.
         left.size -= sum(member.file_size for member in members)
         left.files -= len(members)
         if {"[Content_Types].xml", "mimetype"} & {member.filename for member in members}:
@@ -153,7 +153,8 @@ def _open_member(
         yield UnreadFile(name, "is packed in a rare way. Unpack the archive, and import the files")
         return
     try:
-        # Its checksum is tested only at its end, and by then a damaged card would be stored.
+        # Read the member through once first. Its checksum is tested only at its end, and by then a
+        # hand with a damaged card could have been stored.
         with archive.open(member) as stream:
             while stream.read(1 << 20):
                 pass
@@ -189,14 +190,14 @@ def _open_mail(name: str, data: bytes, left: _Budget, depth: int) -> Iterator[Te
 
 
 def _mail_parts(data: bytes) -> Iterator[tuple[str | None, bytes]]:
-    """Each with its file name, if it has one. Raises RecursionError if they nest without end."""
+    """Yields each part's file name and content. Raises RecursionError if nested too deeply."""
     for mail in _NEXT_IN_A_MAILBOX.split(data) if data.startswith(b"From ") else [data]:
         yield from _parts(message_from_bytes(mail))
 
 
 def _parts(part: Message) -> Iterator[tuple[str | None, bytes]]:
     payload = part.get_payload()
-    # Whatever was joined to the mail comes after its last part, or after its base64.
+    # A file that was appended to the mail comes after its last part, or after its base64 text.
     joined = part.epilogue or ""
     if isinstance(payload, list):
         inner = [each for each in payload if isinstance(each, Message)]
@@ -218,13 +219,13 @@ def _content(part: Message) -> bytes:
     content = part.get_payload(decode=True)
     content = content if isinstance(content, bytes) else b""
     is_html = part.get_content_subtype() == "html"
-    # An attachment's label is the mail program's guess, and the bytes are the room's own.
+    # An attachment's charset is only the mail program's guess, so its bytes are left as they are.
     if part.get_content_maintype() != "text" or (part.get_filename() and not is_html):
         return content
     try:
         text = content.decode(part.get_content_charset(""))
     except (LookupError, ValueError):
-        # It has no label, or a wrong one.
+        # The charset is missing or wrong.
         if not is_html:
             return content
         text = "".join(decode(io.BytesIO(content)))
@@ -232,7 +233,7 @@ def _content(part: Message) -> bytes:
 
 
 class _Page(HTMLParser):
-    """The words of a mail that has only an HTML body."""
+    """Extracts the text from a mail's HTML body."""
 
     def __init__(self, html: str) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Write a file so that it is there whole or not at all."""
+"""Writes files atomically, so that each is either complete or absent."""
 
 import os
 import secrets
@@ -29,8 +29,10 @@ def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
     folder.mkdir()
     try:
         with FileLock(folder / "lock"):
-            (work := folder / "work").mkdir(0o700 if private else 0o777)
-            yield (draft := work / "draft")
+            work = folder / "work"
+            work.mkdir(0o700 if private else 0o777)
+            draft = work / "draft"
+            yield draft
             with draft.open("r+b") as file:
                 os.fsync(file.fileno())
             if private:
@@ -42,7 +44,7 @@ def replacing(target: Path, *, private: bool = False) -> Iterator[Path]:
 
 
 def make_private(file: Path) -> None:
-    # Some disks have no modes, and a file may be another user's.
+    # Some file systems have no permissions, and the file may belong to another user.
     with suppress(PermissionError):
         file.chmod(0o600)
 
@@ -54,9 +56,9 @@ def _copy_owner(source: Path, target: Path) -> None:
 
 
 def clear_abandoned_drafts(parent: Path) -> None:
-    """Those of commands that were killed."""
+    """Deletes the drafts that killed commands left in this folder."""
     for work in [*parent.glob(f"{_DRAFTS}{'[0-9a-f]' * _DIGITS}/work")]:
-        # A lock that is held times out, which is an OSError too.
+        # A draft that is in use is skipped: its lock times out, which raises an OSError.
         with suppress(OSError):
             with FileLock(work.with_name("lock"), timeout=0):
                 pass
@@ -70,7 +72,7 @@ def must_be_new(target: Path) -> None:
 
 @contextmanager
 def writing_to(out: Path) -> Iterator[None]:
-    """Makes the folder for it, and turns a failure of the disk into advice about --out."""
+    """Creates the parent folder of `out`, and turns an OSError into advice about --out."""
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
         yield
@@ -81,16 +83,17 @@ def writing_to(out: Path) -> Iterator[None]:
 
 
 def zipped(write: Callable[[Path], list[str]]) -> bytes:
-    """`write` fills a folder, and returns what it left out."""
+    """Returns a zip of the folder that `write` fills. `write` returns notes on what it omitted."""
     with tempfile.TemporaryDirectory() as scratch:
-        (folder := Path(scratch, "files")).mkdir()
+        folder = Path(scratch, "files")
+        folder.mkdir()
         if left_out := write(folder):
             (folder / "left out.txt").write_text("\n".join(left_out), encoding="utf-8")
         return Path(shutil.make_archive(str(folder), "zip", folder)).read_bytes()
 
 
 def write_own_page(out: Path, text: str, what: str) -> None:
-    """It replaces a page that standpat wrote, but no other file."""
+    """Writes a page. An existing file is replaced only if it is empty or standpat wrote it."""
     with writing_to(out):
         if out.exists() and out.stat().st_size and b"written by standpat" not in out.read_bytes():
             raise StandpatError(f"{out} is not {what}, and was left as it is. Choose another name.")

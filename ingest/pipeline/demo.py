@@ -8,7 +8,7 @@ from analysis.errors import StandpatError
 from analysis.poker.games import GAMES
 from analysis.results.leaks import LeakReport
 from analysis.results.selection import Selection
-from analysis.strategy.slips import CHASER, LOOSE, OVER_DRAWER, PASSIVE, SOUND
+from analysis.strategy.planted_habits import CHASER, LOOSE, OVER_DRAWER, PASSIVE, SOUND
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.jobs import Stages
 from ingest.pipeline.reviewing import review_due
@@ -53,7 +53,7 @@ _FIRST_DAY = datetime(2026, 1, 1, 18, tzinfo=UTC)
 _HALFWAY = _FIRST_DAY + timedelta(days=_SESSIONS // 2)
 
 
-def build_demo(stage: Stages) -> list[LeakReport]:
+def deal_demo(stage: Stages) -> None:
     """Fill the demo's own database. The deals are always the same, so a second run is quick."""
     database = demo_database()
     folder = database.path.parent
@@ -72,6 +72,11 @@ def build_demo(stage: Stages) -> list[LeakReport]:
             progress(done, len(paths))
         assign(database, "Improver", "loose-entry", _HALFWAY.date())
         assign(database, "Chaser", "chasing", _HALFWAY.date())
+
+
+def review_demo(stage: Stages) -> list[LeakReport]:
+    """Review what `deal_demo` stored, and return each student's report."""
+    database = demo_database()
     with stage("Reviewing") as progress:
         review_due(database, progress)
     return [leak_report(database, Selection(student)) for student in STUDENTS]

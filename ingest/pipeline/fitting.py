@@ -5,7 +5,7 @@ from concurrent.futures import Executor, Future
 from itertools import chain, pairwise
 
 from analysis.engine.shipped import shipped_committee
-from analysis.opponents.fitting import fit_leans
+from analysis.opponents.fitting import fit_style
 from analysis.opponents.public_actions import Actions, joined
 from analysis.opponents.read import Fit
 from analysis.poker.games import GAMES
@@ -18,7 +18,7 @@ _TEXTS_AT_ONCE = 250
 
 def fit_styles(database: Database, fits: Sequence[DueFit], pool: Executor) -> None:
     """A table's must come before its opponents', each of which is held near one of those."""
-    # By whose table it is, and rung: the leans that this run has fitted.
+    # By whose table it is, and hands_met: the leans that this run has fitted.
     tables: dict[tuple[object, ...], tuple[float, ...]] = {}
     begun = (_begin(job, pool) for job in fit_jobs(database, fits))
     # The workers read the next job's hands while this one's are fitted and saved.
@@ -43,16 +43,16 @@ def _fit(
     survey = shipped_committee(game, game.usual_betting).survey
     assert survey
     for at, due in enumerate(job.fits):
-        table, is_the_table = (*due[:4], due.tables_rung), due.opponent == THE_TABLE
-        prior = () if is_the_table else tables.get(table, job.tables_leans.get(due.tables_rung))
+        table, is_the_table = (*due[:4], due.table_hands), due.opponent == THE_TABLE
+        prior = () if is_the_table else tables.get(table, job.tables_styles.get(due.table_hands))
         if prior is None:
             continue
         hands = [by_hand[text_id].items() for text_id in due.text_ids]
         lines = [line for hand in hands for who, line in hand if due.opponent in (who, THE_TABLE)]
         # A table that is mostly this opponent would count their hands twice.
-        theirs = len(lines) / max(sum(map(len, hands)), 1) * due.rung / due.tables_rung
+        theirs = len(lines) / max(sum(map(len, hands)), 1) * due.hands_met / due.table_hands
         places = [place for line in lines for place in line]
-        fit = fit_leans(survey, actions, places, prior if theirs <= 0.5 else ())
+        fit = fit_style(survey, actions, places, prior if theirs <= 0.5 else ())
         if is_the_table:
-            tables[table] = fit.leans
+            tables[table] = fit.style
         yield at, fit

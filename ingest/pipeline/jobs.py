@@ -4,15 +4,17 @@ import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from threading import Thread
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
-from ingest.pipeline.importing import ImportSummary
 from ingest.pipeline.workers import Progress
 from ingest.store.coaching.roster import as_filed, students
 from ingest.store.database import Database
 from ingest.store.reviews.saving import ReviewSummary
+
+if TYPE_CHECKING:
+    from ingest.pipeline.importing import ImportSummary
 
 # Given a stage's name, it shows that stage's progress.
 Stages: TypeAlias = Callable[[str], AbstractContextManager[Progress]]
@@ -76,7 +78,7 @@ class Job:
         return lines
 
 
-def import_in_words(database: Database, summary: ImportSummary) -> list[str]:
+def import_in_words(database: Database, summary: "ImportSummary") -> list[str]:
     """Whose hands were read, and which were not stored."""
     lines = summary.filing.in_words() if summary.filing else _whose_hands(database, summary)
     if summary.new_to_player:
@@ -100,7 +102,7 @@ def import_in_words(database: Database, summary: ImportSummary) -> list[str]:
     return lines
 
 
-def _whose_hands(database: Database, summary: ImportSummary) -> list[str]:
+def _whose_hands(database: Database, summary: "ImportSummary") -> list[str]:
     """After an import under no student."""
     names = as_filed(database, summary.ranked_heroes())
     everyone = [*dict.fromkeys(each.student or each.name for each in names)]

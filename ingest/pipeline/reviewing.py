@@ -24,16 +24,18 @@ def review_due(
     hire: Workers = workers,
 ) -> ReviewSummary:
     """Read the opponents, and review the hands that are new or stale. Progress is in hands."""
-    # Loading Numba takes a while, and an import without a review does not need it.
-    from ingest.pipeline.fitting import fit_styles
-    from ingest.pipeline.review_worker import review_texts
-
     engine, cores = engine_version(), min(cores or usable_cores(), usable_cores())
     fits = due_for_a_fit(database, engine)
     hands = len({at for fit in fits if fit.opponent == THE_TABLE for at in fit.text_ids})
     # New fits change what is due, so before them it is asked only to choose the workers.
     is_large = hands >= cores * _HANDS_A_PROCESS
     waiting = [] if is_large else due_for_review(database, engine)
+    if not fits and not waiting:
+        return ReviewSummary()
+    # These load Numba, which takes longer than all the rest of a review with nothing to do.
+    from ingest.pipeline.fitting import fit_styles
+    from ingest.pipeline.review_worker import review_texts
+
     with hire(min(cores, max(hands, len(waiting)) // _HANDS_A_PROCESS), cores) as pool:
         if fits:
             fit_styles(database, fits, pool)

@@ -11,7 +11,7 @@ from ingest.rooms.notation import SUMMARY
 from ingest.rooms.phh import reader as phh
 from ingest.rooms.phh.reader import KEY, QUOTE
 
-# Every room's header has this, and few other lines do.
+# Matches a hand number such as "#123:". Most headers have one, and few other lines do.
 _NUMBERED = re.compile(r"#[0-9A-Za-z-]*:")
 _LONGEST_HEADER = 1_000
 _DATED = re.compile(r" - \d{4}[/-]\d")
@@ -31,7 +31,7 @@ _SUMMARY_SEAT = re.compile(r"Seat (\d{1,2}):")
 _PHH_SIGN = re.compile(
     rf"^{QUOTE}(?:starting_stacks|blinds_or_straddles){QUOTE}\s*=\s*\[", re.MULTILINE
 )
-# A file need not end in a line end, so the next one's first key may follow on that line.
+# A file need not end in a newline, so the first key of an appended file may start in mid-line.
 _KEY_OR_HEADING = re.compile(
     rf"^{QUOTE}({KEY}){QUOTE}[ \t]*="
     r"""|(?<=[^\s_])(variant|"variant"|'variant') *= *['"][\w/]+['"]$"""
@@ -50,10 +50,10 @@ class HandText(NamedTuple):
 
 
 def cut_hands(blocks: Iterable[str]) -> Iterator[HandText]:
-    """Each hand, cut at its header. Text that only looks like part of a hand comes out too.
+    """Yields the text of each hand, and any text that looks like part of a hand.
 
-    A block is whole lines, each stripped at both ends. Blank lines mean nothing. Of a hand that
-    runs past the limit, just enough is kept to show that it does.
+    Each block must be whole lines, stripped at both ends. Blank lines do not separate hands. A hand
+    over the length limit is truncated to just past it, so that the reader can reject it.
     """
     rest, line, in_a_hand, stray_reported = "", 1, False, False
     sign = registry.sign_of_a_hand()
@@ -66,7 +66,8 @@ def cut_hands(blocks: Iterable[str]) -> Iterator[HandText]:
             ends.append(len(text))
         for end in ends:
             for at, piece, stray in _divide(text[start:end], in_a_hand, sign):
-                # A file from an unknown room is one fault however long, and so is an endless hand.
+                # Consecutive strays are reported once, so that a file from an unknown room or an
+                # overlong hand gives only one error.
                 if not (stray and stray_reported):
                     yield HandText(line + at, piece)
                 stray_reported = stray or len(piece) > registry.longest_text(piece)
@@ -76,11 +77,12 @@ def cut_hands(blocks: Iterable[str]) -> Iterator[HandText]:
 
 
 def _header_starts(text: str) -> Iterator[int]:
-    # One pattern for every form of number searches three times as slowly, and most are rare.
+    # A pattern for every form of hand number is three times as slow, so it is used only if a rare
+    # form occurs.
     forms = sorted({form for room in registry.ROOMS for form in room.other_numbers})
     rare = any(re.search(form, text) for form in forms)
     numbered = re.compile("|".join([_NUMBERED.pattern, *forms])) if rare else _NUMBERED
-    # Most lines that are found are plain headers of the first room.
+    # Fast path: most matches are plain headers of the first room.
     opens = registry.ROOMS[0].opening.match
     found, last = numbered.search(text), None
     while found:
@@ -97,19 +99,24 @@ def _header_starts(text: str) -> Iterator[int]:
 
 
 def _header_in(line: str, last_header: str | None) -> int | None:
-    """Where the header starts. After a cut hand or a file with no last line end, in mid-line."""
+    """Returns the column at which a header starts in this line, or None if it has none.
+
+    A header starts in mid-line after a truncated hand, or after a file with no final newline.
+    """
     if _MAIL_SUBJECT.match(line) or (' said, "' in line and line[-1] == '"'):
         return None
-    # A header that a mail program has wrapped has no date, but is still no screen name.
+    # A header that a mail program has wrapped lacks its date, so its other words also count as
+    # proof that it is not a screen name.
     dated = _DATED.search(line)
     headed = dated or (_HEADER_WORDS.search(line) and not line.startswith("Seat "))
     rooms = [
         r for r in registry.ROOMS if r is not phh.ROOM and (headed or not r.needs_date_or_game)
     ]
     starts = [found.start() for room in rooms for found in room.opening.finditer(line)]
-    indent = quote.end() if (quote := _QUOTED.match(line)) else 0
+    quote = _QUOTED.match(line)
+    indent = quote.end() if quote else 0
     if dated and not starts and (nameless := _NAMELESS.search(line)):
-        # Where an unknown room's name starts is certain only if the last header had it too.
+        # The start of an unknown room's name is certain only if the previous header had that name.
         last = _copied_opening(last_header or "", 0)
         at = line.rfind(f"{last[1]} ", 0, nameless.start()) if last else -1
         if at < 0:
@@ -125,9 +132,9 @@ def _copied_opening(line: str, at: int) -> re.Match[str] | None:
 
 
 def _divide(text: str, in_a_hand: bool, sign: re.Pattern[str]) -> Iterator[tuple[int, str, bool]]:
-    """The hand that the text starts with, and any stray part of another after it.
+    """Yields the hand at the start of the text, and any stray part of another hand after it.
 
-    Each with the number of lines before it, and whether it is a stray.
+    Each item is the number of lines before the piece, the piece, and whether it is a stray.
     """
     end = 0
     if in_a_hand and text:
@@ -141,9 +148,10 @@ def _divide(text: str, in_a_hand: bool, sign: re.Pattern[str]) -> Iterator[tuple
 
 
 def _hand_end(text: str, sign: re.Pattern[str]) -> int:
-    """Before what follows the summary: an archive's banner, the rest of a mail, a stray."""
+    """Returns where the hand ends, before any banner, rest of a mail or stray text after it."""
     if opening := summaries.OPENING.match(text):
-        return stray.start() if (stray := sign.search(text, opening.end())) else len(text)
+        stray = sign.search(text, opening.end())
+        return stray.start() if stray else len(text)
     summary = text.find(f"\n{SUMMARY}\n")
     if summary < 0:
         return len(text)
@@ -151,7 +159,7 @@ def _hand_end(text: str, sign: re.Pattern[str]) -> int:
     plain = _WHOLE_SUMMARY.match(text, start)
     if plain and not text[plain.end() :].strip():
         return plain.end()
-    # A line that is not understood stays in the hand if more of its seats follow.
+    # An unknown line stays in the hand if more of the summary's seat lines follow it.
     seat, at, unbroken = -1, start, True
     for line in text[start:].split("\n"):
         at += len(line) + 1
@@ -171,7 +179,7 @@ def _hand_end(text: str, sign: re.Pattern[str]) -> int:
 
 
 def _phh_starts(text: str) -> Iterator[int]:
-    """A hand starts at its first key, and ends at a heading or where a key comes again."""
+    """Yields where each PHH hand starts. A heading or a repeated key ends the hand before."""
     if ("_stacks" not in text and "_straddles" not in text) or not _PHH_SIGN.search(text):
         return
     keys: set[str] = set()
@@ -186,7 +194,7 @@ def _phh_starts(text: str) -> Iterator[int]:
 
 
 def _phh_end(text: str) -> int:
-    """Before the next hand's heading and comments, or the rest of a mail."""
+    """Returns where a PHH hand ends, before the next heading, comments or the rest of a mail."""
     lines = text.split("\n")
     while len(lines) > 1 and not _LAST_PHH_LINE.match(lines[-1]):
         lines.pop()

@@ -45,7 +45,10 @@ def _on_one_line(value: str) -> str:
 
 
 def _fields(text: str) -> dict[str, list[tuple[int, str]]]:
-    """By key: each value with its line. What follows the last, such as a signature, is left."""
+    """Returns each key's values with their line numbers.
+
+    Text after the last field, such as a mail's signature, is ignored.
+    """
     found: dict[str, list[tuple[int, str]]] = {}
     stray = None
     for at, line in enumerate(text.split("\n")[1:], start=1):
@@ -68,7 +71,8 @@ def read_entry(text: str) -> Entry:
     if missing := [key.capitalize() for key in _NEEDED if key not in fields]:
         raise IllegalHand(f"the hand has no line '{missing[0]}:'. Add it, or enter the hand again")
     single = {key: values[0][1] for key, values in fields.items() if key not in _REPEATED}
-    if not re.fullmatch("[0-9]{1,2}", players := single.pop("players")):
+    players = single.pop("players")
+    if not re.fullmatch("[0-9]{1,2}", players):
         raise IllegalHand("give the number of players, such as 6", fields["players"][0][0])
     cards, shown = (tuple(value for _, value in fields.get(key, ())) for key in _REPEATED)
     return Entry(players=int(players), cards=cards, shown=shown, **single)

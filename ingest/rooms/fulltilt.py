@@ -64,7 +64,7 @@ _WAGERS = {
     "raises to": Move.RAISE,
 }
 _ALL_IN = "(, and is (?:all in|capped))?"
-# An add-on is not in play until the next hand.
+# "adds" is only a notice, since added chips are not in play until the next hand.
 _NOTICE = re.compile(
     rf"(?<=.) (?:has \d+ seconds (?:left to act|to reconnect)|has requested TIME|adds {AMOUNT}"
     r"|stands up|sits down|has been disconnected|has reconnected|is feeling \w+"
@@ -97,7 +97,7 @@ def _read(text: str) -> Hand | Skipped:
     line = text.partition("\n")[0]
     _, number, words = _OPENING.split(line, 1)
     if not (game := _GAME.search(words)):
-        # The table's name comes first, and may have a game's in it.
+        # Skip the table's name, which comes first and may contain the name of a game.
         other = another_game(words.partition(" - ")[2] or words)
         return skip(other, lambda: _other_hands(other, number, words, text))
     if line.endswith("(partial)"):
@@ -107,7 +107,8 @@ def _read(text: str) -> Hand | Skipped:
         return Skipped("cancelled")
     sheet = _Sheet(header, text)
     sheet.read_lines()
-    sheet.table = table[2] if (table := _TABLE.match(words)) else ""
+    table = _TABLE.match(words)
+    sheet.table = table[2] if table else ""
     return sheet.hand()
 
 
@@ -202,7 +203,7 @@ _SHOWDOWN_LINES: tuple[PlayerLine, ...] = (
     (re.compile(r"(.+) shows [^\[\]]+"), _Sheet.says_nothing_new),
 )
 _PLAYER_LINES = (*_BETTING_LINES, *_DRAW_LINES, *_SHOWDOWN_LINES)
-# A later run's cards are taken from where they are shown.
+# The draw lines of a later run are ignored. Its cards are read from the showdown instead.
 _LINES_OF_A_RERUN = (
     *((form, _Sheet.says_nothing_new) for form, _ in _DRAW_LINES),
     *_SHOWDOWN_LINES,

@@ -1,4 +1,7 @@
-"""Read the text of one KingsClub hand. Its summary's results are surer than its `wins` lines."""
+"""Reads the text of one KingsClub hand.
+
+Payouts come from the results in the summary, which are more reliable than the `wins` lines.
+"""
 
 import re
 from collections import Counter
@@ -40,13 +43,13 @@ _TABLE = re.compile(rf"Table '(.*)'(?: Seat {SEAT_NUMBER} is the button)?")
 # A tournament's table is named after its number.
 _TOURNAMENT = re.compile(r"^Table 'T(\d{1,20}) \[\d+\]'", re.MULTILINE)
 _SEAT = re.compile(rf"Seat {SEAT_NUMBER}: (.+) \(({AMOUNT})\)")
-# They are often missing, so the rounds are taken from the actions.
+# Street headings are often missing, so the rounds are worked out from the actions.
 _HEADING = re.compile(r"\*\*\* \d\w\w (?:BETTING ROUND|DRAW|STREET) \*\*\*")
 _BOARD = re.compile(rf"\*\*\* (?:FLOP|TURN|RIVER) \*\*\* {CARDS}(?: {CARDS})?")
 _RUN = re.compile(rf"Run ([1-9]): (.+) shows {CARDS}")
 _RESULT = re.compile(rf"{_SEAT.pattern}(?: ([+-]?)({AMOUNT}))?")
 _RAKE = re.compile(rf"Rake ({AMOUNT})")
-# A file ends on this line, with no line end. The banner or comment of the next may be joined to it.
+# A file ends on this line without a newline, so the next file's banner or comment may follow it.
 _WINS = re.compile(rf"(.+) wins (?:pot )?\(({AMOUNT})\)(?: from (?:side )?pot(?: \d)?)?(?:[*#].*)?")
 _WAGERS = {
     ": posts ante": Move.ANTE,
@@ -73,9 +76,11 @@ def _read(text: str) -> Hand | Skipped:
     def terms() -> tuple[str, str | None, int, int | None]:
         return currency, event, *bet_sizes(_STAKES.fullmatch(stakes), betting)
 
-    # The header sets the game's name apart, and the club keeps adding games.
+    # An unknown game is skipped, not rejected: its name is clear from the header, and the club
+    # keeps adding games.
     if not (game := GAMES_BY_NAME.get(name.lower())):
-        family = known.family if (known := well_known_game(name)) else name[:40]
+        known = well_known_game(name)
+        family = known.family if known else name[:40]
         other = OtherGame(family, f"{betting.slug} {name[:40]}", betting)
         if not (hero := hero_of(text)):
             return Skipped(family)
@@ -112,7 +117,7 @@ def _face_up(text: str) -> Cards:
 class _Sheet(Sheet):
     def __init__(self, header: Header, text: str) -> None:
         super().__init__(header, text)
-        # The actions will give it.
+        # The pot is worked out later from the actions.
         self.pot = 0
         self._dealt_in: set[str] = set()
         self._net: dict[str, int] = {}
@@ -173,7 +178,7 @@ class _Sheet(Sheet):
             self._keep_shown(player, self.shown[player] + _face_up(text))
 
     def _shows(self, player: str, text: str) -> None:
-        """An all-in stud hand is shown before its last cards come."""
+        """Records shown cards. An all-in stud hand may be shown before its last cards are dealt."""
         if self.game.deal.stud:
             self._keep_shown(player, _face_up(text))
         else:
@@ -197,7 +202,7 @@ class _Sheet(Sheet):
         return hand._replace(payouts=payouts_from_results(hand, dealer, self._net, self.line))
 
     def _unwritten_dead_blinds(self, terse: Hand) -> list[Action]:
-        """A late poster may also pay a small blind, which only the results show."""
+        """Returns the dead small blinds of players who post late, which only the results reveal."""
         late = [action for action in terse.actions if action.move is Move.BIG_BLIND][1:]
         if not late:
             return []

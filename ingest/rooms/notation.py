@@ -16,7 +16,7 @@ from ingest.files.limits import AMOUNT_DIGITS, HAND_NUMBER_CHARACTERS
 
 SUMMARY = "*** SUMMARY ***"
 RESHUFFLE = "The deck is reshuffled"
-# The cap of a header that says there is one, and not how much.
+# Stands for the cap when a header says that there is one, but not its amount.
 UNSTATED_CAP = 0
 
 # Unicode's currency signs, and the yuan's and yen's own letters.
@@ -34,7 +34,7 @@ BETTING = r"(?i:(?:(?:fixed|(?:half[ -]|1/2[ -])?pot|no)[ -])?limit|[fpn]l|hpl)"
 CARDS = r"\[([^\[\]]*)\]"
 SEAT_NUMBER = r"([0-9]{1,2})"
 CARD = "(?:10|[2-9TJQKA])[cdhs]"
-# In stud, an opponent's line has one card or starts with a hidden one.
+# Matches a hero's deal. An opponent's line in stud has one card, or starts with a hidden one.
 _DEALT = re.compile(rf"^Dealt to (.+) \[{CARD}(?: {CARD}){{2,}}\]$", re.MULTILINE)
 
 _NAMES = {
@@ -57,8 +57,8 @@ _NAMES = {
     "razzdugi": ("Razzdugi",),
 }
 GAMES_BY_NAME = {name.lower(): GAMES[game] for game, names in _NAMES.items() for name in names}
-# A pattern for the games of rooms that deal neither a board nor open cards in them.
-DRAW_GAME = "|".join(name for name, game in GAMES_BY_NAME.items() if game.only_draws)
+# Matches the names of the pure draw games, which have neither a board nor open cards.
+DRAW_GAME = "|".join(re.escape(name) for name, game in GAMES_BY_NAME.items() if game.only_draws)
 
 CURRENCY_BY_SIGN = {
     **{sign: code for code, sign in SIGNS.items()},
@@ -103,7 +103,7 @@ _LABELS = {
     "Pacific/Auckland": "NZT NZST NZDT",
 }
 PLACES_BY_LABEL = {label: place for place, labels in _LABELS.items() for label in labels.split()}
-# Not from `calendar`, whose names follow the user's language.
+# These are not taken from `calendar`, whose names depend on the user's locale.
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 DATE = r"(?P<Y>\d{4})[/-](?P<m>\d\d?)[/-](?P<d>\d\d?)"
@@ -113,7 +113,7 @@ TIME = r"(?P<H>\d\d?):(?P<M>\d\d?)(?::(?P<S>\d\d?)|(?= \(?[A-Z]))"
 
 
 class Terms(NamedTuple):
-    """What a header says that holds for hand after hand. These are fields of `Hand` too."""
+    """The facts in a header that stay the same from hand to hand. Each is a field of `Hand`."""
 
     game: Game
     betting: Betting
@@ -134,28 +134,28 @@ class Header(NamedTuple):
 
 @lru_cache(65_536)
 def hundredths(amount: str) -> int:
-    """The value of text that matches AMOUNT."""
+    """Converts text that matches AMOUNT to hundredths."""
     _, digits, scale, _ = _parts(amount)
     return int(Decimal(digits.replace(",", "")).scaleb(2 + _ZEROS.get(scale, 0)))
 
 
 def _parts(amount: str) -> list[str]:
-    """The sign before, the digits, the letter for thousands or more, and the sign after."""
+    """Splits an amount into currency prefix, digits, multiplier (K, M or B) and suffix."""
     return _AMOUNT_PARTS.split(amount)[1:5]
 
 
 def betting_of(words: str) -> Betting:
-    """For text that matches BETTING."""
+    """Returns the kind of betting that is named by text that matches BETTING."""
     return _BETTING_BY_INITIAL.get(words[0].lower(), Betting.LIMIT)
 
 
 def name_of(game: Game) -> str:
-    """As PokerStars has it."""
+    """Returns the game's name as PokerStars writes it."""
     return _NAMES[game.id][0]
 
 
 def currency_of(amount: str) -> str:
-    """A code, or a sign that has no code here, is itself the currency's name."""
+    """Returns an amount's currency code. An unknown sign is returned as it is written."""
     before, _, _, after = _parts(amount)
     sign = (before or after).strip(". ")
     return CURRENCY_BY_SIGN.get(sign, sign or PLAY_MONEY)
@@ -168,7 +168,7 @@ class Money(NamedTuple):
 
 
 def money_in(words: str) -> Money | None:
-    """Of a buy-in or a prize. None for such as a ticket.
+    """Parses a buy-in or a prize. Returns None for one that is not money, such as a ticket.
 
     >>> money_in("$3.20+$0.30 USD"), money_in("100+9"), money_in("350 SC"), money_in("a ticket")
     (Money(amount=350, currency='USD'), Money(amount=10900, currency='play money'), \
@@ -182,7 +182,10 @@ Money(amount=35000, currency='SC'), None)
 
 
 def bet_sizes(stakes: re.Match[str] | None, betting: Betting) -> tuple[int, int | None]:
-    """The big blind and the big bet. In limit the stakes are the two bets; else, the blinds."""
+    """Returns the big blind and the big bet, which is None except in limit.
+
+    A header's stakes are the two bet sizes in limit, and otherwise the blinds.
+    """
     if not stakes or not 0 < hundredths(stakes[1]) <= hundredths(stakes[2]):
         raise IllegalHand("the header has no stakes such as $1/$2")
     low, high = hundredths(stakes[1]), hundredths(stakes[2])
@@ -215,9 +218,10 @@ def zone_of(label: str) -> tzinfo:
 
 
 def in_utc(stamps: Sequence[re.Match[str]]) -> datetime:
-    """The time of a header, from its matches of a date, TIME and a group `zone`, which may be None.
+    """Returns a header's time in UTC.
 
-    Of two stamps, one in ET or UTC is the surer, since a player can set any zone.
+    Each stamp is a match of a date, TIME and an optional group `zone`. Of two stamps, one in ET or
+    UTC is preferred, since a player can set the other to any zone.
     """
     if not stamps:
         raise IllegalHand(
@@ -228,7 +232,8 @@ def in_utc(stamps: Sequence[re.Match[str]]) -> datetime:
     if other["zone"] in ("ET", "UTC") and stamp["zone"] != "ET":
         other, stamp = stamp, other
     played_at = _moment(stamp)
-    # Once a year New York has the hour from one to two twice, and then the local time tells.
+    # When daylight saving ends, 1:00 to 2:00 comes twice in New York. The other stamp tells which
+    # of the two is meant.
     if other is not stamp and stamp["H"] in ("1", "01"):
         later = played_at.astimezone(EASTERN).replace(fold=1).astimezone(UTC)
         with suppress(IllegalHand):

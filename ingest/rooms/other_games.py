@@ -28,7 +28,7 @@ _DEALT = re.compile(rf"^Dealt to (.+?):?((?: \[(?:{CARD}|X)(?: (?:{CARD}|X))*\])
 _CARD = re.compile(CARD)
 _TOTAL = re.compile(rf"^Total pot ({AMOUNT})(?= |$)(?:.*?\| Rake ({AMOUNT})(?= |$))?", re.MULTILINE)
 _WON = re.compile(rf" (?:won|collected) \(({AMOUNT})\)")
-# The blinds and a bring-in belong to the round that these open.
+# These headings do not start a new round: the blinds or bring-in before them belong to it.
 _FIRST_ROUNDS = ("HOLE CARDS", "3RD STREET", "DEALING HANDS")
 _MOST_PLAYERS = 99
 
@@ -41,16 +41,17 @@ class OtherGame(NamedTuple):
 
 
 def well_known_game(words: str) -> OtherGame | None:
-    """The last that is named, since the name of a mix comes first."""
+    """Returns the last well-known game in the words, since a mixed game's name comes first."""
     if not (named := _FAMILY.findall(words)):
         return None
     family, is_split = _FAMILIES[named[-1][0].lower()], bool(named[-1][1])
     betting = betting_of([*["limit"], *_BETTING.findall(words)][-1])
-    return OtherGame(family, f"{betting.slug} {family}{' hi/lo' * is_split}", betting)
+    suffix = " hi/lo" if is_split else ""
+    return OtherGame(family, f"{betting.slug} {family}{suffix}", betting)
 
 
 def another_game(words: str) -> OtherGame:
-    """For a header that names none of our games."""
+    """Returns the unreviewed game that a header names. Raises IllegalHand if it names none."""
     if other := well_known_game(words):
         return other
     raise IllegalHand(f"the header names no game that standpat knows: {words:.120}")
@@ -91,16 +92,23 @@ class Heading(NamedTuple):
 
 
 def skip(game: OtherGame, read: Callable[[], Iterable[OtherHand]]) -> Skipped:
-    """A fault in a game that is not reviewed is no reject. Its session says what it lacks."""
+    """Skips a hand of a game that is not reviewed, but keeps the results that `read` returns.
+
+    A damaged hand of such a game is skipped as "damaged", and is not rejected.
+    """
     try:
         kept = tuple(read())
     except IllegalHand:
         return Skipped(f"damaged {game.family}")
-    return Skipped("damaged " * any(hand.net is None for hand in kept) + game.family, kept)
+    is_damaged = any(hand.net is None for hand in kept)
+    return Skipped(f"damaged {game.family}" if is_damaged else game.family, kept)
 
 
 def hero_of(text: str) -> str | None:
-    """In stud, everyone else is first dealt one card that shows."""
+    """Returns the first player whose first deal shows several cards.
+
+    In stud, every other player's first deal shows only one.
+    """
     first: dict[str, str] = {}
     for player, cards in _DEALT.findall(text):
         if player not in first and len(_CARD.findall(first.setdefault(player, cards))) > 1:
@@ -112,14 +120,17 @@ class Ledger(NamedTuple):
     """A room's lines that move chips. Each pattern has the groups `player` and `amount`."""
 
     seat: re.Pattern[str]
-    # It also has a `verb`, of which "posts", "antes", "raises" and "completes" are told apart.
+    # This pattern also has the group `verb`, which tells posts, antes and raises apart.
     wager: re.Pattern[str]
     returned: re.Pattern[str]
     collected: re.Pattern[str]
     cashed_out: re.Pattern[str] | None = None
 
     def read(self, heading: Heading, hero: str, text: str) -> OtherHand:
-        """With no `net` if the hand is cut short, or its pot does not balance."""
+        """Reads the hero's result.
+
+        Its `net` is None if the hand is truncated or does not balance.
+        """
         play, _, summary = text.partition(f"\n{SUMMARY}\n")
         stacks = {player: n for player, n in _sums(self.seat, play).items() if n}
         if hero not in stacks or not (total := _TOTAL.search(summary)):

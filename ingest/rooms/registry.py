@@ -1,4 +1,4 @@
-"""The list of rooms. From a text to its room and its checked replay, or to why it has none."""
+"""Find the reader of a text, and give its checked replay or the reason why it has none."""
 
 import hashlib
 import re
@@ -11,12 +11,13 @@ from typing import NamedTuple
 from analysis.poker.dealer import IllegalHand
 from analysis.poker.replay import Replay, replay
 from ingest.files.limits import LONGEST_HAND, LONGEST_LINE, LONGEST_SUMMARY
-from ingest.rooms import entered, fulltilt, kingsclub, summaries
+from ingest.rooms import entered, summaries
 from ingest.rooms.phh import reader as phh
 from ingest.rooms.pokerstars import reader as pokerstars
 from ingest.rooms.room import Room, Skipped
+from ingest.rooms.venues import VENUES
 
-ROOMS = (pokerstars.ROOM, fulltilt.ROOM, kingsclub.ROOM, phh.ROOM, entered.ROOM, summaries.ROOM)
+ROOMS = (*VENUES, phh.ROOM, summaries.ROOM)
 
 _ROOT = Path(__file__).parents[2]
 # The code that decides what becomes of a file.
@@ -73,9 +74,9 @@ _ANOTHER_ROOM = re.compile(_OTHER_ROOMS)
 
 
 class RejectFacts(NamedTuple):
-    # In UTC with no zone, as the database has it.
+    # The time is in UTC without a zone, as the database stores it.
     played_at: datetime | None
-    # Whose starting cards it shows.
+    # The players whose starting cards the text shows.
     heroes: list[str]
 
 
@@ -97,14 +98,14 @@ def read_hand(text: str) -> Replay | Skipped:
 
 
 def read_stored_hand(text: str) -> Replay:
-    """Raises IllegalHand if this release no longer takes the text."""
+    """Replays a stored text. Raises IllegalHand if this release no longer accepts it."""
     if isinstance(hand := read_hand(text), Skipped):
         raise IllegalHand(hand.reason)
     return hand
 
 
 def facts_of_reject(text: str) -> RejectFacts:
-    """What can still be read of a rejected text, to tell whose session lacks it."""
+    """Returns a rejected hand's time and heroes, if readable, to find the session that lacks it."""
     room, played_at, heroes = _room_of(text) or pokerstars.ROOM, None, []
     with suppress(IllegalHand):
         played_at = room.played_at(text)
@@ -124,7 +125,7 @@ def readable_rooms() -> str:
 
 @cache
 def reader_version() -> str:
-    """Changes with any code that decides what becomes of a file, so that an upgrade tries again."""
+    """Returns a digest of the importing code. When it changes, rejected files are tried again."""
     digest = hashlib.sha256()
     for pattern in _READING_CODE:
         if not (paths := sorted(_ROOT.glob(pattern))):
@@ -135,7 +136,7 @@ def reader_version() -> str:
 
 
 def sign_of_a_hand() -> re.Pattern[str]:
-    """Matches where text starts to look like a hand, though it has no header that was found."""
+    """Returns a pattern for text that looks like part of a hand, even without a known header."""
     openings = "|".join(room.opening.pattern for room in ROOMS if room is not phh.ROOM)
     return re.compile(
         rf"^(?:{_IN_A_HAND}|{_ENTERED_LINE}|{_SEAT}|{_FOREIGN_SEATS}|{_ENCODED}|{_QUOTED_PHH}"
@@ -148,12 +149,12 @@ def _room_of(text: str) -> Room | None:
     for room in ROOMS:
         if room.opening.match(text):
             return room
-    # Only now, since Full Tilt's opening would pass for a copy of PokerStars' too.
+    # Copies are tried last, since Full Tilt's opening would also match as a copy of PokerStars'.
     return next((room for room in ROOMS if room.copies and room.copies.match(text)), None)
 
 
 def longest_text(text: str, at: int = 0) -> int:
-    """Of the kind that starts there."""
+    """Returns the length limit for the hand or tournament summary that starts at `at`."""
     return LONGEST_SUMMARY if summaries.OPENING.match(text, at) else LONGEST_HAND
 
 
@@ -172,7 +173,10 @@ def _is_translated(text: str) -> bool:
 
 
 def _ends_misread(text: str) -> bool:
-    """What is misread as UTF-16 has no line ends, so it is all in the last line."""
+    """Whether the text ends in another encoding's bytes that were decoded as UTF-16.
+
+    Such text has no newlines, so only the last line is searched.
+    """
     return not text.isascii() and bool(_MISREAD_WORDS.search(text, text.rfind("\n") + 1))
 
 

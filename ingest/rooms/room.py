@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from analysis.poker.hand import Hand
 
-# The reason that a tournament's summary has as a `Skipped`.
+# The `Skipped.reason` of a tournament summary.
 A_SUMMARY = "tournament summary"
 
 
@@ -28,37 +28,38 @@ class OtherHand(NamedTuple):
     players: int
     big_blind: int
     big_bet: int | None
-    # Before the hand: the hero's, and everyone's.
+    # The hero's stack and the sum of all stacks, before the hand.
     stack: int | None
     table_chips: int
     # None if the text is damaged.
     net: int | None
-    # As `notices_in` gives them.
+    # The hand's lines about finishes, bounties and rebuys, from `notices_in`.
     notices: str | None
 
 
 class Summary(NamedTuple):
-    """Of one hero's tournament. Amounts are in hundredths."""
+    """One hero's result in a tournament, read from its summary. Amounts are in hundredths."""
 
     room: str
-    # What stands for a hand's number, when it is removed.
+    # A stand-in for a hand number, by which the summary can be removed.
     hand_no: str
     hero: str
     tournament: str
     played_at: str
     buy_in: str | None
     entrants: int | None
-    # If the text does not say whose it is, every player has one, and only the first has `prizes`.
+    # False if the text does not say whose summary it is. Every player then gets a Summary, and only
+    # the first of them has `prizes`.
     is_own: bool
     place: int
-    # As the room wrote it, and its worth if that is known.
+    # The prize as the room wrote it, then its value and currency if those are known.
     prize: str | None
     won: int | None
     won_in: str | None
     # From first place down, if all are known.
     prizes: Sequence[int] | None
     prize_currency: str
-    # The hero's own, and the cost of their rebuys and add-ons.
+    # The hero's number of entries, and the cost of their rebuys and add-ons.
     entries: int
     rebuys: int
     bounties: int
@@ -66,7 +67,7 @@ class Summary(NamedTuple):
 
 
 class Skipped(NamedTuple):
-    """Sound, but nothing to review: another game, a cancelled hand, or a summary."""
+    """A text with nothing to review: another game, a cancelled hand or a tournament summary."""
 
     reason: str
     kept: tuple[OtherHand | Summary, ...] = ()
@@ -78,16 +79,17 @@ class Room(NamedTuple):
     name: str
     # Matches the first words of a hand.
     opening: re.Pattern[str]
-    # Given a text that starts with the opening. Raises IllegalHand at a line that it cannot read.
+    # Reads a text that starts with the opening. Raises IllegalHand at a line that it cannot read.
     read: Callable[[str], Hand | Skipped]
-    # What can still be read of a rejected hand, which tells whose session lacks it: its time, and
-    # the players whose starting cards it shows. Either may raise IllegalHand.
+    # These read a rejected hand's time and the players whose starting cards it shows, to find the
+    # session that lacks it. Either may raise IllegalHand.
     played_at: Callable[[str], datetime | None]
     heroes: Callable[[str], list[str]]
     # The cutter looks for openings only on lines with a number such as `#123:`. These are patterns
     # for the room's other ways to write it.
     other_numbers: tuple[str, ...] = ()
-    # If a screen name could look like the opening, it counts only beside a date or a game.
+    # True if a screen name could look like the opening. The opening then counts only on a line with
+    # a date or a game.
     needs_date_or_game: bool = False
     # The opening of any room that copies this layout. Its first group is that room's name.
     copies: re.Pattern[str] | None = None

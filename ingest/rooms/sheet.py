@@ -1,4 +1,4 @@
-"""What the readers of rooms' text share: the sheet on which one hand's lines are noted."""
+"""The base of the rooms' text readers: a `Sheet` collects the facts from one hand's lines."""
 
 import re
 from bisect import bisect_left
@@ -46,7 +46,7 @@ _ROUNDS_BY_HEADING = {
     "SECOND DRAW": 2,
     "THIRD DRAW": 3,
 }
-# Half the time of calling the class, which is worth having for every line of a million hands.
+# This takes half the time of calling a NamedTuple class, and it runs for most lines of a hand.
 _new = tuple.__new__
 
 _TOTAL = re.compile(rf"Total pot ({AMOUNT})(?: [^|]*?)?(?: ?\| Rake ({AMOUNT})(?: .*)?)?")
@@ -58,7 +58,7 @@ _NOISE = re.compile(rf"Duration \d+s|Hand was run \w+(?: times)?|Pot \d {AMOUNT}
 
 
 class Play(NamedTuple):
-    """An action, less who made it and when."""
+    """An action without its player, street or line number."""
 
     move: Move
     amount: int = 0
@@ -69,7 +69,7 @@ class Play(NamedTuple):
 
 
 def discard(count: str | None, cards: str | None) -> Play:
-    """With no count it is a pat, and the cards are those kept."""
+    """Returns a draw. Without a count the player stands pat, and `cards` are those kept."""
     shown = None if cards is None else parse_cards(cards)
     if count is None:
         return Play(_DRAW, kept=shown or None)
@@ -77,7 +77,7 @@ def discard(count: str | None, cards: str | None) -> Play:
 
 
 def wagering(moves: Mapping[str, Move]) -> Callable[..., None]:
-    """The reader of a line that puts chips in, given the room's verbs for that."""
+    """Returns a handler for lines that put chips in. `moves` maps the room's verbs to moves."""
 
     def wagers(sheet: "Sheet", player: str, verb: str, amount: str, all_in: str | None) -> None:
         sheet.play(player, Play(moves[verb], hundredths(amount), bool(all_in)))
@@ -86,7 +86,7 @@ def wagering(moves: Mapping[str, Move]) -> Callable[..., None]:
 
 
 class Sheet:
-    """One pass over one hand's lines. The hand is refused at one that cannot be passed over."""
+    """Reads a hand's lines in one pass, and rejects it at an unknown line that may matter."""
 
     def __init__(self, header: Header, text: str) -> None:
         self.header, self.text, self.game = header, text, header.terms.game
@@ -95,7 +95,8 @@ class Sheet:
         self.street = -1
         self.table, self.button = "", -1
         self.seats: dict[str, Seat] = {}
-        # True while sitting out; False after a time-out, which covers one action.
+        # By player: True while sitting out, or False after a time-out, which covers only one
+        # action.
         self.absent: dict[str, bool] = {}
         self.actions: list[Action] = []
         self.dealt: dict[str, Cards] = {}
@@ -146,7 +147,7 @@ class Sheet:
         return self.illegal(f"this line is not understood, or names no seated player: {line:.120}")
 
     def read_forced_play(self, line: str) -> None:
-        """The last form to try: an action with a note that the room made it."""
+        """Reads an action marked as a time-out or disconnection, or else rejects the line."""
         names = [player for player in self.seats if line.startswith(player)]
         if not names or not (forced := _FORCED.fullmatch(line)):
             raise self.not_understood(line)
@@ -154,7 +155,11 @@ class Sheet:
         self.read_plays([(self.line, forced[1])])
 
     def could_be_a_name(self, words: str) -> bool:
-        """Anyone may chat or leave. But an action that has lost its line end is no name."""
+        """Whether the words before a chat message or a notice can be a name.
+
+        People who are not seated may chat or leave too. But words with an action and a seated
+        player in them are an action that lost its newline.
+        """
         fused = _SOMETHING_DONE.search(words) and any(player in words for player in self.seats)
         return words in self.seats or not fused
 
@@ -172,7 +177,10 @@ class Sheet:
         return not has_an_amount and not any(line.startswith(f"{name}:") for name in named)
 
     def read_player_line(self, line: str, forms: Iterable[PlayerLine]) -> bool:
-        """Names can hold anything, so a line is known by its end, and must start with a player."""
+        """Runs the handler of the first form that matches, and returns whether any did.
+
+        A name can contain anything, so a form counts only if its first group is a seated player.
+        """
         for pattern, read in forms:
             if (match := pattern.fullmatch(line)) and match[1] in self.seats:
                 read(self, *match.groups())
@@ -203,7 +211,7 @@ class Sheet:
                 # A single draw may have no heading.
                 self.street = 1
             else:
-                # A draw stands under the next round's heading.
+                # A draw is listed under the next round's heading, but belongs to the round before.
                 street -= 1
         elif street < 0:
             street = 0
@@ -229,7 +237,7 @@ class Sheet:
         return move
 
     def straddles(self, player: str, total: str, all_in: str | None) -> None:
-        """The total counts what the player has posted as a blind or an earlier straddle."""
+        """Records a straddle. `total` includes the player's blind and any earlier straddle."""
         live = (_SMALL_BLIND, _BIG_BLIND, Move.STRADDLE)
         before = sum(a.amount for a in self.actions if a.player == player and a.move in live)
         if hundredths(total) <= before:
@@ -246,7 +254,7 @@ class Sheet:
         return not back
 
     def note_presence(self, player: str, notice: str | None) -> None:
-        """The notices are "away", "late" and "back"."""
+        """Records whether a player is absent. `notice` is "away", "late" (timed out) or "back"."""
         if notice == "back":
             self.absent.pop(player, None)
         elif notice:
@@ -269,7 +277,10 @@ class Sheet:
         self.actions[at] = _new(Action, (*draw[:7], kept, received, draw.away, draw.line))
 
     def repeats_draw(self, player: str, count: str) -> None:
-        """Some rooms follow a discard with a line for the new cards. It is no second draw."""
+        """Checks the line for the new cards that some rooms add after a discard.
+
+        It adds no draw.
+        """
         if self.actions[self._last_draw(player)].cards_drawn != int(count):
             raise self.illegal(f"{player} is dealt {count} after discarding another number")
 
@@ -299,13 +310,13 @@ class Sheet:
             self.shown[player] = cards if len(cards) == self.game.cards else self.whole_hand(text)
 
     def says_nothing_new(self, player: str, *_: str | None) -> None:
-        """Neither money nor a known card moves."""
+        """Ignores a line that moves no chips and reveals no card."""
 
     def mucks(self, player: str) -> None:
         self.mucked.add(player)
 
     def was_dealt_in(self, player: str) -> bool:
-        """Asked of a listed player who never acts, and may just be waiting or sitting out."""
+        """Whether a seated player who never acts was dealt in, and not just waiting or away."""
         paid = any(payout.player == player for payout in self.payouts)
         return paid or player in self.dealt or player in self.cashouts
 
@@ -344,17 +355,21 @@ class Sheet:
 
 
 def _cap_as_played(hand: Hand, stated: int) -> int | None:
-    """The header's cap, completed from the play. The replay then holds everyone to it."""
+    """Returns the table's cap, using the play to fill in what the header leaves out.
+
+    The replay then checks every player against it.
+    """
     reached = {seat: _all_in_for(hand, seat.player) for seat in hand.seats}
     if stated == UNSTATED_CAP:
         return next((total for seat, total in reached.items() if 0 < total < seat.stack), None)
-    # A header does not say whether antes count toward it. They do, unless the hand shows not.
+    # A header does not say whether antes count toward the cap. They are assumed to, unless a player
+    # is capped at the cap plus the ante.
     ante = max((a.amount for a in hand.actions if a.move is Move.ANTE), default=0)
     return stated + ante if stated + ante in reached.values() else stated
 
 
 def _all_in_for(hand: Hand, player: str) -> int:
-    """All that the player had put in when said to be all-in or capped, or else 0."""
+    """Returns the player's total stake when marked as all-in or capped, or 0 if they never are."""
     dead, by_round = 0, Counter[int]()
     for action in hand.actions:
         if action.player != player:
@@ -371,7 +386,7 @@ def _all_in_for(hand: Hand, player: str) -> int:
 
 
 class TotalledSheet(Sheet):
-    """With a summary as PokerStars and Full Tilt write it: the total pot, then each seat."""
+    """A sheet for summaries like PokerStars' and Full Tilt's: the total pot, then each seat."""
 
     def read_noise(self, line: str) -> bool:
         """Whether the line is chat or a notice, which may come anywhere."""
@@ -379,7 +394,7 @@ class TotalledSheet(Sheet):
 
     def read_summary(self, line: str) -> None:
         if line.startswith("Seat ") and line[5].isdigit():
-            # The only place where a mucked hand appears.
+            # A mucked hand's cards appear only in these seat lines.
             if "[" in line and (seat := _SEAT.match(line)):
                 player = self._players_by_seat.get(int(seat[1]))
                 if player and player not in [self.shown, *self.reruns][self.run]:
@@ -399,19 +414,20 @@ class TotalledSheet(Sheet):
             raise self.illegal(f"the cards that {player} mucked are cut off or garbled. {AGAIN}")
 
     def outcome(self, player: str) -> str | None:
-        """What the summary says after the player's name, of every run."""
+        """Returns what the summary says after the player's name, joined over all runs."""
         opening = f"Seat {self.seats[player].number}: {player}"
         _, *rests = self.text.partition(f"\n{SUMMARY}\n")[2].split(opening)
         return "".join(rest.partition("\n")[0] for rest in rests) if rests else None
 
     def was_dealt_in(self, player: str) -> bool:
-        # Whoever has an outcome and no action has lost a line, which the replay will then miss.
+        # A player with an outcome but no action has lost a line. Counting them in makes the replay
+        # reject the hand.
         outcome = None if player in self.absent else self.outcome(player)
         return bool(outcome and "sitting out" not in outcome) or super().was_dealt_in(player)
 
     def hand(self) -> Hand:
         for player in self.mucked:
-            # Stored now, the hand would lack the loser's cards.
+            # If the hand were stored now, it would lack the loser's cards.
             if player not in self.shown and self.outcome(player) is None:
                 raise self.illegal(f"the summary stops before a mucked hand. {AGAIN}")
         if sum([payout.amount for payout in self.payouts]) + self.rake < (self.pot or 0):
@@ -419,7 +435,10 @@ class TotalledSheet(Sheet):
         return super().hand()
 
     def _note_wins_only_in_the_summary(self) -> None:
-        """A room may drop the winner's line, and has none for a player who cashed out."""
+        """Adds the wins that appear only in the summary.
+
+        A room may omit the winner's line, and writes none for a player who cashed out.
+        """
         for player in self.seats:
             paid = sum(payout.amount for payout in self.payouts if payout.player == player)
             more = sum(map(hundredths, _WON.findall(self.outcome(player) or ""))) - paid

@@ -34,14 +34,15 @@ _PLAYING, _QUALIFIED = "still playing", "(qualified for the target tournament)"
 
 class _Place(NamedTuple):
     player: str
-    # Which of the player's entries.
+    # The number of this entry among the player's entries, from 1.
     entry: int
     prize: str
 
 
 def _after(label: str, text: str) -> str:
-    """The rest of the first line that starts with that pattern, or nothing."""
-    return found[1].strip() if (found := re.search(rf"^{label}(.*)", text, re.M | re.I)) else ""
+    """Returns the rest of the first line that starts with the pattern `label`, or ""."""
+    found = re.search(rf"^{label}(.*)", text, re.M | re.I)
+    return found[1].strip() if found else ""
 
 
 def _read(text: str) -> Skipped:
@@ -100,7 +101,7 @@ def _played_at(text: str) -> datetime:
 
 
 def _buy_in(text: str) -> str | None:
-    """As a hand's header has it."""
+    """Returns the buy-in in the form that a hand's header uses, such as "$3.20+$0.30"."""
     if parts := _after("Buy-In:", text):
         return re.sub(r" ?[/+] ?", "+", parts.replace(" Play Chips", ""))
     return "Freeroll" if re.search("^Freeroll", text, re.M) else None
@@ -111,7 +112,10 @@ def _worth(prize: str, ticket: Money | None) -> Money | None:
 
 
 def _prizes(places: dict[int, _Place], ticket: Money | None) -> tuple[Sequence[int] | None, str]:
-    """None unless every one is known. Tickets of no stated worth count only among themselves."""
+    """Returns the prizes from first place down and their currency, or None if any is unknown.
+
+    If all prizes are the same ticket of unstated value, each counts as one unit of TICKETS.
+    """
     last = max((at for at, place in places.items() if place.prize), default=0)
     paid = [places[at].prize if at in places else _PLAYING for at in range(1, last + 1)]
     if not paid or _PLAYING in paid:
@@ -142,7 +146,8 @@ def _entries_and_rebuys(text: str) -> tuple[int, int]:
 
 def _bounties(text: str) -> int:
     if total := re.search(r"^You collected \d+ bount\w+ for a total of (.+?)\.?$", text, re.M):
-        return found.amount if (found := money_in(total[1])) else 0
+        found = money_in(total[1])
+        return found.amount if found else 0
     count = re.search(r" received (\d{1,4}) Knockout Bounty Award", text)
     each = money_in(_after("Knockout Bounty:", text))
     return int(count[1]) * each.amount if count and each else 0

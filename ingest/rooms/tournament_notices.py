@@ -23,7 +23,10 @@ _BOUGHT = re.compile(rf"(?:re-buys|takes the add-on) and receives .+ chips for (
 
 
 def notices_in(text: str) -> str | None:
-    """Those lines. Chat has a quotation mark or, on Full Tilt, a colon."""
+    """Returns the hand's lines about finishes, bounties and rebuys, or None if it has none.
+
+    Chat is left out. It is recognised by a quotation mark or, on Full Tilt, a colon.
+    """
     if not (signs := [sign for sign in _SIGNS if sign in text]):
         return None
     lines = (line for line in text.split("\n") if '"' not in line and ": " not in line)
@@ -54,7 +57,7 @@ def finish_of(notices: str, player: str) -> Finish | None:
 
 
 def bounties_of(notices: str, player: str) -> int:
-    """The cash, without what is added to the player's own bounty."""
+    """Returns the player's bounty winnings, without the part added to their own bounty."""
     own = filter(None, map(_BOUNTY.fullmatch, _said_of(player, notices)))
     total = sum(hundredths(found[1]) for found in own)
     for found in filter(None, map(_SHARED_BOUNTY.fullmatch, notices.split("\n"))):
@@ -64,6 +67,6 @@ def bounties_of(notices: str, player: str) -> int:
 
 
 def rebuys_of(notices: str, player: str) -> int:
-    """What they and any add-on cost."""
+    """Returns what the player's rebuys and add-on cost, in hundredths."""
     bought = filter(None, map(_BOUGHT.fullmatch, _said_of(player, notices)))
     return sum(hundredths(found[1]) for found in bought)

@@ -1,4 +1,7 @@
-"""Who may come in: a sign-in that has not ended, by the account that has an invited address."""
+"""Decides who may use the server.
+
+A visitor needs a current sign-in, by the account that is bound to an invited or a coach's address.
+"""
 
 import secrets
 import time
@@ -9,11 +12,11 @@ from threading import Lock
 from typing import NamedTuple
 
 from analysis.errors import StandpatError
+from ingest.server.held import ANYONES
+from ingest.server.privacy import UNFILED, CoachsDatabase
 from ingest.store.access import NO_ACCESS, Access, Account, stored_access
 from ingest.store.coaching import accounts
 from ingest.store.coaching.invitations import plain_address
-from ingest.store.held import ANYONES
-from ingest.store.privacy import UNFILED, CoachsDatabase
 
 # A little longer than Streamlit's cookie lasts.
 _SIGN_IN_SECONDS = 32 * 24 * 3_600
@@ -24,11 +27,11 @@ class NotInvited(StandpatError):
 
 
 class SignedOut(NotInvited):
-    """The visitor has only to sign in."""
+    """The visitor is not signed in, or must sign in again."""
 
 
 class NotApproved(NotInvited):
-    """The account cannot have its address unless a coach lets it in by its code."""
+    """The account may not use its email address until a coach approves the account's code."""
 
 
 class SignIn(NamedTuple):
@@ -36,22 +39,26 @@ class SignIn(NamedTuple):
 
     address: str
     verified: bool
-    # As `accounts.account_code` gives it.
+    # The account's code, from `accounts.account_code`.
     code: str
     token: str = ""
 
 
 class SignIns:
-    """An empty file for each account that is signed in, named by its code and token.
+    """The current sign-ins, as one empty file for each account, named by its code and token.
 
-    They are not in the database, so that no restore revives one, and a full disk can end one.
+    They are not in the database, so that a restore cannot revive one, and so that signing out works
+    on a full disk.
     """
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._lock = folder, Lock()
 
     def begin(self, code: str) -> str:
-        """Returns the token, which all of that account's browsers share."""
+        """Starts or renews a sign-in.
+
+        Returns its token, which all of the account's browsers share.
+        """
         with self._lock:
             self._folder.mkdir(0o700, exist_ok=True)
             for file in self._folder.iterdir():
@@ -89,11 +96,11 @@ class Admission:
         return person._replace(token=self._sign_ins.begin(person.code))
 
     def sign_out(self, sign_in: SignIn) -> None:
-        """In every tab and on every device."""
+        """Signs the account out in every tab and on every device."""
         self._sign_ins.end(sign_in)
 
     def check(self, sign_in: SignIn) -> None:
-        """Raises NotInvited unless the sign-in lasts, and its account has the address."""
+        """Raises NotInvited unless the sign-in is current and its account has the address."""
         if not self._sign_ins.has(sign_in):
             raise SignedOut("You are signed out.")
         account = self._account_with(plain_address(sign_in.address))

@@ -5,29 +5,26 @@ from dataclasses import replace
 from pathlib import Path
 from threading import RLock
 
-from ingest.pipeline.backlog import Backlog
-from ingest.pipeline.fair_queue import FairQueue
-from ingest.pipeline.uploads import (
-    Allowance,
-    UploadLimits,
-    inbox_owners,
-)
 from ingest.pipeline.workers import usable_cores
 from ingest.server.admission import Admission, SignIn
+from ingest.server.backlog import Backlog
+from ingest.server.fair_queue import FairQueue
+from ingest.server.held import Holder, without_details
+from ingest.server.isolation import check_isolation
+from ingest.server.privacy import (
+    UNFILED,
+    CoachsDatabase,
+    StudentsDatabase,
+)
+from ingest.server.uploads import Allowance, UploadLimits, inbox_owners
 from ingest.server.workspaces import CoachsWorkspace, ServedWorkspace, StudentsWorkspace
 from ingest.store import erasing
 from ingest.store.access import changing_access, note_coaches
 from ingest.store.coaching import roster
 from ingest.store.database import Database
 from ingest.store.hands import removal
-from ingest.store.held import Holder, without_details
-from ingest.store.isolation import check_isolation
-from ingest.store.privacy import (
-    UNFILED,
-    CoachsDatabase,
-    StudentsDatabase,
-)
-from ingest.workspace import Job, Removal
+from ingest.workspace import Job
+from ingest.workspace.records import Removal
 
 
 class Server:
@@ -40,19 +37,22 @@ class Server:
         # By owner: a student's id, or UNFILED for the coaches.
         self._backlogs: dict[str, Backlog] = {}
         self._allowances: dict[str, Allowance] = {}
-        # By address and owner.
+        # The workspaces, by email address and owner.
         self._workspaces: dict[tuple[str, str], ServedWorkspace] = {}
 
     def prepare(self) -> None:
-        """Before it listens. Raises StandpatError unless students are kept apart."""
+        """Prepares the database before serving.
+
+        Raises StandpatError if students are not isolated.
+        """
         check_isolation()
         erasing.catch_up(self._holder.database)
-        # This also writes the file of invitations, which a database that was upgraded lacks.
+        # This also writes the access file beside the database, which an upgraded database lacks.
         with changing_access(self._holder.database) as connection:
             note_coaches(connection, self.admission.coaches)
 
     def resume(self) -> list[Job]:
-        """Everyone's imports and reviews."""
+        """Starts everyone's pending imports and reviews, and returns their jobs."""
         owners = [*roster.student_ids(self._everything).values(), UNFILED]
         # A command may have removed a student who had files waiting.
         for gone in {*inbox_owners(self._everything)} - {*owners}:
@@ -64,12 +64,12 @@ class Server:
         self._holder.close()
 
     def workspace_for(self, sign_in: SignIn) -> ServedWorkspace:
-        """Raises NotInvited, now or at any later use of it, unless the sign-in admits them."""
+        """Returns the sign-in's workspace, or raises NotInvited. Each later use checks again."""
         self.admission.check(sign_in)
         return replace(self.workspace_of(sign_in.address), _sign_in=sign_in)
 
     def workspace_of(self, address: str) -> ServedWorkspace:
-        """The one that all of an address's sign-ins share. It asks for none itself."""
+        """Returns the workspace that all of an address's sign-ins share. It checks no sign-in."""
         owner, path = self.admission.owner_of(address), self._everything.path
         with self._lock:
             if (address, owner) not in self._workspaces:

@@ -1,38 +1,33 @@
 """The workspaces of people who have signed in: a coach's, and a student's."""
 
 import time
-from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field, replace
-from datetime import datetime
-from typing import TYPE_CHECKING, Any
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from analysis.poker.entry import Entry
-from analysis.poker.hand import ENTERED
 from analysis.results.hands import Subject
 from analysis.results.selection import Selection
 from analysis.results.students import Question, Visit
 from analysis.zones import utc_now
-from ingest.export.student import everything_of
-from ingest.pipeline import entering
-from ingest.pipeline.uploads import (
-    Allowance,
-    Upload,
-    UploadLimits,
-    named_apart,
-)
+from ingest.pipeline.uploads import Upload, named_apart
+from ingest.server import served_topics
 from ingest.server.admission import NotInvited, SignIn
-from ingest.store.coaching import drills, news, practice, questions, roster
-from ingest.store.hands import refusals, removal
-from ingest.store.privacy import (
+from ingest.server.own_data import everything_of
+from ingest.server.privacy import (
     UNFILED,
     NotAllowed,
     OwnersDatabase,
     StudentsDatabase,
 )
-from ingest.store.reviews import prizes, reads
-from ingest.workspace import ImportSummary, Job, Removal, Workspace
+from ingest.server.uploads import Allowance, UploadLimits
+from ingest.store.coaching import news, questions, roster
+from ingest.workspace import Job, Workspace
+from ingest.workspace.topics.files import Files
+from ingest.workspace.topics.hands import Hands
+from ingest.workspace.topics.reads import Reads
+from ingest.workspace.topics.results import Results
+from ingest.workspace.topics.study import Study
 
 if TYPE_CHECKING:
     from ingest.server.server import Server
@@ -40,7 +35,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class ServedWorkspace(Workspace):
-    """Of someone who has signed in. Every call asks again whether they still may."""
+    """A signed-in person's workspace. Every call checks again that they still have access."""
 
     address: str
     _server: "Server" = field(repr=False)
@@ -57,7 +52,7 @@ class ServedWorkspace(Workspace):
 
     @property
     def identity(self) -> tuple[str, str]:
-        """It differs if the address comes to be another student's."""
+        """The address and its owner. It changes if the address is given to another student."""
         return self.address, self._owner
 
     @property
@@ -74,12 +69,12 @@ class ServedWorkspace(Workspace):
         return self._server._allowances.setdefault(self._owner, Allowance(self.upload_limits))
 
     def allow_upload(self, size: int) -> None:
-        """Before it is read. Raises UploadRefused past a limit."""
+        """Counts an upload before it is read. Raises UploadRefused if it exceeds a limit."""
         self._admit()
         self._allowance.spend(size, time.monotonic())
 
     def take_refusal(self) -> str | None:
-        """Of an upload, once."""
+        """Returns the reason why the latest upload was refused, if any, and then forgets it."""
         refusal, self._allowance.refusal = self._allowance.refusal, None
         return refusal
 
@@ -102,9 +97,13 @@ class ServedWorkspace(Workspace):
 
 @dataclass(frozen=True, kw_only=True)
 class CoachsWorkspace(ServedWorkspace):
+    @property
+    def hands(self) -> Hands:
+        return served_topics.CoachsHands(self)
+
     def start_import(self, files: Sequence[Upload], student: str | None) -> None:
         """A student's files are held to the same rules as if the student had sent them."""
-        name = student and self.add_student(student)
+        name = student and self.roster.add_student(student)
         owner = roster.student_ids(self._database)[name] if name else UNFILED
         self._jobs[:] = [self._accept(files, owner)]
 
@@ -112,22 +111,8 @@ class CoachsWorkspace(ServedWorkspace):
         self._admit()
         self._jobs[:] = self._server.resume()
 
-    def remove(
-        self,
-        path: str | None,
-        player: str | None,
-        student: str | None = None,
-        hand: tuple[str, str] | None = None,
-    ) -> Removal:
-        self._admit(only_locally=bool(path))
-        if student:
-            return self._server._remove_student(student)
-        removed = removal.remove(self._database, None, player, None, hand)
-        self._server._erase_removed()
-        return removed
-
     def stalled(self) -> dict[str, str]:
-        """By student, why their latest job failed."""
+        """Returns the error of each student whose latest job failed, by the student's name."""
         self._admit()
         ids = roster.student_ids(self._database)
         jobs = {student: self._server._backlog(ids[student]).job for student in ids}
@@ -142,11 +127,34 @@ class CoachsWorkspace(ServedWorkspace):
 
 @dataclass(frozen=True, kw_only=True)
 class StudentsWorkspace(ServedWorkspace):
-    """Its database has only their rows, and takes no write. Their own changes are all here."""
+    """A student's workspace. Its database is read-only, and has only their own rows.
+
+    `served_topics` has what they may change.
+    """
+
+    @property
+    def files(self) -> Files:
+        return served_topics.StudentsFiles(self)
+
+    @property
+    def hands(self) -> Hands:
+        return served_topics.StudentsHands(self)
+
+    @property
+    def results(self) -> Results:
+        return served_topics.StudentsResults(self)
+
+    @property
+    def reads(self) -> Reads:
+        return served_topics.StudentsReads(self)
+
+    @property
+    def study(self) -> Study:
+        return served_topics.StudentsStudy(self)
 
     @property
     def student(self) -> str:
-        return self.students()[0]
+        return self.roster.students()[0]
 
     @property
     def own_selection(self) -> Selection:
@@ -158,23 +166,19 @@ class StudentsWorkspace(ServedWorkspace):
         return [job] if job else []
 
     def start_import(self, files: Sequence[Upload], student: str | None = None) -> None:
-        """They are the student's own, whoever is named."""
+        """Imports the files as this student's own. The `student` argument is ignored."""
         self._accept(files, self._owner)
 
     def start_review(self) -> None:
         self._admit()
         self._server._backlog(self._owner).work_off()
 
-    def import_in_words(self, summary: ImportSummary) -> list[str]:
-        """With the screen names, so that one that was taken by mistake is noticed."""
-        names = ", ".join(f"{name} on {room}" for room, name in summary.ranked_heroes())
-        rest = super().import_in_words(replace(summary, heroes=Counter()))
-        filed = f"Filed as yours: {names}. If a name is not yours, tell your coach."
-        return [filed, *rest] if names else rest
-
     def _own(self, hand: Subject) -> Subject:
-        """Refuses another's hand in the same words as one that does not exist."""
-        self.reviewed_hand(hand.hand_no, hand.hero, hand.room)
+        """Returns the hand if it is this student's.
+
+        Another student's hand gets the same error as one that does not exist.
+        """
+        self.hands.reviewed_hand(hand.hand_no, hand.hero, hand.room)
         return hand
 
     def ask(self, decision: Subject, question: str) -> None:
@@ -183,68 +187,10 @@ class StudentsWorkspace(ServedWorkspace):
     def mark_replies_seen(self, shown: Sequence[Question]) -> None:
         questions.mark_seen(self._on_their_behalf, self.student, shown)
 
-    def save_answer(self, question: Subject, answer: str, *, correct: bool, now: datetime) -> None:
-        theirs = self._own(question)
-        drills.save_answer(self._on_their_behalf, theirs, answer, correct=correct, now=now)
-
-    def save_practice(self, whose: Selection, *practised: Any) -> None:
-        practice.save_practice(self._on_their_behalf, self.own_selection, *practised)
-
-    def set_read(
-        self, whose: Selection, opponent: str, typed: Sequence[str]
-    ) -> list[reads.ReadSet]:
-        if (whose.room, whose.player) not in [name[:2] for name in self.screen_names()]:
-            raise NotAllowed("A read is set for one of your own screen names.")
-        theirs = Selection(whose.player, room=whose.room)
-        return reads.set_read(self._on_their_behalf, theirs, opponent, typed)
-
-    def set_prizes(self, whose: Selection, *typed: Any, **more: Any) -> None:
-        theirs = self.own_selection._replace(room=whose.room)
-        prizes.set_prizes(self._on_their_behalf, theirs, *typed, **more)
-
-    def undismissed(self, most: int, student_id: str = "") -> refusals.Undismissed:
-        return super().undismissed(most, self._owner)
-
-    def dismiss(self, group: str | None = None, student_id: str = "") -> None:
-        refusals.dismiss(self._on_their_behalf, group, self._owner)
-
-    def undo_dismissals(self, student_id: str = "") -> None:
-        refusals.undo_dismissals(self._on_their_behalf, self._owner)
-
-    def enter_hand(
-        self,
-        entry: Entry,
-        whose: Selection | None = None,
-        played_at: datetime | None = None,
-        replacing: str | None = None,
-        *,
-        apart: bool = True,
-    ) -> Subject:
-        if replacing:
-            self.stored_entry(replacing)
-        # The name that it goes under must be free among everyone's.
-        everything = self._server._everything
-        return entering.enter_hand(
-            everything, entry, self.own_selection, played_at, replacing, apart=apart
-        )
-
-    def remove(
-        self,
-        path: str | None,
-        player: str | None,
-        student: str | None = None,
-        hand: tuple[str, str] | None = None,
-    ) -> Removal:
-        if not hand or hand[0] != ENTERED:
-            raise NotAllowed("You can remove a hand that you entered, or else all your data.")
-        self.reviewed_hand(hand[1], None, ENTERED)
-        # Its bytes wait for the next erasure, since everyone's pages pause for one.
-        return removal.remove(self._on_their_behalf, None, None, None, hand)
-
     def all_my_data(self) -> bytes:
         self._admit()
         return everything_of(StudentsDatabase(self.path, self._server._holder, self._owner))
 
     def delete_all_my_data(self) -> None:
-        """Their invitation too."""
+        """Deletes the student, with all their data and their invitation."""
         self._server._remove_student(self.student)

@@ -1,4 +1,4 @@
-"""Who may sign in, and which students were deleted. A restore must not turn either back.
+"""Who may sign in, and which students were deleted. A restore must not roll back either.
 
 A restore is most often needed when the database cannot be read, so every change to these rows is
 also written to a small file beside it.
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from ingest.files.writing import replacing
 from ingest.store.database import Connection, Database
 
-# Digests in SQL. A deletion's own `id` salts the others.
+# SQL templates for digests. All but the first are salted with the deletion's own `id`.
 ID_DIGEST = "sha256({})"
 NAME_DIGEST = "sha256({} || lower(student))"
 SCREEN_NAME_DIGEST = "sha256({} || room || chr(10) || hero)"
@@ -29,27 +29,27 @@ class Invited(NamedTuple):
 
 class Account(NamedTuple):
     address: str
-    # A digest of the provider's issuer and of its subject, which is its own name for the person.
+    # A digest of the OIDC issuer and subject, which together identify the person.
     code: str
-    # A coach has let it in, so its provider need not verify the address.
+    # True if a coach has approved the account, so its provider need not verify the address.
     approved: bool
     bound_at: datetime
 
 
 class Deletion(NamedTuple):
-    """Digests, which find the student in an older copy without keeping their names."""
+    """A deleted student, as digests that find them in an older copy without storing names."""
 
     id: str
     name: str
     screen_names: list[str]
-    # The first hand that was stored under each. In a copy that lacks it, that name may be another
-    # person's, as Hero often is.
+    # The first hand that was stored under each screen name. In a copy without that hand the name
+    # may be another person's, as "Hero" often is.
     first_hands: list[str]
     deleted_at: datetime
 
     @property
     def key(self) -> tuple[str, datetime]:
-        """A student who was brought back can be deleted a second time."""
+        """Identifies a deletion. It has the time, as a restored student can be deleted again."""
         return self.id, self.deleted_at
 
 
@@ -69,7 +69,7 @@ NO_ACCESS = Access([], [], [], [], [])
 
 
 def stored_access(connection: Connection, *, invitations_only: bool = False) -> Access:
-    """`invitations_only` is for the format that had no more."""
+    """Reads the access tables. `invitations_only` is for older formats that lack the others."""
     access = NO_ACCESS._replace(invitations=_invited_in(connection, "stored_invitations"))
     if invitations_only:
         return access
@@ -92,7 +92,7 @@ def _invited_in(connection: Connection, table: str) -> list[Invited]:
 
 
 def access_beside(database: Database) -> Access | None:
-    """None if the file is missing or cannot be read."""
+    """Reads the access file beside the database. Returns None if it is missing or unreadable."""
     try:
         saved = json.loads(database.beside("access").read_bytes())
         invitations, accounts, deletions, withdrawn, coaches = saved
@@ -112,7 +112,7 @@ def _with_its_time(row: list[Any]) -> list[Any]:
 
 
 def save_beside(database: Database, access: Access) -> None:
-    """Earlier deletions stay in the file, even if the database has been made anew since."""
+    """Writes the access file. It keeps earlier deletions, even if the database was recreated."""
     access = access.with_deletions_of(access_beside(database) or NO_ACCESS)
     with replacing(database.beside("access"), private=True) as draft:
         draft.write_text(json.dumps(access, default=datetime.isoformat), "ascii")
@@ -120,7 +120,7 @@ def save_beside(database: Database, access: Access) -> None:
 
 @contextmanager
 def changing_access(database: Database) -> Iterator[Connection]:
-    """A transaction that changes invitations, accounts or deletions."""
+    """Opens a transaction that changes access, and updates the access file before committing."""
     with database.writing() as connection:
         yield connection
         save_beside(database, stored_access(connection))
@@ -132,7 +132,7 @@ def note_coaches(connection: Connection, addresses: Collection[str]) -> None:
 
 
 def unbind(connection: Connection, addresses: str, value: str) -> None:
-    """Frees the addresses that the SQL gives from their accounts. A coach's is never freed so."""
+    """Unbinds the accounts of the addresses that the SQL selects, except coaches' addresses."""
     connection.execute(
         f"DELETE FROM stored_accounts WHERE address IN ({addresses}) "
         "AND address NOT IN (FROM stored_coaches)",
@@ -141,7 +141,7 @@ def unbind(connection: Connection, addresses: str, value: str) -> None:
 
 
 def note_deletion(connection: Connection, student: str, now: datetime) -> None:
-    """Call it while the student's rows are still there."""
+    """Records a student's deletion. Call it before their rows are deleted."""
     salt = ID_DIGEST.format("id")
     connection.execute(
         f"""

@@ -1,4 +1,4 @@
-"""Copy the database to one file, and put such a copy back without letting anyone back in."""
+"""Backs up the database to one file, and restores it without restoring withdrawn access."""
 
 import shutil
 from contextlib import ExitStack
@@ -22,8 +22,8 @@ from ingest.store.access import (
 from ingest.store.coaching import roster
 from ingest.store.damage import read_values
 from ingest.store.database import Connection, Database, DatabaseError
+from ingest.store.migrations import FIRST_WITH_ACCOUNTS, FIRST_WITH_STUDENT_IDS
 from ingest.store.rows import count_of
-from ingest.store.schema import FIRST_WITH_ACCOUNTS, FIRST_WITH_STUDENT_IDS
 
 
 class Backup(NamedTuple):
@@ -35,8 +35,8 @@ class Restored(NamedTuple):
     hands: int
     # Where the database that was there has gone.
     replaced: Path | None
-    # Students who had been removed since, and so were removed again. One whose hands were in the
-    # backup before they were on its roster is named by their screen names.
+    # Students who were removed after the backup, and so were removed again. One who was not yet on
+    # the backup's roster is named by their screen names.
     deleted_again: list[str]
     # Students of the backup whom the replaced database did not have.
     returned: list[str]
@@ -48,7 +48,7 @@ class Restored(NamedTuple):
 
 
 def back_up(database: Database, target: Path | None = None) -> Backup:
-    """A copy in the database's own format, with nothing of deleted rows. By default, beside it."""
+    """Writes a copy of the database without any trace of deleted rows, by default beside it."""
     if not database.exists():
         raise DatabaseError(
             f"There is nothing to back up in {database.path}. Import hands first, or name "
@@ -65,7 +65,8 @@ def back_up(database: Database, target: Path | None = None) -> Backup:
             target.parent.mkdir(parents=True, exist_ok=True)
             with replacing(Database(target).path, private=True) as draft:
                 database.copy_to(draft)
-                # Others need not wait for the slow part.
+                # Release the database first, so that other commands need not wait for the
+                # compaction.
                 turn.close()
                 Database(draft).compact()
         except (OSError, duckdb.IOException, duckdb.FatalException) as error:
@@ -86,7 +87,11 @@ def inspect_backup(path: Path) -> Backup:
 
 
 def restore(database: Database, backup: Backup, *, with_removed: bool = False) -> Restored:
-    """The present invitations and accounts stay, and removed students stay removed."""
+    """Replaces the database with a backup.
+
+    The current invitations and accounts are kept. Students who were removed after the backup stay
+    removed, unless `with_removed` is set.
+    """
     if backup.path == database.path:
         raise DatabaseError(f"{backup.path} is the database itself. Name a backup of it.")
     with database.explained():
@@ -110,12 +115,15 @@ class _Present(NamedTuple):
     access: Access
     # The students' ids, if the database can be read.
     students: set[str] | None
-    # Nobody has used it yet, as on a new machine, so the backup's invitations are the latest.
+    # True if the database is unused, as on a new machine. The backup's invitations then apply.
     is_new: bool
 
 
 def _present_of(database: Database) -> _Present:
-    """Only during a turn. The database may be damaged or older, and is not changed."""
+    """Reads the access and the students of the database that is about to be replaced.
+
+    The caller must hold the database's turn. The file may be damaged or old, and is not changed.
+    """
     beside = access_beside(database)
     if not database.exists():
         return _Present(beside or NO_ACCESS, None, is_new=not _has_students(beside))
@@ -143,7 +151,7 @@ def _has_students(access: Access | None) -> bool:
 def _bring_forward(
     connection: Connection, version: int, present: _Present, *, with_removed: bool
 ) -> Restored:
-    """Changes the copy of the backup, whose format was `version`."""
+    """Applies the current access and deletions to a copy of a backup of format `version`."""
     was_invited = {each.address for each in stored_access(connection).invitations}
     deletions = present.access.deletions
     deleted = [] if with_removed else erasing.delete_again(connection, deletions, version)
@@ -177,7 +185,10 @@ def _bring_forward(
 
 
 def _invite_again(connection: Connection, present: Access, *, by_name: bool) -> list[str]:
-    """Returns the students whom the backup lacked. A namesake in it is another person."""
+    """Adds the current invitations to the copy. Returns the students that had to be added.
+
+    A student in the backup with the same name but another id is another person, unless `by_name`.
+    """
     added = []
     for address, name, student_id, invited_at in present.invitations:
         if by_name:
@@ -215,11 +226,10 @@ def _unused_name(database: Database, folder: Path, kind: str) -> Path:
 
 
 def _check(database: Database) -> int:
-    """The number of hands. Every value is read, so that damage shows before it matters."""
+    """Reads every value, so that any damage is found now. Returns the number of hands."""
     with database.connect(read_only=True) as connection:
         if not database.version(connection):
             raise DatabaseError(f"{database.path} holds no standpat data. Check the path.")
         read_values(connection)
-        hands = count_of(connection, "stored_hands")
-    database.must_be_whole()
-    return hands
+        database.must_be_whole(connection)
+        return count_of(connection, "stored_hands")

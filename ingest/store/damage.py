@@ -5,11 +5,6 @@ reads more when it closes a file that it has written to, and then reports nothin
 """
 
 import re
-import struct
-from collections.abc import Iterator
-from itertools import islice
-from pathlib import Path
-from typing import BinaryIO
 
 import duckdb
 
@@ -24,11 +19,8 @@ AFTER_DAMAGE = (
 )
 _OUR_WORDS_FOR_DAMAGE = re.compile("seems damaged|not a standpat database")
 
-# DuckDB's file layout: three headers, of which the last two take turns, and then the blocks.
-_HEADER_BYTES = 4096
-_HEADER = struct.Struct("<8xQ8xqQQ")
-_CHECKSUM_BYTES, _PAGES_A_BLOCK = 8, 64
-_NO_PAGE = -1
+# What comes before the first block of a DuckDB file.
+_HEADER_BYTES = 3 * 4096
 
 
 def is_damage(error: BaseException) -> bool:
@@ -51,32 +43,25 @@ def advice_for(error: Exception) -> str:
     return AFTER_DAMAGE
 
 
-def is_cut_short(path: Path) -> bool:
+def is_cut_short(connection: duckdb.DuckDBPyConnection, file_bytes: int) -> bool:
     """Whether a block that is in use is missing. A sound file may lack free blocks at its end."""
-    with path.open("rb") as file:
-        headers = file.read(3 * _HEADER_BYTES)
-        try:
-            _, free_list, blocks, block_bytes = max(
-                _HEADER.unpack_from(headers, at * _HEADER_BYTES) for at in (1, 2)
-            )
-            missing = range((path.stat().st_size - 3 * _HEADER_BYTES) // block_bytes, blocks)
-            if not missing:
-                return False
-            numbers = _numbers_from(file, free_list, block_bytes)
-            free = {*islice(numbers, min(next(numbers, 0), blocks))}
-        except struct.error:
-            return True
-    return not free.issuperset(missing)
-
-
-def _numbers_from(file: BinaryIO, page: int, block_bytes: int) -> Iterator[int]:
-    """The contents of a chain of metadata pages. Each begins with the address of the next."""
-    count = (block_bytes - _CHECKSUM_BYTES) // _PAGES_A_BLOCK // 8
-    while page != _NO_PAGE:
-        index, block = divmod(page, 1 << 56)
-        file.seek(3 * _HEADER_BYTES + block * block_bytes + _CHECKSUM_BYTES + index * count * 8)
-        page, *numbers = struct.unpack(f"<{count}q", file.read(count * 8))
-        yield from numbers
+    [(block_bytes, blocks, used)] = connection.execute(
+        "SELECT block_size, total_blocks, used_blocks FROM pragma_database_size() "
+        "WHERE database_name = current_database()"
+    ).fetchall()
+    present, part = divmod(file_bytes - _HEADER_BYTES, block_bytes)
+    if present >= blocks:
+        return False
+    if part or present < used:
+        return True
+    lasts = connection.execute("SELECT max(block_id) FROM pragma_metadata_info()").fetchall()
+    for (table,) in connection.execute("SELECT table_name FROM duckdb_tables()").fetchall():
+        lasts += connection.execute(
+            "SELECT max(greatest(block_id, list_max(additional_block_ids))) "
+            "FROM pragma_storage_info(?)",
+            [table],
+        ).fetchall()
+    return any(last is not None and last >= present for (last,) in lasts)
 
 
 def read_values(connection: duckdb.DuckDBPyConnection, last_rows: int | None = None) -> None:

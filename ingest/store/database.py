@@ -28,7 +28,8 @@ from analysis.results.version import engine_version
 from ingest.files.finding import name_of, path_of
 from ingest.files.writing import clear_abandoned_drafts, make_private, replacing
 from ingest.store.damage import AFTER_DAMAGE, DAMAGE, LOCKED, advice_for, is_cut_short, read_values
-from ingest.store.schema import FIRST_WITH_ACCOUNTS, MIGRATIONS
+from ingest.store.migrations import FIRST_WITH_ACCOUNTS, MIGRATIONS
+from ingest.store.schema import MACROS, TABLES, VIEWS
 
 Connection: TypeAlias = duckdb.DuckDBPyConnection
 
@@ -50,7 +51,7 @@ class DatabaseError(StandpatError):
 
 
 @dataclass
-class _Sitting:
+class _SharedConnection:
     path: Path
     opened: Connection | None = None
     turn: ExitStack = field(default_factory=ExitStack)
@@ -60,7 +61,7 @@ class _Sitting:
         self.turn.close()
 
 
-_SITTING: ContextVar[_Sitting | None] = ContextVar("sitting", default=None)
+_SHARED: ContextVar[_SharedConnection | None] = ContextVar("shared", default=None)
 
 
 @dataclass(frozen=True)
@@ -84,22 +85,22 @@ class Database:
     def reading(self) -> Iterator[Connection]:
         """A read-only connection. A file that does not exist yet reads as an empty database."""
         with self.explained(), ExitStack() as stack:
-            if (sitting := _SITTING.get()) and sitting.path == self.path:
-                sitting.opened = sitting.opened or sitting.turn.enter_context(self._opened())
+            if (shared := _SHARED.get()) and shared.path == self.path:
+                shared.opened = shared.opened or shared.turn.enter_context(self._opened())
                 # A cursor has temporary tables of its own.
-                yield stack.enter_context(sitting.opened.cursor())
+                yield stack.enter_context(shared.opened.cursor())
             else:
                 yield stack.enter_context(self._opened())
 
     @contextmanager
-    def at_one_sitting(self) -> Iterator[None]:
+    def one_connection(self) -> Iterator[None]:
         """This thread's reads share one turn and one connection, until it writes."""
-        token = _SITTING.set(sitting := _Sitting(self.path))
+        token = _SHARED.set(shared := _SharedConnection(self.path))
         try:
             yield
         finally:
-            _SITTING.reset(token)
-            sitting.end_turn()
+            _SHARED.reset(token)
+            shared.end_turn()
 
     @contextmanager
     def _opened(self) -> Iterator[Connection]:
@@ -182,8 +183,8 @@ class Database:
     @contextmanager
     def turn(self, *, to_read: bool = False) -> Iterator[None]:
         """While it lasts, no other standpat command has the file open."""
-        if sitting := _SITTING.get():
-            sitting.end_turn()
+        if shared := _SHARED.get():
+            shared.end_turn()
         if self.path.is_dir():
             raise DatabaseError(f"{self.path} is a folder. Give --db the name of a file.")
         if not os.access(self.path.parent, os.W_OK):
@@ -223,9 +224,9 @@ class Database:
                     raise
                 time.sleep(0.1)
 
-    def must_be_whole(self) -> None:
-        """Only during a turn, and unconnected."""
-        if is_cut_short(self.path):
+    def must_be_whole(self, connection: Connection) -> None:
+        """Refuses a file that is cut short."""
+        if is_cut_short(connection, self.path.stat().st_size):
             raise DatabaseError(f"The end of {self.path} is missing. {AFTER_DAMAGE}")
 
     def must_be_free(self) -> None:
@@ -282,7 +283,7 @@ class Database:
             version = self.version(connection)
             # Any write packs these rows again.
             read_values(connection, last_rows=_ROWS_A_GROUP)
-        self.must_be_whole()
+            self.must_be_whole(connection)
         if version < len(MIGRATIONS):
             if version:
                 self._keep_format(version)
@@ -378,9 +379,16 @@ def _leave_memory_for_workers(connection: Connection) -> None:
 
 
 def _migrate(connection: Connection, version: int) -> None:
-    for number, migration in enumerate(MIGRATIONS[version:], start=version + 1):
+    """Bring a database of that format to the present one. Format 0 is an empty database."""
+    steps = [*enumerate(MIGRATIONS[version:], start=version + 1)]
+    if not version:
+        steps = [(len(MIGRATIONS), f"{TABLES} INSERT INTO standpat_format VALUES (0, false, 0)")]
+    for number, step in steps:
         connection.begin()
-        connection.execute(migration)
+        connection.execute(step)
+        if number == len(MIGRATIONS):
+            views = (f"CREATE OR REPLACE VIEW {name} AS {query};" for name, query in VIEWS.items())
+            connection.execute(MACROS + "".join(views))
         connection.execute("UPDATE standpat_format SET version = ?", [number])
         connection.commit()
 

@@ -26,7 +26,7 @@ from ingest.store.damage import is_damage
 from ingest.store.database import Connection, Database, DatabaseError
 from ingest.store.hands import removal
 from ingest.store.hands.removal import Removal, RoomAndNumber
-from ingest.store.schema import FIRST_WITH_STUDENT_IDS
+from ingest.store.migrations import FIRST_WITH_STUDENT_IDS
 
 
 def remove(
@@ -36,7 +36,7 @@ def remove(
     student: str | None = None,
     hand: RoomAndNumber | None = None,
 ) -> Removal:
-    """As `removal.remove`, and then nothing of it is left in the file."""
+    """Calls `removal.remove`, and then erases every trace of the removed rows from the file."""
     removed = removal.remove(database, path, player, student, hand)
     try:
         erase_removed(database)
@@ -49,7 +49,7 @@ def remove(
 
 
 def catch_up(database: Database) -> None:
-    """Finishes an erasure that was stopped. If it fails again, other work can still go on."""
+    """Finishes an interrupted erasure. A failure is ignored, so that other work can go on."""
     with suppress(DatabaseError):
         erase_removed(database)
 
@@ -100,7 +100,7 @@ def _erase_from(copy: Path, deletions: Sequence[Deletion], *, can_be_cleaned: bo
 
 
 def working_copy(source: Path, draft: Path) -> tuple[Database, int]:
-    """Copies a backup to `draft`, and returns that with the format that it has."""
+    """Copies a backup to `draft`. Returns the copy and its format version."""
     copy = Database(draft)
     Database(source).copy_to(draft)
     with copy.connect(read_only=True) as connection:
@@ -108,9 +108,10 @@ def working_copy(source: Path, draft: Path) -> tuple[Database, int]:
 
 
 def delete_again(connection: Connection, deletions: Sequence[Deletion], version: int) -> list[str]:
-    """Applies the deletions that came after this copy was made. Returns whose data went.
+    """Applies the deletions that came after this copy was made. Returns whose data was deleted.
 
-    `version` is the copy's first format. In the older ones a student has no id, only a name.
+    `version` is the copy's format before any upgrade. In older formats a student has no id, and is
+    found by name.
     """
     deleted: list[str] = []
     for deletion in note_as_applied(connection, deletions):
@@ -126,7 +127,7 @@ def delete_again(connection: Connection, deletions: Sequence[Deletion], version:
 
 
 def note_as_applied(connection: Connection, deletions: Sequence[Deletion]) -> list[Deletion]:
-    """Returns those that this database did not have."""
+    """Records the deletions in this database, and returns those that were new to it."""
     known = {deletion.key for deletion in stored_access(connection).deletions}
     new = [deletion for deletion in deletions if deletion.key not in known]
     for deletion in new:
@@ -135,9 +136,9 @@ def note_as_applied(connection: Connection, deletions: Sequence[Deletion]) -> li
 
 
 def _delete_as_then(connection: Connection, deletion: Deletion, student: str | None) -> list[str]:
-    """With the screen names that they had when they were deleted, which it returns.
+    """Deletes a student with the screen names that they had when deleted, and returns those.
 
-    In this copy they may have had others too, and theirs may not have been filed under them yet.
+    In this older copy they may have other screen names too, and theirs may not yet be filed.
     """
     if not student:
         student = deletion.id

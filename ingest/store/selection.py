@@ -24,7 +24,7 @@ from ingest.store.database import Connection, Database
 from ingest.store.rows import records
 from ingest.store.stages import EVENT, OTHER_HANDS, STAGES, SUMMARIES
 
-# A decision keeps the engine's `leak` under a ruling that clears it, so a query must ask this too.
+# A decision keeps its `leak` even when a coach's ruling clears it, so queries must test this too.
 AT_FAULT = f"verdict IN {tuple(map(str, FAULTS))}"
 # Whether a review put a price on anything. A hand's worst verdict is "unjudged" only if all its
 # verdicts are, but a coach's ruling can replace that verdict, and a ruling sets no price.
@@ -39,7 +39,7 @@ IS_PRICED = f"""(
 IS_PLAY_MONEY = f"""CASE WHEN in_tournament
     THEN regexp_full_match(stakes, '[0-9][0-9,.+KkMB]* tournament')
     ELSE currency = '{PLAY_MONEY}' END"""
-# A rate takes the unit of the hand that comes first by this: a priced one, and then one in limit.
+# A rate uses the unit of the hand that scores highest here: priced hands first, then limit hands.
 _PRECEDENCE = "2 * priced::TINYINT + in_limit::TINYINT"
 
 _PICKS = {
@@ -127,7 +127,7 @@ def selecting(
     *,
     every_hand: bool = False,
 ) -> Iterator[Connection]:
-    """`every_hand` is for lists and exports, which have the entered hands without being asked."""
+    """Opens a read with the view `selected`. `every_hand` includes entered hands, for lists."""
     with database.reading() as connection:
         select(
             connection, selection._replace(with_entered=True) if every_hand else selection, picked
@@ -136,7 +136,7 @@ def selecting(
 
 
 def selected_ids(connection: Connection) -> str:
-    """A test in SQL that `text_id` is a selected hand's. It holds until the next is asked for.
+    """Returns an SQL test that `text_id` is a selected hand's. It is valid until the next call.
 
     On a long table it takes a fraction of the time of a join with `selected_plays`.
     """
@@ -158,12 +158,12 @@ def selected_ids(connection: Connection) -> str:
 
 
 def _whose(selection: Selection) -> str:
-    """In SQL, what tells apart the people of a selection. It has several only as all students."""
+    """Returns the SQL that groups by person: `student` if all students are selected, else NULL."""
     return "student" if selection.is_student and not selection.player else "NULL"
 
 
 def play_money_among(connection: Connection, selection: Selection) -> dict[str | None, PlayMoney]:
-    """Among the selected hands, for each value of `_whose`."""
+    """Returns the play-money facts of the selected hands, for each value of `_whose`."""
     whose = _whose(selection)
     rows = connection.execute(
         f"""
@@ -180,9 +180,9 @@ def play_money_among(connection: Connection, selection: Selection) -> dict[str |
 def select_real_money(
     connection: Connection, selection: Selection
 ) -> tuple[str, dict[str | None, PlayMoney]]:
-    """As `select`, without the play-money hands of anyone who has other imported hands there.
+    """Calls `select`, but leaves out the play-money hands of anyone who also has real ones.
 
-    Returns the test in SQL that leaves them out, and `play_money_among` the hands before that.
+    Returns the SQL test that leaves them out, and `play_money_among` for the hands before that.
     """
     select(connection, selection)
     found, whose = play_money_among(connection, selection), _whose(selection)
@@ -205,7 +205,7 @@ def play_money(database: Database, selection: Selection) -> PlayMoney:
 
 
 def unjudged_hands(chosen: str) -> str:
-    """In SQL, the `chosen` hands that are `unpriced` or have a number of `unjudged` decisions."""
+    """Returns SQL for the `chosen` hands that are `unpriced` or have `unjudged` decisions."""
     return f"""(
         SELECT text_id, coalesce(unjudged, 0) AS unjudged, coalesce(unpriced, false) AS unpriced
         FROM (
@@ -218,7 +218,7 @@ def unjudged_hands(chosen: str) -> str:
 
 
 def _unjudged(connection: Connection, whose: str) -> dict[str | None, Unjudged]:
-    """Of the selected hands, for each value of `whose`."""
+    """Sums up the selected hands' unjudged decisions, for each value of the SQL `whose`."""
     rows = connection.execute(
         f"""
         SELECT {whose}, currency, sum(unjudged), count(unjudged), count_if(unpriced),
@@ -260,7 +260,7 @@ def scope_of(unit: Unit, money: PlayMoney, unjudged: Unjudged) -> Scope:
 
 
 def _units(connection: Connection, selection: Selection) -> dict[str | None, Unit]:
-    """For each value of `_whose` among the selected hands, and under None for any other."""
+    """Returns the unit of rates for each value of `_whose`. The key None has the default."""
     rows = connection.execute(
         f"""
         SELECT {_whose(selection)}, arg_max(in_limit, precedence),
@@ -302,14 +302,14 @@ def _select_for_a_rate(
     if unit.other_unit_hands:
         in_unit = f"(in_limit = {unit.in_limit} OR {_IS_UNPRICED})"
         select(connection, selection, test=f"{test} AND {in_unit}")
-    # Limit hands could not have shown that leak, so they are not missed.
+    # That leak cannot occur in limit, so limit hands are not reported as left out.
     return Unit(False, 0) if beyond_limit else unit, money.get(None, PlayMoney())
 
 
 def select_one_unit(connection: Connection, selection: Selection, leak: str | None = None) -> Scope:
-    """As `select_real_money`, without the priced hands of the other unit.
+    """Calls `select_real_money`, and also leaves out the priced hands of the other unit.
 
-    `leak` is any that is asked for.
+    If `leak` cannot occur in limit, the unit is big blinds.
     """
     unit, money = _select_for_a_rate(connection, selection, leak)
     return scope_of(unit, money, _unjudged(connection, "NULL").get(None, Unjudged()))
@@ -319,7 +319,7 @@ def select_one_unit(connection: Connection, selection: Selection, leak: str | No
 def rating(
     database: Database, selection: Selection, leak: str | None = None
 ) -> Iterator[tuple[Connection, Scope]]:
-    """As `selecting`, for a report of rates and costs."""
+    """Opens a read for a report of rates, with `select_one_unit`. It also yields the scope."""
     with database.reading() as connection:
         yield connection, select_one_unit(connection, selection, leak)
 
@@ -328,7 +328,7 @@ def rating(
 def selecting_rated(
     database: Database, selection: Selection, leak: str | None = None
 ) -> Iterator[Connection]:
-    """The hands of `rating`, for what is shown beside a report and so needs no scope of its own."""
+    """Selects the same hands as `rating`, but does not work out the scope."""
     with database.reading() as connection:
         _select_for_a_rate(connection, selection, leak)
         yield connection
@@ -337,7 +337,7 @@ def selecting_rated(
 def select_students(
     connection: Connection, filters: Selection, students: Sequence[str]
 ) -> dict[str, Scope]:
-    """As `select_one_unit` for each of them, all at once."""
+    """Does what `select_one_unit` does, for all these students at once. Returns their scopes."""
     everyone = filters._replace(player=None, is_student=True)
     test, money = select_real_money(connection, everyone)
     units = _units(connection, everyone)
@@ -360,7 +360,10 @@ def select_students(
 
 
 def in_one_unit(database: Database, selections: Sequence[Selection]) -> list[Selection]:
-    """To set side by side: in limit, unless more of them have priced hands in big blinds."""
+    """Gives the selections one unit, so that they can be compared.
+
+    The unit is big bets, unless more of them have priced hands in big blinds.
+    """
     kinds = []
     for selection in selections:
         with database.reading() as connection:
@@ -383,7 +386,7 @@ def find_room(database: Database, typed: str) -> str:
 
 
 def choices(database: Database, whose: Selection = EVERYONE) -> Choices:
-    """Those of the player's hands, whatever the other filters are."""
+    """Returns the values that the filters can offer for this player, ignoring other filters."""
     with selecting(database, EVERYONE.of(whose), every_hand=True) as connection:
         rows = records(
             connection,

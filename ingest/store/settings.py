@@ -1,4 +1,4 @@
-"""What holds for the whole database: its time zone, whether it is simulated, and its backlog."""
+"""Database-wide facts: the time zone, whether hands are simulated, and the unreviewed count."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ def saved_zone(database: Database) -> str | None:
 
 
 def save_zone(database: Database, zone: str | None) -> None:
-    """None goes back to the computer's own."""
+    """Saves the time zone. None means that the computer's own zone is used."""
     with database.writing() as connection:
         connection.execute("DELETE FROM stored_settings WHERE name = 'zone'")
         if zone:
@@ -31,7 +31,8 @@ class Status(NamedTuple):
 def status(database: Database) -> Status:
     with database.reading() as connection:
         [(unreviewed,)] = connection.execute(
-            "SELECT (SELECT count(*) FROM stored_plays) - count(draws) FROM stored_reviews"
+            "SELECT (SELECT count(*) FROM stored_plays) - count(*) FROM stored_reviews "
+            "WHERE NOT stale"
         ).fetchall()
         return Status(is_simulated(connection), unreviewed)
 

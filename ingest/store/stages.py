@@ -1,16 +1,17 @@
-"""In SQL: each hero's other hands, their tournaments' prizes, and the stage of each such hand."""
+"""SQL subqueries for hands of other games, tournaments' prizes, and each hand's stage."""
 
 from analysis.results.tournaments import PrizeSource, Stage
 
-# Once each, with the columns of `stored_plays` that filters read. A row without a `net` is of a
-# damaged text, or is a finish that an earlier release kept.
+# Each hand of another game once, with the columns of `stored_plays` that filters read. A row
+# without a `net` is from a damaged text, or is a finish that an earlier release stored.
 OTHER_HANDS = """(
     SELECT * EXCLUDE (source, file), NULL::BIGINT AS text_id, tournament NOT NULL AS in_tournament,
         big_bet NOT NULL AS in_limit, coalesce(big_bet, big_blind) AS bet
     FROM stored_other_hands
     QUALIFY row_number() OVER (PARTITION BY room, hand_no, hero ORDER BY net IS NULL) = 1
 )"""
-# The room adds one for each entry, and a later one may know more prizes.
+# One summary for each tournament. The room writes one for each entry, and a later one may list more
+# prizes.
 SUMMARIES = """(
     FROM stored_summaries QUALIFY row_number() OVER (
         PARTITION BY room, hero, tournament ORDER BY entries DESC, prizes IS NULL, place
@@ -22,7 +23,7 @@ _OF_A_HAND = f"""
     text_id, {EVENT}, hand_no, game, stakes, played_at, players, in_limit, bet, stack, table_chips,
     net, notices
 """
-# `places` are those in which players finished.
+# Every tournament hand. `places` lists the finishing places that the hand announces.
 TOURNAMENT_HANDS = f"""(
     SELECT *, regexp_extract_all(notices, ' finished the tournament in ([0-9]{{1,9}})', 1)::BIGINT[]
         AS places
@@ -32,8 +33,8 @@ TOURNAMENT_HANDS = f"""(
     )
 )"""
 
-# `all_chips` are those of a table that is known to have had everyone who was left. Tournaments are
-# alike if they have the same buy-in and as many chips in all.
+# One row for each tournament. `all_chips` is the total in play, taken from a table known to seat
+# all remaining players. Tournaments are alike if they have the same buy-in and `all_chips`.
 TOURNAMENTS = f"""(
     WITH typed AS (FROM stored_prizes WHERE tournament NOT NULL),
     entered AS (
@@ -68,8 +69,9 @@ TOURNAMENTS = f"""(
             AND alike.stakes = events.stakes AND alike.all_chips = events.all_chips
 )"""
 
-# Unless the table `is_whole`, `players_left` is the most that there can be. `prizes` are those of
-# the places still to be decided, where a verdict can use them: ICM knows nothing of bounties.
+# Each tournament hand with its stage. `is_whole` says that its table seats all remaining players,
+# and otherwise `players_left` is an upper bound. `prizes` are for the places still open. They are
+# null unless the table is whole and has no bounties, which ICM does not model.
 STAGES = f"""(
     SELECT * REPLACE (
         CASE WHEN is_whole AND NOT has_bounties THEN prizes[:players] END AS prizes

@@ -4,7 +4,7 @@ import json
 import lzma
 from typing import NamedTuple
 
-from analysis.review.decision import FAULTS, STRAY, Decision, Verdict
+from analysis.review.decision import FAULTS, OFF_CHART, Decision, Verdict
 from tests.samples import REAL
 
 FOLDER = REAL.with_name("cases") / "solved"
@@ -49,6 +49,6 @@ def held_against(name, reviews):
     found, slipped = [], set()
     for decision, (hand, *_, taken, options) in zip(decisions, json.loads(rows), strict=True):
         found.append(Compared(decision, *_losses(taken, options), hand in slipped))
-        if options[str(taken)][0] < STRAY:
+        if options[str(taken)][0] < OFF_CHART:
             slipped.add(hand)
     return found

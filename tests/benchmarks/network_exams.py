@@ -15,7 +15,7 @@ from analysis.engine.training.calibration import played_out, trials_in
 from analysis.kernels.records import new_records
 from analysis.kernels.seeds import branch
 from analysis.kernels.table import OVER, STAGES, Table, blinds_table
-from analysis.opponents.fitting import leans_of
+from analysis.opponents.fitting import style_of
 from analysis.poker.cards import to_mask
 from analysis.poker.games import Betting
 from analysis.poker.rake import Rake
@@ -131,7 +131,7 @@ def places_in_the_range(committee, replay, hero, hidden, read):
     `hidden` has the opponent's hand by round. A tie counts as half.
     """
     table, turns = opening_table(replay.hand, Rake()), iter(hero_turns(replay, hero, Rake()))
-    held = dealt_range(committee, 600, to_mask(replay.hand.dealt[hero]), leans_of(read))
+    held = dealt_range(committee, 600, to_mask(replay.hand.dealt[hero]), style_of(read))
     for _, action in walk(replay, table):
         if action.player == hero:
             held = held.clear_of(next(turns).seen)

@@ -27,7 +27,7 @@ from analysis.kernels.table import (
     most_chips,
     stage_from_the_end,
 )
-from analysis.opponents.fitting import fit_leans
+from analysis.opponents.fitting import fit_style
 from analysis.opponents.public_actions import Actions
 from tests.benchmarks.network_exams import dealt, per_100
 from tests.benchmarks.players import HABITS, SOFT
@@ -148,7 +148,7 @@ def read_of(committee, field, seats, *money):
     tables, taken = map(np.concatenate, zip(*seen, strict=True))
     tells = tells_at(committee.cards, committee.survey.tells, tables)
     actions = Actions(tells, taken, 2 * tables["street"] + (tables["phase"] == DRAWING), [])
-    leans = fit_leans(committee.survey, actions, range(len(taken))).leans
+    leans = fit_style(committee.survey, actions, range(len(taken))).style
     return np.array(leans or [0] * TENDENCIES, np.float32)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.kernels.table import CALL, DRAWING, FOLD, RAISE, allowed
-from analysis.strategy.slips import SOUND, slips_from
+from analysis.strategy.planted_habits import SOUND, planted_habit
 from tests.benchmarks.rule_of_thumb import notes_for, rule_bet, rule_hold
 
 DRAWS, LATER = (1, 3, 5), (2, 4, 6)
@@ -46,7 +46,7 @@ def at_the_table(game, player):
         )
     strays = HABITS[player.habit].items() if player.habit else ()
     chances = {(*meant, taken): chance for meant, (taken, chance) in strays}
-    return slips_from(chances) if chances else SOUND
+    return planted_habit(chances) if chances else SOUND
 
 
 def mean_and_error(values):

@@ -26,7 +26,7 @@ from analysis.review.decision import FAULTS
 from analysis.solver.classes import shipped_classes
 from analysis.solver.solving import solve
 from analysis.solver.tree import CHIPS, CODE, build_tree
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from tests.benchmarks.network_exams import dealt, per_100
 
 _SLIPS = 0.15

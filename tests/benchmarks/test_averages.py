@@ -8,12 +8,12 @@ import pytest
 from analysis.engine.shipped import shipped_committee
 from analysis.engine.simulation import SimulatedTable
 from analysis.kernels.table import CALL, RAISE
-from analysis.opponents.fitting import fit_leans
+from analysis.opponents.fitting import fit_style
 from analysis.opponents.public_actions import opponents_actions
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
 from analysis.results.statistics import STATISTICS
-from analysis.strategy.slips import BUSTED, SOUND, slips_from
+from analysis.strategy.planted_habits import BUSTED, SOUND, planted_habit
 from tests.analysis.reviews import reviews_of
 from tests.benchmarks.players import SOFT
 from tests.games import the_main_games
@@ -42,7 +42,7 @@ def test_a_player_who_plays_the_baseline_has_its_statistics():
         )
 
 
-SOFT_PLAYER = slips_from({(*meant, taken): chance for meant, (taken, chance) in SOFT.items()})
+SOFT_PLAYER = planted_habit({(*meant, taken): chance for meant, (taken, chance) in SOFT.items()})
 
 
 def fit_to(hero, others, seats=6):
@@ -50,7 +50,7 @@ def fit_to(hero, others, seats=6):
     habits = {"Hero": hero} | {f"P{seat}": others for seat in range(1, seats)}
     hands = [*map(replay, SimulatedTable(game=committee.game, habits=habits).deal(1_250))]
     actions = opponents_actions(committee, hands, "Hero")
-    return fit_leans(committee.survey, actions, range(len(actions.taken)))
+    return fit_style(committee.survey, actions, range(len(actions.taken)))
 
 
 def test_the_fit_finds_a_soft_tables_habits_and_no_others():
@@ -68,6 +68,6 @@ def test_the_heros_own_habits_are_not_put_down_to_the_opponents():
 
 
 def test_a_player_who_never_bluffs_is_read_so():
-    honest = slips_from({(stage, RAISE, CALL): 1 for stage in (2, 4, 6)}, kinds=(BUSTED,))
+    honest = planted_habit({(stage, RAISE, CALL): 1 for stage in (2, 4, 6)}, kinds=(BUSTED,))
     passed_up = fit_to(SOUND, honest, seats=2).shares["not-bluffing"]
     assert passed_up.low > 0.5

@@ -15,10 +15,10 @@ from analysis.kernels.table import RAISE
 from analysis.poker.games import GAMES, Betting
 from analysis.poker.replay import replay
 from analysis.review.decision import FAULTS
-from analysis.strategy.slips import SOUND, slips_from
+from analysis.strategy.planted_habits import SOUND, planted_habit
 from analysis.study.position import Position
 from analysis.study.solved_position import second_opinion
-from analysis.study.spots import Spot
+from analysis.study.spots import LineSpot
 from tests.analysis.reviews import reviews_of
 from tests.benchmarks.figures import Bounds, Figure, around, at_least, at_most, check
 from tests.benchmarks.network_habits import costs_and_prices
@@ -64,9 +64,8 @@ class Setting(NamedTuple):
 HABITS_REACHED = {
     Setting("27sd", Betting.NO_LIMIT, 6, 25): (5, 10),
     Setting("27sd", Betting.NO_LIMIT, 6, 100): (6, 9),
-    Setting("27td", Betting.POT_LIMIT, 2, 25): (0, 0),
-    Setting("27td", Betting.POT_LIMIT, 2, 100): (0, 0),
 }
+SETTINGS = [*HABITS_REACHED, *(Setting("27td", Betting.POT_LIMIT, 2, stack) for stack in (25, 100))]
 
 
 def _examine(exam, game, *arguments, **options):
@@ -113,7 +112,7 @@ def test_heads_up_against_a_solve_of_the_whole_game(game, stack):
 
 def bluffs_and_calls(position_of, pots):
     """The big blind drew one and bets into a pat hand. A bluff loses to nine in ten of those."""
-    spot = Spot(GAMES["27sd"], "r3 c / 1 0", 2, betting=Betting.NO_LIMIT)
+    spot = LineSpot(GAMES["27sd"], "r3 c / 1 0", 2, betting=Betting.NO_LIMIT)
     bettor, caller = (
         position_of(spot),
         position_of(spot._replace(line=f"{spot.line} b{6 * pots:g}")),
@@ -160,7 +159,7 @@ def reviewed(setting, hands, habit):
     slips = setting.habits[habit].items() if habit not in (None, "bet-sizing") else ()
     chances = {(*meant, taken): chance for meant, (taken, chance) in slips}
     players = dict.fromkeys((f"Regular{n}" for n in range(1, setting.seats)), SOUND)
-    players["Hero"] = slips_from(chances) if chances else SOUND
+    players["Hero"] = planted_habit(chances) if chances else SOUND
     table = SimulatedTable(
         game=GAMES[setting.game],
         betting=setting.betting,
@@ -202,7 +201,7 @@ def test_planted_habits_are_named_and_priced(setting):
     )
 
 
-@pytest.mark.parametrize("setting", HABITS_REACHED, ids=str)
+@pytest.mark.parametrize("setting", SETTINGS, ids=str)
 def test_a_sound_player_is_told_of_no_leak(setting):
     charges, verdicts = reviewed(setting, hands := 10_000, None)
     samples = [charges, *(charges[at : at + 1_000] for at in range(0, hands, 1_000))]

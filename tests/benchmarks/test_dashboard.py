@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
-from analysis.strategy.slips import CHASER, SOUND
+from analysis.strategy.planted_habits import CHASER, SOUND
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
@@ -46,7 +46,7 @@ COACHS_PAGES = {
     "students": "Rename or remove a student",
     "audit": "Click one to replay it and write notes",
     "audit?part=Opens": "Use your own chart",
-    "audit?part=Homework": "Leak to work on",
+    "audit?part=Homework": "leak to work on",
     "report": "the zip says what it left out",
 }
 # The ratios reached to the small database, at 100,000 hands and at a million.

@@ -11,7 +11,7 @@ from analysis.poker.games import GAMES
 from analysis.results.selection import Selection
 from analysis.study.handouts import handouts_of
 from analysis.study.sheets import fill_in
-from analysis.study.spots import Spot
+from analysis.study.spots import LineSpot
 from ingest.pipeline.reviewing import review_due
 from ingest.store.coaching.roster import heroes
 from ingest.store.database import Database
@@ -81,7 +81,7 @@ def test_other_sound_players_get_no_lesson():
 
 
 def loss_of_the_handouts(game):
-    table = Spot(GAMES[game], betting=GAMES[game].usual_betting)
+    table = LineSpot(GAMES[game], betting=GAMES[game].usual_betting)
     return sum(fill_in(each, table).loss_per_100 for each in handouts_of(table.game).values())
 
 

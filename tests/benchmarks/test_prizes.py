@@ -126,7 +126,7 @@ def sit_and_gos(game, count, seed):
         ignoring = np.array([sum(p % 2 << seat for seat, p in enumerate(ps)) for ps in seated])
         deal_all(GAMES[game].cards, tables, seeds := random.integers(2**62, size=len(tables)))
         play_with(game, tables, seeds, ignoring)
-        results = results_at(for_chips.cards, tables) * tables["big_bet"][:, None]
+        results = results_at(for_chips.cards, tables) * tables["unit"][:, None]
         for (at, players), result in zip(pairs, results.round().astype(int), strict=True):
             began = stacks[at, players]
             stacks[at, players] += result[: len(players)]
@@ -145,7 +145,7 @@ def examine(game, seed):
     random, each = np.random.default_rng(seed), np.arange(len(tables))
     heroes, seeds = random.integers(tables["seats"]), random.integers(2**62, size=len(tables))
     deal_all(GAMES[game].cards, tables, seeds)
-    worth, results = tables["chip_worth"][each, heroes] * tables["big_bet"], []
+    worth, results = tables["chip_worth"][each, heroes] * tables["unit"], []
     for ignoring in (0 * heroes, 1 << heroes):
         charged = play_with(game, played := tables.copy(), seeds, ignoring)
         results.append(results_at(committees(game)[0].cards, played)[each, heroes] * worth)

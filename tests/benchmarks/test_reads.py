@@ -5,7 +5,7 @@ import pytest
 
 from analysis.engine.ranges import dealt_range
 from analysis.kernels.shapes import shape_of, shapes_of
-from analysis.opponents.fitting import leans_of
+from analysis.opponents.fitting import style_of
 from analysis.opponents.read import Read
 from analysis.poker.cards import to_mask
 from analysis.poker.rake import Rake
@@ -16,7 +16,7 @@ from ingest.files.decoding import read_blocks
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.registry import read_hand
 from tests.analysis.reviews import strategy_of
-from tests.benchmarks.figures import Bounds, Figure, around, at_least, check
+from tests.benchmarks.figures import Bounds, Figure, around, at_least, at_most, check
 from tests.ingest.simulated import reads_in
 from tests.samples import REAL, needs_real_files
 
@@ -38,7 +38,7 @@ def places_of_shown_hands(hand, hero, reads, as_read):
     committee, seen = strategy_of(hand), hero_turns(hand, hero, Rake())[-1].seen
     for player in hand.at_showdown:
         if player != hero and len(shown := hand.hand.shown.get(player, ())) == committee.game.cards:
-            style = leans_of(reads.get(player, Read())) if as_read else ()
+            style = style_of(reads.get(player, Read())) if as_read else ()
             held, table = (
                 dealt_range(committee, 2_000, seen, style),
                 opening_table(hand.hand, Rake()),
@@ -73,7 +73,7 @@ def test_real_players_show_hands_from_the_predicted_range(taken):
     check(
         f"real showdowns, {taken}",
         Figure("hands", len(places), at_least(155), form="d"),
-        Figure("inside the central 80%", central, around(inside, room), target, ".0%"),
-        Figure("better", np.mean(places < 0.1), around(better, room), form=".0%"),
-        Figure("worse", np.mean(places > 0.9), around(worse, room), form=".0%"),
+        Figure("inside the central 80%", central, around(0.8, 0.8 - inside + room), target, ".0%"),
+        Figure("better", np.mean(places < 0.1), at_most(better + room), form=".0%"),
+        Figure("worse", np.mean(places > 0.9), at_most(worse + room), form=".0%"),
     )

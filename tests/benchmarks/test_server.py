@@ -22,7 +22,7 @@ from websockets.sync.client import connect
 
 from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
-from analysis.strategy.slips import CHASER, SOUND
+from analysis.strategy.planted_habits import CHASER, SOUND
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
@@ -92,7 +92,7 @@ def for_everyone(one, path):
     with database.writing() as connection:
         for table in ("hands", "texts", "results", "draws", "plays", "fields", *REVIEW_TABLES):
             names = [c[0] for c in connection.execute(f"DESCRIBE stored_{table}").fetchall()]
-            place = next((n for n in ("id", "text_id", "hand_no") if n in names), "rung")
+            place = next((n for n in ("id", "text_id", "hand_no") if n in names), "hands_met")
             connection.execute(
                 f"""
                 CREATE OR REPLACE TEMP TABLE first AS SELECT *, rowid AS row FROM stored_{table};

@@ -10,6 +10,7 @@ from functools import partial
 from itertools import cycle
 from pathlib import Path
 from random import Random
+from statistics import median
 from time import perf_counter, sleep
 
 import pytest
@@ -17,7 +18,7 @@ import pytest
 from analysis.engine.simulation import HandInPlay, SimulatedTable
 from analysis.kernels.table import DRAWING, OVER, RAISE, Choice, chips_for, most_chips
 from analysis.poker.games import GAMES, Betting
-from analysis.strategy.slips import LOOSE, PASSIVE, SOUND
+from analysis.strategy.planted_habits import LOOSE, PASSIVE, SOUND
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.benchmarks.figures import TIMING_ROOM, Figure, at_least, at_most, check
 from tests.benchmarks.players import Player, at_the_table
@@ -29,9 +30,11 @@ TIMED_GAMES = GAMES["badugi"], GAMES["27td"]
 HANDS_A_GAME, HANDS_A_SESSION, HANDS_WITHOUT_A_LIMIT = 5_000, 300, 2_000
 in_a_process = partial(standpat_json, run=standpat_process)
 # The ratios reached.
-DEMO, SESSION, REVIEW, SOLVE = 1.9, 3.1, 5.7, 1.2
+DEMO, SESSION, REVIEW, SOLVE = 1.8, 2.9, 5.8, 1.0
+START_UP = {"leaks": 1.3, "sessions": 0.9, "stats": 1.5, "review": 2.1}
+IMPORT = 1.0
 # By the number of players.
-SINGLE_DRAW = {2: 1, 6: 1}
+SINGLE_DRAW = {2: 20, 6: 8.9}
 
 
 def timed(work):
@@ -55,12 +58,14 @@ class Version:
     """The source in a folder, with a home and a cache of its own."""
 
     def __init__(self, source, entry, home):
-        self.home, self._entry = home, entry
+        self.home, self.db, self._entry = home, home / "timed.duckdb", entry
         self._environment = os.environ | {
             "PYTHONPATH": str(source),
             "STANDPAT_HOME": str(home),
             "STANDPAT_CACHE": str(home / "cache"),
         }
+        # An installed standpat has its bytecode, and so starts sooner.
+        self._environment.pop("PYTHONDONTWRITEBYTECODE", None)
         self.first_demo = self.seconds("demo", "--no-serve")
 
     def seconds(self, *arguments):
@@ -71,12 +76,11 @@ class Version:
         return timed(lambda: run(command))[1]
 
     def review(self, files):
-        db = self.home / "timed.duckdb"
-        db.unlink(missing_ok=True)
-        self.seconds("import", *files, "--no-review", "--db", db)
+        self.db.unlink(missing_ok=True)
+        self.seconds("import", *files, "--no-review", "--db", self.db)
         # The release keeps its solves between runs.
         shutil.rmtree(self.home / "cache" / "solves", ignore_errors=True)
-        return self.seconds("review", "--db", db)
+        return self.seconds("review", "--db", self.db)
 
 
 @pytest.fixture(scope="module")
@@ -126,6 +130,38 @@ def test_a_session(versions, tmp_path):
     files = [written(tmp_path, GAMES["27td"], HANDS_A_SESSION)]
     seconds = [version.review(files) for version in versions]
     check(f"{HANDS_A_SESSION} hands", *beside_the_release("review", *seconds, SESSION, 3))
+
+
+def test_the_start_of_everyday_commands(versions, tmp_path):
+    """The review has nothing to do."""
+    files, figures = [written(tmp_path, GAMES["27td"], HANDS_A_SESSION)], []
+    for version in versions:
+        version.review(files)
+    for name, reached in START_UP.items():
+        seconds = [
+            median(version.seconds(name, "--db", version.db) for _ in range(5))
+            for version in versions
+        ]
+        figures += beside_the_release(name, *seconds, reached, 2)
+    check(f"A database of {HANDS_A_SESSION} hands", *figures)
+
+
+def test_from_files_to_a_leak_report(versions, tmp_path):
+    """The release would take minutes to review them, so only its import is timed."""
+    text = "\n\n".join(written(tmp_path, game, HANDS_A_GAME).read_text() for game in TIMED_GAMES)
+    copies = (text.replace("Hand #", f"Hand #{copy}0") for copy in range(1, 11))
+    (path := tmp_path / "all.txt").write_text("\n\n".join(copies))
+    for version in versions:
+        version.db.unlink(missing_ok=True)
+    imports = [v.seconds("import", path, "--no-review", "--db", v.db) for v in versions]
+    now = versions[0]
+    whole = imports[0] + sum(now.seconds(name, "--db", now.db) for name in ("review", "leaks"))
+    check(
+        "100,000 hands",
+        *beside_the_release("import", *imports, IMPORT, 1.5),
+        Figure("from files to a leak report, seconds", whole, None, at_most(90)),
+        Figure("times the release's import", whole / imports[1], at_most(6 * TIMING_ROOM)),
+    )
 
 
 def without_a_limit(folder, seats):

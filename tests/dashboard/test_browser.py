@@ -42,9 +42,10 @@ def test_from_an_empty_database_through_an_upload_a_leak_and_a_hand_to_a_drill(
     expect(page.get_by_text("3 hands priced, all games")).to_be_visible()
     [dollars, _] = standpat_json("sessions", "--db", database.path)["totals"]
     expect(figure(page, "Result").last).to_have_text("-2.60 USD")
-    expect(figure(page, "Win rate")).to_have_text(f"+46.7 ± {dollars['win_rate_error']:.1f}")
+    expect(figure(page, "Win rate, less luck")).to_have_text(f"{dollars['adjusted_win_rate']:+.1f}")
     page.get_by_text("chips", exact=True).click()
-    expect(figure(page, "Result").last).to_have_text("-163 chips")
+    # A tournament's result is money, and the sample does not say how it ended.
+    expect(figure(page, "Result").last).to_have_text("not known")
 
     go(page, "Leaks")
     expect(page.get_by_text("too small to tell")).to_be_visible()
@@ -55,7 +56,7 @@ def test_from_an_empty_database_through_an_upload_a_leak_and_a_hand_to_a_drill(
     page.get_by_role("link", name="Chasing").click()
     expect(figure(page, "How often")).to_have_text("2 times")
     expect(page.get_by_text("Your equity against the price you paid")).to_be_visible()
-    page.get_by_role("row", name="After draw 2: call. Better: fold.").click()
+    page.get_by_role("row", name="After the second draw: called. Better: fold.").click()
 
     expect(page.get_by_role("heading", name="900000000103")).to_be_visible()
     better = re.compile(r"to win 4\.25 needs 19%.* Folding saves 0\.\d\d ± 0\.\d\d big bets")

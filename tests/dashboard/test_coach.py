@@ -83,7 +83,7 @@ def test_from_filing_a_students_hands_to_the_report_and_removal(page, address, d
     expect(alert(page, "is not a day")).to_be_visible()
     assert rows(database, "FROM homework") == []
     type_and_click(page, "Starting", "2001-02-03", "Assign")
-    expect(page.get_by_text("Chasing, from 03 Feb 2001")).to_be_visible()
+    expect(page.get_by_text("two-card draws facing a bet, from 03 Feb 2001")).to_be_visible()
     expect(alert(page, "is not a day")).to_have_count(0)
     page.get_by_role("tab", name="Opens").click()
     unfold(page, "Use your own chart")
@@ -115,7 +115,7 @@ def test_from_filing_a_students_hands_to_the_report_and_removal(page, address, d
 
     page.goto(report.as_uri())
     expect(page.get_by_role("heading", level=1)).to_have_text(AWKWARD_NAME)
-    expect(page.get_by_role("heading", name="1. Chasing")).to_be_visible()
+    expect(page.get_by_role("heading", name="1. You chase with two-card draws")).to_be_visible()
     expect(page.get_by_text(NOTE)).to_be_visible()
     assert (
         page.evaluate("[...document.images].map((image) => image.naturalWidth > 0)") == [True] * 2

@@ -10,7 +10,7 @@ from analysis.results.selection import Selection
 from analysis.study.answered_spots import in_the_explorer
 from analysis.study.practice_spots import Focus
 from dashboard.state import sign_in
-from dashboard.state.sitting import Sitting
+from dashboard.state.practice_session import PracticeSession
 from ingest.server import Server
 from ingest.store.database import Database
 from tests.pages import open_page, run
@@ -30,7 +30,7 @@ def anns(sample_database, database, serve):
     """The samples, as Ann's."""
     shutil.copy(sample_database.path, database.path)
     coach = serve(database, COACH)
-    coach.claim("Ann", coach.screen_names())
+    coach.roster.claim("Ann", coach.roster.screen_names())
     return database
 
 
@@ -42,7 +42,7 @@ def serve(monkeypatch):
     def as_person(database, address):
         if not servers:
             servers.append(Server(database.path, [COACH]))
-            servers[0].workspace_of(COACH).invite(ANN, "Ann")
+            servers[0].workspace_of(COACH).access.invite(ANN, "Ann")
         theirs = servers[0].workspace_of(address)
         monkeypatch.setattr(sign_in, "server", servers[0])
         monkeypatch.setattr(sign_in, "workspace_for", lambda cookie: theirs)
@@ -83,11 +83,11 @@ def test_a_coach_sets_and_follows_the_practice_of_a_student_with_no_hands(databa
     assert rows(database, "SELECT student, spots FROM homework") == [("Ann", 1000)]
 
     ann, focus = serve(database, ANN), Focus(GAMES["badugi"], 2, "Big blind", stage=0)
-    sitting = Sitting(ann, focus, ann.own_selection)
+    sitting = PracticeSession(ann, focus, ann.own_selection)
     hand = sitting.hand_on_view(timeout=300)
     sitting.press("c", sitting.turn)
-    sitting.stand_up()
-    [answer] = ann.practice_answers(ann.own_selection, 5).answers
+    sitting.stop()
+    [answer] = ann.study.practice_answers(ann.own_selection, 5).answers
     assert (answer.spot.seat, answer.cards) == ("big blind", hand.decisions[0].cards)
     assert answer.spot.line == ("r" if answer.action == "call" else "c")
     assert in_the_explorer(answer)["holder"] == "Big blind"
@@ -96,7 +96,7 @@ def test_a_coach_sets_and_follows_the_practice_of_a_student_with_no_hands(databa
         theirs = serve(database, address)
         assert answer.spot.story in shown(open_page(database, screen, player="Ann", part="Answers"))
         whose = Selection("Ann", is_student=True)
-        assert answer.spot.story.encode() in theirs.answers_csv("practice", whose)
+        assert answer.spot.story.encode() in theirs.study.answers_csv("practice", whose)
 
 
 def test_a_student_is_told_of_a_reply_on_any_page_until_it_is_shown(anns, serve):
@@ -105,15 +105,15 @@ def test_a_student_is_told_of_a_reply_on_any_page_until_it_is_shown(anns, serve)
 
     coach, ann = serve(anns, COACH), serve(anns, ANN)
     ann.ask(CHASE, "Why?")
-    [asked] = ann.questions_of()
+    [asked] = ann.coaching.questions_of()
     assert not is_told("account")
-    coach.reply(CHASE, asked.asked_at, "Because.")
+    coach.coaching.reply(CHASE, asked.asked_at, "Because.")
     assert f"replayer?hand={CHASE.hand_no}" in shown(open_page(anns, "account"))
     assert is_told("replayer", hand=CHASE.hand_no, step="end")
     assert not is_told("replayer", hand=CHASE.hand_no, step=asked.step)
     assert not is_told("account")
 
-    coach.reply(CHASE, asked.asked_at, "Because of the pot.")
+    coach.coaching.reply(CHASE, asked.asked_at, "Because of the pot.")
     assert is_told("account")
     listed = shown(open_page(anns, "homework"))
     assert "Because of the pot." in listed
@@ -128,7 +128,7 @@ def test_the_roster_claims_no_change_that_it_did_not_make(anns, serve):
     assert click(page, anns, "Rename") == ("", "Ann has that name already. Type another.")
 
     page.text_input(key="new name").set_value("Annie")
-    coach.rename_student("Ann", "Anne")
+    coach.roster.rename_student("Ann", "Anne")
     done, refused = click(page, anns, "Rename")
     assert (done, "There is no student" in refused) == ("", True)
 

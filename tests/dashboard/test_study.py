@@ -129,6 +129,7 @@ def test_a_game_opens_in_its_usual_betting_unless_the_address_names_another(
     page.goto(f"{address}/tables")
     choose(page, "Game", "2-7 single draw")
     expect(betting).to_have_value("No limit")
+    expect(page.get_by_role("combobox", name="Big blinds")).to_have_value("100")
 
 
 def test_the_explorer_is_walked_by_clicks_and_keeps_its_line_in_the_address(
@@ -224,7 +225,7 @@ def test_homework_leads_to_practice_and_the_coach_sees_it_done(page, address, da
     import_paths(database, [SAMPLES], student="Kim")
     review_due(database)
     page.goto(f"{address}/audit?part=Homework")
-    choose(page, "Leak to work on", "Tight entry")
+    choose(page, "Lesson or leak to work on", "Tight entry")
     page.get_by_label("Spots to practise").fill("20")
     page.get_by_role("button", name="Assign").click()
     page.get_by_role("link", name="Practise tight entry").click()
@@ -284,7 +285,7 @@ PAGES = {
     "enter": "Early to act",
     "replayer?hand=900000000103": "The original text",
     "explorer?line=fffrfc21xb&holding=A23K": "Button: the range so far",
-    "tables": "A cutoff counts",
+    "tables": "Following it loses about",
     "practice": "Your turn.",
     "drill": "what do you do?",
     "lab?cards=A23K": "a plain range weighs",

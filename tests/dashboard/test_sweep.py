@@ -12,7 +12,7 @@ from analysis.report.lab import spot_of
 from analysis.results.drill import choices, right_answers
 from analysis.results.hands import Subject
 from analysis.review.leaks import LEAKS
-from analysis.strategy.slips import CHASER, OVER_DRAWER, SOUND
+from analysis.strategy.planted_habits import CHASER, OVER_DRAWER, SOUND
 from analysis.study.spots import open_decision
 from dashboard.widgets.panels import render
 from ingest.pipeline.importing import import_paths

@@ -8,7 +8,7 @@ from analysis.engine.simulation import SimulatedTable
 from analysis.kernels.table import CALL, FOLD
 from analysis.poker.games import GAMES
 from analysis.results.selection import Selection
-from analysis.strategy.slips import SOUND, slips_from
+from analysis.strategy.planted_habits import SOUND, planted_habit
 from ingest.pipeline.fitting import fit_styles
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.database import Database
@@ -17,7 +17,7 @@ from ingest.store.reviews.fits import due_for_a_fit
 from ingest.store.reviews.saving import due_for_review
 from tests.samples import imported
 
-LOOSE = slips_from({(0, FOLD, CALL): 0.6})
+LOOSE = planted_habit({(0, FOLD, CALL): 0.6})
 
 
 def import_hands(database, hands, hero="Hero", others=LOOSE, first_number=1, seed=0):

@@ -10,7 +10,7 @@ import pytest
 from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.review.leaks import LEAKS
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from ingest.rooms.pokerstars.writer import write_hand
 from tests.benchmarks.players import HABITS
 from tests.running import standpat, standpat_json

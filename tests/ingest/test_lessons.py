@@ -61,9 +61,9 @@ def test_the_plan_names_the_habit_with_its_evidence_a_rule_and_three_hands(share
 
 def test_a_habit_that_has_stopped_is_no_lesson_no_top_leak_and_not_in_the_queue(shared):
     seen = Workspace(shared)
-    plan = seen.plan(LEE)
+    plan = seen.results.plan(LEE)
     assert (plan.lessons, [habit.last_seen.day for habit in plan.mended]) == ([], [1])
-    assert {s.student: s.top_leak for s in seen.standings(Selection(None))} == {
+    assert {s.student: s.top_leak for s in seen.results.standings(Selection(None))} == {
         "Kim": "over-drawing",
         "Lee": None,
     }
@@ -71,23 +71,28 @@ def test_a_habit_that_has_stopped_is_no_lesson_no_top_leak_and_not_in_the_queue(
         "Mended: over-drawing" in standpat("leaks", "--student", "Lee", "--db", shared.path).stdout
     )
     broke = TYPICAL_FAULTS._replace(leak="over-drawing")
-    assert seen.list_hands(LEE, broke, 1).total == 0
+    assert seen.hands.list_hands(LEE, broke, 1).total == 0
     before = LEE._replace(until=plan.mended[0].last_seen)
-    assert seen.list_hands(before, broke, 1).total > 5
-    assert seen.plan(before).lessons[0].id == plan.mended[0].id
+    assert seen.hands.list_hands(before, broke, 1).total > 5
+    assert seen.results.plan(before).lessons[0].id == plan.mended[0].id
 
 
 def test_plays_that_the_coach_has_ruled_good_make_no_lesson(own):
-    while lessons := own.plan(KIM).lessons:
+    while lessons := own.results.plan(KIM).lessons:
         for hand in lessons[0].hands:
-            decisions = own.reviewed_hand(hand.hand_no, hand.player).decisions
+            decisions = own.hands.reviewed_hand(hand.hand_no, hand.player).decisions
             turn = next(decision.turn for decision in decisions if decision.step == hand.step)
-            own.annotate(Subject(hand.room, hand.hand_no, hand.player, turn), ruling="good")
-        assert [each.count for each in own.plan(KIM).lessons] in ([], [lessons[0].count - 3])
+            own.coaching.annotate(
+                Subject(hand.room, hand.hand_no, hand.player, turn), ruling="good"
+            )
+        assert [each.count for each in own.results.plan(KIM).lessons] in (
+            [],
+            [lessons[0].count - 3],
+        )
 
 
 def test_homework_on_a_lesson_counts_only_its_own_spots(own):
-    lesson, db = own.plan(LEE).mended[0].id, ("--student", "Lee", "--db", own.path)
+    lesson, db = own.results.plan(LEE).mended[0].id, ("--student", "Lee", "--db", own.path)
     standpat("homework", "--assign", "over-drawing", "--since", "2026-01-03", *db)
     whole, work = sorted(
         standpat_json("homework", "--assign", lesson.upper(), "--since", "2026-01-03", *db),
@@ -105,7 +110,7 @@ def test_homework_on_a_lesson_counts_only_its_own_spots(own):
 @pytest.mark.parametrize("kind", ["html", "markdown"])
 def test_a_report_leads_with_the_lesson_and_the_coachs_note_stays_text(own, kind):
     note = "Read <b>this</b> first.\nDo not play like Lee against Regular1."
-    text = own.report_text(KIM, ReportForm(kind, masked=True, note=note))
+    text = own.exports.report_text(KIM, ReportForm(kind, masked=True, note=note))
     first_page = text[: text.index("Your hands for lesson 1")]
     assert first_page.index(
         "Do not play like another student against an opponent"
@@ -115,7 +120,7 @@ def test_a_report_leads_with_the_lesson_and_the_coachs_note_stays_text(own, kind
 
 
 def test_the_coach_chooses_a_reports_lessons_and_hands(own, tmp_path):
-    mended, out = own.plan(LEE).mended[0].id, tmp_path / "lee.md"
+    mended, out = own.results.plan(LEE).mended[0].id, tmp_path / "lee.md"
     db = "--student", "Lee", "--db", own.path
     standpat("report", "--out", out, *db)
     assert f"**{TITLE}" not in out.read_text("utf-8")
@@ -139,16 +144,16 @@ def test_the_coachs_chart_takes_defence_and_re_raises_and_is_in_the_report(own):
     chart = (
         "game: badugi\nBB vs. the button: three-card 7 or better\nbig blind 3-bets: pat K or better"
     )
-    own.use_chart("mine.txt", chart.encode())
-    [game] = own.opens(KIM)
+    own.coaching.use_chart("mine.txt", chart.encode())
+    [game] = own.coaching.opens(KIM)
     goes_on, re_raises = game.facing_a_raise
     assert (goes_on.seat, re_raises.seat) == ("big blind vs button", "big blind re-raises a raise")
     assert goes_on.chances == re_raises.chances > 50
     assert re_raises.chart_plays < goes_on.chart_plays < 0.3 < goes_on.played
     assert (goes_on.too_loose > 30, re_raises.played) == (True, goes_on.raised)
-    assert "| Big blind vs button |" in own.report_text(KIM, ReportForm("markdown"))
+    assert "| Big blind vs button |" in own.exports.report_text(KIM, ReportForm("markdown"))
     with pytest.raises(StandpatError, match=r"line 2: .* from an earlier seat"):
-        own.use_chart("bad.txt", b"game: badugi\ncutoff vs button: A2")
+        own.coaching.use_chart("bad.txt", b"game: badugi\ncutoff vs button: A2")
 
 
 def test_the_overview_leads_with_what_to_study(shared):
@@ -159,7 +164,7 @@ def test_the_overview_leads_with_what_to_study(shared):
 
 
 def test_the_grid_counts_each_priced_hand_once_beside_the_baseline(shared):
-    cells = Workspace(shared).starting_hand_grid(KIM)
+    cells = Workspace(shared).statistics.starting_hand_grid(KIM)
     assert 250 < sum(cell.hands for cell in cells) <= 300
     assert {cell.seat for cell in cells} == {"button", "big blind"}
     # Kim enters as the baseline does.

@@ -69,7 +69,7 @@ def test_a_hand_with_no_judged_decision_is_not_priced(school):
     workspace, lost = Workspace(school), Decimal("0.50")
     held = UnjudgedMoney(currency="USD", won_and_lost=lost, share=1, net=-lost)
     unjudged = Unjudged(decisions=1, hands=1, unpriced_hands=1, money=[held])
-    leaks, played = workspace.leak_report(CY), workspace.sessions_report(CY)
+    leaks, played = workspace.results.leak_report(CY), workspace.results.sessions_report(CY)
     assert (leaks.hands, leaks.unjudged_hands, leaks.unjudged) == (0, 1, unjudged)
     [total], [session] = played.totals, played.sessions
     assert (total.priced_hands, total.loss_per_100, total.unjudged) == (0, None, unjudged)
@@ -79,25 +79,25 @@ def test_a_hand_with_no_judged_decision_is_not_priced(school):
 
 def test_a_coachs_ruling_sets_no_price(school, tmp_path):
     workspace = Workspace(Database(shutil.copy(school.path, tmp_path / "copy.duckdb")))
-    workspace.annotate(Subject("PokerStars", "30102", "Cy_online", 1), ruling="mistake")
-    leaks = workspace.leak_report(CY)
+    workspace.coaching.annotate(Subject("PokerStars", "30102", "Cy_online", 1), ruling="mistake")
+    leaks = workspace.results.leak_report(CY)
     assert (leaks.overruled, leaks.hands, leaks.unjudged.decisions) == (1, 0, 1)
-    assert workspace.sessions_report(CY).totals[0].loss_per_100 is None
+    assert workspace.results.sessions_report(CY).totals[0].loss_per_100 is None
 
 
 def test_every_report_counts_the_same_unjudged_decisions_and_money(school):
     workspace = Workspace(school)
-    leaks = workspace.leak_report(ANN)
+    leaks = workspace.results.leak_report(ANN)
     assert (leaks.hands, leaks.unjudged.decisions, leaks.unjudged.hands) == (3, 2, 2)
     [money] = leaks.unjudged.money
     # She lost 2.50 and 0.50 in those hands, and won 3.90 in the other.
     assert (money.won_and_lost, money.net, money.share) == (3, -3, pytest.approx(3 / 6.9))
-    [standing] = [each for each in workspace.standings(ANN) if each.student == "Ann"]
+    [standing] = [each for each in workspace.results.standings(ANN) if each.student == "Ann"]
     others = [
         standing,
-        workspace.one_leak(ANN, "chasing"),
-        workspace.sessions_report(ANN),
-        workspace.statistics_report(ANN),
+        workspace.results.one_leak(ANN, "chasing"),
+        workspace.results.sessions_report(ANN),
+        workspace.statistics.statistics_report(ANN),
     ]
     assert [other.unjudged for other in others] == [leaks.unjudged] * len(others)
     assert standing.loss_per_100 == pytest.approx(leaks.loss_per_100)
@@ -134,29 +134,35 @@ def test_play_money_counts_only_if_it_is_asked_for_or_is_all_there_is(school):
     def scope(report):
         return report.hands, report.play_money, report.play_money_hands
 
-    assert scope(workspace.leak_report(ANN)) == (3, False, 5)
-    assert scope(workspace.leak_report(ANN._replace(play_money=True))) == (5, True, 0)
-    assert scope(workspace.leak_report(ANN._replace(stakes="0.50/1 play money"))) == (4, True, 0)
-    assert scope(workspace.leak_report(BOB)) == (1, True, 0)
-    ranked = {each.student: scope(each) for each in workspace.standings(ANN)}
+    assert scope(workspace.results.leak_report(ANN)) == (3, False, 5)
+    assert scope(workspace.results.leak_report(ANN._replace(play_money=True))) == (5, True, 0)
+    assert scope(workspace.results.leak_report(ANN._replace(stakes="0.50/1 play money"))) == (
+        4,
+        True,
+        0,
+    )
+    assert scope(workspace.results.leak_report(BOB)) == (1, True, 0)
+    ranked = {each.student: scope(each) for each in workspace.results.standings(ANN)}
     assert ranked == {"Ann": (3, False, 5), "Bob": (1, True, 0), "Cy": (0, False, 0)}
-    assert workspace.statistics_report(ANN).hands == 4
-    assert sum(group.hands for group in workspace.starting_hand_results(ANN)) == 4
-    assert workspace.list_hands(ANN, Search(), 20).total == 9
+    assert workspace.statistics.statistics_report(ANN).hands == 4
+    assert sum(group.hands for group in workspace.statistics.starting_hand_results(ANN)) == 4
+    assert workspace.hands.list_hands(ANN, Search(), 20).total == 9
 
 
 def test_lessons_the_drill_and_homework_leave_out_play_money(school, tmp_path):
     workspace = Workspace(Database(shutil.copy(school.path, tmp_path / "copy.duckdb")))
     for number in ("11103", "15103"):
-        workspace.annotate(Subject("PokerStars", number, "Ann_online", 1), ruling="blunder")
+        workspace.coaching.annotate(
+            Subject("PokerStars", number, "Ann_online", 1), ruling="blunder"
+        )
     for selection in (ANN, ANN._replace(play_money=True)):
-        lessons = workspace.list_hands(selection, TYPICAL_FAULTS, 20).hands
+        lessons = workspace.hands.list_hands(selection, TYPICAL_FAULTS, 20).hands
         assert {hand.currency == "play money" for hand in lessons} == {bool(selection.play_money)}
-    now = workspace.sessions_report(ANN).sessions[0].end
-    real = workspace.drill(ANN._replace(play_money=False), None, now)
-    assert workspace.drill(ANN, None, now).new == real.new > 0
-    workspace.assign("Ann", "chasing", date(2030, 1, 1))
-    [work] = workspace.homework(ANN)
+    now = workspace.results.sessions_report(ANN).sessions[0].end
+    real = workspace.study.drill(ANN._replace(play_money=False), None, now)
+    assert workspace.study.drill(ANN, None, now).new == real.new > 0
+    workspace.coaching.assign("Ann", "chasing", date(2030, 1, 1))
+    [work] = workspace.coaching.homework(ANN)
     assert (work.cost.hands_before, work.play_money_hands) == (3, 5)
 
 
@@ -171,7 +177,7 @@ def test_every_session_is_listed_and_no_total_adds_play_money_to_real_money(scho
 
 
 def test_a_report_is_of_real_money_though_play_money_has_more_hands(school):
-    text = Workspace(school).report_text(ANN, ReportForm("markdown"))
+    text = Workspace(school).exports.report_text(ANN, ReportForm("markdown"))
     assert "**Result:** +0.90 USD in 3 hands" in text
     assert "**Also:** not known in 1 tournament" in text
     assert "play money in" not in text
@@ -203,9 +209,13 @@ def test_the_overviews_switch_moves_everything_below_it_and_stays_in_the_address
 
 def test_side_by_side_gives_no_figure_for_a_student_with_no_such_hands(school):
     workspace = Workspace(school)
-    both = workspace.in_one_unit([each._replace(game="27td") for each in (ANN, BOB)])
-    hands, total, *leaks = tables.leaks_side_by_side([*map(workspace.leak_report, both)]).rows
-    statistics = tables.statistics_side_by_side([*map(workspace.statistics_report, both)]).rows
+    both = workspace.filters.in_one_unit([each._replace(game="27td") for each in (ANN, BOB)])
+    hands, total, *leaks = tables.leaks_side_by_side(
+        [*map(workspace.results.leak_report, both)]
+    ).rows
+    statistics = tables.statistics_side_by_side(
+        [*map(workspace.statistics.statistics_report, both)]
+    ).rows
     assert hands == ["Hands priced", "1", "0"]
     assert total[1] != "-"
     assert {row[2] for row in (total, *leaks, *statistics)} == {"-"}

@@ -13,7 +13,7 @@ from analysis.results.drill import choices
 from analysis.results.selection import BIG_BLINDS, EVERYONE, TYPICAL_FAULTS, WORST_FIRST, Selection
 from analysis.review.decision import FAULTS
 from analysis.review.leaks import leaks_in
-from analysis.strategy.slips import LOOSE, slips_from
+from analysis.strategy.planted_habits import LOOSE, planted_habit
 from ingest.pipeline.reviewing import review_due
 from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.database import Database
@@ -26,7 +26,7 @@ from tests.samples import ROOT, file_for, rows
 pytestmark = pytest.mark.xdist_group("units")
 
 KIM = Selection("Kim", is_student=True)
-SLOPPY = slips_from(
+SLOPPY = planted_habit(
     {(0, FOLD, CALL): 0.6, (5, 1, 3): 0.7, (6, FOLD, CALL): 1, (6, RAISE, CALL): 0.5}
 )
 LIMIT_HANDS, OTHER_HANDS = 24, 40
@@ -58,7 +58,7 @@ def databases(tmp_path_factory):
             file_for(found[name], "Lee", *dealt("27sd", Betting.NO_LIMIT, 8, 401, 4, "lee"))
         review_due(found[name])
         for leak in ("loose-entry", "bet-sizing"):
-            Workspace(found[name]).assign("Kim", leak, date(2026, 1, 2))
+            Workspace(found[name]).coaching.assign("Kim", leak, date(2026, 1, 2))
     return found
 
 
@@ -96,7 +96,7 @@ def test_each_units_figures_are_those_of_its_hands_alone(databases, in_limit):
     # One read serves all of a game's bettings.
     assert among.pop("fields") != alone.pop("fields") != []
     assert among == alone
-    assert (among["unit"], len(among["leaks"])) == (unit, 11 if in_limit else 12)
+    assert (among["unit"], len(among["leaks"])) == (unit, len(leaks_in(in_limit)))
     assert among["hands"] == (LIMIT_HANDS if in_limit else OTHER_HANDS)
     assert among["loss_per_100"] > 0
     among, alone = both("stats")
@@ -113,20 +113,24 @@ def test_each_units_figures_are_those_of_its_hands_alone(databases, in_limit):
 
 def test_one_leak_and_its_places_are_of_one_unit(databases, mixed):
     alone = Workspace(databases[True])
-    found = mixed.one_leak(KIM, "loose-entry")
-    assert found == replace(alone.one_leak(KIM, "loose-entry"), other_unit_hands=OTHER_HANDS)
-    places = mixed.leak_details(KIM, "loose-entry").places
+    found = mixed.results.one_leak(KIM, "loose-entry")
+    assert found == replace(
+        alone.results.one_leak(KIM, "loose-entry"), other_unit_hands=OTHER_HANDS
+    )
+    places = mixed.results.leak_details(KIM, "loose-entry").places
     assert sum(place.cost_per_100 for place in places) == pytest.approx(found.cost.cost_per_100)
     for whose, unit in ((KIM, "big bets"), (KIM._replace(betting=BIG_BLINDS), "big blinds")):
-        costly = [hand for leak in leaks_in(True) for hand in mixed.costly_hands(whose, leak, 99)]
+        costly = [
+            hand for leak in leaks_in(True) for hand in mixed.results.costly_hands(whose, leak, 99)
+        ]
         assert {hand.unit for hand in costly} == {unit}
 
 
 def test_a_leak_that_limit_cannot_have_is_in_big_blinds_unasked(mixed):
-    found = mixed.one_leak(KIM, "bet-sizing")
+    found = mixed.results.one_leak(KIM, "bet-sizing")
     assert (found.in_limit, found.hands, found.other_unit_hands) == (False, OTHER_HANDS, 0)
-    assert mixed.one_leak(KIM._replace(betting="limit"), "bet-sizing").hands == 0
-    units = {work.leak: work.unit for work in mixed.homework(KIM)}
+    assert mixed.results.one_leak(KIM._replace(betting="limit"), "bet-sizing").hands == 0
+    units = {work.leak: work.unit for work in mixed.coaching.homework(KIM)}
     assert units["bet-sizing"].startswith("big blinds")
     assert units["loose-entry"].startswith("big bets")
 
@@ -157,8 +161,10 @@ def test_a_wrong_betting_lists_the_kinds(database):
 
 
 def test_money_is_of_all_hands_and_each_session_has_its_own_unit(databases, mixed):
-    played = mixed.sessions_report(KIM)
-    limit, others = (Workspace(databases[unit]).sessions_report(KIM) for unit in (True, False))
+    played = mixed.results.sessions_report(KIM)
+    limit, others = (
+        Workspace(databases[unit]).results.sessions_report(KIM) for unit in (True, False)
+    )
     [total], parts = played.totals, [*limit.totals, *others.totals]
     assert (total.hands, total.net) == (64, sum(part.net for part in parts))
     assert float(total.net_luck) == pytest.approx(sum(float(p.net_luck) for p in parts), abs=0.011)
@@ -174,10 +180,10 @@ def test_money_is_of_all_hands_and_each_session_has_its_own_unit(databases, mixe
 
 
 def test_students_are_ranked_within_a_unit_and_compared_in_one(databases, mixed):
-    kim, lee = mixed.standings(EVERYONE)
+    kim, lee = mixed.results.standings(EVERYONE)
     assert (kim.student, kim.in_limit, kim.hands, kim.other_unit_hands) == ("Kim", True, 24, 40)
-    assert (lee.in_limit, lee.hands, len(lee.leaks)) == (False, 8, 12)
-    assert kim.loss_per_100 == pytest.approx(mixed.leak_report(KIM).loss_per_100)
+    assert (lee.in_limit, lee.hands, len(lee.leaks)) == (False, 8, len(leaks_in(False)))
+    assert kim.loss_per_100 == pytest.approx(mixed.results.leak_report(KIM).loss_per_100)
     db = "--db", databases["both"].path
     told = standpat("students", *db).stdout
     assert told.index("big bets per 100") < told.index("big blinds per 100") < told.index("Lee")
@@ -191,11 +197,13 @@ def test_students_are_ranked_within_a_unit_and_compared_in_one(databases, mixed)
 def test_lists_keep_every_hand_and_no_size_of_big_blinds_moves_their_order(own):
     def orders():
         seen = Workspace(own)
-        lists = [seen.list_hands(KIM, search, 99).hands for search in (TYPICAL_FAULTS, WORST_FIRST)]
+        lists = [
+            seen.hands.list_hands(KIM, search, 99).hands for search in (TYPICAL_FAULTS, WORST_FIRST)
+        ]
         assert all({hand.unit for hand in hands} == {"big bets", "big blinds"} for hands in lists)
         badness = [FAULTS.index(hand.verdict) for hand in lists[1]]
         assert badness == sorted(badness, reverse=True)
-        dots = seen.timeline(KIM, 3)[1]["hand_no"]
+        dots = seen.results.timeline(KIM, 3)[1]["hand_no"]
         return [[hand.hand_no for hand in hands] for hands in lists], sorted(dots)
 
     before = orders()
@@ -220,7 +228,7 @@ def test_a_hand_and_the_views_say_their_unit(databases):
 
 
 def test_a_questions_sizes_are_in_order(mixed):
-    decision = next(d for d in mixed.reviewed_hand("301").decisions if d.options)
+    decision = next(d for d in mixed.hands.reviewed_hand("301").decisions if d.options)
     names = ["raise to 100 all-in", "raise to 12.5", "call", "raise to 9", "fold"]
     sized = replace(decision, options=[decision.options[0]._replace(action=n) for n in names])
     assert choices(sized) == ["fold", "call", "raise to 9", "raise to 12.5", "raise to 100 all-in"]
@@ -244,7 +252,10 @@ def test_the_report_to_send_is_in_one_unit(databases, tmp_path, name):
 def test_a_limit_chart_is_not_held_against_other_hands(own):
     standpat("my-chart", ROOT / "data" / "charts" / "badugi-opens.txt", "--db", own.path)
     limit, others = (
-        [found.chart for found in Workspace(own).opens(KIM._replace(game="badugi", betting=kind))]
+        [
+            found.chart
+            for found in Workspace(own).coaching.opens(KIM._replace(game="badugi", betting=kind))
+        ]
         for kind in (None, BIG_BLINDS)
     )
     assert (limit, others) == (["badugi-opens.txt"], ["the baseline"])
@@ -255,8 +266,9 @@ def test_a_set_read_reaches_hands_of_every_betting(own):
         return rows(own, "FROM options WHERE unit = 'big blinds' ORDER BY ALL")
 
     before = options()
-    assert rows(own, "SELECT DISTINCT game FROM stored_fields ORDER BY 1") == [
+    assert rows(own, "SELECT DISTINCT game FROM stored_styles ORDER BY 1") == [
         ("27sd",),
+        ("5cd",),
         ("badugi",),
     ]
     standpat("read", "A", "never-bluffs", "calls-down", "--student", "Kim", "--db", own.path)

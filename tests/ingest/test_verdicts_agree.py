@@ -18,7 +18,7 @@ from analysis.kernels.table import (
     most_chips,
 )
 from analysis.poker.cards import from_mask, to_mask
-from analysis.strategy.slips import slips_from
+from analysis.strategy.planted_habits import planted_habit
 from ingest.pipeline.importing import import_paths
 from ingest.pipeline.reviewing import review_due
 from ingest.store.database import Database
@@ -26,7 +26,7 @@ from tests.games import SIZED, limit_games
 from tests.samples import REAL, imported, needs_real_files, rows
 from tests.simulated_text import text_of
 
-WILD = slips_from(
+WILD = planted_habit(
     {(stage, a, b): 0.1 for stage in range(7) for a in range(3) for b in range(3) if a != b}
 )
 SPOTS = REAL.with_name("cases") / "spots"

@@ -19,25 +19,27 @@ from analysis.kernels.table import DRAWING, MAX_SEATS, OPTIONS, OVER, RAISE, STA
 from analysis.margins import Z95
 from analysis.strategy.holds import Ints
 
-# Two sets of play-outs, each from a range of its own. Their difference is the play-outs' own error.
+# There are two sets of play-outs, each from its own range. Their difference measures sampling
+# error.
 SETS, _DEALS = 2, 500
-# A line thins its deals out, so this many times as many are followed as are played.
+# Each action filters deals out, so this many times as many are tracked as are played out.
 _SPARE = 2
 _COVERED = 0.95
 # Misses are fitted to Student's t with these degrees of freedom, so that one wild miss does not
 # widen its whole stage.
 _FREEDOM = 5
-# For `Checks.noise`: the most that one gap counts for in its stage, and its weight for itself.
+# `Checks.noise` caps one gap's effect on its stage at the first number, and gives a check's own gap
+# the second as its weight.
 _MOST_TIMES, _OWN_GAP = 30, 0.25
-# Where the two differ by more, in the values' scale, a range has shrunk to a few deals and measures
-# nothing. Left in, those few would pass for the usual error of play-outs, and excuse real misses.
+# If the two sets differ by more than this, in the values' scale, a range has shrunk to a few deals
+# and the check is dropped. Such checks would inflate the sampling error, and so excuse real misses.
 _APART = 0.35
-# In the hands that are measured: how often the player is weak, how often they take any option at
-# all, and how often the opponents are weak and read.
-_WEAK, _SLIPS, _READ = 0.6, 0.03, 0.3
-# Without a limit: how often a player who would bet some size that is not standard does.
+# In the hands that are measured: how often the player is weak, how often they take a random option,
+# and how often the opponents are weak with known styles.
+_WEAK, _DEVIATIONS, _READ = 0.6, 0.03, 0.3
+# In big-bet games, a player who might bet a non-standard size does so this often.
 _ODD_SIZES = 0.15
-# In pots.
+# A bet of more than this many pots counts as an overbet.
 _OVERBET = 2
 # Beside the usual play, at most this many of a decision's options are played out.
 _MOST_OPTIONS = 2
@@ -49,11 +51,11 @@ class Trial(NamedTuple):
     """One of a player's decisions, and the deals that it may be in."""
 
     table: Records[Table]
-    # Of the table, if the opponents are weak.
+    # The styles at the table, if the opponents are weak.
     styles: Styles | None
     sets: Sequence[Deals]
     deals: int
-    # Some size of raise, to try beside the standard ones, or NOTHING.
+    # A random size of raise to try beside the standard ones, or NOTHING.
     own: Ints
 
 
@@ -63,7 +65,7 @@ def trials_in(
     seed: int,
     *,
     deals: int,
-    slips: float = 0,
+    deviation_rate: float = 0,
     is_weak: bool = False,
     is_read: bool = False,
 ) -> Iterator[Trial]:
@@ -88,11 +90,11 @@ def trials_in(
         own = np.array([random_size(now, int(random.integers(2**62))) if has_sizes else NOTHING])
         found = evaluate(committee, table, own=own)
         choice = choose(found, table, seeds, played[None])
-        if has_sizes and slips and random.random() < _ODD_SIZES * found.sole_share[0]:
+        if has_sizes and deviation_rate and random.random() < _ODD_SIZES * found.sole_share[0]:
             choice = choices_of(found, np.array([OWN]))
         if is_own:
             yield Trial(table.copy(), styles, sets, deals, own)
-            if random.random() < slips:
+            if random.random() < deviation_rate:
                 option = random.choice(np.flatnonzero(~np.isnan(found.sound.values[0, :OPTIONS])))
                 choice = choices_of(found, np.array([option]))
         taken = int(choice.options[0])
@@ -106,7 +108,10 @@ def trials_in(
 
 
 def played_out(committee: Committee, trial: Trial, options: Ints, seed: int) -> Floats:
-    """By set, option and deal: the result in big bets. Every option meets the same cards."""
+    """Returns the results in big bets, by set, option and deal.
+
+    Every option meets the same cards.
+    """
     deals = np.stack([np.asarray(each.some(trial.deals)) for each in trial.sets])
     tables = np.repeat(deals[:, None], len(options), axis=1)
     seeds = np.random.default_rng(seed).integers(2**62, size=deals.shape)[:, None]
@@ -119,17 +124,17 @@ def played_out(committee: Committee, trial: Trial, options: Ints, seed: int) -> 
     take_all(playing, Choices(*taken), seeds)
     styles = None if trial.styles is None else np.tile(trial.styles, (len(playing), 1, 1))
     results = play_out(committee, playing, seeds, styles)[:, table["turn"]]
-    paid = table["paid"][table["turn"]] / table["big_bet"]
+    paid = table["paid"][table["turn"]] / table["unit"]
     values: Floats = results.reshape(tables.shape) + paid
     return values
 
 
 class Checks(NamedTuple):
-    """Gains that the committee stated, each over its usual play, beside their play-outs."""
+    """The gains over its usual play that the committee predicted, and those that play-outs gave."""
 
     stage: Ints
     stated: Floats
-    # By gain and then by term, and by set.
+    # `terms` is indexed by gain and error term, and `measured` by gain and set.
     terms: Floats
     measured: Floats
     # The variance that each mean of play-outs would have, if its deals were independent.
@@ -158,7 +163,7 @@ class Checks(NamedTuple):
         return Checks._make(each[agree] for each in self)
 
     def within(self, weights: Floats) -> Floats:
-        """Whether each lies within its stated error, allowing for the play-outs' own."""
+        """Returns 1 for each gain within its stated error plus sampling error, and else 0."""
         variance = (self.terms * weights[self.stage]).sum(axis=1) + Z95**2 * self.noise
         return np.where(self.misses**2 <= variance, 1.0, 0.0)
 
@@ -166,7 +171,7 @@ class Checks(NamedTuple):
 def check(
     committee: Committee, hands: int, seed: int, progress: Callable[[int, int], None] | None = None
 ) -> Checks:
-    """On hands at the tables of training, with slips and weak opponents."""
+    """Checks predicted gains at training's tables, with deviations and weak opponents."""
     random, rows = np.random.default_rng(seed), []
     game, with_prizes = committee.game, bool(committee.cards.has_prizes)
     openings = opening_tables(game, committee.bettings, hands, seed, with_prizes=with_prizes)
@@ -178,7 +183,7 @@ def check(
             opening,
             int(random.integers(2**62)),
             deals=_DEALS,
-            slips=_SLIPS,
+            deviation_rate=_DEVIATIONS,
             is_weak=random.random() < _WEAK,
             is_read=random.random() < _READ,
         )
@@ -206,14 +211,15 @@ def check(
 
 
 def with_errors(committee: Committee, checks: Checks) -> Committee:
-    """The terms' weights are shared by all stages, and each stage has a factor of its own.
+    """Returns the committee with error weights fitted to the checks.
 
-    They are fitted by maximum likelihood, and then all widened until 95% of the gains lie within.
+    The terms' weights are shared by all stages, and each stage has a factor of its own. They are
+    fitted by maximum likelihood, and then all widened until 95% of the gains lie within.
     """
     terms, stage, squares, noise = checks.terms, checks.stage, checks.misses**2, checks.noise
     shared, factors = 0.01 / (terms.mean(axis=0) + 1e-9), np.ones(STAGES)
     for _ in range(300):
-        # At the most likely weights these two sum alike over each term, and over each stage.
+        # At the maximum likelihood, `seen` and `expected` have equal sums over each term and stage.
         scaled = terms * factors[stage, None]
         variance = scaled @ shared + noise * (1 - 2 / _FREEDOM)
         counted = (_FREEDOM + 1) / (_FREEDOM + squares / variance)

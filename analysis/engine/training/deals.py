@@ -24,7 +24,7 @@ from analysis.kernels.table import (
 )
 from analysis.strategy.holds import Ints
 
-# A seat's first action is tried with up to this many hands a deal, to find some that take it.
+# At a seat's first action, up to this many hands are tried per deal, to find some that act so.
 _MOST_TRIES = 8
 
 
@@ -54,14 +54,14 @@ class Deals:
         _give_all(self._tables, seat, cards)
 
     def some(self, count: int) -> Records[Table]:
-        """Copies, in which every seat has cards."""
+        """Returns copies of `count` deals, with cards dealt to every seat."""
         tables = self._tables[np.arange(count) * len(self._tables) // count]
         for seat in range(tables["seats"][0]):
             _deal_to(tables, seat, self._committee.cards.hand_size, self._seeds(len(tables)))
         return tables
 
     def see(self, choice: Choice) -> None:
-        """Anyone's bet, or the number of cards that another seat draws."""
+        """Updates the deals for anyone's bet, or for the size of another seat's draw."""
         tables, count, seat = self._tables, len(self._tables), self._tables["turn"][0]
         holds = np.zeros(count, np.int64)
         if seat != self._seat:
@@ -77,13 +77,16 @@ class Deals:
         self._tables = tables
 
     def see_own_draw(self, hold: int, cards: int) -> None:
-        """The player kept `hold`, and now has `cards`."""
+        """Updates the deals for the player's own draw, which kept `hold` and ended with `cards`."""
         tables = self._tables[self._resample(_could_catch(self._tables, cards & ~hold))]
         _draw_all(tables, hold, cards)
         self._tables = tables
 
     def see_board(self, table: Table) -> None:
-        """As it is at that table. A folded hand gives up a card of it, or few deals would fit."""
+        """Updates the deals for that table's board.
+
+        A folded hand may hold a card of the board, since few deals would fit otherwise.
+        """
         tables = self._tables
         if new := table.board & ~tables["board"][0]:
             is_live = tables["live"][:, None] >> np.arange(MAX_SEATS) & 1
@@ -95,7 +98,10 @@ class Deals:
     def _try(
         self, tables: NDArray[np.void], choice: Choice
     ) -> tuple[NDArray[np.void], Floats, Ints]:
-        """With the chance that the player to act makes the choice at each, and with which hold."""
+        """Deals to the acting seat.
+
+        Returns the tables, the choice's chance at each, and its holds.
+        """
         size = self._committee.cards.hand_size
         _deal_to(tables, tables["turn"][0], size, self._seeds(len(tables)))
         own = np.full(len(tables), own_size(new_record(Table, tables[0]), choice))
@@ -106,7 +112,7 @@ class Deals:
         return tables, chances, found.holds[:, choice.code]
 
     def _resample(self, weights: Floats) -> Ints:
-        """If nothing fits, all stay: no line is impossible."""
+        """Returns indexes sampled by weight. If all weights are 0, every deal stays."""
         return spread_over(weights + 1e-30, len(self._tables), self._random)
 
     def _seeds(self, count: int) -> Ints:
@@ -121,7 +127,7 @@ def _give_all(tables: Records[Table], seat: int, cards: int) -> None:
 
 @kernel
 def _deal_to(tables: Records[Table], seat: int, size: int, seeds: Ints) -> None:
-    """Unless the seat has cards."""
+    """Deals the seat a hand at each table where it has none."""
     for at in range(len(tables)):
         if not tables[at].cards[seat]:
             give(tables[at], seat, random_cards(size, tables[at].gone, branch(seeds[at], seat)))
@@ -129,7 +135,10 @@ def _deal_to(tables: Records[Table], seat: int, size: int, seeds: Ints) -> None:
 
 @kernel
 def _could_catch(tables: Records[Table], caught: int) -> Floats:
-    """Once the deck has run out, anyone's discards may come again."""
+    """Returns 1 for each table whose deck could have dealt those cards, and else 0.
+
+    Once the deck has run out, anyone's discards may come again.
+    """
     could = np.empty(len(tables))
     for at in range(len(tables)):
         table, taken = tables[at], tables[at].gone

@@ -1,7 +1,8 @@
-"""To explore, a fork of a table takes another option, hold or size, and meets the same cards.
+"""Exploration: a copy ("fork") of a table takes another option, and meets the same cards.
 
-To the other seats, the two together count as the baseline's play. An odd size counts as the play of
-someone who has no other size, so that the replies to every size are learned against a sound range.
+The other seats' decisions are weighted so that the table and its fork together count as the
+baseline's play. A non-standard ("odd") size counts as the play of someone who has no other size, so
+that the replies to every size are learned against a sound range.
 """
 
 import numpy as np
@@ -28,13 +29,14 @@ _NEAR_MISS, _ANY_MISS = 0.12, 0.04
 AN_ODD_HOLD = -1
 # An odd size is tried in proportion to its share plus this, since every hand must have a value.
 _ANY_HAND = 0.15
-# For the other seats: the most that an odd size counts for, and how often any hand bets it.
-_ODD_SIZES_WEIGHT, _STRAY_SHARE = 0.7, 3e-4
+# In the other seats' weights, an odd size counts for at most the first number, and any hand is
+# taken to bet it as often as the second.
+_ODD_SIZES_WEIGHT, _LEAST_ODD_SHARE = 0.7, 3e-4
 
 
 @kernel
 def choose_an_odd_hold(cards: CardTables, natural_draw: int, turn: Turn, seed: int) -> None:
-    """Mostly of the natural size, and one card from the best, as a person's wrong hold is."""
+    """Picks a humanly wrong hold: mostly of the natural size, and one card from the best."""
     count = natural_draw
     if count == 0 or fraction(branch(seed, 0)) < 0.4:
         count = 1 + below(branch(seed, 1), cards.hand_size - 1)
@@ -54,7 +56,7 @@ def one_of(cards: int, seed: int) -> int:
 
 @kernel
 def _exploration(turn: Turn, may_fold: bool, chances: NDArray[np.float32]) -> None:
-    """Mostly a near miss that the baseline seldom plays."""
+    """Fills `chances`, favouring options that lose little and that the baseline seldom plays."""
     read_losses(turn.values, turn.legal, chances)
     total = 0.0
     for option in range(OPTIONS):
@@ -73,10 +75,14 @@ def weigh_for_others(seating: Seating, seat: int, weight: float) -> None:
 
 
 @kernel
-def _weight_of(turn: Turn, option: int, explored: float, slips: float) -> float:
-    """The chance that the baseline or a slip takes it, over the chance that some table does."""
+def _weight_of(turn: Turn, option: int, explored: float, deviations: float) -> float:
+    """Returns the option's importance weight.
+
+    That is its chance under the baseline with rare deviations, over the chance that the table or a
+    fork takes it.
+    """
     share = turn.shares[option]
-    return float((share + (1 - share) * explored * slips) / (share + (1 - share) * explored))
+    return float((share + (1 - share) * explored * deviations) / (share + (1 - share) * explored))
 
 
 @kernel
@@ -118,7 +124,7 @@ def fork_some(
         tried = _ANY_HAND + turn.sole_share
         often = settings.odd_sizes * tried * np.sqrt(min(seating.weight[turn.seat], 1.0))
         if turn.sizes[ODD_SIZE] and fraction(branch(seed, 2)) < often and count < len(now.tables):
-            weight = _ODD_SIZES_WEIGHT * (turn.sole_share + _STRAY_SHARE) / tried
+            weight = _ODD_SIZES_WEIGHT * (turn.sole_share + _LEAST_ODD_SHARE) / tried
             count = _fork(now, active[at], count, first_turn + at, ODD_SIZE, weight)
         explored = chance * (1 - odd) * chances[turn.taken]
         weigh_for_others(seating, turn.seat, _weight_of(turn, turn.taken, explored, settings.slips))

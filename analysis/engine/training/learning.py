@@ -1,4 +1,4 @@
-"""Networks as they learn. Only this and `soap` import PyTorch."""
+"""The networks in training. Only this module and `soap` import PyTorch."""
 
 from collections.abc import Iterable
 from copy import deepcopy
@@ -56,7 +56,10 @@ def _copy(source: Any, target: Any) -> None:
 
 
 class Learner:
-    """The networks exist four times: learning and playing, each whole and in `QUICK` numbers."""
+    """Trains the value and policy networks.
+
+    It keeps a learning copy and a playing copy, each in float32 and in the `QUICK` type.
+    """
 
     def __init__(self, recipe: Recipe, cards: CardTables) -> None:
         torch.set_num_threads(1)
@@ -77,7 +80,7 @@ class Learner:
         self._adam = torch.optim.Adam(biases, betas=(0.9, 0.99), fused=True)
 
     def start_from(self, member: Member) -> None:
-        """Its inputs and outputs may be fewer or more, as a split pot has more of each."""
+        """Loads a member's weights, even if it has more or fewer inputs and outputs."""
         with torch.no_grad():
             for network, layers in zip(self._learning, member, strict=True):
                 for linear, layer in zip(_linear_layers(network), layers, strict=True):
@@ -112,7 +115,10 @@ class Learner:
     def learn(
         self, play: SelfPlay, batches: Iterable[NDArray[np.int64]], done: int, progress: float
     ) -> None:
-        """One step for each batch of the deal's rows. `done` is the run's decisions so far."""
+        """Takes one step for each batch of the deal's rows.
+
+        `done` counts the run's decisions so far.
+        """
         recipe = self._recipe
         rate = recipe.rate_at(progress) * min((done + 1e5) / _WARM_UP_DECISIONS, 1)
         for optimiser, share in ((self._soap, 1), (self._adam, recipe.bias_rate)):
@@ -179,15 +185,19 @@ class TellsLearner:
     def learn(
         self, tables: Records[Table], taken: Ints, styles: Row, progress: float, part: float
     ) -> None:
-        """One pass over choices of players with those styles, which are that part of the run."""
+        """Makes one pass over choices made with those styles.
+
+        `progress` is the share of the run that is done, and `part` the share that this pass makes
+        up.
+        """
         for start in range(0, len(tables) - _TELLS_BATCH + 1, _TELLS_BATCH):
             batch = slice(start, start + _TELLS_BATCH)
             rows, legal = map(torch.from_numpy, public_rows(self._cards, tables[batch]))
             with torch.autocast("cpu", enabled=QUICK is torch.bfloat16):
                 odds = self._network(rows).float().reshape(_TELLS_BATCH, OPTIONS, -1)
-            leaning = (odds[..., 1:] * torch.from_numpy(styles[batch])[:, None]).sum(2)
+            style_shift = (odds[..., 1:] * torch.from_numpy(styles[batch])[:, None]).sum(2)
             barred = legal[:, None] >> torch.arange(OPTIONS) & 1 == 0
-            log_odds = (odds[..., 0] + leaning).masked_fill(barred, -torch.inf)
+            log_odds = (odds[..., 0] + style_shift).masked_fill(barred, -torch.inf)
             torch.nn.functional.cross_entropy(log_odds, torch.from_numpy(taken[batch])).backward()
             for optimiser in self._optimisers:
                 left = 1 - progress - part * start / len(tables)

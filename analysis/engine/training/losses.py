@@ -1,4 +1,4 @@
-"""The slopes of the loss at the networks' outputs. A kernel finds them faster than PyTorch."""
+"""The gradients of the loss at the networks' outputs. A kernel finds them faster than PyTorch."""
 
 from typing import NamedTuple
 
@@ -77,7 +77,7 @@ def _add_value(
 def value_slopes(
     cards: CardTables, turns: Records[Turn], rows: NDArray[np.int64], lesson: Lesson, outputs: Row
 ) -> Row:
-    """Of the squared errors, and of the cross-entropy of which hands would win."""
+    """Returns the gradient of the squared errors and of the WOULD_WIN outputs' cross-entropy."""
     slopes = np.zeros_like(outputs)
     for at in range(len(rows)):
         turn, out, slope = turns[rows[at]], outputs[at], slopes[at]
@@ -118,7 +118,7 @@ def policy_slopes(
     values: Row,
     logits: Row,
 ) -> Row:
-    """Of the cross-entropy to a mix of the playing policy and the soft best reply."""
+    """Returns the cross-entropy's gradient, against a mix of the policy and soft best reply."""
     slopes = np.zeros_like(logits)
     now, reply = np.zeros(OPTIONS, np.float32), np.zeros(OPTIONS, np.float32)
     for at in range(len(rows)):
@@ -146,7 +146,7 @@ def policy_slopes(
 
 @kernel
 def regret_per_decision(turns: Records[Turn]) -> float:
-    """What the baseline loses to its own best option, in the table's `big_bet`, by its values."""
+    """What the baseline loses to its own best option, in the table's `unit`, by its values."""
     total = weights = 0.0
     for at in range(len(turns)):
         turn = turns[at]

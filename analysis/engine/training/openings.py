@@ -12,12 +12,12 @@ from analysis.poker.games import Betting, Game
 
 _SMALL_BET, _BIG_BET = 120, 240
 _DEEP = 100 * _BIG_BET
-# By the number of seats, from two. More than the game's own most are rare, but legal.
+# The weight of each number of seats, from two. Tables above the game's usual maximum are rare.
 _SEAT_WEIGHTS = (30, 7, 7, 9, 41, 3, 3)
 _BEYOND_THE_GAMES_SEATS = 0.3
-# The same for a tournament's last table, from three.
+# These are the weights for a tournament's final table, from three seats.
 _LAST_TABLE_WEIGHTS = (34, 24, 16, 18, 4, 4)
-# Without a limit, this share of the tables more have antes.
+# In big-bet games, this extra share of the tables has antes.
 _MORE_ANTES = 0.2
 # Half-pot is seldom played, and limit has the least to learn.
 _BETTING_WEIGHTS = {
@@ -31,7 +31,7 @@ _BETTING_WEIGHTS = {
 def opening_tables(
     game: Game, bettings: Sequence[Betting], count: int, seed: int, *, with_prizes: bool = False
 ) -> Records[Table]:
-    """With the blinds posted, and no cards dealt."""
+    """Returns random tables with the blinds posted and no cards dealt."""
     random, weights = Random(seed), [_BETTING_WEIGHTS[kind] for kind in bettings]
     # With a board, limit has four rounds to learn, and is played as much as pot-limit.
     kinds = Random(seed + 1).choices(bettings, None if game.deal.board else weights, k=count)
@@ -40,7 +40,7 @@ def opening_tables(
 
 
 def _last_table(game: Game, betting: Betting, random: Random) -> Table:
-    """Of a tournament. Heads-up, chips are worth the same to both players, so there are more."""
+    """Returns a tournament's final table, of three or more: heads-up, prizes do not change play."""
     [seats] = random.choices(range(3, MAX_SEATS + 1), _LAST_TABLE_WEIGHTS)
     usual, spread = _spread(3, 70, random), random.choice((0.1, 0.5, 0.8, 0.8, 1.2))
     stacks = [
@@ -56,7 +56,7 @@ def _last_table(game: Game, betting: Betting, random: Random) -> Table:
 
 
 def _prizes(seats: int, random: Random) -> list[float]:
-    """Of a satellite, a sit-and-go, or a larger event. The next to go out often gets nothing."""
+    """Returns the prizes of a satellite, a sit-and-go or a larger event, often on the bubble."""
     paid = random.choice((seats - 1, seats - 1, random.randint(2, seats - 1), min(seats, 3), seats))
     if paid < seats and random.random() < 0.3:
         return [1.0] * paid
@@ -115,12 +115,12 @@ def _opening_table(game: Game, betting: Betting, random: Random) -> Table:
 
 
 def _spread(least: float, most: float, random: Random) -> float:
-    """Evenly over the orders of size."""
+    """Returns a log-uniform random number."""
     return float(np.exp(random.uniform(np.log(least), np.log(most))))
 
 
 def _big_bet_stacks(seats: int, random: Random) -> list[int]:
-    """From one big blind to over a thousand. They are even, as under a cap, or uneven."""
+    """Returns stacks of one big blind to over a thousand, equal (as under a cap) or not."""
     [usual] = random.choices((100, _spread(8, 250, random), _spread(3, 1000, random)), (3, 5, 2))
     [spread] = random.choices((0, 0.4, 1), (4, 4, 2))
     return [
@@ -130,7 +130,7 @@ def _big_bet_stacks(seats: int, random: Random) -> list[int]:
 
 
 def _limit_stacks(seats: int, random: Random) -> list[int]:
-    """At most tables nobody can run out of chips. At the others, some or all are short."""
+    """Returns stacks that are deep at most tables. At the others, some or all are short."""
     [short] = random.choices((0, 0.3, 0.9), (72, 20, 8))
     return [
         round(_BIG_BET * 14 * random.random() ** 1.4) + 20 if random.random() < short else _DEEP

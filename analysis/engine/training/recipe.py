@@ -2,24 +2,24 @@
 
 from dataclasses import dataclass, replace
 
-# About. It counts those of the forks that explore.
+# This is approximate, and includes the decisions of the forks that explore.
 DECISIONS_A_HAND = 20
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe:
-    # For pot-limit and no-limit.
+    # Whether to train for pot-limit and no-limit.
     has_sizes: bool = False
-    # For the last table of a tournament.
+    # Whether to train for the final table of a tournament.
     has_prizes: bool = False
     # Decisions of self-play in all, and the seed of every deal and of the first weights.
     decisions: int = 400_000_000
     seed: int = 0
-    # The last part of the run is shared out among the committee's members, who each go their own
-    # way from the same networks.
+    # The last `members_part` of the run is split among the committee's members, which each train
+    # separately from the same networks.
     members: int = 2
     members_part: float = 0.25
-    # Where in the schedules below the run begins, from 0 to 1.
+    # The point in the schedules below at which the run begins, from 0 to 1.
     begins: float = 0.0
 
     # The most hands that the errors are measured on.
@@ -29,7 +29,7 @@ class Recipe:
     policy_width: int = 192
     hidden_layers: int = 3
 
-    # Tables that are played in step, and decisions in a step of learning.
+    # The number of tables that are played at once, and of decisions in one step of learning.
     tables: int = 2560
     batch: int = 4096
     # The share of tables that begin at a later draw of an earlier hand, with fresh cards to come.
@@ -41,16 +41,17 @@ class Recipe:
     # The shares of tables with weak players whose styles are hidden, and whose styles are known.
     hidden_styles: float = 0.2
     known_styles: float = 0.25
-    # What a decision counts for among weak players whose styles it does not know.
+    # The weight of a decision made among weak players whose styles are hidden.
     hidden_weight: float = 0.2
 
-    # How often a sound player explores, by round, and the share of that which others take to be
-    # real slips. Any more, and they learn that a rare raise is mostly a bluff.
+    # How often a baseline player explores, by round, and the share of those explorations that
+    # opponents learn to expect as real deviations. With more, they learn that a rare raise is
+    # mostly a bluff.
     exploration: tuple[float, ...] = (0.05, 0.1, 0.2, 0.5)
     slips: float = 0.004
     # How often that exploration, at a draw, is with a hold other than the best of its size.
     odd_holds: float = 0.25
-    # Without a limit: how often a hand that would bet an odd size tries it.
+    # In big-bet games, a hand that would bet a non-standard size tries it this often.
     odd_sizes: float = 0.4
     # The lambda of the returns.
     trace: float = 0.8
@@ -63,12 +64,12 @@ class Recipe:
     # A larger last step keeps bluffs and calls going round in circles.
     step: tuple[float, float] = (0.4, 0.008)
     temperature: tuple[float, float] = (0.015, 0.007)
-    # Beside the values' loss: the weight of that of the equity and the chances, and of each output
-    # that says which hands would win.
+    # Relative to the values' loss, these weight the loss on the equity and the chances, and the
+    # loss on each WOULD_WIN output.
     extras_weight: float = 0.1
     would_win_weight: float = 0.04
-    # The rates of the value and the policy network, the biases' share of them, and the share that
-    # they all fall to.
+    # The learning rates of the value and the policy network, the factor on them for biases, and the
+    # factor that they all decay to.
     rates: tuple[float, float] = (1.6e-3, 1e-3)
     bias_rate: float = 0.3
     last_rate: float = 0.02
@@ -76,7 +77,7 @@ class Recipe:
     follow: tuple[float, float] = (0.25, 0.07)
 
     def for_one_draw(self) -> "Recipe":
-        """Its hands are short, and there is less to know."""
+        """Returns a smaller recipe, since single-draw hands are short and simpler."""
         return replace(
             self,
             value_width=160,
@@ -87,7 +88,7 @@ class Recipe:
         )
 
     def for_a_board(self) -> "Recipe":
-        """Its inputs already say what a hand is worth, so smaller networks serve."""
+        """Returns a recipe with smaller networks, as the inputs already give a hand's worth."""
         return replace(
             self,
             value_width=192,
@@ -97,16 +98,16 @@ class Recipe:
         )
 
     def going_on(self) -> "Recipe":
-        """For networks that are already trained on this game. Each member goes on from its own."""
+        """Returns a recipe that continues trained networks, each member from its own weights."""
         return replace(self, begins=0.45, members_part=1.0)
 
     def from_chips(self) -> "Recipe":
-        """For networks that know this game, and are to learn of prizes."""
+        """Returns a recipe that teaches prizes to networks that are trained for chips."""
         return replace(self, begins=0.15)
 
     @property
     def hands_to_check(self) -> int:
-        """For measuring the errors."""
+        """The number of hands that the errors are measured on."""
         return min(
             max(self.decisions // (100_000 if self.has_sizes else 300_000), 30), self.most_checked
         )
@@ -126,10 +127,10 @@ class Recipe:
         return float(first * (last / first) ** min(progress / 0.7, 1))
 
     def rate_at(self, progress: float) -> float:
-        """As a share of the first."""
+        """Returns the learning rate as a share of the initial one."""
         return 1 - progress * (1 - self.last_rate)
 
 
 def _falling(first: float, last: float, progress: float) -> float:
-    """As the newest term's share of a growing mean does."""
+    """Interpolates from `first` to `last` like 1/n, the weight of the newest term in a mean."""
     return 1 / (1 / first + progress * (1 / last - 1 / first))

@@ -1,4 +1,4 @@
-"""A training run, from the first deal to a committee. After a stop it goes on where it was."""
+"""A training run, from the first deal to a committee. A stopped run resumes from its checkpoint."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -25,10 +25,10 @@ _POINTS = 40
 
 
 class Point(NamedTuple):
-    """Of the learning curve."""
+    """One point of the learning curve."""
 
     decisions: int
-    # The member that is learning, from 1, or 0 while they all are one.
+    # The member that is learning, from 1, or 0 before the members separate.
     member: int
     seconds: float
     # What the baseline loses to its own best option, per 100 decisions.
@@ -42,7 +42,7 @@ def train(
     report: Callable[[Point], None],
     start: Sequence[Member] = (),
 ) -> Committee:
-    """Its errors are not measured yet. `report` is given the whole curve, from the first point.
+    """Returns a committee with no errors measured. `report` gets every point, even after a resume.
 
     Where the recipe has no common part, each member goes on from its own one of `start`.
     """
@@ -88,7 +88,7 @@ def train(
 
 
 def _stretches(recipe: Recipe) -> list[tuple[int, int, int]]:
-    """Between checkpoints: the member, and where in that member's own run each begins and ends."""
+    """Returns each stretch between checkpoints: its member, and its bounds in that member's run."""
     own = max(round(_POINTS * recipe.members_part / recipe.members), 1)
     common = _POINTS - own * recipe.members
     places = [(0, at) for at in range(common)]

@@ -1,4 +1,4 @@
-"""How self-play's tables begin: who sits there, what is dealt, and which restart a big pot."""
+"""Sets up the tables of self-play: the players' styles, the deals, and restarts of big pots."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +20,12 @@ from analysis.kernels.table import (
     stage_from_the_end,
 )
 
-# At half of the soft tables, only this share of the other players are weak.
+# At half of the tables with weak players, only this share of the other players are weak.
 _WEAK = 0.6
-# In big blinds.
+# This is in big blinds.
 _LARGE_POT_WITHOUT_A_LIMIT = 25.0
-# The ranks that good hands need, the deuce being 0, as often as each is dealt three or four times.
+# The rank of a rare deal's three or four of a kind is drawn from these. They are the ranks that
+# good hands need, and 0 is the deuce.
 _BLOCKING_RANKS = np.array([0, 0, 0, 0, 1, 1, 2, 3, 5, 12, 12])
 
 
@@ -35,7 +36,7 @@ def _seat_players(settings: Settings, seats: int, seating: Seating) -> None:
     seating.styles[:] = 0
     seating.weight[:] = 1
     seating.styles_are_known = kind < settings.known_styles
-    # Heads-up, people take no line that exploration does not.
+    # Heads-up needs no hidden styles, since exploration covers every line that people take.
     if kind >= settings.known_styles + settings.hidden_styles * (seats > 2):
         return
     sound_seat = below(branch(seed, 0), seats)
@@ -50,7 +51,7 @@ def _seat_players(settings: Settings, seats: int, seating: Seating) -> None:
 
 @kernel
 def _deal_a_rare_hand(cards: CardTables, table: Table, seating: Seating, seed: int) -> None:
-    """The others are dealt afresh from the rest, so that their cards are as they would be."""
+    """Deals one seat a rare hand, and deals the others afresh from the remaining cards."""
     hand, size = random_cards(cards.hand_size, 0, seed), cards.hand_size
     if fraction(branch(seed, -1)) < 0.35:
         for attempt in range(1 << 4 + below(branch(seed, -2), 7)):
@@ -117,7 +118,7 @@ def save_tables(now: Tables, active: NDArray[np.int64], saved: Tables, count: in
             # A single draw counts as the last of three, though its pots are smaller.
             late = stage_from_the_end(table) // 2
             large = _LARGE_POT_WITHOUT_A_LIMIT if table.pot_share else 2 + 8 * table.last_round / 3
-            chance = min(table.pot / table.big_bet / large, 1.0) * late / 2.5
+            chance = min(table.pot / table.unit / large, 1.0) * late / 2.5
             if fraction(branch(seating.seed, -20 - table.street)) < chance:
                 saved.tables[count], saved.seatings[count] = table, seating
                 count += 1

@@ -61,18 +61,18 @@ from analysis.kernels.table import (
 )
 from analysis.strategy.showdowns import second_place_of, write_results
 
-# Rows of inputs, as the bits of bfloat16 numbers.
+# Inputs are stored as the bits of bfloat16 numbers.
 Inputs: TypeAlias = NDArray[np.uint16]
-# From inputs, and how many rows of them count, to a network's outputs.
+# A function that takes inputs and the number of rows in use, and returns a network's outputs.
 Forward: TypeAlias = Callable[[Inputs, int], Row]
 
 # Room for one deal's decisions and forks, for each table. Forking stops when half is used.
 _DECISIONS_A_TABLE, _FORKS_A_TABLE = 128, 3
 # A network may read up to this many rows beyond the last, to keep to a few sizes of batch.
 SPARE_ROWS = 256
-# The share of decisions whose equity is sampled: where that is slow, and elsewhere.
+# The share of decisions whose equity is sampled: first where a run-out is slow, then elsewhere.
 _EQUITY_SAMPLED = (0.08, 0.3)
-# What is left of the count of visits after each deal.
+# The counts of visits are multiplied by this after each deal.
 _REMEMBERED = 0.999
 
 
@@ -86,7 +86,7 @@ class SelfPlay:
         for name in Settings.DTYPE.names or ():
             setattr(self._settings, name, getattr(recipe, name))
         self._most_boost = recipe.most_boost
-        # By kind of decision: the weight of those met lately.
+        # A decaying, weighted count of the decisions of each kind.
         self.visits = np.zeros(KINDS, np.float32)
         self._now = new_tables(recipe.tables * (1 + _FORKS_A_TABLE))
         self._saved, self._saved_count = new_tables(recipe.tables), 0
@@ -127,11 +127,14 @@ class SelfPlay:
         return used
 
     def forget_saved_tables(self) -> None:
-        """So that what follows is the same as after a restart from a checkpoint."""
+        """Drops the tables saved for restarts, so that resuming a run changes nothing."""
         self._saved_count = 0
 
     def rows_to_learn(self, used: int, seed: int) -> NDArray[np.int64]:
-        """Rows that count for little are thinned out, and those that stay count for more."""
+        """Returns the rows to learn from.
+
+        Rows of low weight are subsampled, and reweighted to match.
+        """
         return _thin_out(self._settings, self.turns[:used], seed)
 
 
@@ -141,13 +144,16 @@ def _first(tables: Tables, count: int) -> Tables:
 
 @kernel
 def _seed_of(table: Table, seating: Seating, purpose: int) -> int:
-    """For the turn that is being played. A fork has the same ones as its twin."""
+    """Returns a seed for the current turn.
+
+    A fork gets the same seeds as the table that it copies.
+    """
     return branch(decision_seed(table, seating.seed), -1 - purpose)
 
 
 @kernel
 def _store(row: Row, bits: NDArray[np.uint32], stored: Inputs) -> None:
-    """As bfloat16, rounded. `bits` is a view of `row`."""
+    """Rounds the row to bfloat16 and stores it. `bits` is a view of `row`."""
     for at in range(len(row)):
         stored[at] = bits[at] + 0x8000 >> 16
 
@@ -171,7 +177,7 @@ def _observe(
         turn.legal = legal_options(cards, table, turn.odd_chips, turn.sizes)
         turn.options = baseline_options(table, turn.legal)
         paid = sunk(table) if cards.has_prizes else table.paid[table.turn]
-        turn.scale, turn.paid = value_scale(table), paid / table.big_bet
+        turn.scale, turn.paid = value_scale(table), paid / table.unit
         turn.odd_hold, turn.twin = 0, seating.twin
         turn.stake, turn.standing[0], turn.standing[1] = contest_at(cards, table)
         natural = plan_draw(cards, table, turn.holds, prospects)
@@ -193,9 +199,10 @@ def _read(
     inputs: Inputs,
     turns: Records[Turn],
 ) -> NDArray[np.int64]:
-    """Everyone plays as if the others were sound. Only the values may know of their styles.
+    """Fills each turn's values and shares, and returns the rows to which styles were added.
 
-    Returns the rows to which styles were added, whose values must be read again.
+    Everyone plays as if the others were sound, and only the values may depend on their styles. So
+    the values of the returned rows must be read again.
     """
     row, losses = np.zeros(inputs.shape[1], np.float32), np.zeros(OPTIONS, np.float32)
     bits = row.view(np.uint32)
@@ -277,7 +284,10 @@ def _play(
     turns: Records[Turn],
     first_turn: int,
 ) -> int:
-    """One action at each table. Those that go on move to the front of `active`, and are counted."""
+    """Plays one action at each table.
+
+    Moves the tables that go on to the front of `active`, and returns their number.
+    """
     holds, scratch, left = np.zeros(OPTIONS, np.int64), np.zeros(1, TABLE), 0
     results, prospects = np.zeros(MAX_SEATS), new_prospects()
     for at in range(len(active)):

@@ -8,13 +8,13 @@ from typing import Any
 
 import torch
 
-# Products in bfloat16 are three times as quick where the processor has them, and else ten times
-# as slow.
+# Products in bfloat16 are three times as fast on a processor that supports them, and ten times as
+# slow on any other.
 _HAS_BFLOAT = any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
 QUICK = torch.bfloat16 if _HAS_BFLOAT else torch.float32
 
 _MOMENTUM, _MEMORY, _DECAY = 0.9, 0.99, 0.01
-# Steps between two updates of the eigenvectors. Early on they move fast.
+# The eigenvectors are updated at this interval, and at these early steps, when they move fast.
 _TURN_EVERY, _EARLY_TURNS = 32, (4, 8, 16)
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from analysis.engine.card_tables import CardTables, is_made, is_strong, worths_in_round
 from analysis.engine.evaluation import evaluate
-from analysis.engine.habits import Spots, chances_and_takings, style_terms
+from analysis.engine.habits import HabitSpots, chances_and_takings, style_terms
 from analysis.engine.networks import DEAL_DEPTHS, Committee, Survey
 from analysis.engine.playing import (
     Choices,
@@ -50,7 +50,10 @@ _STYLES_TRIED, _SPOTS_TRIED = 500, 8_000
 
 
 def surveyed(committee: Committee, hands: int, seed: int) -> Committee:
-    """`hands` are played by one member, which is twice as quick and plays much the same."""
+    """Returns the committee with its `Survey`.
+
+    One member plays the hands, which is twice as quick and plays much the same.
+    """
     one, random = replace(committee, members=committee.members[:1]), np.random.default_rng(seed)
     rounds = -(-hands // _HANDS_AT_ONCE)
     openings = np.asarray(opening_tables(committee.game, committee.bettings, hands // rounds, seed))
@@ -71,7 +74,10 @@ def surveyed(committee: Committee, hands: int, seed: int) -> Committee:
 def _choices_of_weak_players(
     committee: Committee, tables: NDArray[np.void], random: np.random.Generator
 ) -> tuple[NDArray[np.void], Ints, NDArray[np.float32]]:
-    """Each action and each hand shown down: its table, the option or class, and the style."""
+    """Plays the tables out.
+
+    Returns the table, the choice and the style for each action and shown hand.
+    """
     seeds = random.integers(2**62, size=len(tables))
     styles = random_styles(random, len(tables), MAX_SEATS)
     styles[random.random(styles.shape[:2]) < _SOUND_SEATS] = 0
@@ -107,7 +113,7 @@ def _flags(cards: CardTables, tables: Records[Table]) -> NDArray[np.bool_]:
 
 
 def _by_move(shares: Floats | NDArray[np.float32], stage: Ints) -> Floats:
-    """All sizes count as one RAISE."""
+    """Returns the shares with all bet sizes merged into RAISE."""
     moves, betting = shares.astype(np.float64), stage & 1 == 0
     moves[betting, RAISE] = moves[betting, RAISE:].sum(axis=1)
     moves[betting, RAISE + 1 :] = 0
@@ -117,12 +123,12 @@ def _by_move(shares: Floats | NDArray[np.float32], stage: Ints) -> Floats:
 def _habits(
     committee: Committee, tables: NDArray[np.void], random: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """As `Survey` has them."""
+    """Returns `Survey.habit_weights` and `Survey.habit_chances`."""
     found = evaluate(committee, tables)
     facing, made, strong, bluffs = _flags(committee.cards, tables)
     # A single draw counts as the last of three.
     stage = found.stage + 2 * (MAX_ROUNDS - committee.game.deal.rounds) * (found.stage > 0)
-    spots = Spots(stage, facing, made, strong, bluffs, found.natural_draw)
+    spots = HabitSpots(stage, facing, made, strong, bluffs, found.natural_draw)
     sound = _by_move(found.shares[:, :OPTIONS], stage)
     styles, shares = random_styles(random, min(_STYLES_TRIED, len(tables))), []
     for style in styles:
@@ -140,24 +146,26 @@ def _habits(
 def _deal_values(
     committee: Committee, hands: int, random: np.random.Generator
 ) -> tuple[Ints, Floats]:
-    """As `Survey` has them. A hand is worth what it is at its seat's first turn."""
+    """Returns `Survey.deal_bounds` and `deal_values`. A hand is valued at its seat's first turn."""
     cards, game = committee.cards, committee.game
     worths = worths_in_round(cards, all_hands(game.cards).copy(), 0)
     bounds = np.quantile(worths, 1 - np.linspace(1, 0, _DEAL_CLASSES + 1)[1:-1] ** 2).astype(int)
     dealt = np.bincount(bounds.searchsorted(worths), minlength=_DEAL_CLASSES) / len(worths)
     kinds = [(committee.bettings[0], depth) for depth in DEAL_DEPTHS] if cards.has_sizes else []
-    kinds += [(Betting.LIMIT, DEAL_DEPTHS[-1])] * (Betting.LIMIT in committee.bettings)
+    if Betting.LIMIT in committee.bettings:
+        kinds.append((Betting.LIMIT, DEAL_DEPTHS[-1]))
     values = np.zeros((len(kinds), MAX_SEATS + 1, MAX_SEATS, _DEAL_CLASSES))
     for (kind, (betting, depth)), seats in product(enumerate(kinds), range(2, MAX_SEATS + 1)):
         tables = np.zeros(hands, TABLE)
         tables[:] = blinds_table(game.deal, [10 * depth] * seats, betting=betting)
-        deal_all(game.cards, tables, seeds := random.integers(2**62, size=hands))
+        seeds = random.integers(2**62, size=hands)
+        deal_all(game.cards, tables, seeds)
         held, worth = tables["cards"].copy(), np.full((hands, MAX_SEATS), np.nan)
         for _ in range(seats):
             active = np.flatnonzero(tables["phase"] != OVER)
             some, turn = tables[active], tables["turn"][active]
             found = evaluate(committee, some)
-            paid = some["paid"][np.arange(len(some)), turn] / some["big_bet"]
+            paid = some["paid"][np.arange(len(some)), turn] / some["unit"]
             worth[active, turn] = np.nansum(found.shares * found.sound.values, axis=1) - paid
             take_all(some, choose(found, some, seeds[active]), seeds[active])
             tables[active] = some

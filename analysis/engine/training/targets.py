@@ -1,4 +1,4 @@
-"""What each decision of self-play should teach, with as little of the cards' luck as can be.
+"""The training target of each decision, with the luck of the cards removed by control variates.
 
 The luck of a draw has a mean of 0, so any multiple of it can be taken from a return without bias.
 So can the surprise of a fork's twin, which met the same cards.
@@ -29,15 +29,15 @@ from analysis.kernels.table import (
 )
 from analysis.strategy.showdowns import share_of_pot, write_results
 
-# The other catches that a draw is held against.
+# A draw's luck is measured against this many other catches.
 _CATCHES = 10
-# Without a limit, a later decision whose scale is more than this many times as large passes on less
-# of its surprise, which would drown the rest.
+# In big-bet games, a later decision whose scale is more than this many times as large passes back
+# only part of its surprise (return less predicted value), which would drown the rest.
 _MOST_GROWTH = 2.5
 
 
 def strengths_after_draws(cards: CardTables) -> NDArray[np.float32]:
-    """By shape and draw: the worth at the showdown of a hand that the draw has made."""
+    """Returns the showdown worth of each shape of hand after each draw, by shape and draw."""
     hands, strengths = all_hands(int(cards.hand_size)), np.zeros((SHAPES, MAX_DRAWS), np.float32)
     shapes, first = np.unique(shapes_of(hands), return_index=True)
     for draw in range(cards.draws):
@@ -56,7 +56,10 @@ def _strength(cards: CardTables, strengths: NDArray[np.float32], table: Table, s
 def _add_prospects(
     cards: CardTables, strengths: NDArray[np.float32], table: Table, weight: float, seating: Seating
 ) -> None:
-    """Just after new cards. Before the last draw, a seat's share is guessed from its odds."""
+    """Adds each live seat's strength and share of the pot to its luck, just after new cards.
+
+    Before the last draw, the share is estimated from the strengths.
+    """
     event, odds = table.street - 1, 0.0
     is_guessed = table.street < table.last_round and not table.board
     for seat in range(table.seats if is_guessed else 0):
@@ -79,11 +82,14 @@ def note_luck(
     cards: CardTables, strengths: NDArray[np.float32], copy: Table, round_: int, seating: Seating,
     seed: int,
 ) -> None:  # fmt: skip
-    """Of the cards that have come since that round, with no reshuffle. Changes `copy`."""
-    a_round = 2 * copy.big_bet
+    """Records the luck of the cards dealt since that round, with no reshuffle.
+
+    It changes `copy`.
+    """
+    a_round = 2 * copy.unit
     if copy.pot_share:
         a_round = min(copy.pot // 2, effective_chips(copy)) if copy.phase != OVER else 0
-    money = (copy.pot + a_round * (1 + copy.last_round - copy.street)) / copy.big_bet
+    money = (copy.pot + a_round * (1 + copy.last_round - copy.street)) / copy.unit
     _add_prospects(cards, strengths, copy, money, seating)
     drawers, board = copy.live * (copy.draws_after >> round_ & 1), copy.boards[round_]
     gone, turned = copy.gone & ~copy.board | board, count_bits(copy.board & ~board)
@@ -108,7 +114,7 @@ def beats(cards: CardTables, half: int, edge: int, rival: int) -> float:
 
 @kernel
 def _stake_won(cards: CardTables, turn: Turn) -> float:
-    """What `outputs.held_value` is an estimate of."""
+    """Returns the realised result that `outputs.held_value` estimates."""
     share = 0.0
     for half in range(halves(cards) if turn.stake else 0):
         edge, rival = int(turn.standing[half]), turn.rival[half]
@@ -172,7 +178,7 @@ def _noise_of(turns: Records[Turn], at: int, of_twins: bool, noise: Floats) -> b
 
 @kernel
 def _sum_products(turns: Records[Turn], of_twins: bool) -> Floats:
-    """By stage: the equations of least squares, with the surprises' products last."""
+    """Returns each stage's normal equations for regressing the surprises on the noise."""
     sums, noise = np.zeros((STAGES, LUCKS, LUCKS + 1)), np.zeros(LUCKS + 1)
     for at in range(len(turns)):
         if _noise_of(turns, at, of_twins, noise):
@@ -198,7 +204,7 @@ def _take_out(turns: Records[Turn], of_twins: bool, multiples: Floats) -> None:
 
 
 def work_out_targets(cards: CardTables, played: Tables, turns: Records[Turn]) -> None:
-    """The multiples of the noise to take out are fitted afresh to each deal, by stage."""
+    """Fills each turn's target, less multiples of the noise that are fitted by deal and stage."""
     _work_out_returns(cards, played, turns)
     for of_twins in (False, True):
         sums = _sum_products(turns, of_twins)

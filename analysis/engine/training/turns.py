@@ -45,14 +45,17 @@ class Seating(Record):
     twin: int
     explores: int
     styles = array_field(np.float32, MAX_SEATS, TENDENCIES)
-    # By seat: what its decisions count for, which falls when another seat explores.
+    # The weight of each seat's decisions, which falls when another seat explores.
     weight = array_field(np.float32, MAX_SEATS)
     caught = array_field(np.int64, MAX_SEATS)
     luck = array_field(np.float32, MAX_SEATS, LUCKS)
 
 
 class Turn(Record):
-    """One decision. Amounts are in the table's `big_bet`, and values and targets in `scale`s."""
+    """One decision.
+
+    Amounts are in the table's `unit`, and values and targets in units of `scale`.
+    """
 
     previous: int
     # The same decision at the table that this one was forked from.
@@ -60,7 +63,7 @@ class Turn(Record):
     seat: int
     drawing: int
     street: int
-    # As `rarity.kind_of` gives it, and how much more a decision of that kind counts for.
+    # The decision's `rarity.kind_of`, and the factor on its weight for being rare.
     kind: int
     boost: float
     legal: int
@@ -71,18 +74,20 @@ class Turn(Record):
     odd_hold: int
     # A size that is not standard, or 0 if no size can be chosen.
     odd_chips: int
-    # It repeats its twin, or the inputs have the opponents' styles, so the policy learns nothing.
+    # True if the policy must not learn from this turn, because it repeats its twin or its inputs
+    # have the opponents' styles.
     is_for_values: int
     is_baseline: int
     scale: float
     paid: float
     trace: float
     weight: float
-    # As `contest_at` and `held_value` give them.
+    # These are the pot that `contest_at` returns, and the `held_value`.
     stake: float
     held: float
-    # The return of the option taken, and what a call that ends the hand wins, made or not.
-    # Both leave out the stake's share, which is learned apart. Each is NaN if it is not known.
+    # The return of the option taken, and the result of a call that would end the hand, whether or
+    # not it was made. Both leave out the showdown share of the stake, which is learned separately.
+    # Each is NaN if it is not known.
     target: float
     last_call: float
     # The target less what the playing networks expected of it.
@@ -92,7 +97,7 @@ class Turn(Record):
     showdown: float
     wins_showdown: float
     takes_the_pot: float
-    # How often a player with the odd size alone would use it, and the same without the pull.
+    # How often a player with only the odd size would use it, with and without the `PULL`.
     sole_share: float
     sole_policy: float
     # By half of the pot: the player's standing on the end, and the best place among the opponents.
@@ -100,13 +105,13 @@ class Turn(Record):
     rival = array_field(np.int32, 2)
     luck = array_field(np.float32, LUCKS)
     holds = array_field(np.int64, OPTIONS)
-    # As `legal_options` fills them.
+    # Each option's bet size in pots, as filled by `legal_options`.
     sizes = array_field(np.float32, OPTIONS)
     values = array_field(np.float32, OPTIONS)
     shares = array_field(np.float32, OPTIONS)
-    # The policy network's own shares, without the pull toward the better values.
+    # The policy network's shares before the `PULL` toward the better values.
     policy = array_field(np.float32, OPTIONS)
-    # The shares of the player who sits there.
+    # The shares after applying the player's style.
     played = array_field(np.float32, OPTIONS)
 
 
@@ -121,7 +126,7 @@ def new_tables(count: int) -> Tables:
 
 @kernel
 def read_turn(cards: CardTables, turn: Turn, outputs: Row, values: NDArray[np.float32]) -> float:
-    """Fills `values`, and returns the part of them that is held."""
+    """Fills `values`, and returns the `held_value` that they include."""
     held = held_value(cards, outputs, turn.stake, turn.standing[0], turn.standing[1])
     read_values(cards, outputs, held, turn.drawing > 0, turn.legal, turn.sizes, values)
     return held

@@ -25,11 +25,12 @@ from ingest.rooms.notation import (
     zone_of,
 )
 from ingest.rooms.other_games import Heading, OtherGame, another_game, skip
+from ingest.rooms.phh import NAME
 from ingest.rooms.room import OtherHand, Room, Skipped
+from ingest.rooms.venues import VENUES
 
 Kind = TypeVar("Kind")
 
-NAME = "PHH"
 # The draw games that the format has a code for.
 VARIANTS = {
     "FB": (GAMES["badugi"], Betting.LIMIT),
@@ -37,7 +38,7 @@ VARIANTS = {
     "N2L1D": (GAMES["27sd"], Betting.NO_LIMIT),
 }
 UNKNOWN_CARD = "??"
-# The format has no notation for this, so it travels as an action's commentary.
+# PHH has no notation for an action that the room made for a player, so it goes in a comment.
 ROOM_ACTED = "timed out or away"
 
 KEY = (
@@ -50,7 +51,7 @@ KEY = (
 QUOTE = "['\"]?"
 OPENING = re.compile(rf"{QUOTE}{KEY}{QUOTE}[ \t]*=")
 
-# What `inf`, an unknown stack, stands for.
+# The amount that stands for `inf`, which is how PHH writes an unknown stack.
 ENDLESS = 10**AMOUNT_DIGITS * 100
 # The parser's memory grows with the square of a dotted key's length.
 _MOST_DOTS_IN_A_LINE = 200
@@ -74,7 +75,7 @@ _MOST_PLAYERS = 12
 
 
 def to_hundredths(value: object) -> int | None:
-    """None unless it is an amount."""
+    """Converts a TOML number to hundredths. Returns None if it is not a valid amount."""
     if isinstance(value, bool) or not isinstance(value, int | Decimal):
         return None
     exact = Decimal(value)
@@ -82,7 +83,7 @@ def to_hundredths(value: object) -> int | None:
         return ENDLESS if exact.is_infinite() and not exact.is_signed() else None
     if exact.adjusted() >= AMOUNT_DIGITS:
         return None
-    # A writer that works in floating point leaves such as 0.30000000000000004.
+    # Allow for writers that use floating point, and so write values like 0.30000000000000004.
     chips = round(exact * 100)
     return chips if abs(exact * 100 - chips) < Decimal("1e-4") else None
 
@@ -100,7 +101,8 @@ class Fields:
             raise IllegalHand("this PHH hand is nested too deeply") from None
         except (ValueError, InvalidOperation) as error:
             reason, _, place = str(error).partition(" (at ")
-            line = int(found[1]) - 1 if (found := re.match(r"line (\d+)", place)) else 0
+            found = re.match(r"line (\d+)", place)
+            line = int(found[1]) - 1 if found else 0
             raise IllegalHand(f"this PHH hand is not valid TOML: {reason:.120}", line) from None
 
     def line_of(self, key: str) -> int:
@@ -118,7 +120,7 @@ class Fields:
         return value
 
     def words(self, key: str) -> str | None:
-        """Text, or a whole number as text."""
+        """Returns a text field, or None if it is missing. A whole number is converted to text."""
         value = self.values.get(key)
         return str(value) if type(value) is int else self.optional(key, str, "text")
 
@@ -145,7 +147,7 @@ class Fields:
         return chips
 
     def played_at(self) -> datetime:
-        """A hand with no date is put at the start of 1970."""
+        """Returns the hand's time in UTC. A hand with no date gets 1 January 1970."""
         year, month, day = (self.optional(k, int, "a number") for k in ("year", "month", "day"))
         clock = self.optional("time", time, "a time such as 20:15:00") or time()
         try:
@@ -187,7 +189,7 @@ class ActionReader:
         self.mucked: set[str] = set()
         self._first: dict[str, Held] = {player: [] for player in players}
         self._held: dict[str, Held] = {player: [] for player in players}
-        # For a player who has discarded: that action's place, and the new cards so far.
+        # For each player who has discarded: that action's index, and the new cards dealt so far.
         self._drawing: dict[str, tuple[int, Held]] = {}
 
     @property
@@ -323,7 +325,10 @@ def _read(text: str) -> Hand | Skipped:
 
 
 def _other_hands(game: OtherGame, fields: Fields, text: str) -> list[OtherHand]:
-    """Without the last stacks, only the rules of that game could tell its money."""
+    """Returns each hero's result in a game that is not reviewed.
+
+    It needs `finishing_stacks`, since the result could otherwise only come from that game's rules.
+    """
     if "finishing_stacks" not in fields.values or not (heroes := _heroes(text)):
         return []
     stacks = {seat.player: seat.stack for seat in _seats(fields)}
@@ -360,11 +365,14 @@ def _seats(fields: Fields) -> tuple[Seat, ...]:
 
 
 def _posts(fields: Fields, seats: tuple[Seat, ...]) -> tuple[int, list[Action]]:
-    """The big blind, and the forced bets. Heads-up, both lists name the second player first."""
+    """Returns the big blind and the forced bets.
+
+    Heads-up, PHH lists the second player first in both the antes and the blinds.
+    """
     in_order = seats[::-1] if len(seats) == 2 else seats
-    # Our own export has `_antes` and `_posts` where a newcomer posts: see the writer.
+    # When a newcomer posts, our own export also has `_antes` and `_posts`. See the writer.
     antes = fields.amounts("_antes" if "_antes" in fields.values else "antes", len(seats))
-    # Below zero is pokerkit's way to write such a post.
+    # pokerkit writes a newcomer's post as a negative blind.
     blinds = fields.amounts("blinds_or_straddles", len(seats), least=-ENDLESS)
     late = (
         fields.amounts("_posts", len(seats)) if "_posts" in fields.values else [-b for b in blinds]
@@ -373,7 +381,8 @@ def _posts(fields: Fields, seats: tuple[Seat, ...]) -> tuple[int, list[Action]]:
     if not posted or ENDLESS in blinds:
         raise fields.wrong("blinds_or_straddles", "a list with a big blind in it")
     big = max(posted[:2], key=lambda at: (blinds[at], at))
-    # A short ante wins only its like from each player if they are trimmed; else antes are dead.
+    # With ante trimming, a short ante wins only as much from each other player. Without it, antes
+    # are dead money.
     trimmed = fields.optional("ante_trimming_status", bool, "true or false")
     alike = len(set(antes)) == 1 and (trimmed or all(seat.stack > antes[0] for seat in seats))
     owed = [(Move.ANTE if alike else Move.DEAD_BLIND, at, ante) for at, ante in enumerate(antes)]
@@ -410,7 +419,11 @@ def _currency(fields: Fields) -> str:
 
 
 def _identity(fields: Fields) -> tuple[str, str]:
-    """Only a room's numbers are unique: every event has a hand 55. Others get their own digest."""
+    """Returns the room and the hand number that identify the hand.
+
+    Only a room's numbers are unique, since every live event has a hand 55. A hand without a room
+    and a number is identified by a digest of its contents.
+    """
     number = fields.words("hand")
     room = fields.words("_room") or _room_at(fields.words("venue"))
     if room and number:
@@ -426,11 +439,7 @@ def _identity(fields: Fields) -> tuple[str, str]:
 
 
 def _room_at(venue: str | None) -> str | None:
-    # The registry imports this module.
-    from ingest.rooms.registry import ROOMS
-
-    rooms = (room for room in ROOMS if room is not ROOM)
-    return next((room.name for room in rooms if venue in (room.name, *room.other_names)), None)
+    return next((room.name for room in VENUES if venue in (room.name, *room.other_names)), None)
 
 
 def _payouts(
@@ -449,7 +458,7 @@ def _payouts(
 
 
 def _by_the_cards(hand: Hand, dealer: Dealer, reader: ActionReader) -> tuple[Payout, ...]:
-    """With no result given, the format means the one that the rules give."""
+    """Works out the payouts from the cards, which is what PHH means when it gives no result."""
     held = {p: reader.last_cards(p) for p in dealer.live if p not in reader.mucked}
     cards = {player: seen for player, seen in held.items() if seen}
     payouts = []

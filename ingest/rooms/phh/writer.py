@@ -11,7 +11,8 @@ from analysis.poker.games import Betting
 from analysis.poker.hand import BETS, POSTS, Action, Hand, Move
 from analysis.poker.replay import Replay
 from ingest.rooms.notation import RESHUFFLE
-from ingest.rooms.phh.reader import NAME, ROOM_ACTED, UNKNOWN_CARD, VARIANTS
+from ingest.rooms.phh import NAME
+from ingest.rooms.phh.reader import ROOM_ACTED, UNKNOWN_CARD, VARIANTS
 
 CODES = {terms: code for code, terms in VARIANTS.items()}
 
@@ -50,12 +51,12 @@ def write_hand(replay: Replay) -> str:
         "time_zone": "UTC",
         "currency": hand.currency if coded else None,
         "_currency": None if coded else hand.currency,
-        # With these, our reader has the posts as they were.
+        # These let our own reader restore a newcomer's post exactly.
         "_antes": _in_posting_order(antes) if late else None,
         "_posts": _in_posting_order(posts) if late else None,
-        # With the room, the number identifies the hand: read again, it is a duplicate.
+        # The room and the number identify the hand, so that importing it again finds a duplicate.
         "_room": hand.room,
-        # Only an entered hand has it, and may stop at the player's fold.
+        # This marks an entered hand, which is allowed to stop at the player's fold.
         "_caveats": [*hand.caveats] if hand.from_a_line else None,
     }
     return tomli_w.dumps({key: value for key, value in fields.items() if value is not None})
@@ -92,7 +93,7 @@ def _with_dead_posts(
 
 
 def _in_posting_order(amounts: Mapping[str, int]) -> list[int | Decimal]:
-    """Heads-up, the second player is named first."""
+    """Lists the amounts in PHH's order, in which heads-up the second player comes first."""
     numbers = [*map(_number, amounts.values())]
     return numbers[::-1] if len(numbers) == 2 else numbers
 

@@ -42,7 +42,7 @@ _WORD = r"[\w.&'!+-]{1,30}"
 _IN_FRENCH = "Main PokerStars n°"
 _FRENCH_OPENING = re.compile(rf"{_IN_FRENCH}(\d+) ?:")
 _FRENCH_COLON = re.compile(r" :(?= [a-z][^:\n]*$)", re.MULTILINE)
-# These names are known even in mid-line. Any other counts only at the start of one.
+# These rooms are recognised even in mid-line. Any other is recognised only at a line's start.
 _OPENING = re.compile(
     rf"(?i:(PokerStars(?:\.[a-z]{{2,3}})?|Phenom Poker|PPPoker){_AFTER_THE_NAME})"
     rf"|{_FRENCH_OPENING.pattern}",
@@ -161,7 +161,7 @@ def _other_hand(
 
 
 def _from_french(text: str) -> str:
-    """The French client can write its own header and punctuation over English lines."""
+    """Translates the French client's header and punctuation. The other lines must be English."""
     header, _, rest = text.partition("\n")
     header = _FRENCH_OPENING.sub(r"PokerStars Hand #\1:", header).replace(
         "Tournoi n°", "Tournament #"
@@ -191,7 +191,7 @@ def _read_terms(words: str) -> Terms | OtherGame:
 def _read_stakes(
     words: str, at: int, betting: Betting
 ) -> tuple[str, str | None, int, int | None, str | None, int | None]:
-    """The fields of `Terms` from the currency on."""
+    """Returns the fields of `Terms` from `currency` to the last."""
     stakes, tournament = _STAKES.search(words, at), _TOURNAMENT.search(words)
     sizes = bet_sizes(stakes, betting)
     cash = stakes["code"] or currency_of(stakes[1]) if stakes else CHIPS
@@ -201,8 +201,8 @@ def _read_stakes(
 
 
 def _by_the_blinds(terms: Terms, high: int, text: str) -> Terms:
-    """Another room's pair may be the blinds even in limit. The posts tell which."""
-    # The first of each: a later big blind may be a straddle.
+    """Corrects limit stakes that another room wrote as the blinds, judging by the posts."""
+    # Take the first post of each blind, since a later big blind may be a straddle.
     posts = {blind: hundredths(amount) for blind, amount in _BLIND.findall(text)[::-1]}
     if posts.get("big") == high or posts == {"small": terms.big_blind}:
         return terms._replace(big_blind=high, big_bet=2 * high)
@@ -211,7 +211,7 @@ def _by_the_blinds(terms: Terms, high: int, text: str) -> Terms:
 
 @lru_cache(16_384)
 def _read_play(said: str) -> Play | None:
-    """What follows a player's name. A few hundred such texts make up most of any history."""
+    """Parses what follows a player's name. It is cached, as a few hundred texts keep recurring."""
     if match := _PASS.fullmatch(said):
         return Play(Move.FOLD if match[1] == "folds" else Move.CHECK)
     if match := _WAGER.fullmatch(said):
@@ -309,7 +309,7 @@ _COLLECTS: PlayerLine = (
     _Sheet._collects,
 )
 _SHOWS: PlayerLine = (re.compile(rf"(.+): shows {CARDS}(?: \(.*\))?"), _Sheet.shows)
-# The usual lines at the end of a hand, by their last letter.
+# The common lines at the end of a hand, looked up by their last character.
 _ENDINGS: dict[str, tuple[PlayerLine, ...]] = {
     **dict.fromkeys("t123456789", (_COLLECTS,)),
     **dict.fromkeys(")]", (_SHOWS,)),

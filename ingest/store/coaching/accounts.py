@@ -1,6 +1,6 @@
-"""The one account at the provider that may use each address.
+"""Binds each email address to the one account at the identity provider that may use it.
 
-An email address is no identity: a provider may give it to a second account, or to a new person.
+An address alone does not identify a person, since a provider may give it to another account.
 """
 
 import hashlib
@@ -18,7 +18,7 @@ _DIGITS, _IN_A_GROUP = 24, 4
 
 
 def account_code(issuer: str, subject: str) -> str:
-    """It names an account, and is no secret.
+    """Returns the code that identifies an account. The code is not a secret.
 
     >>> account_code("https://accounts.example.com", "1234")
     '8648-0fde-f615-a9f2-5d2e-643c'
@@ -36,7 +36,7 @@ def accounts(database: Database) -> list[Account]:
 
 
 def bind(database: Database, address: str, code: str) -> None:
-    """At a sign-in. An address that has an account already keeps that one."""
+    """Binds an address to the account that is signing in, unless it already has an account."""
     with changing_access(database) as connection:
         connection.execute(
             "INSERT INTO stored_accounts SELECT $address, $code, false, $now "
@@ -67,7 +67,7 @@ def approve(database: Database, typed_address: str, typed_code: str) -> Account:
 
 
 def reset(database: Database, typed: str | None) -> list[Account]:
-    """Of that address, or of all. The next account to sign in with one takes it."""
+    """Unbinds one address, or all if None. The next account to sign in with it is then bound."""
     address = typed and read_address(typed)
     with changing_access(database) as connection:
         gone = connection.execute(

@@ -39,7 +39,7 @@ WHERE {AT_FAULT} AND (priority NOT NULL OR answers NOT NULL) AND (
 
 
 def drill(database: Database, selection: Selection, leak: str | None, now: datetime) -> Drill:
-    """First what is due, then the queue in its order."""
+    """Returns the drill's counts and its next question: a due one, or else the next new one."""
     with database.reading() as connection:
         select_real_money(connection, selection._replace(with_entered=True))
         gather_queue(connection)

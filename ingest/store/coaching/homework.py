@@ -38,7 +38,7 @@ def assign(
     spots: int | None = None,
     zone: str = "UTC",
 ) -> None:
-    """In place of any earlier homework on that leak or lesson. `spots` is how many to practise.
+    """Assigns homework, replacing any on that leak or lesson. `spots` is how many to practise.
 
     Hands count from the start of the day `since` in `zone`, whoever looks later. Practice counts
     from then too, or from now if that day is still to come.
@@ -62,7 +62,10 @@ def cancel(database: Database, student: str, topic: str) -> None:
 
 
 def homework(database: Database, selection: Selection) -> list[Homework]:
-    """Of the selection's student. Its dates are ignored, as they would cut off the hands before."""
+    """Returns the selected student's homework, with their progress.
+
+    The selection's dates are ignored, since they could cut off the hands from before the homework.
+    """
     if not selection.is_student or not selection.player:
         return []
     with database.reading() as connection:
@@ -110,7 +113,8 @@ def _progress(
     )
 
 
-# Each hand's `played_at` and `cost`. And whether after the start, the times, and the chances.
+# A frame of each hand's `played_at` and `cost`, and rows of (whether after the start, times the
+# play was made, opportunities).
 _Record: TypeAlias = tuple[pl.DataFrame, list[tuple[bool, int, int]]]
 
 
@@ -126,13 +130,13 @@ def _of_a_leak(connection: Connection, leak: str, start: datetime) -> _Record:
 def _of_a_habit(connection: Connection, habit: Habit, start: datetime, in_limit: bool) -> _Record:
     _, decisions = latest_decisions(connection, _MOST_HANDS, habit.game)
     chances = chances_of(habit, chances_in(decisions, in_limit))
-    costs = chances.filter("strayed").group_by("text_id").agg(pl.sum("cost"))
+    costs = chances.filter("departed").group_by("text_id").agg(pl.sum("cost"))
     hands = frame(
         connection,
         "SELECT text_id, played_at FROM planned WHERE game = $game ORDER BY hand",
         {"game": habit.game},
     )
-    rows = chances.group_by(pl.col("played_at") >= start).agg(pl.sum("strayed"), pl.len()).rows()
+    rows = chances.group_by(pl.col("played_at") >= start).agg(pl.sum("departed"), pl.len()).rows()
     return hands.join(costs, "text_id", "left", maintain_order="left").fill_null(0.0), rows
 
 

@@ -12,7 +12,7 @@ from ingest.store.coaching.roster import enrol, listed
 from ingest.store.database import Connection, Database
 from ingest.store.rows import count_of
 
-# ASCII alone, since lower case would make some other letters the same as ours.
+# Only ASCII is allowed, since some other letters become ASCII letters in lower case.
 _ADDRESS = re.compile(r"[\w.!#$%&'*+/=?^`{|}~-]{1,64}@[a-z\d-]+(\.[a-z\d-]+)+", re.A | re.I)
 _LONGEST = 254
 _IN_A_MAIL = re.compile(r"^[^<>@]*<(.*)>$|^mailto:(.*)$")
@@ -25,7 +25,7 @@ class Invitation(NamedTuple):
 
 
 class OnTheRoster(StandpatError):
-    """The name is a student's already, and the address may be another person's."""
+    """The name already belongs to a student, who may not be the person being invited."""
 
     def __init__(self, address: str, student: str, hands: int, addresses: list[str]) -> None:
         self.address, self.student, self.addresses = address, student, addresses
@@ -37,12 +37,12 @@ class OnTheRoster(StandpatError):
 
 
 def plain_address(text: str) -> str | None:
-    """In lower case, or None if it is no email address."""
+    """Returns the email address in lower case, or None if the text is not one."""
     return text.lower() if len(text) <= _LONGEST and _ADDRESS.fullmatch(text) else None
 
 
 def read_address(typed: str) -> str:
-    """Also as it is copied from a mail, with a name before it."""
+    """Parses a typed address, which may also be "Name <address>" or a mailto link."""
     if address := plain_address(_IN_A_MAIL.sub(r"\1\2", typed.strip()[: 2 * _LONGEST])):
         return address
     raise StandpatError(
@@ -56,7 +56,10 @@ def invitations(database: Database) -> list[Invitation]:
 
 
 def invite(database: Database, typed: str, name: str, *, same_person: bool = False) -> Invitation:
-    """A name that is on the roster comes with that student's data, so it needs `same_person`."""
+    """Invites an address as the named student.
+
+    An existing student's name gives access to their data, so it needs `same_person`.
+    """
     address = read_address(typed)
     with changing_access(database) as connection:
         if count_of(connection, "stored_coaches WHERE address = ?", [address]):
@@ -67,7 +70,8 @@ def invite(database: Database, typed: str, name: str, *, same_person: bool = Fal
         is_new = not listed(connection, name)
         student = enrol(connection, name)
         for row in connection.execute("FROM invitations WHERE address = ?", [address]).fetchall():
-            if (earlier := Invitation(*row)).student != student:
+            earlier = Invitation(*row)
+            if earlier.student != student:
                 raise StandpatError(
                     f"{address} is invited already, as {earlier.student}. Withdraw that first."
                 )
@@ -92,7 +96,7 @@ def _refuse_a_namesake(connection: Connection, address: str, student: str) -> No
 
 
 def withdraw(database: Database, typed: str) -> Invitation:
-    """The student and their hands stay."""
+    """Withdraws an invitation. The student and their hands are kept."""
     address = read_address(typed)
     with changing_access(database) as connection:
         gone = connection.execute(

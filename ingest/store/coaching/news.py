@@ -6,10 +6,10 @@ from analysis.results.students import News, Visit
 from ingest.store.database import Database
 from ingest.store.rows import records
 
-# So that reloading the page, or coming back to it from a hand, does not use up the news.
+# Page views closer together than this are one visit, so that a reload does not clear the news.
 _BETWEEN_VISITS = timedelta(hours=1)
 
-# Noting a visit is a write, after which the roster must be worked out again.
+# A visit is recorded at most this often, since each write makes the roster be worked out again.
 _NOTED_EVERY = timedelta(minutes=1)
 
 
@@ -32,7 +32,7 @@ def note_visit(database: Database, address: str, now: datetime) -> Visit:
 
 
 def news(database: Database, since: Visit) -> list[News]:
-    """Of the students who have any."""
+    """Returns the counts of new activity for each student who has any."""
     with database.reading() as connection:
         rows = records(
             connection,

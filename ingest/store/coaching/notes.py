@@ -19,7 +19,7 @@ _THERE = "room = ? AND hand_no = ? AND hero = ? AND turn = ?"
 
 
 def annotate(database: Database, /, subject: Subject, **changes: Any) -> tuple[Note, Note]:
-    """Change those fields of the subject's Note. Returns it as it was and as it is."""
+    """Changes those fields of the subject's note. Returns the note before and after."""
     with database.writing() as connection:
         found = connection.execute(
             f"SELECT note, tags, ruling, ticked FROM stored_notes WHERE {_THERE}", subject
@@ -63,7 +63,7 @@ def _check(subject: Subject, note: Note, turns: int) -> None:
 def list_notes(
     database: Database, selection: Selection, tag: str | None = None
 ) -> list[ListedNote]:
-    """The latest hands first. A tick alone is no note."""
+    """Lists the notes, latest hands first. A hand that is only ticked off is left out."""
     with selecting(database, selection, every_hand=True) as connection:
         rows = records(
             connection,

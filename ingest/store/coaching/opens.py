@@ -30,14 +30,17 @@ _LONGEST_CHART = 20_000
 
 @lru_cache(8)
 def chart_from(file: str, text: str) -> "CoachChart":
-    # It loads Numba, which the baseline's figures do not need.
+    # This import loads Numba, which the baseline's figures do not need.
     from analysis.odds.coach_chart import read_chart
 
     return read_chart(text, file)
 
 
 def save_chart(database: Database, file: str, content: bytes) -> str:
-    """In place of any other chart of its game, which is returned. A faulty one changes nothing."""
+    """Saves a chart in place of its game's earlier one, and returns the game's id.
+
+    An invalid chart raises StandpatError and changes nothing.
+    """
     try:
         text = "".join(read_blocks(BytesIO(content)))
     except MixedEncodings as fault:
@@ -61,13 +64,13 @@ def forget_chart(database: Database, game: str) -> None:
 
 
 def charts(database: Database) -> dict[str, tuple[str, str]]:
-    """By game: the file's name, and its text."""
+    """Returns each stored chart's file name and text, by game."""
     rows = database.rows("SELECT game, file, text FROM stored_charts ORDER BY game")
     return {game: (file, text) for game, file, text in rows}
 
 
 def _fault_of(file: str, text: str) -> str | None:
-    """A stored chart may have a fault that was not looked for when it was saved."""
+    """Returns why a stored chart is invalid, or None. It may predate a check that it now fails."""
     try:
         chart_from(file, text)
     except StandpatError as error:
@@ -75,7 +78,7 @@ def _fault_of(file: str, text: str) -> str | None:
     return None
 
 
-# Between these the baseline mixes, and neither play is off its chart.
+# Between these frequencies the baseline mixes, so neither playing nor folding is off its chart.
 _SELDOM, _NEARLY_ALWAYS = 0.1, 0.9
 _TOO_LOOSE = (pl.col("chart") < _SELDOM) & (pl.col("played") == 1)
 _TOO_TIGHT = (pl.col("chart") > _NEARLY_ALWAYS) & (pl.col("played") == 0)
@@ -83,7 +86,10 @@ _GROUPS_NAMED = 3
 
 
 def opens(database: Database, selection: Selection, *, baseline: bool = False) -> list[Opens]:
-    """For each game: against the coach's chart, unless there is none or `baseline` is asked for."""
+    """Compares the starting hands played in each game with the coach's chart.
+
+    The baseline's chart is used if the coach has none, or if `baseline` is set.
+    """
     by_game = groupby(_first_in(database, selection, baseline), lambda found: found[:3])
     coachs = {} if baseline else charts(database)
     found = {
@@ -113,7 +119,7 @@ def _chart_in_use(
 def _facing_a_raise(
     database: Database, selection: Selection, coachs: dict[str, tuple[str, str]]
 ) -> Iterator[tuple[str, bool, list[SeatOpens]]]:
-    """For each game, the lines of its chart that have come up."""
+    """Yields, for each game, how the player met a raise on each chart line that has come up."""
     from analysis.odds.coach_chart import GOES_ON, RE_RAISES
 
     with rating(database, selection) as (connection, unit):
@@ -155,7 +161,7 @@ def _facing_a_raise(
 
 
 def hands_off_chart(database: Database, selection: Selection, which: OffChart) -> list[int]:
-    """Their text ids."""
+    """Returns the text ids of the hands that were opened too loosely, or folded too tightly."""
     return [
         text_id
         for *_, hands in _first_in(database, selection, which.baseline)
@@ -189,7 +195,9 @@ def _first_in(
             if chart:
                 opened = chart.opens(seat, [*map(parse_cards, there["dealt"])])
                 there = there.with_columns(chart=pl.Series(opened.astype(np.float64)))
-            if len(there := there if chart else there.filter("priced")):
+            if not chart:
+                there = there.filter("priced")
+            if len(there):
                 yield game, in_limit, coachs[game][0] if chart else BASELINE, seat, there
 
 

@@ -21,7 +21,7 @@ from ingest.store.database import Connection, Database
 from ingest.store.rows import count_of, frame, records
 from ingest.store.selection import AT_FAULT
 
-# What was practised before any hand was imported is the user's own, and no student's.
+# Practice from before any hand was imported has no hero. It is the user's own, not a student's.
 _THEIRS = """CASE WHEN $is_student
     THEN student = $player OR hero IN (SELECT hero FROM stored_screen_names WHERE student = $player)
     ELSE student IS NULL AND (hero IS NULL OR hero = $player) END"""
@@ -49,7 +49,7 @@ def save_practice(
     now: datetime,
     spots: Sequence[PracticeSpot] = (),
 ) -> None:
-    """`spots` are the decisions', in order. Decisions that could not be judged are left out."""
+    """Stores practice decisions, except unjudged ones. `spots` has one spot for each decision."""
     owner = (whose.player, None) if whose.is_student else (None, whose.player)
     rows = [
         [
@@ -87,7 +87,7 @@ def practice(database: Database, whose: Selection, in_limit: bool = True) -> Pro
 
 
 def _matching(whose: Selection, test: str = _THEIRS) -> tuple[str, dict[str, object]]:
-    """What follows FROM, and its parameters."""
+    """Returns the SQL after FROM that selects the player's practice, and its parameters."""
     given = {name: getattr(whose, name) for name in _FILTERS if getattr(whose, name) is not None}
     tests = " AND ".join([test, *(_FILTERS[name] for name in given)])
     return (
@@ -99,7 +99,7 @@ def _matching(whose: Selection, test: str = _THEIRS) -> tuple[str, dict[str, obj
 def practice_answers(
     database: Database, whose: Selection, most: int, skipped: int = 0, *, only_faults: bool = False
 ) -> PracticeAnswers:
-    """The latest first."""
+    """Returns one page of the practice answers, latest first, and their total number."""
     rows, values = _matching(whose)
     if only_faults:
         rows += f" AND {AT_FAULT}"
@@ -122,7 +122,10 @@ def practice_answers(
 
 
 def practice_table(database: Database, selection: Selection, picked: Picked) -> pl.DataFrame:
-    """For an export: everyone's unless a player is selected, and none beside picked hands."""
+    """Returns the practice rows for an export: the selected player's, or else everyone's.
+
+    It has no rows if particular hands were picked.
+    """
     rows, values = _matching(selection, f"($player IS NULL OR {_THEIRS})")
     if picked != ALL_HANDS:
         rows += " AND false"
@@ -142,7 +145,7 @@ def practice_table(database: Database, selection: Selection, picked: Picked) -> 
 def spot_losses(
     connection: Connection, whose: Selection, leak: str, since: datetime
 ) -> list[tuple[bool, float]]:
-    """Of the spots that were chosen for that leak, in order: whether in limit, and the loss."""
+    """Returns (in limit, loss) for each practice spot that focused on the leak, oldest first."""
     return connection.execute(
         f"SELECT {_IN_LIMIT}, loss FROM stored_practice WHERE {_THEIRS} AND focus = $leak "
         "AND practised_at >= $since ORDER BY practised_at, rowid",

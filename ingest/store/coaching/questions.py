@@ -25,7 +25,7 @@ def _checked(text: str, what: str) -> str:
 
 
 def ask(database: Database, student: str, subject: Subject, question: str) -> None:
-    """The same question is not stored again while it awaits a reply."""
+    """Stores a question, unless the same one already awaits a reply."""
     text = _checked(question, "question")
     with database.writing() as connection:
         theirs = "stored_questions WHERE student = ? AND reply IS NULL"
@@ -44,7 +44,7 @@ def ask(database: Database, student: str, subject: Subject, question: str) -> No
 
 
 def reply(database: Database, subject: Subject, asked_at: datetime, text: str) -> None:
-    """In place of any earlier reply. The student is told again only if its words have changed."""
+    """Stores a reply in place of any earlier one. It counts as new only if its text changed."""
     words = _checked(text, "reply")
     with database.writing() as connection:
         if not count_of(connection, f"stored_questions WHERE {_THAT_ONE}", [*subject, asked_at]):
@@ -57,7 +57,7 @@ def reply(database: Database, subject: Subject, asked_at: datetime, text: str) -
 
 
 def mark_seen(database: Database, student: str, shown: Sequence[Question]) -> None:
-    """A reply that was changed after it was shown stays unseen."""
+    """Marks the shown replies as seen. One that was changed after it was shown stays unseen."""
     with database.writing() as connection:
         for each in shown:
             connection.execute(
@@ -68,7 +68,7 @@ def mark_seen(database: Database, student: str, shown: Sequence[Question]) -> No
 
 
 def questions(database: Database, whose: Selection = EVERYONE) -> list[Question]:
-    """Those with no reply first, and then the latest."""
+    """Lists the questions: unanswered ones first, and in each group the latest first."""
     with selecting(database, EVERYONE.of(whose), every_hand=True) as connection:
         rows = records(
             connection,

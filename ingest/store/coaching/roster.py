@@ -22,7 +22,7 @@ _STUDENTS = "SELECT student FROM stored_students ORDER BY lower(student)"
 
 
 class StudentRemoved(StandpatError):
-    """Work for a student has outlasted them."""
+    """The student was removed while work for them was still running."""
 
 
 def students(database: Database) -> list[str]:
@@ -30,7 +30,7 @@ def students(database: Database) -> list[str]:
 
 
 def student_ids(database: Database) -> dict[str, str]:
-    """By name."""
+    """Returns each student's id, by name."""
     return dict(database.rows("SELECT student, id FROM stored_students"))
 
 
@@ -42,7 +42,7 @@ def student_with(connection: Connection, student_id: str) -> str:
 
 
 def must_be_listed(connection: Connection, student: str) -> None:
-    """Another tab or command may have renamed or removed them since the page was drawn."""
+    """Raises StandpatError if the student is gone. Another tab may have renamed or removed them."""
     if not count_of(connection, "stored_students WHERE student = ?", [student]):
         raise StandpatError(
             f"There is no student '{student}' now, so nothing was changed. They may have been "
@@ -59,7 +59,7 @@ def as_listed(known: Sequence[str], name: str) -> str | None:
 
 
 def find_student(database: Database, name: str) -> str:
-    """The name as the roster has it."""
+    """Returns the student's name as the roster spells it, or raises StandpatError."""
     known = students(database)
     if student := as_listed(known, name):
         return student
@@ -78,7 +78,7 @@ def _checked(name: str) -> str:
 
 
 def student_name(database: Database, name: str) -> str:
-    """The name as the roster has it, or would have it."""
+    """Returns the name as the roster spells it, or as it would be stored for a new student."""
     return as_listed(students(database), name) or _checked(name)
 
 
@@ -114,7 +114,7 @@ def rename_student(database: Database, student: str, name: str) -> str:
 
 
 def screen_names(database: Database) -> list[ScreenName]:
-    """Of every player whose cards are known, the most hands first."""
+    """Lists the screen names that are filed or whose cards are known, most hands first."""
     rows = database.rows(
         """
         SELECT room, hero, student, coalesce(hands, 0) AS played
@@ -128,7 +128,7 @@ def screen_names(database: Database) -> list[ScreenName]:
 def find_screen_names(
     database: Database, name: str, room: str | None, student: str | None = None
 ) -> list[ScreenName]:
-    """In that room or in all, and among that student's or everyone's."""
+    """Finds a screen name, optionally only in one room or among one student's names."""
     known = [each for each in screen_names(database) if student in (None, each.student)]
     there = [each for each in known if each.room.lower() == (room or each.room).lower()]
     alike = [each for each in there if each.name.casefold() == name.casefold()]
@@ -158,13 +158,13 @@ def claim(database: Database, name: str, names: Sequence[ScreenName]) -> None:
 
 
 def give_screen_names(database: Database, names: Sequence[ScreenName], student: str | None) -> None:
-    """To that student, or to nobody. The hands and the notes go with the name."""
+    """Files screen names under a student, or under nobody. Their hands and notes go with them."""
     with database.writing() as connection:
         set_owner(connection, names, student)
 
 
 def set_owner(connection: Connection, names: Sequence[ScreenName], student: str | None) -> None:
-    """Hands that were entered under one of those names, by the same player, go with it."""
+    """Sets the owner of screen names, and of the same owner's entered hands under those names."""
     entered = connection.execute(
         """
         SELECT DISTINCT room, hero FROM stored_plays
@@ -194,7 +194,7 @@ def heroes(database: Database) -> dict[str, int]:
 
 
 def heroes_of_other_games(database: Database) -> list[str]:
-    """Of hands that are not reviewed, and of summaries. Those with the most come first."""
+    """Lists the heroes of other games and of tournament summaries, most hands first."""
     return database.column(
         "SELECT hero FROM (SELECT hero FROM stored_other_hands UNION ALL "
         "SELECT hero FROM stored_summaries) GROUP BY hero ORDER BY count(*) DESC, hero"
@@ -213,7 +213,7 @@ def find_hero(known: dict[str, int], player: str) -> str:
 
 
 def find_player(database: Database, name: str) -> Selection:
-    """A screen name or, if there is no such name, a student."""
+    """Selects the player with this screen name or, if there is none, the student of that name."""
     rooms = {each.room for each in screen_names(database) if each.name == name and each.hands}
     if (student := as_listed(students(database), name)) and rooms <= {ENTERED}:
         return Selection(student, is_student=True)
@@ -227,7 +227,7 @@ def player_or_new(database: Database, name: str) -> Selection:
 
 
 def find_one_person(database: Database, name: str) -> str:
-    """The screen name, unless the roster says that it is different people's in different rooms."""
+    """Finds a screen name. Raises StandpatError if it has different owners in different rooms."""
     known = heroes(database)
     if name not in known:
         known |= {hero: 0 for hero in heroes_of_other_games(database) if hero not in known}
@@ -273,7 +273,7 @@ class Filing(NamedTuple):
     """The screen names in what was imported for a student."""
 
     student: str
-    # Some may be another student's, or nobody's because they may be another player's.
+    # These include other students' names, and names left unfiled as they may be another player's.
     names: list[ScreenName]
     on_the_roster: bool
 
@@ -305,7 +305,7 @@ class Filing(NamedTuple):
 
 
 def heroes_in(database: Database, sources: Collection[str]) -> set[Hero]:
-    """Whose cards were stored from those files, or from files in those archives."""
+    """Returns the heroes whose hands came from those files, or from files in those archives."""
     rows = database.rows(
         "SELECT room, hero, file FROM stored_texts WHERE hero IS NOT NULL "
         "UNION SELECT room, hero, file FROM stored_copies WHERE hero IS NOT NULL"
@@ -320,9 +320,9 @@ def heroes_in(database: Database, sources: Collection[str]) -> set[Hero]:
 def file_under(
     database: Database, student: str, paths: Sequence[str], heroes: Collection[Hero]
 ) -> Filing:
-    """Give the student the free screen names of the `heroes`, who were read from those paths.
+    """Files under the student those of `heroes` who were read from `paths` and have no owner.
 
-    A path alone would not do: an earlier file of the same name may have been another player's.
+    The paths alone are not enough, since an earlier file of the same name may be another player's.
     """
     is_listed = student in students(database)
     with database.writing() as connection:
@@ -351,7 +351,7 @@ def file_under(
             {"paths": [*paths], "slash": os.sep, "student": student, "hero": PLACEHOLDER},
         ).fetchall()
         names = [ScreenName(*row) for row in rows if row[:2] in heroes]
-        # With only other students' names there, this one was most likely mistyped.
+        # If every screen name belongs to another student, the student's name was probably mistyped.
         is_theirs = any(name.student in (student, None) for name in names)
         if is_theirs:
             enrol(connection, student)
@@ -365,6 +365,6 @@ def file_under(
 
 
 def as_filed(database: Database, heroes: Sequence[Hero]) -> list[ScreenName]:
-    """With their students of today, in the same order."""
+    """Returns the heroes' screen names with their current owners, in the same order."""
     known = {(each.room, each.name): each for each in screen_names(database)}
     return [known[hero] for hero in heroes if hero in known]

@@ -1,7 +1,7 @@
 """What a student's upload may store: hands under their own screen names, or under free ones."""
 
 from analysis.poker.hand import ENTERED
-from ingest.rooms.phh import reader as phh
+from ingest.rooms import phh
 from ingest.rooms.room import StoredReject
 from ingest.store.database import Connection
 

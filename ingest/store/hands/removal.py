@@ -167,7 +167,7 @@ def remove_rows(
         INSERT INTO stored_removed BY NAME SELECT DISTINCT room, hand_no, hero FROM unreviewed
         ANTI JOIN stored_other_hands USING (room, hand_no, hero)
         ANTI JOIN stored_summaries USING (room, hand_no, hero);
-        DELETE FROM stored_fields
+        DELETE FROM stored_styles
         WHERE (room, hero) IN (SELECT room, hero FROM chosen WHERE heir IS NULL);
         -- A hand that clashed with a removed one may now be imported.
         UPDATE stored_sources SET stamp = '' WHERE source IN (SELECT source FROM stored_rejects)

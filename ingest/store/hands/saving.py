@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ingest.rooms.phh import reader as phh
+from ingest.rooms import phh
 from ingest.rooms.room import StoredReject
 from ingest.store.database import Connection
 from ingest.store.hands.arrivals import derive, hide_unshown_cards, name_heroes, receive, save_texts

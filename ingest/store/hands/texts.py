@@ -143,6 +143,5 @@ def derive_again(
 def make_reviews_stale(database: Database) -> None:
     """They stay until they are replaced, so that the next review can tell what it has changed."""
     with database.writing() as connection:
-        # A review that lacks these, as one of an older format does, counts as awaited.
-        connection.execute("UPDATE stored_reviews SET field = NULL, draws = NULL")
-        connection.execute("DELETE FROM stored_fields")
+        connection.execute("UPDATE stored_reviews SET stale = true")
+        connection.execute("DELETE FROM stored_styles")

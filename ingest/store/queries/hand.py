@@ -52,9 +52,9 @@ FROM stored_decisions LEFT JOIN (
 def reviewed_hand(
     database: Database, hand_no: str, player: str | None = None, room: str | None = None
 ) -> ReviewedHand:
-    """From that hero's seat, or else from the seat of the first hero who has the hand."""
+    """Returns a hand as that player saw it, or else as the first hero who has it saw it."""
     with database.reading() as connection:
-        # The id comes first: with it, only one of the packed texts has to be unpacked.
+        # Find the id first, so that only one compressed text has to be decompressed.
         found = records(
             connection,
             """
@@ -92,10 +92,13 @@ def _options(decision: dict[str, Any]) -> list[OptionValue]:
 def holders(
     database: Database, hand_no: str, player: str | None, room: str | None = None
 ) -> list[tuple[str, str, str]]:
-    """The room, number and hero of each text of that hand, or of that player's or student's."""
+    """Returns the room, number and hero of each stored text of a hand.
+
+    `player` limits them to one screen name or student.
+    """
     whose = EVERYONE
     if player:
-        # Within one room a screen name is one person, whoever has it in another.
+        # Within one room a screen name is one person, even if someone else has it in another room.
         exact = room and player in heroes(database)
         whose = Selection(player) if exact else find_player(database, player)
     with selecting(database, whose._replace(room=room), Picked((hand_no,))) as connection:

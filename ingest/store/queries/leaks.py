@@ -28,7 +28,7 @@ from analysis.review.leaks import LEAKS
 from ingest.store.coaching.roster import students
 from ingest.store.database import Connection, Database
 from ingest.store.queries.opponents import field_summaries
-from ingest.store.queries.queue import IS_SURE, mended_among, mended_leaks, sure_faults
+from ingest.store.queries.queue import IS_SURE, lapses, mended_among, mended_leaks
 from ingest.store.rows import count_of, frame, records
 from ingest.store.selection import Scope, rating, select_students, selected_ids, selecting_rated
 from ingest.store.settings import is_simulated
@@ -42,7 +42,7 @@ _WITH_A_BOARD = [game.id for game in GAMES.values() if game.deal.board]
 def leak_report(
     database: Database, selection: Selection, worst_hands: int = WORST_HANDS, *, brief: bool = False
 ) -> LeakReport:
-    """A `brief` one is for a summary: it has no `fields`, opportunities, patterns or rules."""
+    """Returns the leak report. A `brief` one has no `fields`, opportunities, patterns or rules."""
     with rating(database, selection) as (connection, scope):
         chosen = selected_ids(connection)
         [counts] = records(
@@ -97,7 +97,7 @@ def leak_report(
 
 
 def _marked(leaks: list[LeakCost], find: Callable[[], dict[str, datetime]]) -> list[LeakCost]:
-    """With the clear ones that `find` says were mended."""
+    """Sets `mended_since` on each significant leak that `find` reports as mended."""
     mended = find() if any(leak.significant for leak in leaks) else {}
     return [
         replace(leak, mended_since=mended.get(leak.id)) if leak.significant else leak
@@ -119,7 +119,7 @@ def _lost_by_hand(chosen: str, adjustments: list[str]) -> str:
 
 
 def loss_trend(database: Database, selection: Selection, without: list[str]) -> list[TrendPeriod]:
-    """Of all leaks together, `without` those that are adjustments."""
+    """Returns the trend of the total loss, leaving out the leaks in `without` (adjustments)."""
     with selecting_rated(database, selection) as connection:
         hands = frame(
             connection,
@@ -137,7 +137,7 @@ def loss_trend(database: Database, selection: Selection, without: list[str]) -> 
 
 
 def one_leak(database: Database, selection: Selection, leak: str) -> OneLeak:
-    """As the report has it, but much quicker."""
+    """Returns one leak's figures as `leak_report` gives them, but much more quickly."""
     with rating(database, selection, leak) as (connection, scope):
         hands = count_of(connection, "selected WHERE priced")
         _select_charges(connection, selected_ids(connection), leak)
@@ -147,7 +147,10 @@ def one_leak(database: Database, selection: Selection, leak: str) -> OneLeak:
 
 
 def _select_charges(connection: Connection, chosen: str, leak: str | None = None) -> None:
-    """Make `chances` those of the `chosen` hands, and `charged` those not passed up at no cost."""
+    """Creates the views `chances` and `charged` for the hands that pass the SQL test `chosen`.
+
+    `chances` has every opportunity for a leak. `charged` omits those passed up at no cost.
+    """
     connection.execute("SET VARIABLE chosen_leak = ?", [leak])
     of_leak = "leak = getvariable('chosen_leak')" if leak else "true"
     connection.execute(
@@ -207,7 +210,7 @@ def _full_tallies(connection: Connection) -> dict[str, Tally]:
 def costly_hands(
     database: Database, selection: Selection, leak: str, most: int
 ) -> list[CostlyHand]:
-    """Those in which a sure fault of that leak cost the most."""
+    """Returns the hands in which a sure mistake of that leak cost the most."""
     with selecting_rated(database, selection, leak) as connection:
         _select_charges(connection, selected_ids(connection), leak)
         return [hand for _, hand in _costly_hands(connection, most)]
@@ -287,7 +290,10 @@ def costs_in_order(connection: Connection, leak: str) -> pl.DataFrame:
 
 
 def calls_with_a_draw(database: Database, selection: Selection) -> pl.DataFrame:
-    """The latest calls after a draw, still drawing: the equity that each `needs`, and `had`."""
+    """Returns the latest calls made after a draw with a hand that is still drawing.
+
+    `needs` is the equity that the pot odds required, and `had` is the hand's equity.
+    """
     with selecting_rated(database, selection) as connection:
         return frame(
             connection,
@@ -305,7 +311,7 @@ def calls_with_a_draw(database: Database, selection: Selection) -> pl.DataFrame:
 
 
 def draws_beside_the_baseline(database: Database, selection: Selection) -> pl.DataFrame:
-    """The `draws` at which the player took `drawn` cards, and the baseline mostly takes `usual`."""
+    """Counts `draws` by the cards that the player took (`drawn`) and the baseline's `usual`."""
     with selecting_rated(database, selection) as connection:
         return frame(
             connection,
@@ -318,7 +324,10 @@ def draws_beside_the_baseline(database: Database, selection: Selection) -> pl.Da
 
 
 def standings(database: Database, filters: Selection) -> list[Standing]:
-    """By unit, limit first. Within one, the biggest loss first, and too few hands last."""
+    """Ranks the students, with those who are rated in limit first.
+
+    Within a unit the biggest loss comes first, and students with too few hands come last.
+    """
     names = students(database)
     with database.reading() as connection:
         scopes = select_students(connection, filters, names)
@@ -335,7 +344,7 @@ def standings(database: Database, filters: Selection) -> list[Standing]:
             "FROM charged JOIN selected_plays USING (text_id) "
             "GROUP BY student, leak, text_id",
         )
-        faults = sure_faults(connection, "student")
+        faults = lapses(connection, "student")
     found = [
         _standing(
             student, scope, *(rows.filter(student=student) for rows in (hands, charges, faults))

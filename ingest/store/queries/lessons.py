@@ -20,11 +20,12 @@ from ingest.store.rows import count_of, frame
 from ingest.store.selection import AT_FAULT, rating
 from ingest.store.settings import is_simulated
 
-# In the order of the lessons, a hand counts half as much as one that came this many later.
+# When lessons are ranked, a hand's weight halves with every this many later hands.
 _HALF_LIFE = 500
 _MOST, _EXAMPLES, _AMONG_THE_LATEST = 6, 3, 30
 
-# From a play's name, its number in a frame of decisions.
+# SQL that turns an action's name into a number: 0 for a fold or a smaller draw than usual, 1 for a
+# check, a call or the usual draw, and 2 for a bet, a raise or a larger draw.
 _PLAY = """CASE split_part({0}, ' ', 1)
     WHEN 'fold' THEN 0 WHEN 'check' THEN 1 WHEN 'call' THEN 1 WHEN 'bet' THEN 2 WHEN 'raise' THEN 2
     WHEN 'pat' THEN 1 - sign(usual_draw)
@@ -38,8 +39,7 @@ SELECT text_id, step, hand, played_at, game, betting, street, kind, holding, fac
     {_PLAY.format("best_action")} AS best,
     share_below::DOUBLE AS share_below, share_above::DOUBLE AS share_above,
     CASE WHEN {AT_FAULT} THEN leak WHEN off_chart AND kind = 'bet' THEN 'bet-sizing' END AS fault,
-    coalesce(sure, false) AS sure,
-    coalesce(cost, 0) AS cost
+    sure, coalesce(cost, 0) AS cost
 FROM stored_decisions JOIN planned USING (text_id) LEFT JOIN (
     SELECT text_id, step, sum(cost ORDER BY leak) AS cost
     FROM stored_charges SEMI JOIN planned USING (text_id) WHERE took GROUP BY ALL
@@ -53,9 +53,9 @@ ORDER BY hand, step
 def latest_decisions(
     connection: Connection, hands: int, game: str | None = None
 ) -> tuple[int, pl.DataFrame]:
-    """Of that many of the selected hands that are priced: how many there are, and their decisions.
+    """Takes the latest `hands` priced hands, and returns their number and their decisions.
 
-    The hands are left in `planned`, numbered by `hand` from 0.
+    The hands are left in the temporary table `planned`, numbered by `hand` from 0.
     """
     connection.execute(
         """
@@ -76,28 +76,32 @@ def chances_of(habit: Habit, chances: pl.DataFrame) -> pl.DataFrame:
 
 
 def plan(database: Database, selection: Selection, chosen: Sequence[Habit] = ()) -> Plan:
-    """With habits `chosen`, its lessons are those, in that order, however plain they are."""
+    """Returns the player's lessons, ranked by recent cost.
+
+    If habits are `chosen`, the lessons are exactly those, in that order, however weak the evidence.
+    """
     with rating(database, selection) as (connection, scope):
         hands, decisions = latest_decisions(connection, PLANNED_FROM)
         chances, ranked, mended = chances_in(decisions, scope["in_limit"]), [], []
         found = [(habit, chances_of(habit, chances)) for habit in chosen]
         for habit, its in found or find_habits(chances):
-            strays = its.filter("strayed")
-            if not len(strays):
+            departures = its.filter("departed")
+            if not len(departures):
                 raise StandpatError(
                     f"{selection.player} never shows the lesson '{habit.id}' in these hands. For "
                     "theirs, run: standpat plan"
                 )
-            last = mended_after(its["strayed"].arg_true().to_list(), len(its))
+            last = mended_after(its["departed"].arg_true().to_list(), len(its))
             if last is not None and not chosen:
                 seen = its["played_at"][last]
                 mended.append(MendedHabit(id=habit.id, title=title_of(habit), last_seen=seen))
                 continue
             lesson = _lesson(connection, habit, decisions, its, hands, scope["in_limit"])
-            # A habit that wins against these opponents is an adjustment, and nothing to unlearn.
-            # An open limp is valued against opponents who take it for weakness, which cannot last.
+            # A habit that wins against these opponents is an adjustment, and needs no lesson. Open
+            # limping is the exception: its value assumes that opponents read it as weakness, which
+            # cannot last.
             if chosen or habit.is_open_limping or lesson.cost_per_100 + lesson.cost_error >= 0:
-                lately = strays["cost"] @ (0.5 ** ((hands - strays["hand"]) / _HALF_LIFE))
+                lately = departures["cost"] @ (0.5 ** ((hands - departures["hand"]) / _HALF_LIFE))
                 ranked.append((0.0 if chosen else -float(lately or 0), lesson))
         return Plan(
             **scope,
@@ -121,12 +125,12 @@ def _lesson(
     hands: int,
     in_limit: bool,
 ) -> Lesson:
-    strays = chances.filter("strayed")
-    costs = strays.group_by("hand", maintain_order=True).agg(pl.sum("cost"))["cost"].to_numpy()
+    departures = chances.filter("departed")
+    costs = departures.group_by("hand", maintain_order=True).agg(pl.sum("cost"))["cost"].to_numpy()
     agrees = pl.col("best") == pl.col("usual")
     examples = (
         # Where a third play was best, the hand would teach something else.
-        strays.filter(agrees | (pl.col("best") == pl.col("played")))
+        departures.filter(agrees | (pl.col("best") == pl.col("played")))
         .tail(_AMONG_THE_LATEST)
         .sort(
             agrees, "sure", pl.col("fault").eq_missing(habit.leak), "cost", "hand", descending=True
@@ -140,12 +144,12 @@ def _lesson(
         title=title_of(habit),
         leak=habit.leak,
         game=habit.game,
-        betting=strays["betting"][-1],
-        count=len(strays),
+        betting=departures["betting"][-1],
+        count=len(departures),
         opportunities=len(chances),
         baseline_share=float(chances["share"].to_numpy().mean()),
         cost_per_100=100 * float(costs.sum()) / hands,
         cost_error=100 * Z95 * sqrt(max(costs @ costs - costs.sum() ** 2 / hands, 0)) / hands,
-        rule=rule_for(habit, decisions, strays),
+        rule=rule_for(habit, decisions, departures),
         hands=listed_decisions(connection, dict(examples.select("text_id", "step").iter_rows())),
     )

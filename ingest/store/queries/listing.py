@@ -22,7 +22,7 @@ from ingest.store.selection import (
     selecting_rated,
 )
 
-# So that all hands can be put in one order. A big bet is two big blinds.
+# Converts an amount to big blinds, so that all hands sort together. A big bet is two big blinds.
 _IN_BIG_BLINDS = "/ bet * (1 + in_limit::TINYINT)"
 ORDERS = {
     "newest": "played_at DESC",
@@ -39,7 +39,7 @@ ORDERS = {
 _A_HAND_NUMBER = re.compile(r"(?:hand|game)? *# *([^\s:]+):?", re.IGNORECASE)
 # No game deals more to a player at the start.
 _MOST_CARDS = 5
-# Each hand by its worst decision among those that pass a test.
+# Lists each hand with its worst decision among those that pass a test.
 _BY_DECISION = f"""
 CREATE TEMP TABLE listed AS
 SELECT selected.* REPLACE (step AS worst_step, verdict AS worst_verdict, loss AS worst_loss)
@@ -87,14 +87,14 @@ def list_hands(
 
 
 def listed_decisions(connection: Connection, steps: Mapping[int, int]) -> list[ListedHand]:
-    """Selected hands, by text id, each with the step to list it by."""
+    """Lists selected hands. `steps` maps each hand's text id to the step of its decision."""
     step = f"list_extract({[*steps.values(), 0]}, list_position({[*steps, 0]}, text_id))"
     hands = f"(SELECT * REPLACE ({step} AS worst_step) FROM selected)"
     return _listed(connection, hands, [*steps])
 
 
 def _listed(connection: Connection, hands: str, ids: Sequence[int]) -> list[ListedHand]:
-    # Spelled out, the ids let DuckDB skip most of each table.
+    # Literal ids in the SQL let DuckDB skip most of each table.
     on_the_page = f"text_id IN ({', '.join(map(str, ids)) or 'NULL'})"
     rows = records(
         connection,
@@ -114,13 +114,19 @@ def _listed(connection: Connection, hands: str, ids: Sequence[int]) -> list[List
 
 
 def _is_a_hand_number(database: Database, digits: str) -> bool:
-    """Such as 102345, which also reads as five cards. Fewer than five digits are always cards."""
+    """Whether the digits are a stored hand's number, since 102345 could also be five cards.
+
+    Fewer than five digits never count as a hand number here.
+    """
     found = database.rows("FROM stored_hands WHERE hand_no = ? LIMIT 1", [digits])
     return bool(found) and len(digits) >= _MOST_CARDS
 
 
 def _choose_decisions(connection: Connection, leak: str | None, opened: list[int] | None) -> None:
-    """Make `listed` the selected hands that have such a decision, with it as their worst."""
+    """Creates `listed`: the selected hands, narrowed by `leak` and `opened` if those are given.
+
+    Each hand's worst decision is then its worst among those that match.
+    """
     tests = {
         f"leak = ? AND {AT_FAULT}": leak,
         "turn = 1 AND text_id IN (SELECT unnest(?::BIGINT[]))": opened,

@@ -8,13 +8,13 @@ from ingest.store.selection import selecting
 
 
 class Mentions(NamedTuple):
-    # The selected player's screen names, and whose the roster says they are.
+    # The selected player's screen names, and the students that they are filed under.
     own_screen_names: list[str]
     own_students: list[str]
     # Other students, and the addresses that they sign in with.
     students: list[str]
     addresses: list[str]
-    # Only those that the text contains.
+    # The screen names and hand numbers that occur in the text.
     players: list[str]
     hand_numbers: list[str]
 

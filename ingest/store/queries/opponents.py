@@ -12,12 +12,12 @@ from ingest.store.reviews.fits import IS_FITTED, THE_TABLE, WHOSE
 from ingest.store.rows import records
 from ingest.store.selection import selecting
 
-# With fewer, a table's share would reflect the prior more than these players.
+# With fewer chances than this, a tendency would reflect the prior more than these opponents.
 _FEWEST_CHANCES = 15
 _MOST_SHOWDOWNS = 30
 _LATEST_FITS = f"""(
-    SELECT {WHOSE}, opponent, max(hands) AS read_hands, arg_max(shares, rung) AS shares
-    FROM stored_fields GROUP BY ALL
+    SELECT {WHOSE}, opponent, max(hands) AS read_hands, arg_max(shares, hands_met) AS shares
+    FROM stored_styles GROUP BY ALL
 )"""
 
 
@@ -26,7 +26,7 @@ def _shares(row: dict[str, Any]) -> dict[str, Share]:
 
 
 def field_summaries(connection: Connection) -> list[FieldSummary]:
-    """The selected hands' opponents as a group, as they were last read."""
+    """Returns the latest fitted tendencies of the selected hands' opponents as a group."""
     rows = records(
         connection,
         f"""
@@ -47,7 +47,7 @@ def field_summaries(connection: Connection) -> list[FieldSummary]:
 
 
 def opponents(database: Database, selection: Selection) -> list[Opponent]:
-    """Of the selection's latest HANDS_FOR_OPPONENTS hands, those met most often first."""
+    """Lists the opponents in the latest HANDS_FOR_OPPONENTS hands, most often met first."""
     # The opponents in an entered hand have no names.
     with selecting(database, selection._replace(with_entered=False)) as connection:
         connection.execute(

@@ -10,23 +10,35 @@ from ingest.store.database import Connection
 from ingest.store.rows import frame
 from ingest.store.selection import AT_FAULT
 
-# A coach's ruling is sure. So is a fault of an older review, until it is reviewed again.
-IS_SURE = f"{AT_FAULT} AND (sure IS NOT false OR engine_verdict IS NOT NULL)"
+# A mistake by the coach's ruling always counts as sure.
+IS_SURE = f"{AT_FAULT} AND (sure OR engine_verdict IS NOT NULL)"
 
 
-def sure_faults(connection: Connection, whose: str = "NULL") -> pl.DataFrame:
-    """The selected hands that have one, for each `leak`. `whose` is what `student` holds."""
+def lapses(connection: Connection, whose: str = "NULL") -> pl.DataFrame:
+    """Returns the selected hands in which a leak plainly showed, once for each `leak`.
+
+    A costly play that is off the chart counts even if it is only `close`. Otherwise a new read that
+    softens the verdict on an unchanged play would pass for a change of habit.
+
+    `whose` is the SQL expression for the column `student`.
+    """
     return frame(
         connection,
-        f"SELECT DISTINCT {whose} AS student, leak, game, text_id FROM stored_decisions "
-        f"JOIN selected_plays USING (text_id) WHERE {IS_SURE} AND leak NOT NULL",
+        f"""
+        SELECT DISTINCT {whose} AS student, leak, game, text_id FROM (
+            SELECT text_id, leak FROM stored_decisions WHERE {IS_SURE} AND leak NOT NULL
+            UNION ALL SELECT text_id, charged.leak
+            FROM stored_decisions JOIN stored_charges charged USING (text_id, step)
+            WHERE verdict = 'close' AND off_chart AND took AND cost > 0
+        ) JOIN selected_plays USING (text_id)
+        """,
     )
 
 
 def mended_among(hands: pl.DataFrame, faults: pl.DataFrame) -> dict[str, datetime]:
-    """By leak, when it was last a habit. The `hands` are in the order of play.
+    """Returns when each mended leak was last a habit. `hands` must be in the order of play.
 
-    To have moved to another game is not to have mended it, so only its own games count.
+    Only the games in which the leak occurred count, so that changing games does not mend it.
     """
     mended = {}
     for (leak,), its in faults.group_by("leak"):
@@ -39,20 +51,23 @@ def mended_among(hands: pl.DataFrame, faults: pl.DataFrame) -> dict[str, datetim
 
 
 def mended_leaks(connection: Connection) -> dict[str, datetime]:
-    """Among the selected hands."""
-    if len(faults := sure_faults(connection)) < FEWEST_TIMES:
+    """Returns when each mended leak was last a habit, among the selected hands."""
+    if len(faults := lapses(connection)) < FEWEST_TIMES:
         return {}
     hands = frame(connection, "SELECT text_id, played_at, game FROM selected_plays")
     return mended_among(hands.sort("played_at", "text_id"), faults)
 
 
 def gather_queue(connection: Connection) -> None:
-    """Into `queue`: the selected decisions that are sure faults, each with its `priority`.
+    """Creates the table `queue` of the selected sure mistakes. The lowest `priority` is first.
 
-    Each leak and round gets turns in proportion to its cost, as parties get seats by the
-    Sainte-Laguë method. Within one, the later half comes first, and in each half the losses nearest
-    to the median. Rulings lead, and a leak that has been mended since is left out.
-    Costs are in mean losses of their own unit, so each unit's turns go by its number of faults.
+    Mistakes are grouped by leak and round. Each group gets turns in proportion to its cost, by the
+    Sainte-Laguë method. Within a group the more recent half comes first, and within each half the
+    losses nearest the median. The coach's rulings come before all others, and mistakes from before
+    a leak was mended are left out.
+
+    Big bets and big blinds cannot be compared, so each cost is divided by the mean loss in its
+    unit. Each unit therefore gets turns in proportion to its number of mistakes.
     """
     mended = mended_leaks(connection)
     connection.execute(

@@ -17,7 +17,6 @@ from analysis.results.sessions import BREAK_MINUTES, GameResult, Session, Sessio
 from analysis.results.tournaments import Outcome, returns_of
 from analysis.results.unjudged import Unjudged, UnjudgedSums
 from analysis.review.decision import FAULTS
-from ingest.rooms.registry import facts_of_reject
 from ingest.store.database import Connection, Database
 from ingest.store.queries.tournaments import outcomes
 from ingest.store.rows import count_of, frame
@@ -50,7 +49,7 @@ def _played_hands(connection: Connection, chosen: str) -> pl.DataFrame:
     reviews = frame(
         connection,
         f"""
-        SELECT text_id, field IS NULL AS unreviewed, lost, luck_error, CASE WHEN {IS_PRICED}
+        SELECT text_id, stale AS unreviewed, lost, luck_error, CASE WHEN {IS_PRICED}
             THEN deal_luck + coalesce(draw_luck, 0) + coalesce(all_in_luck, 0) END AS luck
         FROM stored_reviews WHERE {chosen}
         """,
@@ -83,9 +82,9 @@ _OTHERS = {
 
 
 def _others(connection: Connection) -> pl.DataFrame:
-    """The selected hands of other games. One without a game is damaged, or only a summary.
+    """Returns the selected hands of other games. `other_game` is null if damaged or a summary.
 
-    Their ids are made up, to follow those of the texts. A `key` is the same in any selection.
+    Their text ids are made up, and follow the real ones. `key` identifies a hand in any selection.
     """
     return frame(
         connection,
@@ -101,7 +100,7 @@ def _others(connection: Connection) -> pl.DataFrame:
 
 
 def _with_others(played: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
-    """They count in the money alone."""
+    """Adds the hands of other games, which count only toward the money won or lost."""
     played = played.with_columns(
         other_game=pl.lit(None, pl.String), is_other=False, is_damaged=False
     )
@@ -121,15 +120,16 @@ def _with_others(played: pl.DataFrame, others: pl.DataFrame) -> pl.DataFrame:
 
 
 def _in_order(hands: pl.DataFrame) -> pl.DataFrame:
-    """NumPy's sort, unlike Polars', gains from their being stored nearly in order."""
+    """Sorts hands by time and id. NumPy's sort, unlike Polars', is fast on nearly sorted data."""
     hands = hands.rechunk()
     keys = hands["text_id"], hands["played_at"].to_physical()
     return hands[pl.Series(np.lexsort([key.to_numpy() for key in keys]))]
 
 
 def _beside(hands: pl.DataFrame, more: pl.DataFrame) -> pl.DataFrame:
-    """A left join on `text_id`. Ids are small numbers, so an array does for a hash table."""
-    # Rows are picked several times faster from one chunk. The last row is of nulls.
+    """Left-joins on `text_id`. The ids are small integers, so an array replaces a hash table."""
+    # Rows are picked several times faster from one chunk. The extra row of nulls is for missing
+    # ids.
     padded = pl.concat([more, more.clear(1)], rechunk=True)
     ids, theirs = hands["text_id"].to_numpy(), padded["text_id"][:-1].to_numpy()
     rows = np.full(max(ids.max(initial=0), theirs.max(initial=0)) + 1, len(more), np.uint32)
@@ -147,7 +147,7 @@ def _with_more(
 
 
 def _in_one_unit(played: pl.DataFrame, in_limit: pl.Expr) -> pl.DataFrame:
-    """Hands of the other unit keep their money alone."""
+    """Blanks the figures in bets of hands in the other unit. Their money still counts."""
     differs = _COUNTS & (pl.col("in_limit") != in_limit)
     played = played.with_columns(in_limit=in_limit, other_unit=differs, is_rated=~differs)
     return played.with_columns(pl.when("is_rated").then(_IN_BETS))
@@ -157,14 +157,17 @@ _GRAPH_POINTS = 1_000
 
 
 def _running(played: pl.DataFrame, rows: pl.Series) -> pl.DataFrame:
-    """Those rows, each with its number as a `hand`, and the `profit` and `without_luck` so far."""
+    """Returns those rows, with the hand's number `hand` and running `profit` and `without_luck`."""
     net = pl.col("net")
     sums = played.select(profit=net.cum_sum(), without_luck=(net - pl.col("net_luck")).cum_sum())
     return played[rows].with_columns(*sums[rows] / 100, hand=rows.cast(pl.Int64) + 1)
 
 
 def profit_graph(played: pl.DataFrame) -> pl.DataFrame:
-    """Of `_played_hands` in one currency: hand, played_at, profit and without_luck, thinned."""
+    """Returns about 1,000 points at most of hand, played_at, profit and without_luck.
+
+    `played` is from `_played_hands`, and must be in one currency.
+    """
     every = len(played) // _GRAPH_POINTS + 1
     rows = [*range(every - 1, len(played) - 1, every), len(played) - 1] if len(played) else []
     graph = _running(played, pl.Series(rows, dtype=pl.UInt32))
@@ -194,7 +197,7 @@ def timeline(
 _ANY_OTHERS = "((SELECT 1 FROM stored_other_hands LIMIT 1) UNION (SELECT 1 FROM stored_summaries))"
 _NO_OUTCOME = Outcome()
 _BREAK = timedelta(minutes=BREAK_MINUTES)
-# What tells one currency's sessions apart, and what they need beyond `_played_hands`.
+# The columns that identify a session within a currency, and the extra columns that it needs.
 _SESSION = ("room", "tournament", "began")
 _OF_A_SESSION = """game, repriced_at, precedence, deal_luck, draw_luck, all_in_luck,
     text_id IN (SELECT text_id FROM stored_partial) AS may_be_partial"""
@@ -225,10 +228,10 @@ def sessions_report(database: Database, selection: Selection) -> SessionsReport:
 def sessions_and_graphs(
     database: Database, selection: Selection, *, latest_only: bool = False
 ) -> tuple[SessionsReport, dict[str, pl.DataFrame]]:
-    """The report, and each currency's `profit_graph`.
+    """Returns the sessions report, and each currency's `profit_graph`.
 
-    With `latest_only` the totals are of all sessions, but it lists only each currency's latest
-    of draw games, and the totals are not split by game.
+    With `latest_only`, only each currency's latest session of draw games is listed. The totals
+    still cover all sessions, but are not split by game.
     """
     everything = EVERYONE.of(selection)._replace(with_entered=selection.with_entered)
     totals, sessions, graphs, unjudged = [], [], {}, []
@@ -238,7 +241,7 @@ def sessions_and_graphs(
         select_real_money(connection, selection)
         in_limit = unit_for(connection, selection).in_limit
         select(connection, selection, with_others=has_others)
-        with_others = "UNION SELECT currency FROM selected_others" * has_others
+        with_others = "UNION SELECT currency FROM selected_others" if has_others else ""
         currencies = connection.execute(
             f"SELECT DISTINCT currency FROM selected_plays {with_others} ORDER BY currency"
         ).fetchall()
@@ -293,9 +296,10 @@ def sessions_and_graphs(
 def _in_sessions(
     connection: Connection, selection: Selection, has_others: bool
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Selects those hands of one currency. Returns them all, and then those of other games.
+    """Selects one currency's hands. Returns all of them, and separately those of other games.
 
-    Each has the columns of `_SESSION`, which no filter changes.
+    The first frame has the `_SESSION` columns. Sessions are found before the filters are applied,
+    so a filter never splits one.
     """
     everything = EVERYONE.of(selection)._replace(
         with_entered=selection.with_entered, currency=selection.currency
@@ -316,7 +320,8 @@ def _in_sessions(
     begins = gap.is_null() | (gap > _BREAK) & pl.col("tournament").is_null()
     began = pl.when(begins).then("played_at").forward_fill()
     if times is None:
-        played = played.with_columns(tournament=(none := pl.lit(None, pl.String)), room=none)
+        none = pl.lit(None, pl.String)
+        played = played.with_columns(tournament=none, room=none)
         return played.with_columns(began=began), others
     marked = times.with_columns(began=began.over("tournament", "room")).drop("played_at")
     return _beside(played, marked), others
@@ -325,7 +330,7 @@ def _in_sessions(
 def _with_counted(
     connection: Connection, played: pl.DataFrame, others: pl.DataFrame, money: PlayMoney
 ) -> pl.DataFrame:
-    """Adds whether each `is_counted` in the total, which is of play money or else has none.
+    """Adds the column `is_counted`, so that a total never mixes play money with real money.
 
     Cash play money is a currency of its own, but all tournaments are played for chips.
     """
@@ -348,7 +353,7 @@ def _of_the_latest(played: pl.DataFrame) -> pl.DataFrame:
 
 
 def _by_game(played: pl.DataFrame, *keys: str) -> dict[tuple[Any, ...], list[GameResult]]:
-    """By those columns, the game with the most hands first."""
+    """Returns the results by game for each value of the `keys` columns, most hands first."""
     found = defaultdict[tuple[Any, ...], list[GameResult]](list)
     sums = played.group_by(*keys, game=pl.coalesce("game", "other_game")).agg(
         pl.len(), pl.sum("net")
@@ -361,7 +366,7 @@ def _by_game(played: pl.DataFrame, *keys: str) -> dict[tuple[Any, ...], list[Gam
 
 
 def _times_of_rejects(connection: Connection) -> list[datetime | None]:
-    """Of the selected player's hands that were rejected, and that no other file has supplied."""
+    """Returns the times of the player's rejected hands that no other file has supplied."""
     rows = connection.execute(
         """
         SELECT text, list(hero) FROM (SELECT DISTINCT text FROM stored_rejects)
@@ -370,10 +375,15 @@ def _times_of_rejects(connection: Connection) -> list[datetime | None]:
         GROUP BY text
         """
     ).fetchall()
+    if not rows:
+        return []
+    # The readers are slow to load, and most databases have no rejected hand.
+    from ingest.rooms.registry import facts_of_reject
+
     found = {}
     for text, named in rows:
         played_at, heroes = facts_of_reject(text)
-        # A text that is cut short may not reach the deal.
+        # A truncated text may stop before the deal, and so name no hero.
         if not heroes or {*heroes} & {*named}:
             found[played_at or text] = played_at
     if not found:
@@ -386,7 +396,7 @@ def _times_of_rejects(connection: Connection) -> list[datetime | None]:
 
 
 def _sums() -> list[pl.Expr]:
-    """Of `_in_one_unit`."""
+    """Returns the aggregates that sessions and totals share, for a frame from `_in_one_unit`."""
     net, is_other = pl.col("net"), pl.col("is_other")
     is_rated = pl.col("is_rated") & ~is_other
     is_unjudged = is_rated & pl.col("unjudged").is_not_null()
@@ -410,7 +420,7 @@ def _sums() -> list[pl.Expr]:
 
 
 def _added_errors(errors: pl.Expr) -> pl.Expr:
-    """None if no hand has one, as after an upgrade until the next review."""
+    """Adds errors in quadrature. It is null if no hand has one, as between upgrade and review."""
     return pl.when(errors.count() > 0).then(errors.pow(2).sum().sqrt())
 
 

@@ -16,7 +16,8 @@ from ingest.store.queries.leaks import leak_report
 from ingest.store.rows import frame
 from ingest.store.selection import selecting
 
-# In this order: nothing can be set after the last. The time limit frees the lock for others.
+# The order matters, since nothing can be set after `lock_configuration`. The time limit stops a
+# query from blocking other commands for long.
 _SANDBOX = (
     "TimeZone = 'UTC'",
     "memory_limit = '2GB'",
@@ -26,7 +27,8 @@ _SANDBOX = (
     "enable_external_access = false",
     "lock_configuration = true",
 )
-# Only for a clear message: the read-only connection is the guard. A PIVOT counts as MULTI.
+# This check only gives a clear message: the read-only connection is what prevents writes. DuckDB
+# classes a PIVOT as MULTI.
 _READS = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN, duckdb.StatementType.MULTI)
 
 
@@ -56,7 +58,7 @@ def run_query(database: Database, query: str) -> Answer:
 
 
 def _distinct(names: list[str]) -> list[str]:
-    """A join can repeat a name, and a JSON object would drop one of the two."""
+    """Numbers any repeated column names, since JSON output would keep only one of each."""
     distinct: list[str] = []
     for name in names:
         candidates = (name, *(f"{name}_{n}" for n in range(1, len(names))))
@@ -91,7 +93,7 @@ def table_of(database: Database, name: str, selection: Selection, picked: Picked
     if name != "leaks":
         with selecting(database, selection, picked, every_hand=True) as connection:
             return frame(connection, _QUERIES[name])
-    # Each player by themselves, and over all the selected hands: picked ones are no fair sample.
+    # Leaks are reported for each player. `picked` is ignored, as picked hands are a biased sample.
     each = (
         [selection] if selection.player else [selection.of(p) for p in players(database).values()]
     )

@@ -30,9 +30,10 @@ def statistics_report(database: Database, selection: Selection) -> StatisticsRep
         games = records(
             connection,
             "SELECT game || betting AS game, bool_or(priced) AS priced, count(*) AS hands, "
-            "count(field) AS reviewed FROM selected GROUP BY 1",
+            "count(*) FILTER (NOT stale) AS reviewed FROM selected GROUP BY 1",
         )
-        # Mixed in, games without a baseline would put the player's figures and its far apart.
+        # Games without a baseline are left out, or the player's figures and the baseline's would
+        # cover different hands.
         compared = [game for game in games if game["priced"]] or games
         rows = records(
             connection,
@@ -91,7 +92,7 @@ def _figure(statistic: Statistic, row: dict[str, Any]) -> Figure:
 
 
 def starting_hand_results(database: Database, selection: Selection) -> list[StartingHands]:
-    """In the order of each game's opening chart."""
+    """Returns the results by group of starting hands, in the order of each game's opening chart."""
     with database.reading() as connection:
         select_real_money(connection, selection)
         rows = records(
@@ -113,7 +114,7 @@ def starting_hand_results(database: Database, selection: Selection) -> list[Star
 
 
 def starting_hand_grid(database: Database, selection: Selection) -> list[SeatHands]:
-    """Of the priced hands, by game, kind of starting hand and seat."""
+    """Returns how the priced hands were played, by game, group of starting hands and seat."""
     with database.reading() as connection:
         select_real_money(connection, selection)
         rows = records(

@@ -20,7 +20,10 @@ _SELECTED = f"(SELECT {EVENT} FROM selected_plays UNION SELECT {EVENT} FROM sele
 
 
 def outcomes(connection: Connection) -> dict[tuple[str, str], Outcome]:
-    """By room and number, of the selected tournaments. It needs `selected_others`."""
+    """Returns the selected tournaments' outcomes, by room and number.
+
+    The view `selected_others` must exist.
+    """
     hands = defaultdict[tuple[str, str], list[dict[str, Any]]](list)
     for hand in records(
         connection,
@@ -39,7 +42,7 @@ def outcomes(connection: Connection) -> dict[tuple[str, str], Outcome]:
 
 
 def _outcome(hands: Sequence[dict[str, Any]], summary: dict[str, Any]) -> Outcome:
-    """`hands` are the last, and the earlier ones that have notices."""
+    """Works out a tournament's outcome. `hands` has its last hand, and any with notices."""
     said = [(hand["notices"] or "", hand["hero"]) for hand in hands]
     *earlier, finish = [finish_of(*each) for each in said] or [None]
     entries = 1 + sum(map(bool, earlier))
@@ -83,9 +86,10 @@ def _in_units(hundredths: int | None) -> Decimal | None:
 
 
 def course(database: Database, whose: Selection, tournament: str) -> pl.DataFrame:
-    """Every hand in order, with the `depth` of the stack before it and the `swing` that it made.
+    """Returns a tournament's hands in order, with the stack's `depth` and each hand's `swing`.
 
-    The depth is in big bets, of two big blinds without a limit, unless no hand has a limit.
+    The depth is in big blinds if no hand is limit. Otherwise it is in big bets, and a big bet
+    counts as two big blinds in the hands that are not limit.
     """
     with database.reading() as connection:
         select(

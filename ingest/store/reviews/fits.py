@@ -19,7 +19,7 @@ from ingest.store.rows import insert
 THE_TABLE = ""
 # A style is fitted when this many hands have been played, to the latest MOST_HANDS of them.
 MOST_HANDS = 1_250
-RUNGS = (
+REFIT_AT = (
     10,
     15,
     22,
@@ -59,9 +59,10 @@ MEETINGS = f"""(
 )"""
 
 
-def rung_of(hands: str) -> str:
-    """SQL for the highest rung that many hands have reached, or NULL."""
-    return f"CASE {' '.join(f'WHEN {hands} >= {rung} THEN {rung}' for rung in reversed(RUNGS))} END"
+def latest_refit(hands: str) -> str:
+    """SQL for the largest of REFIT_AT that so many hands have reached, or NULL."""
+    cases = (f"WHEN {hands} >= {count} THEN {count}" for count in reversed(REFIT_AT))
+    return f"CASE {' '.join(cases)} END"
 
 
 class DueFit(NamedTuple):
@@ -70,11 +71,11 @@ class DueFit(NamedTuple):
     currency: str
     room: str
     opponent: str
-    rung: int
+    hands_met: int
     # It names the engine and the hands behind the fit.
     sample: str
     # That of the table's style which an opponent's is held near.
-    tables_rung: int
+    table_hands: int
     text_ids: list[int]
 
 
@@ -84,7 +85,7 @@ class _StoredFit(NamedTuple):
     currency: str
     room: str
     opponent: str
-    rung: int
+    hands_met: int
     sample: str
     hands: int
     style: str
@@ -98,14 +99,14 @@ def due_for_a_fit(database: Database, engine: str) -> list[DueFit]:
             f"""
             WITH meetings AS MATERIALIZED {MEETINGS}, due AS (
                 FROM (
-                    SELECT {WHOSE}, opponent, met AS rung, md5($engine || so_far) AS sample,
-                        {rung_of("place")} AS tables_rung
-                    FROM meetings WHERE met IN {RUNGS}
-                ) ANTI JOIN stored_fields USING ({WHOSE}, opponent, rung, sample)
+                    SELECT {WHOSE}, opponent, met AS hands_met, md5($engine || so_far) AS sample,
+                        {latest_refit("place")} AS table_hands
+                    FROM meetings WHERE met IN {REFIT_AT}
+                ) ANTI JOIN stored_styles USING ({WHOSE}, opponent, hands_met, sample)
             )
             SELECT due.*, list(text_id ORDER BY text_id)
             FROM meetings JOIN due USING ({WHOSE}, opponent)
-            WHERE met <= rung AND met > rung - {MOST_HANDS} GROUP BY ALL ORDER BY ALL
+            WHERE met <= hands_met AND met > hands_met - {MOST_HANDS} GROUP BY ALL ORDER BY ALL
             """,
             {"engine": engine},
         ).fetchall()
@@ -117,8 +118,8 @@ class FitJob(NamedTuple):
 
     fits: list[DueFit]
     texts: list[StoredText]
-    # By rung: the table's, as they were stored when the job was made.
-    tables_leans: dict[int, tuple[float, ...]]
+    # By hands_met: the table's, as they were stored when the job was made.
+    tables_styles: dict[int, tuple[float, ...]]
 
 
 def fit_jobs(database: Database, fits: Sequence[DueFit]) -> Iterator[FitJob]:
@@ -142,30 +143,34 @@ def _job(database: Database, fits: Sequence[DueFit], ids: set[int]) -> Iterator[
     with database.reading() as connection:
         texts = texts_by_id(connection, [*ids])
         styles = connection.execute(
-            f"SELECT rung, style FROM stored_fields WHERE ({WHOSE}, opponent) = (?, ?, ?, ?, ?)",
+            "SELECT hands_met, style FROM stored_styles "
+            f"WHERE ({WHOSE}, opponent) = (?, ?, ?, ?, ?)",
             [*fits[0][:4], THE_TABLE],
         ).fetchall()
     own = {at: text for at, text in texts.items() if text.hero == fits[0].hero}
     if whole := [fit for fit in fits if own.keys() >= {*fit.text_ids}]:
-        yield FitJob(whole, [*own.values()], {rung: read_style(style)[0] for rung, style in styles})
+        yield FitJob(
+            whole, [*own.values()], {hands_met: read_style(style)[0] for hands_met, style in styles}
+        )
 
 
 def save_fits(database: Database, job: FitJob, fitted: Mapping[int, Fit]) -> None:
     """`fitted` is by place in the job. Nothing is saved if any of its texts has gone."""
     rows = []
     for at, fit in fitted.items():
-        due, style = job.fits[at], json.dumps([fit.leans, fit.doubt])
-        stamp = zlib.crc32(f"{style} {due.rung} {due.opponent}".encode())
+        due, style = job.fits[at], json.dumps([fit.style, fit.doubt])
+        stamp = zlib.crc32(f"{style} {due.hands_met} {due.opponent}".encode())
         rows.append(_StoredFit(*due[:7], len(due.text_ids), style, json.dumps(fit.shares), stamp))
     with database.writing() as connection:
         if rows and len(still_stored(connection, job.texts)) == len(job.texts):
-            connection.execute("CREATE TEMP TABLE fitted AS FROM stored_fields LIMIT 0")
+            connection.execute("CREATE TEMP TABLE fitted AS FROM stored_styles LIMIT 0")
             insert(connection, "fitted", rows)
             connection.execute(
                 f"""
-                DELETE FROM stored_fields
-                WHERE ({WHOSE}, opponent, rung) IN (SELECT {WHOSE}, opponent, rung FROM fitted);
-                INSERT INTO stored_fields FROM fitted
+                DELETE FROM stored_styles
+                WHERE ({WHOSE}, opponent, hands_met)
+                    IN (SELECT {WHOSE}, opponent, hands_met FROM fitted);
+                INSERT INTO stored_styles FROM fitted
                 """
             )
 

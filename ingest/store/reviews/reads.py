@@ -13,7 +13,14 @@ from analysis.opponents.read import Read, set_reads_from
 from analysis.poker.hand import ENTERED
 from analysis.results.selection import EVERYONE, Selection
 from ingest.store.database import Connection, Database
-from ingest.store.reviews.fits import IS_FITTED, MEETINGS, THE_TABLE, WHOSE, read_style, rung_of
+from ingest.store.reviews.fits import (
+    IS_FITTED,
+    MEETINGS,
+    THE_TABLE,
+    WHOSE,
+    latest_refit,
+    read_style,
+)
 from ingest.store.selection import select
 
 _SEAT_READS = f"""
@@ -22,14 +29,14 @@ SELECT text_id, seat, opponent, coalesce(own.rowid, everyones.rowid) AS fit,
     coalesce(set_reads, []) AS set_reads,
     coalesce(own.stamp, everyones.stamp, 0) + coalesce(set_stamp, 0) AS stamp
 FROM (
-    SELECT *, {rung_of("met - 1")} AS rung, {rung_of("place - 1")} AS tables_rung
+    SELECT *, {latest_refit("met - 1")} AS hands_met, {latest_refit("place - 1")} AS table_hands
     FROM {{meetings}} WHERE opponent <> '{THE_TABLE}'
 )
-LEFT JOIN stored_fields own USING ({WHOSE}, opponent, rung)
+LEFT JOIN stored_styles own USING ({WHOSE}, opponent, hands_met)
 LEFT JOIN (
-    SELECT {WHOSE}, rung AS tables_rung, stamp, rowid FROM stored_fields
+    SELECT {WHOSE}, hands_met AS table_hands, stamp, rowid FROM stored_styles
     WHERE opponent = '{THE_TABLE}'
-) everyones USING ({WHOSE}, tables_rung)
+) everyones USING ({WHOSE}, table_hands)
 LEFT JOIN (
     SELECT hero, room, opponent, list(read ORDER BY read) AS set_reads,
         sum(md5_number_upper(opponent || read) >> 32)::BIGINT AS set_stamp
@@ -89,7 +96,7 @@ def reads_by_hand(connection: Connection, ids: Sequence[int]) -> dict[int, tuple
     ).fetchall()
     fits = connection.execute(
         f"SELECT rowid, (style, hands, opponent <> '{THE_TABLE}') "
-        "FROM stored_fields WHERE rowid IN (SELECT unnest(?::BIGINT[]))",
+        "FROM stored_styles WHERE rowid IN (SELECT unnest(?::BIGINT[]))",
         [[*{seat[2] for seats, _ in tables for seat in seats} - {None}]],
     ).fetchall()
     reads = {at: Read(*read_style(style), *rest) for at, (style, *rest) in fits}
@@ -162,14 +169,14 @@ def opponent_reads(database: Database, whose: Selection, game: str, most: int) -
         select(connection, EVERYONE.of(whose)._replace(game=game))
         rows = connection.execute(
             f"""
-            SELECT opponent, style, hands, coalesce(set_reads, []) FROM stored_fields
+            SELECT opponent, style, hands, coalesce(set_reads, []) FROM stored_styles
             SEMI JOIN (SELECT DISTINCT {WHOSE} FROM selected_plays) USING ({WHOSE})
             LEFT JOIN (
                 SELECT hero, room, opponent, list(read ORDER BY read) AS set_reads
                 FROM stored_set_reads GROUP BY ALL
             ) USING (hero, room, opponent) WHERE opponent <> '{THE_TABLE}'
-            QUALIFY row_number() OVER (PARTITION BY opponent ORDER BY rung DESC, room) = 1
-            ORDER BY rung DESC, opponent LIMIT ?
+            QUALIFY row_number() OVER (PARTITION BY opponent ORDER BY hands_met DESC, room) = 1
+            ORDER BY hands_met DESC, opponent LIMIT ?
             """,
             [most],
         ).fetchall()

@@ -97,7 +97,7 @@ class _ReviewRow(NamedTuple):
     rake_cap: int
     prizes: Sequence[int] | None
     prize_currency: str | None
-    field: str
+    reads_stamp: str
     read_seats: list[int]
     reason: str | None
     position: str | None
@@ -134,7 +134,7 @@ def due_for_review(database: Database, engine: str) -> list[Due]:
         groups = connection.execute(
             """
             SELECT [hero, room, currency, stakes], engine, rake_rate, rake_cap,
-                field = coalesce(stamps, 0)::VARCHAR
+                NOT stale AND reads_stamp = coalesce(stamps, 0)::VARCHAR
                     AND (was.prizes, was.prize_currency)
                         IS NOT DISTINCT FROM (now.prizes, now.prize_currency),
                 list(text_id)
@@ -184,7 +184,7 @@ def _review_row(engine: str, due: Due, review: Review) -> _ReviewRow:
         rake_cap=due.rake.cap,
         prizes=due.prizes and due.prizes.amounts,
         prize_currency=due.prizes and due.prizes.currency,
-        field=str(sum(seat.stamp for seat in used)),
+        reads_stamp=str(sum(seat.stamp for seat in used)),
         read_seats=[seat.seat for seat in used],
         reason=review.reason,
         position=review.seat,

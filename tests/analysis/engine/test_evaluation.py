@@ -5,6 +5,7 @@ from analysis.engine.card_tables import are_alike, best_holds
 from analysis.engine.evaluation import NOTHING, OWN, evaluate
 from analysis.engine.inputs import _OUTS, input_count, observe
 from analysis.engine.networks import load_committee, save_committee
+from analysis.engine.prospects import new_prospects
 from analysis.engine.styles import TENDENCIES, Tendency
 from analysis.errors import StandpatError
 from analysis.kernels.records import new_record, new_records
@@ -60,11 +61,11 @@ def test_every_legal_option_has_a_value_at_any_table(game):
 @games
 def test_the_seats_results_add_up_to_the_rake(game):
     _, tables, results = wild_hands(game)
-    taken = (tables["dead_money"] / tables["big_bet"] - results.sum(axis=1)).round(9)
+    taken = (tables["dead_money"] / tables["unit"] - results.sum(axis=1)).round(9)
     is_raked = (tables["rake_rate"] > 0) & (tables["street"] > 0)
     assert not taken[~is_raked].any()
     assert (taken[is_raked] > 0).all()
-    assert (taken <= tables["rake_cap"] / tables["big_bet"] + 1e-9).all()
+    assert (taken <= tables["rake_cap"] / tables["unit"] + 1e-9).all()
 
 
 @games
@@ -113,8 +114,8 @@ def test_any_hold_has_a_value_and_the_best_one_has_that_of_its_size():
     kept = plain.holds[:, 2]
     holds = plain.holds[:, 0] ^ kept | kept & -kept
     is_odd = [
-        not are_alike(committee.cards, *each)
-        for each in zip(kept, holds, tables["street"], strict=True)
+        not are_alike(committee.cards, new_record(Table, table), best, hold, new_prospects())
+        for table, best, hold in zip(tables, kept, holds, strict=True)
     ]
     assert sum(is_odd) > 40
     tables, plain = tables[is_odd], evaluate(committee, tables[is_odd])
@@ -160,7 +161,7 @@ def test_the_outs_in_the_inputs_are_those_of_a_plain_count():
     tables = tables[(tables["street"] == 2) & (tables["reshuffles"] == 0)][:40]
     row, holds = np.zeros(input_count(cards), np.float32), evaluate(untrained("27td"), tables).holds
     for table, own in zip(tables, holds, strict=True):
-        observe(cards, new_record(Table, table), own, row)
+        observe(cards, new_record(Table, table), own, new_prospects(), row)
         seen = table["cards"][table["turn"]] | table["thrown"][table["turn"]]
         made = cards.place[shapes_of(all_catches(1, seen) | own[1])]
         chances = (made[:, None] <= cards.targets[0]).mean(axis=0)

@@ -1,7 +1,7 @@
 from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.poker.hand import POSTS, Move
-from analysis.strategy.slips import CHASER, SOUND
+from analysis.strategy.planted_habits import CHASER, SOUND
 from tests.analysis.reviews import always_calls
 
 

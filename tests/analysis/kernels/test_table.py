@@ -25,11 +25,11 @@ from analysis.poker.cards import to_mask
 from analysis.poker.games import GAMES, SINGLE_DRAW, STUD, TRIPLE_DRAW
 from analysis.poker.hand import Move
 from analysis.poker.replay import replay
+from analysis.strategy.planted_habits import planted_habit
 from analysis.strategy.showdowns import winnings
-from analysis.strategy.slips import slips_from
 from tests.games import the_main_games
 
-WILD = slips_from(
+WILD = planted_habit(
     {(stage, FOLD, CALL): 0.8 for stage in (0, 2, 4, 6)}
     | {(stage, CALL, RAISE): 0.3 for stage in (0, 2, 4, 6)}
     | {(stage, count, 4): 0.3 for stage in (1, 3, 5) for count in range(4)}

@@ -5,7 +5,7 @@ from analysis.engine.habits import HABITS
 from analysis.engine.styles import SPANS, TENDENCIES, USUAL, Tendency
 from analysis.engine.tells import Tells
 from analysis.kernels.table import OPTIONS
-from analysis.opponents.fitting import fit_leans, leans_of
+from analysis.opponents.fitting import fit_style, style_of
 from analysis.opponents.public_actions import SHOWN, Actions, opponents_actions
 from analysis.opponents.read import SET_READS, Read
 from tests.analysis.engine.committees import untrained
@@ -19,11 +19,11 @@ def fitted(style, count, seed=0, prior=()):
     odds[..., 1 + Tendency.SNOWS] = 0
     taken = (odds[:, :3] @ np.r_[1, style] + random.gumbel(size=(count, 3))).argmax(axis=1)
     actions = Actions(Tells(odds, np.full(count, 0b111)), taken, np.zeros(count, np.int64), [])
-    return fit_leans(untrained("badugi").survey, actions, range(count), prior)
+    return fit_style(untrained("badugi").survey, actions, range(count), prior)
 
 
 def test_a_style_is_found_but_for_a_tendency_of_which_there_is_no_evidence():
-    leans = fitted(USUAL, 5_000).leans
+    leans = fitted(USUAL, 5_000).style
     assert leans[Tendency.SNOWS] == 0
     assert np.delete(leans, Tendency.SNOWS) == pytest.approx(
         np.delete(USUAL, Tendency.SNOWS), abs=0.07
@@ -40,19 +40,19 @@ def test_a_read_is_surer_and_its_intervals_narrower_with_more_actions():
 
 
 def test_a_sound_player_is_seldom_given_a_read():
-    assert sum(bool(fitted(0 * USUAL, 300, seed).leans) for seed in range(60)) <= 6
+    assert sum(bool(fitted(0 * USUAL, 300, seed).style) for seed in range(60)) <= 6
 
 
 def test_a_few_actions_leave_an_opponent_near_their_table():
-    leans = fitted(0 * USUAL, 2, prior=(2 * USUAL).clip(*SPANS.T).tolist()).leans
+    leans = fitted(0 * USUAL, 2, prior=(2 * USUAL).clip(*SPANS.T).tolist()).style
     assert np.sign(leans).tolist() == np.sign(USUAL).tolist()
 
 
 def test_a_read_that_is_set_replaces_its_own_tendencies_within_what_was_trained_on():
-    read = Read(leans=tuple(USUAL.tolist()), set_reads=("bluffs-often",))
-    assert np.flatnonzero(leans_of(read) != USUAL).tolist() == [Tendency.BLUFFS]
+    read = Read(style=tuple(USUAL.tolist()), set_reads=("bluffs-often",))
+    assert np.flatnonzero(style_of(read) != USUAL).tolist() == [Tendency.BLUFFS]
     for name in SET_READS:
-        leans = np.array(leans_of(Read(set_reads=(name,))))
+        leans = np.array(style_of(Read(set_reads=(name,))))
         low, high = SPANS[leans != 0].T
         assert len(low)
         assert ((low <= leans[leans != 0]) & (leans[leans != 0] <= high)).all()

@@ -3,7 +3,7 @@ import pytest
 from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.poker.hand import seat_names
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from tests.samples import WALK, replayed
 
 

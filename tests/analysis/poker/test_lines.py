@@ -11,7 +11,7 @@ from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
 from analysis.strategy.lines import betting_moves, standard_bets
 from analysis.strategy.walk import choice_of, opening_table
-from analysis.study.spots import Spot
+from analysis.study.spots import LineSpot
 
 BADUGI = GAMES["badugi"]
 
@@ -115,5 +115,5 @@ def test_stacks_that_cannot_be_are_refused(text):
 
 
 def test_a_call_for_less_is_priced_by_what_it_can_win():
-    line = Spot(GAMES["27sd"], "a f", 3, "button 20, big blind 8", Betting.NO_LIMIT).walk()
+    line = LineSpot(GAMES["27sd"], "a f", 3, "button 20, big blind 8", Betting.NO_LIMIT).walk()
     assert line.call_needs == pytest.approx(7 / 16.5)

@@ -6,7 +6,7 @@ from tests.running import standpat, standpat_json
 
 
 def test_the_commands_keep_their_contract():
-    ranked = standpat_json("rank", "badacey", "As2h3d4c9s", "A♣ 2♦ 3♥ 4♠ 8♠", "--db", "unused")
+    ranked = standpat_json("rank", "badacey", "As2h3d4c9s", "A♣ 2♦ 3♥ 4♠ 8♠")
     assert (ranked["shares"], len(ranked["descriptions"])) == ([0.25, 0.75], 2)
     odds = standpat_json("odds", "27td", "2c,3d,4h,7s", "--target", 8, "--draws", 1, "--dead", "Kd")
     assert (odds["outs"], odds["unseen"], odds["probability"]) == (12, 47, 12 / 47)

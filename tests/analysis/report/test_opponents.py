@@ -27,4 +27,4 @@ def test_every_tendency_but_the_catch_all_has_its_words_and_its_advice():
 
 
 def test_a_set_read_is_made_of_real_tendencies():
-    assert {name for read in SET_READS.values() for name in read.leans} < {*Tendency.__members__}
+    assert {name for read in SET_READS.values() for name in read.style} < {*Tendency.__members__}

@@ -3,6 +3,7 @@ import pytest
 
 from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, trend_periods
 from analysis.results.leaks import Direction
+from analysis.review.leaks import leaks_in
 
 
 def chasing(costs, hands):
@@ -25,7 +26,7 @@ def test_a_cost_must_pass_the_models_own_error_and_in_limit_a_change_may_be_fine
 def test_every_leak_is_listed_costliest_first():
     tallies = {"limping": Tally(np.array([2.0])), "chasing": Tally(np.array([-1.0]))}
     leaks = cost_leaks(tallies, 50)
-    assert len(leaks) == 11
+    assert len(leaks) == len(leaks_in(True))
     assert [(leak.id, leak.cost_per_100) for leak in (leaks[0], leaks[-1])] == [
         ("limping", 4),
         ("chasing", -2),

@@ -11,7 +11,7 @@ from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
 from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Play
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from tests.analysis.kernels.test_table import wild_hands
 from tests.analysis.reviews import always_calls, find, review, review_of
 from tests.games import the_main_games

@@ -1,7 +1,7 @@
 from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from tests.analysis.reviews import review, review_of
 from tests.samples import SHOWDOWN, SIDE_POTS, WALK
 

@@ -12,7 +12,7 @@ from analysis.poker.games import GAMES, Betting
 from analysis.poker.replay import replay
 from analysis.review.decision import FAULTS, Verdict
 from analysis.review.insight import insights
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from tests.analysis.reviews import review, review_of, reviews_of, strategy_of
 from tests.ingest.rooms.test_caps import STARS_CAP
 from tests.ingest.test_verdicts_agree import SPOTS

@@ -47,7 +47,7 @@ def test_every_decision_is_judged_from_the_values_that_evaluate_gives(text):
 
 
 def test_a_review_does_not_depend_on_the_hands_beside_it():
-    hands, read = [*map(replayed, (SHOWDOWN, WALK, CHASE))], Read(leans=tuple(USUAL.tolist()))
+    hands, read = [*map(replayed, (SHOWDOWN, WALK, CHASE))], Read(style=tuple(USUAL.tolist()))
     assert reviews(*hands, read=read) == [reviews(hand, read=read)[0] for hand in hands]
     assert review_hands(untrained("badugi"), []) == []
 
@@ -62,7 +62,7 @@ def test_a_verdict_rests_on_nothing_that_came_later():
 
 
 def test_a_read_moves_values_as_read_and_their_error_but_no_luck():
-    hand, read = replayed(SHOWDOWN), Read(leans=tuple(USUAL.tolist()))
+    hand, read = replayed(SHOWDOWN), Read(style=tuple(USUAL.tolist()))
     blind, sure, unsure = (reviews(hand, read=r)[0] for r in (Read(), read, read._replace(doubt=1)))
     assert blind.luck == sure.luck
     assert blind.luck.draws

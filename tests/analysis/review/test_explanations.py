@@ -3,7 +3,7 @@ import re
 from analysis.engine.simulation import SimulatedTable
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
-from analysis.strategy.slips import CHASER
+from analysis.strategy.planted_habits import CHASER
 from tests.analysis.reviews import find, review, review_of
 from tests.samples import PAT_ALL_THE_WAY, SHOWDOWN, WALK
 

@@ -3,6 +3,8 @@ from itertools import permutations, product
 import pytest
 
 from analysis.poker.hand import Move
+from analysis.report.lessons import title_of
+from analysis.results.habits import Habit
 from analysis.review.leaks import LEAKS, Fork, Play, leak_of
 
 FOLD, CHECK, CALL, BET, RAISE = (Play(Move(m)) for m in ("fold", "check", "call", "bet", "raise"))
@@ -54,4 +56,8 @@ def test_every_fork_belongs_to_exactly_one_leak_and_every_leak_is_reached():
         assert len(covering) == 1
         reached.update(covering)
     assert reached == set(LEAKS)
-    assert len(LEAKS) == 12
+
+
+@pytest.mark.parametrize("leak", LEAKS)
+def test_every_leak_can_be_told_as_a_lesson(leak):
+    assert title_of(Habit("27td", leak)).startswith("You ")

@@ -3,13 +3,19 @@ import pytest
 from analysis.poker.cards import parse_cards
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Move
+from analysis.review.halves import Halves
 from analysis.review.patterns import PATTERNS, pattern_of
 from analysis.review.spot import Spot
 
 # For each pattern: a spot that shows it, and the smallest change that does not.
 BUSTED = {"cards": "2s2h4d7cKs", "hold": "2s2h4d7cKs", "street": 3, "equity": 0.05}
 SEVEN = {"cards": "2s3h4d5c7s", "hold": "2s3h4d5c7s", "street": 3, "equity": 0.99}
+FLOP = {"game": "drawmaha-27", "street": 1, "board": parse_cards("KdQh9s")}
+MADE_LOW = FLOP | {"cards": "2s3h4d5c7s", "hold": "2s3h4d5c7s"}
 CASES = {
+    "broke-a-half": (MADE_LOW | {"kept": "2s3h4d"}, {"cards": "2s3h4d5c4s"}),
+    "one-way": (MADE_LOW | {"halves": Halves(0.6, 0.05)}, {"halves": Halves(0.6, 0.3)}),
+    "folded-a-half": (MADE_LOW | {"move": "fold"}, {"cards": "2s3h4d5c4s"}),
     "missed-bluff": (BUSTED | {"move": "check"}, {"equity": 0.4}),
     "bad-bluff": (BUSTED | {"move": "bet"}, {"cards": "2s3h4d7cJs", "hold": "2s3h4d7cJs"}),
     "fast-play": (SEVEN | {"move": "bet"}, {"acts_last": True}),

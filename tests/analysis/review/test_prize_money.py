@@ -17,13 +17,13 @@ from analysis.study.handouts import find_handout
 from analysis.study.line_strategy import strategy_at
 from analysis.study.practice_spots import Focus, next_hand
 from analysis.study.sheets import fill_in
-from analysis.study.spots import Spot
+from analysis.study.spots import LineSpot
 from ingest.pipeline.review_worker import review_with_the_shipped
 from tests.running import standpat, standpat_json
 
 BUBBLE = "button 10, small blind 1.5, big blind 10"
 # The button is all-in, and the big blind has a pat ten. The short stack is about to go out.
-SHOVED = Spot(GAMES["27sd"], "a f", 3, BUBBLE, Betting.NO_LIMIT)
+SHOVED = LineSpot(GAMES["27sd"], "a f", 3, BUBBLE, Betting.NO_LIMIT)
 TEN = "T 8 6 4 2"
 
 
@@ -93,7 +93,7 @@ def test_a_game_without_networks_for_prizes_says_that_it_is_in_chips():
 )
 def test_the_covered_stack_tightens_and_the_big_one_leans(game):
     def more_folds(line, stacks):
-        spot = Spot(game, line, 3, stacks, game.usual_betting)
+        spot = LineSpot(game, line, 3, stacks, game.usual_betting)
         here, for_chips = (strategy_at(spot._replace(prizes=each)) for each in ("1,1", ""))
         return here.options[0].share - for_chips.options[0].share
 
@@ -117,7 +117,7 @@ def test_practice_and_handouts_take_stacks_by_seat_and_prizes():
     stored = spot_to_store(hand.replay())
     assert (stored.prizes, stored.stacks) == ("65, 35", "small blind 1.5, big blind 10, button 10")
     assert hand.play(hand.playing.habitual_choice()).valued_in == "prizes"
-    table = Spot(GAMES["badugi"], "", 3, "20")
+    table = LineSpot(GAMES["badugi"], "", 3, "20")
     handout = find_handout("short stacks", table.game)
     for_chips, here = (fill_in(handout, table._replace(prizes=each)) for each in ("", "1,1"))
     assert len(here.table.columns) == 10

@@ -8,10 +8,10 @@ from analysis.opponents.read import Read
 from analysis.poker.games import GAMES
 from analysis.poker.replay import replay
 from analysis.review.decision import FAULTS
-from analysis.strategy.slips import SOUND, slips_from
+from analysis.strategy.planted_habits import SOUND, planted_habit
 from tests.analysis.reviews import reviews_of
 
-FOLDS_ON_THE_END = slips_from({(6, 1, 0): 1.0})
+FOLDS_ON_THE_END = planted_habit({(6, 1, 0): 1.0})
 
 
 def decisions(read, hero=SOUND, hands=60):

@@ -7,7 +7,7 @@ from analysis.poker.games import GAMES
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
 from analysis.review.decision import FAULTS, OFTEN
-from analysis.strategy.slips import OVER_DRAWER, SOUND
+from analysis.strategy.planted_habits import OVER_DRAWER, SOUND
 from tests.analysis.reviews import find, review, reviews_of
 from tests.games import the_main_games
 from tests.samples import PAT_ALL_THE_WAY

@@ -70,9 +70,9 @@ def test_at_any_table_the_values_share_out_the_pot_and_no_more(betting):
             if table.street or len(live) == 2:
                 dead = table.pot - table.paid[[*live]].sum()
                 # Three hands of one class are each given a quarter of the pot, and not a third.
-                room = 1e-3 if len(live) == 2 else 0.02 * table.pot / table.big_bet
+                room = 1e-3 if len(live) == 2 else 0.02 * table.pot / table.unit
                 assert won_by_all(solved(table), table) == pytest.approx(
-                    dead / table.big_bet, abs=room
+                    dead / table.unit, abs=room
                 )
                 checked += 1
             bets = [choice for choice in standard_bets(table).values() if choice.code != FOLD]

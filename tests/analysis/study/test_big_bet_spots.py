@@ -11,14 +11,14 @@ from analysis.study.line_strategy import strategy_at
 from analysis.study.position import standard_choices
 from analysis.study.practice_spots import Focus, leaks_of, next_hand
 from analysis.study.sheets import fill_in
-from analysis.study.spots import Lock, Spot, open_decision
+from analysis.study.spots import LineSpot, Lock, open_decision
 from tests.analysis.review.test_big_bets import entered
 from tests.analysis.reviews import review_of
 from tests.ingest.rooms.test_caps import TILT_CAP
 from tests.running import standpat, standpat_json
 from tests.samples import SINGLE_DRAW, replayed
 
-NO_LIMIT = Spot(GAMES["27sd"], betting=Betting.NO_LIMIT)
+NO_LIMIT = LineSpot(GAMES["27sd"], betting=Betting.NO_LIMIT)
 FACING_A_BET = NO_LIMIT._replace(line="f f f r3 f c / 1 1 / x b6.5")
 
 
@@ -139,7 +139,7 @@ def test_the_tables_of_a_single_draw_leave_out_what_short_stacks_cannot_reach():
             case.players <= NO_LIMIT.players for case in handout.cases
         )
         assert deep.rows
-        assert (len(short.columns) == 1) == name.endswith(("bets", "end"))
+        assert (len(short.columns) == 1) == name.endswith(("bets", "end", "pots"))
 
 
 @pytest.mark.parametrize("leak", ["bet-sizing", "paying-off", "under-drawing"])

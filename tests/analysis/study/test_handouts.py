@@ -6,26 +6,26 @@ from analysis.poker.games import GAMES
 from analysis.review.leaks import LEAKS
 from analysis.study.handouts import HANDOUTS, handout_for
 from analysis.study.sheets import fill_in
-from analysis.study.spots import Spot
+from analysis.study.spots import LineSpot
 from tests.running import standpat, standpat_json
 
 
 def cells(name, game):
-    table = fill_in(HANDOUTS[name], Spot(GAMES[game])).table
+    table = fill_in(HANDOUTS[name], LineSpot(GAMES[game])).table
     return {name: row for name, *row in table.rows}
 
 
 def test_every_leak_has_a_table_and_every_column_is_of_the_seat_that_it_says():
     assert all(handout_for(leak, GAMES[game]) for leak in LEAKS for game in ("27td", "27sd"))
     seats = {
-        name: {Spot(GAMES["badugi"], c.line, c.players).walk().to_act for c in h.cases}
+        name: {LineSpot(GAMES["badugi"], c.line, c.players).walk().to_act for c in h.cases}
         for name, h in HANDOUTS.items()
     }
     assert seats["blind-defence"] == seats["calls-with-a-draw"] == {"Big blind"}
     assert seats["pat-or-break"] == {"Button"}
     for name, choices in (("value-bets", "xb"), ("calls-on-the-end", "fcr")):
         for case in HANDOUTS[name].cases:
-            line = Spot(GAMES["27td"], case.line).walk()
+            line = LineSpot(GAMES["27td"], case.line).walk()
             drew = {step.action.player: step.letter for step in line.steps if step.letter.isdigit()}
             yours, theirs = drew.pop(line.to_act), drew.popitem()[1]
             told = {"11": "both drew one", "00": "both pat", "01": "you pat, they drew one"}
@@ -57,7 +57,7 @@ def test_a_made_hand_is_broken_by_the_draw_under_it_and_no_cell_is_a_share():
 
 def test_a_full_table_has_its_early_seats_and_a_stack_that_is_asked_for_is_used():
     def opens(**table):
-        return fill_in(HANDOUTS["opens"], Spot(GAMES["badugi"], **table))
+        return fill_in(HANDOUTS["opens"], LineSpot(GAMES["badugi"], **table))
 
     full, usual = opens(players=8), opens()
     assert [column.unit for column in full.table.columns[1:4]] == [

@@ -36,7 +36,7 @@ from tests.samples import SAMPLES
     ],
 )
 def test_a_mistake_gets_advice_and_its_status(sample_database, arguments, status, advice):
-    done = standpat(*arguments, "--db", sample_database.path, "--json", status=status)
+    done = standpat("--db", sample_database.path, *arguments, "--json", status=status)
     assert advice in done.stderr
     assert done.stdout == ""
 

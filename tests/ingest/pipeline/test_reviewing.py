@@ -14,7 +14,7 @@ from analysis.errors import StandpatError
 from analysis.poker.games import GAMES
 from analysis.poker.hand import Payout
 from analysis.results.selection import Selection
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from ingest.pipeline import fitting, importing, reviewing
 from ingest.pipeline.importing import import_paths, rebuild
 from ingest.pipeline.reviewing import review_due
@@ -29,7 +29,7 @@ from tests.samples import SAMPLES, THREE_HANDS, WALK, changed, contents, importe
 
 # Enough for two processes, and for one batch to be stored while others are still to do.
 MANY = 3_000
-FITS = "FROM stored_fields ORDER BY ALL"
+FITS = "FROM stored_styles ORDER BY ALL"
 
 
 def test_a_watched_hand_is_stored_and_not_reviewed(database):

@@ -1,7 +1,7 @@
 import pytest
 
 from analysis.errors import StandpatError
-from ingest.pipeline.uploads import Allowance, Inbox, UploadLimits, UploadRefused
+from ingest.server.uploads import Allowance, Inbox, UploadLimits, UploadRefused
 from tests.serving import MANUAL
 
 MEGABYTE = 2**20

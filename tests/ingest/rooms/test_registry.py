@@ -10,6 +10,7 @@ from analysis.poker.hand import Action, Betting, Hand, Move, Payout, Seat
 from ingest.rooms import registry
 from ingest.rooms.registry import RejectFacts, facts_of_reject, read_hand, reader_version
 from ingest.rooms.room import Room
+from ingest.rooms.venues import VENUES
 from tests.samples import PHH, ROOT, SHOWDOWN, changed, imported, rows
 
 NOON = datetime(2025, 1, 1, 12, tzinfo=UTC)
@@ -63,6 +64,7 @@ def test_one_record_adds_a_room(database, monkeypatch):
     text = f"Garage deal 1\nAnn folds to Bob\n{SHOWDOWN}\nGarage deal 2\nCy folds to Bob\n{broken}"
     assert imported(database, "Garage deal 1\nAnn folds to Bob", "before.txt").imported == 0
     monkeypatch.setattr(registry, "ROOMS", (*registry.ROOMS, GARAGE))
+    monkeypatch.setattr("ingest.rooms.phh.reader.VENUES", (*VENUES, GARAGE))
 
     summary = imported(database, text)
     assert summary.imported == 3

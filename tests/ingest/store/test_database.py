@@ -170,7 +170,7 @@ def test_reads_at_one_sitting_share_a_turn_that_ends_with_a_write_or_the_sitting
             return False
         return True
 
-    with database.at_one_sitting():
+    with database.one_connection():
         assert database.rows("FROM students") == []
         database.execute("INSERT INTO stored_students VALUES ('Ann', 'id')")
         assert not is_taken()

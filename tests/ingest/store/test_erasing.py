@@ -26,10 +26,10 @@ def _stored(tmp_path_factory):
     database = Database(tmp_path_factory.mktemp("erasing") / "hands.duckdb")
     here = Workspace(database)
     for student, text in {"Ann": SHOWDOWN, "Bob": CHASE, "Cy": WALK}.items():
-        here.invite(f"{student.lower()}@example.com", student)
+        here.access.invite(f"{student.lower()}@example.com", student)
         file_for(database, student, changed(text, ("Hero", student.lower())))
-    here.annotate(Subject("PokerStars", "900000000103", "bob"), note=SECRET.decode())
-    here.approve_account("bob@example.com", CODE)
+    here.coaching.annotate(Subject("PokerStars", "900000000103", "bob"), note=SECRET.decode())
+    here.access.approve_account("bob@example.com", CODE)
     return database
 
 
@@ -58,8 +58,8 @@ def restore(database, backup, *more):
 
 
 def test_a_removed_student_is_in_no_byte_of_the_database_or_of_its_own_copies(here, database):
-    backup = here.back_up()
-    replaced = Database(here.restore(backup).replaced)
+    backup = here.storage.back_up()
+    replaced = Database(here.storage.restore(backup).replaced)
     backup.path.unlink()
     write_older_format(database, database.beside("format-5.backup"), 5)
     database.beside("replaced-damaged.backup").write_bytes(SECRET)
@@ -68,8 +68,8 @@ def test_a_removed_student_is_in_no_byte_of_the_database_or_of_its_own_copies(he
     )
     (inbox / "waiting.txt").write_bytes(SECRET)
     assert len(files_with(SECRET, database)) == 5
-    here.remove(None, None, "Bob")
-    here.back_up()
+    here.hands.remove(None, None, "Bob")
+    here.storage.back_up()
     assert files_with(SECRET, database) == files_with(b"bob@example.com", database) == []
     assert roster(replaced) == roster(database) == [("Ann", "ann"), ("Cy", "cy")]
 
@@ -84,8 +84,8 @@ def test_removed_hands_are_in_no_byte_of_the_database(here, database, which):
 
 
 def test_a_backup_has_nothing_that_was_overwritten(here, database):
-    here.annotate(Subject("PokerStars", "900000000103", "bob"), note="")
-    assert SECRET not in here.back_up().path.read_bytes()
+    here.coaching.annotate(Subject("PokerStars", "900000000103", "bob"), note="")
+    assert SECRET not in here.storage.back_up().path.read_bytes()
 
 
 def test_an_erasure_that_was_stopped_is_finished_by_the_next_review(here, database):
@@ -111,27 +111,27 @@ def test_the_upgrade_erases_what_the_release_left_in_the_file(database):
     database.path.write_bytes(released(11))
     database.path.chmod(0o644)
     assert files_with(b"Gones-secret", database)
-    Workspace(database).prepare_to_write()
+    Workspace(database).storage.prepare_to_write()
     erasing.catch_up(database)
     assert files_with(b"Gones-secret", database) == ["hands.duckdb.format-11.backup"]
 
 
 def test_removing_nobody_is_an_error(here):
     with pytest.raises(StandpatError, match="no student 'Anna'"):
-        here.remove(None, None, "Anna")
+        here.hands.remove(None, None, "Anna")
 
 
 def change_who_may_come_in(here):
-    here.withdraw("ann@example.com")
-    here.remove(None, None, "Bob")
-    here.rename_student("Cy", "Cyrus")
-    here.invite("new@example.com", "Cy")
-    here.approve_account("new@example.com", CODE)
+    here.access.withdraw("ann@example.com")
+    here.hands.remove(None, None, "Bob")
+    here.roster.rename_student("Cy", "Cyrus")
+    here.access.invite("new@example.com", "Cy")
+    here.access.approve_account("new@example.com", CODE)
 
 
 @pytest.mark.parametrize("state", ["whole", "damaged", "missing"])
 def test_a_restore_keeps_the_present_invitations_and_deletions(here, database, tmp_path, state):
-    backup = here.back_up(tmp_path.with_name(f"{tmp_path.name}.backup")).path
+    backup = here.storage.back_up(tmp_path.with_name(f"{tmp_path.name}.backup")).path
     change_who_may_come_in(here)
     if state == "damaged":
         os.truncate(database.path, 20_000)
@@ -154,7 +154,7 @@ def test_a_restore_keeps_the_present_invitations_and_deletions(here, database, t
 
 
 def test_a_restore_says_what_it_did(here, database):
-    backup = here.back_up().path
+    backup = here.storage.back_up().path
     change_who_may_come_in(here)
     said = standpat("restore", backup, "--yes", "--db", database.path).stdout
     assert "Removed again, as they were removed after the backup: Bob." in said
@@ -162,47 +162,47 @@ def test_a_restore_says_what_it_did(here, database):
 
 
 def test_hands_that_were_not_yet_the_students_in_the_backup_stay_deleted(here, database):
-    bobs, cys = (here.find_screen_names(name, None) for name in ("bob", "cy"))
-    here.give_screen_names(bobs, None)
-    here.give_screen_names(cys, "Bob")
-    backup = here.back_up().path
-    here.give_screen_names(bobs, "Bob")
-    here.give_screen_names(cys, "Cy")
-    here.remove(None, None, "Bob")
+    bobs, cys = (here.roster.find_screen_names(name, None) for name in ("bob", "cy"))
+    here.roster.give_screen_names(bobs, None)
+    here.roster.give_screen_names(cys, "Bob")
+    backup = here.storage.back_up().path
+    here.roster.give_screen_names(bobs, "Bob")
+    here.roster.give_screen_names(cys, "Cy")
+    here.hands.remove(None, None, "Bob")
     restore(database, backup)
     assert rows(database, "SELECT player FROM histories ORDER BY 1") == [("ann",), ("cy",)]
 
 
 def test_a_backup_from_before_students_had_ids_is_matched_by_name(here, database):
     write_older_format(database, backup := database.path.with_name("old"), 5)
-    here.remove(None, None, "Bob")
+    here.hands.remove(None, None, "Bob")
     assert restore(database, backup)["deleted_again"] == ["Bob"]
     assert invited(database) == {"ann@example.com": "Ann", "cy@example.com": "Cy"}
 
 
 def test_a_student_who_came_back_is_not_deleted_again(here, database):
-    here.remove(None, None, "Bob")
+    here.hands.remove(None, None, "Bob")
     file_for(database, "Bob", changed(CHASE, ("Hero", "bob")))
-    assert restore(database, here.back_up().path)["hands"] == 3
+    assert restore(database, here.storage.back_up().path)["hands"] == 3
 
 
 def test_a_student_who_was_removed_by_mistake_can_be_brought_back_uninvited(here, database):
-    backup = here.back_up().path
-    here.remove(None, None, "Bob")
+    backup = here.storage.back_up().path
+    here.hands.remove(None, None, "Bob")
     restored = restore(database, backup, "--with-removed")
     assert (restored["returned"], restored["not_invited"]) == (["Bob"], ["bob@example.com"])
-    assert restore(database, here.back_up().path)["hands"] == 3
+    assert restore(database, here.storage.back_up().path)["hands"] == 3
 
 
 def test_a_new_machine_takes_the_backups_invitations(here, tmp_path):
     new = Database(tmp_path / "new.duckdb")
     new.prepare_to_write()
-    assert len(restore(new, here.back_up().path)["invited"]) == 3
+    assert len(restore(new, here.storage.back_up().path)["invited"]) == 3
     assert [account.address for account in accounts.accounts(new)] == ["bob@example.com"]
 
 
 def test_nobody_is_invited_if_the_present_invitations_cannot_be_known(here, database):
-    backup = here.back_up().path
+    backup = here.storage.back_up().path
     database.path.write_bytes(b"ruined")
     database.beside("access").unlink()
     assert len(restore(database, backup)["not_invited"]) == 3
@@ -219,9 +219,9 @@ def test_no_other_user_can_read_a_database_or_a_copy(database, tmp_path):
         path.write_bytes(released(5))
         path.chmod(0o644)
     here = Workspace(database)
-    here.invite("dee@example.com", "Dee")
-    here.restore(here.back_up())
-    Workspace(Database(tmp_path / "new.duckdb")).prepare_to_write()
+    here.access.invite("dee@example.com", "Dee")
+    here.storage.restore(here.storage.back_up())
+    Workspace(Database(tmp_path / "new.duckdb")).storage.prepare_to_write()
     assert open_to_others() == []
     export = "export", "--out", tmp_path / "tables", "--db", database.path
     standpat_process(*export, umask=0o022)
@@ -231,5 +231,5 @@ def test_no_other_user_can_read_a_database_or_a_copy(database, tmp_path):
 @pytest.mark.skipif(not hasattr(os, "geteuid") or os.geteuid(), reason="needs root")
 def test_a_removal_by_root_leaves_the_file_with_its_owner(here, database):
     os.chown(database.path, 1234, 1234)
-    here.remove(None, None, "Bob")
+    here.hands.remove(None, None, "Bob")
     assert database.path.stat().st_uid == 1234

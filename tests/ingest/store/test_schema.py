@@ -8,8 +8,8 @@ from ingest.pipeline.reviewing import review_due
 from ingest.store.access import access_beside
 from ingest.store.coaching.roster import student_ids
 from ingest.store.database import Database, DatabaseError
+from ingest.store.migrations import MIGRATIONS
 from ingest.store.queries.sql import run_query
-from ingest.store.schema import MIGRATIONS
 from tests.ingest.faults import fingerprint, kill_again_and_again
 from tests.ingest.store.hands.test_unreviewed import WHOLE
 from tests.older_formats import released, write_older_format
@@ -111,10 +111,34 @@ def tables_of(database):
         return {t: connection.execute(f"FROM {t} ORDER BY ALL").fetchall() for (t,) in tables}
 
 
+def definitions_in(database):
+    with database.reading() as connection:
+        return [
+            connection.execute(f"SELECT {what} ORDER BY ALL").fetchall()
+            for what in (
+                "table_name, column_index, column_name, data_type, is_nullable, column_default "
+                "FROM duckdb_columns() WHERE NOT internal",
+                "table_name, constraint_text FROM duckdb_constraints()",
+                "view_name, sql FROM duckdb_views() WHERE NOT internal",
+                "function_name, macro_definition FROM duckdb_functions() WHERE NOT internal",
+            )
+        ]
+
+
+@pytest.mark.parametrize("version", [5, 11])
+def test_every_released_format_migrates_to_exactly_the_schema(database, version, tmp_path):
+    database.path.write_bytes(released(version))
+    (new := Database(tmp_path / "new.duckdb")).prepare_to_write()
+    assert all(definitions_in(new))
+    assert definitions_in(database) == definitions_in(new)
+
+
 def test_it_opens_whole_and_is_kept_as_it_was(database, as_released):
     assert hands_in(database) == len(as_released["stored_hands"])
     assert as_released.pop("standpat_format") == [(5, False, 16)]
     assert rows(database, "FROM standpat_format") == [(len(MIGRATIONS), False, 16)]
+    # That release's styles are of no use to this one, which fits its own.
+    del as_released["stored_fields"]
     for table, earlier in as_released.items():
         now = rows(database, f"FROM {table} ORDER BY ALL")
         assert [row[: len(was)] for row, was in zip(now, earlier, strict=True)] == earlier
@@ -129,7 +153,9 @@ def test_a_servers_database_of_format_11_opens_whole(database):
     # Finishes move to another table. This database has none.
     assert before.pop("stored_finishes") == []
     # A fitted style is of the engine that made it, so it is cleared.
-    before["stored_fields"] = sorted((*r[:5], "[[], 0]", *r[6:]) for r in before["stored_fields"])
+    before["stored_styles"] = sorted(
+        (*r[:5], "[[], 0]", *r[6:]) for r in before.pop("stored_fields")
+    )
 
     def all_is_there():
         now = tables_of(database)

@@ -5,10 +5,10 @@ from ingest.pipeline.reviewing import review_due
 from ingest.store.coaching.notes import annotate, list_notes
 from ingest.store.database import Database
 from ingest.store.hands.removal import remove
+from ingest.store.migrations import MIGRATIONS
 from ingest.store.queries.leaks import leak_report
 from ingest.store.queries.listing import verdict_counts
 from ingest.store.queries.sessions import sessions_report
-from ingest.store.schema import MIGRATIONS
 from tests.running import standpat
 from tests.samples import BADUGI, SAMPLES, rows
 

@@ -6,9 +6,9 @@ from contextlib import closing
 import pytest
 
 from analysis.errors import StandpatError
-from ingest.pipeline import backlog, batches
+from ingest.pipeline import batches
 from ingest.pipeline.importing import import_paths, retry_rejects
-from ingest.server import Server
+from ingest.server import Server, backlog
 from ingest.store.coaching import roster
 from ingest.store.hands import refusals, removal
 from tests.running import standpat, standpat_json
@@ -38,7 +38,7 @@ def upload(workspace, name, text):
 
 
 def reasons(workspace):
-    return [group.first[0].reason for group in workspace.undismissed(9).groups]
+    return [group.first[0].reason for group in workspace.files.undismissed(9).groups]
 
 
 @pytest.fixture
@@ -46,8 +46,8 @@ def people(database, monkeypatch):
     monkeypatch.setattr(backlog, "review_due", lambda *_, **__: None)
     with closing(Server(database.path, [COACH])) as server:
         coach = server.workspace_of(COACH)
-        coach.invite(ANN, "Ann")
-        coach.invite(BOB, "Bob")
+        coach.access.invite(ANN, "Ann")
+        coach.access.invite(BOB, "Bob")
         yield coach, server.workspace_of(ANN), server.workspace_of(BOB)
 
 
@@ -110,13 +110,16 @@ def test_a_taken_name_is_refused_only_until_it_is_given_to_the_student(people):
     upload(coach, "old.txt", as_annie(WALK))
     for student in (ann, bob):
         assert upload(student, "hands.txt", as_annie(WALK, CHASE)).rejections == 2
-    assert sorted(group[1:3] for group in coach.undismissed(9).groups) == [("Ann", 2), ("Bob", 2)]
-    coach.claim("Ann", coach.find_screen_names("annie", None))
+    assert sorted(group[1:3] for group in coach.files.undismissed(9).groups) == [
+        ("Ann", 2),
+        ("Bob", 2),
+    ]
+    coach.roster.claim("Ann", coach.roster.find_screen_names("annie", None))
     # She has the first hand now, and the second is still missing.
-    assert ann.undismissed(9).listed == 1
+    assert ann.files.undismissed(9).listed == 1
     assert "can be used now. Upload the file again" in reasons(ann)[0]
     assert upload(ann, "hands (1).txt", as_annie(WALK, CHASE)).imported == 1
-    assert (reasons(ann), bob.undismissed(9).listed) == ([], 2)
+    assert (reasons(ann), bob.files.undismissed(9).listed) == ([], 2)
     assert "is taken here" in reasons(bob)[0]
     ann.delete_all_my_data()
     assert "can be used now" in reasons(bob)[0]
@@ -128,14 +131,14 @@ def test_a_student_and_the_coach_each_dismiss_for_themselves(people):
         upload(student, "hands.txt", GARBLED)
 
     def listed():
-        return [each.undismissed(9).listed for each in people]
+        return [each.files.undismissed(9).listed for each in people]
 
-    coach.dismiss()
-    ann.undo_dismissals()
-    ann.dismiss(bob.undismissed(9).groups[0].id)
+    coach.files.dismiss()
+    ann.files.undo_dismissals()
+    ann.files.dismiss(bob.files.undismissed(9).groups[0].id)
     assert listed() == [0, 1, 1]
-    ann.dismiss(ann.undismissed(9).groups[0].id)
-    coach.undo_dismissals()
+    ann.files.dismiss(ann.files.undismissed(9).groups[0].id)
+    coach.files.undo_dismissals()
     assert listed() == [2, 0, 1]
 
 

@@ -10,7 +10,7 @@ from analysis.poker.games import GAMES
 from analysis.report import findings
 from analysis.results.selection import TYPICAL_FAULTS, Selection
 from analysis.results.students import ReportForm
-from analysis.strategy.slips import OVER_DRAWER, SOUND
+from analysis.strategy.planted_habits import OVER_DRAWER, SOUND
 from analysis.zones import utc_now
 from ingest.export.reports import report_text
 from ingest.pipeline.reviewing import review_due
@@ -18,8 +18,11 @@ from ingest.rooms.pokerstars.writer import write_hand
 from ingest.store.coaching.drills import drill
 from ingest.store.queries.leaks import leak_report
 from ingest.store.queries.listing import list_hands
+from ingest.store.queries.queue import mended_leaks
+from ingest.store.selection import selecting
 from tests.ingest.simulated import import_hands
-from tests.samples import imported
+from tests.running import standpat
+from tests.samples import CHASE, changed, imported
 
 HERO = Selection("Hero")
 # By hand, from 1: the leak, the round, the loss, and whether it is sure.
@@ -67,11 +70,30 @@ def test_a_clear_leak_has_rules_from_the_players_own_hands(database):
     # A rule that is worth little of its leak is left out.
     assert min(rule.cost_per_100 for rule in first.rules) >= first.cost_per_100 / 10
     assert 0 < sum(rule.cost_per_100 for rule in first.rules) <= first.cost_per_100
-    text = report_text(database, HERO, ReportForm("markdown"))
+    assert "Your rule: At the third draw" in report_text(database, HERO, ReportForm("markdown"))
+    text = " ".join(standpat("leaks", "--db", database.path).stdout.split())
     assert all(
         re.search("at draw .* instead of drawing", rule.rule) and rule.rule in text
         for rule in first.rules
     )
 
-    assert "won some back" not in findings.strength(replace(report, loss_per_100=99))
-    assert "less than over-drawing costs" in findings.strength(replace(report, loss_per_100=1))
+    assert "alone costs" not in findings.strength_margin(replace(report, loss_per_100=99))
+    low_total = findings.strength_margin(replace(report, loss_per_100=1))
+    assert "Over-drawing alone costs more than the total" in low_total
+
+
+def test_the_same_call_is_not_mended_when_a_read_softens_its_verdict(database):
+    days = [
+        changed(CHASE, ("9000000001", f"{n}"), ("07/03 20", f"06/{n:02} 20")) for n in range(1, 29)
+    ]
+    imported(database, "\n\n".join(days))
+    review_due(database)
+    database.execute(
+        "UPDATE stored_decisions SET sure = text_id <= 11, "
+        "verdict = if(text_id <= 11, 'mistake', 'close') WHERE street = 2 AND action = 'call'"
+    )
+    with selecting(database, HERO) as connection:
+        assert mended_leaks(connection) == {}
+    database.execute("UPDATE stored_decisions SET verdict = 'good' WHERE verdict = 'close'")
+    with selecting(database, HERO) as connection:
+        assert [*mended_leaks(connection)] == ["chasing"]

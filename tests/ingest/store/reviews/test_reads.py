@@ -4,7 +4,7 @@ import pytest
 
 from analysis.errors import StandpatError
 from analysis.results.selection import Selection
-from analysis.strategy.slips import SOUND
+from analysis.strategy.planted_habits import SOUND
 from ingest.pipeline.reviewing import review_due
 from ingest.store.reviews.reads import reads_in_a_hand, set_read
 from ingest.store.reviews.saving import due_for_review
