@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 from ingest.store.database import Database
 from tests.browsing import browser, go, new_tab, serving
-from tests.games import limit_games
+from tests.games import DRAWMAHAS, limit_games
 from tests.running import standpat_json, standpat_process
 from tests.samples import ROOT, SAMPLES
 
@@ -73,7 +73,7 @@ def test_an_import_a_report_and_the_dashboard(command, at_home, tmp_path):
     standpat = partial(standpat_process, command=command, **at_home)
     assert standpat_json("import", SAMPLES, run=standpat)["reviewed"]["hands"] == 7
     priced = [game["id"] for game in standpat_json("games", run=standpat) if game["priced"]]
-    assert priced == [*limit_games(), "27sd", "a5sd", "5cd"]
+    assert priced == [*limit_games(), "27sd", "a5sd", "5cd", *DRAWMAHAS]
     standpat("report", "--out", "leaks.html")
     with (
         serving(Database(tmp_path / "own.duckdb"), command, **at_home) as address,
