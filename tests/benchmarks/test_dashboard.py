@@ -32,7 +32,7 @@ PAGES = {
     "sessions": "A session is one tournament",
     "hands": "Click a hand to replay it",
     "hands?dealt=A2&sort=Worst+mistake": "Click a hand to replay it",
-    "statistics": "A difference is not yet a leak",
+    "statistics?tab=By+seat": "A difference is not yet a leak",
     "statistics?tab=Starting+hands": "Results include the blinds",
     "opponents": "those met most first",
     "drill": "what do you do?",
