@@ -171,22 +171,20 @@ def reviewed(setting, hands, habit):
     return [*map(charges_in, reviews)], Counter(d.verdict for r in reviews for d in r.decisions)
 
 
-@pytest.mark.parametrize("setting", HABITS_REACHED, ids=str)
-def test_planted_habits_are_named_and_priced(setting):
-    habits, figures, near = setting.habits, [], 0
-    money = {"seats": setting.seats, "money": (setting.betting, setting.stack), "habits": habits}
-    measure = partial(_examine, costs_and_prices, setting.game, "sound", **money)
-    found = np.concatenate(on_every_core(measure, parts_of(20_000, 10_000)), axis=2)
-    for name, (measured, priced) in zip(habits, found, strict=True):
+def check_habits(setting, habits, parts, hands, reached):
+    """`parts` are from `costs_and_prices`. Each habit is also reviewed in that many `hands`."""
+    figures, near = [], 0
+    for name, (measured, priced) in zip(habits, np.concatenate(parts, axis=2), strict=True):
         (cost, error), price = mean_and_error(measured), priced.mean()
         near += abs(price - cost) <= max(abs(cost) / 4, error)
         figures.append(Figure(f"{name}, priced {price:.1f}", cost, None, error=error))
     # A simulated table plants no wrong hold.
     named = [name for name in habits if name != "wrong-hold"]
-    samples = on_every_core(partial(reviewed, setting, 2_000), named)
-    firsts = [next(iter(leaks_in(charges, False))) for charges, _ in samples]
-    missed = [name for name, first in zip(named, firsts, strict=True) if name != first]
-    priced, first = HABITS_REACHED[setting]
+    samples = on_every_core(partial(reviewed, setting, hands), named)
+    in_limit = setting.betting is Betting.LIMIT
+    firsts = [next(iter(leaks_in(charges, in_limit))) for charges, _ in samples]
+    missed = {name: first for name, first in zip(named, firsts, strict=True) if name != first}
+    priced, first = reached
     check(
         str(setting),
         *figures,
@@ -199,6 +197,15 @@ def test_planted_habits_are_named_and_priced(setting):
             "d",
         ),
     )
+
+
+@pytest.mark.parametrize("setting", HABITS_REACHED, ids=str)
+def test_planted_habits_are_named_and_priced(setting):
+    habits = setting.habits
+    money = {"seats": setting.seats, "money": (setting.betting, setting.stack), "habits": habits}
+    measure = partial(_examine, costs_and_prices, setting.game, "sound", **money)
+    parts = on_every_core(measure, parts_of(20_000, 10_000))
+    check_habits(setting, habits, parts, 2_000, HABITS_REACHED[setting])
 
 
 @pytest.mark.parametrize("setting", SETTINGS, ids=str)

@@ -24,7 +24,7 @@ from tests.benchmarks.network_exams import dealt, per_100
 from tests.benchmarks.network_habits import costs_and_prices
 from tests.benchmarks.players import HABITS, mean_and_error
 from tests.benchmarks.sample import leaks_in, on_every_core
-from tests.benchmarks.test_big_bets import Setting, reviewed
+from tests.benchmarks.test_big_bets import Setting, check_habits, reviewed
 from tests.benchmarks.test_speed import timed
 from tests.games import DRAWMAHAS
 from tests.running import standpat
@@ -86,29 +86,7 @@ def measured_and_priced(game, deals):
 @every_form
 def test_planted_habits_are_named_and_priced(game):
     parts = on_every_core(partial(measured_and_priced, game), [range(2_500), range(2_500, 5_000)])
-    figures, near = [], 0
-    for name, (measured, priced) in zip(HABITS, np.concatenate(parts, axis=2), strict=True):
-        (cost, error), price = mean_and_error(measured), priced.mean()
-        near += abs(price - cost) <= max(abs(cost) / 4, error)
-        figures.append(Figure(f"{name}, priced {price:.1f}", cost, None, error=error))
-    # A simulated table plants no wrong hold.
-    named = [name for name in HABITS if name != "wrong-hold"]
-    samples = on_every_core(partial(reviewed, Setting(game, Betting.LIMIT, 6, 100), 1_500), named)
-    firsts = [next(iter(leaks_in(charges))) for charges, _ in samples]
-    missed = {name: first for name, first in zip(named, firsts, strict=True) if name != first}
-    priced, first = HABITS_REACHED[game]
-    check(
-        game,
-        *figures,
-        Figure("near", near, at_least(priced - 1), at_least(len(HABITS)), "d"),
-        Figure(
-            f"named first, but for {missed}",
-            len(named) - len(missed),
-            at_least(first),
-            at_least(len(named)),
-            "d",
-        ),
-    )
+    check_habits(Setting(game, Betting.LIMIT, 6, 100), HABITS, parts, 1_500, HABITS_REACHED[game])
 
 
 @numba.njit
