@@ -52,8 +52,8 @@ def _answer(
     with workspace.storage.one_connection():
         selection = filters.of_one(workspace)
         report = ask(workspace, selection)
-        if not run.as_json:
-            entered = workspace.filters.choices(selection).entered
+        if not run.as_json and selection.player is not None:
+            entered = 0 if selection.with_entered else workspace.filters.choices(selection).entered
             known = {} if filters.player or filters.student else workspace.roster.players()
     if run.as_json:
         print_json(report)
@@ -63,7 +63,7 @@ def _answer(
         if words := selection._replace(game=None).described():
             say(f"Only: {', '.join(words)}.")
         show(report, selection)
-        if not selection.with_entered and entered:
+        if entered:
             say(f"Left out: {counted(entered, 'hand')} from memory. To count them: --with-entered")
         if others := ", ".join(whose.player or "" for whose in [*known.values()][1:]):
             say(f"Also here, with --player NAME: {others}")
