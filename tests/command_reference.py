@@ -17,7 +17,7 @@ from ingest.cli.app import app
 from ingest.cli.options import Filters
 from ingest.server import account_code
 from ingest.store.database import Database
-from tests.running import standpat
+from tests.running import every_command, standpat
 from tests.samples import CHASE, ROOT, SHOWDOWN, TILT_CASH, WALK, changed
 from tests.tournaments import WITH_FINISHES
 
@@ -176,7 +176,7 @@ def _section(name, command, filters, json):
 
 
 def reference():
-    commands = get_command(app).commands
+    commands = every_command()
     every = commands["leaks"].params
     filters = [each for each in every if each.name in Filters._fields]
     parts = [_TOP, _table([each for each in every if each.name in _SHARED])]

@@ -7,6 +7,7 @@ import sys
 import sysconfig
 from contextlib import chdir
 
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from ingest.cli.app import app
@@ -18,6 +19,11 @@ IN_SMALL_BATCHES = [
     "from ingest.pipeline import importing; importing.JOBS_A_BATCH = 1\n"
     "from ingest.cli.main import main; main()",
 ]
+
+
+def every_command():
+    group = get_command(app)
+    return {name: group.get_command(None, name) for name in [*group.list_commands(None), "help"]}
 
 
 def standpat(*arguments, status=0, cwd=".", **options):

@@ -5,18 +5,16 @@ import shlex
 import shutil
 
 import pytest
-from typer.main import get_command
 
-from ingest.cli.app import app
 from ingest.server import account_code
 from tests.command_reference import fill_a_coachs_folder, reference
-from tests.running import standpat
+from tests.running import every_command, standpat
 from tests.samples import ROOT
 
 pytestmark = pytest.mark.xdist_group("manual")
 
 PAGES = {page.name: page for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
-COMMANDS = get_command(app).commands
+COMMANDS = every_command()
 # They serve until Ctrl-C, or take minutes, so here they are only parsed. The browser's, the
 # install's and the trainer's tests run them.
 ONLY_PARSED = ("dashboard", "demo", "serve", "train")

@@ -11,6 +11,9 @@ from analysis.poker.prizes import Prizes
 
 # The room of the hands that were typed from memory.
 ENTERED = "Entered"
+# Some tools write this for whoever saved the hand. Elsewhere a screen name in a room is one person,
+# so a second person's hands under it would be pooled with the first's.
+PLACEHOLDER = "Hero"
 
 
 class Move(StrEnum):

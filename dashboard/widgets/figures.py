@@ -146,7 +146,7 @@ def _show_figures(session: Session, selection: Selection) -> None:
         in_bets = f"{wording.estimate(session.luck, sign='+')} {session.unit}"
         about = f"{LUCK} {wording.margin(session.luck, session.luck_error, '+')}"
         figure("Luck", luck, "" if session.tournament else in_bets, about)
-        report = workspace().results.leak_report(session.of(selection), worst_hands=0, brief=True)
+        report = workspace().leaks.report(session.of(selection), worst_hands=0, brief=True)
         lost = wording.lost(report.loss_per_100 * report.hands / 100, session.unit)
         lost_to_mistakes(lost, f"in {counted(report.hands, 'hand')}", report)
 

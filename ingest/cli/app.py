@@ -1,29 +1,26 @@
 """The standpat command: its shared options, and its groups of commands."""
 
+from collections.abc import Mapping
+from functools import cache, partial
+from importlib import import_module
 from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+from typer.main import get_group
 
 from analysis.errors import StandpatError
-from ingest.cli import (
-    calculators,
-    coaching,
-    dashboard,
-    database,
-    exporting,
-    hands,
-    importing,
-    opponents,
-    results,
-    serving,
-    solving,
-    tournaments,
-    training,
-)
 from ingest.cli.command import FAILED, WRONG_USAGE, Db, Json, Run
 from ingest.cli.terminal import note
 
+# The modules of commands, in the order of the help. The everyday ones come early, since a command
+# is found by loading each in turn.
+_TOPICS = (
+    *("dashboard", "importing", "results", "tournaments", "opponents", "hands", "coaching"),
+    *("serving", "exporting", "calculators", "solving", "database", "training"),
+)
+# Loading Rich to draw the help would treble the wait for it.
+_Typer = partial(typer.Typer, pretty_exceptions_enable=False, rich_markup_mode=None)
 # Values that may be left empty: cards, a line, a query, and a note's text or tags, to delete them.
 _MAY_BE_EMPTY = ("CARDS", "HAND", "HOLD", "LINE", "QUERY")
 _MAY_BE_EMPTY_IN_A_NOTE = ("text", "tag")
@@ -47,8 +44,24 @@ def _refuse_blanks(command: Any, context: Any, arguments: list[str]) -> None:
             raise typer.BadParameter(f"{name or parameter.name} is empty. Give it a value.")
 
 
+@cache
+def _commands_of(topic: str) -> Mapping[str, Any]:
+    group = _Typer()
+    group.add_typer(import_module(f"ingest.cli.{topic}").app)
+    return get_group(group).commands
+
+
 class _Commands(TyperGroup):
-    """The one place where an error that is meant for the user becomes a message."""
+    """Loads only the commands that are needed, and turns errors meant for users into messages."""
+
+    def get_command(self, context: Any, name: str) -> Any:
+        for topic in _TOPICS:
+            if name not in self.commands:
+                self.commands.update(_commands_of(topic))
+        return self.commands.get(name)
+
+    def list_commands(self, context: Any) -> list[str]:
+        return [name for topic in _TOPICS for name in _commands_of(topic)]
 
     def parse_args(self, context: Any, args: list[str]) -> list[str]:
         _refuse_blanks(self, context, args)
@@ -82,15 +95,12 @@ class _Commands(TyperGroup):
         return f"{message}\n{command.epilog}\nFor more: standpat {name} --help"
 
 
-app = typer.Typer(
+app = _Typer(
     cls=_Commands,
     help="Review draw poker hands, and see what each habit costs.",
     epilog="New here? Try: standpat demo",
     no_args_is_help=True,
     add_completion=False,
-    pretty_exceptions_enable=False,
-    # Loading Rich to draw the help would treble the wait for it.
-    rich_markup_mode=None,
     context_settings={"max_content_width": 100, "help_option_names": ["--help", "-h"]},
 )
 
@@ -120,21 +130,3 @@ def _shared_options(
 def help_(command: Annotated[str | None, typer.Argument()] = None) -> None:
     """The same as --help."""
     app([*filter(None, [command]), "--help"], prog_name="standpat")
-
-
-for topic in (
-    dashboard,
-    importing,
-    results,
-    tournaments,
-    opponents,
-    hands,
-    coaching,
-    serving,
-    exporting,
-    calculators,
-    solving,
-    database,
-    training,
-):
-    app.add_typer(topic.app)

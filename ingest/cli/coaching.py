@@ -63,7 +63,7 @@ def compare(
     both = workspace.filters.in_one_unit(
         [filters._replace(player=None, student=name).of_one(workspace) for name in (first, second)]
     )
-    leaks = [workspace.results.leak_report(each) for each in both]
+    leaks = [workspace.leaks.report(each) for each in both]
     statistics = [workspace.statistics.statistics_report(each) for each in both]
     value = {"leaks": leaks, "statistics": statistics}
     run.answer(value, lambda: _print_side_by_side(leaks, statistics))
@@ -109,7 +109,7 @@ def audit(
     """Print a student's leaks, typical mistakes, opens and practice."""
     workspace = run.workspace()
     needs_a_player(selection := filters.of_one(workspace))
-    report = workspace.results.leak_report(selection)
+    report = workspace.leaks.report(selection)
     entries = workspace.coaching.opens(selection, baseline=baseline)
     left, queue = workspace.hands.list_hands(
         selection, TYPICAL_FAULTS._replace(ticked=False), hands

@@ -34,6 +34,9 @@ def main() -> None:
         if isinstance(end, SystemExit):
             raise
         sys.exit(_unforeseen(end))
+    finally:
+        # Python's last search for garbage would take a sixth of a short command's time.
+        gc.freeze()
 
 
 def _watch_for_ctrl_c() -> threading.Event:

@@ -46,11 +46,19 @@ def _answer(
     filters: Filters,
     ask: Callable[["Workspace", Selection], Report],
     show: Callable[[Report, Selection], None],
+    *,
+    with_other_games: bool = False,
 ) -> None:
-    """A report on one player. Its text also names the filters, and the other players."""
+    """A report on one player. Its text also names the filters, and the other players.
+
+    `with_other_games` lets it be on someone who has played no draw game, if nobody has.
+    """
     workspace = run.workspace()
     with workspace.storage.one_connection():
         selection = filters.of_one(workspace)
+        if with_other_games and selection.player is None:
+            heroes = workspace.roster.heroes_of_other_games()
+            selection = selection._replace(player=next(iter(heroes), None))
         report = ask(workspace, selection)
         if not run.as_json and selection.player is not None:
             entered = 0 if selection.with_entered else workspace.filters.choices(selection).entered
@@ -102,9 +110,7 @@ def _print_plan(found: Plan, whose: Selection) -> None:
 @command(app, "leaks --player Hero --game badugi")
 def leaks(run: Run, filters: Filters) -> None:
     """Print a player's leaks by cost, with the worst hands of each."""
-    _answer(
-        run, filters, lambda workspace, whose: workspace.results.leak_report(whose), _print_leaks
-    )
+    _answer(run, filters, lambda workspace, whose: workspace.leaks.report(whose), _print_leaks)
 
 
 def print_title(title: str, simulated: bool) -> None:
@@ -243,11 +249,6 @@ def sessions(
     ] = False,
 ) -> None:
     """Print a player's sessions, with their results and luck."""
-    workspace = run.workspace(may_be_new=True)
-    if not (filters.player or filters.student or workspace.roster.players()):
-        filters = filters._replace(
-            player=next(iter(workspace.roster.heroes_of_other_games()), None)
-        )
     _answer(
         run,
         filters,
@@ -255,6 +256,7 @@ def sessions(
         lambda report, whose: _print_sessions(
             report, whose.zone, None if list_all else _LATEST_SESSIONS
         ),
+        with_other_games=True,
     )
 
 

@@ -12,12 +12,13 @@ from datetime import date, time
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from analysis.report.tables import Cell, Table
 from analysis.results.leaks import Rate
 
 # Rich is imported where it is used, since loading it would treble the wait for --help.
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from analysis.report.tables import Cell, Table
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 # A table that goes to a file or a pipe is as wide as it needs to be.
@@ -50,10 +51,10 @@ def explain(text: str, style: str | None = None, indent: int = 0) -> None:
     say(textwrap.fill(text, width, initial_indent=margin, subsequent_indent=margin), style)
 
 
-def print_table(table: Table, bold: Container[int] = ()) -> None:
+def print_table(table: "Table", bold: Container[int] = ()) -> None:
     """Without the columns that only a wide page has room for."""
 
-    def text(cell: str | Cell) -> str:
+    def text(cell: "str | Cell") -> str:
         return cell if isinstance(cell, str) else "\n".join(filter(None, cell[:2]))
 
     kept = [at for at, column in enumerate(table.columns) if "roomy" not in column.kind]

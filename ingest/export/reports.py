@@ -31,10 +31,11 @@ from ingest.store.coaching.notes import list_notes
 from ingest.store.coaching.opens import charts, opens
 from ingest.store.database import Database
 from ingest.store.queries.hand import replay_of, reviewed_hand
-from ingest.store.queries.leaks import leak_report, standings
+from ingest.store.queries.leaks import leak_report
 from ingest.store.queries.lessons import plan
 from ingest.store.queries.listing import list_hands
 from ingest.store.queries.sessions import sessions_and_graphs
+from ingest.store.queries.standings import standings
 
 _TO_WORK_ON, _EXAMPLES_A_LEAK, _QUESTIONS, _MOST_NOTES = 3, 2, 4, 30
 _CHOSEN = "Hands that your coach chose"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.poker.entry import Entry, entered_hand
-from analysis.poker.hand import BETS, DRAWS, ENTERED, Hand
+from analysis.poker.hand import BETS, DRAWS, ENTERED, PLACEHOLDER, Hand
 from analysis.results.hands import Subject
 from analysis.results.selection import Selection
 from analysis.results.students import ScreenName
@@ -15,7 +15,7 @@ from ingest.rooms import entered
 from ingest.rooms.cutter import HandText
 from ingest.store.coaching import roster
 from ingest.store.database import Connection, Database
-from ingest.store.hands.saving import PLACEHOLDER, save_hands
+from ingest.store.hands.saving import save_hands
 from ingest.store.hands.texts import forget_hands, forget_texts
 from ingest.store.queries.hand import replay_of, reviewed_hand
 

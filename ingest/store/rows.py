@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NewType, TypeAlias, get_args,
 # Workers import this module. DuckDB and Polars are slow to load, and they need neither.
 if TYPE_CHECKING:
     import polars as pl
+    from numpy.typing import NDArray
 
     from ingest.store.database import Connection
 
 # One JSON array for each column's name. That crosses between processes and into DuckDB about as
 # fast as a data frame does. A column of long texts is quicker still as a plain list.
 Columns: TypeAlias = dict[str, str | list[str]]
+Arrays: TypeAlias = dict[str, "NDArray[Any]"]
 # Such as 2025-01-31T20:15:00, in UTC.
 Timestamp = NewType("Timestamp", str)
 
@@ -88,6 +90,20 @@ def records(
     result = connection.execute(query, values)
     names = [column[0] for column in result.description]
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def arrays(connection: "Connection", query: str) -> Arrays:
+    """For columns of numbers without nulls. Unlike `frame`, it does not load Polars."""
+    columns: Arrays = connection.sql(query).fetchnumpy()
+    return columns
+
+
+def number_of(column: str, names: Iterable[str]) -> str:
+    """Returns SQL for the column with each name as its place among `names`, from 1, or else 0.
+
+    Numbers are fetched several times as fast as texts.
+    """
+    return f"coalesce(list_position({[*names]}, {column}), 0)::UTINYINT AS {column}"
 
 
 def frame(

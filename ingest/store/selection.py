@@ -136,12 +136,16 @@ def selecting(
 
 
 def selected_ids(connection: Connection) -> str:
-    """Returns an SQL test that `text_id` is a selected hand's. It is valid until the next call.
+    return ids_in(connection, "selected_plays")
 
-    On a long table it takes a fraction of the time of a join with `selected_plays`.
+
+def ids_in(connection: Connection, rows: str) -> str:
+    """Returns an SQL test that `text_id` is in those rows. It is valid until the next call.
+
+    `rows` is what follows FROM. On a long table the test takes a fraction of the time of a join.
     """
     [(first, last, hands)] = connection.execute(
-        "SELECT min(text_id), max(text_id), count(*) FROM selected_plays"
+        f"SELECT min(text_id), max(text_id), count(*) FROM {rows}"
     ).fetchall()
     if not hands:
         return "false"
@@ -149,8 +153,7 @@ def selected_ids(connection: Connection) -> str:
     if hands == last - first + 1:
         return within
     connection.execute(
-        "SET VARIABLE selected_bits = "
-        f"(SELECT bitstring_agg(text_id, {first}, {last}) FROM selected_plays)"
+        f"SET VARIABLE selected_bits = (SELECT bitstring_agg(text_id, {first}, {last}) FROM {rows})"
     )
     bit = f"get_bit(getvariable('selected_bits'), (text_id - {first})::INTEGER)"
     # DuckDB may try either side of an AND first, and a bit out of range is an error.

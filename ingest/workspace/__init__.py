@@ -1,7 +1,7 @@
 """The one way to the data for commands and pages.
 
 A `Workspace` runs imports and reviews, and has a topic for each other kind of question, as in
-`workspace.results.leak_report(...)`. This one is for the user of this computer, who may do
+`workspace.leaks.report(...)`. This one is for the user of this computer, who may do
 everything. `ingest.server` has those of a coach and of a student.
 """
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ingest.workspace.topics.files import Files
     from ingest.workspace.topics.filters import Filters
     from ingest.workspace.topics.hands import Hands
+    from ingest.workspace.topics.leaks import Leaks
     from ingest.workspace.topics.reads import Reads
     from ingest.workspace.topics.results import Results
     from ingest.workspace.topics.roster import Roster
@@ -75,6 +76,12 @@ class Workspace:
         from ingest.workspace.topics.hands import Hands
 
         return Hands(self)
+
+    @property
+    def leaks(self) -> "Leaks":
+        from ingest.workspace.topics.leaks import Leaks
+
+        return Leaks(self)
 
     @property
     def results(self) -> "Results":

@@ -69,7 +69,7 @@ def test_a_hand_with_no_judged_decision_is_not_priced(school):
     workspace, lost = Workspace(school), Decimal("0.50")
     held = UnjudgedMoney(currency="USD", won_and_lost=lost, share=1, net=-lost)
     unjudged = Unjudged(decisions=1, hands=1, unpriced_hands=1, money=[held])
-    leaks, played = workspace.results.leak_report(CY), workspace.results.sessions_report(CY)
+    leaks, played = workspace.leaks.report(CY), workspace.results.sessions_report(CY)
     assert (leaks.hands, leaks.unjudged_hands, leaks.unjudged) == (0, 1, unjudged)
     [total], [session] = played.totals, played.sessions
     assert (total.priced_hands, total.loss_per_100, total.unjudged) == (0, None, unjudged)
@@ -80,14 +80,14 @@ def test_a_hand_with_no_judged_decision_is_not_priced(school):
 def test_a_coachs_ruling_sets_no_price(school, tmp_path):
     workspace = Workspace(Database(shutil.copy(school.path, tmp_path / "copy.duckdb")))
     workspace.coaching.annotate(Subject("PokerStars", "30102", "Cy_online", 1), ruling="mistake")
-    leaks = workspace.results.leak_report(CY)
+    leaks = workspace.leaks.report(CY)
     assert (leaks.overruled, leaks.hands, leaks.unjudged.decisions) == (1, 0, 1)
     assert workspace.results.sessions_report(CY).totals[0].loss_per_100 is None
 
 
 def test_every_report_counts_the_same_unjudged_decisions_and_money(school):
     workspace = Workspace(school)
-    leaks = workspace.results.leak_report(ANN)
+    leaks = workspace.leaks.report(ANN)
     assert (leaks.hands, leaks.unjudged.decisions, leaks.unjudged.hands) == (3, 2, 2)
     [money] = leaks.unjudged.money
     # She lost 2.50 and 0.50 in those hands, and won 3.90 in the other.
@@ -95,7 +95,7 @@ def test_every_report_counts_the_same_unjudged_decisions_and_money(school):
     [standing] = [each for each in workspace.results.standings(ANN) if each.student == "Ann"]
     others = [
         standing,
-        workspace.results.one_leak(ANN, "chasing"),
+        workspace.leaks.one_leak(ANN, "chasing"),
         workspace.results.sessions_report(ANN),
         workspace.statistics.statistics_report(ANN),
     ]
@@ -134,14 +134,14 @@ def test_play_money_counts_only_if_it_is_asked_for_or_is_all_there_is(school):
     def scope(report):
         return report.hands, report.play_money, report.play_money_hands
 
-    assert scope(workspace.results.leak_report(ANN)) == (3, False, 5)
-    assert scope(workspace.results.leak_report(ANN._replace(play_money=True))) == (5, True, 0)
-    assert scope(workspace.results.leak_report(ANN._replace(stakes="0.50/1 play money"))) == (
+    assert scope(workspace.leaks.report(ANN)) == (3, False, 5)
+    assert scope(workspace.leaks.report(ANN._replace(play_money=True))) == (5, True, 0)
+    assert scope(workspace.leaks.report(ANN._replace(stakes="0.50/1 play money"))) == (
         4,
         True,
         0,
     )
-    assert scope(workspace.results.leak_report(BOB)) == (1, True, 0)
+    assert scope(workspace.leaks.report(BOB)) == (1, True, 0)
     ranked = {each.student: scope(each) for each in workspace.results.standings(ANN)}
     assert ranked == {"Ann": (3, False, 5), "Bob": (1, True, 0), "Cy": (0, False, 0)}
     assert workspace.statistics.statistics_report(ANN).hands == 4
@@ -210,9 +210,7 @@ def test_the_overviews_switch_moves_everything_below_it_and_stays_in_the_address
 def test_side_by_side_gives_no_figure_for_a_student_with_no_such_hands(school):
     workspace = Workspace(school)
     both = workspace.filters.in_one_unit([each._replace(game="27td") for each in (ANN, BOB)])
-    hands, total, *leaks = tables.leaks_side_by_side(
-        [*map(workspace.results.leak_report, both)]
-    ).rows
+    hands, total, *leaks = tables.leaks_side_by_side([*map(workspace.leaks.report, both)]).rows
     statistics = tables.statistics_side_by_side(
         [*map(workspace.statistics.statistics_report, both)]
     ).rows

@@ -113,23 +113,21 @@ def test_each_units_figures_are_those_of_its_hands_alone(databases, in_limit):
 
 def test_one_leak_and_its_places_are_of_one_unit(databases, mixed):
     alone = Workspace(databases[True])
-    found = mixed.results.one_leak(KIM, "loose-entry")
-    assert found == replace(
-        alone.results.one_leak(KIM, "loose-entry"), other_unit_hands=OTHER_HANDS
-    )
-    places = mixed.results.leak_details(KIM, "loose-entry").places
+    found = mixed.leaks.one_leak(KIM, "loose-entry")
+    assert found == replace(alone.leaks.one_leak(KIM, "loose-entry"), other_unit_hands=OTHER_HANDS)
+    places = mixed.leaks.details(KIM, "loose-entry").places
     assert sum(place.cost_per_100 for place in places) == pytest.approx(found.cost.cost_per_100)
     for whose, unit in ((KIM, "big bets"), (KIM._replace(betting=BIG_BLINDS), "big blinds")):
         costly = [
-            hand for leak in leaks_in(True) for hand in mixed.results.costly_hands(whose, leak, 99)
+            hand for leak in leaks_in(True) for hand in mixed.leaks.costly_hands(whose, leak, 99)
         ]
         assert {hand.unit for hand in costly} == {unit}
 
 
 def test_a_leak_that_limit_cannot_have_is_in_big_blinds_unasked(mixed):
-    found = mixed.results.one_leak(KIM, "bet-sizing")
+    found = mixed.leaks.one_leak(KIM, "bet-sizing")
     assert (found.in_limit, found.hands, found.other_unit_hands) == (False, OTHER_HANDS, 0)
-    assert mixed.results.one_leak(KIM._replace(betting="limit"), "bet-sizing").hands == 0
+    assert mixed.leaks.one_leak(KIM._replace(betting="limit"), "bet-sizing").hands == 0
     units = {work.leak: work.unit for work in mixed.coaching.homework(KIM)}
     assert units["bet-sizing"].startswith("big blinds")
     assert units["loose-entry"].startswith("big bets")
@@ -183,7 +181,7 @@ def test_students_are_ranked_within_a_unit_and_compared_in_one(databases, mixed)
     kim, lee = mixed.results.standings(EVERYONE)
     assert (kim.student, kim.in_limit, kim.hands, kim.other_unit_hands) == ("Kim", True, 24, 40)
     assert (lee.in_limit, lee.hands, len(lee.leaks)) == (False, 8, len(leaks_in(False)))
-    assert kim.loss_per_100 == pytest.approx(mixed.results.leak_report(KIM).loss_per_100)
+    assert kim.loss_per_100 == pytest.approx(mixed.leaks.report(KIM).loss_per_100)
     db = "--db", databases["both"].path
     told = standpat("students", *db).stdout
     assert told.index("big bets per 100") < told.index("big blinds per 100") < told.index("Lee")

@@ -181,9 +181,7 @@ def show_homework(selection: Selection) -> None:
         st.form("assigning", border=False),
         st.container(horizontal=True, vertical_alignment="bottom"),
     ):
-        costliest = [
-            leak.id for leak in workspace().results.leak_report(selection, worst_hands=0).leaks
-        ]
+        costliest = [leak.id for leak in workspace().leaks.report(selection, worst_hands=0).leaks]
         topics = {
             f"{GAMES[lesson.game].name}: {lesson.title.removesuffix('.')}": lesson.id
             for lesson in workspace().results.plan(selection).lessons
@@ -225,7 +223,7 @@ TABS = {
 }
 
 selection = filters.selection()
-report = workspace().results.leak_report(selection, worst_hands=0)
+report = workspace().leaks.report(selection, worst_hands=0)
 st.header(f"Audit of {literal(str(selection.player))}", anchor=False)
 if report.hands:
     st.markdown(f"**{findings.headline(report)}** {findings.strength(report)}")

@@ -22,7 +22,7 @@ EXPORTS = {
 }
 
 selection = filters.selection()
-player, report = str(selection.player), workspace().results.leak_report(selection, worst_hands=0)
+player, report = str(selection.player), workspace().leaks.report(selection, worst_hands=0)
 tags = sorted({tag for note in workspace().coaching.list_notes(selection) for tag in note.tags})
 
 st.header("Report and export", anchor=False)

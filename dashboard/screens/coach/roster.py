@@ -230,7 +230,7 @@ if len(priced) > 1:
         [selection._replace(player=name, is_student=True) for name in pair]
     )
     with st.grid(2, min_column_width=430, gap="large"):
-        leaks = [workspace().results.leak_report(each, worst_hands=0) for each in both]
+        leaks = [workspace().leaks.report(each, worst_hands=0) for each in both]
         shared_table("pair of leaks", tables.leaks_side_by_side(leaks))
         statistics = [workspace().statistics.statistics_report(each) for each in both]
         shared_table("pair of statistics", tables.statistics_side_by_side(statistics))

@@ -23,7 +23,7 @@ _MOST_HANDS, _HANDS_A_PAGE = 200, 10
 
 
 def show_leak(selection: Selection, leak_id: str) -> None:
-    leak, found = LEAKS[leak_id], workspace().results.one_leak(selection, leak_id)
+    leak, found = LEAKS[leak_id], workspace().leaks.one_leak(selection, leak_id)
     hands, cost, unit = found.hands, found.cost, tables.per_100(found.in_limit)
     page_link("← All leaks", addresses.of("leaks"))
     st.header(leak.name, anchor=False)
@@ -52,7 +52,7 @@ def show_leak(selection: Selection, leak_id: str) -> None:
         if not lessons:
             _show_the_fix(cost)
 
-    details = workspace().results.leak_details(selection, cost.id)
+    details = workspace().leaks.details(selection, cost.id)
     with st.grid(2, min_column_width=480):
         with st.card("Where it happens", caption=f"{found.unit.capitalize()}, and how many times"):
             _show_places(details.places)
@@ -115,7 +115,7 @@ def _show_places(places: list[StreetCost]) -> None:
 
 
 def _show_chases(selection: Selection) -> None:
-    calls = workspace().results.calls_with_a_draw(selection)
+    calls = workspace().leaks.calls_with_a_draw(selection)
     with st.card("Your equity against the price you paid"):
         hand_lists.chart_of_hands(chase_chart(calls), "chases")
         st.caption(
@@ -129,7 +129,7 @@ def _show_draws(selection: Selection) -> None:
     counts = {
         (drawn, usual): draws
         for drawn, usual, draws in workspace()
-        .results.draws_beside_the_baseline(selection)
+        .leaks.draws_beside_the_baseline(selection)
         .iter_rows()
     }
     sizes = range(max((max(pair) for pair in counts), default=0) + 1)
@@ -156,7 +156,7 @@ def _show_draws(selection: Selection) -> None:
 
 def _show_hands(selection: Selection, leak: str) -> None:
     st.subheader("Its hands, worst first", anchor=False)
-    hands = workspace().results.costly_hands(selection, leak, _MOST_HANDS)
+    hands = workspace().leaks.costly_hands(selection, leak, _MOST_HANDS)
     if not hands:
         st.caption("No hand has a mistake of this kind that we are sure of.")
         return
@@ -174,7 +174,7 @@ selection = filters.selection()
 if chosen := addresses.LEAK_IDS.get(st.query_params.get("leak", "")):
     show_leak(selection, chosen)
     st.stop()
-report = workspace().results.leak_report(selection, worst_hands=0)
+report = workspace().leaks.report(selection, worst_hands=0)
 
 st.header("Leaks", anchor=False)
 if not report.hands:

@@ -58,7 +58,7 @@ if play_money_hands:
     selection = selection._replace(play_money=False)
     played, graphs = workspace().results.sessions_and_graphs(selection, latest_only=True)
 [total] = played.totals
-report = workspace().results.leak_report(selection, worst_hands=0, brief=True)
+report = workspace().leaks.report(selection, worst_hands=0, brief=True)
 if played.rejected_hands > latest.rejected_hands:
     figures.warn_of_rejects(played.rejected_hands, "of yours")
 with st.grid(3, min_column_width=110):
@@ -85,7 +85,7 @@ figures.play_money(PlayMoney(play_money_hands=play_money_hands), "tournaments")
 with st.grid(2, min_column_width=430):
     st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="stretch")
     gains = [leak.id for leak in report.leaks if leak.adjustment]
-    if trend := workspace().results.loss_trend(selection, gains):
+    if trend := workspace().leaks.loss_trend(selection, gains):
         over_time = trend_chart(trend, clock.zone(), report.in_limit)
         st.altair_chart(over_time.properties(title="Lost to mistakes", height=300), width="stretch")
 

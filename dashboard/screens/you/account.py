@@ -51,9 +51,7 @@ def show_data(student: StudentsWorkspace) -> None:
                     "My leak report",
                     partial(student.exports.report_text, whose, ReportForm()),
                     student.exports.report_name(student.student, "html"),
-                    disabled=not student.results.leak_report(
-                        whose, worst_hands=0, brief=True
-                    ).hands,
+                    disabled=not student.leaks.report(whose, worst_hands=0, brief=True).hands,
                 )
         with st.card("Delete", icon=":material/delete:"):
             st.markdown(

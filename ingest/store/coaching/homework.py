@@ -20,7 +20,7 @@ from analysis.zones import as_stored, utc_now
 from ingest.store.coaching.practice import spot_losses
 from ingest.store.coaching.roster import must_be_listed
 from ingest.store.database import Connection, Database
-from ingest.store.queries.leaks import costs_in_order
+from ingest.store.queries.leak_details import costs_in_order
 from ingest.store.queries.lessons import chances_of, latest_decisions
 from ingest.store.rows import frame
 from ingest.store.selection import select_one_unit

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.plurals import counted
-from analysis.poker.hand import ENTERED
+from analysis.poker.hand import ENTERED, PLACEHOLDER
 from analysis.results.selection import Selection
 from analysis.results.students import ScreenName
 from ingest.store.database import Connection, Database
 from ingest.store.hands.refusals import note_ended_causes
-from ingest.store.hands.saving import PLACEHOLDER
 from ingest.store.rows import count_of
 from ingest.store.schema import STUDENT_TABLES
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from analysis.poker.hand import PLACEHOLDER
 from ingest.rooms import phh
 from ingest.rooms.room import StoredReject
 from ingest.store.database import Connection
@@ -19,9 +20,6 @@ ANOTHER_SEAT = (
     "player's own name in its place"
 )
 
-# Some tools write this for whoever saved the hand. Elsewhere a screen name in a room is one person,
-# so a second person's hands under it would be pooled with the first's.
-PLACEHOLDER = "Hero"
 # SQL for whose file `source` is: the import's student, or else that of the nearest folder.
 STUDENT_OF_SOURCE = """coalesce($student, (
     SELECT arg_max(student, length(folder)) FROM stored_folders

@@ -7,9 +7,10 @@ is, and an upgrade reads it from its file again.
 import os
 from collections.abc import Mapping, Sequence
 
+from analysis.poker.hand import PLACEHOLDER
 from ingest.store.database import Connection
 from ingest.store.hands.claims import keep_own_results
-from ingest.store.hands.saving import ANOTHER_SEAT, PLACEHOLDER, STUDENT_OF_SOURCE
+from ingest.store.hands.saving import ANOTHER_SEAT, STUDENT_OF_SOURCE
 from ingest.store.hands.texts import SAME_HERO
 from ingest.store.rows import Columns, insert_columns
 from ingest.store.schema import UNREVIEWED_TABLES

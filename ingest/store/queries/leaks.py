@@ -1,42 +1,36 @@
-"""What leaks cost: a player's report, one leak in depth, and the students' standings."""
+"""What leaks cost: a player's report, and one leak's figures and worst hands."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
-from itertools import pairwise
 
 import numpy as np
-import polars as pl
 
-from analysis.poker.games import GAMES, SINGLE_DRAW
-from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100, trend_periods
+from analysis.results.costs import Tally, cost_leaks, cost_per_100
 from analysis.results.leaks import (
-    FEWEST_HANDS_TO_RANK,
     SMALL_SAMPLE_HANDS,
     CostlyHand,
     LeakCost,
-    LeakDetails,
     LeakReport,
     OneLeak,
-    StreetCost,
-    TrendPeriod,
 )
 from analysis.results.selection import Selection
-from analysis.results.students import Standing
 from analysis.review.leaks import LEAKS
-from ingest.store.coaching.roster import students
 from ingest.store.database import Connection, Database
 from ingest.store.queries.opponents import field_summaries
-from ingest.store.queries.queue import IS_SURE, lapses, mended_among, mended_leaks
-from ingest.store.rows import count_of, frame, records
-from ingest.store.selection import Scope, rating, select_students, selected_ids, selecting_rated
+from ingest.store.queries.queue import IS_SURE, mended_leaks
+from ingest.store.rows import arrays, count_of, number_of, records
+from ingest.store.selection import (
+    IS_PRICED,
+    rating,
+    selected_ids,
+    selecting_rated,
+)
 from ingest.store.settings import is_simulated
 
 WORST_HANDS = 3
 _MOST_RULES, _FEWEST_FOR_A_RULE = 3, 3
-_SINGLE_DRAW = [game.id for game in GAMES.values() if game.deal is SINGLE_DRAW]
-_WITH_A_BOARD = [game.id for game in GAMES.values() if game.deal.board]
 
 
 def leak_report(
@@ -55,7 +49,7 @@ def leak_report(
             """,
             {"unpriced": scope["unjudged"].unpriced_hands},
         )
-        _select_charges(connection, chosen)
+        select_charges(connection, chosen)
         tallies = _tallies(connection) if brief else _full_tallies(connection)
         [labels] = records(
             connection,
@@ -76,9 +70,9 @@ def leak_report(
         for leak, hand in worst:
             by_leak.setdefault(leak, []).append(hand)
         leaks = cost_leaks(tallies, counts["hands"], by_leak, scope["in_limit"])
-        leaks = _marked(leaks, partial(mended_leaks, connection))
-        lost = frame(connection, _lost_by_hand(chosen, _adjustments(leaks)))
-    loss = cost_per_100(np.asarray(lost["lost"]), counts["hands"])
+        leaks = marked_as_mended(leaks, partial(mended_leaks, connection))
+        lost = arrays(connection, _lost_by_hand(chosen, adjustments_among(leaks)))
+    loss = cost_per_100(lost["lost"], counts["hands"])
     return LeakReport(
         player=selection.player,
         game=selection.game,
@@ -96,7 +90,9 @@ def leak_report(
     )
 
 
-def _marked(leaks: list[LeakCost], find: Callable[[], dict[str, datetime]]) -> list[LeakCost]:
+def marked_as_mended(
+    leaks: list[LeakCost], find: Callable[[], dict[str, datetime]]
+) -> list[LeakCost]:
     """Sets `mended_since` on each significant leak that `find` reports as mended."""
     mended = find() if any(leak.significant for leak in leaks) else {}
     return [
@@ -105,7 +101,7 @@ def _marked(leaks: list[LeakCost], find: Callable[[], dict[str, datetime]]) -> l
     ]
 
 
-def _adjustments(leaks: Sequence[LeakCost]) -> list[str]:
+def adjustments_among(leaks: Sequence[LeakCost]) -> list[str]:
     return [leak.id for leak in leaks if leak.adjustment]
 
 
@@ -118,35 +114,18 @@ def _lost_by_hand(chosen: str, adjustments: list[str]) -> str:
     )
 
 
-def loss_trend(database: Database, selection: Selection, without: list[str]) -> list[TrendPeriod]:
-    """Returns the trend of the total loss, leaving out the leaks in `without` (adjustments)."""
-    with selecting_rated(database, selection) as connection:
-        hands = frame(
-            connection,
-            """
-            SELECT text_id, played_at, coalesce(lost, 0) - coalesce(gained, 0) AS cost
-            FROM selected LEFT JOIN (
-                SELECT text_id, sum(cost) AS gained FROM stored_charges
-                WHERE list_contains($without::VARCHAR[], leak) AND len($without::VARCHAR[]) > 0
-                GROUP BY text_id
-            ) USING (text_id) WHERE priced
-            """,
-            {"without": without},
-        ).sort("played_at", "text_id")
-    return trend_periods(hands["played_at"].to_numpy(), np.asarray(hands["cost"]))
-
-
 def one_leak(database: Database, selection: Selection, leak: str) -> OneLeak:
     """Returns one leak's figures as `leak_report` gives them, but much more quickly."""
     with rating(database, selection, leak) as (connection, scope):
-        hands = count_of(connection, "selected WHERE priced")
-        _select_charges(connection, selected_ids(connection), leak)
+        chosen = selected_ids(connection)
+        hands = count_of(connection, f"stored_reviews WHERE {IS_PRICED} AND {chosen}")
+        select_charges(connection, chosen, leak)
         costs = cost_leaks(_full_tallies(connection), hands, in_limit=scope["in_limit"])
-        costs = _marked(costs, partial(mended_leaks, connection))
+        costs = marked_as_mended(costs, partial(mended_leaks, connection))
     return OneLeak(**scope, hands=hands, cost=next(cost for cost in costs if cost.id == leak))
 
 
-def _select_charges(connection: Connection, chosen: str, leak: str | None = None) -> None:
+def select_charges(connection: Connection, chosen: str, leak: str | None = None) -> None:
     """Creates the views `chances` and `charged` for the hands that pass the SQL test `chosen`.
 
     `chances` has every opportunity for a leak. `charged` omits those passed up at no cost.
@@ -163,23 +142,22 @@ def _select_charges(connection: Connection, chosen: str, leak: str | None = None
 
 def _tallies(connection: Connection) -> dict[str, Tally]:
     """Each leak's costs by hand, and how often it was seen."""
-    charges = frame(
-        connection,
-        f"SELECT coalesce(list_position({[*LEAKS]}, leak), 0)::UTINYINT AS leak, "
-        "text_id, took, cost FROM charged",
-    )
-    leaks, hands, took, costs = (column.to_numpy() for column in charges)
-    # Charges are stored nearly in order, so sorting them is far quicker than a GROUP BY.
-    order = np.lexsort((hands, leaks))
-    edges = np.searchsorted(leaks[order], np.arange(len(LEAKS) + 1, dtype=np.uint8), "right")
+    leaks, hands, took, costs = arrays(
+        connection, f"SELECT {number_of('leak', LEAKS)}, text_id, took, cost FROM charged"
+    ).values()
     tallies = {}
-    for leak, (start, end) in zip(LEAKS, pairwise(edges), strict=True):
-        its = order[start:end]
-        firsts = np.flatnonzero(np.diff(hands[its], prepend=-1))
+    for number, leak in enumerate(LEAKS, start=1):
+        its = np.flatnonzero(leaks == number)
+        # Charges are stored nearly in order, so sorting them is far quicker than a GROUP BY.
+        its_hands = hands.take(its)
+        if (its_hands[1:] < its_hands[:-1]).any():
+            its = its.take(its_hands.argsort(kind="stable"))
+            its_hands = hands.take(its)
+        its_costs, was_made = costs.take(its), took.take(its)
         tallies[leak] = Tally(
-            np.add.reduceat(costs[its], firsts),
-            int(took[its].sum()),
-            cost_of_the_play=float(costs[its] @ took[its]),
+            np.add.reduceat(its_costs, np.flatnonzero(np.diff(its_hands, prepend=-1) > 0)),
+            int(np.count_nonzero(was_made)),
+            cost_of_the_play=float((its_costs * was_made).sum()),
         )
     return tallies
 
@@ -212,7 +190,7 @@ def costly_hands(
 ) -> list[CostlyHand]:
     """Returns the hands in which a sure mistake of that leak cost the most."""
     with selecting_rated(database, selection, leak) as connection:
-        _select_charges(connection, selected_ids(connection), leak)
+        select_charges(connection, selected_ids(connection), leak)
         return [hand for _, hand in _costly_hands(connection, most)]
 
 
@@ -243,155 +221,3 @@ def _costly_hands(connection: Connection, most: int) -> Sequence[tuple[str, Cost
         """,
     )
     return [(row.pop("leak"), CostlyHand(**row)) for row in rows]
-
-
-_MOST_CALLS = 600
-
-
-def leak_details(database: Database, selection: Selection, leak: str) -> LeakDetails:
-    with selecting_rated(database, selection, leak) as connection:
-        costs = costs_in_order(connection, leak)
-        places = records(
-            connection,
-            """
-            SELECT street AS round, kind,
-                list_contains($single, game) AND (street > 0 OR kind = 'draw') AS single_draw,
-                list_contains($boards, game) AND street > 0 AS with_a_board,
-                position AS seat, count_if(took) AS count,
-                100 * sum(cost) / $hands AS cost_per_100
-            FROM (FROM stored_charges WHERE leak = $leak AND (took OR cost <> 0))
-            JOIN selected USING (text_id) JOIN stored_decisions USING (text_id, step)
-            GROUP BY ALL ORDER BY ALL
-            """,
-            {
-                "leak": leak,
-                "hands": max(len(costs), 1),
-                "single": _SINGLE_DRAW,
-                "boards": _WITH_A_BOARD,
-            },
-        )
-    trend = trend_periods(costs["played_at"].to_numpy(), np.asarray(costs["cost"]))
-    return LeakDetails(places=[StreetCost(**place) for place in places], trend=trend)
-
-
-def costs_in_order(connection: Connection, leak: str) -> pl.DataFrame:
-    """For each selected hand that is priced: `played_at`, and its `cost` under that leak."""
-    hands = frame(
-        connection,
-        """
-        SELECT text_id, played_at, coalesce(cost, 0) AS cost FROM selected LEFT JOIN (
-            SELECT text_id, sum(cost) AS cost FROM stored_charges
-            WHERE leak = $leak AND cost <> 0 GROUP BY text_id
-        ) USING (text_id) WHERE priced
-        """,
-        {"leak": leak},
-    )
-    return hands.sort("played_at", "text_id")
-
-
-def calls_with_a_draw(database: Database, selection: Selection) -> pl.DataFrame:
-    """Returns the latest calls made after a draw with a hand that is still drawing.
-
-    `needs` is the equity that the pot odds required, and `had` is the hand's equity.
-    """
-    with selecting_rated(database, selection) as connection:
-        return frame(
-            connection,
-            f"""
-            WITH calls AS (
-                SELECT text_id, step, to_call / (d.pot + to_call) AS needs, equity AS had, verdict
-                FROM stored_decisions d JOIN selected USING (text_id)
-                WHERE action = 'call' AND street > 0 AND cards_needed > 0 AND equity IS NOT NULL
-                ORDER BY played_at DESC, text_id, step LIMIT {_MOST_CALLS}
-            )
-            SELECT room, hand_no, hero, step, needs, had, verdict
-            FROM calls JOIN stored_plays USING (text_id) ORDER BY played_at, step
-            """,
-        )
-
-
-def draws_beside_the_baseline(database: Database, selection: Selection) -> pl.DataFrame:
-    """Counts `draws` by the cards that the player took (`drawn`) and the baseline's `usual`."""
-    with selecting_rated(database, selection) as connection:
-        return frame(
-            connection,
-            """
-            SELECT cards_drawn AS drawn, usual_draw AS usual, count(*) AS draws
-            FROM stored_decisions SEMI JOIN selected_plays USING (text_id)
-            WHERE usual_draw IS NOT NULL GROUP BY ALL ORDER BY ALL
-            """,
-        )
-
-
-def standings(database: Database, filters: Selection) -> list[Standing]:
-    """Ranks the students, with those who are rated in limit first.
-
-    Within a unit the biggest loss comes first, and students with too few hands come last.
-    """
-    names = students(database)
-    with database.reading() as connection:
-        scopes = select_students(connection, filters, names)
-        hands = frame(
-            connection,
-            "SELECT student, text_id, game, played_at, coalesce(lost, 0) AS cost "
-            "FROM selected WHERE priced",
-        ).sort("played_at", "text_id")
-        _select_charges(connection, selected_ids(connection))
-        charges = frame(
-            connection,
-            "SELECT student, leak, text_id, sum(cost) AS cost, "
-            "count_if(took)::BIGINT AS times, sum(cost * took::INTEGER) AS of_the_play "
-            "FROM charged JOIN selected_plays USING (text_id) "
-            "GROUP BY student, leak, text_id",
-        )
-        faults = lapses(connection, "student")
-    found = [
-        _standing(
-            student, scope, *(rows.filter(student=student) for rows in (hands, charges, faults))
-        )
-        for student, scope in scopes.items()
-    ]
-    return sorted(
-        found,
-        key=lambda s: (
-            not s.hands,
-            not s.in_limit,
-            s.hands < FEWEST_HANDS_TO_RANK,
-            -s.loss_per_100,
-        ),
-    )
-
-
-def _standing(
-    student: str, scope: Scope, hands: pl.DataFrame, charges: pl.DataFrame, faults: pl.DataFrame
-) -> Standing:
-    in_limit = scope["in_limit"]
-    tallies = {
-        str(leak): Tally(
-            np.asarray(rows["cost"]),
-            int(rows["times"].sum()),
-            cost_of_the_play=float(rows["of_the_play"].sum()),
-        )
-        for (leak,), rows in charges.group_by("leak")
-    }
-    leaks = cost_leaks(tallies, len(hands), in_limit=in_limit)
-    leaks = _marked(leaks, partial(mended_among, hands, faults))
-    gains = charges.filter(pl.col("leak").is_in(_adjustments(leaks))).group_by("text_id")
-    gained = hands.join(gains.agg(gain=pl.sum("cost")), "text_id", "left", maintain_order="left")
-    costs = np.asarray(gained["cost"] - gained["gain"].fill_null(0))
-    loss = cost_per_100(costs[costs != 0], len(costs))
-    earlier, later = np.array_split(costs, 2)
-    change = compare(earlier, later, in_limit)
-    return Standing(
-        **scope,
-        student=student,
-        hands=len(costs),
-        last_played=hands["played_at"][-1] if len(costs) else None,
-        loss_per_100=loss.per_100,
-        loss_low=loss.low,
-        loss_high=loss.high,
-        trend=change.direction,
-        change_per_100=change.change.per_100,
-        top_leak=next((leak.id for leak in leaks if leak.is_current), None),
-        leaks=leaks,
-    )

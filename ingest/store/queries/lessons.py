@@ -17,7 +17,7 @@ from analysis.results.selection import Selection
 from ingest.store.database import Connection, Database
 from ingest.store.queries.listing import listed_decisions
 from ingest.store.rows import count_of, frame
-from ingest.store.selection import AT_FAULT, rating
+from ingest.store.selection import AT_FAULT, IS_PRICED, ids_in, rating, selected_ids
 from ingest.store.settings import is_simulated
 
 # When lessons are ranked, a hand's weight halves with every this many later hands.
@@ -57,13 +57,14 @@ def latest_decisions(
 
     The hands are left in the temporary table `planned`, numbered by `hand` from 0.
     """
+    is_priced = ids_in(connection, f"stored_reviews WHERE {IS_PRICED}")
     connection.execute(
-        """
+        f"""
         CREATE OR REPLACE TEMP TABLE planned AS
         SELECT *, row_number() OVER (ORDER BY played_at, text_id) - 1 AS hand FROM (
-            SELECT text_id, played_at, game, betting, position FROM selected WHERE priced
+            SELECT text_id, played_at, game, betting FROM selected_plays WHERE {is_priced}
             ORDER BY played_at DESC, text_id DESC LIMIT ?
-        )
+        ) JOIN (SELECT text_id, position FROM stored_reviews) USING (text_id)
         """,
         [hands],
     )
@@ -108,7 +109,8 @@ def plan(database: Database, selection: Selection, chosen: Sequence[Habit] = ())
             player=selection.player,
             game=selection.game,
             hands=hands,
-            unreviewed_hands=count_of(connection, "selected WHERE engine IS NULL"),
+            unreviewed_hands=count_of(connection, "selected_plays")
+            - count_of(connection, f"stored_reviews WHERE {selected_ids(connection)}"),
             simulated=is_simulated(connection),
             lessons=[lesson for _, lesson in sorted(ranked, key=lambda each: each[0])][
                 : len(chosen) or _MOST

@@ -2,60 +2,69 @@
 
 from datetime import datetime
 
-import polars as pl
+import numpy as np
 
+from analysis.poker.games import GAMES
 from analysis.results.leaks import FEWEST_TIMES
 from analysis.results.mending import mended_after
+from analysis.review.leaks import LEAKS
 from ingest.store.database import Connection
-from ingest.store.rows import frame
+from ingest.store.rows import Arrays, arrays, number_of
 from ingest.store.selection import AT_FAULT
 
 # A mistake by the coach's ruling always counts as sure.
 IS_SURE = f"{AT_FAULT} AND (sure OR engine_verdict IS NOT NULL)"
+GAME_NUMBER = number_of("game", GAMES)
 
 
-def lapses(connection: Connection, whose: str = "NULL") -> pl.DataFrame:
-    """Returns the selected hands in which a leak plainly showed, once for each `leak`.
+def lapses(whose: str = "NULL") -> str:
+    """Returns SQL for the selected hands in which a leak plainly showed, once for each `leak`.
 
     A costly play that is off the chart counts even if it is only `close`. Otherwise a new read that
     softens the verdict on an unchanged play would pass for a change of habit.
 
     `whose` is the SQL expression for the column `student`.
     """
-    return frame(
-        connection,
-        f"""
-        SELECT DISTINCT {whose} AS student, leak, game, text_id FROM (
+    return f"""(
+        SELECT DISTINCT {whose} AS student, {number_of("leak", LEAKS)}, {GAME_NUMBER}, text_id
+        FROM (
             SELECT text_id, leak FROM stored_decisions WHERE {IS_SURE} AND leak NOT NULL
             UNION ALL SELECT text_id, charged.leak
             FROM stored_decisions JOIN stored_charges charged USING (text_id, step)
             WHERE verdict = 'close' AND off_chart AND took AND cost > 0
         ) JOIN selected_plays USING (text_id)
-        """,
-    )
+    )"""
 
 
-def mended_among(hands: pl.DataFrame, faults: pl.DataFrame) -> dict[str, datetime]:
-    """Returns when each mended leak was last a habit. `hands` must be in the order of play.
+def mended_among(hands: Arrays, faults: Arrays) -> dict[str, datetime]:
+    """Returns when each mended leak was last a habit. `faults` are rows of `lapses`.
 
     Only the games in which the leak occurred count, so that changing games does not mend it.
     """
+    order = np.lexsort((hands["text_id"], hands["played_at"]))
+    ids, games = hands["text_id"].take(order), hands["game"].take(order)
+    # A fault that is not among the hands keeps the place -1.
+    places = np.full(max(ids.max(initial=0), faults["text_id"].max(initial=0)) + 1, -1)
+    places[ids] = np.arange(len(ids))
     mended = {}
-    for (leak,), its in faults.group_by("leak"):
-        if len(its) >= FEWEST_TIMES:
-            played = hands.filter(pl.col("game").is_in(its["game"].unique().implode()))
-            places = played["text_id"].is_in(its["text_id"].implode()).arg_true().to_list()
-            if (last := mended_after(places, len(played))) is not None:
-                mended[str(leak)] = played["played_at"][last]
+    for number, leak in enumerate(LEAKS, start=1):
+        its = faults["leak"] == number
+        if its.sum() >= FEWEST_TIMES:
+            chances = np.flatnonzero(np.isin(games, np.unique(faults["game"][its]), kind="sort"))
+            shown = np.sort(places[faults["text_id"][its]])
+            among_chances = np.searchsorted(chances, shown[shown >= 0]).tolist()
+            if (last := mended_after(among_chances, len(chances))) is not None:
+                mended[leak] = hands["played_at"][order[chances[last]]].item()
     return mended
 
 
 def mended_leaks(connection: Connection) -> dict[str, datetime]:
     """Returns when each mended leak was last a habit, among the selected hands."""
-    if len(faults := lapses(connection)) < FEWEST_TIMES:
+    faults = arrays(connection, f"SELECT leak, game, text_id FROM {lapses()}")
+    if len(faults["leak"]) < FEWEST_TIMES:
         return {}
-    hands = frame(connection, "SELECT text_id, played_at, game FROM selected_plays")
-    return mended_among(hands.sort("played_at", "text_id"), faults)
+    hands = arrays(connection, f"SELECT text_id, played_at, {GAME_NUMBER} FROM selected_plays")
+    return mended_among(hands, faults)
 
 
 def gather_queue(connection: Connection) -> None:

@@ -122,7 +122,7 @@ def test_a_table_that_has_no_rule_is_empty_to_students(ann, coach):
 def test_two_students_at_one_table_have_the_reviews_that_each_would_have_alone(stored, ann):
     def review(workspace):
         whose = workspace.own_selection
-        return workspace.results.leak_report(whose), workspace.statistics.statistics_report(whose)
+        return workspace.leaks.report(whose), workspace.statistics.statistics_report(whose)
 
     with closing(Server(stored[1].path, [COACH])) as other:
         assert review(ann) == review(other.workspace_of(ANN))
@@ -341,7 +341,7 @@ def test_a_text_with_both_students_cards_is_shown_to_neither(ann, coach, databas
     coach.start_review()
     finish(coach)
     hers = Selection("Ann", is_student=True, room="PHH")
-    assert coach.results.leak_report(hers).hands == 1
+    assert coach.leaks.report(hers).hands == 1
     assert "3c4d9sQs" in repr(every_table(coach))
     assert "3c4d9sQs" not in repr(every_table(ann))
 

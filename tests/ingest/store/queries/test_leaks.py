@@ -4,10 +4,12 @@ import pytest
 
 from analysis.results.selection import Selection
 from ingest.pipeline.reviewing import review_due
-from ingest.store.queries.leaks import (
+from ingest.store.queries.leak_details import (
     calls_with_a_draw,
     draws_beside_the_baseline,
     leak_details,
+)
+from ingest.store.queries.leaks import (
     leak_report,
     one_leak,
 )
