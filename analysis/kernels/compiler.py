@@ -3,18 +3,15 @@
 import hashlib
 import inspect
 import os
-import pickle
 import tempfile
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-import numba
 from platformdirs import user_cache_path
 
-from analysis.kernels.cache_files import read_cached, write_cached
-from analysis.kernels.numba_internals import FunctionCache, dumps
+from analysis.kernels.numba_internals import Kernel
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -49,38 +46,6 @@ def cache_folder() -> Path | None:
     return folder
 
 
-class _KernelCache(FunctionCache):  # type: ignore[misc]
-    """Keeps each signature's code in one file, which is named after the signature.
-
-    Numba's own cache numbers its files and lists them in an index, which it writes first. A full
-    disk, a kill or a second process can leave that index pointing at another signature's code.
-    """
-
-    def _path(self, key: object) -> Path:
-        identity = repr((numba.__version__, self._impl.locator.get_source_stamp(), key))
-        digest = hashlib.sha256(identity.encode()).hexdigest()[:16]
-        return Path(self.cache_path) / f"{self._impl.filename_base}.{digest}.nbc"
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
-        key = self._index_key(sig, target_context.codegen())
-        content = read_cached(self._path(key))
-        if content is None:
-            return None
-        try:
-            saved_key, code = pickle.loads(content)
-        except Exception:  # noqa: BLE001
-            # A pickle from before a library was upgraded can raise any error.
-            return None
-        # Two types can print alike, such as named tuples of one name from two modules.
-        return self._impl.rebuild(target_context, code) if saved_key == key else None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        if self._impl.check_cachable(data):
-            key = self._index_key(sig, data.codegen)
-            write_cached(self._path(key), dumps((key, self._impl.reduce(data))))
-
-
 def kernel(function: Function) -> Function:
     """Mark a function as compiled. Kernels release the GIL, so threads can share the work."""
     return _compiled(function)
@@ -99,21 +64,5 @@ def kernel_in_place(function: Function) -> Function:
 def _compiled(function: Function, is_inlined: bool = True, **options: bool) -> Function:
     if (source := Path(inspect.getfile(function))) not in _kernel_sources():
         raise RuntimeError(f"{source} has a kernel, but is not in the hash that names the cache.")
-    folder = cache_folder()
-    previous = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder or "")
-    try:
-        compiled = numba.njit(
-            function,
-            nogil=True,
-            # A call costs more than most kernels do: inlined, play-outs take a third less time.
-            forceinline=is_inlined,
-            error_model="numpy",
-            no_cfunc_wrapper=True,
-            **options,
-        )
-        if folder:
-            compiled._cache = _KernelCache(function)
-    finally:
-        numba.config.CACHE_DIR = previous
-    return cast(Function, compiled)
+    # A call costs more than most kernels do: inlined, play-outs take a third less time.
+    return cast(Function, Kernel(function, cache_folder(), forceinline=is_inlined, **options))

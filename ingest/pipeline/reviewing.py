@@ -32,11 +32,11 @@ def review_due(
     waiting = [] if is_large else due_for_review(database, engine)
     if not fits and not waiting:
         return ReviewSummary()
-    # These load Numba, which takes longer than all the rest of a review with nothing to do.
-    from ingest.pipeline.fitting import fit_styles
-    from ingest.pipeline.review_worker import review_texts
-
     with hire(min(cores, max(hands, len(waiting)) // _HANDS_A_PROCESS), cores) as pool:
+        # These load Numba, which takes longer than all the rest of a review with nothing to do.
+        from ingest.pipeline.fitting import fit_styles
+        from ingest.pipeline.review_worker import review_texts
+
         if fits:
             fit_styles(database, fits, pool)
             waiting = due_for_review(database, engine)

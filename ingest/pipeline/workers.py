@@ -1,5 +1,6 @@
 """Share work between the cores."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -52,6 +53,7 @@ def _start_worker(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Hands are many small objects with no cycles, which Python's default would search in vain.
     gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if niceness and sys.platform != "win32":
         os.nice(niceness)
     threading.Thread(target=follow_parent, daemon=True).start()

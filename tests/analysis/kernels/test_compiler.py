@@ -14,8 +14,7 @@ RUN = """
 from analysis.kernels.seeds import below
 print(below(2**62, 1000), len(below.stats.cache_hits))
 """
-# It compiles `below` for the limit 52 alone, which is a second signature.
-OTHER_SIGNATURE = "from analysis.kernels.seeds import random_cards; random_cards(1, 0, 1)\n"
+OTHER_SIGNATURE = "from analysis.kernels.seeds import below; below(2**62, True)\n"
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (4096, 4096))\n"
 
 

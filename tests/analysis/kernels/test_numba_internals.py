@@ -3,12 +3,11 @@
 import ast
 import inspect
 from operator import attrgetter
+from unittest.mock import patch
 
-import numba
 import pytest
 
-from analysis.kernels.compiler import _KernelCache
-from analysis.kernels.numba_internals import FunctionCache
+from analysis.kernels.numba_internals import FunctionCache, Kernel, _KernelCache, _LinkedCode
 from tests.samples import ROOT
 
 PRIVATE = ("numba.core.", "numba.cpython.")
@@ -29,10 +28,13 @@ def add_one(number):
     return number + 1
 
 
+def doubling(inner):
+    return Kernel(lambda number: 2 * inner(number), None)
+
+
 @pytest.fixture
-def cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
-    return _KernelCache(add_one)
+def cache(tmp_path):
+    return _KernelCache(add_one, tmp_path)
 
 
 def test_only_one_file_imports_private_parts_of_numba():
@@ -81,13 +83,41 @@ def test_the_attributes_that_the_cache_uses_still_exist(cache, name):
     assert attrgetter(name)(cache)
 
 
-def test_numba_saves_and_loads_through_the_cache_that_it_is_given(cache, tmp_path):
+def test_numba_saves_and_loads_through_the_cache_that_it_is_given(tmp_path):
     # If Numba renamed `_cache`, setting it would raise nothing, and every run would recompile.
     hits = []
     for _ in range(2):
-        compiled = numba.njit(add_one, _nrt=False)
-        compiled._cache = cache
+        compiled = Kernel(add_one, tmp_path, _nrt=False)
         assert compiled(1) == 2
         hits.append(len(compiled.stats.cache_hits))
     assert hits == [0, 1]
     assert [path.suffix for path in tmp_path.rglob("*.nb?")] == [".nbc"]
+
+
+@pytest.mark.parametrize("is_inlined", [True, False])
+def test_a_kernel_gets_machine_code_of_its_own_only_once_python_calls_it(is_inlined):
+    inner = Kernel(add_one, None, forceinline=is_inlined)
+    assert doubling(inner)(1) == 4
+    assert not inner.signatures
+    assert inner(1) == 2
+
+
+@pytest.mark.parametrize(
+    "method", ["_optimize_final_module", "_finalize_final_module", "get_pointer_to_function"]
+)
+def test_numba_still_calls_the_methods_that_linked_code_overrides(method):
+    # If Numba renamed one, every kernel would still be right, but slow to compile.
+    inner = Kernel(add_one, None)
+    ours = vars(_LinkedCode)[method]
+    with patch.object(_LinkedCode, method, autospec=True, side_effect=ours) as spy:
+        assert doubling(inner)(1) == 4
+    assert spy.call_count == 1
+
+
+def test_the_linked_code_of_a_large_kernel_is_kept_too(tmp_path):
+    hits = []
+    for _ in range(2):
+        inner = Kernel(add_one, tmp_path, forceinline=False)
+        assert doubling(inner)(1) == 4
+        hits.append(len(inner._for_kernels.stats.cache_hits))
+    assert hits == [0, 1]
