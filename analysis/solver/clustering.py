@@ -1,17 +1,19 @@
-"""Sort a game's hands into classes, for a solver to play.
+"""Sort a game's hands into classes, for the solver to play. It needs the `train` extra.
 
 Hands that are alike in strength, and in the worth of each draw, share a class. Made hands have the
 same classes until the last round, so that standing pat does not blur them.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.cluster import KMeans
 
-from analysis.kernels.compiler import kernel
 from analysis.kernels.ranking_tables import Floats
+from analysis.kernels.shapes import SHAPES
+from analysis.kernels.table import OPTIONS
 from analysis.poker.games import Game
+from analysis.solver.classes import Classes
+from analysis.solver.passes import CLASSES
 from analysis.strategy.holds import Draws, Ints
 from analysis.strategy.showdowns import Showdowns, pat_shapes
 
@@ -22,29 +24,17 @@ _PLAYED, _OFF_RANGE = 0.6, 0.05
 _HOPELESS = 0.2
 # A very strong hand is one that beats this many opponents.
 _CROWD = 6
-_ROUNDS_OF_FITTING = 25
-
-
-@kernel
-def _nearest(points: Floats, centres: Floats, labels: Ints) -> None:
-    for at in range(len(points)):
-        least = np.inf
-        for centre in range(len(centres)):
-            apart = 0.0
-            for axis in range(points.shape[1]):
-                apart += (points[at, axis] - centres[centre, axis]) ** 2
-            if apart < least:
-                least, labels[at] = apart, centre
-
-
-def _means(values: Floats, labels: Ints, weights: Floats, count: int) -> Floats:
-    mass = np.maximum(np.bincount(labels, weights, count), 1e-300)
-    means: Floats = np.bincount(labels, values * weights, count) / mass
-    return means
+_ROUNDS_OF_FITTING = 24
+# Before the last round, this many classes are for made hands. A high game has few pat hands.
+_MADE_LOWS, _MADE_HIGHS = 30, 8
+# Deep stacks go in with the very best hands, so those are told apart by whether they beat so many.
+_LARGE_CROWD = 25
+# Holds are chosen to beat this many opponents: those who bet have more than most.
+_TO_BEAT = 3
 
 
 def _cluster(features: list[Floats], weights: Floats, count: int) -> Ints:
-    """Runs weighted k-means, started by halving the most varied cluster until there are enough."""
+    """Weighted k-means. It starts from halvings of the most varied cluster, and needs no seed."""
     points, back = np.unique(np.array(features).T.round(4), axis=0, return_inverse=True)
     weights = np.bincount(back, weights).astype(float)
 
@@ -57,27 +47,19 @@ def _cluster(features: list[Floats], weights: Floats, count: int) -> Ints:
     while len(parts) < min(count, len(points)):
         _, members, above = parts.pop(max(range(len(parts)), key=lambda at: parts[at][0]))
         parts += [widest(members[above]), widest(members[~above])]
-    labels = np.zeros(len(points), np.int64)
-    for label, (_, members, _) in enumerate(parts):
-        labels[members] = label
-    for _ in range(_ROUNDS_OF_FITTING):
-        centres = np.array([_means(axis, labels, weights, len(parts)) for axis in points.T])
-        moved = labels.copy()
-        _nearest(points, centres.T.copy(), moved)
-        if len(np.unique(moved)) < len(parts):
-            break
-        labels = moved
-    found: Ints = labels[back]
-    return found
+    start = [np.average(points[part], axis=0, weights=weights[part]) for _, part, _ in parts]
+    means = KMeans(len(parts), init=np.array(start), max_iter=_ROUNDS_OF_FITTING, tol=0)
+    labels: Ints = means.fit_predict(points, sample_weight=weights).astype(np.int64)[back]
+    return labels
 
 
 def _best_first(labels: Ints, worth: Floats, weights: Floats) -> Ints:
-    means = _means(-worth, labels, weights, labels.max() + 1).round(9)
-    ordered: Ints = means.argsort(kind="stable").argsort()[labels]
+    means = np.bincount(labels, -worth * weights) / np.bincount(labels, weights)
+    ordered: Ints = means.round(9).argsort(kind="stable").argsort()[labels]
     return ordered
 
 
-def hands_in_play(game: Game, draws: Draws) -> list[Floats]:
+def _hands_in_play(game: Game, draws: Draws) -> list[Floats]:
     """Returns how often each hand is held in each round."""
     in_play = [draws.dealt]
     for _ in range(3):
@@ -86,23 +68,20 @@ def hands_in_play(game: Game, draws: Draws) -> list[Floats]:
     return in_play
 
 
-def sort_hands(
-    game: Game, draws: Draws, keeps: Ints, counts: tuple[int, int, int], crowds: Sequence[int] = ()
-) -> tuple[list[Ints], list[Floats]]:
+def _sort_hands(game: Game, draws: Draws, keeps: Ints) -> tuple[list[Ints], list[Floats]]:
     """Returns each hand's class and how often it is held, as two lists indexed by round.
 
-    `keeps` has the positions held, by draw, cards drawn and hand. `counts` are the classes before
-    the last round, those of them that are made hands, and the classes of the last round. The
-    chance of beating each of the `crowds` tells the best hands apart still more finely.
+    `keeps` has the positions held, by draw, cards drawn and hand.
     """
-    classes, made_classes, last_classes = counts
-    in_play = hands_in_play(game, draws)
+    made_classes = _MADE_LOWS if game.only_lows else _MADE_HIGHS
+    in_play = _hands_in_play(game, draws)
     at_the_end = in_play[-1]
     weights = [(1 - _OFF_RANGE) * held + _OFF_RANGE * draws.dealt for held in in_play]
     showdowns = Showdowns(game, draws.shapes, at_the_end)
     beats, sides = showdowns.share(1), showdowns.by_side()
     # Big pots are played among the best hands, so those are told apart most finely.
-    strength = [side**power / len(sides) ** 0.5 for side in sides for power in (1, _CROWD, *crowds)]
+    powers = 1, _CROWD, _LARGE_CROWD
+    strength = [side**power / len(sides) ** 0.5 for side in sides for power in powers]
     plain, strong = draws.chances(beats), draws.chances(showdowns.share(_CROWD))
     for_a_side = [draws.chances(side**2) for side in sides] if len(sides) > 1 else []
 
@@ -124,12 +103,30 @@ def sort_hands(
         # With more draws to come, it matters less what an unmade hand is worth as it stands.
         standing = [each * (round_ + 1) / (2 * game.draws) for each in strength]
         features = [each[~made] for each in (*prospects(round_), *standing)]
-        others = _cluster(features, weight[~made], classes - made_classes)
+        others = _cluster(features, weight[~made], CLASSES - made_classes)
         worth = plain[round_][draws.holds].max(axis=0)
         label = np.zeros(len(made), np.int64)
         label[made] = of_made
         label[~made] = made_classes + _best_first(others, worth[~made], weight[~made])
         labels.append(label)
-    last = _cluster(strength, weights[-1], last_classes)
+    last = _cluster(strength, weights[-1], CLASSES)
     # The first round's hands are dealt, whether or not they are then played.
     return [*labels, _best_first(last, beats, weights[-1])], [draws.dealt, *weights[1:]]
+
+
+def sort_into_classes(game: Game) -> Classes:
+    draws = Draws(game)
+    showdowns = Showdowns(game, draws.shapes, _hands_in_play(game, draws)[-1])
+    chances = np.array(draws.chances(showdowns.share(_TO_BEAT)), np.float32).astype(float)
+    keeps = np.array([draws.best_by_count(chance)[0] for chance in chances])
+    labels, weights = _sort_hands(game, draws, keeps)
+    of_shape = np.zeros((SHAPES, game.draws + 1), np.uint8)
+    of_shape[draws.shapes] = np.transpose(labels)
+    after = np.zeros((game.draws, OPTIONS, CLASSES, CLASSES))
+    for round_ in range(game.draws):
+        catches, label = draws.catches(labels[round_ + 1], CLASSES), labels[round_]
+        within = weights[round_] / np.bincount(label, weights[round_])[label]
+        for count, hold in enumerate(np.take_along_axis(draws.holds, keeps[round_], 0)):
+            np.add.at(after[round_, count], label, catches[hold] * within[:, None])
+    dealt = np.bincount(labels[0], draws.dealt, CLASSES).astype(np.float32)
+    return Classes(of_shape, dealt, after.astype(np.float16).astype(np.float32))

@@ -44,7 +44,6 @@ def train(
     from zipfile import is_zipfile
 
     from analysis.poker.games import GAMES, find_betting, find_game
-    from analysis.solver.classes import save_classes, sort_into_classes
     from ingest.files.writing import replacing, writing_to
 
     chosen, out = find_game(game), path_of(out)
@@ -65,17 +64,22 @@ def train(
         recipe = Recipe(has_sizes=has_sizes, has_prizes=prizes, decisions=decisions, seed=seed)
         _train_networks(run, chosen, out, recipe, start and path_of(start))
         return
+    _needs_the_extra("sklearn", "Making the solver's tables needs scikit-learn")
+    from analysis.solver.classes import save_classes
+    from analysis.solver.clustering import sort_into_classes
+
     with writing_to(out), replacing(out) as draft:
         save_classes(sort_into_classes(chosen), draft)
     run.answer({"hands": 0, "out": out}, f"Wrote {out}")
 
 
+def _needs_the_extra(module: str, reason: str) -> None:
+    if not find_spec(module):
+        raise StandpatError(f"{reason}. In standpat's folder, run: python -m uv sync --extra train")
+
+
 def _train_networks(run: Run, game: "Game", out: Path, recipe: Recipe, start: Path | None) -> None:
-    if not find_spec("torch"):
-        raise StandpatError(
-            "Training networks needs PyTorch. In standpat's folder, run: "
-            "python -m uv sync --extra train"
-        )
+    _needs_the_extra("torch", "Training networks needs PyTorch")
     from analysis.engine.networks import load_committee, save_committee
     from analysis.engine.training import calibration
     from analysis.engine.training.run import Point, train

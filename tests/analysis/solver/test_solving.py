@@ -16,10 +16,11 @@ from analysis.kernels.table import (
     live_seats,
 )
 from analysis.poker.games import GAMES, Betting
-from analysis.solver.classes import shipped_classes, sort_into_classes
+from analysis.solver.classes import Classes, shipped_classes
 from analysis.solver.solving import solve
 from analysis.solver.tree import build_tree
 from analysis.strategy.lines import standard_bets
+from tests.running import standpat
 
 GAME = GAMES["27sd"]
 CLASSES = shipped_classes(GAME)
@@ -101,7 +102,10 @@ def test_a_pot_of_seven_is_too_large():
 
 
 @pytest.mark.long
-def test_the_classes_that_are_shipped_can_be_made_again():
-    fresh, shipped = sort_into_classes(game := GAMES["a5sd"]), shipped_classes(game)
+@pytest.mark.parametrize("game", [g for g in GAMES.values() if g.has_a_solver], ids=lambda g: g.id)
+def test_the_classes_that_are_shipped_can_be_made_again(game, tmp_path):
+    standpat("train", game.id, "--lookahead", "--out", out := tmp_path / "solver.npz")
+    with np.load(out) as made:
+        fresh, shipped = Classes(**made), shipped_classes(game)
     assert np.array_equal(fresh.of_shape, shipped.of_shape)
     assert fresh.after_draw == pytest.approx(shipped.after_draw, abs=1e-3)
