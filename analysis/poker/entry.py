@@ -11,24 +11,21 @@ from analysis.errors import StandpatError
 from analysis.poker.cards import Cards
 from analysis.poker.games import Betting, Game, find_game
 from analysis.poker.hand import ENTERED, Action, Hand, Move, Payout
-from analysis.poker.lines import (
-    DEEP_STACK,
-    Line,
-    betting_of_a_line,
+from analysis.poker.lines import DEEP_STACK, Line, betting_of_a_line, pointing_at
+from analysis.poker.money import CLUB_CHIPS, SIGNS
+from analysis.poker.pots import Pot, build_pots, chips, dealt_out, settle
+from analysis.poker.prizes import read_prizes
+from analysis.poker.remembered_cards import THE_BOARD, WrongCard, follow_remembered
+from analysis.poker.typed_table import (
     board_so_far,
     check_table,
     find_seat,
     plain,
-    pointing_at,
     read_ante,
     read_stacks,
     read_straddles,
     seat_labels,
 )
-from analysis.poker.money import CLUB_CHIPS, SIGNS
-from analysis.poker.pots import Pot, build_pots, chips, dealt_out, settle
-from analysis.poker.prizes import read_prizes
-from analysis.poker.remembered_cards import THE_BOARD, WrongCard, follow_remembered
 
 LONGEST_NAME = 60
 WON, LOST, SPLIT = RESULTS = "won", "lost", "split"

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from analysis.errors import StandpatError
 from analysis.poker.games import Game
-from analysis.poker.lines import Line, read_stacks, seat_labels
+from analysis.poker.lines import Line
 from analysis.poker.starting_hands import AT_THE_END, MADE, SECTIONS, check_has_charts
+from analysis.poker.typed_table import read_stacks, seat_labels
 from analysis.study.spots import LineSpot, check_priced
 
 # The cases' lines are written for this many players. With more, the extra seats fold first, and

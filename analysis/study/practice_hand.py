@@ -14,9 +14,10 @@ from analysis.kernels.table import DRAWING, OPTIONS, OVER, RAISE, Table, owed
 from analysis.poker.cards import Cards, from_mask, to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Action, Hand
-from analysis.poker.lines import DEEP_STACK, LETTERS, YOU, read_stacks, seat_labels
+from analysis.poker.lines import DEEP_STACK, LETTERS, YOU
 from analysis.poker.prizes import read_prizes
 from analysis.poker.replay import Replay, replay
+from analysis.poker.typed_table import read_stacks, seat_labels
 from analysis.results.hand_review import HeroHand, review_hands
 from analysis.review.decision import Decision
 from analysis.strategy.lines import betting_moves, name_bet, standard_bets

@@ -15,8 +15,8 @@ from analysis.kernels.table import CALL, FOLD, OVER, RAISE, Choice, stage_of
 from analysis.poker.cards import to_mask
 from analysis.poker.games import Betting, Game
 from analysis.poker.hand import Move
-from analysis.poker.lines import seat_labels
 from analysis.poker.starting_hands import REST, group_of
+from analysis.poker.typed_table import seat_labels
 from analysis.review.decision import FAULTS, Play
 from analysis.review.leaks import LEAKS, Fork, leaks_in
 from analysis.review.values import scale_of

@@ -9,23 +9,19 @@ from analysis.opponents.read import Read
 from analysis.poker.cards import Cards, parse_cards, show_cards
 from analysis.poker.games import GAMES, Betting, Game
 from analysis.poker.hand import BETS, Action, Hand, Move
-from analysis.poker.lines import (
-    DEEP_STACK,
+from analysis.poker.lines import DEEP_STACK, LETTERS, Line, letter_for, show_blinds
+from analysis.poker.prizes import read_prizes
+from analysis.poker.typed_cards import read_cards
+from analysis.poker.typed_table import (
     LARGEST_ANTE,
     LARGEST_STACK,
-    LETTERS,
-    Line,
     board_so_far,
     check_table,
-    letter_for,
     read_ante,
     read_stacks,
     read_straddles,
     seat_labels,
-    show_blinds,
 )
-from analysis.poker.prizes import read_prizes
-from analysis.poker.typed_cards import read_cards
 from analysis.report.frames import Frame
 
 # A limit hand can use up a stack of fewer big blinds than this.

@@ -7,7 +7,7 @@ import typer
 
 from analysis.plurals import counted
 from analysis.poker.games import GAMES, Betting, Game, find_betting, find_game
-from analysis.poker.lines import read_ante
+from analysis.poker.typed_table import read_ante
 from analysis.report import tables, wording
 from analysis.report.wording import percent
 from ingest.cli.command import Run, command

@@ -9,7 +9,7 @@ import typer
 
 from analysis.errors import StandpatError
 from analysis.poker.entry import Entry, entered_hand
-from analysis.poker.lines import players_listed
+from analysis.poker.typed_table import players_listed
 from analysis.report.findings import what_is_noted
 from analysis.report.wording import (
     estimate,

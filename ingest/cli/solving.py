@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from analysis.poker.games import find_game
-from analysis.poker.lines import LARGEST_STACK, betting_of_a_line, players_listed
+from analysis.poker.lines import betting_of_a_line
+from analysis.poker.typed_table import LARGEST_STACK, players_listed
 from analysis.report.tables import Cell, Sheet
 from analysis.study.handouts import HANDOUTS, find_handout, handouts_of
 from analysis.study.spots import LineSpot, check_priced

@@ -68,7 +68,7 @@ def reviews_of(sample):
     return [*zip(replays, review_hands(strategy_of(replays[0]), read), strict=True)]
 
 
-def leaks_in(charges, in_limit=True):
+def costed_leaks(charges, in_limit=True):
     """By id, costliest first, from each hand's charges."""
     by_leak, times = defaultdict(Counter), Counter()
     for at, of_a_hand in enumerate(charges):
@@ -89,7 +89,7 @@ def charges_in(review):
 def findings_of(sample):
     reviewed = reviews_of(sample)
     return Findings(
-        leaks_in([charges_in(review) for _, review in reviewed]),
+        costed_leaks([charges_in(review) for _, review in reviewed]),
         Counter(d.verdict for _, review in reviewed for d in review.decisions),
         np.array([r.net["Hero"] / r.hand.big_bet for r, _ in reviewed]),
         np.array([review.luck for _, review in reviewed]),

@@ -23,7 +23,7 @@ from tests.analysis.reviews import reviews_of
 from tests.benchmarks.figures import Bounds, Figure, around, at_least, at_most, check
 from tests.benchmarks.network_habits import costs_and_prices
 from tests.benchmarks.players import HABITS, mean_and_error
-from tests.benchmarks.sample import charges_in, leaks_in, on_every_core
+from tests.benchmarks.sample import charges_in, costed_leaks, on_every_core
 from tests.benchmarks.solver_exams import judged_plays, wins_against_the_solver
 
 SIZED_GAMES = ["27sd", "a5sd", "5cd", "badugi", "27td"]
@@ -182,7 +182,7 @@ def check_habits(setting, habits, parts, hands, reached):
     named = [name for name in habits if name != "wrong-hold"]
     samples = on_every_core(partial(reviewed, setting, hands), named)
     in_limit = setting.betting is Betting.LIMIT
-    firsts = [next(iter(leaks_in(charges, in_limit))) for charges, _ in samples]
+    firsts = [next(iter(costed_leaks(charges, in_limit))) for charges, _ in samples]
     missed = {name: first for name, first in zip(named, firsts, strict=True) if name != first}
     priced, first = reached
     check(
@@ -212,7 +212,7 @@ def test_planted_habits_are_named_and_priced(setting):
 def test_a_sound_player_is_told_of_no_leak(setting):
     charges, verdicts = reviewed(setting, hands := 10_000, None)
     samples = [charges, *(charges[at : at + 1_000] for at in range(0, hands, 1_000))]
-    told = sum(any(leak.significant for leak in leaks_in(s, False).values()) for s in samples)
+    told = sum(any(leak.significant for leak in costed_leaks(s, False).values()) for s in samples)
     serious = 100 * sum(verdicts[verdict] for verdict in FAULTS[1:]) / hands
     check(
         str(setting),

@@ -23,7 +23,7 @@ from tests.benchmarks.figures import Bounds, Figure, at_least, at_most, check
 from tests.benchmarks.network_exams import dealt, per_100
 from tests.benchmarks.network_habits import costs_and_prices
 from tests.benchmarks.players import HABITS, mean_and_error
-from tests.benchmarks.sample import leaks_in, on_every_core
+from tests.benchmarks.sample import costed_leaks, on_every_core
 from tests.benchmarks.test_big_bets import Setting, check_habits, reviewed
 from tests.benchmarks.test_speed import timed
 from tests.games import DRAWMAHAS
@@ -67,7 +67,7 @@ def test_values_lie_within_their_error_of_fresh_play_outs(game):
 def test_a_sound_player_is_told_of_no_leak(game, betting):
     charges, verdicts = reviewed(setting := Setting(game, betting, 6, 100), hands := 4_000, None)
     samples = [charges, *(charges[at : at + 1_000] for at in range(0, hands, 1_000))]
-    found = [leaks_in(sample, betting is Betting.LIMIT).values() for sample in samples]
+    found = [costed_leaks(sample, betting is Betting.LIMIT).values() for sample in samples]
     told = sum(any(leak.significant for leak in leaks) for leaks in found)
     serious = 100 * sum(verdicts[verdict] for verdict in FAULTS[1:]) / hands
     check(

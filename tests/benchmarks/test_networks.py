@@ -26,7 +26,7 @@ from tests.benchmarks.figures import Bounds, Figure, at_least, at_most, check
 from tests.benchmarks.independent_solve import FOLDER
 from tests.benchmarks.network_habits import FIELDS, costs_and_prices
 from tests.benchmarks.players import HABITS, mean_and_error
-from tests.benchmarks.sample import charges_in, leaks_in, on_every_core
+from tests.benchmarks.sample import charges_in, costed_leaks, on_every_core
 from tests.running import standpat_json
 
 PEOPLE = FOLDER.parents[1] / "public" / "people"
@@ -62,7 +62,7 @@ def test_faults_agree_with_an_independent_solve(game):
     committee = committee_of(game)
     slips, sound = (exams.agreement(committee, f"{game}-{kind}") for kind in ("slips", "sound"))
     reviews = exams.six_handed_reviews(committee)
-    six_handed, leaks = exams.mistakes_per_100(reviews), leaks_in([*map(charges_in, reviews)])
+    six_handed, leaks = exams.mistakes_per_100(reviews), costed_leaks([*map(charges_in, reviews)])
     alarms = sum(leak.significant for leak in leaks.values())
     flagged, first, priced = AGREEMENT[game]
     false, few = (slips.false_mistakes_per_100, sound.false_mistakes_per_100), at_most(0.25)

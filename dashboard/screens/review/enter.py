@@ -19,17 +19,9 @@ from analysis.poker.entry import (
 )
 from analysis.poker.games import GAMES, Betting, find_game
 from analysis.poker.hand import Move
-from analysis.poker.lines import (
-    ALL_IN,
-    LETTERS,
-    YOU,
-    Line,
-    find_seat,
-    letter_for,
-    seat_labels,
-    seats_of,
-)
+from analysis.poker.lines import ALL_IN, LETTERS, YOU, Line, letter_for
 from analysis.poker.replay import replay
+from analysis.poker.typed_table import find_seat, seat_labels, seats_of
 from analysis.report.frames import frames_of, story_of
 from analysis.study.spots import BOARD, PRIZES, STRADDLES, stacks_in_words
 from analysis.zones import today

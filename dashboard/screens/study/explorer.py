@@ -10,8 +10,9 @@ from analysis.errors import StandpatError
 from analysis.opponents.read import SET_READS, Read
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Move
-from analysis.poker.lines import Line, name_draw, seats_of
+from analysis.poker.lines import Line, name_draw
 from analysis.poker.money import in_bets
+from analysis.poker.typed_table import seats_of
 from analysis.report import wording
 from analysis.report.markup import cards, with_cards
 from analysis.results.selection import EVERYONE

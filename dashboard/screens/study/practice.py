@@ -7,8 +7,9 @@ import streamlit as st
 from analysis.errors import StandpatError
 from analysis.poker.cards import show_cards
 from analysis.poker.hand import Hand
-from analysis.poker.lines import LETTERS, YOU, name_draw, seats_of
+from analysis.poker.lines import LETTERS, YOU, name_draw
 from analysis.poker.money import in_bets, unit_of
+from analysis.poker.typed_table import seats_of
 from analysis.report import findings, lessons, wording
 from analysis.report.frames import Frame, frames_of, story_of
 from analysis.results.habits import HANDS, read_habit

@@ -6,9 +6,10 @@ import pytest
 from analysis.errors import StandpatError
 from analysis.kernels.table import DRAWING, OVER, RAISE, act, blinds_table, chips_for, most_chips
 from analysis.poker.games import GAMES, Betting
-from analysis.poker.lines import LETTERS, Line, find_seat, read_stacks
+from analysis.poker.lines import LETTERS, Line
 from analysis.poker.rake import Rake
 from analysis.poker.replay import replay
+from analysis.poker.typed_table import find_seat, read_stacks
 from analysis.strategy.lines import betting_moves, standard_bets
 from analysis.strategy.walk import choice_of, opening_table
 from analysis.study.spots import LineSpot
