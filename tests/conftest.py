@@ -35,6 +35,16 @@ def pytest_xdist_setupnodes():
     os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The largest groups start first. These need no kernels, so only one process compiles those."""
+    groups = {"ingest/rooms": "rooms", "ingest/files": "files", "analysis/poker": "files"}
+    for item in items:
+        for folder, group in groups.items():
+            if item.path.is_relative_to(ROOT / "tests" / folder):
+                item.add_marker(pytest.mark.xdist_group(group))
+
+
 def pytest_collection_finish():
     """What is loaded by now stays, so searching it for garbage again and again is wasted."""
     gc.freeze()
@@ -62,7 +72,7 @@ def _shared_workers(_own_data_folder):
 def _one_duckdb_thread(worker_id):
     """Tests open small databases thousands of times. A process of the command has every thread."""
     in_parallel = worker_id != "master"
-    with patch.dict("ingest.store.database._CONFIG", {"threads": 1} if in_parallel else {}):
+    with patch.dict("ingest.store.connections.CONFIG", {"threads": 1} if in_parallel else {}):
         yield
 
 

@@ -6,7 +6,6 @@ import zipfile
 from functools import cache
 from pathlib import Path
 
-import duckdb
 import pytest
 
 from analysis.results.selection import Selection
@@ -14,6 +13,7 @@ from ingest.files.decoding import read_blocks
 from ingest.pipeline.importing import import_paths
 from ingest.rooms.cutter import cut_hands
 from ingest.rooms.registry import read_hand
+from ingest.store.connections import attached_to_read, cursor
 from ingest.store.database import Database
 from ingest.store.queries.sessions import sessions_report
 from ingest.store.queries.sql import run_query
@@ -78,22 +78,12 @@ def line_of(text, part):
     return next(at for at, line in enumerate(text.splitlines()) if part in line)
 
 
-@cache
-def _reader():
-    return duckdb.connect()
-
-
 def rows(database, query):
-    """What the file holds, with no migration. Attaching takes an eighth as long as opening."""
+    """What the file holds, with no migration."""
     if not database.exists():
         return run_query(database, query).rows
-    path = str(database.path).replace("'", "''")
-    with database.turn(to_read=True):
-        _reader().execute(f"ATTACH '{path}' AS tested (READ_ONLY); USE tested")
-        try:
-            return _reader().execute(query).fetchall()
-        finally:
-            _reader().execute("USE memory; DETACH tested")
+    with database.turn(to_read=True), attached_to_read(database.path) as file, cursor(file) as its:
+        return its.execute(query).fetchall()
 
 
 @cache

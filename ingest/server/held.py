@@ -12,6 +12,7 @@ from threading import Condition, Lock, Thread
 
 import duckdb
 
+from ingest.store.connections import cursor
 from ingest.store.damage import NO_ROOM
 from ingest.store.database import Connection, Database, DatabaseError
 
@@ -67,7 +68,7 @@ class Holder:
             if spare:
                 connection = spare
             else:
-                connection = _cursor(root)
+                connection = cursor(root)
                 prepare(connection)
             connection.execute("BEGIN TRANSACTION READ ONLY")
             try:
@@ -81,7 +82,7 @@ class Holder:
     @contextmanager
     def writing(self, whose: str | None) -> Iterator[Connection]:
         """Yields a connection in a write transaction. Writers take turns, and readers carry on."""
-        with self._one_writer, self._using() as root, _cursor(root) as connection:
+        with self._one_writer, self._using() as root, cursor(root) as connection:
             connection.begin()
             yield connection
             connection.commit()
@@ -145,9 +146,3 @@ class Holder:
             self._spare.clear()
             root.close()
             self._root, self._left_as = None, self.database.last_change()
-
-
-def _cursor(root: Connection) -> Connection:
-    connection = root.cursor()
-    connection.execute("USE db")
-    return connection

@@ -10,7 +10,7 @@ import glob
 import os
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -27,6 +27,16 @@ from analysis.errors import StandpatError
 from analysis.results.version import engine_version
 from ingest.files.finding import name_of, path_of
 from ingest.files.writing import clear_abandoned_drafts, make_private, replacing
+from ingest.store.connections import (
+    CONFIG,
+    ROWS_A_GROUP,
+    attach,
+    attached_to_read,
+    cursor,
+    in_memory,
+    open_file,
+    quoted,
+)
 from ingest.store.damage import AFTER_DAMAGE, DAMAGE, LOCKED, advice_for, is_cut_short, read_values
 from ingest.store.migrations import FIRST_WITH_ACCOUNTS, MIGRATIONS
 from ingest.store.schema import MACROS, TABLES, VIEWS
@@ -35,15 +45,6 @@ Connection: TypeAlias = duckdb.DuckDBPyConnection
 
 _LOCK_WAIT_SECONDS = 120
 _OUTSIDER_WAIT_SECONDS = 5
-_ROWS_A_GROUP = 16_384
-# What a worker process needs while it reviews, with room to spare.
-_BYTES_A_WORKER = 2**30
-_CONFIG: dict[str, Any] = {
-    "autoinstall_known_extensions": False,
-    "autoload_known_extensions": False,
-    # Lets users open the file with the older DuckDB that their other tools may have.
-    "storage_compatibility_version": "v1.4.0",
-}
 
 
 class DatabaseError(StandpatError):
@@ -86,11 +87,20 @@ class Database:
         """A read-only connection. A file that does not exist yet reads as an empty database."""
         with self.explained(), ExitStack() as stack:
             if (shared := _SHARED.get()) and shared.path == self.path:
-                shared.opened = shared.opened or shared.turn.enter_context(self._opened())
-                # A cursor has temporary tables of its own.
-                yield stack.enter_context(shared.opened.cursor())
+                opened = shared.opened = shared.opened or shared.turn.enter_context(self._opened())
             else:
-                yield stack.enter_context(self._opened())
+                opened = stack.enter_context(self._opened())
+            yield stack.enter_context(cursor(opened))
+
+    @contextmanager
+    def reading_apart(self) -> Iterator[Connection]:
+        """As `reading`, but in a DuckDB that nothing else uses, so its settings may be changed."""
+        with self.reading() as connection:
+            if not self.exists():
+                yield connection
+                return
+        with self.explained(), self.turn(to_read=True), self.connect(read_only=True) as connection:
+            yield connection
 
     @contextmanager
     def one_connection(self) -> Iterator[None]:
@@ -104,18 +114,19 @@ class Database:
 
     @contextmanager
     def _opened(self) -> Iterator[Connection]:
-        with ExitStack() as stack:
+        with ExitStack() as stack, ExitStack() as file:
             if self.exists():
                 stack.enter_context(self.turn(to_read=True))
-                connection = stack.enter_context(self.connect(read_only=True))
-                if self.version(connection) < len(MIGRATIONS):
-                    connection.close()
+                opened = self._patiently(lambda: file.enter_context(attached_to_read(self.path)))
+                with cursor(opened) as connection:
+                    is_older = self.version(connection) < len(MIGRATIONS)
+                if is_older:
+                    file.close()
                     self._bring_up_to_date()
-                    connection = stack.enter_context(self.connect(read_only=True))
+                    opened = file.enter_context(attached_to_read(self.path))
             else:
-                connection = stack.enter_context(duckdb.connect(":memory:", config=_CONFIG))
-                _migrate(connection, 0)
-            yield connection
+                _migrate(opened := stack.enter_context(in_memory()), 0)
+            yield opened
 
     @contextmanager
     def writing(self) -> Iterator[Connection]:
@@ -211,6 +222,10 @@ class Database:
 
     def connect(self, *, read_only: bool) -> Connection:
         """Only during a turn."""
+        return self._patiently(lambda: open_file(self.path, read_only=read_only))
+
+    def _patiently(self, open_it: Callable[[], Connection]) -> Connection:
+        """Waits a little for another program that has the file open."""
         # DuckDB would open a CSV or JSON file as if it were a database, and save nothing.
         with self.path.open("rb") as file:
             if file.read(12)[8:] != b"DUCK":
@@ -218,7 +233,7 @@ class Database:
         deadline = time.monotonic() + _OUTSIDER_WAIT_SECONDS
         while True:
             try:
-                return _open(self.path, read_only=read_only)
+                return open_it()
             except duckdb.IOException as error:
                 if DAMAGE.search(str(error)) or time.monotonic() > deadline:
                     raise
@@ -234,7 +249,7 @@ class Database:
         try:
             # With a block size that is not the file's, DuckDB takes its lock and then gives up,
             # before it has written anything.
-            _attach(self.path, "BLOCK_SIZE 16384").close()
+            attach(self.path, "BLOCK_SIZE 16384").close()
         except (duckdb.Error, UnicodeDecodeError) as error:
             if LOCKED.search(str(error)):
                 raise DatabaseError(
@@ -249,12 +264,12 @@ class Database:
 
     def version(self, connection: Connection) -> int:
         """Refuses a database that is another program's, or a newer release's."""
-        tables = connection.execute("SELECT table_name FROM information_schema.tables").fetchall()
-        if not tables:
+        try:
+            versions = connection.execute("SELECT version FROM standpat_format").fetchall()
+        except duckdb.CatalogException:
+            if connection.execute("FROM information_schema.tables").fetchall():
+                raise self._foreign() from None
             return 0
-        if ("standpat_format",) not in tables:
-            raise self._foreign()
-        versions = connection.execute("SELECT version FROM standpat_format").fetchall()
         if len(versions) != 1:
             raise self._foreign()
         [(version,)] = versions
@@ -269,7 +284,7 @@ class Database:
         if not self.exists():
             with (
                 replacing(self.path, private=True) as draft,
-                duckdb.connect(draft, config=_CONFIG) as new,
+                duckdb.connect(draft, config=CONFIG) as new,
             ):
                 _migrate(new, 0)
                 new.execute("CHECKPOINT")
@@ -282,7 +297,7 @@ class Database:
         with self.connect(read_only=True) as connection:
             version = self.version(connection)
             # Any write packs these rows again.
-            read_values(connection, last_rows=_ROWS_A_GROUP)
+            read_values(connection, last_rows=ROWS_A_GROUP)
             self.must_be_whole(connection)
         if version < len(MIGRATIONS):
             if version:
@@ -309,7 +324,7 @@ class Database:
             shutil.copyfile(self.path, draft)
             if self.beside("wal").exists():
                 shutil.copyfile(self.beside("wal"), f"{draft}.wal")
-                with _open(draft, read_only=False) as connection:
+                with open_file(draft, read_only=False) as connection:
                     connection.execute("CHECKPOINT")
 
     def compact(self) -> None:
@@ -320,7 +335,7 @@ class Database:
         with replacing(self.path, private=True) as draft, self.connect(read_only=False) as old:
             # This empties the log, which must not be replayed into the new file.
             old.execute("CHECKPOINT db")
-            old.execute(f"ATTACH {_quoted(draft)} AS new (ROW_GROUP_SIZE {_ROWS_A_GROUP})")
+            old.execute(f"ATTACH {quoted(draft)} AS new (ROW_GROUP_SIZE {ROWS_A_GROUP})")
             old.execute("COPY FROM DATABASE db TO new")
             # Unlike closing, it reports a full disk.
             old.execute("CHECKPOINT new")
@@ -345,37 +360,6 @@ class Database:
             raise DatabaseError(
                 f"Cannot use the database {self.path}: {cause:.300}. {advice_for(error)}"
             ) from error
-
-
-def _open(path: Path, *, read_only: bool) -> Connection:
-    if read_only:
-        return duckdb.connect(path, read_only=True, config=_CONFIG)
-    # Closing packs a table's last group of rows again, so smaller groups make it much quicker.
-    return _attach(path, f"ROW_GROUP_SIZE {_ROWS_A_GROUP}")
-
-
-def _attach(path: Path, option: str) -> Connection:
-    # DuckDB would otherwise spill into the current folder, which a service cannot write to.
-    connection = duckdb.connect(":memory:", config=_CONFIG | {"temp_directory": f"{path}.tmp"})
-    try:
-        _leave_memory_for_workers(connection)
-        connection.execute(f"ATTACH {_quoted(path)} AS db ({option}); USE db")
-    except BaseException:
-        connection.close()
-        raise
-    return connection
-
-
-def _quoted(path: Path) -> str:
-    return "'{}'".format(str(path).replace("'", "''"))
-
-
-def _leave_memory_for_workers(connection: Connection) -> None:
-    """DuckDB takes four fifths of the machine's memory, but a worker runs on each core too."""
-    [(usual, cores)] = connection.execute(
-        "SELECT parse_formatted_bytes(current_setting('memory_limit')), current_setting('threads')"
-    ).fetchall()
-    connection.execute(f"SET memory_limit = '{max(usual - cores * _BYTES_A_WORKER, usual // 3)}B'")
 
 
 def _migrate(connection: Connection, version: int) -> None:

@@ -38,7 +38,7 @@ class Answer(NamedTuple):
 
 
 def run_query(database: Database, query: str) -> Answer:
-    with database.reading() as connection:
+    with database.reading_apart() as connection:
         for setting in _SANDBOX:
             connection.execute(f"SET {setting}")
         try:

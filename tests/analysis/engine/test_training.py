@@ -24,6 +24,8 @@ from tests.running import standpat, standpat_json
 
 BADUGI = GAMES["badugi"]
 needs_torch = pytest.mark.skipif(not find_spec("torch"), reason="needs the extra called train")
+# Self-play is then compiled once.
+in_one_process = pytest.mark.xdist_group("self-play")
 
 
 def dealt(**changes):
@@ -37,6 +39,7 @@ def dealt(**changes):
     return play, play.turns[: play.deal(values, logits, 1)]
 
 
+@in_one_process
 def test_with_a_whole_trace_a_return_is_what_the_seat_went_on_to_win(monkeypatch):
     monkeypatch.setattr(self_play, "work_out_targets", targets._work_out_returns)
     play, turns = dealt(trace=1, exploration=(0,) * 4, hidden_styles=0, known_styles=0)
@@ -53,6 +56,7 @@ def test_with_a_whole_trace_a_return_is_what_the_seat_went_on_to_win(monkeypatch
     assert checked > 1_000
 
 
+@in_one_process
 def test_the_luck_that_is_taken_out_of_returns_averages_nothing_and_is_much_of_their_spread(
     monkeypatch,
 ):
@@ -65,6 +69,7 @@ def test_the_luck_that_is_taken_out_of_returns_averages_nothing_and_is_much_of_t
     assert quiet["target"][last_draws].var() < 0.85 * raw["target"][last_draws].var()
 
 
+@in_one_process
 def test_a_fork_takes_another_option_and_leaves_the_others_the_baselines_frequencies():
     plain = dict.fromkeys(["odd_holds", "hidden_styles", "known_styles", "rare_deals"], 0)
     _, turns = dealt(tables=4_096, exploration=(0.5, 0, 0, 0), **plain)
@@ -81,6 +86,7 @@ def test_a_fork_takes_another_option_and_leaves_the_others_the_baselines_frequen
     assert raised.sum() > 1.15 * expected
 
 
+@in_one_process
 def test_the_last_call_is_known_whether_or_not_it_is_made():
     _, turns = dealt()
     closing = turns[~np.isnan(turns["last_call"])]
@@ -89,6 +95,7 @@ def test_the_last_call_is_known_whether_or_not_it_is_made():
     assert min(len(called), (closing["taken"] != CALL).sum()) > 10
 
 
+@in_one_process
 def test_exploration_covers_odd_holds_and_never_folds_or_teaches_the_policy_of_one():
     _, turns = dealt(exploration=(0.3,) * 4, hidden_styles=0, known_styles=0, odd_holds=0.5)
     assert (turns["taken"][(turns["drawing"] == 0) & (turns["twin"] >= 0)] != FOLD).all()
@@ -100,6 +107,7 @@ def test_exploration_covers_odd_holds_and_never_folds_or_teaches_the_policy_of_o
     assert not (kept & ~odd["holds"][:, 0]).any()
 
 
+@in_one_process
 def test_thinning_out_keeps_the_sum_of_the_weights():
     play, turns = dealt(first_round_share=1)
     before, kept = turns["weight"].sum(), play.rows_to_learn(len(turns), 1)

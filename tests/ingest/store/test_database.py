@@ -1,6 +1,7 @@
 import ctypes
 import os
 import signal
+import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from filelock import FileLock, Timeout
 
 from ingest.pipeline.importing import import_paths
 from ingest.store.database import DatabaseError, choose_database, data_folder
+from ingest.store.queries.sql import run_query
 from tests.ingest.faults import files_up_to, one_line_error, posix_only
 from tests.older_formats import write_older_format
 from tests.running import standpat, standpat_json, standpat_process
@@ -178,3 +180,22 @@ def test_reads_at_one_sitting_share_a_turn_that_ends_with_a_write_or_the_sitting
             assert database.rows("CREATE TEMP TABLE t AS SELECT 1; SELECT student FROM students")
         assert is_taken()
     assert not is_taken()
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_read_leaves_the_file_free_and_nothing_for_the_next_read(database, fails):
+    database.execute("INSERT INTO stored_folders (folder) VALUES ('first')")
+    with suppress(DatabaseError), database.reading() as connection:
+        connection.execute("CREATE TEMP TABLE stored_folders AS SELECT 'left' AS folder")
+        connection.execute("FROM nowhere" if fails else "FROM stored_folders")
+    write = "import duckdb, sys; duckdb.connect(sys.argv[1]).execute(sys.argv[2])"
+    change = "UPDATE stored_folders SET folder = 'second'"
+    subprocess.run([sys.executable, "-c", write, database.path, change], check=True)
+    assert database.column("SELECT folder FROM stored_folders") == ["second"]
+
+
+def test_the_limits_on_a_users_query_do_not_outlast_it(database):
+    database.prepare_to_write()
+    locked = "SELECT current_setting('lock_configuration')"
+    assert run_query(database, locked).rows == [(True,)]
+    assert database.column(locked) == [False]
