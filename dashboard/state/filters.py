@@ -1,6 +1,6 @@
 """The filters that the pages share. Each is kept in the address."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from datetime import date
 from typing import Any, NoReturn, cast
@@ -54,6 +54,19 @@ def read_from_address(key: str, options: Collection[str], usual: str) -> str:
 def write_to_address(*keys: str) -> None:
     """Copies these widgets' values to the URL. Use it as their `on_change`."""
     st.query_params.update({key: st.session_state[key] for key in keys})
+
+
+def show_tabs(parts: Mapping[str, Callable[[Selection], None]], key: str) -> None:
+    """Draws the tab that the URL names, or else the first.
+
+    Bound tabs would reopen on the one last shown, even after a link to the first.
+    """
+    read_from_address(key, parts, next(iter(parts)))
+    tabs = st.tabs([*parts], key=key, on_change=write_to_address, args=[key])
+    for tab, show_part in zip(tabs, parts.values(), strict=True):
+        if tab.open:
+            with tab:
+                show_part(selection())
 
 
 def choose(

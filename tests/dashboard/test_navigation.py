@@ -178,3 +178,22 @@ def test_times_and_days_are_in_the_browsers_zone_until_one_is_set(chromium, addr
         expect(page.get_by_text("No hands match")).to_be_visible()
         page.goto(f"{address}/hands")
         expect(page.get_by_role("link", name="04 Jul 2025 09:06")).to_be_visible()
+
+
+def test_the_address_alone_chooses_the_tab(page, address, two_players):
+    def is_open(name):
+        settle(page)
+        expect(page.get_by_role("tab", selected=True)).to_have_text(name)
+
+    page.goto(f"{address}/statistics?player=Ann")
+    is_open("You and the baseline")
+    page.get_by_role("tab", name="By street").click()
+    expect(page).to_have_url(re.compile(r"tab=By\+street"))
+    go(page, "Leaks")
+    expect(page.get_by_role("heading", name="Leaks")).to_be_visible()
+    go(page, "Statistics")
+    is_open("You and the baseline")
+    page.go_back()
+    expect(page.get_by_role("heading", name="Leaks")).to_be_visible()
+    page.go_back()
+    is_open("By street")

@@ -233,7 +233,4 @@ if report.hands:
 else:
     filters.no_hands("priced hands")
 figures.left_out(report, "audit")
-for tab, show in zip(st.tabs([*TABS], key="part", bind="query-params"), TABS.values(), strict=True):
-    if tab.open:
-        with tab:
-            show(selection)
+filters.show_tabs(TABS, "part")

@@ -122,7 +122,6 @@ if st.query_params.get("tab") == "Opponents":
     # A released version had a tab named Opponents, so bookmarks may still point to it.
     redirect(addresses.of("opponents", opponent=st.query_params.get("opponent")))
     st.stop()
-selection = filters.selection()
 st.header("Statistics", anchor=False)
 TABS: dict[str, Callable[[Selection], None]] = {
     "You and the baseline": show_overall,
@@ -131,7 +130,4 @@ TABS: dict[str, Callable[[Selection], None]] = {
     "Starting hands": show_starting_hands,
     "Hands by seat": show_the_grid,
 }
-for tab, show in zip(st.tabs([*TABS], key="tab", bind="query-params"), TABS.values(), strict=True):
-    if tab.open:
-        with tab:
-            show(selection)
+filters.show_tabs(TABS, "tab")

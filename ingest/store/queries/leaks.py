@@ -165,12 +165,12 @@ def _tallies(connection: Connection) -> dict[str, Tally]:
 def _full_tallies(connection: Connection) -> dict[str, Tally]:
     chances = dict(connection.execute("SELECT leak, count(*) FROM chances GROUP BY 1").fetchall())
     patterns = connection.execute(
-        "SELECT leak, pattern, count(*), sum(cost) FROM charged WHERE pattern NOT NULL GROUP BY ALL"
+        "SELECT leak, pattern, count(*), sum(cost) FROM chances WHERE pattern NOT NULL GROUP BY ALL"
     ).fetchall()
     rules = connection.execute(
         f"""
         SELECT leak, rule, game, count(*) AS times, sum(cost) AS cost
-        FROM (FROM charged WHERE rule NOT NULL) JOIN stored_plays USING (text_id)
+        FROM (FROM chances WHERE rule NOT NULL) JOIN stored_plays USING (text_id)
         GROUP BY ALL HAVING times >= {_FEWEST_FOR_A_RULE} AND sum(cost) > 0
         ORDER BY round(sum(cost), 6) DESC, rule, game
         """
