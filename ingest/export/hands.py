@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from concurrent.futures import Executor
+from contextlib import ExitStack
 from io import BytesIO
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -13,17 +15,18 @@ import polars.selectors as cs
 
 from analysis.errors import StandpatError
 from analysis.poker.dealer import IllegalHand
-from analysis.poker.hand import Action, Hand, Move
-from analysis.poker.replay import Replay, replay
 from analysis.results.selection import ALL_HANDS, EVERYONE, Picked, Selection
 from ingest.contract import ExportedTable
+from ingest.export.as_phh import as_phh
 from ingest.files.writing import must_be_new, replacing, writing_to, zipped
-from ingest.pipeline.workers import Progress, quietly
-from ingest.rooms.phh.writer import CODES, write_hand
-from ingest.rooms.registry import read_stored_hand
+from ingest.pipeline.workers import Progress, in_order, quietly, usable_cores, workers
 from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, hands_with_texts
 from ingest.store.queries.sql import table_of
+
+_HANDS_A_JOB = 200
+# A process takes about as long to start as this many hands take to write as PHH.
+_HANDS_A_PROCESS = 500
 
 
 def _matching(
@@ -59,6 +62,7 @@ def export_phh(
     selection: Selection = EVERYONE,
     picked: Picked = ALL_HANDS,
     progress: Progress = quietly,
+    cores: int | None = None,
 ) -> ExportSummary:
     """Writes hands as PHH. If a player is selected, only that player's hole cards are written.
 
@@ -70,19 +74,21 @@ def export_phh(
             f"A .phh file holds one hand, and {total:,} match. Write to a .phhs file or to a "
             "folder, or choose one with --hand."
         )
-    left_out: Counter[str] = Counter()
+    left_out, cores = Counter[str](), cores or usable_cores()
 
-    def written() -> Iterator[tuple[str, str]]:
-        for done, texts in enumerate(hands, start=1):
-            try:
-                yield f"{texts[0].room}-{texts[0].hand_no}", _as_phh(texts)
-            except IllegalHand as fault:
-                left_out[str(fault)] += 1
+    def written(pool: Executor) -> Iterator[tuple[str, str]]:
+        jobs = ((some,) for some in iter(lambda: [*islice(hands, _HANDS_A_JOB)], []))
+        converted = chain.from_iterable(in_order(pool, as_phh, jobs, 2 * cores))
+        for done, hand in enumerate(converted, start=1):
+            if isinstance(hand, IllegalHand):
+                left_out[str(hand)] += 1
+            else:
+                yield hand
             progress(done, total)
 
-    with writing_to(out):
+    with writing_to(out), workers(min(cores, total // _HANDS_A_PROCESS), 1) as pool:
         one_file = out.suffix.lower() in (".phh", ".phhs")
-        count = (_write_file if one_file else _write_folder)(out, written())
+        count = (_write_file if one_file else _write_folder)(out, written(pool))
     return ExportSummary(count, left_out)
 
 
@@ -119,72 +125,6 @@ def _write_folder(out: Path, hands: Iterator[tuple[str, str]]) -> int:
             path.unlink(missing_ok=True)
         raise
     return names.total()
-
-
-def _as_phh(texts: Sequence[StoredText]) -> str:
-    """Raises IllegalHand, with the reason, for a hand that PHH cannot hold."""
-    whole = _with_every_heros_cards(texts)
-    hand = whole.hand
-    if (hand.game, hand.betting) not in CODES:
-        raise IllegalHand(f"PHH has no code for {hand.betting} {hand.game.name}")
-    if hand.reruns or hand.cashouts:
-        raise IllegalHand("PHH has no notation for a cash-out, or a draw that is run twice")
-    if hand.cap:
-        raise IllegalHand("PHH has no notation for a table's cap")
-    if whole.folded_all_in:
-        raise IllegalHand("PHH has no notation for the fold of a player who is all-in")
-    if _short_of_a_post(hand):
-        raise IllegalHand("PHH has no notation for a newcomer's post beside a stack that short")
-    text = write_hand(whole)
-    with suppress(IllegalHand):
-        if _money(_read(text)) == _money(whole):
-            return text
-    raise IllegalHand("PHH's rules would give these blinds and bets another result")
-
-
-def _short_of_a_post(hand: Hand) -> bool:
-    """Whether a newcomer posts a blind and some stack is too short to cover that post.
-
-    The PHH writer's substitutes for such a post give the right result only if all can cover it.
-    """
-    big_blinds = [action for action in hand.actions if action.move is Move.BIG_BLIND]
-    dead = (action.amount for action in hand.actions if action.move in (Move.ANTE, Move.DEAD_BLIND))
-    most_owed = hand.big_blind + max(dead, default=0)
-    return len(big_blinds) > 1 and any(seat.stack <= most_owed for seat in hand.seats)
-
-
-def _money(read: Replay) -> object:
-    return read.net, read.vpip, read.hand.pot, read.hand.rake
-
-
-def _with_every_heros_cards(texts: Sequence[StoredText]) -> Replay:
-    """Merges the texts of one hand. Only their heroes' hole cards are kept from the deal."""
-    by_text = {text: _read(text).hand for text in {stored.text for stored in texts}}
-    hand, dealt = by_text[texts[0].text], {}
-    draws: dict[tuple[str, int], Action] = {}
-    for stored in texts:
-        read = by_text[stored.text]
-        # Players are matched by seat, since one text may mask the names.
-        names = dict(zip(read.players, hand.players, strict=False))
-        if stored.hero and stored.hero in read.dealt:
-            name = names[stored.hero]
-            dealt[name] = read.dealt[stored.hero]
-            for action in read.actions:
-                if action.move is Move.DRAW and action.player == stored.hero:
-                    draws[name, action.street] = action._replace(player=name)
-    actions = [
-        draws.get((action.player, action.street), action) if action.move is Move.DRAW else action
-        for action in hand.actions
-    ]
-    return replay(hand._replace(dealt=dealt, actions=tuple(actions)))
-
-
-def _read(text: str) -> Replay:
-    try:
-        return read_stored_hand(text)
-    except IllegalHand:
-        # The specific reason is dropped, so that all such hands are counted together.
-        raise IllegalHand("the stored text no longer reads") from None
 
 
 # A spreadsheet runs a cell that starts like this as a formula, even if it is quoted.
@@ -247,7 +187,8 @@ def write_csv(rows: pl.DataFrame, file: IO[bytes]) -> None:
 def zipped_export(database: Database, kind: str, selection: Selection, picked: Picked) -> bytes:
     def write(folder: Path) -> list[str]:
         if kind == "phh":
-            left_out = export_phh(database, folder / "hands.phhs", selection, picked).left_out
+            # A page's download may be on a server, whose other cores are for other visitors.
+            _, left_out = export_phh(database, folder / "hands.phhs", selection, picked, cores=1)
             return [f"{hands:,}: {why}" for why, hands in left_out.items()]
         if kind == "text":
             export_text(database, folder / "hands.txt", selection, picked)

@@ -257,6 +257,16 @@ def test_an_export_is_phh_that_pokerkit_plays_to_our_result(database, tmp_path):
         export_phh(database, out)
 
 
+def test_an_export_is_the_same_on_several_cores(database, tmp_path, monkeypatch):
+    import_paths(database, [SAMPLES, ROOMS])
+    monkeypatch.setattr("ingest.export.hands._HANDS_A_PROCESS", 1)
+    monkeypatch.setattr("ingest.export.hands._HANDS_A_JOB", 3)
+    paths = {cores: tmp_path / f"{cores}.phhs" for cores in (1, 2)}
+    one, two = (export_phh(database, path, cores=cores) for cores, path in paths.items())
+    assert (one.hands, one.left_out.total()) == (12, 6)
+    assert (one, paths[1].read_bytes()) == (two, paths[2].read_bytes())
+
+
 def test_an_export_is_reviewed_as_its_original_was(sample_database, database, tmp_path):
     export_phh(sample_database, tmp_path / "out")
     assert import_paths(database, [tmp_path / "out"]).imported == 7
