@@ -25,7 +25,7 @@ from analysis.review.situation import Holding
 _FALSE_ALARMS = 0.05
 # Another sound player makes a play this much more often than the baseline, where that seldom does.
 _OTHER_STYLES = 0.06
-_FEWEST_TIMES, _MOST_OF_A_LEAK = 4, 2
+_FEWEST_TIMES = 4
 # The log-likelihood ratio that a habit must gain to be narrowed by each further field.
 _COST_OF_A_WORD = {"hands": 0.5, "round": 2, "faced": 1.5, "position": 2.5, "against": 2.5}
 # A habit that was seen so many times is narrowed to any part that has this much of its cost.
@@ -172,27 +172,33 @@ def _plainest(tallies: dict[Habit, _Tally], level: float) -> Habit | None:
     return habit
 
 
-def _as_narrow_as_it_is(habit: Habit, its: pl.DataFrame) -> Habit:
+def _with_its_rows(habit: Habit, rows: pl.DataFrame) -> tuple[Habit, pl.DataFrame]:
     """Narrows the habit to any kind of hand, round and action that all its chances share."""
+    its = rows.filter(in_its_spot(habit))
     held = set(its["holding"])
     kinds = sorted((kind for kind in HANDS if held <= {*HANDS[kind]}), key=lambda k: len(HANDS[k]))
     alike = {field: its[field][0] for field in ("round", "faced") if its[field].n_unique() == 1}
-    return habit._replace(hands=next(iter(kinds), None), **alike)
+    return habit._replace(hands=next(iter(kinds), None), **alike), its
 
 
 def find_habits(chances: pl.DataFrame) -> Iterator[tuple[Habit, pl.DataFrame]]:
     """Yields each habit with the rows in which it could show. No two habits share a row."""
-    by_leak = {key: (rows, _tallies(rows)) for key, rows in chances.group_by("game", "leak")}
+    by_leak = defaultdict[tuple[str, str], dict[Habit, _Tally]](dict)
+    for each, tally in _tallies(chances).items():
+        by_leak[each.game, each.leak][each] = tally
     # Habits with the same chances are one test, and one with too few could never be found.
     tried = sum(
         chances >= _FEWEST_TIMES
-        for _, tallies in by_leak.values()
+        for tallies in by_leak.values()
         for chances, _ in {(t.chances, round(t.expected, 6)) for t in tallies.values()}
     )
-    for _, (rows, tallies) in sorted(by_leak.items()):
-        for _ in range(_MOST_OF_A_LEAK):
-            if not (habit := _plainest(tallies, _FALSE_ALARMS / max(tried, 1))):
-                break
-            its, rows = rows.filter(in_its_spot(habit)), rows.filter(~in_its_spot(habit))
-            yield _as_narrow_as_it_is(habit, its), its
-            tallies = _tallies(rows)
+    level = _FALSE_ALARMS / max(tried, 1)
+    for (game, leak), tallies in sorted(by_leak.items()):
+        if not (habit := _plainest(tallies, level)):
+            continue
+        rows = chances.filter(game=game, leak=leak)
+        yield _with_its_rows(habit, rows)
+        # A leak has at most two habits.
+        others = rows.filter(~in_its_spot(habit))
+        if second := _plainest(_tallies(others), level):
+            yield _with_its_rows(second, others)

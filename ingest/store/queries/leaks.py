@@ -20,7 +20,7 @@ from analysis.review.leaks import LEAKS
 from ingest.store.database import Connection, Database
 from ingest.store.queries.opponents import field_summaries
 from ingest.store.queries.queue import IS_SURE, mended_leaks
-from ingest.store.rows import arrays, count_of, number_of, records
+from ingest.store.rows import Arrays, arrays, count_of, number_of, records
 from ingest.store.selection import (
     IS_PRICED,
     rating,
@@ -50,7 +50,7 @@ def leak_report(
             {"unpriced": scope["unjudged"].unpriced_hands},
         )
         select_charges(connection, chosen)
-        tallies = _tallies(connection) if brief else _full_tallies(connection)
+        tallies = tallies_of(fetch_charges(connection)) if brief else _full_tallies(connection)
         [labels] = records(
             connection,
             f"""
@@ -140,11 +140,16 @@ def select_charges(connection: Connection, chosen: str, leak: str | None = None)
     )
 
 
-def _tallies(connection: Connection) -> dict[str, Tally]:
-    """Each leak's costs by hand, and how often it was seen."""
-    leaks, hands, took, costs = arrays(
+def fetch_charges(connection: Connection) -> Arrays:
+    """Returns the rows of the view `charged`."""
+    return arrays(
         connection, f"SELECT {number_of('leak', LEAKS)}, text_id, took, cost FROM charged"
-    ).values()
+    )
+
+
+def tallies_of(charges: Arrays) -> dict[str, Tally]:
+    """Each leak's costs by hand, and how often it was seen."""
+    leaks, hands, took, costs = charges.values()
     tallies = {}
     for number, leak in enumerate(LEAKS, start=1):
         its = np.flatnonzero(leaks == number)
@@ -181,7 +186,7 @@ def _full_tallies(connection: Connection) -> dict[str, Tally]:
             patterns=[pattern[1:] for pattern in patterns if pattern[0] == leak],
             rules=[rule[1:] for rule in rules if rule[0] == leak][:_MOST_RULES],
         )
-        for leak, tally in _tallies(connection).items()
+        for leak, tally in tallies_of(fetch_charges(connection)).items()
     }
 
 
@@ -198,7 +203,8 @@ def _costly_hands(connection: Connection, most: int) -> Sequence[tuple[str, Cost
     connection.execute(
         f"""
         CREATE TEMP TABLE costly AS
-        SELECT leak, unnest(max_by(hand, hand.cost, $most), recursive := true)
+        SELECT leak,
+            unnest(max_by(hand, (round(hand.cost, 9), hand.text_id), $most), recursive := true)
         FROM (
             SELECT leak, {{text_id: text_id, cost: sum(cost), step: arg_max(step, cost)}} AS hand
             FROM (FROM chances WHERE took)

@@ -17,23 +17,22 @@ IS_SURE = f"{AT_FAULT} AND (sure OR engine_verdict IS NOT NULL)"
 GAME_NUMBER = number_of("game", GAMES)
 
 
-def lapses(whose: str = "NULL") -> str:
-    """Returns SQL for the selected hands in which a leak plainly showed, once for each `leak`.
+def lapses(connection: Connection) -> Arrays:
+    """Returns the selected hands in which a leak plainly showed, once for each `leak`.
 
     A costly play that is off the chart counts even if it is only `close`. Otherwise a new read that
     softens the verdict on an unchanged play would pass for a change of habit.
-
-    `whose` is the SQL expression for the column `student`.
     """
-    return f"""(
-        SELECT DISTINCT {whose} AS student, {number_of("leak", LEAKS)}, {GAME_NUMBER}, text_id
+    query = f"""
+        SELECT DISTINCT {number_of("leak", LEAKS)}, {GAME_NUMBER}, text_id
         FROM (
             SELECT text_id, leak FROM stored_decisions WHERE {IS_SURE} AND leak NOT NULL
             UNION ALL SELECT text_id, charged.leak
             FROM stored_decisions JOIN stored_charges charged USING (text_id, step)
             WHERE verdict = 'close' AND off_chart AND took AND cost > 0
         ) JOIN selected_plays USING (text_id)
-    )"""
+    """
+    return arrays(connection, query)
 
 
 def mended_among(hands: Arrays, faults: Arrays) -> dict[str, datetime]:
@@ -60,7 +59,7 @@ def mended_among(hands: Arrays, faults: Arrays) -> dict[str, datetime]:
 
 def mended_leaks(connection: Connection) -> dict[str, datetime]:
     """Returns when each mended leak was last a habit, among the selected hands."""
-    faults = arrays(connection, f"SELECT leak, game, text_id FROM {lapses()}")
+    faults = lapses(connection)
     if len(faults["leak"]) < FEWEST_TIMES:
         return {}
     hands = arrays(connection, f"SELECT text_id, played_at, {GAME_NUMBER} FROM selected_plays")

@@ -1,19 +1,29 @@
 """The students, ranked by what their mistakes cost."""
 
-import numpy as np
-import polars as pl
+from collections.abc import Iterator
+from functools import partial
 
-from analysis.results.costs import Tally, compare, cost_leaks, cost_per_100
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.results.costs import compare, cost_leaks, cost_per_100
 from analysis.results.leaks import (
     FEWEST_HANDS_TO_RANK,
 )
 from analysis.results.selection import Selection
 from analysis.results.students import Standing
+from analysis.review.leaks import LEAKS
 from ingest.store.coaching.roster import students
 from ingest.store.database import Database
-from ingest.store.queries.leaks import adjustments_among, marked_as_mended, select_charges
+from ingest.store.queries.leaks import (
+    adjustments_among,
+    fetch_charges,
+    marked_as_mended,
+    select_charges,
+    tallies_of,
+)
 from ingest.store.queries.queue import GAME_NUMBER, lapses, mended_among
-from ingest.store.rows import Arrays, frame
+from ingest.store.rows import Arrays, arrays
 from ingest.store.selection import Scope, select_students, selected_ids
 
 
@@ -25,26 +35,22 @@ def standings(database: Database, filters: Selection) -> list[Standing]:
     names = students(database)
     with database.reading() as connection:
         scopes = select_students(connection, filters, names)
-        hands = frame(
+        connection.execute("SET VARIABLE students = ?::VARCHAR[]", [names])
+        whose = "list_position(getvariable('students'), student)::INTEGER"
+        hands = arrays(
             connection,
-            f"SELECT student, text_id, {GAME_NUMBER}, played_at, coalesce(lost, 0) AS cost "
-            "FROM selected WHERE priced",
-        ).sort("played_at", "text_id")
+            f"SELECT {whose} AS student, text_id, {GAME_NUMBER}, played_at, priced, "
+            "coalesce(lost, 0) AS cost FROM selected",
+        )
         select_charges(connection, selected_ids(connection))
-        charges = frame(
-            connection,
-            "SELECT student, leak, text_id, sum(cost) AS cost, "
-            "count_if(took)::BIGINT AS times, sum(cost * took::INTEGER) AS of_the_play "
-            "FROM charged JOIN selected_plays USING (text_id) "
-            "GROUP BY student, leak, text_id",
-        )
-        faults = frame(connection, f"FROM {lapses('student')}")
-    found = [
-        _standing(
-            student, scope, *(rows.filter(student=student) for rows in (hands, charges, faults))
-        )
-        for student, scope in scopes.items()
-    ]
+        charges = fetch_charges(connection)
+        faults = lapses(connection)
+    owners = np.zeros(hands["text_id"].max(initial=0) + 1, np.int32)
+    owners[hands["text_id"]] = hands["student"]
+    order = np.lexsort((hands["text_id"], hands["played_at"]))
+    priced = _taken(hands, order[hands["priced"][order]])
+    each = [_by_student(rows, owners, len(names)) for rows in (priced, charges, faults)]
+    found = [_standing(name, scopes[name], *own) for name, *own in zip(names, *each, strict=True)]
     return sorted(
         found,
         key=lambda s: (
@@ -56,27 +62,28 @@ def standings(database: Database, filters: Selection) -> list[Standing]:
     )
 
 
-def _numbers(rows: pl.DataFrame) -> Arrays:
-    return {column.name: column.to_numpy() for column in rows.drop("student")}
+def _taken(rows: Arrays, places: NDArray[np.intp]) -> Arrays:
+    return {name: column.take(places) for name, column in rows.items()}
+
+
+def _by_student(rows: Arrays, owners: NDArray[np.int32], students: int) -> Iterator[Arrays]:
+    """`owners` has each text id's student, counted from 1."""
+    whose = owners.take(rows["text_id"])
+    for student in range(1, students + 1):
+        yield _taken(rows, np.flatnonzero(whose == student))
 
 
 def _standing(
-    student: str, scope: Scope, hands: pl.DataFrame, charges: pl.DataFrame, faults: pl.DataFrame
+    student: str, scope: Scope, hands: Arrays, charges: Arrays, faults: Arrays
 ) -> Standing:
-    in_limit = scope["in_limit"]
-    tallies = {
-        str(leak): Tally(
-            np.asarray(rows["cost"]),
-            int(rows["times"].sum()),
-            cost_of_the_play=float(rows["of_the_play"].sum()),
-        )
-        for (leak,), rows in charges.group_by("leak")
-    }
-    leaks = cost_leaks(tallies, len(hands), in_limit=in_limit)
-    leaks = marked_as_mended(leaks, lambda: mended_among(_numbers(hands), _numbers(faults)))
-    gains = charges.filter(pl.col("leak").is_in(adjustments_among(leaks))).group_by("text_id")
-    gained = hands.join(gains.agg(gain=pl.sum("cost")), "text_id", "left", maintain_order="left")
-    costs = np.asarray(gained["cost"] - gained["gain"].fill_null(0))
+    """`hands` are the priced ones, in the order of play."""
+    in_limit, ids, costs = scope["in_limit"], hands["text_id"], hands["cost"]
+    leaks = cost_leaks(tallies_of(charges), len(ids), in_limit=in_limit)
+    leaks = marked_as_mended(leaks, partial(mended_among, hands, faults))
+    if adjustments := adjustments_among(leaks):
+        gains = np.isin(charges["leak"], [1 + [*LEAKS].index(leak) for leak in adjustments])
+        by_hand = np.bincount(charges["text_id"][gains], charges["cost"][gains], ids.max() + 1)
+        costs = costs - by_hand[ids]
     loss = cost_per_100(costs[costs != 0], len(costs))
     earlier, later = np.array_split(costs, 2)
     change = compare(earlier, later, in_limit)
@@ -84,7 +91,7 @@ def _standing(
         **scope,
         student=student,
         hands=len(costs),
-        last_played=hands["played_at"][-1] if len(costs) else None,
+        last_played=hands["played_at"][-1].item() if len(costs) else None,
         loss_per_100=loss.per_100,
         loss_low=loss.low,
         loss_high=loss.high,

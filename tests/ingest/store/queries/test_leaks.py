@@ -10,10 +10,11 @@ from ingest.store.queries.leak_details import (
     leak_details,
 )
 from ingest.store.queries.leaks import (
+    costly_hands,
     leak_report,
     one_leak,
 )
-from tests.samples import BADUGI, FIVE_NEW_CARDS, HERO, changed, imported, rows
+from tests.samples import BADUGI, CHASE, FIVE_NEW_CARDS, HERO, changed, imported, rows
 
 
 def test_a_snow_is_labelled_and_counted_with_how_often_it_worked(database):
@@ -75,3 +76,11 @@ def test_a_brief_report_lacks_only_the_details(sample_database):
     leaks = [replace(leak, opportunities=0, patterns=[], rules=[]) for leak in full.leaks]
     brief = leak_report(sample_database, HERO, worst_hands=0, brief=True)
     assert brief == replace(full, fields=[], leaks=leaks)
+
+
+def test_of_hands_that_cost_the_same_the_last_imported_are_listed(database):
+    imported(database, "\n\n".join(changed(CHASE, ("0103", f"1{n:03}")) for n in range(8)))
+    review_due(database)
+    hands = costly_hands(database, Selection("Hero"), "chasing", 3)
+    assert len({hand.cost for hand in hands}) == 1
+    assert [hand.hand_no[-1] for hand in hands] == ["5", "6", "7"]
