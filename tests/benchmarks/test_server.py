@@ -90,7 +90,7 @@ def for_everyone(one, path):
     in_turn = f"{sitting} * {A_SITTING} + ({{0}} - 1) % {A_SITTING} + 1"
     changes = {name: in_turn.format(name) for name in ("id", "text_id")} | {"room": "room || copy"}
     with database.writing() as connection:
-        for table in ("hands", "texts", "results", "draws", "plays", "fields", *REVIEW_TABLES):
+        for table in ("hands", "texts", "results", "draws", "plays", "styles", *REVIEW_TABLES):
             names = [c[0] for c in connection.execute(f"DESCRIBE stored_{table}").fetchall()]
             place = next((n for n in ("id", "text_id", "hand_no") if n in names), "hands_met")
             connection.execute(

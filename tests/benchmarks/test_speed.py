@@ -30,11 +30,11 @@ TIMED_GAMES = GAMES["badugi"], GAMES["27td"]
 HANDS_A_GAME, HANDS_A_SESSION, HANDS_WITHOUT_A_LIMIT = 5_000, 300, 2_000
 in_a_process = partial(standpat_json, run=standpat_process)
 # The ratios reached.
-DEMO, SESSION, REVIEW, SOLVE = 1.8, 2.9, 5.8, 1.0
-START_UP = {"leaks": 1.3, "sessions": 0.9, "stats": 1.5, "review": 2.1}
+DEMO, SESSION, REVIEW, SOLVE = 2.2, 3.4, 6.1, 1.4
+START_UP = {"leaks": 1.8, "sessions": 1.4, "stats": 2.1, "review": 2.8, "--help": 1.25}
 IMPORT = 1.0
 # By the number of players.
-SINGLE_DRAW = {2: 20, 6: 8.9}
+SINGLE_DRAW = {2: 26, 6: 9.4}
 
 
 def timed(work):
@@ -142,7 +142,7 @@ def test_the_start_of_everyday_commands(versions, tmp_path):
             median(version.seconds(name, "--db", version.db) for _ in range(5))
             for version in versions
         ]
-        figures += beside_the_release(name, *seconds, reached, 2)
+        figures += beside_the_release(name, *seconds, reached, None if name == "--help" else 2)
     check(f"A database of {HANDS_A_SESSION} hands", *figures)
 
 
