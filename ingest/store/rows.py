@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
     from ingest.store.database import Connection
 
-# One JSON array for each column's name. That crosses between processes and into DuckDB about as
-# fast as a data frame does. A column of long texts is quicker still as a plain list.
+# One JSON array for each column's name, or a plain list for a column of long texts. Arrow would
+# load pandas in each process, which only 100,000 hands repay, and Polars is slow to build lists.
 Columns: TypeAlias = dict[str, str | list[str]]
 Arrays: TypeAlias = dict[str, "NDArray[Any]"]
 # Such as 2025-01-31T20:15:00, in UTC.
