@@ -19,7 +19,7 @@ def test_an_export_to_a_full_disk_says_so_and_leaves_nothing(sample_database, tm
 
 @pytest.mark.parametrize(
     ("kind", "step"),
-    [("csv", "ingest.export.hands.table_of"), ("phh", "ingest.export.hands._as_phh")],
+    [("csv", "ingest.export.hands.table_of"), ("phh", "ingest.export.as_phh._as_phh")],
 )
 def test_an_export_that_is_stopped_can_be_run_again(copy, tmp_path, kind, step):
     command = "export", "--format", kind, "--out", tmp_path / "new" / "out", "--db", copy.path
