@@ -35,16 +35,6 @@ def pytest_xdist_setupnodes():
     os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
 
 
-@pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
-    """The largest groups start first. These need no kernels, so only one process compiles those."""
-    groups = {"ingest/rooms": "rooms", "ingest/files": "files", "analysis/poker": "files"}
-    for item in items:
-        for folder, group in groups.items():
-            if item.path.is_relative_to(ROOT / "tests" / folder):
-                item.add_marker(pytest.mark.xdist_group(group))
-
-
 def pytest_collection_finish():
     """What is loaded by now stays, so searching it for garbage again and again is wasted."""
     gc.freeze()
