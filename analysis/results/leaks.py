@@ -1,5 +1,6 @@
 """What a player's leaks cost: the records of the leak report."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -191,3 +192,7 @@ class LeakDetails:
 
 # Resampling a play seen fewer times than this says little about the hands that were not seen.
 FEWEST_TIMES = 8
+
+
+def adjustments_among(leaks: Iterable[LeakCost]) -> list[str]:
+    return [leak.id for leak in leaks if leak.adjustment]

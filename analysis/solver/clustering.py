@@ -68,13 +68,14 @@ def _hands_in_play(game: Game, draws: Draws) -> list[Floats]:
     return in_play
 
 
-def _sort_hands(game: Game, draws: Draws, keeps: Ints) -> tuple[list[Ints], list[Floats]]:
+def _sort_hands(
+    game: Game, draws: Draws, in_play: list[Floats], keeps: Ints
+) -> tuple[list[Ints], list[Floats]]:
     """Returns each hand's class and how often it is held, as two lists indexed by round.
 
     `keeps` has the positions held, by draw, cards drawn and hand.
     """
     made_classes = _MADE_LOWS if game.only_lows else _MADE_HIGHS
-    in_play = _hands_in_play(game, draws)
     at_the_end = in_play[-1]
     weights = [(1 - _OFF_RANGE) * held + _OFF_RANGE * draws.dealt for held in in_play]
     showdowns = Showdowns(game, draws.shapes, at_the_end)
@@ -116,10 +117,11 @@ def _sort_hands(game: Game, draws: Draws, keeps: Ints) -> tuple[list[Ints], list
 
 def sort_into_classes(game: Game) -> Classes:
     draws = Draws(game)
-    showdowns = Showdowns(game, draws.shapes, _hands_in_play(game, draws)[-1])
+    in_play = _hands_in_play(game, draws)
+    showdowns = Showdowns(game, draws.shapes, in_play[-1])
     chances = np.array(draws.chances(showdowns.share(_TO_BEAT)), np.float32).astype(float)
     keeps = np.array([draws.best_by_count(chance)[0] for chance in chances])
-    labels, weights = _sort_hands(game, draws, keeps)
+    labels, weights = _sort_hands(game, draws, in_play, keeps)
     of_shape = np.zeros((SHAPES, game.draws + 1), np.uint8)
     of_shape[draws.shapes] = np.transpose(labels)
     after = np.zeros((game.draws, OPTIONS, CLASSES, CLASSES))

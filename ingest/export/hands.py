@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack
 from io import BytesIO
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -19,7 +19,7 @@ from analysis.results.selection import ALL_HANDS, EVERYONE, Picked, Selection
 from ingest.contract import ExportedTable
 from ingest.export.as_phh import as_phh
 from ingest.files.writing import must_be_new, replacing, writing_to, zipped
-from ingest.pipeline.workers import Progress, in_order, quietly, usable_cores, workers
+from ingest.pipeline.workers import Progress, batched, in_order, quietly, usable_cores, workers
 from ingest.store.database import Database
 from ingest.store.hands.texts import StoredText, hands_with_texts
 from ingest.store.queries.sql import table_of
@@ -77,7 +77,7 @@ def export_phh(
     left_out, cores = Counter[str](), cores or usable_cores()
 
     def written(pool: Executor) -> Iterator[tuple[str, str]]:
-        jobs = ((some,) for some in iter(lambda: [*islice(hands, _HANDS_A_JOB)], []))
+        jobs = ((some,) for some in batched(hands, _HANDS_A_JOB))
         converted = chain.from_iterable(in_order(pool, as_phh, jobs, 2 * cores))
         for done, hand in enumerate(converted, start=1):
             if isinstance(hand, IllegalHand):

@@ -28,7 +28,15 @@ from ingest.pipeline.batches import (
     parse_hands,
     read_jobs,
 )
-from ingest.pipeline.workers import Progress, Workers, in_order, quietly, usable_cores, workers
+from ingest.pipeline.workers import (
+    Progress,
+    Workers,
+    batched,
+    in_order,
+    quietly,
+    usable_cores,
+    workers,
+)
 from ingest.rooms.cutter import HandText, cut_hands
 from ingest.rooms.registry import reader_version
 from ingest.rooms.room import A_SUMMARY, Rejected, StoredReject
@@ -379,10 +387,10 @@ class RebuildSummary(NamedTuple):
 def rebuild(database: Database, progress: Progress = quietly) -> RebuildSummary:
     """Afterwards every hand awaits its review. Progress is in hands."""
     total, hands = hands_with_texts(database)
-    sent, kept = tee(iter(lambda: list(islice(hands, HANDS_A_JOB)), []))
+    sent, kept = tee(batched(hands, HANDS_A_JOB))
     parsed = zip(parse_jobs(map(_job, sent)), kept, strict=True)
     rebuilt, unread = 0, []
-    while batch := list(islice(parsed, JOBS_A_BATCH)):
+    for batch in batched(parsed, JOBS_A_BATCH):
         parts = [part for (_, part), _ in batch]
         texts = [stored for _, some in batch for hand in some for stored in hand]
         rebuilt += derive_again(database, texts, [part.arrivals for part in parts])

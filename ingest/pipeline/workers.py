@@ -17,10 +17,12 @@ from concurrent.futures import (
     ThreadPoolExecutor,
 )
 from contextlib import AbstractContextManager, contextmanager
+from itertools import islice
 from typing import Any, TypeAlias, TypeVar
 
 from analysis.errors import StandpatError
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 # Called with the amount done and the total.
@@ -100,6 +102,12 @@ def workers(processes: int, threads: int) -> Iterator[Executor]:
         ) from None
     finally:
         pool.shutdown(wait=not stopped, cancel_futures=True)
+
+
+def batched(items: Iterator[Item], size: int) -> Iterator[list[Item]]:
+    """As `itertools.batched`, which Python 3.11 lacks."""
+    while some := [*islice(items, size)]:
+        yield some
 
 
 def in_order(

@@ -98,6 +98,10 @@ def arrays(connection: "Connection", query: str) -> Arrays:
     return columns
 
 
+def rows_at(columns: Arrays, places: "NDArray[Any]") -> Arrays:
+    return {name: column.take(places) for name, column in columns.items()}
+
+
 def number_of(column: str, names: Iterable[str]) -> str:
     """Returns SQL for the column with each name as its place among `names`, from 1, or else 0.
 

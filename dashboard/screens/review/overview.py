@@ -4,6 +4,7 @@ import streamlit as st
 
 from analysis.report import findings, wording
 from analysis.report.charts import profit_chart, trend_chart
+from analysis.results.leaks import adjustments_among
 from analysis.results.selection import PlayMoney
 from analysis.review.decision import Verdict
 from dashboard.state import addresses, clock, filters
@@ -84,7 +85,7 @@ figures.left_out(played, "all")
 figures.play_money(PlayMoney(play_money_hands=play_money_hands), "tournaments")
 with st.grid(2, min_column_width=430):
     st.altair_chart(profit_chart(graphs[currency], currency, clock.zone()), width="stretch")
-    gains = [leak.id for leak in report.leaks if leak.adjustment]
+    gains = adjustments_among(report.leaks)
     if trend := workspace().leaks.loss_trend(selection, gains):
         over_time = trend_chart(trend, clock.zone(), report.in_limit)
         st.altair_chart(over_time.properties(title="Lost to mistakes", height=300), width="stretch")

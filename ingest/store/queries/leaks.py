@@ -14,6 +14,7 @@ from analysis.results.leaks import (
     LeakCost,
     LeakReport,
     OneLeak,
+    adjustments_among,
 )
 from analysis.results.selection import Selection
 from analysis.review.leaks import LEAKS
@@ -99,10 +100,6 @@ def marked_as_mended(
         replace(leak, mended_since=mended.get(leak.id)) if leak.significant else leak
         for leak in leaks
     ]
-
-
-def adjustments_among(leaks: Sequence[LeakCost]) -> list[str]:
-    return [leak.id for leak in leaks if leak.adjustment]
 
 
 def _lost_by_hand(chosen: str, adjustments: list[str]) -> str:

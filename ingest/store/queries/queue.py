@@ -3,13 +3,14 @@
 from datetime import datetime
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.poker.games import GAMES
 from analysis.results.leaks import FEWEST_TIMES
 from analysis.results.mending import mended_after
 from analysis.review.leaks import LEAKS
 from ingest.store.database import Connection
-from ingest.store.rows import Arrays, arrays, number_of
+from ingest.store.rows import Arrays, arrays, number_of, rows_at
 from ingest.store.selection import AT_FAULT
 
 # A mistake by the coach's ruling always counts as sure.
@@ -35,13 +36,17 @@ def lapses(connection: Connection) -> Arrays:
     return arrays(connection, query)
 
 
+def order_of_play(hands: Arrays) -> NDArray[np.intp]:
+    return np.lexsort((hands["text_id"], hands["played_at"]))
+
+
 def mended_among(hands: Arrays, faults: Arrays) -> dict[str, datetime]:
     """Returns when each mended leak was last a habit. `faults` are rows of `lapses`.
 
-    Only the games in which the leak occurred count, so that changing games does not mend it.
+    `hands` must be in the order of play. Only the games in which the leak occurred count, so that
+    changing games does not mend it.
     """
-    order = np.lexsort((hands["text_id"], hands["played_at"]))
-    ids, games = hands["text_id"].take(order), hands["game"].take(order)
+    ids, games = hands["text_id"], hands["game"]
     # A fault that is not among the hands keeps the place -1.
     places = np.full(max(ids.max(initial=0), faults["text_id"].max(initial=0)) + 1, -1)
     places[ids] = np.arange(len(ids))
@@ -53,7 +58,7 @@ def mended_among(hands: Arrays, faults: Arrays) -> dict[str, datetime]:
             shown = np.sort(places[faults["text_id"][its]])
             among_chances = np.searchsorted(chances, shown[shown >= 0]).tolist()
             if (last := mended_after(among_chances, len(chances))) is not None:
-                mended[leak] = hands["played_at"][order[chances[last]]].item()
+                mended[leak] = hands["played_at"][chances[last]].item()
     return mended
 
 
@@ -63,7 +68,7 @@ def mended_leaks(connection: Connection) -> dict[str, datetime]:
     if len(faults["leak"]) < FEWEST_TIMES:
         return {}
     hands = arrays(connection, f"SELECT text_id, played_at, {GAME_NUMBER} FROM selected_plays")
-    return mended_among(hands, faults)
+    return mended_among(rows_at(hands, order_of_play(hands)), faults)
 
 
 def gather_queue(connection: Connection) -> None:

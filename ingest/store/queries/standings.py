@@ -7,23 +7,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analysis.results.costs import compare, cost_leaks, cost_per_100
-from analysis.results.leaks import (
-    FEWEST_HANDS_TO_RANK,
-)
+from analysis.results.leaks import FEWEST_HANDS_TO_RANK, adjustments_among
 from analysis.results.selection import Selection
 from analysis.results.students import Standing
 from analysis.review.leaks import LEAKS
 from ingest.store.coaching.roster import students
 from ingest.store.database import Database
 from ingest.store.queries.leaks import (
-    adjustments_among,
     fetch_charges,
     marked_as_mended,
     select_charges,
     tallies_of,
 )
-from ingest.store.queries.queue import GAME_NUMBER, lapses, mended_among
-from ingest.store.rows import Arrays, arrays
+from ingest.store.queries.queue import GAME_NUMBER, lapses, mended_among, order_of_play
+from ingest.store.rows import Arrays, arrays, rows_at
 from ingest.store.selection import Scope, select_students, selected_ids
 
 
@@ -47,8 +44,8 @@ def standings(database: Database, filters: Selection) -> list[Standing]:
         faults = lapses(connection)
     owners = np.zeros(hands["text_id"].max(initial=0) + 1, np.int32)
     owners[hands["text_id"]] = hands["student"]
-    order = np.lexsort((hands["text_id"], hands["played_at"]))
-    priced = _taken(hands, order[hands["priced"][order]])
+    order = order_of_play(hands)
+    priced = rows_at(hands, order[hands["priced"][order]])
     each = [_by_student(rows, owners, len(names)) for rows in (priced, charges, faults)]
     found = [_standing(name, scopes[name], *own) for name, *own in zip(names, *each, strict=True)]
     return sorted(
@@ -62,15 +59,11 @@ def standings(database: Database, filters: Selection) -> list[Standing]:
     )
 
 
-def _taken(rows: Arrays, places: NDArray[np.intp]) -> Arrays:
-    return {name: column.take(places) for name, column in rows.items()}
-
-
 def _by_student(rows: Arrays, owners: NDArray[np.int32], students: int) -> Iterator[Arrays]:
     """`owners` has each text id's student, counted from 1."""
     whose = owners.take(rows["text_id"])
     for student in range(1, students + 1):
-        yield _taken(rows, np.flatnonzero(whose == student))
+        yield rows_at(rows, np.flatnonzero(whose == student))
 
 
 def _standing(
